@@ -1,0 +1,64 @@
+//! The place and wording of an input error.
+
+use super::tokens::Token;
+use crate::{Error, Io};
+use std::fmt::Display;
+
+pub const UTF_16: &str = "the input looks like UTF-16; save it as UTF-8";
+
+/// What was read last. It ends where the unread data starts.
+pub enum Item {
+    Nothing,
+    Integer,
+    /// This many characters.
+    Text(usize),
+}
+
+impl Io<'_> {
+    pub(super) fn error_here(&self, columns_back: usize, message: &dyn Display) -> Error {
+        let here = self.window.position();
+        let column = here.column.saturating_sub(columns_back).max(1);
+        Error::new(format!("line {}, column {column}: {message}", here.line))
+    }
+
+    pub(crate) fn error_at_last_item(&self, message: &dyn Display) -> Error {
+        let read = self.window.bytes[..self.window.start].iter().rev();
+        let width = match self.last {
+            Item::Nothing => 0,
+            Item::Integer => read.take_while(|byte| byte.is_ascii_graphic()).count(),
+            Item::Text(width) => width,
+        };
+        self.error_here(width, message)
+    }
+
+    /// The end of the input is placed after the last thing read, not on the blank lines below it.
+    #[cold]
+    pub(super) fn unexpected(&self, expected: &dyn Display, found: Option<Token>) -> Error {
+        let found = match found {
+            Some(token) => describe(self.bytes_of(token)),
+            None => {
+                let message = format!("expected {expected}, found the end of the input");
+                return self.error_here(0, &message);
+            }
+        };
+        self.error_at_last_item(&format!("expected {expected}, found {found}"))
+    }
+}
+
+fn describe(token: &[u8]) -> String {
+    let text = String::from_utf8_lossy(&token[..token.len().min(200)]);
+    let shown: String = text.chars().take(48).collect();
+    let more = if shown.len() < text.len() { "..." } else { "" };
+    let cause = shown.chars().find_map(|c| match c {
+        '\0' => Some(UTF_16),
+        '\u{FFFD}' => Some("the input is not UTF-8"),
+        '\u{FF01}'..='\u{FF5E}' => Some("these are full-width characters; use ASCII"),
+        '\u{2212}' | '\u{2010}'..='\u{2015}' => Some("the minus sign must be an ASCII hyphen"),
+        ',' => Some("numbers take no commas; separate them with spaces"),
+        _ => None,
+    });
+    match cause {
+        Some(cause) => format!("{shown:?}{more} ({cause})"),
+        None => format!("{shown:?}{more}"),
+    }
+}

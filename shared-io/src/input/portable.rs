@@ -1,0 +1,91 @@
+//! Scanning eight bytes at a time in safe code: the reference for the vector scanners.
+
+use super::batch::{Batch, SLOTS};
+use super::window::{Bytes, HISTORY};
+
+/// Times a byte, this is that byte eight times over.
+const EACH: u64 = 0x0101_0101_0101_0101;
+const POWERS: [u64; 8] = [1, 10, 100, 1000, 10_000, 100_000, 1_000_000, 10_000_000];
+
+/// The blanks that the fast paths know. `tokens` knows them all.
+#[inline(always)]
+pub fn is_separator(byte: u8) -> bool {
+    (byte == b' ') | (byte.wrapping_sub(b'\t') <= b'\r' - b'\t')
+}
+
+pub fn scan(batch: &mut Batch, bytes: &Bytes, mut at: usize, wanted: usize) {
+    let mut len = 0;
+    while len < wanted {
+        (batch.values[len % SLOTS], at) = match integer_after(bytes, at) {
+            Some(found) => found,
+            None => break,
+        };
+        batch.ends[len % SLOTS] = (at - HISTORY) as u16;
+        len += 1;
+    }
+    batch.len = len;
+}
+
+/// The plain integer that follows the separator at `at`, and the index of the one after it.
+#[inline(always)]
+pub fn integer_after(bytes: &Bytes, at: usize) -> Option<(i64, usize)> {
+    let start = skip_separators(bytes, at + 1);
+    let is_negative = bytes[start] == b'-';
+    let start = start + usize::from(is_negative);
+    let (magnitude, end) = digits(bytes, start, 0)?;
+    let value = i64::try_from(magnitude).ok()?;
+    let value = if is_negative { -value } else { value };
+    (end > start && is_separator(bytes[end])).then_some((value, end))
+}
+
+/// Appends the digits at `at` to `value`, and finds their end. It gives up past 19 of them.
+#[inline(always)]
+pub fn digits(bytes: &Bytes, mut at: usize, mut value: u64) -> Option<(u64, usize)> {
+    for round in 0..3 {
+        let word = eight(bytes, at) ^ (EACH * 0x30);
+        let others = (word.wrapping_add(EACH * 0x76) | word) & (EACH * 0x80);
+        if others != 0 {
+            let count = others.trailing_zeros() as usize / 8;
+            let last = decimal(word << 8 << (56 - 8 * count));
+            let value = value.wrapping_mul(POWERS[count]).wrapping_add(last);
+            return (8 * round + count <= 19).then_some((value, at + count));
+        }
+        value = value.wrapping_mul(100_000_000).wrapping_add(decimal(word));
+        at += 8;
+    }
+    None
+}
+
+/// The value of eight digits, first digit lowest: it joins them in twos, fours, then all eight.
+#[inline(always)]
+fn decimal(digits: u64) -> u64 {
+    let twos = (digits.wrapping_mul(10 << 8 | 1) >> 8) & 0x00FF_00FF_00FF_00FF;
+    let fours = (twos.wrapping_mul(100 << 16 | 1) >> 16) & 0x0000_FFFF_0000_FFFF;
+    fours.wrapping_mul(10_000 << 32 | 1) >> 32
+}
+
+#[inline(always)]
+pub fn skip_separators(bytes: &Bytes, mut at: usize) -> usize {
+    while is_separator(bytes[at]) {
+        at += 1;
+    }
+    at
+}
+
+/// The index of the first byte from `at` on that is not visible ASCII.
+#[inline(always)]
+pub fn skip_visible(bytes: &Bytes, mut at: usize) -> usize {
+    loop {
+        let word = eight(bytes, at);
+        let others = (word.wrapping_sub(EACH * 0x21) | word) & (EACH * 0x80);
+        if others != 0 {
+            return at + others.trailing_zeros() as usize / 8;
+        }
+        at += 8;
+    }
+}
+
+#[inline(always)]
+fn eight(bytes: &Bytes, at: usize) -> u64 {
+    u64::from_le_bytes(bytes[at..at + 8].try_into().unwrap_or_default())
+}

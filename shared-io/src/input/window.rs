@@ -1,0 +1,72 @@
+//! The fixed buffer that input streams through.
+
+use super::position::Position;
+use std::io::{self, ErrorKind, Read};
+
+/// Bytes kept from before the unread data, so that a scanner may look backward from any token.
+pub const HISTORY: usize = 32;
+/// Any `u16` is an offset into the data, which spares the scanners their bounds checks.
+pub const CAPACITY: usize = 1 << 16;
+/// History, data, then a NUL that stops every scanner, and room for their reads past it.
+pub type Bytes = [u8; HISTORY + CAPACITY + 96];
+
+pub struct Window<'a> {
+    pub bytes: Box<Bytes>,
+    /// The unread data is `bytes[start..end]`.
+    pub start: usize,
+    pub end: usize,
+    /// The position of `bytes[HISTORY]`.
+    origin: Position,
+    source: Box<dyn Read + 'a>,
+    pub is_new: bool,
+    pub is_exhausted: bool,
+}
+
+impl<'a> Window<'a> {
+    pub fn new(source: Box<dyn Read + 'a>) -> Self {
+        Self {
+            bytes: crate::zeroed(),
+            start: HISTORY,
+            end: HISTORY,
+            origin: Position { line: 1, column: 1 },
+            source,
+            is_new: true,
+            is_exhausted: false,
+        }
+    }
+
+    pub fn unread(&self) -> &[u8] {
+        &self.bytes[self.start..self.end]
+    }
+
+    pub fn position(&self) -> Position {
+        self.origin.after(&self.bytes[HISTORY - 1..self.start])
+    }
+
+    /// Drops what has been read and takes what one `read` call gives: a second might block.
+    pub fn refill(&mut self) -> io::Result<()> {
+        if self.start > HISTORY {
+            self.origin = self.position();
+            self.bytes.copy_within(self.start - HISTORY..=self.end, 0);
+            self.end -= self.start - HISTORY;
+            self.start = HISTORY;
+        }
+        let free = &mut self.bytes[self.end..HISTORY + CAPACITY];
+        let count = loop {
+            match self.source.read(free) {
+                Err(error) if error.kind() == ErrorKind::Interrupted => {}
+                result => break result?,
+            }
+        };
+        self.is_exhausted = count == 0;
+        self.end += count;
+        self.bytes[self.end] = 0;
+        Ok(())
+    }
+
+    /// Passes over a leading byte-order mark, which takes up no column.
+    pub fn skip_mark(&mut self) {
+        self.start += 3;
+        self.origin.column = 0;
+    }
+}

@@ -1,0 +1,49 @@
+//! Fast, checked input and output for online-judge solutions.
+//!
+//! ```
+//! use shared_io::{Io, Result};
+//!
+//! fn solve(io: &mut Io) -> Result {
+//!     let count = io.read_in(1..=100_000)?;
+//!     let mut points: Vec<(i64, i64)> = io.read_vec(count)?;
+//!     points.sort();
+//!     io.writeln(points[0])
+//! }
+//!
+//! // A solution's `main` is `shared_io::run(solve)`. A test runs it on a string:
+//! assert_eq!(shared_io::run_str("2\n5 1\n3 4\n", solve)?, "3 4\n");
+//!
+//! let error = shared_io::run_str("2\n5 1\n3 x\n", solve).unwrap_err();
+//! assert!(error.to_string().starts_with("line 3, column 3: expected an integer"));
+//! # Ok::<(), shared_io::Error>(())
+//! ```
+//!
+//! Input is a sequence of tokens between blanks. A blank is any Unicode white space, a zero-width
+//! space or a byte-order mark. Lines end in LF, CRLF or CR, and a final 0x1A is ignored. A number
+//! may be 1,000 bytes long, and a word or a line 256 MiB.
+//!
+//! Nothing is read until it is asked for, and output is flushed before every read that may block,
+//! so an interactive solution needs nothing extra. Write only through [`Io`]: `println!` would
+//! overtake its buffer.
+
+#![warn(missing_docs, unsafe_op_in_unsafe_fn)]
+
+mod error;
+mod input;
+mod io;
+mod output;
+mod run;
+#[cfg(test)]
+mod tests;
+
+pub use error::{Error, Result};
+pub use input::{Integer, Readable};
+pub use io::Io;
+pub use output::{Fixed, Writable};
+pub use run::{run, run_str, run_with_stack};
+
+/// A zeroed array that never passes through the stack, and whose pages cost nothing until used.
+fn zeroed<const N: usize>() -> Box<[u8; N]> {
+    let bytes = vec![0; N].into_boxed_slice();
+    bytes.try_into().expect("the length is N")
+}

@@ -1,0 +1,8 @@
+//! Writing.
+
+mod buffer;
+mod digits;
+mod writable;
+
+pub use buffer::Output;
+pub use writable::{Fixed, Writable};

@@ -1,0 +1,79 @@
+//! Every test of reading runs under each scanner and each way of cutting the input into chunks.
+
+mod bad_input;
+mod good_input;
+mod interaction;
+mod properties;
+mod writing;
+
+use crate::input::{Batch, Scanner};
+use crate::{Io, Result};
+use std::fmt::Debug;
+use std::io::{self, Read};
+
+/// Hands out its bytes in chunks whose sizes it takes from `sizes`, round and round.
+struct Chunked<'a> {
+    rest: &'a [u8],
+    sizes: std::iter::Cycle<std::slice::Iter<'a, usize>>,
+}
+
+impl Read for Chunked<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let size = buffer.len().min(*self.sizes.next().unwrap());
+        self.rest.read(&mut buffer[..size])
+    }
+}
+
+type Outcome<T> = std::result::Result<T, String>;
+
+fn read_with<T>(
+    input: &[u8],
+    sizes: &[usize],
+    scanner: Option<Scanner>,
+    read: impl Fn(&mut Io) -> Result<T>,
+) -> Outcome<T> {
+    let source = Chunked {
+        rest: input,
+        sizes: sizes.iter().cycle(),
+    };
+    let mut io = Io::new(source, io::sink());
+    if let Some(scanner) = scanner {
+        io.batch.prefer(scanner);
+    }
+    read(&mut io).map_err(|error| error.to_string())
+}
+
+/// The one outcome that every scanner gives under every chunking, `sizes` among them.
+#[track_caller]
+fn outcome_with<T: PartialEq + Debug>(
+    input: &[u8],
+    sizes: &[usize],
+    read: impl Fn(&mut Io) -> Result<T>,
+) -> Outcome<T> {
+    // A byte at a time, no token is ever whole in the window, so this is the exact path alone.
+    let exact = read_with(input, &[1], None, &read);
+    for sizes in [sizes, &[usize::MAX]] {
+        assert_eq!(read_with(input, sizes, None, &read), exact, "{sizes:?}");
+        for (name, scanner) in Batch::scanners() {
+            let outcome = read_with(input, sizes, Some(scanner), &read);
+            assert_eq!(outcome, exact, "{name} in chunks of {sizes:?}");
+        }
+    }
+    exact
+}
+
+#[track_caller]
+fn outcome<T: PartialEq + Debug>(
+    input: impl AsRef<[u8]>,
+    read: impl Fn(&mut Io) -> Result<T>,
+) -> Outcome<T> {
+    outcome_with(input.as_ref(), &[2, 3, 7], read)
+}
+
+fn all<T: crate::Readable>(io: &mut Io) -> Result<Vec<T>> {
+    let mut values = Vec::new();
+    while io.has_more()? {
+        values.push(io.read()?);
+    }
+    Ok(values)
+}

@@ -1,0 +1,148 @@
+//! Seeded random tests: against std, and of the fast paths against the exact one.
+
+use super::{all, outcome_with};
+use crate::{run_str, Fixed, Io, Result};
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+fn chunk_sizes() -> impl Strategy<Value = Vec<usize>> {
+    vec(prop_oneof![1..10usize, 1..2000usize], 1..5)
+}
+
+/// Every length is as likely as any other.
+fn integer() -> impl Strategy<Value = i64> {
+    (any::<i64>(), 0..64).prop_map(|(bits, shift)| bits >> shift)
+}
+
+fn blank() -> impl Strategy<Value = &'static str> {
+    prop_oneof![8 => Just(" "), 1 => select(&["\n", "\r\n", "\r", "\t", " \n\n  "][..])]
+}
+
+fn spaced<T: std::fmt::Display>(tokens: &[(T, &str)]) -> String {
+    tokens
+        .iter()
+        .map(|(t, blank)| format!("{t}{blank}"))
+        .collect()
+}
+
+/// Long stretches that the fast paths take, with the odd thing that they must leave alone.
+fn rough_input() -> impl Strategy<Value = Vec<u8>> {
+    let oddities = [
+        "-",
+        "--",
+        "+",
+        "x",
+        ".",
+        "/",
+        ":",
+        "\0",
+        "\x08",
+        "\x0E",
+        "\x1A",
+        "\u{A0}",
+        "é",
+        "0",
+        "9223372036854775807",
+        "9223372036854775808",
+        "-9223372036854775808",
+        "9219999999999999999",
+        "10000000000000000000000000",
+        "00000000000000000000000001",
+    ];
+    let piece = prop_oneof![
+        4 => vec((integer(), blank()), 0..60).prop_map(|t| spaced(&t).into_bytes()),
+        2 => vec((0..10, Just(" ")), 0..200).prop_map(|t| spaced(&t).into_bytes()),
+        3 => (select(oddities.to_vec()), select(&["", " "][..]))
+            .prop_map(|token| spaced(&[token]).into_bytes()),
+        1 => vec(any::<u8>(), 1),
+    ];
+    vec(piece, 0..8).prop_map(|pieces| pieces.concat())
+}
+
+/// Makes each kind of call in `calls` in turn, and notes every result, errors included.
+fn follow(calls: &[u8], io: &mut Io) -> Result<Vec<String>> {
+    let mut results = Vec::new();
+    for call in calls.iter().cycle() {
+        results.push(match call {
+            0 => format!("{:?}", io.read_word()),
+            1 => format!("{:?}", io.read_line()),
+            2 => format!("{:?}", io.read::<char>()),
+            3 => format!("{:?}", io.read::<f64>()),
+            4 => format!("{:?}", io.read_in(0..=1_000_000u32)),
+            5 => format!("{:?}", io.read_vec::<i32>(40)),
+            6 => format!("{:?}", io.read_vec::<i128>(70)),
+            _ => format!("{:?}", io.read::<i64>()),
+        });
+        results.push(io.error("here").to_string());
+        if !io.has_more()? {
+            break;
+        }
+    }
+    Ok(results)
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn integers_are_read_as_std_writes_them(
+        tokens in vec((integer(), blank()), 0..400),
+        sizes in chunk_sizes(),
+    ) {
+        let read = outcome_with(spaced(&tokens).as_bytes(), &sizes, all::<i64>);
+        prop_assert_eq!(read, Ok(tokens.iter().map(|token| token.0).collect()));
+    }
+
+    #[test]
+    fn integers_are_written_as_std_writes_them(values in vec((any::<i128>(), 0..128u32), 0..100)) {
+        for value in values.iter().map(|&(bits, shift)| bits >> shift) {
+            prop_assert_eq!(run_str("", |io| io.write(value)), Ok(value.to_string()));
+        }
+    }
+
+    #[test]
+    fn floats_are_read_and_written_as_std_does(
+        numbers in vec((integer(), 0..20, 0..20u8), 0..60),
+        sizes in chunk_sizes(),
+    ) {
+        let mut input = String::new();
+        for (digits, exponent, places) in numbers {
+            let value = digits as f64 / 10f64.powi(exponent);
+            let text = format!("{value:.*}", usize::from(places));
+            prop_assert_eq!(&run_str("", |io| io.write(Fixed(value, places))).unwrap(), &text);
+            input += &format!("{text} {value:e}\n");
+        }
+        let bits = |io: &mut Io| Ok(all::<f64>(io)?.into_iter().map(f64::to_bits).collect());
+        let by_std = input.split_whitespace().map(|t| t.parse::<f64>().unwrap().to_bits());
+        let by_std: Vec<u64> = by_std.collect();
+        prop_assert_eq!(outcome_with(input.as_bytes(), &sizes, bits), Ok(by_std));
+    }
+
+    #[test]
+    fn a_token_is_a_number_exactly_when_std_parses_it(
+        input in rough_input(),
+        sizes in chunk_sizes(),
+    ) {
+        let input = [&b"0 "[..], &input, b" 0"].concat();
+        let text = String::from_utf8_lossy(&input);
+        let by_std: Vec<_> = text.split_whitespace().map(|t| t.parse::<i64>().ok()).collect();
+        let each = |io: &mut Io| Ok(by_std.iter().map(|_| io.read().ok()).collect());
+        prop_assert_eq!(outcome_with(&input, &sizes, each), Ok(by_std));
+    }
+
+    #[test]
+    fn every_path_gives_the_same_values_errors_and_positions(
+        input in rough_input(),
+        calls in vec(0..12u8, 1..6),
+        sizes in chunk_sizes(),
+    ) {
+        let results = outcome_with(&input, &sizes, |io| follow(&calls, io));
+        prop_assert!(results.is_ok());
+    }
+}

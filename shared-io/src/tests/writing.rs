@@ -1,0 +1,81 @@
+use crate::{run_str, Fixed, Io};
+use std::io;
+
+#[test]
+fn lists_are_separated() {
+    let text = run_str("", |io| {
+        io.writeln((1, "a", 'é', -2.5, [3, 4]))?;
+        io.writeln(vec![(5, 6), (7, 8)])?;
+        io.writeln(&[0u8; 0][..])?;
+        io.writeln_joined(1..=3, ", ")?;
+        io.writeln_joined(["x", "y"], "\n")?;
+        io.write_bytes(b"#.#")
+    });
+    assert_eq!(
+        text.unwrap(),
+        "1 a é -2.5 3 4\n5 6 7 8\n\n1, 2, 3\nx\ny\n#.#"
+    );
+}
+
+#[test]
+fn numbers_around_every_power_of_ten_are_written_as_std_does() {
+    for n in (0..=38).flat_map(|e| [-1, 0, 1].map(|d| 10i128.pow(e) + d)) {
+        assert_eq!(
+            run_str("", |io| io.write((n, -n))),
+            Ok(format!("{n} {}", -n))
+        );
+    }
+}
+
+#[test]
+fn fixed_floats_round_as_std_does() {
+    for x in [
+        0.0,
+        -0.0,
+        0.125,
+        0.375,
+        -0.0001,
+        2.5,
+        9.995,
+        1e300,
+        5e-324,
+        f64::NAN,
+    ] {
+        for places in [0, 1, 2, 18, 19, 40] {
+            let expected = format!("{x:.*}", usize::from(places));
+            assert_eq!(run_str("", |io| io.write(Fixed(x, places))), Ok(expected));
+        }
+    }
+}
+
+#[test]
+fn output_longer_than_the_buffer_is_whole() {
+    let long = "ab".repeat(100_000);
+    let text = run_str("", |io| {
+        io.writeln(&long)?;
+        io.writeln_joined(0..100_000, " ")
+    });
+    let numbers: Vec<_> = (0..100_000).map(|n| n.to_string()).collect();
+    assert_eq!(text, Ok(format!("{long}\n{}\n", numbers.join(" "))));
+}
+
+#[test]
+fn a_failed_write_is_reported_even_if_first_ignored() {
+    let mut full = [0; 3];
+    let mut io = Io::new(io::empty(), &mut full[..]);
+    let _ = io.write("x".repeat(100_000));
+    let message = io.flush().unwrap_err().to_string();
+    assert!(message.starts_with("cannot write the output"), "{message}");
+}
+
+#[test]
+fn what_was_written_comes_out_after_a_panic() {
+    let mut output = Vec::new();
+    let caught = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
+        let mut io = Io::new(io::empty(), &mut output);
+        io.writeln(42).unwrap();
+        panic!("a bug");
+    }));
+    assert!(caught.is_err());
+    assert_eq!(output, b"42\n");
+}
