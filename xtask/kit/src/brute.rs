@@ -1,0 +1,42 @@
+//! The entry point of a brute force.
+
+use crate::runner::{self, or_fail, Call};
+use shared_io::{Io, Result};
+use std::fs::File;
+use std::panic::{self, AssertUnwindSafe};
+
+struct Declined;
+
+/// Runs a brute force, written just as a solution is.
+///
+/// The runner keeps one process for many inputs, so `solve` must leave no state behind.
+pub fn brute_force(solve: impl Fn(&mut Io) -> Result) {
+    match runner::call() {
+        Call::Greet => runner::greet(std::iter::empty()),
+        Call::Serve(files) => runner::serve(|_| {
+            let input = or_fail(File::open(&files[0]));
+            let answered = runner::rewrite(&files[1], |answer| {
+                let mut io = Io::new(input, answer);
+                unless_declined(|| or_fail(solve(&mut io).and(io.flush())))
+            });
+            answered.map_or("declined", |()| "done").into()
+        }),
+        Call::Plain => unless_declined(|| shared_io::run(solve))
+            .unwrap_or_else(|| runner::exit(runner::DECLINED, "too large to search")),
+    }
+}
+
+/// Gives up on an input that is too large to search. The runner then generates a smaller one.
+pub fn decline_unless(is_small_enough: bool) {
+    if !is_small_enough {
+        panic::resume_unwind(Box::new(Declined));
+    }
+}
+
+fn unless_declined(work: impl FnOnce()) -> Option<()> {
+    match panic::catch_unwind(AssertUnwindSafe(work)) {
+        Ok(()) => Some(()),
+        Err(cause) if cause.is::<Declined>() => None,
+        Err(cause) => panic::resume_unwind(cause),
+    }
+}

@@ -1,0 +1,105 @@
+//! The entry points of checkers and interactors. Both speak testlib's protocol.
+
+use crate::runner::{exit, or_fail, FAULT};
+use shared_io::{Integer, Io, Readable, Writable};
+use std::fmt::Display;
+use std::fs::File;
+use std::io;
+use std::ops::RangeBounds;
+
+/// What a checker or interactor returns. `Ok` accepts.
+pub type Ruling<T = ()> = Result<T, Rejection>;
+
+/// Why a case is not accepted. Made by [`wrong`] or by reading from a [`Contestant`], it is a wrong
+/// answer. Made by `?` on the judge's own files, it is a fault of the judge.
+#[derive(Debug)]
+pub struct Rejection {
+    status: i32,
+    message: String,
+}
+
+/// Rejects the solution's answer.
+pub fn wrong<T>(message: impl Display) -> Ruling<T> {
+    let message = message.to_string();
+    Err(Rejection { status: 1, message })
+}
+
+impl From<shared_io::Error> for Rejection {
+    fn from(error: shared_io::Error) -> Self {
+        Self {
+            status: FAULT,
+            message: format!("in the case's input or answer, {error}"),
+        }
+    }
+}
+
+/// The solution's side. The calls are those of [`Io`], but what cannot be read is a wrong answer.
+pub struct Contestant<'a>(Io<'a>);
+
+impl Contestant<'_> {
+    /// As [`Io::read`].
+    pub fn read<T: Readable>(&mut self) -> Ruling<T> {
+        self.0.read().or_else(wrong)
+    }
+
+    /// As [`Io::read_in`].
+    pub fn read_in<T: Integer>(&mut self, range: impl RangeBounds<T>) -> Ruling<T> {
+        self.0.read_in(range).or_else(wrong)
+    }
+
+    /// As [`Io::read_vec`].
+    pub fn read_vec<T: Readable>(&mut self, count: usize) -> Ruling<Vec<T>> {
+        self.0.read_vec(count).or_else(wrong)
+    }
+
+    /// As [`Io::read_line`].
+    pub fn read_line(&mut self) -> Ruling<String> {
+        self.0.read_line().or_else(wrong)
+    }
+
+    /// As [`Io::has_more`].
+    pub fn has_more(&mut self) -> Ruling<bool> {
+        self.0.has_more().or_else(wrong)
+    }
+
+    /// Sends a line to the solution, in an interaction.
+    pub fn writeln(&mut self, value: impl Writable) -> Ruling {
+        self.0.writeln(value).or_else(wrong)
+    }
+}
+
+/// Runs a checker on a case's input, the solution's output and the expected answer, in that order.
+/// Output that `check` leaves unread is a wrong answer.
+pub fn checker(check: impl FnOnce(&mut Io, &mut Contestant, &mut Io) -> Ruling) {
+    let mut output = Contestant(argument_file(2));
+    let ruling = check(&mut argument_file(1), &mut output, &mut argument_file(3));
+    announce(ruling.and_then(|()| match output.has_more()? {
+        true => wrong(output.0.error("the output goes on after this")),
+        false => Ok(()),
+    }));
+}
+
+/// Runs an interactor on a case's input and the running solution. If the solution has more to say
+/// once `interact` has accepted, that is a wrong answer.
+pub fn interactor(interact: impl FnOnce(&mut Io, &mut Contestant) -> Ruling) {
+    let mut solution = Contestant(Io::new(io::stdin(), io::stdout()));
+    let ruling = interact(&mut argument_file(1), &mut solution);
+    let ruling = ruling.and_then(|()| match solution.has_more()? {
+        true => wrong("the solution went on after the end"),
+        false => Ok(()),
+    });
+    drop(solution);
+    announce(ruling);
+}
+
+fn argument_file(index: usize) -> Io<'static> {
+    let path = std::env::args_os().nth(index);
+    let path = or_fail(path.ok_or("expected testlib's arguments"));
+    Io::new(or_fail(File::open(path)), io::sink())
+}
+
+fn announce(ruling: Ruling) {
+    if let Err(rejection) = ruling {
+        exit(rejection.status, rejection.message);
+    }
+}

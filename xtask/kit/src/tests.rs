@@ -1,0 +1,119 @@
+use crate::{for_seeds, Gen, Generator};
+use std::collections::HashSet;
+
+fn input_for(generate: impl Fn(&mut Gen), request: &str) -> (String, Vec<u64>) {
+    let mut text = Vec::new();
+    let words: Vec<&str> = request.split_whitespace().collect();
+    let record = Generator::new(generate).fulfil(&words, &mut text);
+    let choices = record.unwrap_or_default().choices;
+    (String::from_utf8(text).unwrap(), choices)
+}
+
+fn replay(generate: impl Fn(&mut Gen), choices: &[u64]) -> (String, Vec<u64>) {
+    let choices: String = choices.iter().map(|c| format!(" {c}")).collect();
+    input_for(generate, &format!("replay 6{choices}"))
+}
+
+/// Draws one of everything, and asserts each one's promise.
+fn everything(g: &mut Gen) {
+    let numbers = (g.int(-5..=90), g.int(-9..=-2), g.sized(3..=1000));
+    assert!(matches!(numbers, (-5..=90, -9..=-2, 3..=9)));
+    let distinct = g.distinct(2..=9, -2..=2);
+    assert!(distinct.len() >= 2 && distinct.iter().all(|n| (-2..=2).contains(n)));
+    assert_eq!(
+        distinct.iter().collect::<HashSet<_>>().len(),
+        distinct.len()
+    );
+    let permutation = g.permutation(1..=5);
+    assert!((1..=permutation.len()).all(|n| permutation.contains(&n)));
+    let (nodes, edges) = g.connected_graph(2..=5, 4);
+    assert!((2..=nodes).all(|node| edges.iter().any(|&(a, b)| b == node && a < b)));
+    let unordered: HashSet<_> = edges.iter().map(|&(a, b)| (a.min(b), a.max(b))).collect();
+    assert!(unordered.len() == edges.len() && edges.iter().all(|&(a, b)| a != b && a <= nodes));
+    let mut letters = ['x', 'y', 'z'];
+    g.shuffle(&mut letters);
+    let words = (g.string(1..=4, "aé"), g.choose(&["yes", "no"]), letters);
+    g.line((numbers, '|', distinct, '|', permutation, '|', edges, words));
+}
+
+#[test]
+fn the_random_stream_is_pinned() {
+    let input = |seed| input_for(everything, &format!("random {seed} 6")).0;
+    assert_eq!(
+        input(0),
+        "28 -8 9 | 0 1 | 1 3 4 5 2 | 1 2 2 3 3 1 éa no y x z\n"
+    );
+    assert_eq!(
+        input(u64::MAX),
+        "82 -3 5 | -2 -1 | 1 3 2 5 4 | 1 2 1 3 3 4 4 5 éaaé yes x y z\n"
+    );
+    let wide = |g: &mut Gen| {
+        let numbers = (g.int(i64::MIN..=i64::MAX), g.int(0..=u64::MAX));
+        g.line(numbers);
+    };
+    assert_eq!(
+        input_for(wide, "benchmark").0,
+        "-2728380141876415464 2790499775479694848\n"
+    );
+}
+
+#[test]
+fn a_record_replays_to_the_same_input() {
+    for seed in 0..300 {
+        let recorded = input_for(everything, &format!("record {seed} 6"));
+        assert_eq!(
+            recorded.0,
+            input_for(everything, &format!("random {seed} 6")).0
+        );
+        assert_eq!(replay(everything, &recorded.1), recorded);
+    }
+}
+
+#[test]
+fn any_record_gives_a_valid_input_and_a_record_of_that_input() {
+    for_seeds(0..500, |g| {
+        let junk = g.list(0..=60, |g| g.int(0..=u64::MAX) >> g.choose(&[63, 61, 0]));
+        let first = replay(everything, &junk);
+        assert_eq!(replay(everything, &first.1), first);
+    });
+}
+
+#[test]
+fn an_empty_record_gives_the_simplest_input() {
+    assert_eq!(
+        replay(everything, &[]).0,
+        "0 -2 3 | 0 1 | 1 | 1 2 a yes x y z\n"
+    );
+}
+
+#[test]
+fn numbers_lean_to_their_edges_yet_cover_the_range() {
+    let mut drawn = Vec::new();
+    for_seeds(0..2000, |g| drawn.push(g.int(-1_000_000..=1_000_000)));
+    let share = |range: std::ops::RangeInclusive<i32>| {
+        drawn.iter().filter(|n| range.contains(n)).count() * 100 / drawn.len()
+    };
+    assert!(share(-1_000_000..=-1_000_000) >= 2);
+    assert!(share(1_000_000..=1_000_000) >= 2);
+    assert!(share(-100..=100) >= 2);
+    assert!(share(250_000..=750_000) >= 10);
+}
+
+#[test]
+fn a_benchmark_is_as_large_as_the_ranges_allow() {
+    let lengths = |g: &mut Gen| {
+        let lengths = (g.sized(1..=77), g.list(0..=500, |_| ()).len());
+        let queries = g.queries(1..=5, |_| ()).len();
+        g.line((lengths, queries));
+    };
+    assert_eq!(input_for(lengths, "benchmark").0, "77 500 1000000\n");
+}
+
+#[test]
+fn distinct_values_can_fill_their_whole_range() {
+    for_seeds(0..5, |g| {
+        let mut values = g.distinct(20_000..=20_000, 1..=20_000);
+        values.sort();
+        assert!(values.into_iter().eq(1..=20_000));
+    });
+}
