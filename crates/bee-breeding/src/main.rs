@@ -1,0 +1,35 @@
+//! The fewest steps between two honeycomb cells, given their numbers in the spiral.
+//!
+//! A step changes two of x, y and x + y by one, and leaves the third alone. So the one that has
+//! furthest to go sets the distance: the other two can always be put right on the way.
+
+use lattice::spiral::{position, LAST_CELL};
+use shared_io::{Io, Result};
+
+fn distance(from: (i64, i64), to: (i64, i64)) -> i64 {
+    let (dx, dy) = (to.0 - from.0, to.1 - from.1);
+    dx.abs().max(dy.abs()).max((dx + dy).abs())
+}
+
+fn solve(io: &mut Io) -> Result {
+    while io.has_more()? {
+        let a = io.read_in(0..=LAST_CELL)?;
+        if a == 0 {
+            // A zero can only open the terminator, `0 0`.
+            io.read_in(0..=0)?;
+            break;
+        }
+        let b = io.read_in(1..=LAST_CELL)?;
+        let steps = distance(position(a), position(b));
+        io.write(("The distance between cells", a, "and", b, "is", steps))?;
+        io.writeln('.')?;
+    }
+    Ok(())
+}
+
+fn main() {
+    shared_io::run(solve);
+}
+
+#[cfg(test)]
+mod tests;

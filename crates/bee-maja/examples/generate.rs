@@ -1,0 +1,13 @@
+use gridwalk_kit::{Gen, Generator};
+
+fn random(g: &mut Gen) {
+    let last = g.sized(1..=99_999);
+    let cells = g.queries(1..=100, |g| g.int(1..=last));
+    g.lines(cells);
+}
+
+fn main() {
+    Generator::new(random)
+        .case("every-cell", |g| g.lines(1..=99_999))
+        .run();
+}

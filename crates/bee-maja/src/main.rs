@@ -1,0 +1,22 @@
+//! The coordinates of a honeycomb cell, given its number in the spiral.
+//!
+//! Ring p ends at cell 3p² + 3p + 1, so a square root finds the ring. One division then finds the
+//! side of the ring and the place along it. Bee Breeding needs the same, so `lattice` holds it.
+
+use lattice::spiral::{position, LAST_CELL};
+use shared_io::{Io, Result};
+
+fn solve(io: &mut Io) -> Result {
+    while io.has_more()? {
+        let cell = io.read_in(1..=LAST_CELL)?;
+        io.writeln(position(cell))?;
+    }
+    Ok(())
+}
+
+fn main() {
+    shared_io::run(solve);
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,45 @@
+//! The fewest unit moves that put all soldiers side by side in one row.
+//!
+//! The axes are independent. The y values must all meet, and the median is the cheapest place.
+//! Soldiers never gain by passing each other, so the i-th from the left goes to start + i: the
+//! values x - i must all meet too.
+
+use shared_io::{Io, Result};
+
+const MOST_SOLDIERS: usize = 10_000_000;
+const FURTHEST: i32 = 1_000_000_000;
+
+fn moves_to_meet(values: &mut [i32]) -> i64 {
+    let median = *values.select_nth_unstable(values.len() / 2).1;
+    values
+        .iter()
+        .map(|&value| i64::from(value.abs_diff(median)))
+        .sum()
+}
+
+fn fewest_moves(mut xs: Vec<i32>, mut ys: Vec<i32>) -> i64 {
+    xs.sort_unstable();
+    for (x, place_in_row) in xs.iter_mut().zip(0..) {
+        *x -= place_in_row;
+    }
+    moves_to_meet(&mut xs) + moves_to_meet(&mut ys)
+}
+
+fn solve(io: &mut Io) -> Result {
+    while io.has_more()? {
+        let (mut xs, mut ys) = (Vec::new(), Vec::new());
+        for _ in 0..io.read_in(1..=MOST_SOLDIERS)? {
+            xs.push(io.read_in(-FURTHEST..=FURTHEST)?);
+            ys.push(io.read_in(-FURTHEST..=FURTHEST)?);
+        }
+        io.writeln(fewest_moves(xs, ys))?;
+    }
+    Ok(())
+}
+
+fn main() {
+    shared_io::run(solve);
+}
+
+#[cfg(test)]
+mod tests;
