@@ -79,15 +79,13 @@ pub fn checker(check: impl FnOnce(&mut Io, &mut Contestant, &mut Io) -> Ruling) 
     }));
 }
 
-/// Runs an interactor on a case's input and the running solution. If the solution has more to say
-/// once `interact` has accepted, that is a wrong answer.
+/// Runs an interactor on a case's input and the running solution.
+///
+/// It ends as soon as `interact` returns, since a solution may be waiting for the end of its input.
+/// To refuse anything said after the answer, end with [`Contestant::has_more`].
 pub fn interactor(interact: impl FnOnce(&mut Io, &mut Contestant) -> Ruling) {
     let mut solution = Contestant(Io::new(io::stdin(), io::stdout()));
     let ruling = interact(&mut argument_file(1), &mut solution);
-    let ruling = ruling.and_then(|()| match solution.has_more()? {
-        true => wrong("the solution went on after the end"),
-        false => Ok(()),
-    });
     drop(solution);
     announce(ruling);
 }

@@ -1,0 +1,3 @@
+pub fn run(_: &crate::cli::Bundle) -> anyhow::Result<crate::judge::Status> {
+    todo!()
+}

@@ -1,0 +1,109 @@
+//! Reading users' text files, and writing files whole or not at all.
+
+use crate::text::short_path;
+use anyhow::{Context, Result, bail};
+use std::fs::{self, File};
+use std::io::{Read, Write};
+use std::path::{Component, Path, PathBuf};
+use tempfile::NamedTempFile;
+
+/// For a payload, a template, a source file or a package's description.
+pub const LARGEST_TEXT: u64 = 32 << 20;
+
+pub fn open(path: &Path) -> Result<File> {
+    File::open(path).with_context(|| format!("cannot read {}", short_path(path)))
+}
+
+/// Whether a file that starts this way is UTF-16, with a byte-order mark or without.
+pub fn looks_like_utf16(start: &[u8]) -> bool {
+    matches!(
+        start,
+        [0xFF, 0xFE, ..]
+            | [0xFE, 0xFF, ..]
+            | [1..=255, 0, 1..=255, 0, ..]
+            | [0, 1..=255, 0, 1..=255, ..]
+    )
+}
+
+/// A UTF-8 file without its byte-order mark, and with LF for CRLF.
+pub fn read_text(path: &Path) -> Result<String> {
+    let (name, mut bytes) = (short_path(path), Vec::new());
+    let read = open(path)?.take(LARGEST_TEXT + 1).read_to_end(&mut bytes);
+    if read.with_context(|| format!("cannot read {name}"))? as u64 > LARGEST_TEXT {
+        bail!("{name} is larger than {} MiB", LARGEST_TEXT >> 20);
+    }
+    if looks_like_utf16(&bytes) {
+        bail!("{name} looks like UTF-16; save it as UTF-8");
+    }
+    match std::str::from_utf8(&bytes) {
+        Ok(text) => Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")),
+        Err(error) => {
+            let line = bytes[..error.valid_up_to()]
+                .split(|&byte| byte == b'\n')
+                .count();
+            bail!("{name}, line {line}: this is not UTF-8; save the file as UTF-8")
+        }
+    }
+}
+
+/// A hidden file in `folder` that holds `contents`, ready to be renamed into place.
+pub fn stage(folder: &Path, contents: &mut dyn Read) -> Result<NamedTempFile> {
+    fs::create_dir_all(folder)?;
+    // `File::create_new` gives the usual permissions, where a temporary file's would be private.
+    let mut staged = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
+    std::io::copy(contents, &mut staged)?;
+    Ok(staged)
+}
+
+/// Replaces the file in one step. A device or a pipe, such as `/dev/stdout`, is written to.
+pub fn write_whole(path: &Path, mut contents: impl Read) -> Result<()> {
+    let mut write = || -> Result<()> {
+        if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
+            let mut bytes = Vec::new();
+            contents.read_to_end(&mut bytes)?;
+            return Ok(File::create(path)?.write_all(&bytes)?);
+        }
+        let path = std::path::absolute(path)?;
+        stage(path.parent().unwrap_or(&path), &mut contents)?.persist(&path)?;
+        Ok(())
+    };
+    write().with_context(|| format!("cannot write {}", short_path(path)))
+}
+
+pub fn write_json(path: &Path, value: &serde_json::Value) -> Result<()> {
+    write_whole(path, format!("{value:#}\n").as_bytes())
+}
+
+/// Resolves `.` and `..` by the path's text alone.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for component in path.components() {
+        match component {
+            Component::ParentDir if normal.pop() => {}
+            Component::CurDir => {}
+            other => normal.push(other),
+        }
+    }
+    normal
+}
+
+/// Every file under `folder` in natural order, leaving out the files and folders that `skips` names.
+pub fn list(folder: &Path, skips: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
+    let walk = walkdir::WalkDir::new(folder)
+        .follow_links(true)
+        .min_depth(1);
+    let mut files = Vec::new();
+    for entry in walk
+        .into_iter()
+        .filter_entry(|e| !skips(&e.file_name().to_string_lossy()))
+    {
+        let entry = entry.with_context(|| format!("cannot read {}", short_path(folder)))?;
+        if entry.file_type().is_file() {
+            files.push(entry.into_path());
+        }
+    }
+    // Without its extension, `a.in` comes before `a-b.in`.
+    let key = |path: &Path| path.with_extension("");
+    files.sort_by(|a, b| alphanumeric_sort::compare_path(key(a), key(b)).then(a.cmp(b)));
+    Ok(files)
+}

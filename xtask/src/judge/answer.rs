@@ -1,0 +1,54 @@
+//! Answer files as people save them.
+
+use crate::files;
+use crate::text::short_path;
+use anyhow::{Result, ensure};
+use std::fs::File;
+use std::io::{Read, Seek, SeekFrom, Take};
+use std::path::Path;
+
+const MARK: &[u8] = "\u{FEFF}".as_bytes();
+const DOS_END: u8 = 0x1A;
+
+/// The answer without a byte-order mark at its start or DOS's end mark at its end.
+pub fn open(path: &Path) -> Result<Take<File>> {
+    let mut file = files::open(path)?;
+    let len = file.metadata()?.len();
+    let head = read_from(&mut file, 0, 4096)?;
+    ensure!(
+        !files::looks_like_utf16(&head),
+        "{} looks like UTF-16; save it as UTF-8",
+        short_path(path)
+    );
+    let is_old_mac = !head.contains(&b'\n') && head.trim_ascii_end().contains(&b'\r');
+    ensure!(
+        !is_old_mac,
+        "{} ends its lines with CR alone; save it with LF or CRLF",
+        short_path(path)
+    );
+
+    let tail = match head.len() as u64 == len {
+        true => head.clone(),
+        false => read_from(&mut file, len.saturating_sub(128), 128)?,
+    };
+    let ending = tail
+        .iter()
+        .rev()
+        .take_while(|byte| [DOS_END, b'\r', b'\n'].contains(byte));
+    let marks = ending.zip(1..).filter(|&(&byte, _)| byte == DOS_END);
+    let cut = marks.last().map_or(0, |(_, from_end)| from_end);
+    let start = if head.starts_with(MARK) {
+        MARK.len() as u64
+    } else {
+        0
+    };
+    file.seek(SeekFrom::Start(start))?;
+    Ok(file.take(len.saturating_sub(start + cut)))
+}
+
+fn read_from(file: &mut File, start: u64, most: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(most as usize);
+    file.seek(SeekFrom::Start(start))?;
+    file.take(most).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,99 @@
+//! Carrying what a solution and an interactor say to each other, and remembering the end of it.
+
+use crate::text::one_line;
+use itertools::Itertools;
+use std::collections::VecDeque;
+use std::io::{PipeReader, PipeWriter, Read, Write};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::{Duration, Instant};
+
+const REMEMBERED_BYTES: usize = 1500;
+const SHOWN_LINES: usize = 16;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Speaker {
+    Solution,
+    Interactor,
+}
+
+struct Memory {
+    recent: VecDeque<(Speaker, u8)>,
+    total_bytes: u64,
+    last_heard: Instant,
+}
+
+pub struct Conversation(Mutex<Memory>);
+
+impl Conversation {
+    pub fn new() -> Self {
+        Self(Mutex::new(Memory {
+            recent: VecDeque::new(),
+            total_bytes: 0,
+            last_heard: Instant::now(),
+        }))
+    }
+
+    fn memory(&self) -> MutexGuard<'_, Memory> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Copies until the speaker ends or passes `most` bytes, and returns how many it said.
+    ///
+    /// It reads on when the listener has gone, so that neither side ever dies of a closed pipe.
+    pub fn relay(
+        &self,
+        speaker: Speaker,
+        mut from: PipeReader,
+        mut to: &PipeWriter,
+        most: u64,
+    ) -> u64 {
+        let (mut buffer, mut total) = (vec![0; 1 << 16], 0);
+        while total <= most
+            && let Ok(len @ 1..) = from.read(&mut buffer)
+        {
+            self.remember(speaker, &buffer[..len]);
+            let _ = to.write_all(&buffer[..len]);
+            total += len as u64;
+        }
+        total
+    }
+
+    fn remember(&self, speaker: Speaker, bytes: &[u8]) {
+        let mut memory = self.memory();
+        let end = &bytes[bytes.len().saturating_sub(REMEMBERED_BYTES)..];
+        memory
+            .recent
+            .extend(end.iter().map(|&byte| (speaker, byte)));
+        let excess = memory.recent.len().saturating_sub(REMEMBERED_BYTES);
+        memory.recent.drain(..excess);
+        memory.total_bytes += bytes.len() as u64;
+        memory.last_heard = Instant::now();
+    }
+
+    pub fn silence(&self) -> Duration {
+        self.memory().last_heard.elapsed()
+    }
+
+    pub fn ending(&self) -> String {
+        let memory = self.memory();
+        let mut lines = Vec::new();
+        for (speaker, turn) in &memory.recent.iter().chunk_by(|(speaker, _)| *speaker) {
+            let name = if speaker == Speaker::Solution {
+                "solution"
+            } else {
+                "interactor"
+            };
+            let bytes = turn.map(|(_, byte)| *byte).collect_vec();
+            for line in bytes.split_inclusive(|&byte| byte == b'\n') {
+                lines.push(format!("{name:>10}: {}\n", one_line(line.trim_ascii_end())));
+            }
+        }
+        let is_cut = lines.len() > SHOWN_LINES || memory.total_bytes > memory.recent.len() as u64;
+        let opening = match lines.len() {
+            0 => "[nothing was said]\n",
+            _ if is_cut => "[earlier lines left out]\n",
+            _ => "",
+        };
+        opening.to_owned() + &lines[lines.len().saturating_sub(SHOWN_LINES)..].concat()
+    }
+}

@@ -1,0 +1,220 @@
+//! Verdicts, and the pure function that gives one to a run.
+
+use crate::process::{Exit, Limits, Run};
+use crate::text::{mebibytes, one_line};
+use anyhow::anyhow;
+use itertools::Itertools;
+use std::fmt;
+use std::str::FromStr;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verdict {
+    Accepted,
+    WrongAnswer,
+    TimeLimit,
+    MemoryLimit,
+    OutputLimit,
+    RuntimeError,
+    CompileError,
+    JudgeError,
+}
+
+/// The exit status of a command. The worst one met is the one given.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Status {
+    #[default]
+    Passed = 0,
+    SolutionFailed = 1,
+    CouldNotJudge = 2,
+}
+
+impl Verdict {
+    pub fn status(self) -> Status {
+        match self {
+            Self::Accepted => Status::Passed,
+            Self::JudgeError => Status::CouldNotJudge,
+            _ => Status::SolutionFailed,
+        }
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        f.pad(match self {
+            Self::Accepted => "AC",
+            Self::WrongAnswer => "WA",
+            Self::TimeLimit => "TLE",
+            Self::MemoryLimit => "MLE",
+            Self::OutputLimit => "OLE",
+            Self::RuntimeError => "RE",
+            Self::CompileError => "CE",
+            Self::JudgeError => "JE",
+        })
+    }
+}
+
+/// Only the verdicts that a wrong solution can be declared to get.
+impl FromStr for Verdict {
+    type Err = anyhow::Error;
+
+    fn from_str(text: &str) -> anyhow::Result<Self> {
+        use Verdict::*;
+        let failures = [
+            WrongAnswer,
+            TimeLimit,
+            MemoryLimit,
+            OutputLimit,
+            RuntimeError,
+        ];
+        let found = failures
+            .into_iter()
+            .find(|verdict| verdict.to_string() == text);
+        found.ok_or_else(|| anyhow!("must be one of {}", failures.iter().join(", ")))
+    }
+}
+
+/// A verdict other than AC, and why.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub verdict: Verdict,
+    pub message: String,
+}
+
+impl Failure {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            verdict,
+            message: message.into(),
+        }
+    }
+
+    /// Blames the judging side. `what` completes a sentence that starts with its name.
+    pub fn of_helper(role: &str, what: impl fmt::Display) -> Self {
+        Self::new(Verdict::JudgeError, format!("the {role} {what}"))
+    }
+}
+
+/// What Rust, C++, Python and Java print when an allocation is refused outright.
+const REFUSALS: [&str; 4] = [
+    "memory allocation of ",
+    "std::bad_alloc",
+    "\nMemoryError",
+    "OutOfMemoryError",
+];
+
+/// Whether a run broke a limit or crashed. An exit status is left for the caller to interpret.
+pub fn abnormal_end(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure> {
+    let (usage, time_limit) = (&run.usage, limits.cpu.as_millis());
+    let was_refused = run.exit != Exit::Status(0) && REFUSALS.iter().any(|r| stderr.contains(r));
+    let (verdict, message) = if usage.output_bytes > limits.output_bytes {
+        (
+            Verdict::OutputLimit,
+            format!("wrote more than {}", mebibytes(limits.output_bytes)),
+        )
+    } else if usage.memory_bytes > limits.memory_bytes {
+        let (used, limit) = (
+            mebibytes(usage.memory_bytes),
+            mebibytes(limits.memory_bytes),
+        );
+        (
+            Verdict::MemoryLimit,
+            format!("reached {used}; the limit is {limit}"),
+        )
+    } else if was_refused {
+        (
+            Verdict::MemoryLimit,
+            "asked for more memory than the system would give".into(),
+        )
+    } else if usage.cpu > limits.cpu {
+        let used = usage.cpu.as_millis();
+        (
+            Verdict::TimeLimit,
+            format!("reached {used} ms of CPU time; the limit is {time_limit} ms"),
+        )
+    } else {
+        match &run.exit {
+            Exit::Status(_) => return None,
+            Exit::Stopped => {
+                let (wall, cpu) = (usage.wall.as_millis(), usage.cpu.as_millis());
+                let what = format!("was idle: after {wall} ms it had used {cpu} ms of CPU time");
+                (Verdict::TimeLimit, what)
+            }
+            Exit::Crashed(how) => (
+                Verdict::RuntimeError,
+                format!("was ended by {how}{}", cause(stderr)),
+            ),
+        }
+    };
+    Some(Failure::new(verdict, message))
+}
+
+/// Whether a program that should exit with 0 failed, before its output is looked at.
+pub fn failed_run(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure> {
+    abnormal_end(run, limits, stderr).or_else(|| match run.exit {
+        Exit::Status(status) if status != 0 => {
+            let message = format!("exited with status {status}{}", cause(stderr));
+            Some(Failure::new(Verdict::RuntimeError, message))
+        }
+        _ => None,
+    })
+}
+
+/// Where a Rust program panicked, or that its stack overflowed.
+fn cause(stderr: &str) -> String {
+    let found = stderr.lines().find_map(|line| {
+        let start = line
+            .find("panicked at ")
+            .or(line.find("has overflowed its stack"))?;
+        Some(line[start..].trim_end_matches(':'))
+    });
+    found.map_or(String::new(), |text| format!(": it {}", one_line(text)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::process::Usage;
+    use std::time::Duration;
+
+    fn verdict(exit: Exit, [cpu_ms, memory_bytes, output_bytes]: [u64; 3]) -> Option<Verdict> {
+        let cpu = Duration::from_millis(cpu_ms);
+        let run = Run {
+            exit,
+            usage: Usage {
+                cpu,
+                wall: cpu,
+                memory_bytes,
+                output_bytes,
+            },
+        };
+        failed_run(&run, &Limits::new(Duration::from_secs(1), 1, 1), "").map(|f| f.verdict)
+    }
+
+    #[test]
+    fn a_limit_may_be_reached_but_not_passed() {
+        assert_eq!(verdict(Exit::Status(0), [1000, 1 << 20, 1 << 20]), None);
+        assert_eq!(
+            verdict(Exit::Status(0), [1001, 0, 0]),
+            Some(Verdict::TimeLimit)
+        );
+        assert_eq!(
+            verdict(Exit::Status(0), [0, 1 + (1 << 20), 0]),
+            Some(Verdict::MemoryLimit)
+        );
+        assert_eq!(
+            verdict(Exit::Status(0), [0, 0, 1 + (1 << 20)]),
+            Some(Verdict::OutputLimit)
+        );
+    }
+
+    #[test]
+    fn a_broken_limit_explains_a_crash() {
+        let crash = || Exit::Crashed("SIGSEGV".into());
+        assert_eq!(verdict(crash(), [0, 0, 0]), Some(Verdict::RuntimeError));
+        assert_eq!(
+            verdict(crash(), [0, 2 << 20, 0]),
+            Some(Verdict::MemoryLimit)
+        );
+        assert_eq!(verdict(Exit::Stopped, [0, 0, 0]), Some(Verdict::TimeLimit));
+    }
+}

@@ -1,0 +1,133 @@
+//! Turning users' text into something that is only ever text.
+
+use itertools::Itertools;
+use std::fmt::Write;
+use std::path::Path;
+use std::time::Duration;
+
+/// Controls, and the characters that are invisible or that reorder the text around them.
+pub fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{AD}' | '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}')
+        || matches!(
+            c,
+            '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
+        )
+}
+
+fn escape(bytes: &[u8], keeps: impl Fn(char) -> bool) -> String {
+    let mut text = String::new();
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let _ = match c {
+                _ if keeps(c) => text.write_char(c),
+                '\r' | '\n' | '\t' => write!(text, "{}", c.escape_default()),
+                _ if c.is_ascii() => write!(text, "\\x{:02x}", c as u8),
+                _ => write!(text, "{}", c.escape_unicode()),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+/// Every character as it is, for JSON. Only bytes that are not UTF-8 are escaped.
+pub fn verbatim(bytes: &[u8]) -> String {
+    escape(bytes, |_| true)
+}
+
+/// Lines and tabs as they are, and anything else that a terminal would act on or hide escaped.
+pub fn printable(bytes: impl AsRef<[u8]>) -> String {
+    let text = verbatim(bytes.as_ref()).replace("\r\n", "\n");
+    escape(text.as_bytes(), |c| !is_hidden(c) || c == '\n' || c == '\t')
+}
+
+/// As [`printable`], with line breaks and tabs escaped too.
+pub fn one_line(bytes: impl AsRef<[u8]>) -> String {
+    escape(bytes.as_ref(), |c| !is_hidden(c))
+}
+
+/// One line that Markdown renders as it stands.
+pub fn markdown(text: &str) -> String {
+    let escape = |c| match c {
+        '<' => "&lt;".into(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '&' | '|' | '~' | '#' | '$' => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    one_line(text).chars().map(escape).collect()
+}
+
+/// A path for a message or a command: relative to the current directory if it lies there.
+pub fn short_path(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    match path.strip_prefix(here) {
+        Ok(inner) if inner.as_os_str().is_empty() => ".".into(),
+        inner => verbatim(inner.unwrap_or(path).as_os_str().as_encoded_bytes()),
+    }
+}
+
+/// A command that a POSIX shell splits back into these words.
+pub fn shell_command(words: &[String]) -> String {
+    let quote = |word: &String| match shlex::try_quote(word) {
+        Ok(quoted) if !word.contains(is_hidden) => quoted.into_owned(),
+        _ => {
+            let bytes = word.bytes().map(|byte| format!("\\x{byte:02x}")).join("");
+            format!("$'{bytes}'")
+        }
+    };
+    words.iter().map(quote).join(" ")
+}
+
+pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
+    match number.try_into().unwrap_or(u64::MAX) {
+        1 => format!("1 {noun}"),
+        number => format!("{number} {noun}s"),
+    }
+}
+
+/// To the microsecond, which is as fine as the system counts.
+pub fn milliseconds(duration: Duration) -> f64 {
+    duration.as_micros() as f64 / 1000.0
+}
+
+pub fn mebibytes(bytes: u64) -> String {
+    format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
+}
+
+/// What to add to the complaint about an unknown name: the nearest known one, or else a few.
+pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
+    let known = known.into_iter().collect_vec();
+    let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), name);
+    let nearest = known
+        .iter()
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    match nearest {
+        Some(name) if likeness(name) > 0.8 => format!("; did you mean `{name}`?"),
+        Some(_) if known.len() <= 24 => format!("; there are: {}", known.join(", ")),
+        _ => String::new(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_lines_and_tabs_stay_active() {
+        let text = b"a\tb\r\n\x1b[2J\r\xff\xe2\x80\xae \xc2\x9b\xe5\x8d\x8e";
+        assert_eq!(printable(text), "a\tb\n\\x1b[2J\\r\\xff\\u{202e} \\u{9b}华");
+        assert_eq!(one_line("a\tb\r\n"), "a\\tb\\r\\n");
+    }
+
+    #[test]
+    fn a_command_survives_the_shell() {
+        let words = ["check", "it's $(here)", "a\n"].map(String::from);
+        assert_eq!(
+            shlex::split(&shell_command(&words[..2])).unwrap(),
+            words[..2]
+        );
+        assert_eq!(shell_command(&words[2..]), r"$'\x61\x0a'");
+    }
+}
