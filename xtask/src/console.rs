@@ -7,11 +7,19 @@ use itertools::Itertools;
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+
+static IS_STDOUT_CLEAR: AtomicBool = AtomicBool::new(false);
+
+/// Sends all that is said to stderr, for a command whose stdout is a file's contents.
+pub fn keep_stdout_clear() {
+    IS_STDOUT_CLEAR.store(true, Ordering::Relaxed);
+}
 
 pub fn is_github_actions() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
@@ -41,7 +49,11 @@ pub fn say(text: impl Display) {
 /// Prints a line with one word of ours in colour.
 pub fn say_marked(before: impl Display, style: Style, word: impl Display, after: impl Display) {
     let (before, after) = (inert(before), inert(after));
-    let _ = writeln!(anstream::stdout(), "{before}{style}{word}{style:#}{after}");
+    let line = format!("{before}{style}{word}{style:#}{after}\n");
+    let _ = match IS_STDOUT_CLEAR.load(Ordering::Relaxed) {
+        true => anstream::stderr().write_all(line.as_bytes()),
+        false => anstream::stdout().write_all(line.as_bytes()),
+    };
 }
 
 pub fn error(text: impl Display) {

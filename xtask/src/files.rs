@@ -25,13 +25,18 @@ pub fn looks_like_utf16(start: &[u8]) -> bool {
     )
 }
 
-/// A UTF-8 file without its byte-order mark, and with LF for CRLF.
-pub fn read_text(path: &Path) -> Result<String> {
+pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
     let (name, mut bytes) = (short_path(path), Vec::new());
     let read = open(path)?.take(LARGEST_TEXT + 1).read_to_end(&mut bytes);
     if read.with_context(|| format!("cannot read {name}"))? as u64 > LARGEST_TEXT {
         bail!("{name} is larger than {} MiB", LARGEST_TEXT >> 20);
     }
+    Ok(bytes)
+}
+
+/// A UTF-8 file without its byte-order mark, and with LF for CRLF.
+pub fn read_text(path: &Path) -> Result<String> {
+    let (name, bytes) = (short_path(path), read_bytes(path)?);
     if looks_like_utf16(&bytes) {
         bail!("{name} looks like UTF-16; save it as UTF-8");
     }

@@ -99,12 +99,9 @@ impl<'a> Problem<'a> {
             (command, _) => Ok(command.cloned()),
         };
         let rules = Rules {
-            limits: self.settings.limits(),
-            helper_limits: self.settings.helper_limits(),
-            comparison: self.settings.comparison,
             checker: helper(Role::Checker)?,
             interactor: helper(Role::Interactor)?,
-            protocol: self.settings.protocol,
+            ..self.settings.rules()
         };
         Ok(Toolkit {
             rules,

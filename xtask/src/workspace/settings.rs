@@ -1,6 +1,6 @@
 //! A problem's settings: defaults, then the workspace's, the problem's and the command line's.
 
-use crate::judge::{Comparison, Mode, Protocol, Verdict};
+use crate::judge::{Comparison, Mode, Protocol, Rules, Verdict};
 use crate::process::{Limits, Program};
 use crate::text::{one_line, suggestion};
 use anyhow::{Context, Result, anyhow, bail, ensure};
@@ -46,8 +46,8 @@ pub struct Settings {
     memory_limit_mib: u64,
     output_limit_mib: u64,
     helper_time_limit_ms: u64,
-    pub comparison: Comparison,
-    pub protocol: Protocol,
+    comparison: Comparison,
+    protocol: Protocol,
     pub commands: BTreeMap<Role, Program>,
     pub random_cases: u64,
     pub max_size: u64,
@@ -167,21 +167,19 @@ impl Settings {
         Ok(())
     }
 
-    pub fn limits(&self) -> Limits {
-        Limits::new(
-            Duration::from_millis(self.time_limit_ms),
-            self.memory_limit_mib,
-            self.output_limit_mib,
-        )
-    }
-
-    pub fn helper_limits(&self) -> Limits {
-        let time = Duration::from_millis(self.helper_time_limit_ms);
-        Limits::new(
-            time,
-            self.memory_limit_mib.max(2048),
-            self.output_limit_mib.max(256),
-        )
+    /// Without a checker or an interactor, which have to be built first.
+    pub fn rules(&self) -> Rules {
+        let (memory, output) = (self.memory_limit_mib, self.output_limit_mib);
+        let [time, helper_time] =
+            [self.time_limit_ms, self.helper_time_limit_ms].map(Duration::from_millis);
+        Rules {
+            limits: Limits::new(time, memory, output),
+            helper_limits: Limits::new(helper_time, memory.max(2048), output.max(256)),
+            comparison: self.comparison,
+            checker: None,
+            interactor: None,
+            protocol: self.protocol,
+        }
     }
 
     /// A path, or a command's words. A word that names a file in `folder` becomes its full path.

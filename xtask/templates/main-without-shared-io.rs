@@ -1,0 +1,6 @@
+// {{title}}
+// {{url}}
+
+fn main() {
+    todo!("read the input, and print the answer")
+}
