@@ -33,6 +33,7 @@ mod input;
 mod io;
 mod output;
 mod run;
+mod streams;
 #[cfg(test)]
 mod tests;
 

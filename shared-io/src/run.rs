@@ -1,7 +1,7 @@
 //! The entry points, which own flushing and errors.
 
 use crate::{Error, Io, Result};
-use std::io::{stderr, stdin, stdout, Read, Write};
+use std::io::{stderr, stdin, stdout, ErrorKind, Write};
 use std::{process, thread};
 
 /// Runs a solution on stdin and stdout.
@@ -9,9 +9,12 @@ use std::{process, thread};
 /// What it wrote comes out even if it fails or panics. An error is then printed as one line on
 /// stderr, and the process exits with status 1. A closed output pipe is a quiet, normal end.
 pub fn run(solve: impl FnOnce(&mut Io) -> Result) {
-    match run_on(stdin().lock(), stdout().lock(), solve) {
-        Err(error) if !error.is_closed_pipe() => fail(error),
-        _ => {}
+    let mut io = Io::new(stdin().lock(), stdout().lock());
+    if let Err(error) = solve(&mut io).and(io.flush()) {
+        let cause = io.slowly(|streams| streams.output.failure.take());
+        if cause.map(|cause| cause.kind()) != Some(ErrorKind::BrokenPipe) {
+            fail(error);
+        }
     }
 }
 
@@ -28,14 +31,8 @@ pub fn run_with_stack(mebibytes: usize, solve: impl FnOnce(&mut Io) -> Result + 
 /// Runs a solution on a string and returns what it wrote, for tests.
 pub fn run_str(input: &str, solve: impl FnOnce(&mut Io) -> Result) -> Result<String> {
     let mut output = Vec::new();
-    run_on(input.as_bytes(), &mut output, solve)?;
+    solve(&mut Io::new(input.as_bytes(), &mut output))?;
     Ok(String::from_utf8_lossy(&output).into_owned())
-}
-
-fn run_on(input: impl Read, output: impl Write, solve: impl FnOnce(&mut Io) -> Result) -> Result {
-    let mut io = Io::new(input, output);
-    let solved = solve(&mut io);
-    solved.and(io.flush())
 }
 
 fn fail(error: Error) -> ! {

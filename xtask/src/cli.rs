@@ -184,11 +184,7 @@ struct Overrides {
 
 impl Judging {
     pub fn profile(&self) -> Profile {
-        if self.checked {
-            Profile::Checked
-        } else {
-            Profile::Release
-        }
+        if self.checked { Profile::Checked } else { Profile::Release }
     }
 
     pub fn program(&self) -> Result<Option<Program>> {
@@ -208,11 +204,7 @@ impl Judging {
     /// The options that decide a verdict, for a command that repeats it.
     pub fn words(&self) -> Vec<String> {
         let mut words = Vec::new();
-        words.extend(
-            self.program
-                .iter()
-                .flat_map(|path| option("program", short_path(path))),
-        );
+        words.extend(self.program.iter().flat_map(|path| option("program", short_path(path))));
         words.extend(self.checked.then(|| "--checked".into()));
         for (key, value) in self.overrides().as_object().into_iter().flatten() {
             words.extend(match value {
@@ -241,28 +233,18 @@ pub struct Shard {
 }
 
 fn shard(text: &str) -> Result<Shard, &'static str> {
-    let numbers = text
-        .split_once('/')
-        .and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
+    let numbers = text.split_once('/').and_then(|(i, n)| i.parse().ok().zip(n.parse().ok()));
     match numbers {
-        Some((number @ 1.., count)) if number <= count => Ok(Shard {
-            index: number - 1,
-            count,
-        }),
+        Some((number @ 1.., count)) if number <= count => Ok(Shard { index: number - 1, count }),
         _ => Err("expected I/N with I from 1 to N, such as 2/4"),
     }
 }
 
 fn finite(text: &str) -> Result<f64, &'static str> {
-    text.parse()
-        .ok()
-        .filter(|number: &f64| number.is_finite())
-        .ok_or("expected a number")
+    text.parse().ok().filter(|number: &f64| number.is_finite()).ok_or("expected a number")
 }
 
 fn seconds(text: &str) -> Result<Duration, &'static str> {
     let number = Some(finite(text)?).filter(|&number| number > 0.0 && number <= 1e9);
-    number
-        .map(Duration::from_secs_f64)
-        .ok_or("expected a number of seconds above 0")
+    number.map(Duration::from_secs_f64).ok_or("expected a number of seconds above 0")
 }

@@ -35,10 +35,7 @@ fn inert(text: impl Display) -> String {
         true => line.replacen(':', "\\x3a", 1),
         false => line.into(),
     };
-    text.split('\n')
-        .map(defuse)
-        .join("\n")
-        .replace("##[", "#\\x23[")
+    text.split('\n').map(defuse).join("\n").replace("##[", "#\\x23[")
 }
 
 /// Prints a line on stdout. A closed pipe only means that nobody is reading.
@@ -61,11 +58,7 @@ pub fn error(text: impl Display) {
 }
 
 pub fn warn(text: impl Display) {
-    let _ = writeln!(
-        anstream::stderr(),
-        "{DOUBTFUL}warning:{DOUBTFUL:#} {}",
-        inert(text)
-    );
+    let _ = writeln!(anstream::stderr(), "{DOUBTFUL}warning:{DOUBTFUL:#} {}", inert(text));
 }
 
 pub fn status(text: impl Display) {
@@ -86,9 +79,7 @@ impl Progress {
         let bar = (std::io::stderr().is_terminal() && !is_dumb).then(|| {
             let style = ProgressStyle::with_template("{spinner} {wide_msg}");
             let style = style.expect("the template is valid");
-            let bar = ProgressBar::new_spinner()
-                .with_style(style)
-                .with_message(title.clone());
+            let bar = ProgressBar::new_spinner().with_style(style).with_message(title.clone());
             bar.enable_steady_tick(Duration::from_millis(100));
             bar
         });
@@ -96,11 +87,7 @@ impl Progress {
             status(&title);
         }
         let last_shown = Mutex::new(Instant::now());
-        Self {
-            title,
-            bar,
-            last_shown,
-        }
+        Self { title, bar, last_shown }
     }
 
     pub fn update(&self, state: impl FnOnce() -> String) {

@@ -43,9 +43,7 @@ pub fn read_text(path: &Path) -> Result<String> {
     match std::str::from_utf8(&bytes) {
         Ok(text) => Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")),
         Err(error) => {
-            let line = bytes[..error.valid_up_to()]
-                .split(|&byte| byte == b'\n')
-                .count();
+            let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();
             bail!("{name}, line {line}: this is not UTF-8; save the file as UTF-8")
         }
     }
@@ -94,14 +92,9 @@ pub fn normalize(path: &Path) -> PathBuf {
 
 /// Every file under `folder` in natural order, leaving out the files and folders that `skips` names.
 pub fn list(folder: &Path, skips: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
-    let walk = walkdir::WalkDir::new(folder)
-        .follow_links(true)
-        .min_depth(1);
+    let walk = walkdir::WalkDir::new(folder).follow_links(true).min_depth(1);
     let mut files = Vec::new();
-    for entry in walk
-        .into_iter()
-        .filter_entry(|e| !skips(&e.file_name().to_string_lossy()))
-    {
+    for entry in walk.into_iter().filter_entry(|e| !skips(&e.file_name().to_string_lossy())) {
         let entry = entry.with_context(|| format!("cannot read {}", short_path(folder)))?;
         if entry.file_type().is_file() {
             files.push(entry.into_path());

@@ -20,10 +20,7 @@ impl fmt::Display for Interrupted {
 impl std::error::Error for Interrupted {}
 
 pub fn catch_signals() -> Result<()> {
-    for signal in crate::process::ENDING_SIGNALS
-        .iter()
-        .chain(&[consts::SIGINT])
-    {
+    for signal in crate::process::ENDING_SIGNALS.iter().chain(&[consts::SIGINT]) {
         signal_hook::flag::register(*signal, FLAG.clone())?;
     }
     Ok(())

@@ -9,10 +9,7 @@ use std::time::Duration;
 pub fn is_hidden(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{AD}' | '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}')
-        || matches!(
-            c,
-            '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}'
-        )
+        || matches!(c, '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
 fn escape(bytes: &[u8], keeps: impl Fn(char) -> bool) -> String {
@@ -100,9 +97,7 @@ pub fn mebibytes(bytes: u64) -> String {
 pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known = known.into_iter().collect_vec();
     let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), name);
-    let nearest = known
-        .iter()
-        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
+    let nearest = known.iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)));
     match nearest {
         Some(name) if likeness(name) > 0.8 => format!("; did you mean `{name}`?"),
         Some(_) if known.len() <= 24 => format!("; there are: {}", known.join(", ")),
@@ -124,10 +119,7 @@ mod tests {
     #[test]
     fn a_command_survives_the_shell() {
         let words = ["check", "it's $(here)", "a\n"].map(String::from);
-        assert_eq!(
-            shlex::split(&shell_command(&words[..2])).unwrap(),
-            words[..2]
-        );
+        assert_eq!(shlex::split(&shell_command(&words[..2])).unwrap(), words[..2]);
         assert_eq!(shell_command(&words[2..]), r"$'\x61\x0a'");
     }
 }

@@ -47,10 +47,8 @@ pub fn map<I: Sync, S, T: Send>(
                 return Ok(share);
             };
             let result = work(&mut state, item);
-            share.push((
-                index,
-                result.inspect_err(|_| next.store(items.len(), Ordering::Relaxed))?,
-            ));
+            share
+                .push((index, result.inspect_err(|_| next.store(items.len(), Ordering::Relaxed))?));
         }
     })?;
     let mut results: Vec<_> = shares.into_iter().flatten().collect();

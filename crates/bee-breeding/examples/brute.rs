@@ -21,9 +21,7 @@ impl Comb {
         }
         touched.push(cell - 1);
         touched.dedup();
-        touched
-            .iter()
-            .for_each(|&other| self.touching[other].push(cell));
+        touched.iter().for_each(|&other| self.touching[other].push(cell));
         self.touching.push(touched);
     }
 
@@ -32,9 +30,8 @@ impl Comb {
         let (mut front, mut steps) = (vec![from], 0);
         while !front.contains(&to) {
             let around = front.iter().flat_map(|&cell| &self.touching[cell]).copied();
-            front = around
-                .filter(|&cell| !std::mem::replace(&mut is_flooded[cell], true))
-                .collect();
+            front =
+                around.filter(|&cell| !std::mem::replace(&mut is_flooded[cell], true)).collect();
             steps += 1;
         }
         steps
@@ -42,10 +39,7 @@ impl Comb {
 }
 
 fn solve(io: &mut Io) -> Result {
-    let mut comb = Comb {
-        touching: vec![Vec::new(); 2],
-        oldest_open: 1,
-    };
+    let mut comb = Comb { touching: vec![Vec::new(); 2], oldest_open: 1 };
     while io.has_more()? {
         let (a, b): (usize, usize) = io.read()?;
         if (a, b) == (0, 0) {
@@ -56,9 +50,7 @@ fn solve(io: &mut Io) -> Result {
             comb.add_cell();
         }
         let steps = comb.steps(a, b);
-        io.writeln(format!(
-            "The distance between cells {a} and {b} is {steps}."
-        ))?;
+        io.writeln(format!("The distance between cells {a} and {b} is {steps}."))?;
     }
     Ok(())
 }

@@ -7,11 +7,7 @@ fn a_distance_is_zero_at_the_goal_and_else_one_more_than_the_nearest_neighbours(
     gridwalk_kit::for_seeds(0..20_000, |g| {
         let [(x, y), goal] = [(); 2].map(|()| position(g.int(1..=LAST_CELL)));
         let around = STEPS.map(|(dx, dy)| distance((x + dx, y + dy), goal));
-        let expected = if (x, y) == goal {
-            0
-        } else {
-            1 + around.iter().min().unwrap()
-        };
+        let expected = if (x, y) == goal { 0 } else { 1 + around.iter().min().unwrap() };
         assert_eq!(distance((x, y), goal), expected);
     });
 }

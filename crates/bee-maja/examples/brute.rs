@@ -18,9 +18,7 @@ fn solve(io: &mut Io) -> Result {
             let (x, y) = path[path.len() - 1];
             let ahead = |heading: usize| (x + CLOCKWISE[heading].0, y + CLOCKWISE[heading].1);
             let turns = [heading + 1, heading, heading + 5].map(|turn| turn % 6);
-            let free = turns
-                .into_iter()
-                .find(|&turn| !visited.contains(&ahead(turn)));
+            let free = turns.into_iter().find(|&turn| !visited.contains(&ahead(turn)));
             heading = free.expect("the outside is free");
             path.push(ahead(heading));
             visited.insert(ahead(heading));

@@ -7,7 +7,5 @@ fn random(g: &mut Gen) {
 }
 
 fn main() {
-    Generator::new(random)
-        .case("every-cell", |g| g.lines(1..=99_999))
-        .run();
+    Generator::new(random).case("every-cell", |g| g.lines(1..=99_999)).run();
 }

@@ -8,10 +8,7 @@ use std::collections::VecDeque;
 fn lay_out(last: usize) -> Vec<Vec<usize>> {
     let mut neighbours = vec![Vec::new()];
     let mut above: Vec<usize> = Vec::new();
-    while above
-        .first()
-        .map_or(true, |&first| first <= last + above.len())
-    {
+    while above.first().map_or(true, |&first| first <= last + above.len()) {
         let width = if above.is_empty() { 1 } else { above.len() + 2 };
         let row: Vec<usize> = (neighbours.len()..).take(width).collect();
         neighbours.resize(neighbours.len() + width, Vec::new());
@@ -49,9 +46,7 @@ fn solve(io: &mut Io) -> Result {
     let last = queries.iter().flatten().copied().max().unwrap_or(1);
     decline_unless(last <= 20_000);
     let neighbours = lay_out(last);
-    queries
-        .iter()
-        .try_for_each(|&[from, to]| io.writeln(search(&neighbours, from, to)))
+    queries.iter().try_for_each(|&[from, to]| io.writeln(search(&neighbours, from, to)))
 }
 
 fn main() {

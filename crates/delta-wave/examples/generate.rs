@@ -9,8 +9,6 @@ fn random(g: &mut Gen) {
 
 fn main() {
     Generator::new(random)
-        .case("every-pair-in-12-rows", |g| {
-            g.lines(iproduct!(1..=144, 1..=144))
-        })
+        .case("every-pair-in-12-rows", |g| g.lines(iproduct!(1..=144, 1..=144)))
         .run();
 }

@@ -21,10 +21,7 @@ fn a_distance_is_zero_at_the_goal_and_else_one_more_than_the_nearest_neighbours(
         assert_eq!(distance(cell, cell), 0);
         for goal in [cell_with_neighbours(g).0, g.choose(&neighbours)] {
             let nearest = neighbours.iter().map(|&n| distance(n, goal)).min().unwrap();
-            assert!(
-                cell == goal || distance(cell, goal) == nearest + 1,
-                "{cell} {goal}"
-            );
+            assert!(cell == goal || distance(cell, goal) == nearest + 1, "{cell} {goal}");
         }
     });
 }

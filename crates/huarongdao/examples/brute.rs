@@ -33,11 +33,7 @@ fn solve(io: &mut Io) -> Result {
     while io.has_more()? {
         queries.push(io.read()?);
     }
-    decline_unless(
-        queries
-            .iter()
-            .all(|([board, ..], _)| board.0.max(board.1) <= 14),
-    );
+    decline_unless(queries.iter().all(|([board, ..], _)| board.0.max(board.1) <= 14));
     let (mut searched, mut fewest) = (None, Vec::new());
     for (start @ [board, blank, tile], goal) in queries {
         if searched.replace(start) != Some(start) {

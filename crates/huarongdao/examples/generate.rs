@@ -20,14 +20,11 @@ fn main() {
         let cells = iproduct!(1..=rows, 1..=columns);
         iproduct!([(rows, columns)], cells.clone(), cells.clone(), cells)
     });
-    let positions = positions
-        .filter(|(_, blank, tile, _)| blank != tile)
-        .collect_vec();
+    let positions = positions.filter(|(_, blank, tile, _)| blank != tile).collect_vec();
     let mut generator = Generator::new(random);
     for (part, queries) in positions.chunks(MOST_QUERIES).enumerate() {
-        generator = generator.case(format!("every-position-{}", part + 1), move |g| {
-            g.lines(queries)
-        });
+        generator =
+            generator.case(format!("every-position-{}", part + 1), move |g| g.lines(queries));
     }
     generator.run();
 }

@@ -17,11 +17,7 @@ fn starting_along_first_axis(blank: Cell, goal: Cell) -> i64 {
         return i64::MAX;
     }
     let blank_ahead = blank.0 * goal.0.signum();
-    let detour = if blank.1 == 0 && blank_ahead < 0 {
-        2
-    } else {
-        0
-    };
+    let detour = if blank.1 == 0 && blank_ahead < 0 { 2 } else { 0 };
     let walk = (blank_ahead - 1).abs() + blank.1.abs() + detour;
     let turns = (2 * ahead - 1).min(2 * aside);
     let straights = ahead + aside - 1 - turns;

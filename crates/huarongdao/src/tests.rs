@@ -20,18 +20,9 @@ fn a_cost_is_zero_at_the_goal_and_else_one_more_than_after_the_best_slide() {
         let is_on_board = |c: &Cell| (1..=rows).contains(&c.0) && (1..=columns).contains(&c.1);
         let slides = [(0, 1), (1, 0), (0, -1), (-1, 0)].map(|d| (blank.0 + d.0, blank.1 + d.1));
         let after = |next| fewest_moves(next, if next == tile { blank } else { tile }, goal);
-        let best = slides
-            .into_iter()
-            .filter(is_on_board)
-            .map(after)
-            .min()
-            .unwrap();
+        let best = slides.into_iter().filter(is_on_board).map(after).min().unwrap();
         let expected = if tile == goal { 0 } else { best + 1 };
-        assert_eq!(
-            fewest_moves(blank, tile, goal),
-            expected,
-            "{blank:?} {tile:?} {goal:?}"
-        );
+        assert_eq!(fewest_moves(blank, tile, goal), expected, "{blank:?} {tile:?} {goal:?}");
     });
 }
 
@@ -45,16 +36,8 @@ fn the_longest_journey_does_not_overflow() {
 #[test]
 fn impossible_positions_are_refused() {
     let error = run_str("2 2 1 1 1 1 2 2", solve).unwrap_err().to_string();
-    assert_eq!(
-        error,
-        "line 1, column 11: the tile and the blank are on the same cell"
-    );
-    for input in [
-        "1 2 1 1 1 2 1 1",
-        "2 3 3 1 1 1 1 2",
-        "3 2 1 2 1 1 1 3",
-        "2 2 1 2 0 1 1 1",
-    ] {
+    assert_eq!(error, "line 1, column 11: the tile and the blank are on the same cell");
+    for input in ["1 2 1 1 1 2 1 1", "2 3 3 1 1 1 1 2", "3 2 1 2 1 1 1 3", "2 2 1 2 0 1 1 1"] {
         assert!(run_str(input, solve).is_err(), "{input}");
     }
 }

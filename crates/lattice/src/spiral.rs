@@ -19,10 +19,7 @@ pub fn position(cell: i64) -> (i64, i64) {
     let along_ring = cell - last_in_ring(ring - 1);
     let (side, along_side) = ((along_ring / ring) as usize, along_ring % ring);
     let (corner, step) = (STEPS[(side + 5) % 6], STEPS[(side + 1) % 6]);
-    (
-        ring * corner.0 + along_side * step.0,
-        ring * corner.1 + along_side * step.1,
-    )
+    (ring * corner.0 + along_side * step.0, ring * corner.1 + along_side * step.1)
 }
 
 /// The first ring that ends at `cell` or later. As ring p ends near 3p², the root is it or one less.
@@ -48,10 +45,7 @@ mod tests {
     /// The next cell is adjacent, and lies further clockwise in the same ring or opens the next.
     fn assert_spiral_continues(cell: i64) {
         let (here, next) = (position(cell), position(cell + 1));
-        assert!(
-            STEPS.contains(&(next.0 - here.0, next.1 - here.1)),
-            "{cell}"
-        );
+        assert!(STEPS.contains(&(next.0 - here.0, next.1 - here.1)), "{cell}");
         let ring = distance_from_centre(here);
         if here == (ring, 0) {
             assert_eq!((cell, next), (3 * ring * ring + 3 * ring + 1, (ring, 1)));

@@ -13,7 +13,5 @@ fn every_position(g: &mut Gen) {
 }
 
 fn main() {
-    Generator::new(random)
-        .case("every-position", every_position)
-        .run();
+    Generator::new(random).case("every-position", every_position).run();
 }

@@ -10,9 +10,7 @@ fn the_terminator_is_optional_and_ends_the_input() {
 
 #[test]
 fn squares_off_the_board_are_refused() {
-    for input in [
-        "9 1 1 1", "1 0 1 1", "1 1 9 1", "1 1 1 0", "0 1 1 1", "0 0 0 1", "1 1 1",
-    ] {
+    for input in ["9 1 1 1", "1 0 1 1", "1 1 9 1", "1 1 1 0", "0 1 1 1", "0 0 0 1", "1 1 1"] {
         assert!(run_str(input, solve).is_err(), "{input}");
     }
 }

@@ -11,10 +11,7 @@ const FURTHEST: i32 = 1_000_000_000;
 
 fn moves_to_meet(values: &mut [i32]) -> i64 {
     let median = *values.select_nth_unstable(values.len() / 2).1;
-    values
-        .iter()
-        .map(|&value| i64::from(value.abs_diff(median)))
-        .sum()
+    values.iter().map(|&value| i64::from(value.abs_diff(median))).sum()
 }
 
 fn fewest_moves(mut xs: Vec<i32>, mut ys: Vec<i32>) -> i64 {

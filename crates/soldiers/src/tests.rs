@@ -33,13 +33,7 @@ fn each_case_is_answered_and_soldiers_may_share_a_point() {
 
 #[test]
 fn counts_and_coordinates_past_the_range_are_refused() {
-    for input in [
-        "0",
-        "10000001",
-        "1 1000000001 0",
-        "1 0 -1000000001",
-        "2 0 0",
-    ] {
+    for input in ["0", "10000001", "1 1000000001 0", "1 0 -1000000001", "2 0 0"] {
         assert!(run_str(input, solve).is_err(), "{input}");
     }
 }

@@ -17,9 +17,9 @@ pub struct Batch {
     /// Where each token ends, as an offset into the window's data.
     pub ends: [u16; SLOTS],
     pub len: usize,
-    next: usize,
-    /// Twice what was used of the last batch, so that work thrown away never outgrows work used.
-    wanted: usize,
+    pub next: usize,
+    /// How many integers were read in a row. Parsing as many again wastes no more than was used.
+    streak: usize,
     /// Serves long batches. Short ones, between words, would not repay its start.
     pub long_scanner: Scanner,
 }
@@ -31,7 +31,7 @@ impl Batch {
             ends: [0; SLOTS],
             len: 0,
             next: 0,
-            wanted: 2,
+            streak: 0,
             #[cfg(target_arch = "x86_64")]
             long_scanner: super::vector::scan,
             #[cfg(not(target_arch = "x86_64"))]
@@ -39,22 +39,14 @@ impl Batch {
         }
     }
 
+    /// The integer in a slot, if it lies in `range`.
     #[inline(always)]
-    pub fn is_empty(&self) -> bool {
-        self.next >= self.len
-    }
-
-    /// Takes the next integer if there is one and it lies in `range`.
-    #[inline(always)]
-    pub fn take<T: TryFrom<i64> + Ord>(&mut self, range: &impl RangeBounds<T>) -> Option<T> {
-        if self.is_empty() {
-            return None;
-        }
-        let value = T::try_from(self.values[self.next % SLOTS]).ok()?;
-        range.contains(&value).then(|| {
-            self.next += 1;
-            value
-        })
+    pub fn get<T: TryFrom<i64> + Ord>(
+        &self,
+        slot: usize,
+        range: &impl RangeBounds<T>,
+    ) -> Option<T> {
+        T::try_from(self.values[slot % SLOTS]).ok().filter(|value| range.contains(value))
     }
 
     /// Takes up to `most` integers at once, unless one of them is not a `T`.
@@ -73,16 +65,18 @@ impl Batch {
         self.len = 0;
         let used = std::mem::take(&mut self.next);
         let end = self.ends[used.checked_sub(1)? % SLOTS];
-        self.wanted = MOST_WANTED.min(2 * used);
+        self.streak = MOST_WANTED.min(self.streak + used);
         Some(HISTORY + usize::from(end))
     }
 
     #[inline]
-    pub fn fill(&mut self, bytes: &Bytes, at: usize) {
-        match self.wanted {
+    pub fn fill(&mut self, bytes: &Bytes, at: usize, follows_integer: bool) {
+        let wanted = self.streak.max(1);
+        self.streak *= usize::from(follows_integer);
+        match wanted {
             _ if !portable::is_separator(bytes[at]) => {}
-            wanted @ 0..=31 => portable::scan(self, bytes, at, wanted),
-            wanted => (self.long_scanner)(self, bytes, at, wanted),
+            0..=31 => portable::scan(self, bytes, at, wanted),
+            _ => (self.long_scanner)(self, bytes, at, wanted),
         }
     }
 }
@@ -102,6 +96,6 @@ impl Batch {
     /// Sends even the first batch to `scanner`.
     pub fn prefer(&mut self, scanner: Scanner) {
         self.long_scanner = scanner;
-        self.wanted = MOST_WANTED;
+        self.streak = MOST_WANTED;
     }
 }

@@ -1,7 +1,7 @@
 //! The place and wording of an input error.
 
 use super::tokens::Token;
-use crate::{Error, Io};
+use crate::{streams::Streams, Error};
 use std::fmt::Display;
 
 pub const UTF_16: &str = "the input looks like UTF-16; save it as UTF-8";
@@ -14,18 +14,18 @@ pub enum Item {
     Text(usize),
 }
 
-impl Io<'_> {
-    pub(super) fn error_here(&self, columns_back: usize, message: &dyn Display) -> Error {
+impl Streams<'_> {
+    pub fn error_here(&self, columns_back: usize, message: &dyn Display) -> Error {
         let here = self.window.position();
         let column = here.column.saturating_sub(columns_back).max(1);
         Error::new(format!("line {}, column {column}: {message}", here.line))
     }
 
-    pub(crate) fn error_at_last_item(&self, message: &dyn Display) -> Error {
-        let read = self.window.bytes[..self.window.start].iter().rev();
+    pub fn error_at_last_item(&self, message: &dyn Display) -> Error {
+        let before = self.window.bytes[..self.window.start].iter().rev();
         let width = match self.last {
             Item::Nothing => 0,
-            Item::Integer => read.take_while(|byte| byte.is_ascii_graphic()).count(),
+            Item::Integer => before.take_while(|byte| byte.is_ascii_graphic()).count(),
             Item::Text(width) => width,
         };
         self.error_here(width, message)
@@ -33,7 +33,7 @@ impl Io<'_> {
 
     /// The end of the input is placed after the last thing read, not on the blank lines below it.
     #[cold]
-    pub(super) fn unexpected(&self, expected: &dyn Display, found: Option<Token>) -> Error {
+    pub fn unexpected(&self, expected: &dyn Display, found: Option<Token>) -> Error {
         let found = match found {
             Some(token) => describe(self.bytes_of(token)),
             None => {

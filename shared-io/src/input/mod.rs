@@ -3,7 +3,8 @@
 
 mod batch;
 mod complaint;
-mod numbers;
+mod float;
+mod integer;
 mod portable;
 mod position;
 mod readable;
@@ -17,5 +18,6 @@ pub use batch::Batch;
 #[cfg(test)]
 pub use batch::Scanner;
 pub use complaint::Item;
-pub use readable::{Integer, Readable};
+pub use integer::Integer;
+pub use readable::Readable;
 pub use window::Window;

@@ -4,9 +4,10 @@ use super::portable::{is_separator, skip_separators, skip_visible};
 use super::position::{is_break, starts_char};
 use super::window::CAPACITY;
 use super::Item;
-use crate::{Error, Io, Result};
+use crate::{streams::Streams, Error, Result};
 use std::str::from_utf8;
 
+const LONGEST_NUMBER: usize = 1000;
 const LONGEST_TEXT: usize = 256 << 20;
 /// What DOS put at the end of a file, and old judge data still has.
 const END_MARK: u8 = 0x1A;
@@ -19,10 +20,10 @@ pub enum Token {
     Spilled,
 }
 
-impl Io<'_> {
+impl Streams<'_> {
     /// Moves the window past the integers taken from the batch, and forgets the rest of it.
     #[inline]
-    pub(crate) fn settle(&mut self) {
+    pub fn settle(&mut self) {
         if let Some(end) = self.batch.clear() {
             self.window.start = end;
             self.last = Item::Integer;
@@ -32,7 +33,7 @@ impl Io<'_> {
     /// The byte at `offset` in the unread data, waiting for it if need be.
     fn raw_byte(&mut self, offset: usize) -> Result<Option<u8>> {
         while offset >= self.window.unread().len() && !self.window.is_exhausted {
-            self.flush()?;
+            self.output.flush()?;
             let refilled = self.window.refill();
             refilled.map_err(|error| Error::new(format!("cannot read the input: {error}")))?;
         }
@@ -69,7 +70,7 @@ impl Io<'_> {
     }
 
     /// The offset of the first character that is not a blank, or of a line break if `in_line`.
-    fn find(&mut self, in_line: bool) -> Result<Option<usize>> {
+    pub fn find(&mut self, in_line: bool) -> Result<Option<usize>> {
         self.settle();
         if std::mem::take(&mut self.window.is_new) {
             match (self.peek(0)?, self.window.unread()) {
@@ -90,10 +91,6 @@ impl Io<'_> {
             }
         }
         Ok(None)
-    }
-
-    pub(crate) fn find_token(&mut self) -> Result<Option<usize>> {
-        self.find(false)
     }
 
     /// Moves text to `spill` until `stops` holds, or it is past `longest` bytes.
@@ -118,7 +115,7 @@ impl Io<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn next_token(&mut self, longest: usize) -> Result<Option<Token>> {
+    fn next_token(&mut self, longest: usize) -> Result<Option<Token>> {
         self.settle();
         let bytes = &*self.window.bytes;
         let start = skip_separators(bytes, self.window.start);
@@ -133,7 +130,7 @@ impl Io<'_> {
 
     #[cold]
     fn spill_token(&mut self, longest: usize) -> Result<Option<Token>> {
-        match self.find_token()? {
+        match self.find(false)? {
             Some(offset) => self.window.start += offset,
             None => return Ok(None),
         }
@@ -142,7 +139,7 @@ impl Io<'_> {
     }
 
     #[inline(always)]
-    pub(super) fn bytes_of(&self, token: Token) -> &[u8] {
+    pub fn bytes_of(&self, token: Token) -> &[u8] {
         match token {
             Token::Lent(start) => &self.window.bytes[start..self.window.start],
             Token::Spilled => &self.spill,
@@ -150,33 +147,33 @@ impl Io<'_> {
     }
 
     #[inline(always)]
-    fn text_of(&self, token: Token) -> Result<&str> {
+    pub fn text_of(&self, token: Token) -> Result<&str> {
         from_utf8(self.bytes_of(token)).map_err(|_| self.unexpected(&"text", Some(token)))
     }
 
-    #[inline(always)]
-    fn word_token(&mut self) -> Result<Token> {
+    pub fn next_number<T>(
+        &mut self,
+        parse: impl Fn(&str) -> Option<T>,
+        expected: impl Fn() -> String,
+    ) -> Result<T> {
+        let token = self.next_token(LONGEST_NUMBER)?;
+        let value = token.and_then(|token| parse(from_utf8(self.bytes_of(token)).ok()?));
+        value.ok_or_else(|| self.unexpected(&expected(), token))
+    }
+
+    #[inline]
+    pub fn next_word(&mut self) -> Result<Token> {
         let token = self.next_token(LONGEST_TEXT)?;
         token.ok_or_else(|| self.unexpected(&"a word", None))
     }
 
-    pub(crate) fn next_bytes(&mut self) -> Result<&[u8]> {
-        let token = self.word_token()?;
-        Ok(self.bytes_of(token))
-    }
-
-    pub(crate) fn next_word(&mut self) -> Result<&str> {
-        let token = self.word_token()?;
-        self.text_of(token)
-    }
-
     #[inline]
-    pub(super) fn next_char(&mut self) -> Result<char> {
+    pub fn next_char(&mut self) -> Result<char> {
         self.settle();
         let mut at = skip_separators(&self.window.bytes, self.window.start);
         let mut found = (char::from(self.window.bytes[at]), 1);
         if !found.0.is_ascii_graphic() {
-            let offset = self.find_token()?;
+            let offset = self.find(false)?;
             let offset = offset.ok_or_else(|| self.unexpected(&"a character", None))?;
             found = self.peek(offset)?.unwrap_or(found);
             at = self.window.start + offset;
@@ -190,7 +187,7 @@ impl Io<'_> {
     }
 
     /// The line's ending stays unread, so that a CR never waits to see if an LF follows.
-    pub(crate) fn next_line(&mut self) -> Result<String> {
+    pub fn next_line(&mut self) -> Result<String> {
         let start = match self.find(true)? {
             _ if matches!(self.last, Item::Nothing) => Some(0),
             Some(at) if self.window.unread()[at] == b'\r' => {

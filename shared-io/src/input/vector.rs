@@ -5,30 +5,13 @@
 
 use super::batch::{Batch, SLOTS};
 use super::portable::{self, is_separator};
-use super::position;
+
 use super::window::{Bytes, HISTORY};
 use std::arch::x86_64::*;
 
-fn has_avx2() -> bool {
-    is_x86_feature_detected!("avx2")
-        && is_x86_feature_detected!("bmi1")
-        && is_x86_feature_detected!("popcnt")
-}
-
-pub fn line_breaks(text: &[u8]) -> usize {
-    #[target_feature(enable = "avx2")]
-    unsafe fn wide(text: &[u8]) -> usize {
-        position::line_breaks(text)
-    }
-    match has_avx2() {
-        // SAFETY: the processor has AVX2.
-        true => unsafe { wide(text) },
-        false => position::line_breaks(text),
-    }
-}
-
 pub fn scan(batch: &mut Batch, bytes: &Bytes, at: usize, wanted: usize) {
-    match has_avx2() {
+    let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1");
+    match has_avx2 && is_x86_feature_detected!("popcnt") {
         // SAFETY: the processor has the features that the function names.
         true => unsafe { scan_avx2(batch, bytes, at, wanted) },
         false => scan_sse2(batch, bytes, at, wanted),
@@ -170,10 +153,7 @@ unsafe fn load_reversed(bytes: &Bytes, ends: &[u16], back: usize) -> [__m256i; 2
         let odd = _mm256_loadu2_m128i(text(3).cast(), text(1).cast());
         let even = _mm256_shuffle_epi8(even, reverse);
         let odd = _mm256_shuffle_epi8(odd, reverse);
-        [
-            _mm256_unpacklo_epi64(even, odd),
-            _mm256_unpackhi_epi64(even, odd),
-        ]
+        [_mm256_unpacklo_epi64(even, odd), _mm256_unpackhi_epi64(even, odd)]
     }
 }
 

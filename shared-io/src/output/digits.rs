@@ -18,37 +18,27 @@ static FOURS: [u32; E4 as usize] = {
     table
 };
 
-/// Writes `n` at `at` and returns the index after it. Bytes further on are scribbled over.
+/// Writes `n` at `at`, then `after`, and returns the index of that. Bytes further on are scribbled
+/// over. The last four digits and `after` go in one store, so the next write need not wait for two.
 #[inline(always)]
-pub fn write(room: &mut Room, at: usize, n: u128) -> usize {
-    match u64::try_from(n) {
-        Ok(n) => write_u64(room, at, n),
+pub fn write(room: &mut Room, at: usize, n: u128, after: u8) -> usize {
+    let last = |low| four(low) | u64::from(after ^ b'0') << 32;
+    let (at, low) = match u64::try_from(n) {
+        Ok(n) if n < E4 => return leading(room, at, last(n), 4),
+        Ok(n) if n < E8 * E4 => (leading(room, at, eight(n / E4), 8), n % E4),
+        Ok(n) => {
+            let at = leading(room, at, eight(n / E4 / E8), 8);
+            (put(room, at, eight(n / E4 % E8), 8), n % E4)
+        }
         Err(_) => write_wide(room, at, n),
-    }
+    };
+    put(room, at, last(low), 4)
 }
 
-#[inline(always)]
-fn write_u64(room: &mut Room, at: usize, n: u64) -> usize {
-    if n < E4 {
-        leading(room, at, four(n), 4)
-    } else if n < E8 * E4 {
-        let at = leading(room, at, eight(n / E4), 8);
-        put(room, at, four(n % E4), 4)
-    } else {
-        let high = n / (E8 * E4);
-        let at = leading(room, at, eight(high), 8);
-        let at = put(room, at, four((n / E8 - high * E4).min(E4 - 1)), 4);
-        put(room, at, eight(n % E8), 8)
-    }
-}
-
+/// Writes all but the last four digits, and returns those.
 #[cold]
-fn write_wide(room: &mut Room, at: usize, n: u128) -> usize {
-    let unit = u128::from(E8 * E8);
-    let at = write(room, at, n / unit);
-    let low = (n % unit) as u64;
-    let at = put(room, at, eight(low / E8), 8);
-    put(room, at, eight(low % E8), 8)
+fn write_wide(room: &mut Room, at: usize, n: u128) -> (usize, u64) {
+    (write(room, at, n / 10_000, 0), (n % 10_000) as u64)
 }
 
 #[inline(always)]
@@ -70,6 +60,6 @@ fn leading(room: &mut Room, at: usize, digits: u64, count: usize) -> usize {
 
 #[inline(always)]
 fn put(room: &mut Room, at: usize, digits: u64, count: usize) -> usize {
-    room[at..at + 8].copy_from_slice(&(digits | ZEROS).to_le_bytes());
+    room[at..at + 8].copy_from_slice(&(digits ^ ZEROS).to_le_bytes());
     at + count
 }

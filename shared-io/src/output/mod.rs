@@ -2,7 +2,10 @@
 
 mod buffer;
 mod digits;
+mod fixed;
 mod writable;
 
 pub use buffer::Output;
-pub use writable::{Fixed, Writable};
+pub use digits::{Room, ROOM};
+pub use fixed::Fixed;
+pub use writable::Writable;

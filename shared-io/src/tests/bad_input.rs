@@ -21,11 +21,7 @@ fn an_error_names_the_place_and_what_was_found() {
         ("1 2-3 ", "line 1, column 3", "\"2-3\""),
         ("1 - 2", "line 1, column 3", "\"-\""),
         ("1 257 ", "line 1, column 3", "\"257\""),
-        (
-            "1 18446744073709551617 ",
-            "line 1, column 3",
-            "\"18446744073709551617\"",
-        ),
+        ("1 18446744073709551617 ", "line 1, column 3", "\"18446744073709551617\""),
         ("1 2\n\x1A\n3 4", "line 2, column 1", "\"\\u{1a}\""),
         ("\x1B[2J", "line 1, column 1", "\"\\u{1b}[2J\""),
         ("1 2\n3\n\n", "line 2, column 2", "the end of the input"),
@@ -54,28 +50,17 @@ fn a_likely_cause_is_named() {
 #[test]
 fn utf_16_is_not_taken_for_text_either() {
     let input = b"\xFF\xFEa\0b\0";
-    assert!(outcome(input, |io| io.read_bytes())
-        .unwrap_err()
-        .contains("UTF-16"));
-    assert!(outcome(input, |io| io.read_line())
-        .unwrap_err()
-        .contains("UTF-16"));
+    assert!(outcome(input, |io| io.read_bytes()).unwrap_err().contains("UTF-16"));
+    assert!(outcome(input, |io| io.read_line()).unwrap_err().contains("UTF-16"));
     assert!(outcome(input, all::<char>).unwrap_err().contains("UTF-16"));
 }
 
 #[test]
 fn only_bytes_may_be_in_another_encoding() {
     let input = b"caf\xE9 ";
-    assert_eq!(
-        outcome(input, |io| io.read_bytes()),
-        Ok(b"caf\xE9".to_vec())
-    );
-    assert!(outcome(input, all::<String>)
-        .unwrap_err()
-        .contains("not UTF-8"));
-    assert!(outcome(input, all::<char>)
-        .unwrap_err()
-        .starts_with("line 1, column 4"));
+    assert_eq!(outcome(input, |io| io.read_bytes()), Ok(b"caf\xE9".to_vec()));
+    assert!(outcome(input, all::<String>).unwrap_err().contains("not UTF-8"));
+    assert!(outcome(input, all::<char>).unwrap_err().starts_with("line 1, column 4"));
 }
 
 #[test]
@@ -83,10 +68,7 @@ fn positions_survive_many_refills() {
     for ending in ["\n", "\r\n", "\r"] {
         let input = format!("1 2{ending}").repeat(50_000) + &"3 4 ".repeat(40_000) + "9 ";
         let message = outcome_with(input.as_bytes(), &[4095], squares).unwrap_err();
-        assert!(
-            message.starts_with("line 50001, column 160001:"),
-            "{message}"
-        );
+        assert!(message.starts_with("line 50001, column 160001:"), "{message}");
     }
 }
 

@@ -23,14 +23,7 @@ fn files_as_people_save_them_give_the_same_numbers() {
 
 #[test]
 fn input_without_tokens_has_no_more() {
-    for input in [
-        "",
-        "\n",
-        " \r\n\t",
-        "\u{FEFF}",
-        "\x1A",
-        &" ".repeat(200_000),
-    ] {
+    for input in ["", "\n", " \r\n\t", "\u{FEFF}", "\x1A", &" ".repeat(200_000)] {
         assert_eq!(outcome(input, |io| io.has_more()), Ok(false));
     }
 }

@@ -32,13 +32,10 @@ fn read_with<T>(
     scanner: Option<Scanner>,
     read: impl Fn(&mut Io) -> Result<T>,
 ) -> Outcome<T> {
-    let source = Chunked {
-        rest: input,
-        sizes: sizes.iter().cycle(),
-    };
+    let source = Chunked { rest: input, sizes: sizes.iter().cycle() };
     let mut io = Io::new(source, io::sink());
     if let Some(scanner) = scanner {
-        io.batch.prefer(scanner);
+        io.slowly(|streams| streams.batch.prefer(scanner));
     }
     read(&mut io).map_err(|error| error.to_string())
 }

@@ -21,10 +21,7 @@ fn blank() -> impl Strategy<Value = &'static str> {
 }
 
 fn spaced<T: std::fmt::Display>(tokens: &[(T, &str)]) -> String {
-    tokens
-        .iter()
-        .map(|(t, blank)| format!("{t}{blank}"))
-        .collect()
+    tokens.iter().map(|(t, blank)| format!("{t}{blank}")).collect()
 }
 
 /// Long stretches that the fast paths take, with the odd thing that they must leave alone.

@@ -11,36 +11,19 @@ fn lists_are_separated() {
         io.writeln_joined(["x", "y"], "\n")?;
         io.write_bytes(b"#.#")
     });
-    assert_eq!(
-        text.unwrap(),
-        "1 a é -2.5 3 4\n5 6 7 8\n\n1, 2, 3\nx\ny\n#.#"
-    );
+    assert_eq!(text.unwrap(), "1 a é -2.5 3 4\n5 6 7 8\n\n1, 2, 3\nx\ny\n#.#");
 }
 
 #[test]
 fn numbers_around_every_power_of_ten_are_written_as_std_does() {
     for n in (0..=38).flat_map(|e| [-1, 0, 1].map(|d| 10i128.pow(e) + d)) {
-        assert_eq!(
-            run_str("", |io| io.write((n, -n))),
-            Ok(format!("{n} {}", -n))
-        );
+        assert_eq!(run_str("", |io| io.write((n, -n))), Ok(format!("{n} {}", -n)));
     }
 }
 
 #[test]
 fn fixed_floats_round_as_std_does() {
-    for x in [
-        0.0,
-        -0.0,
-        0.125,
-        0.375,
-        -0.0001,
-        2.5,
-        9.995,
-        1e300,
-        5e-324,
-        f64::NAN,
-    ] {
+    for x in [0.0, -0.0, 0.125, 0.375, -0.0001, 2.5, 9.995, 1e300, 5e-324, f64::NAN] {
         for places in [0, 1, 2, 18, 19, 40] {
             let expected = format!("{x:.*}", usize::from(places));
             assert_eq!(run_str("", |io| io.write(Fixed(x, places))), Ok(expected));

@@ -116,9 +116,7 @@ impl<'a> Gen<'a> {
         let distance = self.choices.make(0, below.max(above), distance);
         let is_below = if low < 0 && high > 0 {
             let (must, may) = (distance > above, (1..=below).contains(&distance));
-            self.choices
-                .make(must.into(), may.into(), (planned < 0).into())
-                == 1
+            self.choices.make(must.into(), may.into(), (planned < 0).into()) == 1
         } else {
             below > 0
         };
@@ -147,9 +145,7 @@ impl<'a> Gen<'a> {
                 3 => 0.clamp(low, high) + [offset, -offset][random.up_to(1) as usize],
                 _ => self.recent[random.up_to(3) as usize],
             };
-            Some(special)
-                .filter(|value| (low..=high).contains(value))
-                .unwrap_or(uniform)
+            Some(special).filter(|value| (low..=high).contains(value)).unwrap_or(uniform)
         })
     }
 

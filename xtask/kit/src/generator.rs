@@ -17,10 +17,7 @@ pub struct Generator<'a> {
 impl<'a> Generator<'a> {
     /// `random` writes one input. It must depend on nothing but its [`Gen`].
     pub fn new(random: impl Fn(&mut Gen) + 'a) -> Self {
-        Self {
-            random: Box::new(random),
-            named: Vec::new(),
-        }
+        Self { random: Box::new(random), named: Vec::new() }
     }
 
     /// Adds a case that `check` always runs, such as an enumeration. Its [`Gen`] has a fixed seed
@@ -57,11 +54,9 @@ impl<'a> Generator<'a> {
         let number = |word: &&str| word.parse().unwrap_or_else(|_| usage());
         let seeded = |seed| Source::Random(Random::new(seed));
         let (source, scale, generate) = match request {
-            ["random" | "record", seed, size] => (
-                seeded(number(seed)),
-                Scale::Size(number(size)),
-                &self.random,
-            ),
+            ["random" | "record", seed, size] => {
+                (seeded(number(seed)), Scale::Size(number(size)), &self.random)
+            }
             ["replay", size, choices @ ..] => {
                 let choices: Vec<u64> = choices.iter().map(number).collect();
                 let source = Source::Replay(choices.into_iter());

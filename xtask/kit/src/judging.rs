@@ -26,10 +26,7 @@ pub fn wrong<T>(message: impl Display) -> Ruling<T> {
 
 impl From<shared_io::Error> for Rejection {
     fn from(error: shared_io::Error) -> Self {
-        Self {
-            status: FAULT,
-            message: format!("in the case's input or answer, {error}"),
-        }
+        Self { status: FAULT, message: format!("in the case's input or answer, {error}") }
     }
 }
 

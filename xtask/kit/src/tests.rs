@@ -20,10 +20,7 @@ fn everything(g: &mut Gen) {
     assert!(matches!(numbers, (-5..=90, -9..=-2, 3..=9)));
     let distinct = g.distinct(2..=9, -2..=2);
     assert!(distinct.len() >= 2 && distinct.iter().all(|n| (-2..=2).contains(n)));
-    assert_eq!(
-        distinct.iter().collect::<HashSet<_>>().len(),
-        distinct.len()
-    );
+    assert_eq!(distinct.iter().collect::<HashSet<_>>().len(), distinct.len());
     let permutation = g.permutation(1..=5);
     assert!((1..=permutation.len()).all(|n| permutation.contains(&n)));
     let (nodes, edges) = g.connected_graph(2..=5, 4);
@@ -39,32 +36,20 @@ fn everything(g: &mut Gen) {
 #[test]
 fn the_random_stream_is_pinned() {
     let input = |seed| input_for(everything, &format!("random {seed} 6")).0;
-    assert_eq!(
-        input(0),
-        "28 -8 9 | 0 1 | 1 3 4 5 2 | 1 2 2 3 3 1 éa no y x z\n"
-    );
-    assert_eq!(
-        input(u64::MAX),
-        "82 -3 5 | -2 -1 | 1 3 2 5 4 | 1 2 1 3 3 4 4 5 éaaé yes x y z\n"
-    );
+    assert_eq!(input(0), "28 -8 9 | 0 1 | 1 3 4 5 2 | 1 2 2 3 3 1 éa no y x z\n");
+    assert_eq!(input(u64::MAX), "82 -3 5 | -2 -1 | 1 3 2 5 4 | 1 2 1 3 3 4 4 5 éaaé yes x y z\n");
     let wide = |g: &mut Gen| {
         let numbers = (g.int(i64::MIN..=i64::MAX), g.int(0..=u64::MAX));
         g.line(numbers);
     };
-    assert_eq!(
-        input_for(wide, "benchmark").0,
-        "-2728380141876415464 2790499775479694848\n"
-    );
+    assert_eq!(input_for(wide, "benchmark").0, "-2728380141876415464 2790499775479694848\n");
 }
 
 #[test]
 fn a_record_replays_to_the_same_input() {
     for seed in 0..300 {
         let recorded = input_for(everything, &format!("record {seed} 6"));
-        assert_eq!(
-            recorded.0,
-            input_for(everything, &format!("random {seed} 6")).0
-        );
+        assert_eq!(recorded.0, input_for(everything, &format!("random {seed} 6")).0);
         assert_eq!(replay(everything, &recorded.1), recorded);
     }
 }
@@ -80,10 +65,7 @@ fn any_record_gives_a_valid_input_and_a_record_of_that_input() {
 
 #[test]
 fn an_empty_record_gives_the_simplest_input() {
-    assert_eq!(
-        replay(everything, &[]).0,
-        "0 -2 3 | 0 1 | 1 | 1 2 a yes x y z\n"
-    );
+    assert_eq!(replay(everything, &[]).0, "0 -2 3 | 0 1 | 1 | 1 2 a yes x y z\n");
 }
 
 #[test]

@@ -27,10 +27,7 @@ pub fn run(options: &Bench) -> Result<Status> {
     }
     let packages = workspace.select(&options.problems)?;
     let is_for_one = !rivals.is_empty() || options.input.is_some();
-    ensure!(
-        packages.len() == 1 || !is_for_one,
-        "with --against or --input, name one problem"
-    );
+    ensure!(packages.len() == 1 || !is_for_one, "with --against or --input, name one problem");
     let problems = workspace.problems(&packages, &serde_json::Value::Null)?;
     let targets = problems.iter().flat_map(|problem| {
         problem
@@ -56,22 +53,13 @@ fn time(problem: &Problem, built: &Built, options: &Bench, rivals: &[Racer]) -> 
         Ok(solution) => Racer::new(problem.name(), solution),
         Err(failure) => return Ok(race::report_failure(problem.name(), &failure)),
     };
-    let mut toolkit = problem
-        .toolkit(built, &ROLES)
-        .map_err(|failure| anyhow!(failure.message))?;
+    let mut toolkit = problem.toolkit(built, &ROLES).map_err(|failure| anyhow!(failure.message))?;
     if toolkit.rules.interactor.is_some() {
-        console::warn(format!(
-            "{} is interactive, and was not timed",
-            problem.name()
-        ));
+        console::warn(format!("{} is interactive, and was not timed", problem.name()));
         return Ok(Status::Passed);
     }
     toolkit.rules.helper_limits = race::ample_limits();
-    let generated = if options.input.is_none() {
-        generate(&toolkit)?
-    } else {
-        None
-    };
+    let generated = if options.input.is_none() { generate(&toolkit)? } else { None };
     let (title, input) = match (&options.input, &generated) {
         (Some(path), _) => (short_path(path), std::path::absolute(path)?),
         (_, Some(workshop)) => ("generated input".into(), workshop.input.path.clone()),
@@ -101,14 +89,9 @@ fn generate(toolkit: &Toolkit) -> Result<Option<Workshop>> {
 }
 
 fn largest_case(problem: &Problem) -> Result<(String, PathBuf)> {
-    let stored = cases::find(&problem.cases_folder())
-        .unwrap_or_default()
-        .into_iter();
+    let stored = cases::find(&problem.cases_folder()).unwrap_or_default().into_iter();
     let largest =
         stored.max_by_key(|stored| stored.case.input.metadata().map_or(0, |found| found.len()));
     let largest = largest.context("it has no generator made with the kit, and no stored case")?;
-    Ok((
-        format!("its largest case, {}", largest.name),
-        largest.case.input,
-    ))
+    Ok((format!("its largest case, {}", largest.name), largest.case.input))
 }

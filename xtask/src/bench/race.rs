@@ -21,11 +21,7 @@ pub struct Racer {
 
 impl Racer {
     pub fn new(name: impl Into<String>, program: Program) -> Self {
-        Self {
-            name: name.into(),
-            program,
-            gives_answers: true,
-        }
+        Self { name: name.into(), program, gives_answers: true }
     }
 }
 
@@ -65,10 +61,9 @@ impl Race<'_> {
         drop(progress);
         match timed {
             Ok(usages) => self.print(&usages).map(|()| Status::Passed),
-            Err((racer, failure)) => Ok(report_failure(
-                &format!("{} on {}", racer.name, self.title),
-                &failure,
-            )),
+            Err((racer, failure)) => {
+                Ok(report_failure(&format!("{} on {}", racer.name, self.title), &failure))
+            }
         }
     }
 
@@ -82,14 +77,8 @@ impl Race<'_> {
         if let (_, Some(failure)) = self.once(&first, &self.racers[0])? {
             return Ok(Err((&self.racers[0], failure)));
         }
-        let rules = Rules {
-            limits: ample_limits(),
-            ..rules.clone()
-        };
-        let case = Case {
-            input: self.input.into(),
-            answer: Some(first.output.path.clone()),
-        };
+        let rules = Rules { limits: ample_limits(), ..rules.clone() };
+        let case = Case { input: self.input.into(), answer: Some(first.output.path.clone()) };
         for racer in self.racers[1..].iter().filter(|racer| racer.gives_answers) {
             if let Some(failure) = other.judge(&rules, &racer.program, &case)?.failure {
                 return Ok(Err((racer, failure)));
@@ -126,17 +115,9 @@ impl Race<'_> {
 
     fn print(&self, usages: &[Vec<Usage>]) -> Result<()> {
         let size = self.input.metadata()?.len();
-        let width = self
-            .racers
-            .iter()
-            .map(|racer| racer.name.chars().count())
-            .fold(7, usize::max);
+        let width = self.racers.iter().map(|racer| racer.name.chars().count()).fold(7, usize::max);
         let has_ratios = self.racers.len() > 1;
-        let agreement = if has_ratios {
-            "; the outputs agree"
-        } else {
-            ""
-        };
+        let agreement = if has_ratios { "; the outputs agree" } else { "" };
         console::say(format!("{} ({}{agreement})", self.title, mebibytes(size)));
         let ratio = if has_ratios { "    ratio" } else { "" };
         console::say(format!(
@@ -153,23 +134,12 @@ impl Race<'_> {
         let base = times(&usages[0])[0];
         for (racer, usages) in self.racers.iter().zip(usages) {
             let times = times(usages);
-            let (least, median) = (
-                times[0],
-                (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2.0,
-            );
+            let (least, median) =
+                (times[0], (times[(times.len() - 1) / 2] + times[times.len() / 2]) / 2.0);
             let rate = size as f64 / f64::from(1 << 20) / (least / 1000.0);
-            let memory = mebibytes(
-                usages
-                    .iter()
-                    .map(|usage| usage.memory_bytes)
-                    .max()
-                    .unwrap_or(0),
-            );
-            let ratio = if has_ratios {
-                format!("  {:6.2}x", least / base)
-            } else {
-                String::new()
-            };
+            let memory =
+                mebibytes(usages.iter().map(|usage| usage.memory_bytes).max().unwrap_or(0));
+            let ratio = if has_ratios { format!("  {:6.2}x", least / base) } else { String::new() };
             console::say(format!(
                 "  {:width$}  {least:9.1}  {median:9.1}  {rate:7.0}  {memory:>11}{ratio}",
                 racer.name

@@ -34,19 +34,12 @@ impl Peers {
             .iter()
             .find(|target| target.name == "sum-pairs")
             .context("shared-io has no sum-pairs")?;
-        let sum_pairs = workspace
-            .build(&[(package, example)], Profile::Release)?
-            .program(example);
+        let sum_pairs = workspace.build(&[(package, example)], Profile::Release)?.program(example);
         let _progress = Progress::start("Building the peers");
-        let (sources, target) = (
-            folder_of(package).join("peers"),
-            workspace.target().join("peers"),
-        );
+        let (sources, target) =
+            (folder_of(package).join("peers"), workspace.target().join("peers"));
         output_of(
-            cargo()
-                .args(["build", "--release", "--target-dir"])
-                .arg(&target)
-                .current_dir(&sources),
+            cargo().args(["build", "--release", "--target-dir"]).arg(&target).current_dir(&sources),
         )?;
         let folder = target.join("release");
         let scanf = output_of(
@@ -77,14 +70,10 @@ impl Peers {
 pub fn run(workspace: &Workspace, options: &Bench, rivals: &[Racer]) -> Result<Status> {
     let peers = Peers::build(workspace)?;
     let list = String::from_utf8(output_of(&mut Command::new(peers.path("workload")))?)?;
-    let workloads: Vec<(&str, &str)> = list
-        .lines()
-        .filter_map(|line| line.split_once(' '))
-        .collect();
-    if let Some(unknown) = options
-        .problems
-        .iter()
-        .find(|asked| workloads.iter().all(|(name, _)| name != asked))
+    let workloads: Vec<(&str, &str)> =
+        list.lines().filter_map(|line| line.split_once(' ')).collect();
+    if let Some(unknown) =
+        options.problems.iter().find(|asked| workloads.iter().all(|(name, _)| name != asked))
     {
         bail!(
             "there is no workload `{}`{}",
@@ -117,10 +106,8 @@ pub fn run(workspace: &Workspace, options: &Bench, rivals: &[Racer]) -> Result<S
         produce(&maker, &peers.program("workload", name), &any_input)?;
         let output_len = produce(&Judge::new()?, &ours, &maker.output.path)?;
 
-        let mut floor = Racer::new(
-            "bare reads and writes",
-            peers.program("floor", &output_len.to_string()),
-        );
+        let mut floor =
+            Racer::new("bare reads and writes", peers.program("floor", &output_len.to_string()));
         floor.gives_answers = false;
         let mut racers = vec![
             Racer::new("shared-io", ours),
@@ -130,9 +117,7 @@ pub fn run(workspace: &Workspace, options: &Bench, rivals: &[Racer]) -> Result<S
         ];
         if task == PAIRS {
             racers.extend(
-                peers
-                    .has_scanf
-                    .then(|| Racer::new("C scanf", peers.program("scanf", task))),
+                peers.has_scanf.then(|| Racer::new("C scanf", peers.program("scanf", task))),
             );
             racers.extend_from_slice(rivals);
         }

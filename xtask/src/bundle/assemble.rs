@@ -28,24 +28,14 @@ impl Assembly {
                 let mut names = std::iter::successors(Some(krate.name.clone()), |name| {
                     Some(format!("{name}_lib"))
                 });
-                names
-                    .find(|name| taken.insert(name.clone()))
-                    .unwrap_or_default()
+                names.find(|name| taken.insert(name.clone())).unwrap_or_default()
             });
             if module.is_none() {
                 taken.extend(type_names(&file.items).into_iter().map(|(name, _)| name));
             }
-            parts.push(Part {
-                krate,
-                text,
-                file,
-                module,
-            });
+            parts.push(Part { krate, text, file, module });
         }
-        let mut assembly = Self {
-            solution: String::new(),
-            libraries: Vec::new(),
-        };
+        let mut assembly = Self { solution: String::new(), libraries: Vec::new() };
         for part in &parts {
             let text = relocate(part, &parts)?;
             match &part.module {
@@ -78,9 +68,7 @@ pub fn registry_packages(crates: &[Crate], bundle: &str) -> Result<BTreeSet<Stri
     let mut roots = HashSet::new();
     each_token(bundle.parse().map_err(syn::Error::from)?, &mut |spot| {
         if starts_with_colons(&spot.onward[1..])
-            || ["use", "crate"]
-                .iter()
-                .any(|k| is_word(spot.before.last(), k))
+            || ["use", "crate"].iter().any(|k| is_word(spot.before.last(), k))
         {
             roots.insert(spot.onward[0].span().source_text().unwrap_or_default());
         }

@@ -14,15 +14,12 @@ impl Conditions<'_> {
     /// `None` where it depends on the judge.
     pub fn evaluate(&self, predicate: &[TokenTree]) -> Option<bool> {
         match predicate {
-            [TokenTree::Ident(name)] => ["test", "doc", "doctest", "false"]
-                .iter()
-                .any(|n| name == n)
-                .then_some(false),
+            [TokenTree::Ident(name)] => {
+                ["test", "doc", "doctest", "false"].iter().any(|n| name == n).then_some(false)
+            }
             [TokenTree::Ident(operator), TokenTree::Group(operands)] => {
-                let values: Vec<_> = comma_separated(operands)
-                    .iter()
-                    .map(|p| self.evaluate(p))
-                    .collect();
+                let values: Vec<_> =
+                    comma_separated(operands).iter().map(|p| self.evaluate(p)).collect();
                 let decided_by = |value| match values.contains(&Some(value)) {
                     true => Some(value),
                     false => (!values.contains(&None)).then_some(!value),
@@ -39,35 +36,24 @@ impl Conditions<'_> {
 
     fn feature(&self, tokens: &[TokenTree]) -> Option<bool> {
         let is_feature = is_word(tokens.first(), "feature") && is_punct(tokens.get(1), '=');
-        Some(
-            self.features
-                .contains(&string_value(tokens.get(2).filter(|_| is_feature)?)?),
-        )
+        Some(self.features.contains(&string_value(tokens.get(2).filter(|_| is_feature)?)?))
     }
 
     pub fn rule_out(&self, attributes: &[Attribute]) -> bool {
-        attributes
-            .iter()
-            .any(|attribute| match &tokens_of(attribute)[..] {
-                [name] => is_word(Some(name), "test"),
-                [name, TokenTree::Group(predicate)] if is_word(Some(name), "cfg") => {
-                    comma_separated(predicate)
-                        .first()
-                        .and_then(|p| self.evaluate(p))
-                        == Some(false)
-                }
-                _ => false,
-            })
+        attributes.iter().any(|attribute| match &tokens_of(attribute)[..] {
+            [name] => is_word(Some(name), "test"),
+            [name, TokenTree::Group(predicate)] if is_word(Some(name), "cfg") => {
+                comma_separated(predicate).first().and_then(|p| self.evaluate(p)) == Some(false)
+            }
+            _ => false,
+        })
     }
 
     /// In a `cfg`, `cfg!` or `cfg_attr` at this spot, writes each feature as its value.
     pub fn settle_features(&self, spot: Spot, edits: &mut Edits) {
-        let is_condition = ["cfg", "cfg_attr"]
-            .iter()
-            .any(|name| is_word(spot.onward.first(), name));
-        let arguments = spot
-            .onward
-            .get(1 + usize::from(is_punct(spot.onward.get(1), '!')));
+        let is_condition =
+            ["cfg", "cfg_attr"].iter().any(|name| is_word(spot.onward.first(), name));
+        let arguments = spot.onward.get(1 + usize::from(is_punct(spot.onward.get(1), '!')));
         if let (true, Some(TokenTree::Group(arguments))) = (is_condition, arguments) {
             each_token(arguments.stream(), &mut |Spot { onward, .. }| {
                 if let Some(is_on) = self.feature(onward) {

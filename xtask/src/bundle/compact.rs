@@ -5,12 +5,7 @@ use anyhow::Result;
 use proc_macro2::{Delimiter, Span, TokenStream, TokenTree};
 
 pub fn compact(text: &str) -> Result<String> {
-    let mut printer = Printer {
-        text,
-        printed: String::new(),
-        done: 0,
-        open: Vec::new(),
-    };
+    let mut printer = Printer { text, printed: String::new(), done: 0, open: Vec::new() };
     printer.print_all(text.parse().map_err(syn::Error::from)?);
     Ok(printer.printed.trim_start().to_owned() + "\n")
 }
@@ -18,21 +13,16 @@ pub fn compact(text: &str) -> Result<String> {
 /// How many tokens at the start are an attribute that only documents or lints.
 fn needless_attribute(tokens: &[TokenTree]) -> Option<usize> {
     let len = 2 + usize::from(is_punct(tokens.get(1), '!'));
-    let TokenTree::Group(brackets) = tokens
-        .get(len - 1)
-        .filter(|_| is_punct(tokens.first(), '#'))?
+    let TokenTree::Group(brackets) =
+        tokens.get(len - 1).filter(|_| is_punct(tokens.first(), '#'))?
     else {
         return None;
     };
     let name = brackets.stream().into_iter().next();
-    let is_needless = ["doc", "warn", "deny", "forbid"]
-        .iter()
-        .any(|wanted| is_word(name.as_ref(), wanted));
+    let is_needless =
+        ["doc", "warn", "deny", "forbid"].iter().any(|wanted| is_word(name.as_ref(), wanted));
     // With a `$` outside its text, it is part of a macro's pattern.
-    let is_pattern = brackets
-        .stream()
-        .into_iter()
-        .any(|token| is_punct(Some(&token), '$'));
+    let is_pattern = brackets.stream().into_iter().any(|token| is_punct(Some(&token), '$'));
     (brackets.delimiter() == Delimiter::Bracket && is_needless && !is_pattern).then_some(len)
 }
 
@@ -70,19 +60,12 @@ impl Printer<'_> {
 
     fn print(&mut self, span: Span, is_closing: bool) {
         let range = span.byte_range();
-        let (gap, token) = (
-            &self.text[self.done..range.start],
-            &self.text[range.clone()],
-        );
+        let (gap, token) = (&self.text[self.done..range.start], &self.text[range.clone()]);
         if gap.contains('\n') {
             if let (Some(innermost), false) = (self.open.last_mut(), is_closing) {
                 innermost.get_or_insert(true);
             }
-            let depth = self
-                .open
-                .iter()
-                .filter(|&&indents| indents == Some(true))
-                .count();
+            let depth = self.open.iter().filter(|&&indents| indents == Some(true)).count();
             self.printed += "\n";
             self.printed += &"\t".repeat(depth + usize::from(token == "."));
         } else if !gap.is_empty() {

@@ -29,11 +29,7 @@ pub enum Link {
 
 /// The solution comes first.
 pub fn crates_of(workspace: &Workspace, problem: &Problem) -> Result<Vec<Crate>> {
-    let mut graph = Graph {
-        workspace,
-        outside: None,
-        crates: Vec::new(),
-    };
+    let mut graph = Graph { workspace, outside: None, crates: Vec::new() };
     graph.add(problem.package, problem.solution)?;
     graph.crates[0].features.insert("default".into());
     // Everything only grows, so going round until nothing does gives Cargo's answer.
@@ -53,10 +49,7 @@ pub fn crates_of(workspace: &Workspace, problem: &Problem) -> Result<Vec<Crate>>
 }
 
 fn library_of(package: &Package) -> Option<&Target> {
-    package
-        .targets
-        .iter()
-        .find(|t| t.is_lib() || t.is_rlib() || t.is_dylib() || t.is_proc_macro())
+    package.targets.iter().find(|t| t.is_lib() || t.is_rlib() || t.is_dylib() || t.is_proc_macro())
 }
 
 struct Graph<'a> {
@@ -68,11 +61,7 @@ struct Graph<'a> {
 
 impl Graph<'_> {
     fn add(&mut self, package: &Package, target: &Target) -> Result<usize> {
-        if let Some(index) = self
-            .crates
-            .iter()
-            .position(|known| known.root == target.src_path)
-        {
+        if let Some(index) = self.crates.iter().position(|known| known.root == target.src_path) {
             return Ok(index);
         }
         let name = &package.name;
@@ -81,10 +70,7 @@ impl Graph<'_> {
             "`{name}` is a procedural macro, which cannot be part of one file"
         );
         let has_script = package.targets.iter().any(Target::is_custom_build);
-        ensure!(
-            !has_script,
-            "`{name}` has a build script, which no judge would run"
-        );
+        ensure!(!has_script, "`{name}` has a build script, which no judge would run");
         ensure!(
             target.edition >= Edition::E2018,
             "`{name}` is edition 2015; give it `edition = \"2021\"`"
@@ -103,10 +89,8 @@ impl Graph<'_> {
 
     fn extend(&mut self, index: usize) -> Result<()> {
         let package = self.crates[index].package.clone();
-        let enabled = self.crates[index]
-            .features
-            .iter()
-            .filter_map(|feature| package.features.get(feature));
+        let enabled =
+            self.crates[index].features.iter().filter_map(|feature| package.features.get(feature));
         let mut passed_on = Vec::new();
         for entry in enabled.flatten().collect::<Vec<_>>() {
             let krate = &mut self.crates[index];
@@ -117,35 +101,23 @@ impl Graph<'_> {
                     if !dependency.ends_with('?') {
                         krate.switched_on.insert(dependency.into());
                         krate.features.extend(
-                            package
-                                .features
-                                .contains_key(dependency)
-                                .then(|| dependency.into()),
+                            package.features.contains_key(dependency).then(|| dependency.into()),
                         );
                     }
                 }
                 _ => drop(krate.features.insert(entry.clone())),
             }
         }
-        for dependency in package
-            .dependencies
-            .iter()
-            .filter(|d| d.kind == DependencyKind::Normal)
-        {
+        for dependency in package.dependencies.iter().filter(|d| d.kind == DependencyKind::Normal) {
             let key = dependency.rename.as_ref().unwrap_or(&dependency.name);
             if !dependency.optional || self.crates[index].switched_on.contains(key) {
-                let asked = passed_on
-                    .iter()
-                    .filter(|(name, _)| name == key)
-                    .map(|(_, feature)| *feature);
+                let asked =
+                    passed_on.iter().filter(|(name, _)| name == key).map(|(_, feature)| *feature);
                 self.link(index, dependency, asked)?;
             }
         }
         if let Some(library) = library_of(&package).filter(|_| index == 0) {
-            let (own, features) = (
-                self.add(&package, library)?,
-                self.crates[0].features.clone(),
-            );
+            let (own, features) = (self.add(&package, library)?, self.crates[0].features.clone());
             self.crates[own].features.extend(features);
             let name = self.crates[own].name.clone();
             self.crates[0].dependencies.insert(name, Link::Bundled(own));
@@ -160,10 +132,7 @@ impl Graph<'_> {
         asked: impl Iterator<Item = &'a str>,
     ) -> Result<()> {
         let (name, link) = match self.locate(dependency)? {
-            None => (
-                dependency.name.clone(),
-                Link::Registry(dependency.name.clone()),
-            ),
+            None => (dependency.name.clone(), Link::Registry(dependency.name.clone())),
             Some(package) => {
                 let library = library_of(&package)
                     .with_context(|| format!("`{}` has no library", package.name))?;
@@ -175,21 +144,14 @@ impl Graph<'_> {
                 (library.name.clone(), Link::Bundled(to))
             }
         };
-        let name = dependency
-            .rename
-            .as_ref()
-            .unwrap_or(&name)
-            .replace('-', "_");
+        let name = dependency.rename.as_ref().unwrap_or(&name).replace('-', "_");
         self.crates[from].dependencies.insert(name, link);
         Ok(())
     }
 
     /// `None` for a package from a registry.
     fn locate(&mut self, dependency: &Dependency) -> Result<Option<Package>> {
-        let source = dependency
-            .source
-            .as_ref()
-            .map(|source| source.repr.as_str());
+        let source = dependency.source.as_ref().map(|source| source.repr.as_str());
         if dependency.path.is_none() && !source.is_some_and(|source| source.starts_with("git+")) {
             return Ok(None);
         }
@@ -207,8 +169,6 @@ impl Graph<'_> {
             self.outside = Some(read_metadata(&self.workspace.root, &[])?.packages);
         }
         let found = self.outside.iter().flatten().find(is_it).cloned();
-        found
-            .with_context(|| format!("cannot find the package `{}`", dependency.name))
-            .map(Some)
+        found.with_context(|| format!("cannot find the package `{}`", dependency.name)).map(Some)
     }
 }

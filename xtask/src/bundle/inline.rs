@@ -55,21 +55,12 @@ struct Inliner<'a> {
 
 impl<'a> Inliner<'a> {
     fn read(krate: &'a Crate, path: &'a Path, children: PathBuf, depth: usize) -> Result<Self> {
-        ensure!(
-            depth < DEEPEST_NESTING,
-            "{} includes itself",
-            short_path(&files::normalize(path))
-        );
+        ensure!(depth < DEEPEST_NESTING, "{} includes itself", short_path(&files::normalize(path)));
         let mut text = files::read_text(path)?;
         if text.starts_with("#!") && !text[2..].trim_start().starts_with('[') {
             text.replace_range(..text.find('\n').unwrap_or(text.len()), "");
         }
-        let (conditions, path_base) = (
-            Conditions {
-                features: &krate.features,
-            },
-            parent_of(path),
-        );
+        let (conditions, path_base) = (Conditions { features: &krate.features }, parent_of(path));
         Ok(Self {
             krate,
             conditions,
@@ -84,12 +75,7 @@ impl<'a> Inliner<'a> {
     }
 
     fn place(&self, span: Span) -> String {
-        format!(
-            "{}:{}:{}",
-            short_path(self.path),
-            span.start().line,
-            span.start().column + 1
-        )
+        format!("{}:{}:{}", short_path(self.path), span.start().line, span.start().column + 1)
     }
 
     fn syntax_error(&self, error: &syn::Error) -> anyhow::Error {
@@ -109,10 +95,8 @@ impl<'a> Inliner<'a> {
     }
 
     fn finish(mut self) -> Result<String> {
-        let tokens = self
-            .text
-            .parse()
-            .map_err(|error| self.syntax_error(&syn::Error::from(error)))?;
+        let tokens =
+            self.text.parse().map_err(|error| self.syntax_error(&syn::Error::from(error)))?;
         each_token(tokens, &mut |spot| {
             self.conditions.settle_features(spot, &mut self.edits);
             self.note(spot.onward[0].span(), |inliner| inliner.expand(spot));
@@ -145,17 +129,10 @@ impl<'a> Inliner<'a> {
                 is_word(path.last(), "std") || is_word(path.last(), "core"),
                 "cannot tell what this `{name}!` is"
             );
-            let length = if ends_with_colons(&path[..path.len() - 1]) {
-                3
-            } else {
-                1
-            };
+            let length = if ends_with_colons(&path[..path.len() - 1]) { 3 } else { 1 };
             start = path[path.len() - length].span().byte_range().start;
         }
-        let argument = comma_separated(arguments)
-            .into_iter()
-            .next()
-            .unwrap_or_default();
+        let argument = comma_separated(arguments).into_iter().next().unwrap_or_default();
         let path = || anyhow::Ok(parent_of(self.path).join(self.constant(&argument)?));
         let expansion = match name.as_str() {
             "env" => {
@@ -180,8 +157,7 @@ impl<'a> Inliner<'a> {
                 )
             }
         };
-        self.edits
-            .replace(start..arguments.span().byte_range().end, expansion);
+        self.edits.replace(start..arguments.span().byte_range().end, expansion);
         Ok(())
     }
 
@@ -193,9 +169,7 @@ impl<'a> Inliner<'a> {
                 .and_then(string_value)
                 .context("only a string literal can be bundled here");
         };
-        let mut parts = comma_separated(arguments)
-            .into_iter()
-            .map(|part| self.constant(&part));
+        let mut parts = comma_separated(arguments).into_iter().map(|part| self.constant(&part));
         match name.to_string().as_str() {
             "concat" => parts.collect(),
             "env" => self.variable(&parts.next().unwrap_or(Ok(String::new()))?),
@@ -206,9 +180,9 @@ impl<'a> Inliner<'a> {
     fn variable(&self, name: &str) -> Result<String> {
         let package = &self.krate.package;
         Ok(match name {
-            "CARGO_MANIFEST_DIR" => crate::workspace::folder_of(package)
-                .to_string_lossy()
-                .into_owned(),
+            "CARGO_MANIFEST_DIR" => {
+                crate::workspace::folder_of(package).to_string_lossy().into_owned()
+            }
             "CARGO_PKG_NAME" => package.name.to_string(),
             "CARGO_PKG_VERSION" => package.version.to_string(),
             _ => bail!("a judge's compiler has no environment variable `{name}`"),
@@ -218,10 +192,7 @@ impl<'a> Inliner<'a> {
     /// What `#[path]` says, directly or through `#[cfg_attr]`. The attribute is removed.
     fn take_path(&mut self, module: &ItemMod) -> Result<Option<PathBuf>> {
         let value = |tokens: &[TokenTree]| {
-            tokens
-                .get(2)
-                .filter(|_| is_word(tokens.first(), "path"))
-                .and_then(string_value)
+            tokens.get(2).filter(|_| is_word(tokens.first(), "path")).and_then(string_value)
         };
         let mut found = None;
         for attribute in &module.attrs {
@@ -230,12 +201,7 @@ impl<'a> Inliner<'a> {
                 [name, TokenTree::Group(arguments)] if is_word(Some(name), "cfg_attr") => {
                     let parts = comma_separated(arguments);
                     let path = parts.iter().skip(1).find_map(|part| value(part));
-                    (
-                        path,
-                        parts
-                            .first()
-                            .and_then(|predicate| self.conditions.evaluate(predicate)),
-                    )
+                    (path, parts.first().and_then(|predicate| self.conditions.evaluate(predicate)))
                 }
                 _ => (value(&tokens), Some(true)),
             };
@@ -251,10 +217,7 @@ impl<'a> Inliner<'a> {
     }
 
     fn enter(&mut self, module: &ItemMod) -> Result<()> {
-        let (given, folder) = (
-            self.take_path(module)?,
-            self.children.join(name_of(&module.ident)),
-        );
+        let (given, folder) = (self.take_path(module)?, self.children.join(name_of(&module.ident)));
         let Some(semicolon) = &module.semi else {
             let folder = given.unwrap_or(folder);
             let outer = (
@@ -271,16 +234,13 @@ impl<'a> Inliner<'a> {
                 let found = [folder.with_extension("rs"), folder.join("mod.rs")]
                     .into_iter()
                     .find(|p| p.is_file());
-                (
-                    found.with_context(|| format!("there is no {}.rs", short_path(&folder)))?,
-                    folder,
-                )
+                (found.with_context(|| format!("there is no {}.rs", short_path(&folder)))?, folder)
             }
         };
         match flatten_file(self.krate, &path, children, self.depth + 1)? {
-            Some(body) => self
-                .edits
-                .replace(range_of(semicolon), format!(" {{\n{}\n}}", body.trim())),
+            Some(body) => {
+                self.edits.replace(range_of(semicolon), format!(" {{\n{}\n}}", body.trim()))
+            }
             None => self.edits.remove(range_of(module), &self.text),
         }
         Ok(())
@@ -301,9 +261,7 @@ impl Visit<'_> for Inliner<'_> {
                     let path = parent_of(inliner.path).join(inliner.constant(&argument)?);
                     let items =
                         flatten_file(inliner.krate, &path, parent_of(&path), inliner.depth + 1)?;
-                    inliner
-                        .edits
-                        .replace(range_of(item), items.unwrap_or_default() + "\n");
+                    inliner.edits.replace(range_of(item), items.unwrap_or_default() + "\n");
                     Ok(())
                 });
             }

@@ -41,21 +41,13 @@ struct Draft<'a> {
 pub fn run(options: &Bundle) -> Result<Status> {
     let workspace = Workspace::find()?;
     let packages = workspace.select(&options.problems)?;
-    ensure!(
-        packages.len() == 1 || !options.stdout,
-        "with --stdout, name one problem"
-    );
-    let folder = options
-        .out
-        .clone()
-        .unwrap_or_else(|| workspace.target().join("submissions"));
+    ensure!(packages.len() == 1 || !options.stdout, "with --stdout, name one problem");
+    let folder = options.out.clone().unwrap_or_else(|| workspace.target().join("submissions"));
     let destination = |name: &str| folder.join(format!("{name}.rs"));
     if options.stdout {
         console::keep_stdout_clear();
     } else {
-        packages
-            .iter()
-            .try_for_each(|package| remove_earlier(&destination(&package.name)))?;
+        packages.iter().try_for_each(|package| remove_earlier(&destination(&package.name)))?;
     }
     let judge = OnlineJudge::find(&workspace, options.judge.as_deref())?;
     let problems = workspace.problems(&packages, &serde_json::Value::Null)?;
@@ -107,10 +99,7 @@ pub fn run(options: &Bundle) -> Result<Status> {
             files::write_whole(&destination(&name), draft.text.as_bytes())?;
             name = short_path(&destination(&name));
         }
-        console::say(format!(
-            "{name}: {}, {proof}",
-            count(draft.text.len(), "byte")
-        ));
+        console::say(format!("{name}: {}, {proof}", count(draft.text.len(), "byte")));
     }
     Ok(status)
 }
@@ -119,11 +108,7 @@ pub fn run(options: &Bundle) -> Result<Status> {
 fn remove_earlier(path: &Path) -> Result<()> {
     if path.symlink_metadata().is_ok() {
         let is_ours = files::read_text(path).is_ok_and(|text| text.ends_with(SIGNATURE));
-        ensure!(
-            is_ours,
-            "{} is not a bundle, so it will not be overwritten",
-            short_path(path)
-        );
+        ensure!(is_ours, "{} is not a bundle, so it will not be overwritten", short_path(path));
         std::fs::remove_file(path)
             .with_context(|| format!("cannot remove {}", short_path(path)))?;
     }
@@ -141,12 +126,7 @@ impl<'a> Draft<'a> {
         let text = render(&Assembly::new(&crates)?)?;
         let packages = registry_packages(&crates, &text)?;
         judge.admit(&text, &packages)?;
-        Ok(Self {
-            problem,
-            crates,
-            text,
-            packages,
-        })
+        Ok(Self { problem, crates, text, packages })
     }
 }
 
@@ -160,26 +140,18 @@ fn prove(workspace: &Workspace, drafts: &mut [Draft], judge: &OnlineJudge) -> Re
         words: Vec::new(),
     };
     let mut targets = Vec::new();
-    for Draft {
-        problem, packages, ..
-    } in drafts.iter()
-    {
+    for Draft { problem, packages, .. } in drafts.iter() {
         targets.extend(scope.helper_targets(problem)?);
         targets.extend((!packages.is_empty()).then_some((problem.package, problem.solution)));
     }
-    let (built, scratch) = (
-        workspace.build(&targets, Profile::Release)?,
-        Scratch::new()?,
-    );
+    let (built, scratch) = (workspace.build(&targets, Profile::Release)?, Scratch::new()?);
 
     let progress = Progress::start(format!("Compiling {}", count(drafts.len(), "bundle")));
     let compile = |draft: &Draft| proof::compile(draft, judge, &built, &scratch);
     let mut programs = workers::map(scope.jobs, drafts, || Ok(()), |(), draft| compile(draft))?;
     drop(progress);
-    for (draft, program) in drafts
-        .iter_mut()
-        .zip(&mut programs)
-        .filter(|(_, program)| program.is_err())
+    for (draft, program) in
+        drafts.iter_mut().zip(&mut programs).filter(|(_, program)| program.is_err())
     {
         if let Ok(whole) = Draft::new(workspace, draft.problem, judge, Assembly::whole)
             && let compiled @ Ok(_) = compile(&whole)?
@@ -191,10 +163,6 @@ fn prove(workspace: &Workspace, drafts: &mut [Draft], judge: &OnlineJudge) -> Re
             (*draft, *program) = (whole, compiled);
         }
     }
-    let entries: Vec<_> = drafts
-        .iter()
-        .map(|draft| draft.problem)
-        .zip(programs)
-        .collect();
+    let entries: Vec<_> = drafts.iter().map(|draft| draft.problem).zip(programs).collect();
     schedule::judge_all(workspace, &built, &entries, &scope)
 }

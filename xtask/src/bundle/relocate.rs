@@ -25,24 +25,17 @@ impl Part<'_> {
     fn exported_macros(&self) -> Vec<(String, String)> {
         fn gather(items: &[Item], outer: &str, text: &str) -> Vec<(String, String)> {
             let found = items.iter().flat_map(|item| {
-                let cfgs = head_of(item)
-                    .0
-                    .iter()
-                    .filter(|attribute| attribute.path().is_ident("cfg"));
+                let cfgs =
+                    head_of(item).0.iter().filter(|attribute| attribute.path().is_ident("cfg"));
                 let cfgs = outer.to_owned()
-                    + &cfgs
-                        .map(|cfg| format!("#[{}] ", &text[range_of(&cfg.meta)]))
-                        .join("");
+                    + &cfgs.map(|cfg| format!("#[{}] ", &text[range_of(&cfg.meta)])).join("");
                 match item {
-                    Item::Mod(ItemMod {
-                        content: Some((_, inner)),
-                        ..
-                    }) => gather(inner, &cfgs, text),
-                    Item::Macro(ItemMacro {
-                        ident: Some(name),
-                        attrs,
-                        ..
-                    }) if has_attribute(attrs, "macro_export") => {
+                    Item::Mod(ItemMod { content: Some((_, inner)), .. }) => {
+                        gather(inner, &cfgs, text)
+                    }
+                    Item::Macro(ItemMacro { ident: Some(name), attrs, .. })
+                        if has_attribute(attrs, "macro_export") =>
+                    {
                         vec![(name.to_string(), cfgs)]
                     }
                     _ => Vec::new(),
@@ -50,20 +43,12 @@ impl Part<'_> {
             });
             found.collect()
         }
-        if self.module.is_some() {
-            gather(&self.file.items, "", &self.text)
-        } else {
-            Vec::new()
-        }
+        if self.module.is_some() { gather(&self.file.items, "", &self.text) } else { Vec::new() }
     }
 
     /// An exported macro lands in the bundle's root, so its name there says whose it is.
     fn macro_name(&self, name: &str) -> String {
-        format!(
-            "__{}_{}",
-            self.module.as_deref().unwrap_or(""),
-            name.trim_start_matches("r#")
-        )
+        format!("__{}_{}", self.module.as_deref().unwrap_or(""), name.trim_start_matches("r#"))
     }
 
     fn macro_paths(&self) -> impl Iterator<Item = (String, String)> {
@@ -83,11 +68,7 @@ pub fn type_names(items: &[Item]) -> Vec<(String, Option<String>)> {
                 .collect()
         }
         Item::ExternCrate(item) => {
-            let name = name_of(
-                item.rename
-                    .as_ref()
-                    .map_or(&item.ident, |(_, rename)| rename),
-            );
+            let name = name_of(item.rename.as_ref().map_or(&item.ident, |(_, rename)| rename));
             vec![(name.clone(), Some(name))]
         }
         Item::Fn(_) | Item::Const(_) | Item::Static(_) => Vec::new(),
@@ -101,31 +82,22 @@ pub fn relocate(part: &Part, parts: &[Part]) -> Result<String> {
         Link::Bundled(index) => format!("crate::{}", parts[*index].module.as_deref().unwrap_or("")),
         Link::Registry(name) => format!("::{}", name.replace('-', "_")),
     };
-    let dependencies = part
-        .krate
-        .dependencies
-        .iter()
-        .map(|(name, link)| (name.clone(), path_of(link)));
+    let dependencies =
+        part.krate.dependencies.iter().map(|(name, link)| (name.clone(), path_of(link)));
     let mut mover = Mover {
         part,
         parts,
-        crates: dependencies
-            .filter(|(name, path)| path.strip_prefix("::") != Some(name))
-            .collect(),
+        crates: dependencies.filter(|(name, path)| path.strip_prefix("::") != Some(name)).collect(),
         macros: part.macro_paths().collect(),
         scopes: vec![(0..part.text.len(), shadows(&part.file.items))],
         edits: Edits::default(),
     };
     mover.visit_file(&part.file);
-    each_token(part.text.parse().map_err(syn::Error::from)?, &mut |spot| {
-        mover.rewrite(spot)
-    });
+    each_token(part.text.parse().map_err(syn::Error::from)?, &mut |spot| mover.rewrite(spot));
     if part.module.is_some() {
         // The others only mean something on a crate.
         let is_kept = |attribute: &Attribute| {
-            ["allow", "cfg"]
-                .iter()
-                .any(|name| attribute.path().is_ident(name))
+            ["allow", "cfg"].iter().any(|name| attribute.path().is_ident(name))
         };
         let inner = part
             .file
@@ -136,10 +108,7 @@ pub fn relocate(part: &Part, parts: &[Part]) -> Result<String> {
     }
     let exports = part.exported_macros().into_iter();
     let exports = exports.map(|(name, cfgs)| {
-        format!(
-            "\n{cfgs}pub use crate::{} as {name};",
-            part.macro_name(&name)
-        )
+        format!("\n{cfgs}pub use crate::{} as {name};", part.macro_name(&name))
     });
     Ok(mover.edits.apply(&part.text) + &exports.collect::<String>())
 }
@@ -147,10 +116,7 @@ pub fn relocate(part: &Part, parts: &[Part]) -> Result<String> {
 /// `use dsu::dsu;` brings a function or a macro, and leaves `dsu::` meaning the crate.
 fn shadows(items: &[Item]) -> HashSet<String> {
     let names = type_names(items).into_iter();
-    names
-        .filter(|(name, root)| root.as_ref() != Some(name))
-        .map(|(name, _)| name)
-        .collect()
+    names.filter(|(name, root)| root.as_ref() != Some(name)).map(|(name, _)| name).collect()
 }
 
 struct Mover<'a> {
@@ -166,21 +132,14 @@ struct Mover<'a> {
 
 impl Mover<'_> {
     fn own_root(&self) -> String {
-        self.part
-            .module
-            .iter()
-            .fold("crate".into(), |root, module| root + "::" + module)
+        self.part.module.iter().fold("crate".into(), |root, module| root + "::" + module)
     }
 
     fn rewrite(&mut self, spot: Spot) {
         let TokenTree::Ident(word) = &spot.onward[0] else {
             return;
         };
-        let (name, range, after) = (
-            word.to_string(),
-            word.span().byte_range(),
-            &spot.onward[1..],
-        );
+        let (name, range, after) = (word.to_string(), word.span().byte_range(), &spot.onward[1..]);
         let is_variable = is_punct(spot.before.last(), '$');
         if name == "crate" && self.part.module.is_some() && !is_word(spot.before.last(), "extern") {
             // `pub(crate)` keeps its reach, so that globs and method calls find what they did.
@@ -214,27 +173,18 @@ impl Mover<'_> {
                 |word: &syn::Ident| syn::parse_str::<syn::Path>(&word.to_string()).is_err();
             let (head, colons) = before.split_at(before.len() - 2);
             if !matches!(head.last(), Some(TokenTree::Ident(word)) if !is_keyword(word)) {
-                self.edits.replace(
-                    colons[0].span().byte_range().start..range.end,
-                    format!(" {path}"),
-                );
+                self.edits
+                    .replace(colons[0].span().byte_range().start..range.end, format!(" {path}"));
             }
             return;
         }
-        let scope = self
-            .scopes
-            .iter()
-            .rfind(|(module, _)| module.contains(&range.start));
+        let scope = self.scopes.iter().rfind(|(module, _)| module.contains(&range.start));
         // A solution without modules sees the libraries beside it, and can stay as it was written.
         let is_beside = self.part.module.is_none()
             && self.scopes.len() == 1
             && *path == format!("crate::{name}");
         if !is_beside && !scope.is_some_and(|(_, hidden)| hidden.contains(name)) {
-            let space = if is_punct(before.last(), ':') {
-                " "
-            } else {
-                ""
-            };
+            let space = if is_punct(before.last(), ':') { " " } else { "" };
             self.edits.replace(range, format!("{space}{path}"));
         }
     }
@@ -242,24 +192,16 @@ impl Mover<'_> {
 
 impl Visit<'_> for Mover<'_> {
     fn visit_item_mod(&mut self, module: &ItemMod) {
-        self.scopes.extend(
-            module
-                .content
-                .iter()
-                .map(|(_, items)| (range_of(module), shadows(items))),
-        );
+        self.scopes
+            .extend(module.content.iter().map(|(_, items)| (range_of(module), shadows(items))));
         visit::visit_item_mod(self, module);
     }
 
     fn visit_item_macro(&mut self, item: &ItemMacro) {
-        let export = item
-            .attrs
-            .iter()
-            .find(|attribute| attribute.path().is_ident("macro_export"));
+        let export = item.attrs.iter().find(|attribute| attribute.path().is_ident("macro_export"));
         if let (Some(name), Some(export), Some(_)) = (&item.ident, export, &self.part.module) {
             self.edits.replace(range_of(export), "#[macro_export]");
-            self.edits
-                .replace(range_of(name), self.part.macro_name(&name.to_string()));
+            self.edits.replace(range_of(name), self.part.macro_name(&name.to_string()));
         }
     }
 
@@ -272,31 +214,26 @@ impl Visit<'_> for Mover<'_> {
                 _ => continue,
             };
             let name = word.to_string();
-            if let ([_], Some(path)) = (
-                &import.path[..],
-                self.crates.get(&name).or(self.macros.get(&name)),
-            ) {
+            if let ([_], Some(path)) =
+                (&import.path[..], self.crates.get(&name).or(self.macros.get(&name)))
+            {
                 item.leading_colon
                     .iter()
                     .for_each(|colons| self.edits.replace(range_of(colons), " "));
-                self.edits
-                    .replace(range_of(word), format!("{path}{rename}"));
+                self.edits.replace(range_of(word), format!("{path}{rename}"));
             }
             if import.path.len() == 1
                 && self.crates.contains_key(&import.path[0])
                 && self.part.module.is_none()
             {
-                self.edits
-                    .insert(range_of(item).start, "#[allow(unused_imports)]\n");
+                self.edits.insert(range_of(item).start, "#[allow(unused_imports)]\n");
             }
         }
     }
 
     fn visit_item_extern_crate(&mut self, item: &ItemExternCrate) {
-        let (original, name) = (
-            item.ident.to_string(),
-            item.rename.as_ref().map_or(&item.ident, |(_, name)| name),
-        );
+        let (original, name) =
+            (item.ident.to_string(), item.rename.as_ref().map_or(&item.ident, |(_, name)| name));
         let path = match self.part.krate.dependencies.get(&original) {
             Some(Link::Bundled(index)) if has_attribute(&item.attrs, "macro_use") => {
                 for (name, path) in self.parts[*index].macro_paths() {
@@ -318,11 +255,7 @@ impl Visit<'_> for Mover<'_> {
                 return;
             }
         };
-        let visibility = if matches!(item.vis, syn::Visibility::Inherited) {
-            ""
-        } else {
-            "pub "
-        };
+        let visibility = if matches!(item.vis, syn::Visibility::Inherited) { "" } else { "pub " };
         self.edits.replace(
             range_of(item),
             format!("#[allow(unused_imports)]\n{visibility}use {path} as {name};"),

@@ -21,15 +21,8 @@ impl Edits {
 
     /// Takes the blank space before it too, unless that ends a line comment and more follows.
     pub fn remove(&mut self, range: Range<usize>, text: &str) {
-        let ends_line = text[range.end..]
-            .lines()
-            .next()
-            .is_none_or(|rest| rest.trim().is_empty());
-        let start = if ends_line {
-            text[..range.start].trim_end().len()
-        } else {
-            range.start
-        };
+        let ends_line = text[range.end..].lines().next().is_none_or(|rest| rest.trim().is_empty());
+        let start = if ends_line { text[..range.start].trim_end().len() } else { range.start };
         self.replace(start..range.end, "");
     }
 
@@ -39,8 +32,7 @@ impl Edits {
 
     /// An edit within another is dropped.
     pub fn apply(mut self, text: &str) -> String {
-        self.0
-            .sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
+        self.0.sort_by_key(|(range, _)| (range.start, !range.is_empty(), Reverse(range.end)));
         let (mut edited, mut done) = (String::new(), 0);
         for (range, replacement) in self.0 {
             if range.start >= done {
@@ -72,11 +64,7 @@ pub fn each_token(stream: TokenStream, visit: &mut impl FnMut(Spot)) {
         let tokens: Vec<TokenTree> = stream.into_iter().collect();
         for index in 0..tokens.len() {
             let (before, onward) = tokens.split_at(index);
-            visit(Spot {
-                before,
-                onward,
-                has_prefix,
-            });
+            visit(Spot { before, onward, has_prefix });
             if let TokenTree::Group(group) = &onward[0] {
                 walk(
                     group.stream(),
@@ -110,12 +98,11 @@ pub fn ends_with_colons(tokens: &[TokenTree]) -> bool {
 /// The name and arguments of `name!(..)` at the start of `tokens`.
 pub fn macro_call(tokens: &[TokenTree]) -> Option<(&Ident, &Group)> {
     match tokens {
-        [
-            TokenTree::Ident(name),
-            bang,
-            TokenTree::Group(arguments),
-            ..,
-        ] if is_punct(Some(bang), '!') => Some((name, arguments)),
+        [TokenTree::Ident(name), bang, TokenTree::Group(arguments), ..]
+            if is_punct(Some(bang), '!') =>
+        {
+            Some((name, arguments))
+        }
         _ => None,
     }
 }
@@ -123,16 +110,11 @@ pub fn macro_call(tokens: &[TokenTree]) -> Option<(&Ident, &Group)> {
 pub fn comma_separated(group: &Group) -> Vec<Vec<TokenTree>> {
     let tokens: Vec<TokenTree> = group.stream().into_iter().collect();
     let parts = tokens.split(|token| is_punct(Some(token), ','));
-    parts
-        .filter(|part| !part.is_empty())
-        .map(<[_]>::to_vec)
-        .collect()
+    parts.filter(|part| !part.is_empty()).map(<[_]>::to_vec).collect()
 }
 
 pub fn string_value(token: &TokenTree) -> Option<String> {
-    syn::parse2::<syn::LitStr>(token.clone().into())
-        .ok()
-        .map(|literal| literal.value())
+    syn::parse2::<syn::LitStr>(token.clone().into()).ok().map(|literal| literal.value())
 }
 
 /// Without the `r#` of a raw identifier.
@@ -141,9 +123,7 @@ pub fn name_of(ident: &Ident) -> String {
 }
 
 pub fn has_attribute(attributes: &[Attribute], name: &str) -> bool {
-    attributes
-        .iter()
-        .any(|attribute| attribute.path().is_ident(name))
+    attributes.iter().any(|attribute| attribute.path().is_ident(name))
 }
 
 /// An item's attributes, and the visibility and name of what it defines.
@@ -183,28 +163,16 @@ pub fn imports_of(tree: &UseTree) -> Vec<Import<'_>> {
                 return gather(&step.tree, [path, vec![name_of(&step.ident)]].concat());
             }
             UseTree::Group(group) => {
-                return group
-                    .items
-                    .iter()
-                    .flat_map(|t| gather(t, path.clone()))
-                    .collect();
+                return group.items.iter().flat_map(|t| gather(t, path.clone())).collect();
             }
             UseTree::Glob(_) => {
-                return vec![Import {
-                    leaf: tree,
-                    path,
-                    name: None,
-                }];
+                return vec![Import { leaf: tree, path, name: None }];
             }
             UseTree::Name(leaf) => (&leaf.ident, None),
             UseTree::Rename(leaf) => (&leaf.ident, Some(name_of(&leaf.rename))),
         };
         path.extend((last != "self").then(|| name_of(last)));
-        vec![Import {
-            leaf: tree,
-            name: rename.or(path.last().cloned()),
-            path,
-        }]
+        vec![Import { leaf: tree, name: rename.or(path.last().cloned()), path }]
     }
     gather(tree, Vec::new())
 }

@@ -16,16 +16,11 @@ pub fn publish(reports: &[Report], root: &Path) -> Result<()> {
     for report in reports {
         if let Some((result, failure)) = report.failures().first() {
             let within = |base: &Path| report.source.strip_prefix(base).ok();
-            let file = checkout
-                .as_deref()
-                .and_then(within)
-                .or(within(root))
-                .unwrap_or(&report.source);
+            let file =
+                checkout.as_deref().and_then(within).or(within(root)).unwrap_or(&report.source);
             let file = property(&file.iter().map(|part| part.to_string_lossy()).join("/"));
-            let title = property(&format!(
-                "{} {}, {}",
-                failure.verdict, report.problem, result.name
-            ));
+            let title =
+                property(&format!("{} {}, {}", failure.verdict, report.problem, result.name));
             let message = data(&format!("{}\n{}", failure.message, result.details()));
             let _ = writeln!(stdout(), "::error file={file},title={title}::{message}");
         }
@@ -39,31 +34,22 @@ pub fn publish(reports: &[Report], root: &Path) -> Result<()> {
 }
 
 fn data(text: &str) -> String {
-    printable(text.trim_end())
-        .replace('%', "%25")
-        .replace('\n', "%0A")
+    printable(text.trim_end()).replace('%', "%25").replace('\n', "%0A")
 }
 
 fn property(text: &str) -> String {
-    data(&one_line(text))
-        .replace(':', "%3A")
-        .replace(',', "%2C")
+    data(&one_line(text)).replace(':', "%3A").replace(',', "%2C")
 }
 
 fn summary(reports: &[Report]) -> String {
     let mut summary =
         "| Problem | Cases | Verdict | Slowest | Memory |\n|---|--:|---|--:|--:|\n".to_owned();
     for report in reports {
-        let (slowest, memory) = (
-            report.slowest().as_millis(),
-            mebibytes(report.most_memory()),
-        );
+        let (slowest, memory) = (report.slowest().as_millis(), mebibytes(report.most_memory()));
         let (name, cases, verdict) = (markdown(&report.problem), report.cases(), report.verdict());
         summary += &format!("| {name} | {cases} | {verdict} | {slowest} ms | {memory} |\n");
     }
-    let firsts = reports
-        .iter()
-        .filter_map(|report| Some((report, *report.failures().first()?)));
+    let firsts = reports.iter().filter_map(|report| Some((report, *report.failures().first()?)));
     for (report, (result, failure)) in firsts.take(EXPLAINED_PROBLEMS) {
         let title = markdown(&format!("{}, {}", report.problem, result.name));
         // An indented block has no fence that the text inside could close.

@@ -5,9 +5,8 @@ use crate::text::{milliseconds, short_path};
 use serde_json::{Value, json};
 
 pub fn render(reports: &[Report]) -> Value {
-    let results = reports
-        .iter()
-        .flat_map(|report| report.results.iter().map(|r| result(&report.problem, r)));
+    let results =
+        reports.iter().flat_map(|report| report.results.iter().map(|r| result(&report.problem, r)));
     let catches = reports.iter().flat_map(|report| {
         report.catches.iter().map(|catch| {
             let verdict = catch.verdict.to_string();
@@ -31,10 +30,7 @@ fn result(problem: &str, result: &CaseResult) -> Value {
         object["message"] = json!(failure.message);
         object["repeat"] = json!(result.repeat);
         object["input_file"] = json!(result.input_file.as_deref().map(short_path));
-        outcome
-            .evidence
-            .parts()
-            .for_each(|(name, text)| object[name] = json!(text));
+        outcome.evidence.parts().for_each(|(name, text)| object[name] = json!(text));
     }
     object
 }

@@ -23,12 +23,7 @@ pub fn run(options: &Check) -> Result<Status> {
     let problems = workspace.problems(&packages, &judging.overrides())?;
     let program = judging.program()?;
     let mut words = judging.words();
-    words.extend(
-        options
-            .cases
-            .iter()
-            .flat_map(|folder| cli::option("cases", short_path(folder))),
-    );
+    words.extend(options.cases.iter().flat_map(|folder| cli::option("cases", short_path(folder))));
     let scope = Scope {
         folder: options.cases.as_deref(),
         only: options.only.as_deref(),
@@ -42,21 +37,12 @@ pub fn run(options: &Check) -> Result<Status> {
 
     let mut targets = Vec::new();
     for problem in &problems {
-        targets.extend(
-            program
-                .is_none()
-                .then_some((problem.package, problem.solution)),
-        );
+        targets.extend(program.is_none().then_some((problem.package, problem.solution)));
         targets.extend(scope.helper_targets(problem)?);
     }
     let built = workspace.build(&targets, judging.profile())?;
     let entries = problems.iter().map(|problem| {
-        (
-            problem,
-            program
-                .clone()
-                .map_or_else(|| built.program(problem.solution), Ok),
-        )
+        (problem, program.clone().map_or_else(|| built.program(problem.solution), Ok))
     });
     let reports = schedule::judge_all(&workspace, &built, &entries.collect::<Vec<_>>(), &scope)?;
 
@@ -70,11 +56,7 @@ pub fn run(options: &Check) -> Result<Status> {
     if console::is_github_actions() {
         github::publish(&reports, &workspace.root)?;
     }
-    Ok(reports
-        .iter()
-        .map(|report| report.verdict().status())
-        .max()
-        .unwrap_or_default())
+    Ok(reports.iter().map(|report| report.verdict().status()).max().unwrap_or_default())
 }
 
 fn select<'a>(workspace: &'a Workspace, options: &Check) -> Result<Vec<&'a Package>> {
@@ -86,11 +68,7 @@ fn select<'a>(workspace: &'a Workspace, options: &Check) -> Result<Vec<&'a Packa
         "with --program, --cases or --only, name one problem"
     );
     if let Some(shard) = options.shard {
-        packages = packages
-            .into_iter()
-            .skip(shard.index)
-            .step_by(shard.count)
-            .collect();
+        packages = packages.into_iter().skip(shard.index).step_by(shard.count).collect();
     }
     match &options.since {
         Some(revision) => workspace.affected_since(revision, packages),

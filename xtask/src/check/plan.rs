@@ -55,11 +55,7 @@ pub type Obstacle = (&'static str, Failure);
 
 impl Scope<'_> {
     fn roles(&self) -> &'static [Role] {
-        if self.folder.is_some() {
-            &[Role::Checker, Role::Interactor]
-        } else {
-            &Role::ALL
-        }
+        if self.folder.is_some() { &[Role::Checker, Role::Interactor] } else { &Role::ALL }
     }
 
     pub fn helper_targets<'a>(
@@ -70,10 +66,7 @@ impl Scope<'_> {
         if self.proves_cases {
             targets.extend(problem.wrong_solutions()?.iter().map(|wrong| wrong.target));
         }
-        Ok(targets
-            .into_iter()
-            .map(|target| (problem.package, target))
-            .collect())
+        Ok(targets.into_iter().map(|target| (problem.package, target)).collect())
     }
 
     pub fn plan(
@@ -89,10 +82,9 @@ impl Scope<'_> {
         match self.add_cases(problem, &mut plan) {
             Ok(()) => Ok(Ok(plan)),
             Err(error) if error.is::<Interrupted>() => Err(error),
-            Err(error) => Ok(Err((
-                "cases",
-                Failure::new(Verdict::JudgeError, format!("{error:#}")),
-            ))),
+            Err(error) => {
+                Ok(Err(("cases", Failure::new(Verdict::JudgeError, format!("{error:#}")))))
+            }
         }
     }
 
@@ -102,20 +94,12 @@ impl Scope<'_> {
         solution: &Result<Program, Failure>,
         built: &Built,
     ) -> Result<Result<Plan, Failure>> {
-        let wrong = if self.proves_cases {
-            problem.wrong_solutions()?
-        } else {
-            Vec::new()
-        };
+        let wrong = if self.proves_cases { problem.wrong_solutions()? } else { Vec::new() };
         let suspects = wrong.iter().map(|wrong| {
             let program = built.program(wrong.target).map_err(|failure| {
                 Failure::of_helper(&format!("wrong solution `{}`", wrong.name), failure.message)
             })?;
-            Ok(Suspect {
-                name: wrong.name.into(),
-                program,
-                verdict: wrong.verdict,
-            })
+            Ok(Suspect { name: wrong.name.into(), program, verdict: wrong.verdict })
         });
         Ok(solution.clone().and_then(|solution| {
             Ok(Plan {
@@ -130,47 +114,34 @@ impl Scope<'_> {
     }
 
     fn add_cases(&self, problem: &Problem, plan: &mut Plan) -> Result<()> {
-        let folder = self
-            .folder
-            .map_or_else(|| problem.cases_folder(), Path::to_owned);
+        let folder = self.folder.map_or_else(|| problem.cases_folder(), Path::to_owned);
         if self.folder.is_some() || folder.exists() {
             let stored = cases::find(&folder)?.into_iter();
-            plan.cases.extend(stored.map(|s| PlannedCase {
-                name: s.name,
-                source: Source::Stored(s.case),
-            }));
+            plan.cases.extend(
+                stored.map(|s| PlannedCase { name: s.name, source: Source::Stored(s.case) }),
+            );
         }
         match Workshop::missing_from(&plan.toolkit) {
             Some(_) if plan.toolkit.generator.is_none() => {}
-            Some(missing) => plan
-                .notes
-                .push(format!("no cases were generated: {missing}")),
+            Some(missing) => plan.notes.push(format!("no cases were generated: {missing}")),
             None => match Workshop::new(&plan.toolkit)?.greet() {
                 Ok(names) => plan.cases.extend(generated_cases(names, problem)),
                 Err(error) => plan.generator_fault = Some(error.downcast()?),
             },
         }
-        if let Some(only) = self
-            .only
-            .filter(|_| !matches!(plan.generator_fault, Some(Fault::Broken(_))))
+        if let Some(only) =
+            self.only.filter(|_| !matches!(plan.generator_fault, Some(Fault::Broken(_))))
         {
             let hint = suggestion(only, plan.cases.iter().map(|case| case.name.as_str()));
             plan.cases.retain(|case| case.name == only);
-            ensure!(
-                !plan.cases.is_empty(),
-                "there is no case `{}`{hint}",
-                one_line(only)
-            );
+            ensure!(!plan.cases.is_empty(), "there is no case `{}`{hint}", one_line(only));
         }
         Ok(())
     }
 
     pub fn no_cases(&self, problem: &Problem) -> Obstacle {
-        let folder = short_path(
-            &self
-                .folder
-                .map_or_else(|| problem.cases_folder(), Path::to_owned),
-        );
+        let folder =
+            short_path(&self.folder.map_or_else(|| problem.cases_folder(), Path::to_owned));
         let message = format!("there are no cases in {folder}; add NAME.in and NAME.ans");
         ("cases", Failure::new(Verdict::JudgeError, message))
     }
@@ -178,19 +149,13 @@ impl Scope<'_> {
 
 /// The slash keeps their names apart from those of stored cases.
 fn generated_cases(names: Vec<String>, problem: &Problem) -> impl Iterator<Item = PlannedCase> {
-    let named = names
-        .into_iter()
-        .map(|name| (name.clone(), Source::Named(name)));
+    let named = names.into_iter().map(|name| (name.clone(), Source::Named(name)));
     let max_size = problem.settings.max_size;
     let random = (1..=problem.settings.random_cases).map(move |seed| {
         let size = max_size.min((1 + (seed - 1) % 20).pow(2));
-        (
-            format!("random-{seed}"),
-            Source::Random(Draw { seed, size }),
-        )
+        (format!("random-{seed}"), Source::Random(Draw { seed, size }))
     });
-    named.chain(random).map(|(name, source)| PlannedCase {
-        name: format!("generated/{name}"),
-        source,
-    })
+    named
+        .chain(random)
+        .map(|(name, source)| PlannedCase { name: format!("generated/{name}"), source })
 }

@@ -66,39 +66,24 @@ impl Report {
     }
 
     pub fn verdict(&self) -> Verdict {
-        self.failures()
-            .first()
-            .map_or(Verdict::Accepted, |(_, failure)| failure.verdict)
+        self.failures().first().map_or(Verdict::Accepted, |(_, failure)| failure.verdict)
     }
 
     /// "12", or "9/12" if only nine passed.
     pub fn cases(&self) -> String {
         let cases = || self.results.iter().filter(|result| result.is_case);
-        match (
-            cases()
-                .filter(|result| result.outcome.failure.is_none())
-                .count(),
-            cases().count(),
-        ) {
+        match (cases().filter(|result| result.outcome.failure.is_none()).count(), cases().count()) {
             (passed, all) if passed == all => all.to_string(),
             (passed, all) => format!("{passed}/{all}"),
         }
     }
 
     pub fn slowest(&self) -> Duration {
-        self.results
-            .iter()
-            .map(|result| result.outcome.usage.cpu)
-            .max()
-            .unwrap_or_default()
+        self.results.iter().map(|result| result.outcome.usage.cpu).max().unwrap_or_default()
     }
 
     pub fn most_memory(&self) -> u64 {
-        self.results
-            .iter()
-            .map(|result| result.outcome.usage.memory_bytes)
-            .max()
-            .unwrap_or(0)
+        self.results.iter().map(|result| result.outcome.usage.memory_bytes).max().unwrap_or(0)
     }
 }
 
@@ -108,13 +93,9 @@ impl CaseResult {
         let mut details = String::new();
         for (name, text) in self.outcome.evidence.parts() {
             let file = self.input_file.as_ref().filter(|_| name == "input");
-            let file = file.map_or(String::new(), |path| {
-                format!(" ({})", one_line(short_path(path)))
-            });
-            details += &format!(
-                "--- {name}{file}\n{}\n",
-                text.strip_suffix('\n').unwrap_or(text)
-            );
+            let file =
+                file.map_or(String::new(), |path| format!(" ({})", one_line(short_path(path))));
+            details += &format!("--- {name}{file}\n{}\n", text.strip_suffix('\n').unwrap_or(text));
         }
         details + &format!("--- repeat with\n{}\n", self.repeat)
     }

@@ -53,24 +53,14 @@ pub fn judge_all(
         entries,
         || Ok(()),
         |(), (problem, solution)| {
-            Ok(scope
-                .plan(problem, solution, built)?
-                .map(|plan| Trial::new(problem, plan)))
+            Ok(scope.plan(problem, solution, built)?.map(|plan| Trial::new(problem, plan)))
         },
     )?;
-    let tasks = trials
-        .iter()
-        .flatten()
-        .flat_map(|t| (0..t.plan.cases.len()).map(move |index| (t, index)));
+    let tasks =
+        trials.iter().flatten().flat_map(|t| (0..t.plan.cases.len()).map(move |index| (t, index)));
     let (tasks, done) = (tasks.collect_vec(), AtomicUsize::new(0));
     let progress = Progress::start(format!("Judging {}", count(entries.len(), "problem")));
-    let new_worker = || {
-        Ok(Worker {
-            workspace,
-            judge: Judge::new()?,
-            workshop: None,
-        })
-    };
+    let new_worker = || Ok(Worker { workspace, judge: Judge::new()?, workshop: None });
     let results = workers::map(scope.jobs, &tasks, new_worker, |worker, &(trial, index)| {
         let result = worker.run(trial, index);
         let done = done.fetch_add(1, Relaxed) + 1;
@@ -82,32 +72,20 @@ pub fn judge_all(
     let report = |((problem, _), trial): (&Entry, &Result<Trial, Obstacle>)| {
         let mut report = Report::new(problem);
         match trial {
-            Ok(trial) => trial.conclude(
-                results.by_ref().take(trial.plan.cases.len()).flatten(),
-                &mut report,
-            ),
+            Ok(trial) => {
+                trial.conclude(results.by_ref().take(trial.plan.cases.len()).flatten(), &mut report)
+            }
             Err(obstacle) => report.add_obstacle(obstacle.clone()),
         }
         if report.results.is_empty() {
             report.add_obstacle(scope.no_cases(problem));
         }
-        for result in report
-            .results
-            .iter_mut()
-            .filter(|result| result.outcome.failure.is_some())
-        {
-            let mut words = [
-                workspace.command(),
-                vec!["check".into(), problem.name().into()],
-            ]
-            .concat();
+        for result in report.results.iter_mut().filter(|result| result.outcome.failure.is_some()) {
+            let mut words =
+                [workspace.command(), vec!["check".into(), problem.name().into()]].concat();
             words.extend(scope.words.iter().cloned());
             words.extend(
-                result
-                    .is_case
-                    .then(|| cli::option("only", &result.name))
-                    .into_iter()
-                    .flatten(),
+                result.is_case.then(|| cli::option("only", &result.name)).into_iter().flatten(),
             );
             result.repeat = shell_command(&words);
         }
@@ -138,27 +116,22 @@ impl<'a> Trial<'a> {
     fn conclude(&self, results: impl Iterator<Item = CaseResult>, report: &mut Report) {
         report.results.extend(results);
         report.notes.clone_from(&self.plan.notes);
-        let skipped = count(
-            self.plan.cases.len() - report.results.len(),
-            "generated case",
-        );
+        let skipped = count(self.plan.cases.len() - report.results.len(), "generated case");
         match (&self.plan.generator_fault, self.unwritten.get()) {
             (Some(Fault::Broken(failure)), _) => {
                 report.add_obstacle(("generated", failure.clone()))
             }
-            (Some(unwritten), _) => report
-                .notes
-                .push(format!("no cases were generated: {unwritten}")),
-            (_, Some(unwritten)) => report
-                .notes
-                .push(format!("no cases were generated: {unwritten}")),
+            (Some(unwritten), _) => {
+                report.notes.push(format!("no cases were generated: {unwritten}"))
+            }
+            (_, Some(unwritten)) => {
+                report.notes.push(format!("no cases were generated: {unwritten}"))
+            }
             _ if report.results.len() == self.plan.cases.len() => {}
-            _ if self.is_generating() => report
-                .notes
-                .push(format!("the brute force declined {skipped}")),
-            _ => report
-                .notes
-                .push(format!("skipped {skipped} after these failures")),
+            _ if self.is_generating() => {
+                report.notes.push(format!("the brute force declined {skipped}"))
+            }
+            _ => report.notes.push(format!("skipped {skipped} after these failures")),
         }
         let is_whole = report.verdict() == Verdict::Accepted;
         for (suspect, caught_at) in self.plan.suspects.iter().zip(&self.caught_at) {
@@ -185,9 +158,7 @@ impl<'a> Worker<'a> {
         let (case, outcome) = match self.prepare(trial, planned) {
             Ok(None) => return Ok(None),
             Ok(Some(case)) => {
-                let outcome = self
-                    .judge
-                    .judge(&plan.toolkit.rules, &plan.solution, &case)?;
+                let outcome = self.judge.judge(&plan.toolkit.rules, &plan.solution, &case)?;
                 self.try_suspects(trial, index, &case)?;
                 (case, outcome)
             }
@@ -205,9 +176,7 @@ impl<'a> Worker<'a> {
                 }
             },
         };
-        trial
-            .time_outs
-            .fetch_add((outcome.verdict() == Verdict::TimeLimit).into(), Relaxed);
+        trial.time_outs.fetch_add((outcome.verdict() == Verdict::TimeLimit).into(), Relaxed);
         let input_file = match planned.source {
             Source::Stored(_) => Some(case.input),
             _ if outcome.failure.is_some() => self.keep(trial, planned, &case)?,
@@ -225,10 +194,7 @@ impl<'a> Worker<'a> {
     fn try_suspects(&mut self, trial: &Trial, index: usize, case: &Case) -> Result<()> {
         for (suspect, caught_at) in trial.plan.suspects.iter().zip(&trial.caught_at) {
             if caught_at.load(Relaxed) > index
-                && self
-                    .judge
-                    .judge(&trial.plan.toolkit.rules, &suspect.program, case)?
-                    .verdict()
+                && self.judge.judge(&trial.plan.toolkit.rules, &suspect.program, case)?.verdict()
                     == suspect.verdict
             {
                 caught_at.fetch_min(index, Relaxed);
@@ -250,12 +216,7 @@ impl<'a> Worker<'a> {
                 workshop.write_input(Recipe::Named(name))?;
                 let declined =
                     || Fault::Broken(Failure::of_helper("brute force", "declined a named case"));
-                Ok(Some(
-                    workshop
-                        .write_answer()?
-                        .then(|| workshop.case())
-                        .ok_or_else(declined)?,
-                ))
+                Ok(Some(workshop.write_answer()?.then(|| workshop.case()).ok_or_else(declined)?))
             }
         }
     }

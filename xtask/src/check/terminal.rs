@@ -24,10 +24,7 @@ pub fn print(reports: &[Report]) {
         return console::say("No problem is selected, so there is nothing to check.");
     }
     reports.iter().for_each(print_failures);
-    let width = reports
-        .iter()
-        .map(|report| report.problem.chars().count())
-        .fold(7, usize::max);
+    let width = reports.iter().map(|report| report.problem.chars().count()).fold(7, usize::max);
     console::say(format!(
         "{:width$}  {:>9}  verdict  {:>9}  {:>10}",
         "problem", "cases", "slowest", "memory"
@@ -42,10 +39,7 @@ pub fn print(reports: &[Report]) {
             format!("{:width$}  {:>9}  ", report.problem, report.cases()),
             style_of(verdict),
             format!("{verdict:7}"),
-            format!(
-                "  {slowest:>6} ms  {:>10}{caught}",
-                mebibytes(report.most_memory())
-            ),
+            format!("  {slowest:>6} ms  {:>10}{caught}", mebibytes(report.most_memory())),
         );
     }
     for report in reports {
@@ -59,9 +53,7 @@ pub fn print(reports: &[Report]) {
 pub fn print_failures(report: &Report) {
     let failures = report.failures();
     let firsts = failures.iter().positions(|(result, failure)| {
-        let first = failures
-            .iter()
-            .find(|(_, other)| other.verdict == failure.verdict);
+        let first = failures.iter().find(|(_, other)| other.verdict == failure.verdict);
         first.is_some_and(|(first, _)| std::ptr::eq(*first, *result))
     });
     let in_full = firsts.take(SHOWN_IN_FULL).collect_vec();
@@ -74,14 +66,9 @@ pub fn print_failures(report: &Report) {
         heading(index, &failures[index].1.message);
         console::say(failures[index].0.details());
     }
-    let others = (0..failures.len())
-        .filter(|index| !in_full.contains(index))
-        .collect_vec();
+    let others = (0..failures.len()).filter(|index| !in_full.contains(index)).collect_vec();
     for &index in others.iter().take(SHOWN_BY_NAME) {
-        heading(
-            index,
-            failures[index].1.message.lines().next().unwrap_or(""),
-        );
+        heading(index, failures[index].1.message.lines().next().unwrap_or(""));
     }
     if let Some(more @ 1..) = others.len().checked_sub(SHOWN_BY_NAME) {
         console::say(format!("[{} left out]", count(more, "more failure")));

@@ -78,16 +78,7 @@ impl Helper {
         let scratch = Scratch::new()?;
         let (nothing, stderr) = (scratch.file("nothing")?, scratch.file("stderr")?);
         let (kind, program) = (Kind::Unknown, program.clone());
-        Ok(Self {
-            kind,
-            role,
-            program,
-            limits,
-            offers: Vec::new(),
-            nothing,
-            stderr,
-            scratch,
-        })
+        Ok(Self { kind, role, program, limits, offers: Vec::new(), nothing, stderr, scratch })
     }
 
     /// Known once it has been asked something.
@@ -109,27 +100,21 @@ impl Helper {
 
     /// The first call asks for a greeting too. A plain program ignores that, and does the work.
     pub fn run_plainly(&mut self, request: &Request) -> Result<Reply> {
-        let (written, read) = request
-            .files
-            .split_last()
-            .expect("a request has a file to write");
+        let (written, read) = request.files.split_last().expect("a request has a file to write");
         let mut program = self.program.with_arguments(request.plain_arguments);
         let is_first = matches!(self.kind, Kind::Unknown);
         if is_first {
             program = program.with_variable("GRIDWALK_GREET", "1");
         }
         let stdin = read.first().unwrap_or(&&self.nothing).rewound()?.into();
-        let run = self
-            .start(&program, self.limits, [stdin, written.emptied()?])?
-            .wait()?;
+        let run = self.start(&program, self.limits, [stdin, written.emptied()?])?.wait()?;
         if run.exit == Exit::Status(DECLINED) && self.role == Role::Brute {
             return Ok(Reply::Declined);
         }
         self.refuse_failure(&run)?;
         if is_first {
-            let mut lines = BufReader::new(written.rewound()?.take(1 << 24))
-                .lines()
-                .map_while(Result::ok);
+            let mut lines =
+                BufReader::new(written.rewound()?.take(1 << 24)).lines().map_while(Result::ok);
             self.kind = Kind::Plain;
             if lines.next().is_some_and(|first| first == GREETING) {
                 (self.kind, self.offers) = (Kind::Served(None), lines.collect());
@@ -156,16 +141,10 @@ impl Helper {
     fn serve(&self, files: &[&ScratchFile]) -> Result<Server> {
         let ((stdin, requests), (from_helper, stdout)) = (pipe()?, pipe()?);
         let paths = files.iter().map(|file| file.path.as_path());
-        let program = self
-            .program
-            .with_arguments([Path::new("--serve")].into_iter().chain(paths));
+        let program = self.program.with_arguments([Path::new("--serve")].into_iter().chain(paths));
         // Its time is limited request by request instead.
         let lifetime = Duration::from_secs(1 << 30);
-        let limits = Limits {
-            cpu: lifetime,
-            wall: lifetime,
-            ..self.limits
-        };
+        let limits = Limits { cpu: lifetime, wall: lifetime, ..self.limits };
         let running = self.start(&program, limits, [stdin.into(), stdout.into()])?;
         let (sender, replies) = mpsc::sync_channel(1);
         std::thread::spawn(move || {
@@ -178,11 +157,7 @@ impl Helper {
                 && sender.send(std::mem::take(&mut line)).is_ok()
             {}
         });
-        Ok(Server {
-            running,
-            requests,
-            replies,
-        })
+        Ok(Server { running, requests, replies })
     }
 
     fn ask_server(&mut self, request: &Request) -> Result<Reply> {
@@ -194,9 +169,7 @@ impl Helper {
             self.stderr.emptied()?;
         }
         // If this fails the helper has died, and its end tells more than this error would.
-        let _ = server
-            .requests
-            .write_all(format!("{}\n", request.line).as_bytes());
+        let _ = server.requests.write_all(format!("{}\n", request.line).as_bytes());
         let started = Instant::now();
         let line = loop {
             match server.replies.recv_timeout(Duration::from_millis(50)) {

@@ -44,9 +44,7 @@ pub struct Record {
 impl Record {
     fn parse(text: &str) -> Option<Self> {
         fn numbers<T: std::str::FromStr>(text: &str) -> Option<Vec<T>> {
-            text.split_whitespace()
-                .map(|word| word.parse().ok())
-                .collect()
+            text.split_whitespace().map(|word| word.parse().ok()).collect()
         }
         let mut parts = text.split_terminator(';');
         let choices: Vec<u64> = numbers(parts.next().unwrap_or(""))?;
@@ -54,10 +52,7 @@ impl Record {
         let is_sound = |list: &Vec<usize>| {
             list.is_sorted() && list.last().is_some_and(|&end| end < choices.len())
         };
-        lists
-            .iter()
-            .all(is_sound)
-            .then_some(Self { choices, lists })
+        lists.iter().all(is_sound).then_some(Self { choices, lists })
     }
 }
 
@@ -73,20 +68,12 @@ pub struct Workshop {
 impl Workshop {
     pub fn new(toolkit: &Toolkit) -> Result<Self> {
         let (scratch, limits) = (Scratch::new()?, toolkit.rules.helper_limits);
-        let generator = toolkit
-            .generator
-            .as_ref()
-            .context("there is no generator")?;
+        let generator = toolkit.generator.as_ref().context("there is no generator")?;
         // An interactive problem's brute force is a player, not a source of answers.
-        let brute = toolkit
-            .brute
-            .as_ref()
-            .filter(|_| toolkit.rules.need_an_answer());
+        let brute = toolkit.brute.as_ref().filter(|_| toolkit.rules.need_an_answer());
         Ok(Self {
             generator: Helper::new(Role::Generator, generator, limits)?,
-            brute: brute
-                .map(|brute| Helper::new(Role::Brute, brute, limits))
-                .transpose()?,
+            brute: brute.map(|brute| Helper::new(Role::Brute, brute, limits)).transpose()?,
             input: scratch.file("input")?,
             answer: scratch.file("answer")?,
             _scratch: scratch,
@@ -100,11 +87,7 @@ impl Workshop {
             (_, None) if toolkit.rules.need_an_answer() => Role::Brute,
             _ => return None,
         };
-        Some(format!(
-            "there is no {} (examples/{}.rs)",
-            role.name(),
-            role.example()
-        ))
+        Some(format!("there is no {} (examples/{}.rs)", role.name(), role.example()))
     }
 
     pub fn case(&self) -> Case {
@@ -121,11 +104,7 @@ impl Workshop {
 
     /// The generator's named cases. Call it before anything else.
     pub fn greet(&mut self) -> Result<Vec<String>> {
-        let request = Request {
-            line: "",
-            files: &[&self.input],
-            plain_arguments: &["1".into()],
-        };
+        let request = Request { line: "", files: &[&self.input], plain_arguments: &["1".into()] };
         self.generator.run_plainly(&request)?;
         Ok(self.generator.offers.clone())
     }
@@ -134,24 +113,17 @@ impl Workshop {
         let (line, seed) = match recipe {
             Recipe::Random(Draw { seed, size }) => (format!("random {seed} {size}"), seed),
             Recipe::Recorded(Draw { seed, size }) => (format!("record {seed} {size}"), seed),
-            Recipe::Replay { size, choices } => (
-                format!("replay {}", [size].iter().chain(choices).join(" ")),
-                0,
-            ),
+            Recipe::Replay { size, choices } => {
+                (format!("replay {}", [size].iter().chain(choices).join(" ")), 0)
+            }
             Recipe::Named(name) => (format!("case {name}"), 0),
             Recipe::Benchmark => ("benchmark".into(), 0),
         };
         // A plain program may well read its seed into a C `int`.
         let plain_arguments = &[(seed % (1 << 31)).to_string()];
-        match self.generator.ask(&Request {
-            line: &line,
-            files: &[&self.input],
-            plain_arguments,
-        }) {
+        match self.generator.ask(&Request { line: &line, files: &[&self.input], plain_arguments }) {
             Ok(Reply::Done(said)) if let Some(record) = Record::parse(&said) => Ok(record),
-            Ok(_) => Err(self
-                .generator
-                .broken("gave a reply that makes no sense".into())),
+            Ok(_) => Err(self.generator.broken("gave a reply that makes no sense".into())),
             Err(error) => Err(match error.downcast() {
                 Ok(Fault::Broken(mut failure)) => {
                     let asked = line.split(' ').take(3).join(" ");
@@ -174,11 +146,8 @@ impl Workshop {
         let Some(brute) = &mut self.brute else {
             return Ok(true);
         };
-        let request = Request {
-            line: "answer",
-            files: &[&self.input, &self.answer],
-            plain_arguments: &[],
-        };
+        let request =
+            Request { line: "answer", files: &[&self.input, &self.answer], plain_arguments: &[] };
         Ok(matches!(brute.ask(&request)?, Reply::Done(_)))
     }
 

@@ -31,17 +31,10 @@ pub fn open(path: &Path) -> Result<Take<File>> {
         true => head.clone(),
         false => read_from(&mut file, len.saturating_sub(128), 128)?,
     };
-    let ending = tail
-        .iter()
-        .rev()
-        .take_while(|byte| [DOS_END, b'\r', b'\n'].contains(byte));
+    let ending = tail.iter().rev().take_while(|byte| [DOS_END, b'\r', b'\n'].contains(byte));
     let marks = ending.zip(1..).filter(|&(&byte, _)| byte == DOS_END);
     let cut = marks.last().map_or(0, |(_, from_end)| from_end);
-    let start = if head.starts_with(MARK) {
-        MARK.len() as u64
-    } else {
-        0
-    };
+    let start = if head.starts_with(MARK) { MARK.len() as u64 } else { 0 };
     file.seek(SeekFrom::Start(start))?;
     Ok(file.take(len.saturating_sub(start + cut)))
 }

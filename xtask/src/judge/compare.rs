@@ -105,18 +105,11 @@ impl Comparison {
             let is_last = expected.len() < PIECE && got.len() < PIECE;
             let are_alike =
                 |a: &u8, b: &u8| a == b || self.ignore_case && a.eq_ignore_ascii_case(b);
-            let shared = expected
-                .iter()
-                .zip(got)
-                .take_while(|(a, b)| are_alike(a, b))
-                .count();
+            let shared = expected.iter().zip(got).take_while(|(a, b)| are_alike(a, b)).count();
             let is_same = shared == expected.len().max(got.len());
             if !(is_same || may_be_number && is_last && self.is_close(expected, got)) {
                 let column = |start: Place| start.column + shared as u64;
-                return Ok(Some(starts.map(|start| Place {
-                    column: column(start),
-                    ..start
-                })));
+                return Ok(Some(starts.map(|start| Place { column: column(start), ..start })));
             }
             if is_last {
                 return Ok(None);
@@ -135,9 +128,7 @@ impl Comparison {
             // Reading decimals rounds them, which must not push an error of just the tolerance over.
             _ => (answer - output).abs() - f64::EPSILON * answer.abs().max(output.abs()),
         };
-        let relative = self
-            .relative_tolerance
-            .map(|tolerance| tolerance * answer.abs());
+        let relative = self.relative_tolerance.map(|tolerance| tolerance * answer.abs());
         let mut allowed = self.absolute_tolerance.into_iter().chain(relative);
         answer.is_finite() && output.is_finite() && allowed.any(|most| error <= most)
     }
@@ -149,14 +140,12 @@ fn pass_trailing_blanks<R: Read>(
     output: &mut Cursor<R>,
 ) -> io::Result<bool> {
     let is_trailing = |byte| matches!(byte, b' ' | b'\t' | b'\r');
-    Ok(
-        match (answer.skip(is_trailing)?, output.skip(is_trailing)?) {
-            (Some(b'\n'), Some(b'\n')) => true,
-            (None, _) => output.skip(is_blank)?.is_none(),
-            (_, None) => answer.skip(is_blank)?.is_none(),
-            _ => false,
-        },
-    )
+    Ok(match (answer.skip(is_trailing)?, output.skip(is_trailing)?) {
+        (Some(b'\n'), Some(b'\n')) => true,
+        (None, _) => output.skip(is_blank)?.is_none(),
+        (_, None) => answer.skip(is_blank)?.is_none(),
+        _ => false,
+    })
 }
 
 /// The usual case, and a quick one. If they differ, both are put back where they stood.
@@ -214,10 +203,7 @@ impl<R: Read> Cursor<R> {
         self.text.consume(1);
         self.place.column += 1;
         if byte == b'\n' {
-            self.place = Place {
-                line: self.place.line + 1,
-                column: 0,
-            };
+            self.place = Place { line: self.place.line + 1, column: 0 };
         }
     }
 

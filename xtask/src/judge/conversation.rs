@@ -61,9 +61,7 @@ impl Conversation {
     fn remember(&self, speaker: Speaker, bytes: &[u8]) {
         let mut memory = self.memory();
         let end = &bytes[bytes.len().saturating_sub(REMEMBERED_BYTES)..];
-        memory
-            .recent
-            .extend(end.iter().map(|&byte| (speaker, byte)));
+        memory.recent.extend(end.iter().map(|&byte| (speaker, byte)));
         let excess = memory.recent.len().saturating_sub(REMEMBERED_BYTES);
         memory.recent.drain(..excess);
         memory.total_bytes += bytes.len() as u64;
@@ -78,11 +76,7 @@ impl Conversation {
         let memory = self.memory();
         let mut lines = Vec::new();
         for (speaker, turn) in &memory.recent.iter().chunk_by(|(speaker, _)| *speaker) {
-            let name = if speaker == Speaker::Solution {
-                "solution"
-            } else {
-                "interactor"
-            };
+            let name = if speaker == Speaker::Solution { "solution" } else { "interactor" };
             let bytes = turn.map(|(_, byte)| *byte).collect_vec();
             for line in bytes.split_inclusive(|&byte| byte == b'\n') {
                 lines.push(format!("{name:>10}: {}\n", one_line(line.trim_ascii_end())));

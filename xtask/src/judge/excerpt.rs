@@ -20,11 +20,7 @@ pub fn head(text: impl Read, len: u64) -> Result<String> {
     let shown = printable(&bytes[..kept]);
     Ok(match len.saturating_sub(kept as u64) {
         0 => shown,
-        more => format!(
-            "{}\n[{} left out]\n",
-            shown.trim_end(),
-            count(more, "more byte")
-        ),
+        more => format!("{}\n[{} left out]\n", shown.trim_end(), count(more, "more byte")),
     })
 }
 
@@ -48,33 +44,21 @@ pub struct Window {
 
 pub fn window(text: impl Read, place: Place) -> Result<Window> {
     let mut text = BufReader::with_capacity(1 << 16, text);
-    let mut window = Window {
-        text: String::new(),
-        focus: None,
-    };
+    let mut window = Window { text: String::new(), focus: None };
     let first = place.line.saturating_sub(LINES_AROUND);
     if skip_lines(&mut text, first)? > 0 {
         writeln!(window.text, "  [{} left out]", count(first, "earlier line"))?;
     }
     for line in first..=place.line + LINES_AROUND {
         let is_focus = line == place.line;
-        let from = if is_focus && place.column > WIDTH - 10 {
-            place.column - WIDTH / 2
-        } else {
-            0
-        };
+        let from = if is_focus && place.column > WIDTH - 10 { place.column - WIDTH / 2 } else { 0 };
         let Some(shown) = clipped_line(&mut text, from)? else {
             if line <= place.line {
                 writeln!(window.text, "> [the end]")?;
             }
             return Ok(window);
         };
-        writeln!(
-            window.text,
-            "{} {:>4} | {shown}",
-            if is_focus { '>' } else { ' ' },
-            line + 1
-        )?;
+        writeln!(window.text, "{} {:>4} | {shown}", if is_focus { '>' } else { ' ' }, line + 1)?;
         window.focus = window.focus.or(is_focus.then_some(shown));
     }
     if let later @ 1.. = skip_lines(&mut text, u64::MAX)? {
@@ -104,13 +88,7 @@ fn clipped_line(text: &mut impl BufRead, from: u64) -> Result<Option<String>> {
         None => text.skip_until(b'\n')?,
     };
     let gap = |len: u64, least| {
-        if len > least {
-            format!("[{}]", count(len, "byte"))
-        } else {
-            String::new()
-        }
+        if len > least { format!("[{}]", count(len, "byte")) } else { String::new() }
     };
-    Ok(Some(
-        gap(from, 0) + &one_line(bytes) + &gap(after as u64, 1),
-    ))
+    Ok(Some(gap(from, 0) + &one_line(bytes) + &gap(after as u64, 1)))
 }

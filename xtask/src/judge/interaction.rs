@@ -34,10 +34,7 @@ impl Judge {
         papers: &Papers,
     ) -> Result<Interaction> {
         // The solution also waits for the interactor, so it is a long silence that counts as idle.
-        let patient = Limits {
-            wall: limits.wall + referee.limits.cpu,
-            ..limits
-        };
+        let patient = Limits { wall: limits.wall + referee.limits.cpu, ..limits };
         referee.limits.wall += patient.wall;
         let ((solution_in, to_solution), (from_solution, solution_out)) = (pipe()?, pipe()?);
         let ((referee_in, to_referee), (from_referee, referee_out)) = (pipe()?, pipe()?);
@@ -64,11 +61,7 @@ impl Judge {
                 )
             });
             let mut refereeing = referee.start(papers, referee_in.into(), referee_out.into())?;
-            let streams = [
-                solution_in.into(),
-                solution_out.into(),
-                self.stderr.emptied()?,
-            ];
+            let streams = [solution_in.into(), solution_out.into(), self.stderr.emptied()?];
             let mut solving = solution.start(patient, &self.scratch.folder("work")?, streams)?;
 
             let (run, mut early_end) = loop {
@@ -108,18 +101,12 @@ impl Judge {
 
         run.usage.output_bytes += said;
         let own_failure = failed_run(&run, &limits, &stderr_excerpt(&self.stderr)?);
-        let has_flooded = own_failure
-            .as_ref()
-            .is_some_and(|f| f.verdict == Verdict::OutputLimit);
+        let has_flooded = own_failure.as_ref().is_some_and(|f| f.verdict == Verdict::OutputLimit);
         let failure = match is_unprompted && !has_flooded {
             true => ruling.or(own_failure),
             false => own_failure.or(ruling),
         };
-        Ok(Interaction {
-            run,
-            failure,
-            ending: conversation.ending(),
-        })
+        Ok(Interaction { run, failure, ending: conversation.ending() })
     }
 }
 

@@ -65,42 +65,25 @@ pub struct Evidence {
 impl Evidence {
     pub fn parts(&self) -> impl Iterator<Item = (&'static str, &str)> {
         let names = ["input", "expected", "output", "conversation", "stderr"];
-        let texts = [
-            &self.input,
-            &self.expected,
-            &self.output,
-            &self.conversation,
-            &self.stderr,
-        ];
-        names
-            .into_iter()
-            .zip(texts.map(String::as_str))
-            .filter(|(_, text)| !text.is_empty())
+        let texts = [&self.input, &self.expected, &self.output, &self.conversation, &self.stderr];
+        names.into_iter().zip(texts.map(String::as_str)).filter(|(_, text)| !text.is_empty())
     }
 }
 
 impl Outcome {
     pub fn verdict(&self) -> Verdict {
-        self.failure
-            .as_ref()
-            .map_or(Verdict::Accepted, |failure| failure.verdict)
+        self.failure.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict)
     }
 }
 
 impl From<Failure> for Outcome {
     fn from(failure: Failure) -> Self {
-        Self {
-            failure: Some(failure),
-            ..Self::default()
-        }
+        Self { failure: Some(failure), ..Self::default() }
     }
 }
 
 pub fn stderr_excerpt(stderr: &ScratchFile) -> Result<String> {
-    Ok(excerpt::tail(
-        &stderr.tail(excerpt::MOST_BYTES)?,
-        stderr.len()?,
-    ))
+    Ok(excerpt::tail(&stderr.tail(excerpt::MOST_BYTES)?, stderr.len()?))
 }
 
 pub fn file_excerpt(path: &Path) -> Result<String> {
@@ -143,9 +126,7 @@ impl Judge {
         };
         // Programs that share caches and cores slow each other, so a time-out only counts alone.
         let timed_out = |outcome: &Outcome| outcome.verdict() == Verdict::TimeLimit;
-        let first = (!self.has_just_timed_out)
-            .then(|| workers::in_company(attempt))
-            .transpose()?;
+        let first = (!self.has_just_timed_out).then(|| workers::in_company(attempt)).transpose()?;
         let outcome = match first {
             Some(outcome) if !(timed_out(&outcome) && workers::are_several()) => outcome,
             _ => workers::alone(attempt)?,
@@ -164,12 +145,8 @@ impl Judge {
             evidence.conversation = interaction.ending;
             (interaction.run, interaction.failure)
         } else {
-            let missing = || {
-                format!(
-                    "{} has no .ans or .out file beside it",
-                    short_path(&case.input)
-                )
-            };
+            let missing =
+                || format!("{} has no .ans or .out file beside it", short_path(&case.input));
             case.answer.as_ref().with_context(missing)?;
             self.run(solution, rules.limits, files::open(&case.input)?.into())?
         };
@@ -183,18 +160,11 @@ impl Judge {
             };
         }
         if failure.is_none() {
-            return Ok(Outcome {
-                usage: run.usage,
-                ..Outcome::default()
-            });
+            return Ok(Outcome { usage: run.usage, ..Outcome::default() });
         }
         evidence.input = file_excerpt(&case.input)?;
         evidence.stderr = stderr_excerpt(&self.stderr)?;
-        Ok(Outcome {
-            failure,
-            usage: run.usage,
-            evidence,
-        })
+        Ok(Outcome { failure, usage: run.usage, evidence })
     }
 
     /// Runs a program without looking at what it prints, which is left in `output`.
@@ -205,15 +175,9 @@ impl Judge {
         stdin: crate::process::Stream,
     ) -> Result<(Run, Option<Failure>)> {
         let streams = [stdin, self.output.emptied()?, self.stderr.emptied()?];
-        let run = program
-            .start(limits, &self.scratch.folder("work")?, streams)?
-            .wait()?;
+        let run = program.start(limits, &self.scratch.folder("work")?, streams)?.wait()?;
         let is_clean = run.exit == crate::process::Exit::Status(0);
-        let stderr = if is_clean {
-            String::new()
-        } else {
-            stderr_excerpt(&self.stderr)?
-        };
+        let stderr = if is_clean { String::new() } else { stderr_excerpt(&self.stderr)? };
         let failure = failed_run(&run, &limits, &stderr);
         Ok((run, failure))
     }
@@ -224,32 +188,18 @@ impl Judge {
         answer: &Path,
         evidence: &mut Evidence,
     ) -> Result<Option<Failure>> {
-        let texts = || {
-            anyhow::Ok([
-                answer::open(answer)?,
-                self.output.rewound()?.take(self.output.len()?),
-            ])
-        };
+        let texts =
+            || anyhow::Ok([answer::open(answer)?, self.output.rewound()?.take(self.output.len()?)]);
         let Some(places) = rules.comparison.first_difference(texts()?)? else {
             return Ok(None);
         };
         let [answer, output] = texts()?;
-        let (expected, got) = (
-            excerpt::window(answer, places[0])?,
-            excerpt::window(output, places[1])?,
-        );
+        let (expected, got) =
+            (excerpt::window(answer, places[0])?, excerpt::window(output, places[1])?);
         let quoted =
             |line: Option<String>| line.map_or("the end".into(), |line| format!("\"{line}\""));
-        let (line, wanted, found) = (
-            places[1].line + 1,
-            quoted(expected.focus),
-            quoted(got.focus),
-        );
-        let spacing = if wanted == found {
-            " (the line endings differ)"
-        } else {
-            ""
-        };
+        let (line, wanted, found) = (places[1].line + 1, quoted(expected.focus), quoted(got.focus));
+        let spacing = if wanted == found { " (the line endings differ)" } else { "" };
         (evidence.expected, evidence.output) = (expected.text, got.text);
         let message = format!("line {line}: expected {wanted}, got {found}{spacing}");
         Ok(Some(Failure::new(Verdict::WrongAnswer, message)))
@@ -263,10 +213,7 @@ impl Judge {
         evidence: &mut Evidence,
     ) -> Result<Option<Failure>> {
         let (referee, papers) = (self.referee("checker", checker, rules), self.papers(case)?);
-        let (stdin, stdout) = (
-            self.output.rewound()?.into(),
-            self.referee_stdout.emptied()?,
-        );
+        let (stdin, stdout) = (self.output.rewound()?.into(), self.referee_stdout.emptied()?);
         let ruling = referee.ruling(&referee.start(&papers, stdin, stdout)?.wait()?)?;
         if ruling.is_some() {
             evidence.expected = file_excerpt(papers.answer)?;
@@ -305,10 +252,6 @@ impl Judge {
                 copy.flush()?;
             }
         }
-        Ok(Papers {
-            input: &case.input,
-            answer,
-            output: &self.output.path,
-        })
+        Ok(Papers { input: &case.input, answer, output: &self.output.path })
     }
 }

@@ -43,9 +43,7 @@ impl Referee<'_> {
             }
         };
         let streams = [stdin, stdout, self.stderr.emptied()?];
-        self.program
-            .with_arguments(arguments)
-            .start(self.limits, &folder, streams)
+        self.program.with_arguments(arguments).start(self.limits, &folder, streams)
     }
 
     /// `None` if it accepted.
@@ -57,22 +55,16 @@ impl Referee<'_> {
             }
             _ => stderr.clone(),
         };
-        let said = if said.trim().is_empty() {
-            String::new()
-        } else {
-            format!(": {}", said.trim())
-        };
+        let said =
+            if said.trim().is_empty() { String::new() } else { format!(": {}", said.trim()) };
         if let Some(failure) = abnormal_end(run, &self.limits, &stderr) {
             return Ok(Some(Failure::of_helper(self.role, failure.message + &said)));
         }
         // An uncaught exception exits with 1, just as a rejection does.
-        let has_thrown = [
-            "Traceback (most recent call last)",
-            "Exception in thread",
-            "SyntaxError: ",
-        ]
-        .iter()
-        .any(|mark| stderr.lines().any(|line| line.starts_with(mark)));
+        let has_thrown =
+            ["Traceback (most recent call last)", "Exception in thread", "SyntaxError: "]
+                .iter()
+                .any(|mark| stderr.lines().any(|line| line.starts_with(mark)));
         Ok(match (self.protocol, &run.exit) {
             (Protocol::Testlib, Exit::Status(0)) | (Protocol::Icpc, Exit::Status(42)) => None,
             (Protocol::Testlib, Exit::Status(1 | 2 | 4 | 8))
@@ -85,15 +77,8 @@ impl Referee<'_> {
                 ))
             }
             (_, exit) => {
-                let status = if let Exit::Status(status) = exit {
-                    *status
-                } else {
-                    -1
-                };
-                Some(Failure::of_helper(
-                    self.role,
-                    format!("failed with status {status}{said}"),
-                ))
+                let status = if let Exit::Status(status) = exit { *status } else { -1 };
+                Some(Failure::of_helper(self.role, format!("failed with status {status}{said}")))
             }
         })
     }

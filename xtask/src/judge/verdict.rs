@@ -59,16 +59,8 @@ impl FromStr for Verdict {
 
     fn from_str(text: &str) -> anyhow::Result<Self> {
         use Verdict::*;
-        let failures = [
-            WrongAnswer,
-            TimeLimit,
-            MemoryLimit,
-            OutputLimit,
-            RuntimeError,
-        ];
-        let found = failures
-            .into_iter()
-            .find(|verdict| verdict.to_string() == text);
+        let failures = [WrongAnswer, TimeLimit, MemoryLimit, OutputLimit, RuntimeError];
+        let found = failures.into_iter().find(|verdict| verdict.to_string() == text);
         found.ok_or_else(|| anyhow!("must be one of {}", failures.iter().join(", ")))
     }
 }
@@ -82,10 +74,7 @@ pub struct Failure {
 
 impl Failure {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self {
-            verdict,
-            message: message.into(),
-        }
+        Self { verdict, message: message.into() }
     }
 
     /// Blames the judging side. `what` completes a sentence that starts with its name.
@@ -95,42 +84,23 @@ impl Failure {
 }
 
 /// What Rust, C++, Python and Java print when an allocation is refused outright.
-const REFUSALS: [&str; 4] = [
-    "memory allocation of ",
-    "std::bad_alloc",
-    "\nMemoryError",
-    "OutOfMemoryError",
-];
+const REFUSALS: [&str; 4] =
+    ["memory allocation of ", "std::bad_alloc", "\nMemoryError", "OutOfMemoryError"];
 
 /// Whether a run broke a limit or crashed. An exit status is left for the caller to interpret.
 pub fn abnormal_end(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure> {
     let (usage, time_limit) = (&run.usage, limits.cpu.as_millis());
     let was_refused = run.exit != Exit::Status(0) && REFUSALS.iter().any(|r| stderr.contains(r));
     let (verdict, message) = if usage.output_bytes > limits.output_bytes {
-        (
-            Verdict::OutputLimit,
-            format!("wrote more than {}", mebibytes(limits.output_bytes)),
-        )
+        (Verdict::OutputLimit, format!("wrote more than {}", mebibytes(limits.output_bytes)))
     } else if usage.memory_bytes > limits.memory_bytes {
-        let (used, limit) = (
-            mebibytes(usage.memory_bytes),
-            mebibytes(limits.memory_bytes),
-        );
-        (
-            Verdict::MemoryLimit,
-            format!("reached {used}; the limit is {limit}"),
-        )
+        let (used, limit) = (mebibytes(usage.memory_bytes), mebibytes(limits.memory_bytes));
+        (Verdict::MemoryLimit, format!("reached {used}; the limit is {limit}"))
     } else if was_refused {
-        (
-            Verdict::MemoryLimit,
-            "asked for more memory than the system would give".into(),
-        )
+        (Verdict::MemoryLimit, "asked for more memory than the system would give".into())
     } else if usage.cpu > limits.cpu {
         let used = usage.cpu.as_millis();
-        (
-            Verdict::TimeLimit,
-            format!("reached {used} ms of CPU time; the limit is {time_limit} ms"),
-        )
+        (Verdict::TimeLimit, format!("reached {used} ms of CPU time; the limit is {time_limit} ms"))
     } else {
         match &run.exit {
             Exit::Status(_) => return None,
@@ -139,10 +109,9 @@ pub fn abnormal_end(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure>
                 let what = format!("was idle: after {wall} ms it had used {cpu} ms of CPU time");
                 (Verdict::TimeLimit, what)
             }
-            Exit::Crashed(how) => (
-                Verdict::RuntimeError,
-                format!("was ended by {how}{}", cause(stderr)),
-            ),
+            Exit::Crashed(how) => {
+                (Verdict::RuntimeError, format!("was ended by {how}{}", cause(stderr)))
+            }
         }
     };
     Some(Failure::new(verdict, message))
@@ -162,9 +131,7 @@ pub fn failed_run(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure> {
 /// Where a Rust program panicked, or that its stack overflowed.
 fn cause(stderr: &str) -> String {
     let found = stderr.lines().find_map(|line| {
-        let start = line
-            .find("panicked at ")
-            .or(line.find("has overflowed its stack"))?;
+        let start = line.find("panicked at ").or(line.find("has overflowed its stack"))?;
         Some(line[start..].trim_end_matches(':'))
     });
     found.map_or(String::new(), |text| format!(": it {}", one_line(text)))
@@ -178,43 +145,23 @@ mod tests {
 
     fn verdict(exit: Exit, [cpu_ms, memory_bytes, output_bytes]: [u64; 3]) -> Option<Verdict> {
         let cpu = Duration::from_millis(cpu_ms);
-        let run = Run {
-            exit,
-            usage: Usage {
-                cpu,
-                wall: cpu,
-                memory_bytes,
-                output_bytes,
-            },
-        };
+        let run = Run { exit, usage: Usage { cpu, wall: cpu, memory_bytes, output_bytes } };
         failed_run(&run, &Limits::new(Duration::from_secs(1), 1, 1), "").map(|f| f.verdict)
     }
 
     #[test]
     fn a_limit_may_be_reached_but_not_passed() {
         assert_eq!(verdict(Exit::Status(0), [1000, 1 << 20, 1 << 20]), None);
-        assert_eq!(
-            verdict(Exit::Status(0), [1001, 0, 0]),
-            Some(Verdict::TimeLimit)
-        );
-        assert_eq!(
-            verdict(Exit::Status(0), [0, 1 + (1 << 20), 0]),
-            Some(Verdict::MemoryLimit)
-        );
-        assert_eq!(
-            verdict(Exit::Status(0), [0, 0, 1 + (1 << 20)]),
-            Some(Verdict::OutputLimit)
-        );
+        assert_eq!(verdict(Exit::Status(0), [1001, 0, 0]), Some(Verdict::TimeLimit));
+        assert_eq!(verdict(Exit::Status(0), [0, 1 + (1 << 20), 0]), Some(Verdict::MemoryLimit));
+        assert_eq!(verdict(Exit::Status(0), [0, 0, 1 + (1 << 20)]), Some(Verdict::OutputLimit));
     }
 
     #[test]
     fn a_broken_limit_explains_a_crash() {
         let crash = || Exit::Crashed("SIGSEGV".into());
         assert_eq!(verdict(crash(), [0, 0, 0]), Some(Verdict::RuntimeError));
-        assert_eq!(
-            verdict(crash(), [0, 2 << 20, 0]),
-            Some(Verdict::MemoryLimit)
-        );
+        assert_eq!(verdict(crash(), [0, 2 << 20, 0]), Some(Verdict::MemoryLimit));
         assert_eq!(verdict(Exit::Stopped, [0, 0, 0]), Some(Verdict::TimeLimit));
     }
 }

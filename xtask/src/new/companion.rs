@@ -38,21 +38,14 @@ struct Channel {
 
 pub fn parse(json: &[u8]) -> Result<Import> {
     let payload: Payload = serde_json::from_slice(json)?;
-    ensure!(
-        payload.tests.len() <= MOST_TESTS,
-        "it has more than {MOST_TESTS} tests"
-    );
+    ensure!(payload.tests.len() <= MOST_TESTS, "it has more than {MOST_TESTS} tests");
     let mut import = Import::default();
     import.set_label("title", &payload.name);
     import.set_label("url", payload.url.as_deref().unwrap_or(""));
     import.set_limits(payload.time_limit, payload.memory_limit);
     for (test, number) in payload.tests.into_iter().zip(1..) {
         for (text, extension) in [(test.input, "in"), (test.output, "ans")] {
-            let ending = if text.is_empty() || text.ends_with('\n') {
-                ""
-            } else {
-                "\n"
-            };
+            let ending = if text.is_empty() || text.ends_with('\n') { "" } else { "\n" };
             import.files.insert(
                 format!("cases/sample-{number}.{extension}").into(),
                 Contents::Text(text + ending),
@@ -65,10 +58,9 @@ pub fn parse(json: &[u8]) -> Result<Import> {
             "it is interactive: write examples/interactor.rs, and inputs that it can read".into(),
         );
     }
-    for (channel, what, usual) in [
-        (payload.input, "input", "stdin"),
-        (payload.output, "output", "stdout"),
-    ] {
+    for (channel, what, usual) in
+        [(payload.input, "input", "stdin"), (payload.output, "output", "stdout")]
+    {
         if let Some(channel) = channel.filter(|channel| channel.kind != usual) {
             let file = one_line(channel.file_name.or(channel.pattern).unwrap_or_default());
             import.notices.push(format!(

@@ -16,10 +16,7 @@ pub struct Refusal {
 pub const BAD_REQUEST: &str = "400 Bad Request";
 
 fn refuse<T>(status: &'static str, reason: &str) -> Result<T, Refusal> {
-    Err(Refusal {
-        status,
-        reason: reason.into(),
-    })
+    Err(Refusal { status, reason: reason.into() })
 }
 
 pub struct Connection {
@@ -29,22 +26,13 @@ pub struct Connection {
 
 impl Connection {
     pub fn new(stream: TcpStream) -> Self {
-        Self {
-            stream,
-            deadline: Instant::now() + PATIENCE,
-        }
+        Self { stream, deadline: Instant::now() + PATIENCE }
     }
 
     fn read_more(&mut self, into: &mut Vec<u8>) -> Result<(), Refusal> {
-        let (mut chunk, left) = (
-            [0; 1 << 14],
-            self.deadline.saturating_duration_since(Instant::now()),
-        );
-        match self
-            .stream
-            .set_read_timeout(Some(left))
-            .and_then(|()| self.stream.read(&mut chunk))
-        {
+        let (mut chunk, left) =
+            ([0; 1 << 14], self.deadline.saturating_duration_since(Instant::now()));
+        match self.stream.set_read_timeout(Some(left)).and_then(|()| self.stream.read(&mut chunk)) {
             Ok(len @ 1..) => into.extend_from_slice(&chunk[..len]),
             _ => return refuse(BAD_REQUEST, "the request was cut short"),
         }
@@ -93,15 +81,8 @@ impl Connection {
 }
 
 fn values<'a>(request: &'a httparse::Request, name: &'a str) -> impl Iterator<Item = String> {
-    let named = request
-        .headers
-        .iter()
-        .filter(move |header| header.name.eq_ignore_ascii_case(name));
-    named.map(|header| {
-        String::from_utf8_lossy(header.value)
-            .trim()
-            .to_ascii_lowercase()
-    })
+    let named = request.headers.iter().filter(move |header| header.name.eq_ignore_ascii_case(name));
+    named.map(|header| String::from_utf8_lossy(header.value).trim().to_ascii_lowercase())
 }
 
 /// The length of the body, if the request may be the extension's.
@@ -113,9 +94,7 @@ fn admit(request: &httparse::Request) -> Result<usize, Refusal> {
         .filter(|(_, port)| port.parse::<u16>().is_ok())
         .map_or(&*host, |(name, _)| name);
     let is_extension = |origin: String| {
-        origin
-            .split_once("://")
-            .is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
+        origin.split_once("://").is_some_and(|(scheme, _)| scheme.ends_with("-extension"))
     };
     if !["localhost", "127.0.0.1", "[::1]"].contains(&host) {
         refuse("403 Forbidden", "its Host is not this machine")
@@ -124,10 +103,7 @@ fn admit(request: &httparse::Request) -> Result<usize, Refusal> {
     } else if request.method != Some("POST") {
         refuse("405 Method Not Allowed", "it is not a POST")
     } else if only("content-type").split(';').next().map(str::trim) != Some("application/json") {
-        refuse(
-            "415 Unsupported Media Type",
-            "its Content-Type is not application/json",
-        )
+        refuse("415 Unsupported Media Type", "its Content-Type is not application/json")
     } else {
         match only("content-length").parse::<u128>() {
             Ok(len) if len <= LARGEST_TEXT.into() => Ok(len as usize),

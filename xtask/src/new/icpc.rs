@@ -22,58 +22,29 @@ pub fn read(package: &Path) -> Result<Import> {
     let titles = [name, &name["en"]].into_iter().chain(any_language);
     import.set_label(
         "title",
-        &titles
-            .map(words)
-            .find(|title| !title.is_empty())
-            .unwrap_or_default()
-            .join(" "),
+        &titles.map(words).find(|title| !title.is_empty()).unwrap_or_default().join(" "),
     );
     let source = &description["source"];
-    let url = [
-        &description["source_url"],
-        &source["url"],
-        &source[0]["url"],
-    ]
-    .into_iter()
-    .find_map(Yaml::as_str);
+    let url = [&description["source_url"], &source["url"], &source[0]["url"]]
+        .into_iter()
+        .find_map(Yaml::as_str);
     import.set_label("url", url.unwrap_or(""));
 
     let seconds = number(&limits["time_limit"]).or_else(|| judge_systems_time_limit(package));
-    import.set_limits(
-        seconds.map(|seconds| 1000.0 * seconds),
-        number(&limits["memory"]),
-    );
+    import.set_limits(seconds.map(|seconds| 1000.0 * seconds), number(&limits["memory"]));
     import.set_limit("output-limit-mib", number(&limits["output"]), 1..=65_536);
     if seconds.is_none() {
-        import
-            .notices
-            .push("the package states no time limit, so the workspace's applies".into());
+        import.notices.push("the package states no time limit, so the workspace's applies".into());
     }
 
-    let kinds = [
-        words(&description["validation"]),
-        words(&description["type"]),
-    ]
-    .concat();
+    let kinds = [words(&description["validation"]), words(&description["type"])].concat();
     let flags = validator_flags(package, &description)?;
     let validator = ["output_validator", "output_validators"].map(|name| package.join(name));
     let has = |kind: &str| kinds.iter().any(|found| found == kind);
-    ensure!(
-        !has("multi-pass"),
-        "a multi-pass problem cannot be judged here"
-    );
+    ensure!(!has("multi-pass"), "a multi-pass problem cannot be judged here");
     if has("custom") || has("interactive") || validator[0].is_dir() {
-        let role = if has("interactive") {
-            Role::Interactor
-        } else {
-            Role::Checker
-        };
-        take_validator(
-            &mut import,
-            role,
-            validator.iter().find(|folder| folder.is_dir()),
-            &flags,
-        )?;
+        let role = if has("interactive") { Role::Interactor } else { Role::Checker };
+        take_validator(&mut import, role, validator.iter().find(|folder| folder.is_dir()), &flags)?;
     } else {
         take_comparison(&mut import, &flags).with_context(|| short_path(package))?;
     }
@@ -82,11 +53,7 @@ pub fn read(package: &Path) -> Result<Import> {
 
 fn read_yaml(path: &Path) -> Result<Yaml> {
     let (text, name) = (files::read_text(path)?, short_path(path));
-    ensure!(
-        text.len() <= LARGEST_YAML,
-        "{name} is larger than {} KiB",
-        LARGEST_YAML >> 10
-    );
+    ensure!(text.len() <= LARGEST_YAML, "{name} is larger than {} KiB", LARGEST_YAML >> 10);
     let (mut parser, mut aliases, mut depth) = (Parser::new_from_str(&text), 0, 0);
     loop {
         match parser.next_token().with_context(|| name.clone())?.0 {
@@ -96,20 +63,12 @@ fn read_yaml(path: &Path) -> Result<Yaml> {
             Event::SequenceEnd | Event::MappingEnd => depth -= 1,
             _ => {}
         }
-        ensure!(
-            aliases <= MOST_ALIASES && depth <= 32,
-            "{name} has too many aliases or levels"
-        );
+        ensure!(aliases <= MOST_ALIASES && depth <= 32, "{name} has too many aliases or levels");
     }
-    let document = YamlLoader::load_from_str(&text)
-        .with_context(|| name.clone())?
-        .into_iter()
-        .next();
+    let document =
+        YamlLoader::load_from_str(&text).with_context(|| name.clone())?.into_iter().next();
     let document = document.unwrap_or(Yaml::Null);
-    ensure!(
-        document.is_hash() || document.is_null(),
-        "{name} must hold `key: value` lines"
-    );
+    ensure!(document.is_hash() || document.is_null(), "{name} must hold `key: value` lines");
     Ok(document)
 }
 
@@ -135,16 +94,10 @@ fn number(value: &Yaml) -> Option<f64> {
 /// A legacy package has no key for it, so judging systems keep it in a file of their own.
 fn judge_systems_time_limit(package: &Path) -> Option<f64> {
     let ini = files::read_text(&package.join("domjudge-problem.ini")).unwrap_or_default();
-    let in_ini = ini
-        .lines()
-        .find_map(|line| line.trim().strip_prefix("timelimit"))
-        .map(String::from);
-    let text = files::read_text(&package.join(".timelimit"))
-        .ok()
-        .or(in_ini)?;
-    text.trim_matches(|c: char| c.is_whitespace() || "='\"".contains(c))
-        .parse()
-        .ok()
+    let in_ini =
+        ini.lines().find_map(|line| line.trim().strip_prefix("timelimit")).map(String::from);
+    let text = files::read_text(&package.join(".timelimit")).ok().or(in_ini)?;
+    text.trim_matches(|c: char| c.is_whitespace() || "='\"".contains(c)).parse().ok()
 }
 
 /// The problem's own flags, then those of the first group of cases that has any.
@@ -153,16 +106,12 @@ fn validator_flags(package: &Path, description: &Yaml) -> Result<Vec<String>> {
     let groups = ["data/secret", "data", "data/sample"]
         .into_iter()
         .cartesian_product(["testdata.yaml", "test_group.yaml"]);
-    for path in groups
-        .map(|(group, name)| package.join(group).join(name))
-        .filter(|path| path.is_file())
+    for path in
+        groups.map(|(group, name)| package.join(group).join(name)).filter(|path| path.is_file())
     {
         let group = read_yaml(&path)?;
-        let own = [
-            words(&group["output_validator_flags"]),
-            words(&group["output_validator_args"]),
-        ]
-        .concat();
+        let own = [words(&group["output_validator_flags"]), words(&group["output_validator_args"])]
+            .concat();
         if !own.is_empty() {
             flags.extend(own);
             break;
@@ -191,10 +140,8 @@ fn take_comparison(import: &mut Import, flags: &[String]) -> Result<()> {
             "float_tolerance" => &["absolute-tolerance", "relative-tolerance"],
             _ => bail!("the validator flag `{}` is unknown", one_line(flag)),
         };
-        let tolerance = flags
-            .next()
-            .and_then(|text| text.parse().ok())
-            .filter(|t| (0.0..1.0).contains(t));
+        let tolerance =
+            flags.next().and_then(|text| text.parse().ok()).filter(|t| (0.0..1.0).contains(t));
         let tolerance: f64 =
             tolerance.with_context(|| format!("`{flag}` needs a number from 0 up to 1"))?;
         keys.iter().for_each(|key| set(key, tolerance.into()));
@@ -220,9 +167,7 @@ fn take_validator(
     let key = role.example();
     match &copied[..] {
         [script] if script.ends_with(".py") && flags.is_empty() => {
-            import
-                .settings
-                .insert(key.into(), vec!["python3", script].into());
+            import.settings.insert(key.into(), vec!["python3", script].into());
             import.settings.insert("protocol".into(), "icpc".into());
         }
         _ => {

@@ -34,23 +34,13 @@ impl Import {
     pub fn from_path(path: &Path) -> Result<Self> {
         if !path.is_dir() {
             let text = files::read_text(path)?;
-            let hint = if text.starts_with("PK") {
-                "; unpack an archive first"
-            } else {
-                ""
-            };
+            let hint = if text.starts_with("PK") { "; unpack an archive first" } else { "" };
             return companion::parse(text.as_bytes()).with_context(|| {
-                format!(
-                    "{} is not a Competitive Companion payload{hint}",
-                    short_path(path)
-                )
+                format!("{} is not a Competitive Companion payload{hint}", short_path(path))
             });
         }
-        let mut import = if path.join("problem.yaml").is_file() {
-            icpc::read(path)?
-        } else {
-            Self::default()
-        };
+        let mut import =
+            if path.join("problem.yaml").is_file() { icpc::read(path)? } else { Self::default() };
         let stored = cases::find(path)?;
         ensure!(
             !stored.is_empty(),
@@ -59,9 +49,8 @@ impl Import {
         );
         for cases::StoredCase { name, case } in stored {
             let stem = name.replace(|c: char| is_hidden(c) || r#"/\:*?"<>|"#.contains(c), "-");
-            let stems = [stem.clone()]
-                .into_iter()
-                .chain((2..).map(|number| format!("{stem}-{number}")));
+            let stems =
+                [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
             let path_of =
                 |stem: &str, extension| PathBuf::from(format!("cases/{stem}.{extension}"));
             let stem = { stems }
@@ -74,12 +63,9 @@ impl Import {
                 "{} has no .ans or .out file beside it",
                 short_path(&case.input)
             );
-            import
-                .files
-                .insert(path_of(&stem, "in"), Contents::CopyOf(case.input));
+            import.files.insert(path_of(&stem, "in"), Contents::CopyOf(case.input));
             import.files.extend(
-                case.answer
-                    .map(|answer| (path_of(&stem, "ans"), Contents::CopyOf(answer))),
+                case.answer.map(|answer| (path_of(&stem, "ans"), Contents::CopyOf(answer))),
             );
         }
         Ok(import)
@@ -87,19 +73,14 @@ impl Import {
 
     /// Sets `title` or `url`, as one line with nothing hidden in it.
     pub fn set_label(&mut self, key: &str, text: &str) {
-        let words = text
-            .split(|c: char| c.is_whitespace() || is_hidden(c))
-            .filter(|word| !word.is_empty());
+        let words =
+            text.split(|c: char| c.is_whitespace() || is_hidden(c)).filter(|word| !word.is_empty());
         let line: String = { words }.join(" ").chars().take(LONGEST_LABEL).collect();
-        self.settings
-            .extend((!line.is_empty()).then(|| (key.into(), line.trim_end().into())));
+        self.settings.extend((!line.is_empty()).then(|| (key.into(), line.trim_end().into())));
     }
 
     pub fn label(&self, key: &str) -> &str {
-        self.settings
-            .get(key)
-            .and_then(toml::Value::as_str)
-            .unwrap_or("")
+        self.settings.get(key).and_then(toml::Value::as_str).unwrap_or("")
     }
 
     pub fn set_limits(&mut self, milliseconds: Option<f64>, mebibytes: Option<f64>) {
@@ -110,12 +91,11 @@ impl Import {
     pub fn set_limit(&mut self, key: &str, value: Option<f64>, range: RangeInclusive<u64>) {
         match value {
             Some(value) if range.contains(&(value.round() as u64)) => {
-                self.settings
-                    .insert(key.into(), (value.round() as i64).into());
+                self.settings.insert(key.into(), (value.round() as i64).into());
             }
-            Some(value) => self.notices.push(format!(
-                "{value} makes no sense as `{key}`, so the default applies"
-            )),
+            Some(value) => self
+                .notices
+                .push(format!("{value} makes no sense as `{key}`, so the default applies")),
             None => {}
         }
     }

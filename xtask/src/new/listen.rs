@@ -26,10 +26,9 @@ pub fn listen(options: &Listen) -> Result<Status> {
     };
     let listener = match options.port {
         Some(port) => bind(port)?,
-        None => PORTS
-            .into_iter()
-            .find_map(|port| bind(port).ok())
-            .map_or_else(|| bind(PORTS[0]), Ok)?,
+        None => {
+            PORTS.into_iter().find_map(|port| bind(port).ok()).map_or_else(|| bind(PORTS[0]), Ok)?
+        }
     };
     console::say(format!(
         "Listening on {} for Competitive Companion; Ctrl-C stops",
@@ -46,10 +45,7 @@ pub fn listen(options: &Listen) -> Result<Status> {
         }
     }
     for import in imports.try_iter() {
-        console::warn(format!(
-            "{} was not made; send it again",
-            import.label("title")
-        ));
+        console::warn(format!("{} was not made; send it again", import.label("title")));
     }
     Ok(Status::Passed)
 }
@@ -68,10 +64,8 @@ fn accept(listener: &TcpListener, sender: SyncSender<Import>) {
 fn answer(mut connection: Connection, sender: &SyncSender<Import>) {
     let parse = |body: Vec<u8>| {
         let reason = |error| format!("it is not a Competitive Companion payload: {error}");
-        companion::parse(&body).map_err(|error| Refusal {
-            status: BAD_REQUEST,
-            reason: reason(error),
-        })
+        companion::parse(&body)
+            .map_err(|error| Refusal { status: BAD_REQUEST, reason: reason(error) })
     };
     match connection.body().and_then(parse) {
         Ok(import) => {
@@ -90,13 +84,10 @@ fn receive(site: &Site, import: Import) -> Result<()> {
     let is_same = |package: &toml::Value| {
         let label = |key| package.get("metadata")?.get("judge")?.get(key)?.as_str();
         label("title").or(label("url")).is_some()
-            && ["title", "url"]
-                .into_iter()
-                .all(|key| label(key).unwrap_or("") == import.label(key))
+            && ["title", "url"].into_iter().all(|key| label(key).unwrap_or("") == import.label(key))
     };
-    if let Some((folder, _)) = site
-        .neighbours()
-        .find(|(_, package)| package.as_ref().is_some_and(is_same))
+    if let Some((folder, _)) =
+        site.neighbours().find(|(_, package)| package.as_ref().is_some_and(is_same))
     {
         console::say(format!(
             "{} is already in crates/{folder}, which was left alone",
@@ -104,9 +95,5 @@ fn receive(site: &Site, import: Import) -> Result<()> {
         ));
         return Ok(());
     }
-    create(
-        site,
-        &site.name_for(import.label("title"), import.label("url")),
-        import,
-    )
+    create(site, &site.name_for(import.label("title"), import.label("url")), import)
 }

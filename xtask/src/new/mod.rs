@@ -25,10 +25,7 @@ use std::path::Path;
 pub fn run(options: &New) -> Result<Status> {
     let site = Site::find()?;
     site.accept_name(&options.name)?;
-    let import = options
-        .from
-        .as_deref()
-        .map_or(Ok(Import::default()), Import::from_path)?;
+    let import = options.from.as_deref().map_or(Ok(Import::default()), Import::from_path)?;
     create(&site, &options.name, import)?;
     Ok(Status::Passed)
 }
@@ -48,15 +45,8 @@ fn create(site: &Site, name: &str, mut import: Import) -> Result<()> {
         fs::rename(&folder, &staged)?;
         return Err(error.context(format!("{name} was not made")));
     }
-    console::say(format!(
-        "Made {}, with {}",
-        short_path(&folder),
-        import.summary()
-    ));
-    import
-        .notices
-        .iter()
-        .for_each(|notice| console::say(format!("note: {name}: {notice}")));
+    console::say(format!("Made {}, with {}", short_path(&folder), import.summary()));
+    import.notices.iter().for_each(|notice| console::say(format!("note: {name}: {notice}")));
     Ok(())
 }
 
@@ -72,12 +62,7 @@ fn verify(site: &Site, folder: &Path) -> Result<()> {
     );
     workspace.problems(package.as_slice(), &serde_json::Value::Null)?;
     let lock = |more: &[&str]| {
-        output_of(
-            cargo()
-                .args(["update", "--workspace"])
-                .args(more)
-                .current_dir(&site.root),
-        )
+        output_of(cargo().args(["update", "--workspace"]).args(more).current_dir(&site.root))
     };
     lock(&["--offline"]).or_else(|_| lock(&[])).map(drop)
 }

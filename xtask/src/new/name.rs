@@ -34,43 +34,29 @@ fn objection(name: &str, taken: &[String]) -> Option<&'static str> {
     {
         Some("is reserved")
     } else {
-        taken
-            .iter()
-            .any(|other| folded(other) == folded(name))
-            .then_some("is taken")
+        taken.iter().any(|other| folded(other) == folded(name)).then_some("is taken")
     }
 }
 
 fn free_name(text: &str, taken: &[String]) -> String {
-    let words = text
-        .split(|c: char| !c.is_ascii_alphanumeric())
-        .filter(|word| !word.is_empty())
-        .join("-");
-    let words = words[..words.len().min(LONGEST - 16)]
-        .trim_end_matches('-')
-        .to_lowercase();
+    let words =
+        text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).join("-");
+    let words = words[..words.len().min(LONGEST - 16)].trim_end_matches('-').to_lowercase();
     let base = match words.chars().next() {
         None => "problem".into(),
         Some('0'..='9') => format!("p{words}"),
         _ => words,
     };
-    let mut names = [base.clone()]
-        .into_iter()
-        .chain((2..).map(|number| format!("{base}-{number}")));
-    names
-        .find(|name| objection(name, taken).is_none())
-        .unwrap_or_default()
+    let mut names =
+        [base.clone()].into_iter().chain((2..).map(|number| format!("{base}-{number}")));
+    names.find(|name| objection(name, taken).is_none()).unwrap_or_default()
 }
 
 impl Site {
     pub fn accept_name(&self, name: &str) -> Result<()> {
         let taken = self.taken_names();
         if let Some(objection) = objection(name, &taken) {
-            bail!(
-                "`{}` {objection}; try `{}`",
-                one_line(name),
-                free_name(name, &taken)
-            );
+            bail!("`{}` {objection}; try `{}`", one_line(name), free_name(name, &taken));
         }
         Ok(())
     }
@@ -79,11 +65,7 @@ impl Site {
     pub fn name_for(&self, title: &str, url: &str) -> String {
         let has_words = |text: &&str| text.contains(|c: char| c.is_ascii_alphanumeric());
         free_name(
-            [title]
-                .into_iter()
-                .chain(url.rsplit('/'))
-                .find(has_words)
-                .unwrap_or(""),
+            [title].into_iter().chain(url.rsplit('/')).find(has_words).unwrap_or(""),
             &self.taken_names(),
         )
     }
@@ -96,26 +78,10 @@ mod tests {
     #[test]
     fn any_title_gives_a_valid_free_name() {
         let taken = ["Two_Bells".to_owned()];
-        let titles = [
-            "A. Two Bells",
-            "two bells",
-            "1195 华容道",
-            "../x",
-            "华容道",
-            "fn",
-            "COM1",
-            "test",
-        ];
-        let names = [
-            "a-two-bells",
-            "two-bells-2",
-            "p1195",
-            "x",
-            "problem",
-            "fn-2",
-            "com1-2",
-            "test-2",
-        ];
+        let titles =
+            ["A. Two Bells", "two bells", "1195 华容道", "../x", "华容道", "fn", "COM1", "test"];
+        let names =
+            ["a-two-bells", "two-bells-2", "p1195", "x", "problem", "fn-2", "com1-2", "test-2"];
         assert_eq!(titles.map(|title| free_name(title, &taken)), names);
         assert_eq!(free_name(&"9".repeat(500), &taken).len(), 49);
     }

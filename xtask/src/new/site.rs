@@ -20,15 +20,9 @@ fn read_table(path: &Path) -> Result<Table> {
 impl Site {
     pub fn find() -> Result<Self> {
         let here = std::env::current_dir()?;
-        for root in here
-            .ancestors()
-            .filter(|folder| folder.join("Cargo.toml").is_file())
-        {
+        for root in here.ancestors().filter(|folder| folder.join("Cargo.toml").is_file()) {
             if let Some(workspace) = read_table(&root.join("Cargo.toml"))?.remove("workspace") {
-                return Ok(Self {
-                    root: root.into(),
-                    workspace,
-                });
+                return Ok(Self { root: root.into(), workspace });
             }
         }
         anyhow::bail!("there is no Cargo.toml with a [workspace] table here or above")
@@ -40,9 +34,7 @@ impl Site {
 
     /// Whether a member can inherit this, as in `["package", "edition"]`.
     pub fn shares(&self, keys: &[&str]) -> bool {
-        keys.iter()
-            .try_fold(&self.workspace, |table, key| table.get(key))
-            .is_some()
+        keys.iter().try_fold(&self.workspace, |table, key| table.get(key)).is_some()
     }
 
     /// The manifest line for a library that the workspace shares, or that lies at `path` in it.
@@ -59,27 +51,19 @@ impl Site {
 
     /// Each folder under `crates`, and its manifest's `[package]` if it has one.
     pub fn neighbours(&self) -> impl Iterator<Item = (String, Option<Value>)> {
-        fs::read_dir(self.crates())
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| {
-                let package = read_table(&entry.path().join("Cargo.toml"))
-                    .ok()
-                    .and_then(|mut t| t.remove("package"));
-                (entry.file_name().to_string_lossy().into_owned(), package)
-            })
+        fs::read_dir(self.crates()).into_iter().flatten().flatten().map(|entry| {
+            let package = read_table(&entry.path().join("Cargo.toml"))
+                .ok()
+                .and_then(|mut t| t.remove("package"));
+            (entry.file_name().to_string_lossy().into_owned(), package)
+        })
     }
 
     /// The names of the folders under `crates`, of their packages, and of the libraries in the lock file.
     pub fn taken_names(&self) -> Vec<String> {
         let name_of = |package: &Value| Some(package.get("name")?.as_str()?.to_owned());
         let lock = read_table(&self.root.join("Cargo.lock")).unwrap_or_default();
-        let locked = lock
-            .get("package")
-            .and_then(Value::as_array)
-            .into_iter()
-            .flatten();
+        let locked = lock.get("package").and_then(Value::as_array).into_iter().flatten();
         let near = self
             .neighbours()
             .flat_map(|(folder, package)| [Some(folder), package.as_ref().and_then(name_of)]);

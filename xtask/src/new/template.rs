@@ -19,9 +19,7 @@ macro_rules! template {
 /// Adds them to `import.files`.
 pub fn add_to(import: &mut Import, site: &Site, name: &str) -> Result<()> {
     let shared_io = site.dependency("shared-io", "shared-io");
-    let kit = site
-        .dependency("gridwalk-kit", "xtask/kit")
-        .filter(|_| shared_io.is_some());
+    let kit = site.dependency("gridwalk-kit", "xtask/kit").filter(|_| shared_io.is_some());
     let mut templates = built_in(import, shared_io.is_some(), kit.is_some())?;
     let own = site.root.join(".templates");
     if own.is_dir() {
@@ -30,19 +28,11 @@ pub fn add_to(import: &mut Import, site: &Site, name: &str) -> Result<()> {
         }
     }
 
-    let title = Some(import.label("title"))
-        .filter(|title| !title.is_empty())
-        .unwrap_or(name);
+    let title = Some(import.label("title")).filter(|title| !title.is_empty()).unwrap_or(name);
     let (title, url) = (title.to_owned(), import.label("url").to_owned());
-    let examples = templates
-        .keys()
-        .filter_map(|path| example_section(name, path))
-        .join("\n");
+    let examples = templates.keys().filter_map(|path| example_section(name, path)).join("\n");
     let settings = import.settings.to_string();
-    let (package, dependencies) = (
-        package_lines(site),
-        dependency_sections(site, shared_io, kit),
-    );
+    let (package, dependencies) = (package_lines(site), dependency_sections(site, shared_io, kit));
     for (path, template) in templates {
         let extension = path.extension().unwrap_or_default();
         let as_text = |text: &str| match extension.to_str() {
@@ -51,14 +41,9 @@ pub fn add_to(import: &mut Import, site: &Site, name: &str) -> Result<()> {
             _ => text.replace("*/", "* /").replace("/*", "/ *"),
         };
         let is_plain_link = url.starts_with("http")
-            && url
-                .bytes()
-                .all(|b| b.is_ascii_graphic() && !b"<>".contains(&b));
-        let link = if extension == "md" && is_plain_link {
-            format!("<{url}>")
-        } else {
-            as_text(&url)
-        };
+            && url.bytes().all(|b| b.is_ascii_graphic() && !b"<>".contains(&b));
+        let link =
+            if extension == "md" && is_plain_link { format!("<{url}>") } else { as_text(&url) };
         let values = [
             ("name", name),
             ("title", &as_text(&title)),
@@ -68,10 +53,7 @@ pub fn add_to(import: &mut Import, site: &Site, name: &str) -> Result<()> {
             ("dependencies", &dependencies),
             ("examples", &examples),
         ];
-        import
-            .files
-            .entry(path)
-            .or_insert_with(|| Contents::Text(fill(&template, &values)));
+        import.files.entry(path).or_insert_with(|| Contents::Text(fill(&template, &values)));
     }
     Ok(())
 }
@@ -81,11 +63,8 @@ fn built_in(
     has_shared_io: bool,
     has_kit: bool,
 ) -> Result<BTreeMap<PathBuf, String>> {
-    let main = if has_shared_io {
-        template!("main.rs")
-    } else {
-        template!("main-without-shared-io.rs")
-    };
+    let main =
+        if has_shared_io { template!("main.rs") } else { template!("main-without-shared-io.rs") };
     let mut templates = vec![
         ("Cargo.toml", template!("manifest.toml")),
         ("README.md", template!("README.md")),
@@ -103,18 +82,10 @@ fn built_in(
         });
     } else {
         let advice = "add shared-io and gridwalk-kit to [workspace.dependencies]";
-        ensure!(
-            import.needs.is_none(),
-            "this problem needs a checker or an interactor; {advice}"
-        );
-        import
-            .notices
-            .push(format!("for a generator and a brute force too, {advice}"));
+        ensure!(import.needs.is_none(), "this problem needs a checker or an interactor; {advice}");
+        import.notices.push(format!("for a generator and a brute force too, {advice}"));
     }
-    Ok(templates
-        .into_iter()
-        .map(|(path, text)| (path.into(), text.into()))
-        .collect())
+    Ok(templates.into_iter().map(|(path, text)| (path.into(), text.into())).collect())
 }
 
 fn package_lines(site: &Site) -> String {
@@ -122,41 +93,27 @@ fn package_lines(site: &Site) -> String {
         true => Some(format!("{key}.workspace = true")),
         false => default.map(|value| format!("{key} = \"{value}\"")),
     };
-    [
-        ("version", Some("0.1.0")),
-        ("edition", Some("2021")),
-        ("rust-version", None),
-    ]
-    .into_iter()
-    .filter_map(line)
-    .join("\n")
+    [("version", Some("0.1.0")), ("edition", Some("2021")), ("rust-version", None)]
+        .into_iter()
+        .filter_map(line)
+        .join("\n")
 }
 
 fn dependency_sections(site: &Site, shared_io: Option<String>, kit: Option<String>) -> String {
     let lints = match site.shares(&["lints"]) {
         true => Some("[lints]\nworkspace = true"),
-        false => shared_io
-            .as_ref()
-            .map(|_| "[lints.clippy]\nprint_stdout = \"deny\""),
+        false => shared_io.as_ref().map(|_| "[lints.clippy]\nprint_stdout = \"deny\""),
     };
-    let itertools = site
-        .shares(&["dependencies", "itertools"])
-        .then(|| "itertools.workspace = true".into());
+    let itertools =
+        site.shares(&["dependencies", "itertools"]).then(|| "itertools.workspace = true".into());
     let section = |title: &str, lines: Vec<Option<String>>| {
-        [title.to_owned()]
-            .into_iter()
-            .chain(lines.into_iter().flatten())
-            .join("\n")
+        [title.to_owned()].into_iter().chain(lines.into_iter().flatten()).join("\n")
     };
     let sections = [
         section("[dependencies]", vec![shared_io]),
         section("[dev-dependencies]", vec![kit, itertools]),
     ];
-    sections
-        .iter()
-        .map(String::as_str)
-        .chain(lints)
-        .join("\n\n")
+    sections.iter().map(String::as_str).chain(lints).join("\n\n")
 }
 
 /// Examples get the problem's name in front, since Cargo builds those of all crates into one folder.
@@ -167,9 +124,7 @@ fn example_section(name: &str, path: &Path) -> Option<String> {
         .to_str()?
         .strip_suffix(".rs")
         .filter(|stem| !stem.contains(['/', '\\']))?;
-    Some(format!(
-        "[[example]]\nname = \"{name}-{stem}\"\npath = \"examples/{stem}.rs\"\n"
-    ))
+    Some(format!("[[example]]\nname = \"{name}-{stem}\"\npath = \"examples/{stem}.rs\"\n"))
 }
 
 /// In one pass, so that a value is never taken for a placeholder. A line that a value leaves empty goes.
@@ -182,15 +137,12 @@ fn fill(template: &str, values: &[(&str, &str)]) -> String {
                 .split_once("}}")
                 .and_then(|(key, rest)| Some((values.iter().find(|(k, _)| *k == key)?.1, rest)));
             has_blank |= found.is_some_and(|(value, _)| value.is_empty());
-            filled += &found.map_or(format!("{{{{{piece}"), |(value, rest)| {
-                value.trim_end().to_owned() + rest
-            });
+            filled += &found
+                .map_or(format!("{{{{{piece}"), |(value, rest)| value.trim_end().to_owned() + rest);
         }
         (!has_blank || filled.contains(char::is_alphanumeric)).then_some(filled)
     };
-    let lines = template
-        .lines()
-        .filter_map(fill_line)
-        .dedup_by(|a, b| a.is_empty() && b.is_empty());
+    let lines =
+        template.lines().filter_map(fill_line).dedup_by(|a, b| a.is_empty() && b.is_empty());
     { lines }.join("\n").trim_end().to_owned() + "\n"
 }

@@ -29,20 +29,12 @@ pub struct Program {
 
 impl Program {
     pub fn new(executable: impl Into<OsString>) -> Self {
-        Self {
-            executable: executable.into(),
-            arguments: Vec::new(),
-            environment: Vec::new(),
-        }
+        Self { executable: executable.into(), arguments: Vec::new(), environment: Vec::new() }
     }
 
     /// A file that the user named. It is never looked up in `PATH`.
     pub fn at(path: &Path) -> Result<Self> {
-        ensure!(
-            path.is_file(),
-            "there is no program at {}",
-            text::short_path(path)
-        );
+        ensure!(path.is_file(), "there is no program at {}", text::short_path(path));
         ensure!(
             system::is_executable(path),
             "{} is not executable; compile it, or give a script a `#!` line and `chmod +x`",
@@ -53,9 +45,7 @@ impl Program {
 
     pub fn with_arguments(&self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Self {
         let mut program = self.clone();
-        program
-            .arguments
-            .extend(arguments.into_iter().map(Into::into));
+        program.arguments.extend(arguments.into_iter().map(Into::into));
         program
     }
 
@@ -71,11 +61,7 @@ impl Program {
         if let Some(gap) = system::unenforced(&limits) {
             SAID.call_once(|| console::warn(gap));
         }
-        let job = Job {
-            program: self.clone(),
-            limits,
-            folder: folder.into(),
-        };
+        let job = Job { program: self.clone(), limits, folder: folder.into() };
         Running::start(&job, streams)
     }
 }
@@ -148,13 +134,9 @@ struct Job {
 impl Job {
     fn command(&self) -> Command {
         let mut command = Command::new(&self.program.executable);
-        command
-            .args(&self.program.arguments)
-            .current_dir(&self.folder);
+        command.args(&self.program.arguments).current_dir(&self.folder);
         // Printing a backtrace takes enough memory and time to change the verdict.
-        command
-            .env("RUST_BACKTRACE", "0")
-            .envs(self.program.environment.iter().cloned());
+        command.env("RUST_BACKTRACE", "0").envs(self.program.environment.iter().cloned());
         command.envs(["TMPDIR", "TEMP", "TMP"].map(|name| (name, &self.folder)));
         command
     }

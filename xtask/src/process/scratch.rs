@@ -21,12 +21,8 @@ impl Scratch {
 
     pub fn file(&self, name: &str) -> Result<ScratchFile> {
         let path = self.path().join(name);
-        let file = File::options()
-            .read(true)
-            .write(true)
-            .create(true)
-            .truncate(false)
-            .open(&path)?;
+        let file =
+            File::options().read(true).write(true).create(true).truncate(false).open(&path)?;
         Ok(ScratchFile { path, file })
     }
 

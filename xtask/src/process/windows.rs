@@ -40,11 +40,7 @@ pub struct Running {
 }
 
 fn succeeded(result: i32) -> io::Result<()> {
-    if result == 0 {
-        Err(io::Error::last_os_error())
-    } else {
-        Ok(())
-    }
+    if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
 /// A job object whose processes end when its handle closes.
@@ -57,16 +53,8 @@ fn new_family() -> io::Result<OwnedHandle> {
         let handle = CreateJobObjectW(null(), null());
         succeeded((!handle.is_null()).into())?;
         let family = OwnedHandle::from_raw_handle(handle);
-        let (class, size) = (
-            JobObjectExtendedLimitInformation,
-            size_of_val(&limits) as u32,
-        );
-        succeeded(SetInformationJobObject(
-            handle,
-            class,
-            from_ref(&limits).cast(),
-            size,
-        ))?;
+        let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+        succeeded(SetInformationJobObject(handle, class, from_ref(&limits).cast(), size))?;
         Ok(family)
     }
 }
@@ -83,23 +71,11 @@ impl Running {
             outputs.extend(has_date.then_some(file));
         }
         let (family, started) = (new_family()?, Instant::now());
-        let child = job
-            .command()
-            .stdin(stdin)
-            .stdout(stdout)
-            .stderr(stderr)
-            .spawn();
+        let child = job.command().stdin(stdin).stdout(stdout).stderr(stderr).spawn();
         let child = job.or_explain(child)?;
         // SAFETY: both handles are open. This fails only for a program that has already ended.
         unsafe { AssignProcessToJobObject(family.as_raw_handle(), child.as_raw_handle()) };
-        Ok(Self {
-            child,
-            family,
-            limits: job.limits,
-            outputs,
-            started,
-            is_stopping: false,
-        })
+        Ok(Self { child, family, limits: job.limits, outputs, started, is_stopping: false })
     }
 
     /// The run, if the program ends within `patience`.
@@ -140,23 +116,10 @@ impl Running {
         // SAFETY: both handles are open, and each structure is given with its size.
         unsafe {
             let (family, size) = (self.family.as_raw_handle(), size_of_val(&times) as u32);
-            let (class, into) = (
-                JobObjectBasicAccountingInformation,
-                from_mut(&mut times).cast(),
-            );
-            succeeded(QueryInformationJobObject(
-                family,
-                class,
-                into,
-                size,
-                null_mut(),
-            ))?;
+            let (class, into) = (JobObjectBasicAccountingInformation, from_mut(&mut times).cast());
+            succeeded(QueryInformationJobObject(family, class, into, size, null_mut()))?;
             let size = size_of_val(&memory) as u32;
-            succeeded(K32GetProcessMemoryInfo(
-                self.child.as_raw_handle(),
-                &mut memory,
-                size,
-            ))?;
+            succeeded(K32GetProcessMemoryInfo(self.child.as_raw_handle(), &mut memory, size))?;
         }
         let sizes = self.outputs.iter().filter_map(|file| file.metadata().ok());
         Ok(Usage {

@@ -27,35 +27,21 @@ pub fn run(options: &Stress) -> Result<Status> {
     let (workspace, judging) = (Workspace::find()?, &options.judging);
     let packages = workspace.select(options.problem.as_slice())?;
     let program = judging.program()?;
-    ensure!(
-        packages.len() == 1 || program.is_none(),
-        "with --program, name one problem"
-    );
+    ensure!(packages.len() == 1 || program.is_none(), "with --program, name one problem");
     let problems = workspace.problems(&packages, &judging.overrides())?;
     let targets = problems.iter().flat_map(|problem| {
         let solution = program.is_none().then_some(problem.solution);
-        problem
-            .helper_targets(&Role::ALL)
-            .into_iter()
-            .chain(solution)
-            .map(|t| (problem.package, t))
+        problem.helper_targets(&Role::ALL).into_iter().chain(solution).map(|t| (problem.package, t))
     });
     let built = workspace.build(&targets.collect::<Vec<_>>(), judging.profile())?;
     // Short enough to type, and exact in any reader of JSON.
-    let seed = options
-        .seed
-        .unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
+    let seed = options.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000);
 
     let (mut runs, mut finding) = (0, None);
     for problem in &problems {
-        let solution = program
-            .clone()
-            .map_or_else(|| built.program(problem.solution), Ok);
+        let solution = program.clone().map_or_else(|| built.program(problem.solution), Ok);
         let subject = solution.and_then(|solution| {
-            Ok(Subject {
-                solution,
-                toolkit: problem.toolkit(&built, &Role::ALL)?,
-            })
+            Ok(Subject { solution, toolkit: problem.toolkit(&built, &Role::ALL)? })
         });
         let stressed = match subject {
             Ok(subject) => stress(&subject, problem, seed, options),
@@ -74,13 +60,7 @@ pub fn run(options: &Stress) -> Result<Status> {
         runs += tally.runs;
         report::print_search(problem, seed, &tally);
         if let Some(failure) = tally.failure {
-            finding = Some(conclude(
-                &workspace,
-                problem,
-                failure,
-                (seed, tally.rounds),
-                options,
-            )?);
+            finding = Some(conclude(&workspace, problem, failure, (seed, tally.rounds), options)?);
         }
         if finding.is_some() || interrupt::check().is_err() {
             break;
@@ -115,9 +95,7 @@ fn stress(subject: &Subject, problem: &Problem, seed: u64, options: &Stress) -> 
     }
     let budget = Budget {
         rounds: options.runs.map_or(u64::MAX, u64::from),
-        duration: options
-            .seconds
-            .or(options.runs.is_none().then_some(DEFAULT_DURATION)),
+        duration: options.seconds.or(options.runs.is_none().then_some(DEFAULT_DURATION)),
         max_size: problem.settings.max_size,
         jobs: workers::count(options.judging.jobs),
     };
@@ -127,10 +105,8 @@ fn stress(subject: &Subject, problem: &Problem, seed: u64, options: &Stress) -> 
         tally => tally?,
     };
     drop(progress);
-    if let Some(failure) = tally
-        .failure
-        .as_mut()
-        .filter(|f| f.outcome.verdict() != Verdict::JudgeError)
+    if let Some(failure) =
+        tally.failure.as_mut().filter(|f| f.outcome.verdict() != Verdict::JudgeError)
     {
         match rig::shrink(subject, failure, options.shrink_seconds) {
             Err(error) if error.is::<Interrupted>() => {

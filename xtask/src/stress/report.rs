@@ -34,83 +34,44 @@ pub fn print_search(problem: &Problem, seed: u64, tally: &Tally) {
     }
     match &tally.failure {
         None if tally.runs > 0 => {
-            let after = format!(
-                " in {name}: {} (seed {seed})",
-                rate(tally.runs, tally.elapsed)
-            );
+            let after = format!(" in {name}: {} (seed {seed})", rate(tally.runs, tally.elapsed));
             console::say_marked("", GOOD, "No failure", after);
         }
         Some(failure) if tally.runs > 0 => {
-            let shrinking = if failure.shrinking.is_empty() {
-                ""
-            } else {
-                "; "
-            }
-            .to_owned()
+            let shrinking = if failure.shrinking.is_empty() { "" } else { "; " }.to_owned()
                 + &failure.shrinking;
-            console::say(format!(
-                "Run {} of seed {seed} failed{shrinking}",
-                tally.rounds
-            ));
+            console::say(format!("Run {} of seed {seed} failed{shrinking}", tally.rounds));
         }
         _ => {}
     }
 }
 
 pub fn print_finding(finding: &Finding) {
-    let Counterexample {
-        outcome,
-        input,
-        expected,
-        output,
-        ..
-    } = &finding.counterexample;
-    let message = outcome
-        .failure
-        .as_ref()
-        .map_or("", |failure| &failure.message);
+    let Counterexample { outcome, input, expected, output, .. } = &finding.counterexample;
+    let message = outcome.failure.as_ref().map_or("", |failure| &failure.message);
     let verdict = outcome.verdict();
-    console::say_marked(
-        "",
-        style_of(verdict),
-        verdict,
-        format!(" {}: {message}", finding.problem),
-    );
+    console::say_marked("", style_of(verdict), verdict, format!(" {}: {message}", finding.problem));
     let show = |name: &str, text: &str| {
-        console::say(format!(
-            "--- {name}\n{}",
-            text.strip_suffix('\n').unwrap_or(text)
-        ))
+        console::say(format!("--- {name}\n{}", text.strip_suffix('\n').unwrap_or(text)))
     };
     let excerpt = |bytes: &[u8]| head(bytes, bytes.len() as u64).unwrap_or_default();
     if let (Some(input), Some(file)) = (input, &finding.input_file) {
         let saved = if finding.is_saved { "saved as " } else { "" };
-        show(
-            &format!("input ({saved}{})", short_path(file)),
-            &excerpt(input),
-        );
+        show(&format!("input ({saved}{})", short_path(file)), &excerpt(input));
     }
     if let Some(expected) = expected {
         show("expected", &excerpt(expected));
         show("output", &excerpt(output));
     }
-    let others = outcome
-        .evidence
-        .parts()
-        .filter(|(name, _)| ["conversation", "stderr"].contains(name));
+    let others =
+        outcome.evidence.parts().filter(|(name, _)| ["conversation", "stderr"].contains(name));
     others.for_each(|(name, text)| show(name, text));
     show("replay with", &finding.replay);
 }
 
 pub fn json(seed: u64, runs: u64, finding: Option<&Finding>) -> Value {
     let failure = finding.map(|finding| {
-        let Counterexample {
-            outcome,
-            input,
-            expected,
-            output,
-            ..
-        } = &finding.counterexample;
+        let Counterexample { outcome, input, expected, output, .. } = &finding.counterexample;
         json!({
             "problem": finding.problem,
             "verdict": outcome.verdict().to_string(),

@@ -57,11 +57,7 @@ pub struct Rig<'a> {
 
 impl<'a> Rig<'a> {
     pub fn new(subject: &'a Subject) -> Result<Self> {
-        Ok(Self {
-            subject,
-            workshop: Workshop::new(&subject.toolkit)?,
-            judge: Judge::new()?,
-        })
+        Ok(Self { subject, workshop: Workshop::new(&subject.toolkit)?, judge: Judge::new()? })
     }
 
     pub fn play(&mut self, draw: Draw) -> Result<Round> {
@@ -81,19 +77,15 @@ impl<'a> Rig<'a> {
             },
         };
         Ok(match self.judge()? {
-            outcome if outcome.failure.is_none() => Round::Passed {
-                input_hash: self.input_hash()?,
-            },
+            outcome if outcome.failure.is_none() => {
+                Round::Passed { input_hash: self.input_hash()? }
+            }
             outcome => Round::Failed(Box::new(self.capture(outcome, draw)?)),
         })
     }
 
     fn judge(&mut self) -> Result<Outcome> {
-        self.judge.judge(
-            &self.subject.toolkit.rules,
-            &self.subject.solution,
-            &self.workshop.case(),
-        )
+        self.judge.judge(&self.subject.toolkit.rules, &self.subject.solution, &self.workshop.case())
     }
 
     fn input_hash(&self) -> Result<u64> {
@@ -115,12 +107,8 @@ impl<'a> Rig<'a> {
                 .transpose()?,
             output: contents(&self.judge.output)?,
             draw: uses_kit.then_some(draw),
-            shrinking: if uses_kit {
-                ""
-            } else {
-                "only a generator made with the kit shrinks"
-            }
-            .into(),
+            shrinking: if uses_kit { "" } else { "only a generator made with the kit shrinks" }
+                .into(),
         })
     }
 }
@@ -143,10 +131,7 @@ pub fn shrink(
     let mut rig = Rig::new(subject)?;
     let record = rig.workshop.write_input(Recipe::Recorded(draw))?;
     let is_repeatable = Some(contents(&rig.workshop.input)?) == best.input;
-    ensure!(
-        is_repeatable,
-        "the generator uses randomness or state from outside its `Gen`"
-    );
+    ensure!(is_repeatable, "the generator uses randomness or state from outside its `Gen`");
     let mut shrinking = Shrinking {
         known: HashMap::from([(rig.input_hash()?, true)]),
         rig,
@@ -173,23 +158,12 @@ struct Shrinking<'a> {
 
 impl Oracle for Shrinking<'_> {
     fn replay(&mut self, choices: &[u64]) -> Result<Record> {
-        ensure!(
-            Instant::now() < self.deadline,
-            "its time ran out; --shrink-seconds allows more"
-        );
+        ensure!(Instant::now() < self.deadline, "its time ran out; --shrink-seconds allows more");
         self.attempts += 1;
         let len = self.best.input.as_ref().map_or(0, Vec::len);
-        self.progress.update(|| {
-            format!(
-                "{} after {}",
-                count(len, "byte"),
-                count(self.attempts, "attempt")
-            )
-        });
-        self.rig.workshop.write_input(Recipe::Replay {
-            size: self.draw.size,
-            choices,
-        })
+        self.progress
+            .update(|| format!("{} after {}", count(len, "byte"), count(self.attempts, "attempt")));
+        self.rig.workshop.write_input(Recipe::Replay { size: self.draw.size, choices })
     }
 
     fn still_fails(&mut self) -> Result<bool> {
@@ -198,12 +172,7 @@ impl Oracle for Shrinking<'_> {
             // An earlier failure is only taken again if it is the one that `best` holds.
             return Ok(fails && Some(contents(&self.rig.workshop.input)?) == self.best.input);
         }
-        let outcome = self
-            .rig
-            .workshop
-            .write_answer()?
-            .then(|| self.rig.judge())
-            .transpose()?;
+        let outcome = self.rig.workshop.write_answer()?.then(|| self.rig.judge()).transpose()?;
         let same = outcome.filter(|outcome| outcome.verdict() == self.best.outcome.verdict());
         self.known.insert(hash, same.is_some());
         let Some(outcome) = same else {

@@ -56,18 +56,11 @@ fn draw(seed: u64, round: u64, max_size: u64) -> Draw {
         }
         _ => (1, (1 + round / 4).min(20)),
     };
-    Draw {
-        seed,
-        size: (least + size % (most - least + 1)).min(max_size),
-    }
+    Draw { seed, size: (least + size % (most - least + 1)).min(max_size) }
 }
 
 pub fn run(subject: &Subject, seed: u64, budget: &Budget, progress: &Progress) -> Result<Tally> {
-    let (started, next, end) = (
-        Instant::now(),
-        AtomicU64::new(0),
-        AtomicU64::new(budget.rounds),
-    );
+    let (started, next, end) = (Instant::now(), AtomicU64::new(0), AtomicU64::new(budget.rounds));
     let work = |share: &mut Share| -> Result<()> {
         let mut rig = Rig::new(subject)?;
         while budget.duration.is_none_or(|most| started.elapsed() < most) {
@@ -100,24 +93,15 @@ pub fn run(subject: &Subject, seed: u64, budget: &Budget, progress: &Progress) -
         }
     })?;
 
-    let failure = shares
-        .iter_mut()
-        .filter_map(|share| share.failure.take())
-        .min_by_key(|(round, _)| *round);
-    let rounds = failure.as_ref().map_or(
-        shares.iter().map(|share| share.rounds).sum(),
-        |(round, _)| round + 1,
-    );
-    let declined = shares
-        .iter()
-        .flat_map(|share| &share.declined)
-        .filter(|&&round| round < rounds)
-        .count();
+    let failure =
+        shares.iter_mut().filter_map(|share| share.failure.take()).min_by_key(|(round, _)| *round);
+    let rounds = failure
+        .as_ref()
+        .map_or(shares.iter().map(|share| share.rounds).sum(), |(round, _)| round + 1);
+    let declined =
+        shares.iter().flat_map(|share| &share.declined).filter(|&&round| round < rounds).count();
     let runs = rounds - declined as u64;
-    let were_all_alike = shares
-        .iter()
-        .flat_map(|share| &share.input_hashes)
-        .all_equal();
+    let were_all_alike = shares.iter().flat_map(|share| &share.input_hashes).all_equal();
     Ok(Tally {
         rounds,
         runs,
@@ -129,11 +113,7 @@ pub fn run(subject: &Subject, seed: u64, budget: &Budget, progress: &Progress) -
 
 pub fn rate(runs: u64, elapsed: Duration) -> String {
     let seconds = elapsed.as_secs_f64();
-    format!(
-        "{} in {seconds:.1} s, {:.0} a second",
-        count(runs, "run"),
-        runs as f64 / seconds
-    )
+    format!("{} in {seconds:.1} s, {:.0} a second", count(runs, "run"), runs as f64 / seconds)
 }
 
 #[cfg(test)]
@@ -146,11 +126,7 @@ mod tests {
             [(1, 0), (1, 5000), (u64::MAX, 77)].map(|(seed, round)| draw(seed, round, 1000));
         assert_eq!(
             rounds.map(|draw| (draw.seed, draw.size)),
-            [
-                (14553269645878219444, 1),
-                (18070764393580120878, 8),
-                (4856908233365513514, 11)
-            ]
+            [(14553269645878219444, 1), (18070764393580120878, 8), (4856908233365513514, 11)]
         );
     }
 

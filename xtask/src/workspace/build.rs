@@ -47,10 +47,7 @@ impl Built {
 
 pub fn compile_error(errors: &str) -> Failure {
     let errors = excerpt::head(errors.as_bytes(), errors.len() as u64).unwrap_or_default();
-    Failure::new(
-        Verdict::CompileError,
-        format!("does not compile\n{}", errors.trim_end()),
-    )
+    Failure::new(Verdict::CompileError, format!("does not compile\n{}", errors.trim_end()))
 }
 
 impl Workspace {
@@ -68,44 +65,24 @@ impl Workspace {
         match profile {
             Profile::Release => command.arg("--release"),
             Profile::Checked => command.arg("--profile=checked").args(
-                [
-                    "inherits='release'",
-                    "overflow-checks=true",
-                    "debug-assertions=true",
-                ]
-                .map(|setting| format!("--config=profile.checked.{setting}")),
+                ["inherits='release'", "overflow-checks=true", "debug-assertions=true"]
+                    .map(|setting| format!("--config=profile.checked.{setting}")),
             ),
         };
         for id in targets.iter().map(|(package, _)| &package.id.repr).unique() {
             command.args(["--package", id]);
         }
         let kind = |target: &Target| {
-            if target.is_bin() {
-                "--bin"
-            } else {
-                "--example"
-            }
+            if target.is_bin() { "--bin" } else { "--example" }
         };
         match targets.len() > MOST_NAMED_TARGETS {
-            true => command.args(
-                targets
-                    .iter()
-                    .map(|(_, t)| format!("{}s", kind(t)))
-                    .unique(),
-            ),
-            false => command.args(
-                targets
-                    .iter()
-                    .map(|(_, t)| format!("{}={}", kind(t), t.name)),
-            ),
+            true => command.args(targets.iter().map(|(_, t)| format!("{}s", kind(t))).unique()),
+            false => command.args(targets.iter().map(|(_, t)| format!("{}={}", kind(t), t.name))),
         };
 
         let progress = Progress::start(format!("Building {}", count(targets.len(), "program")));
         let mut complaints = tempfile::tempfile()?;
-        command
-            .stdin(Stdio::null())
-            .stdout(Stdio::piped())
-            .stderr(complaints.try_clone()?);
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(complaints.try_clone()?);
         let mut child = command.spawn().context("cannot run cargo")?;
         let messages = BufReader::new(child.stdout.take().context("cargo has no output")?);
         let (mut built, mut has_finished) = (Built::default(), false);
@@ -122,11 +99,7 @@ impl Workspace {
         let mut stderr = Vec::new();
         complaints.rewind()?;
         complaints.read_to_end(&mut stderr)?;
-        ensure!(
-            has_finished,
-            "cargo could not build:\n{}",
-            printable(&stderr).trim_end()
-        );
+        ensure!(has_finished, "cargo could not build:\n{}", printable(&stderr).trim_end());
         if built.library_errors.is_empty() {
             built.library_errors = printable(stderr);
         }
@@ -138,17 +111,13 @@ impl Built {
     fn note(&mut self, message: Message) {
         match message {
             Message::CompilerArtifact(artifact) => match artifact.executable {
-                Some(path) => drop(
-                    self.programs
-                        .insert(artifact.target.src_path.into(), Program::new(path)),
-                ),
+                Some(path) => {
+                    drop(self.programs.insert(artifact.target.src_path.into(), Program::new(path)))
+                }
                 None => self.libraries.push(artifact),
             },
             Message::CompilerMessage(found)
-                if matches!(
-                    found.message.level,
-                    DiagnosticLevel::Error | DiagnosticLevel::Ice
-                ) =>
+                if matches!(found.message.level, DiagnosticLevel::Error | DiagnosticLevel::Ice) =>
             {
                 let errors = match found.target.is_bin() || found.target.is_example() {
                     true => self.errors.entry(found.target.src_path.into()).or_default(),

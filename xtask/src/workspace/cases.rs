@@ -31,18 +31,11 @@ pub fn find(folder: &Path) -> Result<Vec<StoredCase>> {
     if folder.join("problem.yaml").is_file() && folder.join("data").is_dir() {
         folder.push("data");
     }
-    let paths = files::list(&folder, |name| {
-        name.starts_with('.') || NOT_CASES.contains(&name)
-    })?;
+    let paths = files::list(&folder, |name| name.starts_with('.') || NOT_CASES.contains(&name))?;
     let with_extension = |wanted: &'static str| {
-        let has_it = move |path: &&PathBuf| {
-            path.extension()
-                .is_some_and(|e| e.eq_ignore_ascii_case(wanted))
-        };
-        paths
-            .iter()
-            .filter(has_it)
-            .map(|path| (path.with_extension(""), path))
+        let has_it =
+            move |path: &&PathBuf| path.extension().is_some_and(|e| e.eq_ignore_ascii_case(wanted));
+        paths.iter().filter(has_it).map(|path| (path.with_extension(""), path))
     };
     // An `.ans` comes later, and so replaces an `.out`.
     let mut answers: HashMap<_, _> = with_extension("out").chain(with_extension("ans")).collect();
@@ -54,14 +47,8 @@ pub fn find(folder: &Path) -> Result<Vec<StoredCase>> {
             1 => input.file_stem().unwrap_or_default(),
             _ => base.strip_prefix(&folder)?.as_os_str(),
         };
-        let case = Case {
-            input: input.clone(),
-            answer: answers.remove(&base).cloned(),
-        };
-        cases.push(StoredCase {
-            name: verbatim(name.as_encoded_bytes()),
-            case,
-        });
+        let case = Case { input: input.clone(), answer: answers.remove(&base).cloned() };
+        cases.push(StoredCase { name: verbatim(name.as_encoded_bytes()), case });
     }
     if let Some(stray) = answers.values().min() {
         bail!("{} has no .in file beside it", short_path(stray));
@@ -73,9 +60,8 @@ pub fn find(folder: &Path) -> Result<Vec<StoredCase>> {
 pub fn add(folder: &Path, prefix: &str, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf> {
     let write = || -> Result<PathBuf> {
         let staged_input = files::stage(folder, &mut &*input)?;
-        let staged_answer = answer
-            .map(|mut answer| files::stage(folder, &mut answer))
-            .transpose()?;
+        let staged_answer =
+            answer.map(|mut answer| files::stage(folder, &mut answer)).transpose()?;
         let mut number = 0;
         let base = loop {
             number += 1;

@@ -30,12 +30,8 @@ impl Workspace {
             let printed = output_of(Command::new("git").args(arguments).current_dir(&self.root))?;
             anyhow::Ok(String::from_utf8_lossy(&printed).into_owned())
         };
-        let commit = git(&[
-            "rev-parse",
-            "--verify",
-            "--end-of-options",
-            &format!("{revision}^{{commit}}"),
-        ]);
+        let commit =
+            git(&["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")]);
         let commit = commit.with_context(|| {
             format!(
                 "--since: git knows no revision `{}`; a shallow clone may lack it",
@@ -44,39 +40,26 @@ impl Workspace {
         })?;
         let commit = commit.trim();
         let top = files::normalize(&self.root.join(git(&["rev-parse", "--show-cdup"])?.trim()));
-        let names = git(&[
-            "diff",
-            "--name-only",
-            "--no-relative",
-            "--no-renames",
-            "-z",
-            commit,
-            "--",
-        ])? + &git(&[
-            "ls-files",
-            "--others",
-            "--exclude-standard",
-            "--full-name",
-            "-z",
-            "--",
-            ":/",
-        ])?;
-        let changed: Vec<PathBuf> = names
-            .split_terminator('\0')
-            .map(|name| top.join(name))
-            .collect();
+        let names =
+            git(&["diff", "--name-only", "--no-relative", "--no-renames", "-z", commit, "--"])?
+                + &git(&[
+                    "ls-files",
+                    "--others",
+                    "--exclude-standard",
+                    "--full-name",
+                    "-z",
+                    "--",
+                    ":/",
+                ])?;
+        let changed: Vec<PathBuf> =
+            names.split_terminator('\0').map(|name| top.join(name)).collect();
         let touches = |inputs: &[PathBuf]| {
-            changed
-                .iter()
-                .any(|file| inputs.iter().any(|i| file.starts_with(i)))
+            changed.iter().any(|file| inputs.iter().any(|i| file.starts_with(i)))
         };
 
         // A new problem only adds to the lock file. A new version of a library replaces lines.
         let lock_change = git(&["diff", "--numstat", commit, "--", "Cargo.lock"])?;
-        let has_new_versions = lock_change
-            .split('\t')
-            .nth(1)
-            .is_some_and(|removed| removed != "0");
+        let has_new_versions = lock_change.split('\t').nth(1).is_some_and(|removed| removed != "0");
         let mut common = COMMON_INPUTS.map(|path| self.root.join(path)).to_vec();
         common.extend(quoted_paths(&self.root.join("Cargo.toml")).filter(|path| path.is_file()));
         if has_new_versions || touches(&common) {
@@ -86,9 +69,7 @@ impl Workspace {
         let is_affected = |problem: &&Package| {
             let mut folders = self.folders_needed_by(problem).into_iter();
             folders.any(|f| {
-                *is_touched
-                    .entry(f)
-                    .or_insert_with_key(|folder| touches(&inputs_of(folder)))
+                *is_touched.entry(f).or_insert_with_key(|folder| touches(&inputs_of(folder)))
             })
         };
         Ok(problems.into_iter().filter(is_affected).collect())
@@ -117,10 +98,7 @@ impl Workspace {
 fn inputs_of(folder: &Path) -> Vec<PathBuf> {
     let files = files::list(folder, |name| ["cases", "target"].contains(&name)).unwrap_or_default();
     let is_source = |path: &&PathBuf| path.extension().is_some_and(|e| e == "rs" || e == "toml");
-    let named = files
-        .iter()
-        .filter(is_source)
-        .flat_map(|source| quoted_paths(source));
+    let named = files.iter().filter(is_source).flat_map(|source| quoted_paths(source));
     let outside = named.filter(|path| !path.starts_with(folder) && !path.is_dir());
     // A module brings the modules beside it.
     let widened = outside.map(|path| match path.parent() {
@@ -135,8 +113,7 @@ fn quoted_paths(source: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let text = files::read_text(source).unwrap_or_default();
     let folder = source.parent().unwrap_or(source);
     let strings = text.split(['"', '\'']).filter(|text| !text.contains('\n'));
-    let paths: Vec<_> = strings
-        .map(|text| files::normalize(&folder.join(text.trim_start_matches('/'))))
-        .collect();
+    let paths: Vec<_> =
+        strings.map(|text| files::normalize(&folder.join(text.trim_start_matches('/')))).collect();
     paths.into_iter()
 }

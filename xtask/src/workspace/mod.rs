@@ -29,13 +29,8 @@ pub fn cargo() -> Command {
 
 /// Runs a tool to its end and returns what it printed. A failure carries its complaint.
 pub fn output_of(command: &mut Command) -> Result<Vec<u8>> {
-    let name = Path::new(command.get_program())
-        .file_name()
-        .unwrap_or_default()
-        .to_owned();
-    let output = command
-        .output()
-        .with_context(|| format!("cannot run {}", name.display()))?;
+    let name = Path::new(command.get_program()).file_name().unwrap_or_default().to_owned();
+    let output = command.output().with_context(|| format!("cannot run {}", name.display()))?;
     crate::interrupt::check()?;
     ensure!(
         output.status.success(),
@@ -48,21 +43,12 @@ pub fn output_of(command: &mut Command) -> Result<Vec<u8>> {
 
 pub fn read_metadata(folder: &Path, options: &[&str]) -> Result<Metadata> {
     let mut command = cargo();
-    command
-        .args(["metadata", "--format-version=1"])
-        .args(options)
-        .current_dir(folder);
-    Ok(MetadataCommand::parse(String::from_utf8(output_of(
-        &mut command,
-    )?)?)?)
+    command.args(["metadata", "--format-version=1"]).args(options).current_dir(folder);
+    Ok(MetadataCommand::parse(String::from_utf8(output_of(&mut command)?)?)?)
 }
 
 pub fn folder_of(package: &Package) -> &Path {
-    package
-        .manifest_path
-        .as_std_path()
-        .parent()
-        .unwrap_or(Path::new(""))
+    package.manifest_path.as_std_path().parent().unwrap_or(Path::new(""))
 }
 
 impl Workspace {
@@ -73,10 +59,7 @@ impl Workspace {
     pub fn at(folder: &Path) -> Result<Self> {
         let metadata =
             read_metadata(folder, &["--no-deps"]).context("cannot load the workspace")?;
-        Ok(Self {
-            root: metadata.workspace_root.clone().into(),
-            metadata,
-        })
+        Ok(Self { root: metadata.workspace_root.clone().into(), metadata })
     }
 
     pub fn target(&self) -> &Path {
@@ -84,20 +67,13 @@ impl Workspace {
     }
 
     pub fn package(&self, name: &str) -> Option<&Package> {
-        self.metadata
-            .packages
-            .iter()
-            .find(|package| package.name == name)
+        self.metadata.packages.iter().find(|package| package.name == name)
     }
 
     /// Stores a generated input where the user can pick it up.
     pub fn keep_input(&self, problem: &Problem, case: &str, input: impl Read) -> Result<PathBuf> {
         let stem = case.replace(|c: char| !c.is_alphanumeric(), "-");
-        let path = self
-            .target()
-            .join("failures")
-            .join(problem.name())
-            .join(stem + ".in");
+        let path = self.target().join("failures").join(problem.name()).join(stem + ".in");
         crate::files::write_whole(&path, input)?;
         Ok(path)
     }
@@ -105,12 +81,7 @@ impl Workspace {
     /// The words that run this tool here.
     pub fn command(&self) -> Vec<String> {
         let is_member = self.package(env!("CARGO_PKG_NAME")).is_some();
-        is_member
-            .then_some("cargo")
-            .into_iter()
-            .chain(["xtask"])
-            .map(String::from)
-            .collect()
+        is_member.then_some("cargo").into_iter().chain(["xtask"]).map(String::from).collect()
     }
 
     /// Every binary crate under `crates/`, in natural order.
@@ -136,10 +107,7 @@ impl Workspace {
         };
         if names.is_empty() {
             let crates = short_path(&self.root.join("crates"));
-            ensure!(
-                !all.is_empty(),
-                "there is no problem under {crates}; make one with `new`"
-            );
+            ensure!(!all.is_empty(), "there is no problem under {crates}; make one with `new`");
             return Ok(holding(Path::new(".")).map_or(all.clone(), |package| vec![package]));
         }
         let find = |name: &String| match all.iter().copied().find(|package| package.name == name) {
@@ -158,10 +126,7 @@ impl Workspace {
     }
 
     pub fn origin(&self, table: &str) -> String {
-        format!(
-            "{}, [workspace.metadata.{table}]",
-            short_path(&self.root.join("Cargo.toml"))
-        )
+        format!("{}, [workspace.metadata.{table}]", short_path(&self.root.join("Cargo.toml")))
     }
 
     /// Reads the packages' settings, with `overrides` from the command line on top.
@@ -175,32 +140,23 @@ impl Workspace {
         table.as_object_mut().map(|table| table.remove("judges"));
         defaults.apply(&table, &self.root, &self.origin("judge"))?;
         self.refuse_clashes(packages)?;
-        packages
-            .iter()
-            .map(|package| Problem::new(package, defaults.clone(), overrides))
-            .collect()
+        packages.iter().map(|package| Problem::new(package, defaults.clone(), overrides)).collect()
     }
 
     /// Cargo builds targets of one kind and name to one path, so one would run in the other's place.
     fn refuse_clashes(&self, selected: &[&Package]) -> Result<()> {
-        let targets = self
-            .metadata
-            .packages
-            .iter()
-            .flat_map(|p| p.targets.iter().map(move |t| (p, t)));
+        let targets =
+            self.metadata.packages.iter().flat_map(|p| p.targets.iter().map(move |t| (p, t)));
         let programs = targets.filter(|(_, target)| target.is_bin() || target.is_example());
         let namesakes = programs.into_group_map_by(|(_, target)| (&target.name, target.is_bin()));
         for (_, sharers) in namesakes.iter().sorted_by_key(|(key, _)| *key) {
             if let [(first, target), (second, _), ..] = sharers[..]
-                && let Some((ours, _)) = sharers
-                    .iter()
-                    .find(|(p, _)| selected.iter().any(|s| s.id == p.id))
+                && let Some((ours, _)) =
+                    sharers.iter().find(|(p, _)| selected.iter().any(|s| s.id == p.id))
             {
                 let kind = if target.is_bin() { "bin" } else { "example" };
-                let path = target
-                    .src_path
-                    .strip_prefix(folder_of(first))
-                    .unwrap_or(&target.src_path);
+                let path =
+                    target.src_path.strip_prefix(folder_of(first)).unwrap_or(&target.src_path);
                 bail!(
                     "`{}` and `{}` both have a target named `{name}`, and would overwrite each other's; \
                      name it in {}:\n\n[[{kind}]]\nname = \"{}-{name}\"\npath = \"{path}\"",

@@ -36,10 +36,8 @@ impl<'a> Problem<'a> {
         mut settings: Settings,
         overrides: &Value,
     ) -> Result<Self> {
-        let (folder, manifest) = (
-            folder_of(package),
-            short_path(package.manifest_path.as_std_path()),
-        );
+        let (folder, manifest) =
+            (folder_of(package), short_path(package.manifest_path.as_std_path()));
         let origin = format!("{manifest}, [package.metadata.judge]");
         settings.apply(&package.metadata["judge"], folder, &origin)?;
         settings.apply(overrides, Path::new("."), "the command line")?;
@@ -48,11 +46,7 @@ impl<'a> Problem<'a> {
         let solution = main.or(binaries().next().filter(|_| binaries().count() == 1));
         let solution =
             solution.with_context(|| format!("{manifest}: the solution must be src/main.rs"))?;
-        Ok(Self {
-            package,
-            solution,
-            settings,
-        })
+        Ok(Self { package, solution, settings })
     }
 
     pub fn name(&self) -> &'a str {
@@ -67,62 +61,41 @@ impl<'a> Problem<'a> {
     fn example(&self, stem: &str) -> Option<&'a Target> {
         let base = folder_of(self.package).join("examples");
         let paths = [format!("{stem}.rs"), format!("{stem}/main.rs")].map(|path| base.join(path));
-        let mut examples = self
-            .package
-            .targets
-            .iter()
-            .filter(|target| target.is_example());
+        let mut examples = self.package.targets.iter().filter(|target| target.is_example());
         examples.find(|target| paths.iter().any(|path| target.src_path == *path))
     }
 
     /// What has to be built for these roles.
     pub fn helper_targets(&self, roles: &[Role]) -> Vec<&'a Target> {
-        let unset = roles
-            .iter()
-            .filter(|role| !self.settings.commands.contains_key(role));
-        unset
-            .filter_map(|role| self.example(role.example()))
-            .collect()
+        let unset = roles.iter().filter(|role| !self.settings.commands.contains_key(role));
+        unset.filter_map(|role| self.example(role.example())).collect()
     }
 
     /// Roles outside `roles` are left empty. A helper that did not compile is the judge's fault.
     pub fn toolkit(&self, built: &Built, roles: &[Role]) -> Result<Toolkit, Failure> {
-        let helper = |role: Role| match (
-            self.settings.commands.get(&role),
-            self.example(role.example()),
-        ) {
-            _ if !roles.contains(&role) => Ok(None),
-            (None, Some(target)) => built
-                .program(target)
-                .map(Some)
-                .map_err(|failure| Failure::of_helper(role.name(), failure.message)),
-            (command, _) => Ok(command.cloned()),
-        };
+        let helper =
+            |role: Role| match (self.settings.commands.get(&role), self.example(role.example())) {
+                _ if !roles.contains(&role) => Ok(None),
+                (None, Some(target)) => built
+                    .program(target)
+                    .map(Some)
+                    .map_err(|failure| Failure::of_helper(role.name(), failure.message)),
+                (command, _) => Ok(command.cloned()),
+            };
         let rules = Rules {
             checker: helper(Role::Checker)?,
             interactor: helper(Role::Interactor)?,
             ..self.settings.rules()
         };
-        Ok(Toolkit {
-            rules,
-            generator: helper(Role::Generator)?,
-            brute: helper(Role::Brute)?,
-        })
+        Ok(Toolkit { rules, generator: helper(Role::Generator)?, brute: helper(Role::Brute)? })
     }
 
     /// Each file in `examples/wrong` must be declared, or it would prove nothing unnoticed.
     pub fn wrong_solutions(&self) -> Result<Vec<WrongSolution<'_>>> {
         let manifest = short_path(self.package.manifest_path.as_std_path());
         let files = std::fs::read_dir(folder_of(self.package).join("examples/wrong"));
-        for path in files
-            .into_iter()
-            .flatten()
-            .flatten()
-            .map(|entry| entry.path())
-        {
-            if let Some(stem) = path
-                .file_name()
-                .and_then(|name| name.to_str()?.strip_suffix(".rs"))
+        for path in files.into_iter().flatten().flatten().map(|entry| entry.path()) {
+            if let Some(stem) = path.file_name().and_then(|name| name.to_str()?.strip_suffix(".rs"))
             {
                 ensure!(
                     stem.starts_with('.') || self.settings.wrong.contains_key(stem),
@@ -140,11 +113,7 @@ impl<'a> Problem<'a> {
                     self.name()
                 )
             })?;
-            found.push(WrongSolution {
-                name,
-                target,
-                verdict,
-            });
+            found.push(WrongSolution { name, target, verdict });
         }
         Ok(found)
     }

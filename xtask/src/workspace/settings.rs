@@ -24,12 +24,7 @@ pub enum Role {
 }
 
 impl Role {
-    pub const ALL: [Self; 4] = [
-        Self::Generator,
-        Self::Brute,
-        Self::Checker,
-        Self::Interactor,
-    ];
+    pub const ALL: [Self; 4] = [Self::Generator, Self::Brute, Self::Checker, Self::Interactor];
 
     pub fn example(self) -> &'static str {
         ["generate", "brute", "checker", "interactor"][self as usize]
@@ -75,87 +70,43 @@ impl Default for Settings {
 type Setter = fn(&mut Settings, &Value, &Path) -> Result<()>;
 
 const KEYS: &[(&str, Setter)] = &[
-    ("time-limit-ms", |s, v, _| {
-        whole(v, MILLISECONDS).map(|n| s.time_limit_ms = n)
-    }),
-    ("memory-limit-mib", |s, v, _| {
-        whole(v, MEBIBYTES).map(|n| s.memory_limit_mib = n)
-    }),
-    ("output-limit-mib", |s, v, _| {
-        whole(v, 1..=65_536).map(|n| s.output_limit_mib = n)
-    }),
-    ("helper-time-limit-ms", |s, v, _| {
-        whole(v, MILLISECONDS).map(|n| s.helper_time_limit_ms = n)
-    }),
+    ("time-limit-ms", |s, v, _| whole(v, MILLISECONDS).map(|n| s.time_limit_ms = n)),
+    ("memory-limit-mib", |s, v, _| whole(v, MEBIBYTES).map(|n| s.memory_limit_mib = n)),
+    ("output-limit-mib", |s, v, _| whole(v, 1..=65_536).map(|n| s.output_limit_mib = n)),
+    ("helper-time-limit-ms", |s, v, _| whole(v, MILLISECONDS).map(|n| s.helper_time_limit_ms = n)),
     ("compare", |s, v, _| {
-        let modes = [
-            ("lines", Mode::Lines),
-            ("tokens", Mode::Tokens),
-            ("exact", Mode::Exact),
-        ];
+        let modes = [("lines", Mode::Lines), ("tokens", Mode::Tokens), ("exact", Mode::Exact)];
         one_of(v, &modes).map(|mode| s.comparison.mode = mode)
     }),
     ("ignore-case", |s, v, _| {
-        v.as_bool()
-            .context("must be true or false")
-            .map(|b| s.comparison.ignore_case = b)
+        v.as_bool().context("must be true or false").map(|b| s.comparison.ignore_case = b)
     }),
-    ("absolute-tolerance", |s, v, _| {
-        tolerance(v).map(|t| s.comparison.absolute_tolerance = t)
-    }),
-    ("relative-tolerance", |s, v, _| {
-        tolerance(v).map(|t| s.comparison.relative_tolerance = t)
-    }),
+    ("absolute-tolerance", |s, v, _| tolerance(v).map(|t| s.comparison.absolute_tolerance = t)),
+    ("relative-tolerance", |s, v, _| tolerance(v).map(|t| s.comparison.relative_tolerance = t)),
     ("protocol", |s, v, _| {
-        one_of(
-            v,
-            &[("testlib", Protocol::Testlib), ("icpc", Protocol::Icpc)],
-        )
-        .map(|p| s.protocol = p)
+        one_of(v, &[("testlib", Protocol::Testlib), ("icpc", Protocol::Icpc)])
+            .map(|p| s.protocol = p)
     }),
-    ("generator", |s, v, folder| {
-        s.set_command(Role::Generator, v, folder)
-    }),
-    ("brute", |s, v, folder| {
-        s.set_command(Role::Brute, v, folder)
-    }),
-    ("checker", |s, v, folder| {
-        s.set_command(Role::Checker, v, folder)
-    }),
-    ("interactor", |s, v, folder| {
-        s.set_command(Role::Interactor, v, folder)
-    }),
-    ("random-cases", |s, v, _| {
-        whole(v, 0..=100_000).map(|n| s.random_cases = n)
-    }),
-    ("max-size", |s, v, _| {
-        whole(v, 1..=1_000_000_000).map(|n| s.max_size = n)
-    }),
+    ("generator", |s, v, folder| s.set_command(Role::Generator, v, folder)),
+    ("brute", |s, v, folder| s.set_command(Role::Brute, v, folder)),
+    ("checker", |s, v, folder| s.set_command(Role::Checker, v, folder)),
+    ("interactor", |s, v, folder| s.set_command(Role::Interactor, v, folder)),
+    ("random-cases", |s, v, _| whole(v, 0..=100_000).map(|n| s.random_cases = n)),
+    ("max-size", |s, v, _| whole(v, 1..=1_000_000_000).map(|n| s.max_size = n)),
     ("wrong", |s, v, _| {
-        for (name, verdict) in v
-            .as_object()
-            .context("must be a table of names and verdicts")?
-        {
-            s.wrong
-                .insert(name.clone(), verdict.as_str().unwrap_or("").parse()?);
+        for (name, verdict) in v.as_object().context("must be a table of names and verdicts")? {
+            s.wrong.insert(name.clone(), verdict.as_str().unwrap_or("").parse()?);
         }
         Ok(())
     }),
-    ("title", |_, v, _| {
-        v.as_str().map(drop).context("must be a string")
-    }),
-    ("url", |_, v, _| {
-        v.as_str().map(drop).context("must be a string")
-    }),
+    ("title", |_, v, _| v.as_str().map(drop).context("must be a string")),
+    ("url", |_, v, _| v.as_str().map(drop).context("must be a string")),
 ];
 
 impl Settings {
     /// Lays a table of settings over these. `origin` names it in an error.
     pub fn apply(&mut self, table: &Value, folder: &Path, origin: &str) -> Result<()> {
-        ensure!(
-            table.is_object() || table.is_null(),
-            "{origin} must be a table"
-        );
+        ensure!(table.is_object() || table.is_null(), "{origin} must be a table");
         for (key, value) in table.as_object().into_iter().flatten() {
             let Some((_, set)) = KEYS.iter().find(|(known, _)| known == key) else {
                 let hint = suggestion(key, KEYS.iter().map(|(known, _)| *known));
@@ -192,18 +143,16 @@ impl Settings {
             for word in words {
                 let path = folder.join(&word);
                 // An interpreter exits with 2 on a missing script, which would read as a rejection.
-                let is_script = [".py", ".sh", ".js", ".rb", ".pl"]
-                    .iter()
-                    .any(|end| word.ends_with(end));
+                let is_script =
+                    [".py", ".sh", ".js", ".rb", ".pl"].iter().any(|end| word.ends_with(end));
                 ensure!(
                     path.is_file() || !is_script || word.contains(' '),
                     "there is no file `{word}`"
                 );
                 resolved.push(if path.is_file() { path } else { word.into() });
             }
-            let (first, rest) = resolved
-                .split_first()
-                .context("must be a path, or a list of a command's words")?;
+            let (first, rest) =
+                resolved.split_first().context("must be a path, or a list of a command's words")?;
             Program::new(first).with_arguments(rest)
         };
         self.commands.insert(role, program);
@@ -214,24 +163,14 @@ impl Settings {
 pub fn whole(value: &Value, range: RangeInclusive<u64>) -> Result<u64> {
     let number = value.as_u64().filter(|number| range.contains(number));
     number.with_context(|| {
-        format!(
-            "must be a whole number from {} to {}",
-            range.start(),
-            range.end()
-        )
+        format!("must be a whole number from {} to {}", range.start(), range.end())
     })
 }
 
 fn one_of<T: Copy>(value: &Value, options: &[(&str, T)]) -> Result<T> {
-    let found = options
-        .iter()
-        .find(|(name, _)| value == name)
-        .map(|(_, option)| *option);
+    let found = options.iter().find(|(name, _)| value == name).map(|(_, option)| *option);
     found.with_context(|| {
-        format!(
-            "must be one of {}",
-            options.iter().map(|(name, _)| name).join(", ")
-        )
+        format!("must be one of {}", options.iter().map(|(name, _)| name).join(", "))
     })
 }
 

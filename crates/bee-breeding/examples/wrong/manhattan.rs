@@ -7,9 +7,7 @@ fn main() {
         while let (a @ 1.., b) = io.read()? {
             let ((ax, ay), (bx, by)) = (position(a), position(b));
             let steps = (ax - bx).abs() + (ay - by).abs();
-            io.writeln(format!(
-                "The distance between cells {a} and {b} is {steps}."
-            ))?;
+            io.writeln(format!("The distance between cells {a} and {b} is {steps}."))?;
         }
         Ok(())
     });

@@ -8,9 +8,7 @@ fn main() {
             let (a, b) = (first.min(second), first.max(second));
             let (dx, dy) = (position(a).0 - position(b).0, position(a).1 - position(b).1);
             let steps = (dx.abs() + dy.abs() + (dx + dy).abs()) / 2;
-            io.writeln(format!(
-                "The distance between cells {a} and {b} is {steps}."
-            ))?;
+            io.writeln(format!("The distance between cells {a} and {b} is {steps}."))?;
         }
         Ok(())
     });

@@ -2,11 +2,7 @@
 
 fn strips(cell: i64) -> [i64; 3] {
     let row = (cell as f32).sqrt().ceil() as i64;
-    [
-        row,
-        (cell - (row - 1).pow(2) - 1) / 2,
-        (row * row - cell) / 2,
-    ]
+    [row, (cell - (row - 1).pow(2) - 1) / 2, (row * row - cell) / 2]
 }
 
 fn main() {

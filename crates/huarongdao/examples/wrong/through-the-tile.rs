@@ -4,9 +4,7 @@ fn main() {
     shared_io::run(|io| {
         while io.has_more()? {
             let [_, blank, tile, goal]: [[i64; 2]; 4] = io.read()?;
-            let axes = [(0, 1), (1, 0)]
-                .into_iter()
-                .filter(|&(a, _)| tile[a] != goal[a]);
+            let axes = [(0, 1), (1, 0)].into_iter().filter(|&(a, _)| tile[a] != goal[a]);
             let costs = axes.map(|(a, b)| {
                 let front = tile[a] + (goal[a] - tile[a]).signum();
                 let walk = (blank[a] - front).abs() + (blank[b] - tile[b]).abs();

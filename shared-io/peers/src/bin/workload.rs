@@ -53,12 +53,7 @@ const WORKLOADS: [Workload; 7] = [
         lines: 2_000_000,
         line: |r| format!("{} {}", r.with_digits(18), r.with_digits(18)),
     },
-    Workload {
-        name: "vector",
-        task: "vector",
-        lines: 5_000_000,
-        line: |r| r.signed().to_string(),
-    },
+    Workload { name: "vector", task: "vector", lines: 5_000_000, line: |r| r.signed().to_string() },
     Workload {
         name: "words",
         task: "words",
@@ -74,12 +69,7 @@ const WORKLOADS: [Workload; 7] = [
         lines: 3_000_000,
         line: |r| format!("{:.6}", r.signed() as f64 / 1e6),
     },
-    Workload {
-        name: "grid",
-        task: "grid",
-        lines: 50_000,
-        line: |r| r.text(1000, b"..#"),
-    },
+    Workload { name: "grid", task: "grid", lines: 50_000, line: |r| r.text(1000, b"..#") },
 ];
 
 fn main() -> Result<()> {

@@ -5,23 +5,21 @@
 //! What can take effect without being named has its own rule in [`Survey::is_needed`].
 
 mod survey;
+mod words;
 
 use super::syntax::{Edits, range_of};
 use itertools::Itertools;
 use std::collections::{BTreeSet, HashMap, HashSet};
 use survey::{ANYWHERE, Kind, Node, Survey};
 use syn::{Item, ItemMod, UseTree};
+use words::Header;
 
 /// The last `library_count` items of `file` are the libraries.
 pub fn prune(text: &str, file: &syn::File, library_count: usize) -> String {
     let (solution, libraries) = file.items.split_at(file.items.len() - library_count);
     let survey = Survey::of(solution, libraries);
     let kept = survey.reach();
-    let dropped = survey
-        .nodes
-        .iter()
-        .zip(kept.nodes)
-        .filter(|(_, is_kept)| !is_kept);
+    let dropped = survey.nodes.iter().zip(kept.nodes).filter(|(_, is_kept)| !is_kept);
     let mut sweeper = Sweeper {
         text,
         dropped: dropped.map(|(node, _)| node.start).collect(),
@@ -41,10 +39,7 @@ struct Kept<'a> {
 
 impl Survey {
     fn reach(&self) -> Kept<'_> {
-        let mut kept = Kept {
-            nodes: vec![false; self.nodes.len()],
-            ..Kept::default()
-        };
+        let mut kept = Kept { nodes: vec![false; self.nodes.len()], ..Kept::default() };
         let mut has_grown = true;
         while std::mem::take(&mut has_grown) {
             for index in 0..self.nodes.len() {
@@ -61,11 +56,7 @@ impl Survey {
         let node = &self.nodes[index];
         kept.nodes[index] = true;
         // Names in a macro are looked up where it is called.
-        let place = if matches!(node.kind, Kind::Macro { .. }) {
-            ANYWHERE
-        } else {
-            node.module
-        };
+        let place = if matches!(node.kind, Kind::Macro { .. }) { ANYWHERE } else { node.module };
         for name in &node.mentions {
             kept.mentions.entry(name).or_default().insert(place);
         }
@@ -90,29 +81,39 @@ impl Survey {
                 .get(name)
                 .is_some_and(|members| members.iter().any(|m| is_mentioned(m, false)))
         };
+        // An `impl` is of no use without its trait and its types.
+        let applies = |header: &Header| {
+            header.iter().all(|path| {
+                self.meanings(path, node.module)
+                    .is_none_or(|types| types.iter().any(|&index| kept.nodes[index]))
+            })
+        };
         match &node.kind {
             Kind::Root => true,
             Kind::Fixture => is_open,
             Kind::Named { name, is_private } => {
                 is_open && (is_mentioned(name, *is_private) || is_called(name))
             }
-            Kind::Import {
-                name,
-                original,
-                is_private,
-            } => {
+            Kind::Import { name, original, is_private } => {
                 is_open
                     && (is_mentioned(name, *is_private)
                         || is_called(original)
                         || !self.names.contains(original))
             }
             Kind::Macro { name, is_private } => is_mentioned(name, *is_private),
-            Kind::Impl { header } => header.iter().all(|path| {
-                self.meanings(path, node.module)
-                    .is_none_or(|types| types.iter().any(|&index| kept.nodes[index]))
-            }),
-            Kind::Member { owner, name } => kept.nodes[*owner] && is_mentioned(name, false),
-            Kind::Opaque => is_open || self.may_extend(node, &kept.types),
+            Kind::Impl => node.headers.first().is_none_or(applies),
+            Kind::Member { owner, spellings } => {
+                kept.nodes[*owner] && spellings.iter().any(|s| is_mentioned(s, false))
+            }
+            Kind::Opaque if is_open => true,
+            Kind::Opaque => {
+                let parts = self.expansion(node);
+                let mut names = parts.iter().flat_map(|part| &part.mentions);
+                parts.iter().flat_map(|part| &part.headers).any(applies)
+                    && names.any(|name| {
+                        kept.types.contains(name.as_str()) && !self.is_defined_in(name, node.module)
+                    })
+            }
         }
     }
 }
@@ -127,10 +128,7 @@ struct Sweeper<'a> {
 impl Sweeper<'_> {
     fn remove_if_dropped(&mut self, node: &impl quote::ToTokens) -> bool {
         let range = range_of(node);
-        self.dropped
-            .contains(&range.start)
-            .then(|| self.edits.replace(range, ""))
-            .is_some()
+        self.dropped.contains(&range.start).then(|| self.edits.replace(range, "")).is_some()
     }
 
     fn sweep(&mut self, items: &[Item]) {
@@ -141,10 +139,7 @@ impl Sweeper<'_> {
                     None => self.edits.replace(range_of(item), ""),
                 },
                 _ if self.remove_if_dropped(item) => {}
-                Item::Mod(ItemMod {
-                    content: Some((_, inner)),
-                    ..
-                }) => self.sweep(inner),
+                Item::Mod(ItemMod { content: Some((_, inner)), .. }) => self.sweep(inner),
                 Item::Impl(block) => {
                     for member in &block.items {
                         self.remove_if_dropped(member);
@@ -159,11 +154,7 @@ impl Sweeper<'_> {
         match tree {
             UseTree::Path(step) => Some(format!("{}::{}", step.ident, self.remaining(&step.tree)?)),
             UseTree::Group(group) => {
-                let inner = group
-                    .items
-                    .iter()
-                    .filter_map(|tree| self.remaining(tree))
-                    .join(", ");
+                let inner = group.items.iter().filter_map(|tree| self.remaining(tree)).join(", ");
                 (!inner.is_empty()).then(|| format!("{{{inner}}}"))
             }
             leaf => Some(range_of(leaf))

@@ -1,11 +1,11 @@
 //! The bundle as a flat list of the things that can be kept or dropped, and the names in each.
 
+use super::words::{Header, holds_impl, impl_headers, spellings, words_in};
 use crate::bundle::syntax::*;
 use proc_macro2::TokenTree;
 use quote::ToTokens;
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
-use syn::visit::{self, Visit};
 use syn::{ImplItem, Item, ItemImpl, ItemUse, TraitItem, Visibility};
 
 pub const ANYWHERE: usize = usize::MAX;
@@ -15,14 +15,8 @@ const PRELUDE: &str = "AsMut AsRef Box Clone Copy Default DoubleEndedIterator Dr
     From FromIterator Into IntoIterator Iterator Option Ord PartialEq PartialOrd Result Send String Sync \
     ToOwned ToString TryFrom TryInto Vec";
 /// The linker finds an item with one of these, though no code names it.
-const LINKED: [&str; 6] = [
-    "no_mangle",
-    "export_name",
-    "used",
-    "link_section",
-    "global_allocator",
-    "unsafe",
-];
+const LINKED: [&str; 6] =
+    ["no_mangle", "export_name", "used", "link_section", "global_allocator", "unsafe"];
 
 pub enum Kind {
     Root,
@@ -41,14 +35,11 @@ pub enum Kind {
         name: String,
         is_private: bool,
     },
-    /// The paths in its trait and its type.
-    Impl {
-        header: Vec<Vec<String>>,
-    },
+    Impl,
     /// Of an `impl` without a trait.
     Member {
         owner: usize,
-        name: String,
+        spellings: Vec<String>,
     },
     /// May hold definitions and `impl`s that cannot be seen: a macro call, say.
     Opaque,
@@ -62,6 +53,8 @@ pub struct Node {
     pub mentions: HashSet<String>,
     /// The types and traits that it defines, or might.
     pub types: Vec<String>,
+    /// For each `impl` in it, the paths in its trait and its type.
+    pub headers: Vec<Header>,
 }
 
 #[derive(Default)]
@@ -92,10 +85,9 @@ impl Survey {
             module: 0,
             mentions,
             types: Vec::new(),
+            headers: Vec::new(),
         });
-        libraries
-            .iter()
-            .for_each(|library| survey.add_item(library, 0, false));
+        libraries.iter().for_each(|library| survey.add_item(library, 0, false));
         survey.module_ends.insert(0, survey.nodes.len());
         survey.settle_imports();
         survey
@@ -110,11 +102,8 @@ impl Survey {
     pub fn meanings(&self, path: &[String], module: usize) -> Option<Vec<usize>> {
         let (first, last) = (path.first()?, path.last()?);
         let all = self.definitions.get(last)?;
-        let local: Vec<usize> = all
-            .iter()
-            .copied()
-            .filter(|&index| self.nodes[index].module == module)
-            .collect();
+        let local: Vec<usize> =
+            all.iter().copied().filter(|&index| self.nodes[index].module == module).collect();
         if path.len() == 1 && !local.is_empty() {
             return Some(local);
         }
@@ -123,34 +112,29 @@ impl Survey {
         (is_ours && !self.has_foreign_glob.contains(&module)).then(|| all.clone())
     }
 
-    /// Whether an opaque node, or a macro that it calls, mentions one of `types` from another module.
-    pub fn may_extend(&self, node: &Node, types: &HashSet<&str>) -> bool {
-        let (mut pending, mut seen) = (vec![node], HashSet::new());
-        while let Some(next) = pending.pop() {
-            for name in &next.mentions {
-                let is_local = || {
-                    self.definitions
-                        .get(name)
-                        .is_some_and(|all| all.iter().any(|&i| self.nodes[i].module == node.module))
-                };
-                if types.contains(name.as_str()) && !is_local() {
-                    return true;
+    /// An opaque node, and the macros that it calls, directly or not.
+    pub fn expansion<'a>(&'a self, node: &'a Node) -> Vec<&'a Node> {
+        let (mut found, mut seen, mut next) = (vec![node], HashSet::new(), 0);
+        while let Some(&caller) = found.get(next) {
+            let called = caller.mentions.iter().filter_map(|name| self.macros.get(name)).flatten();
+            let visible = called.filter(|&&index| match self.nodes[index].kind {
+                Kind::Macro { is_private: true, .. } => {
+                    self.within(self.nodes[index].module).contains(&node.module)
                 }
-                let macros = self.macros.get(name).into_iter().flatten();
-                let visible = macros.filter(|&&index| match self.nodes[index].kind {
-                    Kind::Macro {
-                        is_private: true, ..
-                    } => self.within(self.nodes[index].module).contains(&node.module),
-                    _ => true,
-                });
-                pending.extend(
-                    visible
-                        .filter(|&&index| seen.insert(index))
-                        .map(|&index| &self.nodes[index]),
-                );
-            }
+                _ => true,
+            });
+            found.extend(
+                visible.filter(|&&index| seen.insert(index)).map(|&index| &self.nodes[index]),
+            );
+            next += 1;
         }
-        false
+        found
+    }
+
+    pub fn is_defined_in(&self, name: &str, module: usize) -> bool {
+        self.definitions
+            .get(name)
+            .is_some_and(|all| all.iter().any(|&index| self.nodes[index].module == module))
     }
 
     fn is_ours(&self, root: &str) -> bool {
@@ -170,6 +154,7 @@ impl Survey {
             module,
             mentions,
             types: Vec::new(),
+            headers: impl_headers(syntax),
         });
         self.nodes.len() - 1
     }
@@ -178,40 +163,24 @@ impl Survey {
         let (attributes, head) = head_of(item);
         let named = head
             .map(|(visibility, name)| (name_of(name), matches!(visibility, Visibility::Inherited)));
-        self.names
-            .extend(named.iter().map(|(name, _)| name.clone()));
+        self.names.extend(named.iter().map(|(name, _)| name.clone()));
         let kind = match (item, named.clone()) {
             (Item::Use(import), _) => return self.add_imports(import, module),
             (Item::Impl(block), _) => return self.add_impl(block, module),
             (Item::Mod(inner), Some((name, is_private))) => {
-                let index = self.push(
-                    Kind::Named { name, is_private },
-                    item,
-                    module,
-                    HashSet::new(),
-                );
+                let index =
+                    self.push(Kind::Named { name, is_private }, item, module, HashSet::new());
                 for item in inner.content.iter().flat_map(|(_, items)| items) {
                     self.add_item(item, index, has_attribute(attributes, "macro_use"));
                 }
                 self.module_ends.insert(index, self.nodes.len());
                 return;
             }
-            (
-                Item::Macro(syn::ItemMacro {
-                    ident: Some(name), ..
-                }),
-                _,
-            ) => {
+            (Item::Macro(syn::ItemMacro { ident: Some(name), .. }), _) => {
                 self.names.insert(name_of(name));
-                self.macros
-                    .entry(name_of(name))
-                    .or_default()
-                    .push(self.nodes.len());
+                self.macros.entry(name_of(name)).or_default().push(self.nodes.len());
                 let is_private = !leaks_macros && !has_attribute(attributes, "macro_export");
-                Kind::Macro {
-                    name: name_of(name),
-                    is_private,
-                }
+                Kind::Macro { name: name_of(name), is_private }
             }
             _ if LINKED.iter().any(|name| has_attribute(attributes, name)) => Kind::Root,
             (_, Some((name, is_private))) if name != "_" && !holds_impl(item) => {
@@ -220,29 +189,28 @@ impl Survey {
             (Item::ExternCrate(_) | Item::ForeignMod(_), _) => Kind::Fixture,
             _ => Kind::Opaque,
         };
-        let index = self.push(kind, item, module, words_in(item));
+        let mut mentions = words_in(item);
+        // Many modules have a macro of their own by one name, and this one's must not keep them all.
+        if let Kind::Macro { name, is_private: true } = &kind {
+            mentions.remove(name);
+        }
+        let index = self.push(kind, item, module, mentions);
         self.note_types(item, index, named.map(|(name, _)| name));
     }
 
     fn note_types(&mut self, item: &Item, index: usize, name: Option<String>) {
         match (item, name) {
             (Item::Struct(_) | Item::Enum(_) | Item::Union(_) | Item::Trait(_), Some(name)) => {
-                self.definitions
-                    .entry(name.clone())
-                    .or_default()
-                    .push(index);
+                self.definitions.entry(name.clone()).or_default().push(index);
                 if let Item::Trait(definition) = item {
                     let members = definition.items.iter().flat_map(|member| match member {
-                        TraitItem::Fn(function) => vec![name_of(&function.sig.ident)],
+                        TraitItem::Fn(function) => spellings(&function.sig),
                         TraitItem::Const(constant) => vec![name_of(&constant.ident)],
                         TraitItem::Type(_) => Vec::new(),
                         // What a macro declares here is unknown, and every solution mentions `main`.
                         _ => vec!["main".into()],
                     });
-                    self.trait_members
-                        .entry(name.clone())
-                        .or_default()
-                        .extend(members);
+                    self.trait_members.entry(name.clone()).or_default().extend(members);
                 }
                 self.nodes[index].types.push(name);
             }
@@ -267,42 +235,20 @@ impl Survey {
     }
 
     fn add_impl(&mut self, block: &ItemImpl, module: usize) {
-        let mut header = Paths(Vec::new());
-        block
-            .trait_
-            .iter()
-            .for_each(|(path, _)| header.visit_path(path));
-        header.visit_type(&block.self_ty);
-        header.0.retain(|path| {
-            !block
-                .generics
-                .type_params()
-                .any(|parameter| parameter.ident == path[0])
-        });
-        let name_of_member = |member: &ImplItem| match member {
-            ImplItem::Fn(function) if block.trait_.is_none() => Some(name_of(&function.sig.ident)),
-            ImplItem::Const(constant) if block.trait_.is_none() => Some(name_of(&constant.ident)),
+        let spellings_of = |member: &ImplItem| match member {
+            ImplItem::Fn(function) if block.trait_.is_none() => Some(spellings(&function.sig)),
+            ImplItem::Const(constant) if block.trait_.is_none() => {
+                Some(vec![name_of(&constant.ident)])
+            }
             _ => None,
         };
-        let fixed = block
-            .items
-            .iter()
-            .filter(|member| name_of_member(member).is_none())
-            .cloned()
-            .collect();
-        let mentions = words_in(&ItemImpl {
-            items: fixed,
-            ..block.clone()
-        });
-        let owner = self.push(Kind::Impl { header: header.0 }, block, module, mentions);
+        let fixed =
+            block.items.iter().filter(|member| spellings_of(member).is_none()).cloned().collect();
+        let mentions = words_in(&ItemImpl { items: fixed, ..block.clone() });
+        let owner = self.push(Kind::Impl, block, module, mentions);
         for member in &block.items {
-            if let Some(name) = name_of_member(member) {
-                self.push(
-                    Kind::Member { owner, name },
-                    member,
-                    module,
-                    words_in(member),
-                );
+            if let Some(spellings) = spellings_of(member) {
+                self.push(Kind::Member { owner, spellings }, member, module, words_in(member));
             }
         }
     }
@@ -332,10 +278,8 @@ impl Survey {
             }
             match name {
                 Some(name) if is_foreign || path.last() != Some(&name) => {
-                    let members = path
-                        .last()
-                        .and_then(|original| self.trait_members.get(original))
-                        .cloned();
+                    let members =
+                        path.last().and_then(|original| self.trait_members.get(original)).cloned();
                     self.trait_members
                         .entry(name.clone())
                         .or_default()
@@ -354,57 +298,5 @@ impl Survey {
             _ => None,
         });
         self.names.extend(renamed.collect::<Vec<_>>());
-    }
-}
-
-/// Identifiers, and those that a format string captures. Doc comments mention nothing.
-fn words_in(syntax: &impl ToTokens) -> HashSet<String> {
-    let mut words = HashSet::new();
-    each_token(
-        syntax.to_token_stream(),
-        &mut |spot| match &spot.onward[0] {
-            TokenTree::Ident(word) => drop(words.insert(name_of(word))),
-            TokenTree::Literal(literal) if !is_word(spot.before.first(), "doc") => {
-                let text = literal.to_string();
-                let fields = text
-                    .split('{')
-                    .skip(1)
-                    .filter_map(|rest| rest.split('}').next());
-                words.extend(
-                    fields
-                        .flat_map(|field| field.split([':', '.', '$', '<', '>', '^']))
-                        .map(String::from),
-                );
-            }
-            _ => {}
-        },
-    );
-    words
-}
-
-/// An `impl` inside a function counts for the whole program.
-fn holds_impl(item: &Item) -> bool {
-    struct Finder(bool);
-    impl Visit<'_> for Finder {
-        fn visit_item_impl(&mut self, _: &ItemImpl) {
-            self.0 = true;
-        }
-    }
-    let mut finder = Finder(false);
-    finder.visit_item(item);
-    finder.0
-}
-
-struct Paths(Vec<Vec<String>>);
-
-impl Visit<'_> for Paths {
-    fn visit_path(&mut self, path: &syn::Path) {
-        self.0.push(
-            path.segments
-                .iter()
-                .map(|segment| name_of(&segment.ident))
-                .collect(),
-        );
-        visit::visit_path(self, path);
     }
 }

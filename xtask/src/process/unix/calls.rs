@@ -10,10 +10,7 @@ use std::time::Duration;
 
 macro_rules! hard_limit {
     ($resource:expr) => {{
-        let mut limit = libc::rlimit {
-            rlim_cur: 0,
-            rlim_max: 0,
-        };
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
         // SAFETY: the call only writes `limit`.
         unsafe { libc::getrlimit($resource, &mut limit) };
         limit.rlim_max
@@ -36,21 +33,14 @@ pub fn spawn(mut command: Command, streams: [OwnedFd; 3], limits: Limits) -> io:
     let apply = move || {
         for (resource, most) in resources {
             let rlim_max = hard_limit!(resource);
-            let limit = libc::rlimit {
-                rlim_cur: rlim_max.min(most as _),
-                rlim_max,
-            };
+            let limit = libc::rlimit { rlim_cur: rlim_max.min(most as _), rlim_max };
             // SAFETY: the call only reads `limit`.
             unsafe { libc::setrlimit(resource, &limit) };
         }
         Ok(())
     };
     let [stdin, stdout, stderr] = streams;
-    command
-        .stdin(stdin)
-        .stdout(stdout)
-        .stderr(stderr)
-        .process_group(0);
+    command.stdin(stdin).stdout(stdout).stderr(stderr).process_group(0);
     // SAFETY: `apply` makes only async-signal-safe calls, and allocates nothing.
     unsafe { command.pre_exec(apply) };
     Ok(command.spawn()?.id() as i32)

@@ -32,9 +32,7 @@ pub fn measure() -> Living {
             _ => ("smaps_rollup", "Pss:"),
         };
         let sizes = read(&folder, file);
-        let kibibytes = sizes
-            .lines()
-            .find_map(|line| numbers(line.strip_prefix(field)?).next());
+        let kibibytes = sizes.lines().find_map(|line| numbers(line.strip_prefix(field)?).next());
         living.memory_bytes += kibibytes.unwrap_or(0) << 10;
         for thread in entries(&folder.join("task")) {
             let waited = numbers(&read(&thread, "schedstat")).nth(1).unwrap_or(0);
@@ -46,9 +44,7 @@ pub fn measure() -> Living {
 
 /// Everything below the launcher. Without `/proc` that is the program, its only child.
 pub fn descendants(program: i32) -> Vec<i32> {
-    Some(below_launcher())
-        .filter(|found| !found.is_empty())
-        .unwrap_or(vec![program])
+    Some(below_launcher()).filter(|found| !found.is_empty()).unwrap_or(vec![program])
 }
 
 fn below_launcher() -> Vec<i32> {
@@ -65,15 +61,12 @@ fn children(parent: i32) -> Vec<i32> {
     if Path::new("/proc/thread-self/children").exists() {
         let lists =
             entries(&folder_of(parent).join("task")).map(|thread| read(&thread, "children"));
-        return numbers(&lists.collect::<String>())
-            .map(|id| id as i32)
-            .collect();
+        return numbers(&lists.collect::<String>()).map(|id| id as i32).collect();
     }
     // Some kernels are built without those lists.
     let ids =
         entries(Path::new("/proc")).filter_map(|path| path.file_name()?.to_str()?.parse().ok());
-    ids.filter(|&id| status_fields(&folder_of(id)).get(1) == Some(&(parent as u64)))
-        .collect()
+    ids.filter(|&id| status_fields(&folder_of(id)).get(1) == Some(&(parent as u64))).collect()
 }
 
 /// The fields of `stat` that follow the name, which may itself hold spaces and brackets.
@@ -82,8 +75,7 @@ fn status_fields(folder: &Path) -> Vec<u64> {
 }
 
 fn numbers(text: &str) -> impl Iterator<Item = u64> {
-    text.split_whitespace()
-        .map(|word| word.parse().unwrap_or(0))
+    text.split_whitespace().map(|word| word.parse().unwrap_or(0))
 }
 
 fn folder_of(id: i32) -> PathBuf {
@@ -91,11 +83,7 @@ fn folder_of(id: i32) -> PathBuf {
 }
 
 fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder)
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 fn read(folder: &Path, file: &str) -> String {

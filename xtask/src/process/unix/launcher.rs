@@ -16,10 +16,7 @@ pub const ARGUMENT: &str = "--be-the-launcher";
 
 /// Never returns in a launcher. Call it first, while the process is still small.
 pub fn serve_if_launcher() {
-    if std::env::args_os()
-        .nth(1)
-        .is_some_and(|first| first == ARGUMENT)
-    {
+    if std::env::args_os().nth(1).is_some_and(|first| first == ARGUMENT) {
         std::process::exit(serve().is_err().into());
     }
 }
@@ -52,9 +49,7 @@ fn receive(socket: &UnixStream) -> Result<(Job, [OwnedFd; 3])> {
             streams.push(arrived.try_clone()?);
         }
     }
-    let streams = streams
-        .try_into()
-        .map_err(|_| anyhow::anyhow!("a job has three streams"))?;
+    let streams = streams.try_into().map_err(|_| anyhow::anyhow!("a job has three streams"))?;
     Ok((serde_json::from_slice(&request)?, streams))
 }
 
@@ -70,13 +65,7 @@ fn watch(
         let file = File::from(stream.try_clone()?);
         outputs.extend(file.metadata()?.is_file().then_some(file));
     }
-    let written = || {
-        outputs
-            .iter()
-            .filter_map(|f| f.metadata().ok())
-            .map(|m| m.len())
-            .sum()
-    };
+    let written = || outputs.iter().filter_map(|f| f.metadata().ok()).map(|m| m.len()).sum();
 
     let started = Instant::now();
     let program = job.or_explain(calls::spawn(job.command(), streams, job.limits))?;
@@ -98,12 +87,7 @@ fn watch(
             usage.memory_bytes = usage.memory_bytes.max(living.memory_bytes);
             let cpu = usage.cpu + living.cpu;
             let wall = started.elapsed().saturating_sub(living.waited_for_core);
-            if job.limits.are_passed_by(&Usage {
-                cpu,
-                wall,
-                output_bytes: written(),
-                ..usage
-            }) {
+            if job.limits.are_passed_by(&Usage { cpu, wall, output_bytes: written(), ..usage }) {
                 break None;
             }
             next_look = started.elapsed() + pause;
@@ -112,10 +96,7 @@ fn watch(
     usage.wall = started.elapsed();
     end_all(program, &mut usage);
     usage.output_bytes = written();
-    Ok(Run {
-        exit: status.map_or(Exit::Stopped, describe),
-        usage,
-    })
+    Ok(Run { exit: status.map_or(Exit::Stopped, describe), usage })
 }
 
 fn reap_ended(program: i32, usage: &mut Usage) -> Option<ExitStatus> {
@@ -135,9 +116,7 @@ fn end_all(program: i32, usage: &mut Usage) {
             calls::Reaped::NoChildren => return,
             calls::Reaped::Child(..) => {}
             calls::Reaped::NoneEnded => {
-                family::descendants(program)
-                    .into_iter()
-                    .for_each(calls::kill);
+                family::descendants(program).into_iter().for_each(calls::kill);
                 calls::reap(0, usage);
             }
         }

@@ -34,8 +34,7 @@ type Reply = Result<Run, String>;
 static IDLE: Mutex<Vec<Launcher>> = Mutex::new(Vec::new());
 
 pub fn is_executable(path: &Path) -> bool {
-    path.metadata()
-        .is_ok_and(|found| found.permissions().mode() & 0o111 != 0)
+    path.metadata().is_ok_and(|found| found.permissions().mode() & 0o111 != 0)
 }
 
 pub fn unenforced(limits: &Limits) -> Option<&'static str> {
@@ -65,10 +64,7 @@ impl Launcher {
         command.arg(launcher::ARGUMENT).process_group(0);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
         drop_cargos_library_path(&mut command)?;
-        Ok(Self {
-            process: command.spawn()?,
-            socket: BufReader::new(ours),
-        })
+        Ok(Self { process: command.spawn()?, socket: BufReader::new(ours) })
     }
 }
 
@@ -80,12 +76,8 @@ fn drop_cargos_library_path(command: &mut Command) -> Result<()> {
     };
     let executable = env::current_exe()?;
     let is_cargos = |path: &Path| {
-        executable
-            .parent()
-            .is_some_and(|built| path.starts_with(built))
-            || path
-                .iter()
-                .any(|part| part == "rustlib" || part == "toolchains")
+        executable.parent().is_some_and(|built| path.starts_with(built))
+            || path.iter().any(|part| part == "rustlib" || part == "toolchains")
     };
     match env::join_paths(env::split_paths(&paths).filter(|path| !is_cargos(path)))? {
         rest if rest.is_empty() => command.env_remove(NAME),
@@ -111,27 +103,18 @@ pub struct Running {
 impl Running {
     pub(super) fn start(job: &Job, streams: [Stream; 3]) -> Result<Self> {
         let idle = IDLE.lock().ok().and_then(|mut idle| idle.pop());
-        let launcher = idle
-            .map_or_else(Launcher::spawn, Ok)
-            .context("cannot start a launcher")?;
+        let launcher = idle.map_or_else(Launcher::spawn, Ok).context("cannot start a launcher")?;
         let mut request = serde_json::to_vec(job)?;
         request.push(b'\n');
         let mut socket = launcher.socket.get_ref();
         let sent = socket.send_with_fd(&request, &streams.each_ref().map(AsRawFd::as_raw_fd))?;
         socket.write_all(&request[sent..])?;
-        Ok(Self {
-            launcher: Some(launcher),
-            reply: Vec::new(),
-            is_stopping: false,
-        })
+        Ok(Self { launcher: Some(launcher), reply: Vec::new(), is_stopping: false })
     }
 
     /// The run, if the program ends within `patience`.
     pub fn wait_for(&mut self, patience: Duration) -> Result<Option<Run>> {
-        let launcher = self
-            .launcher
-            .as_mut()
-            .context("the program has already ended")?;
+        let launcher = self.launcher.as_mut().context("the program has already ended")?;
         let patience = patience.max(Duration::from_micros(1));
         // macOS refuses this once the launcher has gone, and then the read does not wait anyway.
         let _ = launcher.socket.get_ref().set_read_timeout(Some(patience));

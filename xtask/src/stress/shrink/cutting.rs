@@ -8,9 +8,7 @@ const LIKELY_COUNTS: usize = 64;
 
 /// Powers of two, from about `len` down to 1.
 fn halvings(len: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(len.next_power_of_two()), |&run| {
-        (run > 1).then_some(run / 2)
-    })
+    std::iter::successors(Some(len.next_power_of_two()), |&run| (run > 1).then_some(run / 2))
 }
 
 impl Shrinker<'_> {
@@ -31,19 +29,14 @@ impl Shrinker<'_> {
 
     /// Zeroes the choices in a stretch, except those that keep its lists going.
     fn clear(&mut self, start: usize, end: usize) -> Result<()> {
-        if self.best.choices[start..end]
-            .iter()
-            .all(|&choice| choice == 0)
-        {
+        if self.best.choices[start..end].iter().all(|&choice| choice == 0) {
             return Ok(());
         }
         let mut cleared = vec![0; end - start];
         for list in &self.best.lists {
             let within =
                 &list[list.partition_point(|&at| at < start)..list.partition_point(|&at| at < end)];
-            within
-                .iter()
-                .for_each(|&at| cleared[at - start] = self.best.choices[at]);
+            within.iter().for_each(|&at| cleared[at - start] = self.best.choices[at]);
         }
         if cleared != self.best.choices[start..end] {
             self.attempt(|choices| choices[start..end].copy_from_slice(&cleared))?;
@@ -93,10 +86,7 @@ impl Shrinker<'_> {
             // How much shorter the record gets with one item fewer is the size of an item.
             let (len, fewer) = (self.len(), self.edited(|choices| choices[index] -= 1));
             self.attempt(|choices| choices[index] -= 1)?;
-            let Some(width @ 1..) = self
-                .tried
-                .get(&hash(&fewer))
-                .and_then(|&l| len.checked_sub(l))
+            let Some(width @ 1..) = self.tried.get(&hash(&fewer)).and_then(|&l| len.checked_sub(l))
             else {
                 continue;
             };

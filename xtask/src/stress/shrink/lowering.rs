@@ -21,17 +21,9 @@ impl Shrinker<'_> {
         let nonzero = (0..self.len())
             .map(|index| (self.choice(index), index))
             .filter(|&(choice, _)| choice > 0);
-        let mut groups = nonzero
-            .into_group_map()
-            .into_values()
-            .sorted()
-            .collect_vec();
+        let mut groups = nonzero.into_group_map().into_values().sorted().collect_vec();
         for list in self.best.lists.iter().filter(|list| list.len() > 2) {
-            let narrowest = list
-                .windows(2)
-                .map(|item| item[1] - item[0])
-                .min()
-                .unwrap_or(0);
+            let narrowest = list.windows(2).map(|item| item[1] - item[0]).min().unwrap_or(0);
             let starts = &list[..list.len() - 1];
             groups.extend(
                 (1..narrowest.min(NEARBY))
@@ -45,10 +37,7 @@ impl Shrinker<'_> {
                 .flat_map(|[a, b]| (b + 1..=a + NEARBY).map(move |c| vec![a, b, c]));
             groups.extend(triples.filter(|_| self.len() <= SHORT / 8));
         }
-        groups
-            .iter()
-            .filter(|group| group.len() > 1)
-            .try_for_each(|group| self.lower(group))
+        groups.iter().filter(|group| group.len() > 1).try_for_each(|group| self.lower(group))
     }
 
     pub(super) fn lower_by_search(&mut self) -> Result<()> {
@@ -67,11 +56,7 @@ impl Shrinker<'_> {
         if self.len() > SHORT {
             return Ok(());
         }
-        let items = self
-            .best
-            .lists
-            .iter()
-            .flat_map(|list| list.iter().copied().tuple_windows());
+        let items = self.best.lists.iter().flat_map(|list| list.iter().copied().tuple_windows());
         for (start, middle, end) in items.collect_vec() {
             if end <= self.len() {
                 self.attempt(|choices| choices[start..end].rotate_left(middle - start))?;
@@ -111,22 +96,13 @@ impl Shrinker<'_> {
     /// Takes as much as it can off all of these choices at once, by halving the step.
     fn lower(&mut self, indices: &[usize]) -> Result<()> {
         let room = |shrinker: &Self| {
-            indices
-                .iter()
-                .map(|&index| shrinker.choice(index))
-                .min()
-                .unwrap_or(0)
+            indices.iter().map(|&index| shrinker.choice(index)).min().unwrap_or(0)
         };
         let mut step = room(self);
         while step > 0 {
             let is_lower =
                 self.attempt(|choices| indices.iter().for_each(|&index| choices[index] -= step))?;
-            step = if is_lower {
-                step
-            } else {
-                step / 2 + u64::from(step == 3)
-            }
-            .min(room(self));
+            step = if is_lower { step } else { step / 2 + u64::from(step == 3) }.min(room(self));
         }
         Ok(())
     }

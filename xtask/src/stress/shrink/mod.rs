@@ -51,11 +51,7 @@ pub fn shrink(failing: Record, oracle: &mut dyn Oracle) -> Result<Record> {
     while let Some(pass) = passes.get(next) {
         let before = shrinker.best.choices.clone();
         pass(&mut shrinker)?;
-        next = if shrinker.best.choices == before {
-            next + 1
-        } else {
-            0
-        };
+        next = if shrinker.best.choices == before { next + 1 } else { 0 };
     }
     Ok(shrinker.best)
 }
@@ -72,11 +68,7 @@ impl Shrinker<'_> {
     fn adopt(&mut self, mut record: Record) {
         record.lists.sort();
         self.is_list_flag = vec![false; record.choices.len()];
-        record
-            .lists
-            .iter()
-            .flatten()
-            .for_each(|&at| self.is_list_flag[at] = true);
+        record.lists.iter().flatten().for_each(|&at| self.is_list_flag[at] = true);
         self.best = record;
     }
 

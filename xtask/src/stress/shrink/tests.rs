@@ -19,10 +19,7 @@ struct Numbers {
 
 impl Oracle for Numbers {
     fn replay(&mut self, choices: &[u64]) -> Result<Record> {
-        assert!(
-            self.replayed.insert(choices.to_vec()),
-            "a record was tried twice"
-        );
+        assert!(self.replayed.insert(choices.to_vec()), "a record was tried twice");
         let (mut given, mut record) = (choices.iter().copied(), Record::default());
         let mut draw = |record: &mut Record, most: u64| {
             record.choices.push(given.next().unwrap_or(0).min(most));
@@ -32,16 +29,13 @@ impl Oracle for Numbers {
         match self.shape {
             Shape::CountFirst => {
                 let count = draw(&mut record, 1000);
-                self.last
-                    .extend((0..count).map(|_| draw(&mut record, u64::MAX)));
+                self.last.extend((0..count).map(|_| draw(&mut record, u64::MAX)));
             }
             Shape::List => {
                 while draw(&mut record, 1) == 1 {
                     self.last.push(draw(&mut record, u64::MAX));
                 }
-                record
-                    .lists
-                    .push((0..record.choices.len()).step_by(2).collect());
+                record.lists.push((0..record.choices.len()).step_by(2).collect());
             }
         }
         Ok(record)
@@ -64,12 +58,7 @@ fn shrunk(
         Shape::List => numbers.iter().flat_map(|&number| [1, number]).collect(),
         Shape::CountFirst => [numbers.len() as u64].into_iter().chain(numbers).collect(),
     };
-    let mut oracle = Numbers {
-        shape,
-        fails,
-        last: Vec::new(),
-        replayed: HashSet::new(),
-    };
+    let mut oracle = Numbers { shape, fails, last: Vec::new(), replayed: HashSet::new() };
     let best = shrink(oracle.replay(&choices).unwrap(), &mut oracle).unwrap();
     let attempts = std::mem::take(&mut oracle.replayed).len();
     oracle.replay(&best.choices).unwrap();
@@ -82,9 +71,8 @@ fn scattered(count: u64) -> impl Iterator<Item = u64> {
 
 #[test]
 fn one_bad_item_is_found_among_ten_thousand_and_lowered_to_the_edge() {
-    let (numbers, attempts) = shrunk(Shape::List, scattered(10_000), |n| {
-        n.iter().any(|&n| n >= 10_005)
-    });
+    let (numbers, attempts) =
+        shrunk(Shape::List, scattered(10_000), |n| n.iter().any(|&n| n >= 10_005));
     assert_eq!(numbers, [10_005]);
     assert!(attempts < 200, "{attempts}");
 }
@@ -100,12 +88,7 @@ fn a_list_that_must_stay_long_is_cut_to_the_edge_and_cleared() {
 fn items_are_cut_from_under_a_count() {
     let fails = |n: &[u64]| n.contains(&9091) && n.contains(&7003);
     assert_eq!(
-        shrunk(
-            Shape::CountFirst,
-            scattered(300).chain([7003, 5, 9091, 6]),
-            fails
-        )
-        .0,
+        shrunk(Shape::CountFirst, scattered(300).chain([7003, 5, 9091, 6]), fails).0,
         [7003, 9091]
     );
 }
@@ -113,25 +96,14 @@ fn items_are_cut_from_under_a_count() {
 #[test]
 fn equal_and_linked_numbers_go_down_together() {
     let has_twins = |n: &[u64]| n.len() > 1 && n[0] > 4 && n[1..].contains(&n[0]);
-    assert_eq!(
-        shrunk(Shape::List, [1 << 60, 3, 8, 1 << 60], has_twins).0,
-        [5, 5]
-    );
+    assert_eq!(shrunk(Shape::List, [1 << 60, 3, 8, 1 << 60], has_twins).0, [5, 5]);
     let are_a_hundred_apart = |n: &[u64]| n.len() == 2 && n[0].abs_diff(n[1]) == 100;
-    assert_eq!(
-        shrunk(Shape::List, [987_754, 987_654], are_a_hundred_apart).0,
-        [0, 100]
-    );
+    assert_eq!(shrunk(Shape::List, [987_754, 987_654], are_a_hundred_apart).0, [0, 100]);
 }
 
 #[test]
 fn a_sum_gathers_in_one_item() {
-    assert_eq!(
-        shrunk(Shape::List, [400, 300, 500], |n| n.iter().sum::<u64>()
-            >= 1000)
-        .0,
-        [1000]
-    );
+    assert_eq!(shrunk(Shape::List, [400, 300, 500], |n| n.iter().sum::<u64>() >= 1000).0, [1000]);
 }
 
 #[test]

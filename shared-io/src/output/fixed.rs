@@ -1,0 +1,40 @@
+//! Floats with a fixed number of places.
+
+use super::digits;
+use crate::{Io, Result, Writable};
+
+/// A float with a fixed number of places: `Fixed(0.5, 3)` is written `0.500`.
+#[derive(Clone, Copy, Debug)]
+pub struct Fixed(pub f64, pub u8);
+
+impl Writable for Fixed {
+    fn write_to(&self, io: &mut Io) -> Result {
+        let Self(value, places) = *self;
+        let scaled = match scaled(value, places.into()) {
+            Some(scaled) => scaled,
+            None => return io.write(format!("{value:.*}", places.into())),
+        };
+        let unit = 10u64.pow(places.into());
+        io.append(|room| {
+            room[0] = b'-';
+            let point =
+                digits::write(room, value.is_sign_negative().into(), (scaled / unit).into(), 0);
+            // A leading 1 keeps the zeros after the point, and the point replaces it.
+            let end = digits::write(room, point, (unit + scaled % unit).into(), 0);
+            room[point] = b'.';
+            end
+        })
+    }
+}
+
+/// `|value| * 10^places` rounded exactly, half to even as std does, in the common cases.
+fn scaled(value: f64, places: u32) -> Option<u64> {
+    let bits = value.abs().to_bits();
+    let shift = 1075u64.checked_sub(bits >> 52)?;
+    if !(1..128).contains(&shift) || !(1..=18).contains(&places) {
+        return None;
+    }
+    let exact = u128::from(bits % (1 << 52) + (1 << 52)) * 10u128.pow(places);
+    let is_odd = exact >> shift & 1;
+    u64::try_from((exact + (1 << (shift - 1)) - 1 + is_odd) >> shift).ok()
+}

@@ -1,0 +1,13 @@
+//! The buffers behind an [`Io`](crate::Io), and all of its state.
+
+use crate::input::{Batch, Item, Window};
+use crate::output::Output;
+
+pub struct Streams<'a> {
+    pub batch: Batch,
+    pub window: Window<'a>,
+    pub last: Item,
+    /// Holds a token or line that could not be lent straight from the window.
+    pub spill: Vec<u8>,
+    pub output: Output<'a>,
+}
