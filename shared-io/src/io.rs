@@ -63,13 +63,15 @@ impl<'a> Io<'a> {
     /// Reads an integer that must lie in `range`.
     #[inline(always)]
     pub fn read_in<T: Integer>(&mut self, range: impl RangeBounds<T>) -> Result<T> {
-        if self.taken < self.parsed {
-            if let Some(value) = self.streams.batch.get(self.taken, &range) {
+        let is_ready = self.taken < self.parsed;
+        let value = match self.streams.batch.get(self.taken, &range) {
+            Some(value) if is_ready => {
                 self.taken += 1;
-                return Ok(value);
+                value
             }
-        }
-        self.slowly(|streams| streams.next_integer(range))
+            _ => self.slowly(|streams| streams.next_integer(range))?,
+        };
+        Ok(value)
     }
 
     /// Reads `count` values. Memory grows with what arrives, so a false count costs nothing.

@@ -12,6 +12,10 @@ fn distance(from: (i64, i64), to: (i64, i64)) -> i64 {
 }
 
 fn solve(io: &mut Io) -> Result {
+    // The statement's cells are few and come again and again, so their positions are worth keeping.
+    let known: Vec<_> = (1..=10_000).map(position).collect();
+    let locate =
+        |cell: i64| known.get(cell as usize - 1).copied().unwrap_or_else(|| position(cell));
     while io.has_more()? {
         let a = io.read_in(0..=LAST_CELL)?;
         if a == 0 {
@@ -20,9 +24,10 @@ fn solve(io: &mut Io) -> Result {
             break;
         }
         let b = io.read_in(1..=LAST_CELL)?;
-        let steps = distance(position(a), position(b));
-        io.write(("The distance between cells", a, "and", b, "is", steps))?;
-        io.writeln('.')?;
+        let steps = distance(locate(a), locate(b));
+        io.write(("The distance between cells", a, "and", b, "is "))?;
+        io.write(steps)?;
+        io.write(".\n")?;
     }
     Ok(())
 }

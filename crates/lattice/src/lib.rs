@@ -10,6 +10,9 @@ pub mod spiral;
 #[inline]
 pub fn isqrt(n: i64) -> i64 {
     let root = (n as f64).sqrt() as i64;
+    if n < 1 << 52 {
+        return root;
+    }
     root - i64::from(root * root > n)
 }
 

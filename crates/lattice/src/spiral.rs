@@ -9,29 +9,27 @@ pub const LAST_CELL: i64 = 1_000_000_000_000_000_000;
 /// The coordinates of a cell from 1 to [`LAST_CELL`]. O(1).
 ///
 /// Ring p is a hexagon with sides of p steps. Its cells are the 6p that follow its corner (p, 0),
-/// clockwise, so a cell is some whole sides and some steps away from that corner.
+/// clockwise. On that walk each coordinate rises or falls by 1 a step, and rests at p and at -p:
+///
+/// ```text
+/// steps   0    p   2p   3p   4p   5p   6p
+///     x   p    0   -p   -p    0    p    p
+///     y   0    p    p    0   -p   -p    0
+/// ```
 #[inline]
 pub fn position(cell: i64) -> (i64, i64) {
-    if cell == 1 {
-        return (0, 0);
-    }
-    let ring = ring(cell);
-    let along_ring = cell - last_in_ring(ring - 1);
-    let (side, along_side) = ((along_ring / ring) as usize, along_ring % ring);
-    let (corner, step) = (STEPS[(side + 5) % 6], STEPS[(side + 1) % 6]);
-    (ring * corner.0 + along_side * step.0, ring * corner.1 + along_side * step.1)
+    let p = ring(cell);
+    let steps = cell - (3 * p * (p - 1) + 1);
+    let x = (p - steps).max(steps - 4 * p);
+    let y = steps.min(3 * p - steps).max(steps - 6 * p);
+    (x.max(-p).min(p), y.max(-p).min(p))
 }
 
-/// The first ring that ends at `cell` or later. As ring p ends near 3p², the root is it or one less.
+/// In ring p, (cell + 1)/3 runs from p² - p + 1 to p² + p: the numbers whose root rounds to p.
 #[inline]
 fn ring(cell: i64) -> i64 {
-    let root = crate::isqrt(cell / 3);
-    root + i64::from(last_in_ring(root) < cell)
-}
-
-#[inline]
-fn last_in_ring(ring: i64) -> i64 {
-    3 * ring * (ring + 1) + 1
+    let twice_the_root = crate::isqrt(4 * ((cell + 1) / 3));
+    (twice_the_root + 1) >> 1
 }
 
 #[cfg(test)]

@@ -5,7 +5,7 @@
 
 use shared_io::{Io, Result};
 
-type Square = (i32, i32);
+type Square = (i64, i64);
 
 fn fewest_moves(from: Square, to: Square) -> u8 {
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
@@ -18,13 +18,12 @@ fn fewest_moves(from: Square, to: Square) -> u8 {
 fn solve(io: &mut Io) -> Result {
     while io.has_more()? {
         let x = io.read_in(0..=8)?;
-        // A zero can only open the terminator, `0 0 0 0`.
-        let (least, most) = if x == 0 { (0, 0) } else { (1, 8) };
-        let from = (x, io.read_in(least..=most)?);
-        let to = (io.read_in(least..=most)?, io.read_in(least..=most)?);
         if x == 0 {
-            break;
+            // A zero can only open the terminator, `0 0 0 0`.
+            return (0..3).try_for_each(|_| io.read_in(0..=0).map(drop));
         }
+        let from = (x, io.read_in(1..=8)?);
+        let to = (io.read_in(1..=8)?, io.read_in(1..=8)?);
         io.writeln(fewest_moves(from, to))?;
     }
     Ok(())

@@ -24,8 +24,9 @@ fn fewest_moves(mut xs: Vec<i32>, mut ys: Vec<i32>) -> i64 {
 
 fn solve(io: &mut Io) -> Result {
     while io.has_more()? {
-        let (mut xs, mut ys) = (Vec::new(), Vec::new());
-        for _ in 0..io.read_in(1..=MOST_SOLDIERS)? {
+        let count = io.read_in(1..=MOST_SOLDIERS)?;
+        let (mut xs, mut ys) = (Vec::with_capacity(count), Vec::with_capacity(count));
+        for _ in 0..count {
             xs.push(io.read_in(-FURTHEST..=FURTHEST)?);
             ys.push(io.read_in(-FURTHEST..=FURTHEST)?);
         }

@@ -7,43 +7,53 @@ const E4: u64 = 10_000;
 const E8: u64 = E4 * E4;
 const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 
-/// The four digits of each number below 10,000, as values from 0 to 9, first digit lowest.
-static FOURS: [u32; E4 as usize] = {
-    let mut table = [0; E4 as usize];
-    let mut n = 1;
-    while n < table.len() {
-        table[n] = table[n / 10] >> 8 | (n as u32 % 10) << 24;
+/// First the four digits of each number below 10,000, as values from 0 to 9, first digit lowest.
+/// Then the text of each number below 1,000, with its length in the last byte.
+static TABLES: ([u32; 10_000], [u32; 1000]) = {
+    let (mut fours, mut shorts) = ([0; 10_000], [0; 1000]);
+    let mut n = 0;
+    while n < 10_000 {
+        fours[n] = fours[n / 10] >> 8 | (n as u32 % 10) << 24;
+        if n < 1000 {
+            let len = 1 + (n > 9) as u32 + (n > 99) as u32;
+            shorts[n] = (fours[n] | ZEROS as u32) >> (32 - 8 * len) | len << 24;
+        }
         n += 1;
     }
-    table
+    (fours, shorts)
 };
 
-/// Writes `n` at `at`, then `after`, and returns the index of that. Bytes further on are scribbled
-/// over. The last four digits and `after` go in one store, so the next write need not wait for two.
+/// Writes `n` at `at` and returns the index after it. Bytes further on are scribbled over.
 #[inline(always)]
-pub fn write(room: &mut Room, at: usize, n: u128, after: u8) -> usize {
-    let last = |low| four(low) | u64::from(after ^ b'0') << 32;
-    let (at, low) = match u64::try_from(n) {
-        Ok(n) if n < E4 => return leading(room, at, last(n), 4),
-        Ok(n) if n < E8 * E4 => (leading(room, at, eight(n / E4), 8), n % E4),
+pub fn write(room: &mut Room, at: usize, n: u128) -> usize {
+    match u64::try_from(n) {
+        Ok(n) if n < 1000 => {
+            let text = TABLES.1[n as usize].to_le_bytes();
+            room[at..at + 4].copy_from_slice(&text);
+            at + usize::from(text[3] & 3)
+        }
+        Ok(n) if n < E8 * E4 => {
+            let at = leading(room, at, eight(n / E4));
+            put(room, at, four(n % E4), 4)
+        }
         Ok(n) => {
-            let at = leading(room, at, eight(n / E4 / E8), 8);
-            (put(room, at, eight(n / E4 % E8), 8), n % E4)
+            let at = leading(room, at, eight(n / E8 / E4));
+            let at = put(room, at, four(n / E8 % E4), 4);
+            put(room, at, eight(n % E8), 8)
         }
         Err(_) => write_wide(room, at, n),
-    };
-    put(room, at, last(low), 4)
+    }
 }
 
-/// Writes all but the last four digits, and returns those.
 #[cold]
-fn write_wide(room: &mut Room, at: usize, n: u128) -> (usize, u64) {
-    (write(room, at, n / 10_000, 0), (n % 10_000) as u64)
+fn write_wide(room: &mut Room, at: usize, n: u128) -> usize {
+    let at = write(room, at, n / 100_000_000);
+    put(room, at, eight((n % 100_000_000) as u64), 8)
 }
 
 #[inline(always)]
 fn four(n: u64) -> u64 {
-    FOURS[n as usize].into()
+    TABLES.0[n as usize].into()
 }
 
 #[inline(always)]
@@ -51,15 +61,15 @@ fn eight(n: u64) -> u64 {
     four(n / E4) | four(n % E4) << 32
 }
 
-/// Writes `count` digits without their leading zeros, but at least one.
+/// Writes eight digits without their leading zeros, and so perhaps none.
 #[inline(always)]
-fn leading(room: &mut Room, at: usize, digits: u64, count: usize) -> usize {
-    let zeros = (digits | 1 << (8 * count - 8)).trailing_zeros() as usize / 8;
-    put(room, at, digits >> (8 * zeros), count - zeros)
+fn leading(room: &mut Room, at: usize, digits: u64) -> usize {
+    let zeros = digits.trailing_zeros() / 8;
+    put(room, at, digits.wrapping_shr(8 * zeros), 8 - zeros as usize)
 }
 
 #[inline(always)]
 fn put(room: &mut Room, at: usize, digits: u64, count: usize) -> usize {
-    room[at..at + 8].copy_from_slice(&(digits ^ ZEROS).to_le_bytes());
+    room[at..at + 8].copy_from_slice(&(digits | ZEROS).to_le_bytes());
     at + count
 }

@@ -18,9 +18,9 @@ impl Writable for Fixed {
         io.append(|room| {
             room[0] = b'-';
             let point =
-                digits::write(room, value.is_sign_negative().into(), (scaled / unit).into(), 0);
+                digits::write(room, value.is_sign_negative().into(), (scaled / unit).into());
             // A leading 1 keeps the zeros after the point, and the point replaces it.
-            let end = digits::write(room, point, (unit + scaled % unit).into(), 0);
+            let end = digits::write(room, point, (unit + scaled % unit).into());
             room[point] = b'.';
             end
         })

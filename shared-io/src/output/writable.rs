@@ -40,8 +40,9 @@ macro_rules! integers {
     ($($T:ty)*) => {$(
         writable!([] $T, |&n, io, after| io.append(#[inline(always)] |room| {
             room[0] = b'-';
-            let (sign, magnitude) = (usize::from(n.max(0) != n), n.abs_diff(0) as u128);
-            digits::write(room, sign, magnitude, after.unwrap_or(0)) + usize::from(after.is_some())
+            let end = digits::write(room, usize::from(n.max(0) != n), n.abs_diff(0) as u128);
+            room[end] = after.unwrap_or(0);
+            end + usize::from(after.is_some())
         }));
     )*};
 }

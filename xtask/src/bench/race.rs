@@ -31,6 +31,9 @@ pub enum Feed {
     Pipe,
 }
 
+/// Each racer's runs, or the racer that failed.
+type Timings<'a> = Result<Vec<Vec<Usage>>, (&'a Racer, Failure)>;
+
 pub struct Race<'a> {
     pub title: String,
     pub input: &'a Path,
@@ -67,12 +70,7 @@ impl Race<'_> {
         }
     }
 
-    fn time(
-        &self,
-        rules: &Rules,
-        runs: usize,
-        progress: &Progress,
-    ) -> Result<Result<Vec<Vec<Usage>>, (&Racer, Failure)>> {
+    fn time(&self, rules: &Rules, runs: usize, progress: &Progress) -> Result<Timings<'_>> {
         let (first, mut other) = (Judge::new()?, Judge::new()?);
         if let (_, Some(failure)) = self.once(&first, &self.racers[0])? {
             return Ok(Err((&self.racers[0], failure)));
