@@ -59,7 +59,9 @@ impl Part<'_> {
 }
 
 /// The names in a module that could stand first in a path, each with the root of what it imports.
-pub fn type_names(items: &[Item]) -> Vec<(String, Option<String>)> {
+type Names = Vec<(String, Option<String>)>;
+
+pub fn type_names(items: &[Item]) -> Names {
     let names = items.iter().flat_map(|item| match item {
         Item::Use(item) => {
             let imports = imports_of(&item.tree).into_iter();
@@ -89,7 +91,8 @@ pub fn relocate(part: &Part, parts: &[Part]) -> Result<String> {
         parts,
         crates: dependencies.filter(|(name, path)| path.strip_prefix("::") != Some(name)).collect(),
         macros: part.macro_paths().collect(),
-        scopes: vec![(0..part.text.len(), shadows(&part.file.items))],
+        scopes: vec![(0..part.text.len(), type_names(&part.file.items))],
+        local_macros: HashSet::new(),
         edits: Edits::default(),
     };
     mover.visit_file(&part.file);
@@ -113,26 +116,29 @@ pub fn relocate(part: &Part, parts: &[Part]) -> Result<String> {
     Ok(mover.edits.apply(&part.text) + &exports.collect::<String>())
 }
 
-/// `use dsu::dsu;` brings a function or a macro, and leaves `dsu::` meaning the crate.
-fn shadows(items: &[Item]) -> HashSet<String> {
-    let names = type_names(items).into_iter();
-    names.filter(|(name, root)| root.as_ref() != Some(name)).map(|(name, _)| name).collect()
-}
-
 struct Mover<'a> {
     part: &'a Part<'a>,
     parts: &'a [Part<'a>],
     /// The new path of each crate, and of each macro that is called by its bare name.
     crates: BTreeMap<String, String>,
     macros: BTreeMap<String, String>,
-    /// Each module, outer ones first, and the names in it that hide a crate's.
-    scopes: Vec<(Range<usize>, HashSet<String>)>,
+    /// The macros that the crate defines for itself, which hide those from `#[macro_use]`.
+    local_macros: HashSet<String>,
+    /// Each module, outer ones first, and its names.
+    scopes: Vec<(Range<usize>, Names)>,
     edits: Edits,
 }
 
 impl Mover<'_> {
     fn own_root(&self) -> String {
         self.part.module.iter().fold("crate".into(), |root, module| root + "::" + module)
+    }
+
+    /// The names of the module around `at` that equal `name`, each as the root of what it imports.
+    fn namesakes(&self, name: &str, at: usize) -> impl Iterator<Item = Option<&str>> {
+        let scope = self.scopes.iter().rfind(|(module, _)| module.contains(&at));
+        let names = scope.into_iter().flat_map(|(_, names)| names);
+        names.filter(move |(other, _)| other == name).map(|(_, root)| root.as_deref())
     }
 
     fn rewrite(&mut self, spot: Spot) {
@@ -159,6 +165,8 @@ impl Mover<'_> {
             self.rewrite_root(&name, range, spot.before);
         } else if let (Some(_), Some(path)) = (macro_call(spot.onward), self.macros.get(&name))
             && !ends_with_colons(spot.before)
+            && self.namesakes(&name, range.start).all(|root| root.is_none_or(|root| root == name))
+            && !self.local_macros.contains(&name)
         {
             self.edits.replace(range, path);
         }
@@ -178,12 +186,13 @@ impl Mover<'_> {
             }
             return;
         }
-        let scope = self.scopes.iter().rfind(|(module, _)| module.contains(&range.start));
+
         // A solution without modules sees the libraries beside it, and can stay as it was written.
         let is_beside = self.part.module.is_none()
             && self.scopes.len() == 1
             && *path == format!("crate::{name}");
-        if !is_beside && !scope.is_some_and(|(_, hidden)| hidden.contains(name)) {
+        // `use dsu::dsu;` brings a function or a macro, and leaves `dsu::` meaning the crate.
+        if !is_beside && self.namesakes(name, range.start).all(|root| root == Some(name)) {
             let space = if is_punct(before.last(), ':') { " " } else { "" };
             self.edits.replace(range, format!("{space}{path}"));
         }
@@ -193,7 +202,7 @@ impl Mover<'_> {
 impl Visit<'_> for Mover<'_> {
     fn visit_item_mod(&mut self, module: &ItemMod) {
         self.scopes
-            .extend(module.content.iter().map(|(_, items)| (range_of(module), shadows(items))));
+            .extend(module.content.iter().map(|(_, items)| (range_of(module), type_names(items))));
         visit::visit_item_mod(self, module);
     }
 
@@ -202,6 +211,8 @@ impl Visit<'_> for Mover<'_> {
         if let (Some(name), Some(export), Some(_)) = (&item.ident, export, &self.part.module) {
             self.edits.replace(range_of(export), "#[macro_export]");
             self.edits.replace(range_of(name), self.part.macro_name(&name.to_string()));
+        } else {
+            self.local_macros.extend(item.ident.iter().map(ToString::to_string));
         }
     }
 

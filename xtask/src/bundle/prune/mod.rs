@@ -61,8 +61,9 @@ impl Survey {
             kept.mentions.entry(name).or_default().insert(place);
         }
         kept.types.extend(node.types.iter().map(String::as_str));
-        if !kept.nodes[node.module] {
-            self.keep(node.module, kept);
+        let parent = if let Kind::Member { owner, .. } = node.kind { owner } else { node.module };
+        if !kept.nodes[parent] {
+            self.keep(parent, kept);
         }
     }
 
@@ -90,6 +91,7 @@ impl Survey {
         };
         match &node.kind {
             Kind::Root => true,
+            Kind::Holder => false,
             Kind::Fixture => is_open,
             Kind::Named { name, is_private } => {
                 is_open && (is_mentioned(name, *is_private) || is_called(name))
@@ -103,7 +105,8 @@ impl Survey {
             Kind::Macro { name, is_private } => is_mentioned(name, *is_private),
             Kind::Impl => node.headers.first().is_none_or(applies),
             Kind::Member { owner, spellings } => {
-                kept.nodes[*owner] && spellings.iter().any(|s| is_mentioned(s, false))
+                spellings.iter().any(|spelling| is_mentioned(spelling, false))
+                    && self.nodes[*owner].headers.first().is_none_or(applies)
             }
             Kind::Opaque if is_open => true,
             Kind::Opaque => {

@@ -36,7 +36,8 @@ pub enum Kind {
         is_private: bool,
     },
     Impl,
-    /// Of an `impl` without a trait.
+    /// An `impl` without a trait, which stays only for the sake of a member.
+    Holder,
     Member {
         owner: usize,
         spellings: Vec<String>,
@@ -242,10 +243,12 @@ impl Survey {
             }
             _ => None,
         };
-        let fixed =
+        let fixed: Vec<_> =
             block.items.iter().filter(|member| spellings_of(member).is_none()).cloned().collect();
+        let kind =
+            if block.trait_.is_none() && fixed.is_empty() { Kind::Holder } else { Kind::Impl };
         let mentions = words_in(&ItemImpl { items: fixed, ..block.clone() });
-        let owner = self.push(Kind::Impl, block, module, mentions);
+        let owner = self.push(kind, block, module, mentions);
         for member in &block.items {
             if let Some(spellings) = spellings_of(member) {
                 self.push(Kind::Member { owner, spellings }, member, module, words_in(member));

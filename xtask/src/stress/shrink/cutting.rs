@@ -80,12 +80,13 @@ impl Shrinker<'_> {
     /// For a generator that draws a count and then loops: lower the count, and cut as many items.
     pub(super) fn cut_counted_items(&mut self) -> Result<()> {
         for index in 0..LIKELY_COUNTS {
+            self.lower(&[index])?;
             if self.choice(index) == 0 {
                 continue;
             }
-            // How much shorter the record gets with one item fewer is the size of an item.
+            // Lowering ended by trying one fewer. How much shorter that was is the size of an item.
             let (len, fewer) = (self.len(), self.edited(|choices| choices[index] -= 1));
-            self.attempt(|choices| choices[index] -= 1)?;
+
             let Some(width @ 1..) = self.tried.get(&hash(&fewer)).and_then(|&l| len.checked_sub(l))
             else {
                 continue;

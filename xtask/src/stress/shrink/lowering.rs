@@ -63,14 +63,10 @@ impl Shrinker<'_> {
             }
         }
         for [first, second] in self.neighbours().collect_vec() {
-            for amount in [self.choice(first), 1] {
-                if second < self.len() && (1..=self.choice(first)).contains(&amount) {
-                    self.attempt(|choices| {
-                        choices[first] -= amount;
-                        choices[second] = choices[second].saturating_add(amount);
-                    })?;
-                }
+            if self.is_list_flag.get(second) != Some(&false) {
+                continue;
             }
+            self.shift(&[first], Some(second))?;
             if second < self.len() && self.choice(first) > self.choice(second) {
                 self.attempt(|choices| choices.swap(first, second))?;
             }
@@ -93,16 +89,27 @@ impl Shrinker<'_> {
         })
     }
 
-    /// Takes as much as it can off all of these choices at once, by halving the step.
-    fn lower(&mut self, indices: &[usize]) -> Result<()> {
+    pub(super) fn lower(&mut self, indices: &[usize]) -> Result<()> {
+        self.shift(indices, None)
+    }
+
+    /// Takes as much as it can off all of these choices at once, and adds as much to `raised`.
+    /// The step doubles while that works, and halves while it does not.
+    fn shift(&mut self, indices: &[usize], raised: Option<usize>) -> Result<()> {
         let room = |shrinker: &Self| {
             indices.iter().map(|&index| shrinker.choice(index)).min().unwrap_or(0)
         };
         let mut step = room(self);
         while step > 0 {
-            let is_lower =
-                self.attempt(|choices| indices.iter().for_each(|&index| choices[index] -= step))?;
-            step = if is_lower { step } else { step / 2 + u64::from(step == 3) }.min(room(self));
+            let is_lower = self.attempt(|choices| {
+                indices.iter().for_each(|&index| choices[index] -= step);
+                if let Some(choice) = raised.and_then(|index| choices.get_mut(index)) {
+                    *choice = choice.saturating_add(step);
+                }
+            })?;
+            // From 3 it goes to 2, for a failure that needs an odd or an even number.
+            step = if is_lower { step.saturating_mul(2) } else { step / 2 + u64::from(step == 3) };
+            step = step.min(room(self));
         }
         Ok(())
     }

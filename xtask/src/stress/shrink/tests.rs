@@ -107,6 +107,14 @@ fn a_sum_gathers_in_one_item() {
 }
 
 #[test]
+fn large_numbers_never_go_down_one_at_a_time() {
+    let overflows = |n: &[u64]| n.iter().all(|&n| n <= 1 << 40) && n.iter().sum::<u64>() > 3 << 39;
+    let (numbers, attempts) = shrunk(Shape::List, [(1 << 40) - 77, (1 << 40) - 99], overflows);
+    assert_eq!(numbers, [(1 << 39) + 1, 1 << 40]);
+    assert!(attempts < 2000, "{attempts}");
+}
+
+#[test]
 fn a_rare_form_is_found_among_the_small_values() {
     let has_square = |n: &[u64]| n.iter().any(|&n| n > 4 && n.isqrt().pow(2) == n);
     assert_eq!(shrunk(Shape::List, [2, 997 * 997], has_square).0, [9]);

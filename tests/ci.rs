@@ -1,0 +1,123 @@
+//! Reports for machines, and choosing a share of the problems.
+
+use crate::support::*;
+use assert_cmd::Command;
+use itertools::Itertools;
+
+#[cfg(unix)]
+#[test]
+fn every_report_agrees_and_keeps_text_as_text() {
+    let (lab, name) = (Lab::with_settings(""), "<b>&\x1B\n::warning::a,b|c");
+    lab.case("p", "fine", "1", "1").case("p", name, b"\xFF\0]]>\n::error::x\n##[error]y\n```", "1");
+    lab.write("crates/p/cases/lone.in", "1");
+    let mut command = lab.xtask("check --json report.json --junit report.xml");
+    command.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", lab.path("summary.md"));
+    let shown = stdout(&command.assert().code(2));
+
+    let report = serde_json::from_str(&lab.read("report.json")).unwrap();
+    assert_eq!(verdicts(results(&report)), format!("{name}:WA fine:AC lone:JE"));
+    assert_eq!(report["version"], 1);
+
+    let xml = lab.read("report.xml");
+    let document = roxmltree::Document::parse(&xml).unwrap();
+    let cases = document.descendants().filter(|node| node.has_tag_name("testcase"));
+    let outcomes = cases.map(|case| {
+        case.first_element_child().map(|o| (o.tag_name().name(), o.attribute("type").unwrap()))
+    });
+    assert_eq!(outcomes.collect_vec(), [Some(("failure", "WA")), None, Some(("error", "JE"))]);
+
+    let commands =
+        shown.lines().filter(|line| line.trim_start().starts_with("::") || line.contains("##["));
+    let annotation = commands.exactly_one().ok().unwrap();
+    assert!(
+        annotation.starts_with("::error file=crates/p/src/main.rs,title=JE p%2C lone::"),
+        "{annotation}"
+    );
+    assert!(shown.contains("1/3  JE") && !shown.contains(['\x1B', '\0']), "{shown}");
+    assert!(lab.read("summary.md").contains("| p | 1/3 | JE |"));
+
+    std::fs::remove_file(lab.path("crates/p/cases/lone.in")).unwrap();
+    let shown = stdout(&command.assert().code(1));
+    assert_eq!(shown.lines().filter(|line| line.starts_with("::")).count(), 1);
+    let summary = lab.read("summary.md");
+    assert!(
+        summary.contains(r"### WA p, &lt;b>\&\\x1b\\n::warning::a,b\|c")
+            && summary.contains("\n    ```\n"),
+        "{summary}"
+    );
+}
+
+/// Problems that fail to compile, which is the quickest way to be listed.
+fn selected(lab: &Lab, options: &str) -> String {
+    lab.run(&format!("check {options} --json tmp/report.json"));
+    let report = serde_json::from_str(&lab.read("tmp/report.json")).unwrap();
+    std::fs::remove_file(lab.path("tmp/report.json")).unwrap();
+    results(&report).iter().map(|result| text(&result["problem"])).join(" ")
+}
+
+#[test]
+fn shards_cover_each_problem_once() {
+    let lab = Lab::new();
+    for name in ["p1", "p2", "p3", "p4", "p10"] {
+        lab.problem(name, "", "");
+    }
+    assert_eq!(
+        ["1/3", "2/3", "3/3"].map(|shard| selected(&lab, &format!("--shard {shard}"))),
+        ["p1 p4", "p2 p10", "p3"]
+    );
+    lab.run("check --shard 6/6").success().stdout(contains("nothing to check"));
+    for shard in ["0/3", "4/3", "2"] {
+        lab.run(&format!("check --shard {shard}")).code(2);
+    }
+}
+
+#[test]
+fn a_change_selects_the_problems_that_it_can_affect() {
+    let lab = Lab::new();
+    lab.library("deep", "", "").library("near", "", "[dependencies]\ndeep.path = '../deep'");
+    lab.problem("a", "", "[dependencies]\nnear.path = '../near'").problem(
+        "b",
+        "",
+        "[dev-dependencies]\ndeep.path = '../deep'",
+    );
+    lab.problem("c", "const T: &str = include_str!(\"../../../table.txt\");", "")
+        .problem("cc", "", "");
+    lab.write("table.txt", "")
+        .write("README.md", "")
+        .write(".gitignore", "target\ntmp")
+        .run("check");
+    let git = |line: &str| {
+        let identity = [
+            "-c",
+            "user.name=test",
+            "-c",
+            "user.email=test@example.org",
+            "-c",
+            "commit.gpgsign=false",
+        ];
+        Command::new("git")
+            .args(identity)
+            .args(line.split(' '))
+            .current_dir(lab.path(""))
+            .assert()
+            .success();
+    };
+    git("init");
+    let changes = [
+        ("README.md", ""),
+        ("crates/deep/src/lib.rs", "a b"),
+        ("crates/near/src/lib.rs", "a"),
+        ("crates/c/cases/新.in", "c"),
+        ("table.txt", "c"),
+    ];
+    for (path, affected) in changes {
+        git("add --all");
+        git("commit --allow-empty -m step");
+        assert_eq!(selected(lab.write(path, "// changed"), "--since HEAD"), affected, "{path}");
+    }
+    assert_eq!(
+        selected(lab.append("Cargo.toml", "time-limit-ms = 50"), "--since HEAD"),
+        "a b c cc"
+    );
+    lab.run("check --since nowhere").code(2).stderr(contains("git knows no revision `nowhere`"));
+}

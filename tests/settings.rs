@@ -1,0 +1,113 @@
+//! Finding, configuring and building problems.
+
+use crate::support::*;
+
+#[test]
+fn a_bad_setting_is_refused_with_its_file_and_key() {
+    let complaints = [
+        ("time-limit = 5", "unknown key `time-limit`; did you mean `time-limit-ms`?"),
+        ("time-limit-ms = 0", "`time-limit-ms` = 0: must be a whole number from 10"),
+        ("memory-limit-mib = '64'", "`memory-limit-mib` = \"64\""),
+        ("absolute-tolerance = 1e6", "minus sign missing"),
+        ("relative-tolerance = nan", "`relative-tolerance`"),
+        ("compare = 'words'", "one of lines, tokens, exact"),
+        ("checker = ['python3', 'gone.py']", "there is no file `gone.py`"),
+        ("wrong.slow = 'AC'", "one of WA, TLE"),
+    ];
+    for (setting, complaint) in complaints {
+        let place = "crates/p/Cargo.toml, [package.metadata.judge]";
+        Lab::with_settings(setting)
+            .run("check")
+            .code(2)
+            .stderr(contains(place).and(contains(complaint)));
+    }
+    let lab = Lab::with_settings("");
+    lab.run("check --time-limit-ms 1")
+        .code(2)
+        .stderr(contains("the command line: `time-limit-ms`"));
+    lab.append("Cargo.toml", "colour = 1")
+        .run("check")
+        .code(2)
+        .stderr(contains("[workspace.metadata.judge]: unknown key `colour`"));
+}
+
+#[test]
+fn the_problem_overrides_the_workspace_and_the_command_line_both() {
+    let lab = Lab::with_settings("");
+    lab.case("p", "c", "say A", "a").append("Cargo.toml", "ignore-case = true").judge_puppet("", 0);
+    lab.append("crates/p/Cargo.toml", "ignore-case = false").judge_puppet("", 1);
+    lab.judge_puppet("--ignore-case", 0);
+}
+
+#[test]
+fn problems_are_chosen_by_name_by_path_or_by_standing_in_one() {
+    let lab = Lab::new();
+    lab.problem("queen", ECHO, "")
+        .case("queen", "q", "1", "1")
+        .problem("rook", ECHO, "")
+        .case("rook", "r", "1", "2");
+    lab.library("geometry", "", "");
+    assert_eq!(verdicts(results(&lab.json("check", 1))), "q:AC r:WA");
+    assert_eq!(verdicts(results(&lab.json("check crates/queen/", 0))), "q:AC");
+    lab.xtask("check").current_dir(lab.path("crates/queen/src")).assert().success();
+    lab.run("check quen").code(2).stderr(contains("did you mean `queen`?"));
+    lab.run("check --cases crates").code(2).stderr(contains("name one problem"));
+    lab.run("check queen --program Cargo.lockk").code(2).stderr(contains("there is no program at"));
+}
+
+#[test]
+fn a_crate_that_stops_compiling_is_ce_and_the_rest_still_run() {
+    let lab = Lab::new();
+    lab.problem("a", ECHO, "").problem("b", ECHO, "").problem(
+        "c",
+        ECHO,
+        "[dependencies]\nlib.path = '../lib'",
+    );
+    lab.library("lib", "", "")
+        .case("a", "1", "1", "1")
+        .case("b", "1", "1", "1")
+        .case("c", "1", "1", "1");
+    lab.run("check").success();
+    lab.write("crates/a/src/main.rs", "fn main() { oops }")
+        .write("crates/lib/src/lib.rs", "pub fn f() { slip }");
+    let report = lab.json("check", 1);
+    assert_eq!(verdicts(results(&report)), "build:CE 1:AC build:CE");
+    assert!(
+        text(&report["results"][0]["message"]).contains("`oops`")
+            && text(&report["results"][2]["message"]).contains("`slip`")
+    );
+}
+
+#[test]
+fn a_checked_build_catches_what_a_release_build_wraps() {
+    let lab = Lab::new();
+    lab.problem("p", "fn main() { println!(\"{}\", std::hint::black_box(255u8) + 1) }", "")
+        .case("p", "c", "", "0");
+    lab.run("check").success();
+    lab.run("check --checked").code(1).stdout(contains("RE p").and(contains("main.rs:1:")));
+}
+
+#[test]
+fn examples_that_would_overwrite_each_other_are_refused() {
+    let lab = Lab::new();
+    for name in ["a", "b"] {
+        lab.problem(name, ECHO, "").write(&format!("crates/{name}/examples/generate.rs"), ECHO);
+    }
+    lab.run("check b").code(2).stderr(contains("name = \"b-generate\""));
+}
+
+#[test]
+fn colour_appears_only_when_asked_for() {
+    let lab = Lab::with_settings("");
+    lab.case("p", "c", "1", "1").run("check").stdout(contains("\x1B").not());
+    lab.xtask("check")
+        .env("CLICOLOR_FORCE", "1")
+        .env_remove("NO_COLOR")
+        .assert()
+        .stdout(contains("\x1B[32mAC"));
+    lab.xtask("check")
+        .env("CLICOLOR_FORCE", "1")
+        .env("NO_COLOR", "1")
+        .assert()
+        .stdout(contains("\x1B").not());
+}

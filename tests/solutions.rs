@@ -1,0 +1,90 @@
+//! shared-io as a whole process: exit statuses, pipes, panics and stacks.
+
+use crate::support::*;
+use assert_cmd::Command;
+use std::io::{BufRead, BufReader, Write};
+use std::path::PathBuf;
+use std::process::Stdio;
+
+const SOLUTION: &str = r#"
+fn depth(n: u64) -> u64 { if n == 0 { 0 } else { std::hint::black_box(depth(n - 1)) + 1 } }
+
+fn main() {
+    shared_io::run_with_stack(256, |io| {
+        while io.has_more()? {
+            match io.read_in(1..=8)? {
+                6 => (0..5_000_000).try_for_each(|n| io.writeln(n))?,
+                7 => io.writeln(depth(1_000_000))?,
+                8 => panic!("eight"),
+                n => io.writeln(n)?,
+            }
+        }
+        Ok(())
+    });
+}"#;
+
+/// The solution above in a debug and in a release build.
+fn builds(lab: &Lab) -> [PathBuf; 2] {
+    lab.problem("p", SOLUTION, "[dependencies]\nshared-io.workspace = true");
+    lab.write("Cargo.toml", lab.read("Cargo.toml").replace("opt-level = 0", "opt-level = 3"));
+    [("dev", "debug"), ("release", "release")].map(|(profile, folder)| {
+        cargo(lab, &["build", "--profile", profile]).success();
+        lab.path("target").join(folder).join("p")
+    })
+}
+
+fn cargo(lab: &Lab, arguments: &[&str]) -> assert_cmd::assert::Assert {
+    Command::new(env!("CARGO"))
+        .args(arguments)
+        .arg("--offline")
+        .env_remove("CARGO_TARGET_DIR")
+        .current_dir(lab.path(""))
+        .assert()
+}
+
+#[test]
+fn the_entry_point_owns_flushing_and_errors() {
+    let lab = Lab::new();
+    for program in builds(&lab) {
+        let on = |input: &str| Command::new(&program).write_stdin(input).assert();
+        let complaint = "error: line 3, column 5: expected an integer from 1 to 8, found \"9\"\n";
+        on("1\n2\n3 4 9 5\n").code(1).stdout("1\n2\n3\n4\n").stderr(complaint);
+        on("1 8").code(101).stdout("1\n").stderr(contains("eight"));
+        on("7").success().stdout("1000000\n");
+
+        let start = |stdout: Stdio| {
+            let mut command = std::process::Command::new(&program);
+            command.stdin(Stdio::piped()).stdout(stdout).stderr(Stdio::piped()).spawn().unwrap()
+        };
+        let mut talker = start(Stdio::piped());
+        let (mut questions, mut reply) = (talker.stdin.take().unwrap(), String::new());
+        questions.write_all(b"5\n").unwrap();
+        BufReader::new(talker.stdout.take().unwrap()).read_line(&mut reply).unwrap();
+        assert_eq!(reply, "5\n");
+        // Nobody is reading any more.
+        questions.write_all(b"6\n").unwrap();
+        let end = talker.wait_with_output().unwrap();
+        assert!(end.status.success() && end.stderr.is_empty());
+
+        if let Ok(full) = std::fs::File::options().write(true).open("/dev/full") {
+            let mut writer = start(full.into());
+            writer.stdin.take().unwrap().write_all(b"1").unwrap();
+            let end = writer.wait_with_output().unwrap();
+            assert!(
+                end.status.code() == Some(1)
+                    && end.stderr.starts_with(b"error: cannot write the output")
+            );
+        }
+    }
+}
+
+#[test]
+fn a_new_problem_is_clean_under_clippy_until_it_mixes_in_println() {
+    let lab = Lab::new();
+    lab.run("new p").success();
+    cargo(&lab, &["clippy", "--all-targets", "--config=build.rustflags=['-Dwarnings']"]).success();
+    let mixed = lab.read("crates/p/src/main.rs").replace("todo!", "println!();\ntodo!");
+    cargo(lab.write("crates/p/src/main.rs", mixed), &["clippy"])
+        .failure()
+        .stderr(contains("print_stdout"));
+}

@@ -1,0 +1,265 @@
+//! A workspace to run the runner in.
+
+use assert_cmd::Command;
+use assert_cmd::assert::Assert;
+use serde_json::Value;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Child, Stdio};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+pub use predicates::prelude::*;
+pub use predicates::str::contains;
+
+pub const ECHO: &str =
+    "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
+const PATIENCE: Duration = Duration::from_secs(600);
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap()
+}
+
+fn shared_folder() -> &'static Path {
+    Path::new(env!("CARGO_TARGET_TMPDIR"))
+}
+
+/// `fixtures/puppet.rs`, compiled: a program that does whatever its input says.
+pub fn puppet() -> String {
+    static LOCK: Mutex<()> = Mutex::new(());
+    let _only_one = LOCK.lock().unwrap_or_else(PoisonError::into_inner);
+    let source = repository().join("tests/fixtures/puppet.rs");
+    let program = shared_folder().join("puppet").with_extension(std::env::consts::EXE_EXTENSION);
+    let modified = |path: &Path| path.metadata().and_then(|found| found.modified()).ok();
+    if modified(&program) < modified(&source) {
+        let staging = tempfile::tempdir_in(shared_folder()).unwrap();
+        let staged = staging.path().join("puppet");
+        Command::new("rustc")
+            .args(["-O", "--edition=2021", "-o"])
+            .args([&staged, &source])
+            .assert()
+            .success();
+        fs::rename(staged, &program).unwrap();
+    }
+    program.to_str().unwrap().into()
+}
+
+pub struct Lab(tempfile::TempDir);
+
+impl Lab {
+    /// A workspace that offers this repository's shared-io and kit, and has no problems yet.
+    pub fn new() -> Self {
+        let lab = Self(tempfile::TempDir::with_prefix("lab-").unwrap());
+        let [shared_io, kit] = ["shared-io", "xtask/kit"].map(|path| repository().join(path));
+        lab.write(
+            "Cargo.toml",
+            format!(
+                "[workspace]\nmembers = ['crates/*']\nresolver = '3'\n\n[workspace.dependencies]\n\
+                 shared-io.path = {shared_io:?}\ngridwalk-kit.path = {kit:?}\n\n\
+                 [profile.release]\nopt-level = 0\n\n[workspace.metadata.judge]\nmemory-limit-mib = 64\n"
+            ),
+        );
+        // Its versions are those that are already downloaded.
+        fs::copy(repository().join("Cargo.lock"), lab.path("Cargo.lock")).unwrap();
+        fs::create_dir(lab.path("tmp")).unwrap();
+        lab
+    }
+
+    /// A lab with one problem, `p`, that has these settings and echoes its input.
+    pub fn with_settings(settings: &str) -> Self {
+        let lab = Self::new();
+        lab.problem("p", ECHO, &format!("[package.metadata.judge]\n{settings}"));
+        lab
+    }
+
+    pub fn path(&self, path: &str) -> PathBuf {
+        self.0.path().join(path)
+    }
+
+    pub fn write(&self, path: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(path).parent().unwrap()).unwrap();
+        fs::write(self.path(path), contents).unwrap();
+        self
+    }
+
+    pub fn append(&self, path: &str, more: &str) -> &Self {
+        self.write(path, self.read(path) + more + "\n")
+    }
+
+    #[track_caller]
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.path(path)).unwrap()
+    }
+
+    pub fn list(&self, folder: &str) -> Vec<String> {
+        let entries = fs::read_dir(self.path(folder)).into_iter().flatten();
+        let mut names: Vec<_> =
+            entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+        names.sort();
+        names
+    }
+
+    fn manifest(&self, name: &str, more: &str) -> &Self {
+        let package =
+            format!("[package]\nname = '{name}'\nversion = '0.1.0'\nedition = '2021'\n{more}\n");
+        self.write(&format!("crates/{name}/Cargo.toml"), package)
+    }
+
+    pub fn problem(&self, name: &str, source: &str, manifest: &str) -> &Self {
+        self.manifest(name, manifest).write(&format!("crates/{name}/src/main.rs"), source)
+    }
+
+    pub fn library(&self, name: &str, source: &str, manifest: &str) -> &Self {
+        self.manifest(name, manifest).write(&format!("crates/{name}/src/lib.rs"), source)
+    }
+
+    pub fn case(
+        &self,
+        problem: &str,
+        name: &str,
+        input: impl AsRef<[u8]>,
+        answer: impl AsRef<[u8]>,
+    ) -> &Self {
+        let base = format!("crates/{problem}/cases/{name}");
+        self.write(&format!("{base}.in"), input).write(&format!("{base}.ans"), answer)
+    }
+
+    /// Copies a folder of `tests/fixtures` to `crates`, without the `.txt` that hides a file from Cargo.
+    pub fn fixture(&self, name: &str) -> &Self {
+        let source = repository().join("tests/fixtures").join(name);
+        for entry in walkdir::WalkDir::new(&source)
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|e| e.path().is_file())
+        {
+            let inner = entry.path().strip_prefix(&source).unwrap().to_str().unwrap();
+            self.write(
+                &format!("crates/{name}/{}", inner.replace(".toml.txt", ".toml")),
+                fs::read(entry.path()).unwrap(),
+            );
+        }
+        self
+    }
+
+    #[cfg(unix)]
+    pub fn script(&self, path: &str, body: &str) -> &Self {
+        // Written here, it could be open in another test's forked child, and refuse to run.
+        let write = "cat > \"$0\" && chmod +x \"$0\"";
+        Command::new("sh")
+            .args(["-c", write])
+            .arg(self.path(path))
+            .write_stdin(format!("#!/bin/sh\n{body}\n"))
+            .assert()
+            .success();
+        self
+    }
+
+    pub fn command(&self, arguments: &str) -> std::process::Command {
+        let mut command = std::process::Command::new(assert_cmd::cargo::cargo_bin!("xtask"));
+        command
+            .args(shlex::split(arguments).unwrap())
+            .current_dir(self.0.path())
+            .env("TMPDIR", self.path("tmp"));
+        command.env("CARGO_NET_OFFLINE", "true");
+        for name in [
+            "GITHUB_ACTIONS",
+            "GITHUB_STEP_SUMMARY",
+            "GITHUB_WORKSPACE",
+            "CARGO_TARGET_DIR",
+            "CLICOLOR_FORCE",
+        ] {
+            command.env_remove(name);
+        }
+        command
+    }
+
+    pub fn xtask(&self, arguments: &str) -> Command {
+        let mut command = Command::from_std(self.command(arguments));
+        command.timeout(PATIENCE);
+        command
+    }
+
+    pub fn run(&self, arguments: &str) -> Assert {
+        self.xtask(arguments).assert()
+    }
+
+    /// Runs a command with `--json`, expects its exit status, and returns the report.
+    #[track_caller]
+    pub fn json(&self, arguments: &str, status: i32) -> Value {
+        self.run(&format!("{arguments} --json report.json")).code(status);
+        serde_json::from_str(&self.read("report.json")).unwrap()
+    }
+
+    /// The results of `check` with the puppet as `p`'s solution.
+    #[track_caller]
+    pub fn judge_puppet(&self, options: &str, status: i32) -> Vec<Value> {
+        let report = self.json(&format!("check p --program '{}' {options}", puppet()), status);
+        report["results"].as_array().unwrap().clone()
+    }
+
+    /// Starts the runner with its stdout and stderr in the file `log`.
+    pub fn start(&self, arguments: &str) -> Background {
+        let log = fs::File::create(self.path("log")).unwrap();
+        let mut command = self.command(arguments);
+        Background(
+            command
+                .stdin(Stdio::null())
+                .stdout(log.try_clone().unwrap())
+                .stderr(log)
+                .spawn()
+                .unwrap(),
+        )
+    }
+}
+
+pub struct Background(Child);
+
+impl Background {
+    /// Returns the exit status.
+    #[cfg(unix)]
+    pub fn signal(mut self, name: &str) -> Option<i32> {
+        Command::new("sh")
+            .args(["-c", &format!("kill -{name} {}", self.0.id())])
+            .assert()
+            .success();
+        wait_until(|| self.0.try_wait().unwrap().is_some());
+        self.0.wait().unwrap().code()
+    }
+}
+
+impl Drop for Background {
+    fn drop(&mut self) {
+        let _ = self.0.kill();
+        let _ = self.0.wait();
+    }
+}
+
+#[track_caller]
+pub fn wait_until(mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < PATIENCE / 5, "it never happened");
+        std::thread::sleep(Duration::from_millis(10));
+    }
+}
+
+/// As "case:verdict", with spaces between.
+pub fn verdicts(results: &[Value]) -> String {
+    let each = results
+        .iter()
+        .map(|result| format!("{}:{}", text(&result["case"]), text(&result["verdict"])));
+    each.collect::<Vec<_>>().join(" ")
+}
+
+pub fn results(report: &Value) -> &[Value] {
+    report["results"].as_array().unwrap()
+}
+
+#[track_caller]
+pub fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
+}
+
+pub fn stdout(assert: &Assert) -> String {
+    String::from_utf8(assert.get_output().stdout.clone()).unwrap()
+}

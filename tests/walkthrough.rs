@@ -1,0 +1,77 @@
+//! A newcomer's way from a problem's page to a file to submit, as `docs/contests.md` tells it.
+
+use crate::support::*;
+use serde_json::json;
+
+const SOLUTION: &str = "use shared_io::{Io, Result};
+
+fn solve(io: &mut Io) -> Result {
+    let count = io.read_in(1..=200_000)?;
+    let numbers: Vec<i64> = io.read_vec(count)?;
+    io.writeln(toolbox::runs::best_sum(&numbers))
+}
+
+fn main() {
+    shared_io::run(solve);
+}
+";
+
+/// It takes an empty run for an answer, which is wrong when every number is negative.
+const LIBRARY: &str = "pub mod unrelated { pub fn idle() {} }
+pub mod runs {
+    pub fn best_sum(numbers: &[i64]) -> i64 {
+        let (mut best, mut ending_here) = (0, 0);
+        for &number in numbers {
+            ending_here = number.max(ending_here + number);
+            best = best.max(ending_here);
+        }
+        best
+    }
+}";
+
+const GENERATOR: &str = "let numbers = g.list(1..=200_000, |g| g.int(-1000..=1000));
+    g.line(numbers.len());
+    g.line(numbers);";
+
+const BRUTE_FORCE: &str = "let count = io.read()?;
+    gridwalk_kit::decline_unless(count <= 100);
+    let numbers: Vec<i64> = io.read_vec(count)?;
+    let runs = (1..=count).flat_map(|len| numbers.windows(len));
+    io.writeln(runs.map(|run| run.iter().sum::<i64>()).max().unwrap())";
+
+#[test]
+fn import_solve_stress_mend_and_bundle() {
+    let lab = Lab::new();
+    let tests = [json!({"input": "4\n2 -5 3 4\n", "output": "7\n"})];
+    lab.write(
+        "page.json",
+        json!({"name": "Best Run", "timeLimit": 1000, "memoryLimit": 64, "tests": tests})
+            .to_string(),
+    );
+    lab.run("new best-run --from page.json").success();
+    lab.run("check best-run").code(1);
+
+    let edit = |path: &str, from: &str, to: &str| lab.write(path, lab.read(path).replace(from, to));
+    lab.library("toolbox", LIBRARY, "").write("crates/best-run/src/main.rs", SOLUTION);
+    edit(
+        "crates/best-run/Cargo.toml",
+        "[dependencies]",
+        "[dependencies]\ntoolbox = { path = \"../toolbox\" }",
+    );
+    lab.run("check best-run").success();
+
+    for (file, parameter, body) in [("generate", "(_g", GENERATOR), ("brute", "(_io", BRUTE_FORCE)]
+    {
+        let path = format!("crates/best-run/examples/{file}.rs");
+        edit(&path, "gridwalk_kit::unwritten()", body);
+        edit(&path, parameter, &parameter.replace('_', ""));
+    }
+    assert_eq!(lab.json("stress best-run --seed 1 --save", 1)["failure"]["input"], "1\n-1\n");
+    lab.run("bundle best-run").code(1).stdout(contains("WA best-run, stress-1"));
+
+    edit("crates/toolbox/src/lib.rs", "(0, 0)", "(i64::MIN, 0)");
+    lab.run("stress best-run --runs 300").success();
+    lab.run("bundle best-run --judge codeforces").success().stdout(contains("passed 22 cases"));
+    let bundle = lab.read("target/submissions/best-run.rs");
+    assert!(bundle.starts_with(SOLUTION) && !bundle.contains("unrelated"));
+}
