@@ -1,7 +1,7 @@
 //! The coordinates of a honeycomb cell, given its number in the spiral.
 //!
-//! Ring p ends at cell 3p² + 3p + 1, so a square root finds the ring. One division then finds the
-//! side of the ring and the place along it. Bee Breeding needs the same, so `lattice` holds it.
+//! Ring p ends at cell 3p² + 3p + 1, so a square root finds the ring. The steps taken along that
+//! ring then give both coordinates. Bee Breeding needs the same, so `lattice` holds it.
 
 use lattice::spiral::{position, LAST_CELL};
 use shared_io::{Io, Result};

@@ -1,0 +1,37 @@
+# Finding or installing the compilers that `.ci/run` needs beside the stable one.
+
+OLDEST_RUST=1.63
+WINDOWS=x86_64-pc-windows-msvc
+
+need_components() {
+    { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
+}
+
+# Prints the folder that a conda-forge package is installed in.
+from_conda_forge() {
+    local prefix="$scratch/${1%%=*}"
+    micromamba create --quiet --yes --prefix "$prefix" --channel conda-forge "$@" >&2 && echo "$prefix"
+}
+
+# Sets the array `oldest_rustc`. Debian 12's own rustc is that version.
+find_oldest_rustc() {
+    oldest_rustc=(/usr/bin/rustc)
+    is_oldest() { "${oldest_rustc[@]}" --version 2>/dev/null | grep -qF "rustc $OLDEST_RUST."; }
+    is_oldest && return
+    if [ "$(id -u)" = 0 ] && grep -qs bookworm /etc/os-release; then
+        apt-get update -qq && apt-get install -y -qq --no-install-recommends rustc >/dev/null && is_oldest && return
+    fi
+    if rustup toolchain install $OLDEST_RUST --profile minimal --no-self-update; then
+        oldest_rustc=(rustup run $OLDEST_RUST rustc)
+    else
+        oldest_rustc=("$(from_conda_forge "rust=$OLDEST_RUST")/bin/rustc")
+    fi
+    is_oldest
+}
+
+# Sets `windows_flags` to what rustc needs to find std for Windows.
+find_windows_std() {
+    windows_flags=
+    timeout 120 rustup target add $WINDOWS 2>/dev/null && return
+    windows_flags="--sysroot $(from_conda_forge "rust-std-$WINDOWS=$(rustc --version | cut -d' ' -f2)" --no-deps)"
+}
