@@ -50,7 +50,7 @@ fn a_tolerance_forgives_rounding_and_not_nan() {
 
 #[test]
 fn an_answer_file_is_read_as_saved_or_its_fault_is_named() {
-    let answers = ["\u{FEFF}1\r\n2\r\n", "1\n2\n\x1A", "1\r2\r", "1\0\n\02\0\n\0"];
+    let answers = ["\u{FEFF}1\r\n2\r\n", "1\n2\n\x1A", "1\r2\r", "1\x00\n\x002\x00\n\x00"];
     assert_eq!(judged("", &answers.map(|answer| (answer, "1\n2\n"))), "AC AC JE JE");
     assert_eq!(judged("", &[("1\n", "\u{FEFF}1\n")]), "WA");
 }

@@ -58,7 +58,7 @@ fn a_whole_contest_arrives_at_once_and_a_second_click_changes_nothing() {
 #[test]
 fn what_a_web_page_could_send_is_refused() {
     let lab = Lab::new();
-    let (runner, address) = listener(&lab);
+    let (_runner, address) = listener(&lab);
     let body = payload("Evil").to_string();
     let changes = [
         ("application/json", "text/plain", 415),
@@ -85,5 +85,5 @@ fn what_a_web_page_could_send_is_refused() {
     wait_until(|| lab.read("log").contains("Made "));
     assert_eq!(lab.list("crates"), ["good"]);
     #[cfg(unix)]
-    assert_eq!(runner.signal("INT"), Some(0));
+    assert_eq!(_runner.signal("INT"), Some(0));
 }

@@ -122,8 +122,12 @@ impl Workshop {
         // A plain program may well read its seed into a C `int`.
         let plain_arguments = &[(seed % (1 << 31)).to_string()];
         match self.generator.ask(&Request { line: &line, files: &[&self.input], plain_arguments }) {
-            Ok(Reply::Done(said)) if let Some(record) = Record::parse(&said) => Ok(record),
-            Ok(_) => Err(self.generator.broken("gave a reply that makes no sense".into())),
+            Ok(reply) => {
+                let record =
+                    if let Reply::Done(said) = reply { Record::parse(&said) } else { None };
+                record
+                    .ok_or_else(|| self.generator.broken("gave a reply that makes no sense".into()))
+            }
             Err(error) => Err(match error.downcast() {
                 Ok(Fault::Broken(mut failure)) => {
                     let asked = line.split(' ').take(3).join(" ");
