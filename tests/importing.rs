@@ -77,22 +77,21 @@ fn a_users_templates_replace_ours_and_a_broken_one_leaves_no_trace() {
 
 #[test]
 fn a_payload_brings_samples_limits_and_a_title_that_stays_text() {
-    let (lab, title) = (Lab::new(), "\"]\n[x] {{name}} <i>\\ */\u{202E}华");
+    let (lab, title) = (Lab::new(), "\"]\n[x] {{name}} <i>\\ */\u{202E}华\u{200D}道");
     let mut payload = payload(title);
     payload["input"] = json!({"type": "file", "fileName": "in.txt"});
     lab.write("p.json", format!("\u{FEFF}{payload}"))
         .run("new p --from p.json")
         .success()
         .stdout(contains("the file `in.txt`"));
-    let title = "\"] [x] {{name}} <i>\\ */ 华";
+    let title = "\"] [x] {{name}} <i>\\ */ 华\u{200D}道";
     assert_eq!(
         settings_of(&lab, "p"),
         json!({"title": title, "url": payload["url"], "time-limit-ms": 1500, "memory-limit-mib": 128})
     );
-    assert!(
-        lab.read("crates/p/README.md")
-            .starts_with("# \"\\] \\[x\\] {{name}} &lt;i>\\\\ \\*/ 华\n\n<https://example.org/")
-    );
+    assert!(lab.read("crates/p/README.md").starts_with(
+        "# \"\\] \\[x\\] {{name}} &lt;i>\\\\ \\*/ 华\u{200D}道\n\n<https://example.org/"
+    ));
     assert_eq!(verdicts(results(&lab.json("check", 1))), "sample-1:RE");
 
     payload["interactive"] = true.into();

@@ -12,6 +12,11 @@ pub fn is_hidden(c: char) -> bool {
         || matches!(c, '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
+/// Invisible, but part of the spelling in some scripts, and so kept in a title.
+pub fn is_joiner(c: char) -> bool {
+    matches!(c, '\u{200C}' | '\u{200D}')
+}
+
 fn escape(bytes: &[u8], keeps: impl Fn(char) -> bool) -> String {
     let mut text = String::new();
     for chunk in bytes.utf8_chunks() {
@@ -48,12 +53,12 @@ pub fn one_line(bytes: impl AsRef<[u8]>) -> String {
 
 /// One line that Markdown renders as it stands.
 pub fn markdown(text: &str) -> String {
-    let escape = |c| match c {
+    let quote = |c| match c {
         '<' => "&lt;".into(),
         '\\' | '`' | '*' | '_' | '[' | ']' | '&' | '|' | '~' | '#' | '$' => format!("\\{c}"),
         _ => c.to_string(),
     };
-    one_line(text).chars().map(escape).collect()
+    escape(text.as_bytes(), |c| !is_hidden(c) || is_joiner(c)).chars().map(quote).collect()
 }
 
 /// A path for a message or a command: relative to the current directory if it lies there.

@@ -1,7 +1,7 @@
 //! What a new problem takes over from elsewhere.
 
 use super::{companion, icpc};
-use crate::text::{count, is_hidden, short_path};
+use crate::text::{count, is_hidden, is_joiner, short_path};
 use crate::workspace::cases;
 use crate::workspace::settings::{MEBIBYTES, MILLISECONDS, Role};
 use crate::{files, interrupt};
@@ -73,8 +73,9 @@ impl Import {
 
     /// Sets `title` or `url`, as one line with nothing hidden in it.
     pub fn set_label(&mut self, key: &str, text: &str) {
-        let words =
-            text.split(|c: char| c.is_whitespace() || is_hidden(c)).filter(|word| !word.is_empty());
+        let words = text
+            .split(|c: char| c.is_whitespace() || is_hidden(c) && !is_joiner(c))
+            .filter(|word| !word.is_empty());
         let line: String = { words }.join(" ").chars().take(LONGEST_LABEL).collect();
         self.settings.extend((!line.is_empty()).then(|| (key.into(), line.trim_end().into())));
     }
