@@ -26,7 +26,9 @@ const INTERRUPTED: u8 = 130;
 
 fn main() -> ExitCode {
     process::serve_if_launcher();
-    match run(&Command::parse()) {
+    let result = run(&Command::parse());
+    process::wind_down();
+    match result {
         Ok(status) => ExitCode::from(status as u8),
         Err(error) if error.is::<interrupt::Interrupted>() => {
             console::status("Interrupted");

@@ -9,7 +9,7 @@ mod scratch;
 mod system;
 
 pub use scratch::{Scratch, ScratchFile};
-pub use system::{ENDING_SIGNALS, Running, Stream, serve_if_launcher};
+pub use system::{ENDING_SIGNALS, Running, Stream, serve_if_launcher, wind_down};
 
 use crate::{console, interrupt, text};
 use anyhow::{Context, Result, ensure};

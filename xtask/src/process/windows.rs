@@ -19,6 +19,8 @@ pub const ENDING_SIGNALS: [i32; 1] = [signal_hook::consts::SIGBREAK];
 
 pub fn serve_if_launcher() {}
 
+pub fn wind_down() {}
+
 pub fn is_executable(_: &Path) -> bool {
     true
 }

@@ -33,6 +33,11 @@ type Reply = Result<Run, String>;
 
 static IDLE: Mutex<Vec<Launcher>> = Mutex::new(Vec::new());
 
+/// Waits for the launchers, so that none lingers and `time` counts what their programs used.
+pub fn wind_down() {
+    drop(IDLE.lock().map(|mut idle| std::mem::take(&mut *idle)));
+}
+
 pub fn is_executable(path: &Path) -> bool {
     path.metadata().is_ok_and(|found| found.permissions().mode() & 0o111 != 0)
 }
