@@ -1,6 +1,6 @@
 //! Comparing an output with an answer, as bytes, in constant memory.
 
-use std::io::{self, BufRead, BufReader, Read, Seek};
+use std::io::{self, Read, Seek};
 
 /// A token longer than this is compared piece by piece, and never as a number.
 const PIECE: usize = 1024;
@@ -49,6 +49,9 @@ impl Comparison {
             }
             if answer.peek()?.is_none() && output.peek()?.is_none() {
                 return Ok(None);
+            }
+            if pass_shared_tokens(&mut answer, &mut output) {
+                continue;
             }
             if let Some(difference) = self.pass_token(&mut answer, &mut output)? {
                 return Ok(Some(difference));
@@ -134,6 +137,31 @@ impl Comparison {
     }
 }
 
+/// Moves over the whole tokens that both buffers hold next, byte for byte, which any mode accepts.
+fn pass_shared_tokens<R>(answer: &mut Cursor<R>, output: &mut Cursor<R>) -> bool {
+    let (ours, theirs) = (&answer.buffer[answer.next..], &output.buffer[output.next..]);
+    let (mut len, mut breaks, mut line_start, mut reached) = (0, 0, 0, (0, 0, 0));
+    while len < ours.len() && len < theirs.len() {
+        if is_blank(ours[len]) && is_blank(theirs[len]) {
+            reached = (len, breaks, line_start);
+        }
+        if ours[len] != theirs[len] {
+            break;
+        }
+        len += 1;
+        if ours[len - 1] == b'\n' {
+            (breaks, line_start) = (breaks + 1, len);
+        }
+    }
+    let (len, breaks, line_start) = reached;
+    for cursor in [answer, output] {
+        let column = if breaks == 0 { cursor.place.column } else { 0 } + (len - line_start) as u64;
+        cursor.next += len;
+        cursor.place = Place { line: cursor.place.line + breaks, column };
+    }
+    len > 0
+}
+
 /// Where the spacing differs, both lines must be at their ends, and both files if one is.
 fn pass_trailing_blanks<R: Read>(
     answer: &mut Cursor<R>,
@@ -176,31 +204,41 @@ fn parse<T: std::str::FromStr>(token: &[u8]) -> Option<T> {
     std::str::from_utf8(token).ok()?.parse().ok()
 }
 
+#[inline(always)]
 fn is_blank(byte: u8) -> bool {
     matches!(byte, b' ' | b'\t'..=b'\r')
 }
 
+/// It has a buffer of its own, and its small steps are inlined, since the runner is a debug build.
 struct Cursor<R> {
-    text: BufReader<io::Take<R>>,
+    text: io::Take<R>,
+    buffer: Vec<u8>,
+    next: usize,
     place: Place,
     piece: Vec<u8>,
 }
 
 impl<R: Read> Cursor<R> {
     fn new(text: io::Take<R>) -> Self {
-        Self {
-            text: BufReader::with_capacity(1 << 16, text),
-            place: Place::default(),
-            piece: Vec::new(),
-        }
+        Self { text, buffer: Vec::new(), next: 0, place: Place::default(), piece: Vec::new() }
     }
 
+    #[inline(always)]
     fn peek(&mut self) -> io::Result<Option<u8>> {
-        Ok(self.text.fill_buf()?.first().copied())
+        if self.next < self.buffer.len() { Ok(Some(self.buffer[self.next])) } else { self.refill() }
     }
 
+    #[cold]
+    fn refill(&mut self) -> io::Result<Option<u8>> {
+        self.buffer.clear();
+        self.next = 0;
+        self.text.by_ref().take(1 << 16).read_to_end(&mut self.buffer)?;
+        Ok(self.buffer.first().copied())
+    }
+
+    #[inline(always)]
     fn advance(&mut self, byte: u8) {
-        self.text.consume(1);
+        self.next += 1;
         self.place.column += 1;
         if byte == b'\n' {
             self.place = Place { line: self.place.line + 1, column: 0 };
