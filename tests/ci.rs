@@ -51,8 +51,16 @@ fn every_report_agrees_and_keeps_text_as_text() {
 fn selected(lab: &Lab, options: &str) -> String {
     lab.run(&format!("check {options} --json tmp/report.json"));
     let report = serde_json::from_str(&lab.read("tmp/report.json")).unwrap();
-    std::fs::remove_file(lab.path("tmp/report.json")).unwrap();
+
     results(&report).iter().map(|result| text(&result["problem"])).join(" ")
+}
+
+#[test]
+fn a_run_that_cannot_start_leaves_no_earlier_report() {
+    let lab = Lab::with_settings("");
+    lab.case("p", "c", "1", "1").json("check", 0);
+    lab.run("check nothing --json report.json").code(2);
+    assert!(!lab.path("report.json").exists());
 }
 
 #[test]

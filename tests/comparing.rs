@@ -56,6 +56,16 @@ fn an_answer_file_is_read_as_saved_or_its_fault_is_named() {
 }
 
 #[test]
+fn a_failure_says_if_the_input_was_saved_oddly() {
+    let lab = Lab::with_settings("");
+    lab.case("p", "marked", "\u{FEFF}say 1", "1").case("p", "wide", b"\xFF\xFE1\0", "1");
+    let results = lab.judge_puppet("", 2);
+    assert_eq!(verdicts(&results), "marked:WA wide:JE");
+    assert!(text(&results[0]["message"]).ends_with("starts with a byte-order mark)"));
+    assert!(text(&results[1]["message"]).contains("wide.in looks like UTF-16"));
+}
+
+#[test]
 fn debug_text_on_stderr_is_harmless_and_is_shown_on_a_failure() {
     let lab = Lab::with_settings("");
     lab.case("p", "right", "mutter hm; say 1", "1").case("p", "wrong", "mutter hm; say 2", "1");

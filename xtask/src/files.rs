@@ -14,15 +14,13 @@ pub fn open(path: &Path) -> Result<File> {
     File::open(path).with_context(|| format!("cannot read {}", short_path(path)))
 }
 
-/// Whether a file that starts this way is UTF-16, with a byte-order mark or without.
-pub fn looks_like_utf16(start: &[u8]) -> bool {
-    matches!(
-        start,
-        [0xFF, 0xFE, ..]
-            | [0xFE, 0xFF, ..]
-            | [1..=255, 0, 1..=255, 0, ..]
-            | [0, 1..=255, 0, 1..=255, ..]
-    )
+/// Goes by how the file starts, with a byte-order mark or without.
+pub fn refuse_utf16(path: &Path, start: &[u8]) -> Result<()> {
+    let has_mark = matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+    if has_mark || matches!(start, [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..]) {
+        bail!("{} looks like UTF-16; save it as UTF-8", short_path(path));
+    }
+    Ok(())
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
@@ -37,9 +35,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 /// A UTF-8 file without its byte-order mark, and with LF for CRLF.
 pub fn read_text(path: &Path) -> Result<String> {
     let (name, bytes) = (short_path(path), read_bytes(path)?);
-    if looks_like_utf16(&bytes) {
-        bail!("{name} looks like UTF-16; save it as UTF-8");
-    }
+    refuse_utf16(path, &bytes)?;
     match std::str::from_utf8(&bytes) {
         Ok(text) => Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")),
         Err(error) => {
@@ -71,6 +67,15 @@ pub fn write_whole(path: &Path, mut contents: impl Read) -> Result<()> {
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", short_path(path)))
+}
+
+/// For a report that is about to be replaced, so that a run that ends early leaves none looking current.
+pub fn remove_report(path: Option<&Path>) {
+    if let Some(path) =
+        path.filter(|path| fs::symlink_metadata(path).is_ok_and(|found| found.is_file()))
+    {
+        let _ = fs::remove_file(path);
+    }
 }
 
 pub fn write_json(path: &Path, value: &serde_json::Value) -> Result<()> {

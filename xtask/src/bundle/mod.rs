@@ -82,7 +82,7 @@ pub fn run(options: &Bundle) -> Result<Status> {
             Some(report) => {
                 terminal::print_failures(report);
                 console::error(format!(
-                    "the bundle of {} got {}, and was not written",
+                    "the bundle of {} got {}, and was not written; --no-proof writes it anyway",
                     report.problem,
                     report.verdict()
                 ));

@@ -18,6 +18,8 @@ use cargo_metadata::Package;
 use plan::Scope;
 
 pub fn run(options: &Check) -> Result<Status> {
+    files::remove_report(options.judging.json.as_deref());
+    files::remove_report(options.junit.as_deref());
     let (workspace, judging) = (Workspace::find()?, &options.judging);
     let packages = select(&workspace, options)?;
     let problems = workspace.problems(&packages, &judging.overrides())?;

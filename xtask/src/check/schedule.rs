@@ -4,7 +4,7 @@ use super::plan::{Obstacle, Plan, PlannedCase, Scope, Source, Suspect};
 use super::results::{CaseResult, Catch, Report};
 use crate::console::Progress;
 use crate::helpers::{Fault, Recipe, Workshop};
-use crate::judge::{Case, Failure, Judge, Outcome, Verdict, file_excerpt};
+use crate::judge::{Case, Failure, Judge, Outcome, Verdict, excerpt};
 use crate::process::Program;
 use crate::text::{count, shell_command};
 use crate::workspace::build::Built;
@@ -166,7 +166,7 @@ impl<'a> Worker<'a> {
                 Fault::Broken(failure) if trial.has_broken_helper.set(()).is_ok() => {
                     let (case, mut outcome) =
                         (self.workshop(trial)?.case(), Outcome::from(failure));
-                    outcome.evidence.input = file_excerpt(&case.input)?;
+                    outcome.evidence.input = excerpt::of_file(&case.input)?;
                     (case, outcome)
                 }
                 Fault::Broken(_) => return Ok(None),

@@ -1,7 +1,7 @@
 //! Talking to a generator or a brute force. One made with the kit stays alive between requests,
 //! and any other program is run afresh for each. `docs/architecture.md` describes the protocol.
 
-use crate::judge::{Failure, Verdict, failed_run, stderr_excerpt};
+use crate::judge::{Failure, Verdict, excerpt, failed_run};
 use crate::process::{Exit, Limits, Program, Run, Running, Scratch, ScratchFile, Stream};
 use crate::workspace::settings::Role;
 use crate::{interrupt, workers};
@@ -201,7 +201,7 @@ impl Helper {
     }
 
     fn refuse_failure(&self, run: &Run) -> Result<()> {
-        match failed_run(run, &self.limits, &stderr_excerpt(&self.stderr)?) {
+        match failed_run(run, &self.limits, &excerpt::of_stderr(&self.stderr)?) {
             _ if run.exit == Exit::Status(UNWRITTEN) => Err(Fault::Unwritten(self.role).into()),
             Some(failure) if failure.verdict == Verdict::TimeLimit => {
                 Err(self.timed_out(failure.message))
@@ -220,7 +220,7 @@ impl Helper {
     }
 
     pub fn broken(&self, what: String) -> anyhow::Error {
-        let stderr = stderr_excerpt(&self.stderr).unwrap_or_default();
+        let stderr = excerpt::of_stderr(&self.stderr).unwrap_or_default();
         let what = format!("{what}\n{}", stderr.trim());
         Fault::Broken(Failure::of_helper(self.role.name(), what.trim_end())).into()
     }

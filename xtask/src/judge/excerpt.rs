@@ -1,12 +1,15 @@
 //! Bounded, printable views of files of any size. Each says what it leaves out.
 
 use super::compare::Place;
+use crate::files;
+use crate::process::ScratchFile;
 use crate::text::{count, one_line, printable};
 use anyhow::Result;
 use std::fmt::Write;
 use std::io::{BufRead, BufReader, Read};
+use std::path::Path;
 
-pub const MOST_BYTES: u64 = 2000;
+const MOST_BYTES: u64 = 2000;
 const MOST_LINES: usize = 30;
 const LINES_AROUND: u64 = 2;
 const WIDTH: u64 = 90;
@@ -25,7 +28,7 @@ pub fn head(text: impl Read, len: u64) -> Result<String> {
 }
 
 /// The end of a text of `len` bytes, given at most its last `MOST_BYTES`.
-pub fn tail(end: &[u8], len: u64) -> String {
+fn tail(end: &[u8], len: u64) -> String {
     let lines = end.split_inclusive(|&byte| byte == b'\n').rev();
     let kept: usize = lines.take(MOST_LINES).map(<[u8]>::len).sum();
     let shown = printable(&end[end.len() - kept..]);
@@ -91,4 +94,13 @@ fn clipped_line(text: &mut impl BufRead, from: u64) -> Result<Option<String>> {
         if len > least { format!("[{}]", count(len, "byte")) } else { String::new() }
     };
     Ok(Some(gap(from, 0) + &one_line(bytes) + &gap(after as u64, 1)))
+}
+
+pub fn of_stderr(stderr: &ScratchFile) -> Result<String> {
+    Ok(tail(&stderr.tail(MOST_BYTES)?, stderr.len()?))
+}
+
+pub fn of_file(path: &Path) -> Result<String> {
+    let file = files::open(path)?;
+    head(&file, file.metadata()?.len())
 }

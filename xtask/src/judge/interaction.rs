@@ -7,7 +7,7 @@
 use super::conversation::{Conversation, Speaker};
 use super::referee::{Papers, Referee};
 use super::verdict::{Failure, Verdict, failed_run};
-use super::{Judge, stderr_excerpt};
+use super::{Judge, excerpt};
 use crate::interrupt;
 use crate::process::{Exit, Limits, Program, Run, Running};
 use anyhow::Result;
@@ -100,7 +100,7 @@ impl Judge {
         })?;
 
         run.usage.output_bytes += said;
-        let own_failure = failed_run(&run, &limits, &stderr_excerpt(&self.stderr)?);
+        let own_failure = failed_run(&run, &limits, &excerpt::of_stderr(&self.stderr)?);
         let has_flooded = own_failure.as_ref().is_some_and(|f| f.verdict == Verdict::OutputLimit);
         let failure = match is_unprompted && !has_flooded {
             true => ruling.or(own_failure),

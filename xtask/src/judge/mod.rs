@@ -1,22 +1,25 @@
 //! Judging one program on one case. Every command's verdicts come from here.
 
-mod answer;
 mod compare;
 mod conversation;
 pub mod excerpt;
 mod interaction;
+mod outcome;
 mod referee;
+mod saved;
 mod verdict;
 
 pub use compare::{Comparison, Mode};
+pub use outcome::Outcome;
 pub use referee::Protocol;
 pub use verdict::{Failure, Status, Verdict, failed_run};
 
 use crate::interrupt::Interrupted;
-use crate::process::{Limits, Program, Run, Scratch, ScratchFile, Usage};
+use crate::process::{Exit, Limits, Program, Run, Scratch, ScratchFile, Stream};
 use crate::text::short_path;
 use crate::{files, workers};
 use anyhow::{Context, Result};
+use outcome::Evidence;
 use referee::{Papers, Referee};
 use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
@@ -43,52 +46,6 @@ impl Rules {
 pub struct Case {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
-}
-
-#[derive(Clone, Default)]
-pub struct Outcome {
-    pub failure: Option<Failure>,
-    pub usage: Usage,
-    pub evidence: Evidence,
-}
-
-/// Printable excerpts that explain a failure. Those that do not apply are empty.
-#[derive(Clone, Default)]
-pub struct Evidence {
-    pub input: String,
-    pub expected: String,
-    pub output: String,
-    pub conversation: String,
-    pub stderr: String,
-}
-
-impl Evidence {
-    pub fn parts(&self) -> impl Iterator<Item = (&'static str, &str)> {
-        let names = ["input", "expected", "output", "conversation", "stderr"];
-        let texts = [&self.input, &self.expected, &self.output, &self.conversation, &self.stderr];
-        names.into_iter().zip(texts.map(String::as_str)).filter(|(_, text)| !text.is_empty())
-    }
-}
-
-impl Outcome {
-    pub fn verdict(&self) -> Verdict {
-        self.failure.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict)
-    }
-}
-
-impl From<Failure> for Outcome {
-    fn from(failure: Failure) -> Self {
-        Self { failure: Some(failure), ..Self::default() }
-    }
-}
-
-pub fn stderr_excerpt(stderr: &ScratchFile) -> Result<String> {
-    Ok(excerpt::tail(&stderr.tail(excerpt::MOST_BYTES)?, stderr.len()?))
-}
-
-pub fn file_excerpt(path: &Path) -> Result<String> {
-    let file = files::open(path)?;
-    excerpt::head(&file, file.metadata()?.len())
 }
 
 /// One worker's means of judging.
@@ -162,8 +119,10 @@ impl Judge {
         if failure.is_none() {
             return Ok(Outcome { usage: run.usage, ..Outcome::default() });
         }
-        evidence.input = file_excerpt(&case.input)?;
-        evidence.stderr = stderr_excerpt(&self.stderr)?;
+        let remark = saved::remark_on_input(&case.input)?;
+        failure.iter_mut().for_each(|failure| failure.message += remark);
+        evidence.input = excerpt::of_file(&case.input)?;
+        evidence.stderr = excerpt::of_stderr(&self.stderr)?;
         Ok(Outcome { failure, usage: run.usage, evidence })
     }
 
@@ -172,12 +131,12 @@ impl Judge {
         &self,
         program: &Program,
         limits: Limits,
-        stdin: crate::process::Stream,
+        stdin: Stream,
     ) -> Result<(Run, Option<Failure>)> {
         let streams = [stdin, self.output.emptied()?, self.stderr.emptied()?];
         let run = program.start(limits, &self.scratch.folder("work")?, streams)?.wait()?;
-        let is_clean = run.exit == crate::process::Exit::Status(0);
-        let stderr = if is_clean { String::new() } else { stderr_excerpt(&self.stderr)? };
+        let is_clean = run.exit == Exit::Status(0);
+        let stderr = if is_clean { String::new() } else { excerpt::of_stderr(&self.stderr)? };
         let failure = failed_run(&run, &limits, &stderr);
         Ok((run, failure))
     }
@@ -188,8 +147,12 @@ impl Judge {
         answer: &Path,
         evidence: &mut Evidence,
     ) -> Result<Option<Failure>> {
-        let texts =
-            || anyhow::Ok([answer::open(answer)?, self.output.rewound()?.take(self.output.len()?)]);
+        let texts = || {
+            anyhow::Ok([
+                saved::open_answer(answer)?,
+                self.output.rewound()?.take(self.output.len()?),
+            ])
+        };
         let Some(places) = rules.comparison.first_difference(texts()?)? else {
             return Ok(None);
         };
@@ -216,8 +179,8 @@ impl Judge {
         let (stdin, stdout) = (self.output.rewound()?.into(), self.referee_stdout.emptied()?);
         let ruling = referee.ruling(&referee.start(&papers, stdin, stdout)?.wait()?)?;
         if ruling.is_some() {
-            evidence.expected = file_excerpt(papers.answer)?;
-            evidence.output = file_excerpt(papers.output)?;
+            evidence.expected = excerpt::of_file(papers.answer)?;
+            evidence.output = excerpt::of_file(papers.output)?;
         }
         Ok(ruling)
     }
@@ -244,7 +207,7 @@ impl Judge {
         let mut answer = self.clean_answer.path.as_path();
         let mut copy = std::fs::File::from(self.clean_answer.emptied()?);
         if let Some(path) = &case.answer {
-            let mut text = answer::open(path)?;
+            let mut text = saved::open_answer(path)?;
             if text.limit() == text.get_ref().metadata()?.len() {
                 answer = path;
             } else {

@@ -48,7 +48,7 @@ impl Referee<'_> {
 
     /// `None` if it accepted.
     pub fn ruling(&self, run: &Run) -> Result<Option<Failure>> {
-        let stderr = super::stderr_excerpt(self.stderr)?;
+        let stderr = excerpt::of_stderr(self.stderr)?;
         let said = match File::open(self.scratch.path().join("feedback/judgemessage.txt")) {
             Ok(file) if self.protocol == Protocol::Icpc => {
                 excerpt::head(&file, file.metadata()?.len())?

@@ -24,6 +24,7 @@ use std::time::Duration;
 const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 pub fn run(options: &Stress) -> Result<Status> {
+    files::remove_report(options.judging.json.as_deref());
     let (workspace, judging) = (Workspace::find()?, &options.judging);
     let packages = workspace.select(options.problem.as_slice())?;
     let program = judging.program()?;

@@ -117,7 +117,10 @@ impl Workspace {
                 format!("there is no problem `{}`{hint}", one_line(name))
             }),
         };
-        names.iter().unique().map(find).collect()
+        names
+            .iter()
+            .map(find)
+            .process_results(|found| found.unique_by(|package| &package.id).collect())
     }
 
     /// The table under `[workspace.metadata.judge]`.

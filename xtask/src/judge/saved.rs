@@ -1,4 +1,4 @@
-//! Answer files as people save them.
+//! Case files as people save them.
 
 use crate::files;
 use crate::text::short_path;
@@ -11,15 +11,11 @@ const MARK: &[u8] = "\u{FEFF}".as_bytes();
 const DOS_END: u8 = 0x1A;
 
 /// The answer without a byte-order mark at its start or DOS's end mark at its end.
-pub fn open(path: &Path) -> Result<Take<File>> {
+pub fn open_answer(path: &Path) -> Result<Take<File>> {
     let mut file = files::open(path)?;
     let len = file.metadata()?.len();
     let head = read_from(&mut file, 0, 4096)?;
-    ensure!(
-        !files::looks_like_utf16(&head),
-        "{} looks like UTF-16; save it as UTF-8",
-        short_path(path)
-    );
+    files::refuse_utf16(path, &head)?;
     let is_old_mac = !head.contains(&b'\n') && head.trim_ascii_end().contains(&b'\r');
     ensure!(
         !is_old_mac,
@@ -37,6 +33,13 @@ pub fn open(path: &Path) -> Result<Take<File>> {
     let start = if head.starts_with(MARK) { MARK.len() as u64 } else { 0 };
     file.seek(SeekFrom::Start(start))?;
     Ok(file.take(len.saturating_sub(start + cut)))
+}
+
+/// An input goes to the program untouched, so how it was saved may be why the program failed.
+pub fn remark_on_input(path: &Path) -> Result<&'static str> {
+    let head = read_from(&mut files::open(path)?, 0, 4)?;
+    files::refuse_utf16(path, &head)?;
+    Ok(if head.starts_with(MARK) { " (the input starts with a byte-order mark)" } else { "" })
 }
 
 fn read_from(file: &mut File, start: u64, most: u64) -> Result<Vec<u8>> {
