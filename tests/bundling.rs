@@ -46,6 +46,23 @@ fn exported_macros_keep_their_meanings() {
 }
 
 #[test]
+fn a_library_may_pass_another_on_and_name_itself_in_a_macro() {
+    let lab = Lab::new();
+    let library = "pub use base; pub extern crate base as old; #[macro_export] macro_rules! two { () => { lib::base::ONE + lib::old::ONE } }";
+    lab.library("base", "pub const ONE: u8 = 1;", "").library(
+        "lib",
+        library,
+        "[dependencies]\nbase.path = '../base'",
+    );
+    lab.problem(
+        "p",
+        "mod x { pub const N: u8 = lib::two!(); }\nfn main() { println!(\"{}\", x::N) }",
+        USES_LIB,
+    );
+    bundled(&lab, "2");
+}
+
+#[test]
 fn modules_and_includes_are_found_by_rustcs_rules() {
     let lab = Lab::new();
     lab.problem("p", "mod own;\nfn main() { println!(\"{}\", own::text()) }", USES_LIB);
@@ -135,7 +152,10 @@ fn edition_2024_and_a_library_in_the_same_package_work() {
     lab.write("crates/p/Cargo.toml", lab.read("crates/p/Cargo.toml").replace("2021", "2024"));
     let text = bundled(&lab, "1");
     lab.run("bundle --stdout").success().stdout(text);
-    lab.run("bundle --judge timus").code(1).stdout(contains("CE p"));
+    lab.run("bundle --judge timus")
+        .code(1)
+        .stdout(contains("xtask bundle p --judge timus"))
+        .stderr(contains("as edition 2021, but `p` is written for 2024"));
 }
 
 #[test]

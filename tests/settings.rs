@@ -93,7 +93,7 @@ fn examples_that_would_overwrite_each_other_are_refused() {
     for name in ["a", "b"] {
         lab.problem(name, ECHO, "").write(&format!("crates/{name}/examples/generate.rs"), ECHO);
     }
-    lab.run("check b").code(2).stderr(contains("name = \"b-generate\""));
+    lab.run("check b").code(2).stderr(contains("name = \"a-generate\""));
 }
 
 #[test]

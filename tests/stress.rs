@@ -145,6 +145,15 @@ mod with_scripts {
     }
 
     #[test]
+    fn a_silent_brute_force_and_an_unseeded_generator_are_pointed_out() {
+        plain("echo $$", "")
+            .run("stress")
+            .code(1)
+            .stdout(contains("the replay will differ"))
+            .stderr(contains("the brute force printed nothing"));
+    }
+
+    #[test]
     fn a_generator_that_crashes_or_hangs_is_named() {
         plain("echo oops >&2; exit 1", "cat")
             .run("stress")

@@ -41,7 +41,7 @@ impl Assembly {
             match &part.module {
                 Some(module) => assembly
                     .libraries
-                    .push(format!("#[allow(unused)]\nmod {module} {{\n{text}\n}}\n")),
+                    .push(format!("#[allow(unused)]\npub mod {module} {{\n{text}\n}}\n")),
                 None => assembly.solution = format!("{}\n\n", text.trim()),
             }
         }

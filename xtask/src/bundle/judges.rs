@@ -13,7 +13,7 @@ use std::num::NonZeroUsize;
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct OnlineJudge {
     #[serde(skip)]
-    name: Option<String>,
+    pub name: Option<String>,
     editions: Vec<Edition>,
     source_limit_bytes: Option<NonZeroUsize>,
     crates: Vec<String>,

@@ -11,17 +11,11 @@ mod prune;
 mod relocate;
 mod syntax;
 
-use crate::check::plan::Scope;
-use crate::check::results::Report;
-use crate::check::{schedule, terminal};
 use crate::cli::Bundle;
-use crate::console::{self, Progress};
 use crate::judge::{Status, Verdict};
-use crate::process::Scratch;
 use crate::text::{count, short_path};
-use crate::workspace::build::Profile;
 use crate::workspace::{Problem, Workspace};
-use crate::{files, interrupt, workers};
+use crate::{console, files, interrupt};
 use anyhow::{Context, Result, ensure};
 use assemble::{Assembly, SIGNATURE, registry_packages};
 use graph::Crate;
@@ -71,7 +65,7 @@ pub fn run(options: &Bundle) -> Result<Status> {
     let reports = if options.no_proof || drafts.is_empty() {
         Vec::new()
     } else {
-        prove(&workspace, &mut drafts, &judge)?
+        proof::prove(&workspace, &mut drafts, &judge)?
     };
     for (index, draft) in drafts.iter().enumerate() {
         let proof = match reports.get(index) {
@@ -80,12 +74,7 @@ pub fn run(options: &Bundle) -> Result<Status> {
                 format!("passed {}", count(report.results.len(), "case"))
             }
             Some(report) => {
-                terminal::print_failures(report);
-                console::error(format!(
-                    "the bundle of {} got {}, and was not written; --no-proof writes it anyway",
-                    report.problem,
-                    report.verdict()
-                ));
+                proof::explain_failure(&workspace, draft, report, &judge)?;
                 status = status.max(report.verdict().status());
                 continue;
             }
@@ -128,41 +117,4 @@ impl<'a> Draft<'a> {
         judge.admit(&text, &packages)?;
         Ok(Self { problem, crates, text, packages })
     }
-}
-
-/// Compiles each draft and judges it on its problem's cases. Returns a report for each.
-fn prove(workspace: &Workspace, drafts: &mut [Draft], judge: &OnlineJudge) -> Result<Vec<Report>> {
-    let scope = Scope {
-        folder: None,
-        only: None,
-        proves_cases: false,
-        jobs: workers::count(None),
-        words: Vec::new(),
-    };
-    let mut targets = Vec::new();
-    for Draft { problem, packages, .. } in drafts.iter() {
-        targets.extend(scope.helper_targets(problem)?);
-        targets.extend((!packages.is_empty()).then_some((problem.package, problem.solution)));
-    }
-    let (built, scratch) = (workspace.build(&targets, Profile::Release)?, Scratch::new()?);
-
-    let progress = Progress::start(format!("Compiling {}", count(drafts.len(), "bundle")));
-    let compile = |draft: &Draft| proof::compile(draft, judge, &built, &scratch);
-    let mut programs = workers::map(scope.jobs, drafts, || Ok(()), |(), draft| compile(draft))?;
-    drop(progress);
-    for (draft, program) in
-        drafts.iter_mut().zip(&mut programs).filter(|(_, program)| program.is_err())
-    {
-        if let Ok(whole) = Draft::new(workspace, draft.problem, judge, Assembly::whole)
-            && let compiled @ Ok(_) = compile(&whole)?
-        {
-            console::warn(format!(
-                "{} only compiles with its libraries whole",
-                draft.problem.name()
-            ));
-            (*draft, *program) = (whole, compiled);
-        }
-    }
-    let entries: Vec<_> = drafts.iter().map(|draft| draft.problem).zip(programs).collect();
-    schedule::judge_all(workspace, &built, &entries, &scope)
 }

@@ -93,6 +93,7 @@ pub fn relocate(part: &Part, parts: &[Part]) -> Result<String> {
         macros: part.macro_paths().collect(),
         scopes: vec![(0..part.text.len(), type_names(&part.file.items))],
         local_macros: HashSet::new(),
+        exported_bodies: Vec::new(),
         edits: Edits::default(),
     };
     mover.visit_file(&part.file);
@@ -126,6 +127,8 @@ struct Mover<'a> {
     local_macros: HashSet<String>,
     /// Each module, outer ones first, and its names.
     scopes: Vec<(Range<usize>, Names)>,
+    /// Where the crate may call itself by name, since that code is expanded in other crates.
+    exported_bodies: Vec<Range<usize>>,
     edits: Edits,
 }
 
@@ -173,7 +176,9 @@ impl Mover<'_> {
     }
 
     fn rewrite_root(&mut self, name: &str, range: Range<usize>, before: &[TokenTree]) {
-        let Some(path) = self.crates.get(name) else {
+        let is_own = name == self.part.krate.name
+            && self.exported_bodies.iter().any(|body| body.contains(&range.start));
+        let Some(path) = self.crates.get(name).cloned().or(is_own.then(|| self.own_root())) else {
             return;
         };
         if ends_with_colons(before) {
@@ -190,7 +195,7 @@ impl Mover<'_> {
         // A solution without modules sees the libraries beside it, and can stay as it was written.
         let is_beside = self.part.module.is_none()
             && self.scopes.len() == 1
-            && *path == format!("crate::{name}");
+            && path == format!("crate::{name}");
         // `use dsu::dsu;` brings a function or a macro, and leaves `dsu::` meaning the crate.
         if !is_beside && self.namesakes(name, range.start).all(|root| root == Some(name)) {
             let space = if is_punct(before.last(), ':') { " " } else { "" };
@@ -210,6 +215,7 @@ impl Visit<'_> for Mover<'_> {
         let export = item.attrs.iter().find(|attribute| attribute.path().is_ident("macro_export"));
         if let (Some(name), Some(export), Some(_)) = (&item.ident, export, &self.part.module) {
             self.edits.replace(range_of(export), "#[macro_export]");
+            self.exported_bodies.push(range_of(item));
             self.edits.replace(range_of(name), self.part.macro_name(&name.to_string()));
         } else {
             self.local_macros.extend(item.ident.iter().map(ToString::to_string));
@@ -256,13 +262,9 @@ impl Visit<'_> for Mover<'_> {
             _ if original == "self" => self.own_root(),
             _ => {
                 // Only in a crate's root does this make `alloc::` work everywhere.
-                self.crates.extend(
-                    self.part
-                        .module
-                        .iter()
-                        .map(|module| (name.to_string(), format!("crate::{module}::{name}")))
-                        .filter(|_| original == "alloc"),
-                );
+                if original == "alloc" && self.part.module.is_some() {
+                    self.crates.insert(name.to_string(), format!("{}::{name}", self.own_root()));
+                }
                 return;
             }
         };

@@ -100,7 +100,13 @@ impl Judge {
         })?;
 
         run.usage.output_bytes += said;
-        let own_failure = failed_run(&run, &limits, &excerpt::of_stderr(&self.stderr)?);
+        let mut own_failure = failed_run(&run, &limits, &excerpt::of_stderr(&self.stderr)?);
+        if let Some(idle) = own_failure
+            .as_mut()
+            .filter(|_| conversation.silence() > limits.wall && run.usage.cpu < limits.cpu)
+        {
+            idle.message += "; did it flush its output, and was it its turn to read?";
+        }
         let has_flooded = own_failure.as_ref().is_some_and(|f| f.verdict == Verdict::OutputLimit);
         let failure = match is_unprompted && !has_flooded {
             true => ruling.or(own_failure),

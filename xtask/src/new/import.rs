@@ -32,6 +32,10 @@ pub struct Import {
 
 impl Import {
     pub fn from_path(path: &Path) -> Result<Self> {
+        ensure!(
+            !path.to_string_lossy().contains("://"),
+            "--from takes a file or a folder; for a web page, use `listen`"
+        );
         if !path.is_dir() {
             let text = files::read_text(path)?;
             let hint = if text.starts_with("PK") { "; unpack an archive first" } else { "" };

@@ -34,11 +34,16 @@ impl Program {
 
     /// A file that the user named. It is never looked up in `PATH`.
     pub fn at(path: &Path) -> Result<Self> {
-        ensure!(path.is_file(), "there is no program at {}", text::short_path(path));
+        let name = text::short_path(path);
+        let advice = if name.contains(' ') {
+            "; this takes one file, not a command with arguments"
+        } else {
+            ""
+        };
+        ensure!(path.is_file(), "there is no program at {name}{advice}");
         ensure!(
             system::is_executable(path),
-            "{} is not executable; compile it, or give a script a `#!` line and `chmod +x`",
-            text::short_path(path)
+            "{name} is not executable; compile it, or give a script a `#!` line and `chmod +x`"
         );
         Ok(Self::new(std::path::absolute(path)?))
     }

@@ -113,7 +113,7 @@ fn stress(subject: &Subject, problem: &Problem, seed: u64, options: &Stress) -> 
             Err(error) if error.is::<Interrupted>() => {
                 failure.shrinking = "Ctrl-C ended the shrinking".into()
             }
-            Err(error) => failure.shrinking = format!("shrinking stopped, because {error:#}"),
+            Err(error) => failure.shrinking = format!("not shrunk further: {error:#}"),
             Ok(Some(attempts)) => {
                 failure.shrinking = format!("shrunk in {}", count(attempts, "attempt"))
             }

@@ -67,6 +67,9 @@ pub fn print_finding(finding: &Finding) {
         outcome.evidence.parts().filter(|(name, _)| ["conversation", "stderr"].contains(name));
     others.for_each(|(name, text)| show(name, text));
     show("replay with", &finding.replay);
+    if expected.as_ref().is_some_and(Vec::is_empty) {
+        console::warn("the brute force printed nothing for this input; is that its answer?");
+    }
 }
 
 pub fn json(seed: u64, runs: u64, finding: Option<&Finding>) -> Value {

@@ -23,7 +23,7 @@ pub struct Counterexample {
     pub input: Option<Vec<u8>>,
     pub expected: Option<Vec<u8>>,
     pub output: Vec<u8>,
-    /// What the generator made it from, if that can be shrunk.
+    /// What the generator made it from.
     draw: Option<Draw>,
     /// How the shrinking went.
     pub shrinking: String,
@@ -95,7 +95,6 @@ impl<'a> Rig<'a> {
     }
 
     fn capture(&self, outcome: Outcome, draw: Draw) -> Result<Counterexample> {
-        let uses_kit = self.workshop.uses_kit();
         Ok(Counterexample {
             outcome,
             input: Some(contents(&self.workshop.input)?),
@@ -106,9 +105,8 @@ impl<'a> Rig<'a> {
                 .map(|_| contents(&self.workshop.answer))
                 .transpose()?,
             output: contents(&self.judge.output)?,
-            draw: uses_kit.then_some(draw),
-            shrinking: if uses_kit { "" } else { "only a generator made with the kit shrinks" }
-                .into(),
+            draw: Some(draw),
+            shrinking: String::new(),
         })
     }
 }
@@ -131,7 +129,11 @@ pub fn shrink(
     let mut rig = Rig::new(subject)?;
     let record = rig.workshop.write_input(Recipe::Recorded(draw))?;
     let is_repeatable = Some(contents(&rig.workshop.input)?) == best.input;
-    ensure!(is_repeatable, "the generator uses randomness or state from outside its `Gen`");
+    ensure!(
+        is_repeatable,
+        "the generator gave another input for the same seed, so the replay will differ"
+    );
+    ensure!(rig.workshop.uses_kit(), "only a generator made with the kit shrinks");
     let mut shrinking = Shrinking {
         known: HashMap::from([(rig.input_hash()?, true)]),
         rig,
@@ -158,7 +160,7 @@ struct Shrinking<'a> {
 
 impl Oracle for Shrinking<'_> {
     fn replay(&mut self, choices: &[u64]) -> Result<Record> {
-        ensure!(Instant::now() < self.deadline, "its time ran out; --shrink-seconds allows more");
+        ensure!(Instant::now() < self.deadline, "the time ran out; --shrink-seconds allows more");
         self.attempts += 1;
         let len = self.best.input.as_ref().map_or(0, Vec::len);
         self.progress

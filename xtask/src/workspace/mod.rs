@@ -53,7 +53,13 @@ pub fn folder_of(package: &Package) -> &Path {
 
 impl Workspace {
     pub fn find() -> Result<Self> {
-        Self::at(Path::new("."))
+        let advice = |error: anyhow::Error| match Path::new("Cargo.toml").exists()
+            && !Path::new("crates").exists()
+        {
+            true => error.context("there is no problem yet; make one with `new`"),
+            false => error,
+        };
+        Self::at(Path::new(".")).map_err(advice)
     }
 
     pub fn at(folder: &Path) -> Result<Self> {
@@ -70,10 +76,14 @@ impl Workspace {
         self.metadata.packages.iter().find(|package| package.name == name)
     }
 
+    pub fn failures_folder(&self, problem: &Problem) -> PathBuf {
+        self.target().join("failures").join(problem.name())
+    }
+
     /// Stores a generated input where the user can pick it up.
     pub fn keep_input(&self, problem: &Problem, case: &str, input: impl Read) -> Result<PathBuf> {
         let stem = case.replace(|c: char| !c.is_alphanumeric(), "-");
-        let path = self.target().join("failures").join(problem.name()).join(stem + ".in");
+        let path = self.failures_folder(problem).join(stem + ".in");
         crate::files::write_whole(&path, input)?;
         Ok(path)
     }
@@ -154,15 +164,19 @@ impl Workspace {
         let namesakes = programs.into_group_map_by(|(_, target)| (&target.name, target.is_bin()));
         for (_, sharers) in namesakes.iter().sorted_by_key(|(key, _)| *key) {
             if let [(first, target), (second, _), ..] = sharers[..]
-                && let Some((ours, _)) =
-                    sharers.iter().find(|(p, _)| selected.iter().any(|s| s.id == p.id))
+                && sharers.iter().any(|(package, _)| selected.iter().any(|s| s.id == package.id))
             {
+                // A copied problem still has the original's names.
+                let stem =
+                    target.src_path.file_stem().filter(|_| target.is_example()).unwrap_or("main");
+                let ours =
+                    if target.name == format!("{}-{stem}", first.name) { second } else { first };
                 let kind = if target.is_bin() { "bin" } else { "example" };
                 let path =
                     target.src_path.strip_prefix(folder_of(first)).unwrap_or(&target.src_path);
                 bail!(
                     "`{}` and `{}` both have a target named `{name}`, and would overwrite each other's; \
-                     name it in {}:\n\n[[{kind}]]\nname = \"{}-{name}\"\npath = \"{path}\"",
+                     name it in {}:\n\n[[{kind}]]\nname = \"{}-{stem}\"\npath = \"{path}\"",
                     first.name,
                     second.name,
                     short_path(ours.manifest_path.as_std_path()),

@@ -136,7 +136,8 @@ impl Settings {
     /// A path, or a command's words. A word that names a file in `folder` becomes its full path.
     fn set_command(&mut self, role: Role, value: &Value, folder: &Path) -> Result<()> {
         let program = if let Some(path) = value.as_str() {
-            Program::at(&folder.join(path))?
+            let advice = "in a manifest, a command is a list such as [\"python3\", \"gen.py\"]";
+            Program::at(&folder.join(path)).map_err(|error| anyhow!("{error} ({advice})"))?
         } else {
             let words: Vec<String> = serde_json::from_value(value.clone()).unwrap_or_default();
             let mut resolved = Vec::new();
