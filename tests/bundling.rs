@@ -161,7 +161,7 @@ fn edition_2024_and_a_library_in_the_same_package_work() {
 #[test]
 fn a_large_library_is_cut_to_what_is_reached_and_behaves_the_same() {
     let lab = Lab::new();
-    let mut root = String::from("pub mod point; mod ops; mod drops; mod made; mod ext; mod blanket; pub trait Zero { fn zero() -> Self; }
+    let mut root = String::from("pub mod point; mod negation; mod drops; mod made; mod ext; mod blanket; pub trait Zero { fn zero() -> Self; }
         pub mod prelude { pub use crate::ext::Twice as _; pub use crate::blanket::*; pub use crate::m9::Unused9; }");
     for n in 0..200 {
         let padding: String = (0..30)
@@ -181,7 +181,7 @@ fn a_large_library_is_cut_to_what_is_reached_and_behaves_the_same() {
     }
     let files = [
         ("point", "pub struct Point(pub i32); const START: i32 = 4; impl Point { pub fn new() -> Self { print!(\"{START} \"); Self(START) } pub fn unused(&self) {} }"),
-        ("ops", "use crate::point::Point as P; impl std::ops::Neg for P { type Output = i32; fn neg(self) -> i32 { -self.0 } }"),
+        ("negation", "use crate::point::Point as P; impl std::ops::Neg for P { type Output = i32; fn neg(self) -> i32 { -self.0 } }"),
         ("drops", "use super::point::*; const _: () = { impl Drop for Point { fn drop(&mut self) { print!(\"dropped \") } } };"),
         ("made", "macro_rules! ops { ($t:ty) => { impl crate::Zero for $t { fn zero() -> Self { 0 } } } } ops!(i32);"),
         ("ext", "pub trait Twice { fn twice(self) -> i32; } impl Twice for i32 { fn twice(self) -> i32 { 2 * self } }"),
