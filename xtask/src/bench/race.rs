@@ -1,6 +1,6 @@
 //! Several programs on one input: see that they agree, then time them in turns.
 
-use crate::check::terminal::style_of;
+use crate::check::terminal::say_verdict;
 use crate::console::{self, Progress};
 use crate::files;
 use crate::judge::{Case, Failure, Judge, Rules, Status};
@@ -48,12 +48,7 @@ pub fn ample_limits() -> Limits {
 }
 
 pub fn report_failure(name: &str, failure: &Failure) -> Status {
-    console::say_marked(
-        "",
-        style_of(failure.verdict),
-        failure.verdict,
-        format!(" {name}: {}", failure.message),
-    );
+    say_verdict(failure.verdict, name, &failure.message);
     failure.verdict.status()
 }
 

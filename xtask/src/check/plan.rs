@@ -10,7 +10,7 @@ use crate::workspace::settings::Role;
 use crate::workspace::{Problem, Toolkit, cases};
 use anyhow::{Result, ensure};
 use cargo_metadata::{Package, Target};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 pub struct Scope<'a> {
     /// Run the cases in this folder, and no generated ones.
@@ -54,6 +54,10 @@ pub struct Plan {
 pub type Obstacle = (&'static str, Failure);
 
 impl Scope<'_> {
+    fn cases_folder(&self, problem: &Problem) -> PathBuf {
+        self.folder.map_or_else(|| problem.cases_folder(), Path::to_owned)
+    }
+
     fn roles(&self) -> &'static [Role] {
         if self.folder.is_some() { &[Role::Checker, Role::Interactor] } else { &Role::ALL }
     }
@@ -114,7 +118,7 @@ impl Scope<'_> {
     }
 
     fn add_cases(&self, problem: &Problem, plan: &mut Plan) -> Result<()> {
-        let folder = self.folder.map_or_else(|| problem.cases_folder(), Path::to_owned);
+        let folder = self.cases_folder(problem);
         if self.folder.is_some() || folder.exists() {
             let stored = cases::find(&folder)?.into_iter();
             plan.cases.extend(
@@ -140,8 +144,7 @@ impl Scope<'_> {
     }
 
     pub fn no_cases(&self, problem: &Problem) -> Obstacle {
-        let folder =
-            short_path(&self.folder.map_or_else(|| problem.cases_folder(), Path::to_owned));
+        let folder = short_path(&self.cases_folder(problem));
         let message = format!("there are no cases in {folder}; add NAME.in and NAME.ans");
         ("cases", Failure::new(Verdict::JudgeError, message))
     }

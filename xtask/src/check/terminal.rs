@@ -11,12 +11,16 @@ use itertools::Itertools;
 const SHOWN_IN_FULL: usize = 3;
 const SHOWN_BY_NAME: usize = 10;
 
-pub fn style_of(verdict: Verdict) -> Style {
+fn style_of(verdict: Verdict) -> Style {
     match verdict {
         Verdict::Accepted => GOOD,
         Verdict::JudgeError => DOUBTFUL,
         _ => BAD,
     }
+}
+
+pub fn say_verdict(verdict: Verdict, subject: &str, message: &str) {
+    console::say_marked("", style_of(verdict), verdict, format!(" {subject}: {message}"));
 }
 
 pub fn print(reports: &[Report]) {
@@ -52,15 +56,12 @@ pub fn print(reports: &[Report]) {
 
 pub fn print_failures(report: &Report) {
     let failures = report.failures();
-    let firsts = failures.iter().positions(|(result, failure)| {
-        let first = failures.iter().find(|(_, other)| other.verdict == failure.verdict);
-        first.is_some_and(|(first, _)| std::ptr::eq(*first, *result))
-    });
+    let firsts = (0..failures.len()).unique_by(|&index| failures[index].1.verdict);
     let in_full = firsts.take(SHOWN_IN_FULL).collect_vec();
     let heading = |index: usize, message: &str| {
         let (result, failure) = failures[index];
-        let after = format!(" {}, {}: {message}", report.problem, one_line(&result.name));
-        console::say_marked("", style_of(failure.verdict), failure.verdict, after);
+        let subject = format!("{}, {}", report.problem, one_line(&result.name));
+        say_verdict(failure.verdict, &subject, message);
     };
     for &index in &in_full {
         heading(index, &failures[index].1.message);

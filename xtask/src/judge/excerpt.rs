@@ -15,7 +15,7 @@ const LINES_AROUND: u64 = 2;
 const WIDTH: u64 = 90;
 
 /// The start of a text of `len` bytes. A short one is whole, and can be pasted.
-pub fn head(text: impl Read, len: u64) -> Result<String> {
+fn head(text: impl Read, len: u64) -> Result<String> {
     let mut bytes = Vec::new();
     text.take(MOST_BYTES).read_to_end(&mut bytes)?;
     let lines = bytes.split_inclusive(|&byte| byte == b'\n');
@@ -103,4 +103,8 @@ pub fn of_stderr(stderr: &ScratchFile) -> Result<String> {
 pub fn of_file(path: &Path) -> Result<String> {
     let file = files::open(path)?;
     head(&file, file.metadata()?.len())
+}
+
+pub fn of_bytes(bytes: &[u8]) -> String {
+    head(bytes, bytes.len() as u64).unwrap_or_default()
 }

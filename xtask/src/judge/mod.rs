@@ -18,10 +18,10 @@ use crate::interrupt::Interrupted;
 use crate::process::{Exit, Limits, Program, Run, Scratch, ScratchFile, Stream};
 use crate::text::short_path;
 use crate::{files, workers};
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use outcome::Evidence;
 use referee::{Papers, Referee};
-use std::io::{Read, Write};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 /// How a problem is judged.
@@ -46,6 +46,17 @@ impl Rules {
 pub struct Case {
     pub input: PathBuf,
     pub answer: Option<PathBuf>,
+}
+
+impl Case {
+    pub fn require_answer(&self) -> Result<()> {
+        ensure!(
+            self.answer.is_some(),
+            "{} has no .ans or .out file beside it",
+            short_path(&self.input)
+        );
+        Ok(())
+    }
 }
 
 /// One worker's means of judging.
@@ -102,9 +113,7 @@ impl Judge {
             evidence.conversation = interaction.ending;
             (interaction.run, interaction.failure)
         } else {
-            let missing =
-                || format!("{} has no .ans or .out file beside it", short_path(&case.input));
-            case.answer.as_ref().with_context(missing)?;
+            case.require_answer()?;
             self.run(solution, rules.limits, files::open(&case.input)?.into())?
         };
         if failure.is_none() {
@@ -212,7 +221,6 @@ impl Judge {
                 answer = path;
             } else {
                 std::io::copy(&mut text, &mut copy)?;
-                copy.flush()?;
             }
         }
         Ok(Papers { input: &case.input, answer, output: &self.output.path })

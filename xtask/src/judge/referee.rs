@@ -5,7 +5,7 @@ use super::verdict::{Failure, Verdict, abnormal_end};
 use crate::process::{Exit, Limits, Program, Run, Running, Scratch, ScratchFile, Stream};
 use anyhow::Result;
 use std::ffi::OsString;
-use std::fs::File;
+
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -49,12 +49,9 @@ impl Referee<'_> {
     /// `None` if it accepted.
     pub fn ruling(&self, run: &Run) -> Result<Option<Failure>> {
         let stderr = excerpt::of_stderr(self.stderr)?;
-        let said = match File::open(self.scratch.path().join("feedback/judgemessage.txt")) {
-            Ok(file) if self.protocol == Protocol::Icpc => {
-                excerpt::head(&file, file.metadata()?.len())?
-            }
-            _ => stderr.clone(),
-        };
+        let message = self.scratch.path().join("feedback/judgemessage.txt");
+        let has_message = self.protocol == Protocol::Icpc && message.is_file();
+        let said = if has_message { excerpt::of_file(&message)? } else { stderr.clone() };
         let said =
             if said.trim().is_empty() { String::new() } else { format!(": {}", said.trim()) };
         if let Some(failure) = abnormal_end(run, &self.limits, &stderr) {

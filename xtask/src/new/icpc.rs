@@ -3,7 +3,7 @@
 use super::import::{Contents, Import};
 use crate::files;
 use crate::text::{one_line, short_path};
-use crate::workspace::settings::Role;
+use crate::workspace::settings::{OUTPUT_MEBIBYTES, Role};
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use std::path::Path;
@@ -32,7 +32,7 @@ pub fn read(package: &Path) -> Result<Import> {
 
     let seconds = number(&limits["time_limit"]).or_else(|| judge_systems_time_limit(package));
     import.set_limits(seconds.map(|seconds| 1000.0 * seconds), number(&limits["memory"]));
-    import.set_limit("output-limit-mib", number(&limits["output"]), 1..=65_536);
+    import.set_limit("output-limit-mib", number(&limits["output"]), OUTPUT_MEBIBYTES);
     if seconds.is_none() {
         import.notices.push("the package states no time limit, so the workspace's applies".into());
     }

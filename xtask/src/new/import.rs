@@ -1,6 +1,6 @@
 //! What a new problem takes over from elsewhere.
 
-use super::{companion, icpc};
+use super::{companion, icpc, name};
 use crate::text::{count, is_hidden, is_joiner, short_path};
 use crate::workspace::cases;
 use crate::workspace::settings::{MEBIBYTES, MILLISECONDS, Role};
@@ -53,20 +53,16 @@ impl Import {
         );
         for cases::StoredCase { name, case } in stored {
             let stem = name.replace(|c: char| is_hidden(c) || r#"/\:*?"<>|"#.contains(c), "-");
-            let stems =
-                [stem.clone()].into_iter().chain((2..).map(|number| format!("{stem}-{number}")));
             let path_of =
                 |stem: &str, extension| PathBuf::from(format!("cases/{stem}.{extension}"));
-            let stem = { stems }
+            let stem = name::numbered(stem)
                 .find(|stem| !import.files.contains_key(&path_of(stem, "in")))
                 .unwrap_or_default();
             let is_interactive = import.needs == Some(Role::Interactor)
                 || import.settings.contains_key("interactor");
-            ensure!(
-                case.answer.is_some() || is_interactive,
-                "{} has no .ans or .out file beside it",
-                short_path(&case.input)
-            );
+            if !is_interactive {
+                case.require_answer()?;
+            }
             import.files.insert(path_of(&stem, "in"), Contents::CopyOf(case.input));
             import.files.extend(
                 case.answer.map(|answer| (path_of(&stem, "ans"), Contents::CopyOf(answer))),

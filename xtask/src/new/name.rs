@@ -38,6 +38,11 @@ fn objection(name: &str, taken: &[String]) -> Option<&'static str> {
     }
 }
 
+/// `base`, then `base-2`, `base-3` and so on.
+pub fn numbered(base: String) -> impl Iterator<Item = String> {
+    [base.clone()].into_iter().chain((2..).map(move |number| format!("{base}-{number}")))
+}
+
 fn free_name(text: &str, taken: &[String]) -> String {
     let words =
         text.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty()).join("-");
@@ -47,9 +52,7 @@ fn free_name(text: &str, taken: &[String]) -> String {
         Some('0'..='9') => format!("p{words}"),
         _ => words,
     };
-    let mut names =
-        [base.clone()].into_iter().chain((2..).map(|number| format!("{base}-{number}")));
-    names.find(|name| objection(name, taken).is_none()).unwrap_or_default()
+    numbered(base).find(|name| objection(name, taken).is_none()).unwrap_or_default()
 }
 
 impl Site {

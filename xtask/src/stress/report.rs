@@ -2,9 +2,9 @@
 
 use super::rig::Counterexample;
 use super::search::{Tally, rate};
-use crate::check::terminal::style_of;
+use crate::check::terminal::say_verdict;
 use crate::console::{self, GOOD};
-use crate::judge::excerpt::head;
+use crate::judge::excerpt;
 use crate::text::{count, short_path, verbatim};
 use crate::workspace::Problem;
 use serde_json::{Value, json};
@@ -49,19 +49,17 @@ pub fn print_search(problem: &Problem, seed: u64, tally: &Tally) {
 pub fn print_finding(finding: &Finding) {
     let Counterexample { outcome, input, expected, output, .. } = &finding.counterexample;
     let message = outcome.failure.as_ref().map_or("", |failure| &failure.message);
-    let verdict = outcome.verdict();
-    console::say_marked("", style_of(verdict), verdict, format!(" {}: {message}", finding.problem));
+    say_verdict(outcome.verdict(), &finding.problem, message);
     let show = |name: &str, text: &str| {
         console::say(format!("--- {name}\n{}", text.strip_suffix('\n').unwrap_or(text)))
     };
-    let excerpt = |bytes: &[u8]| head(bytes, bytes.len() as u64).unwrap_or_default();
     if let (Some(input), Some(file)) = (input, &finding.input_file) {
         let saved = if finding.is_saved { "saved as " } else { "" };
-        show(&format!("input ({saved}{})", short_path(file)), &excerpt(input));
+        show(&format!("input ({saved}{})", short_path(file)), &excerpt::of_bytes(input));
     }
     if let Some(expected) = expected {
-        show("expected", &excerpt(expected));
-        show("output", &excerpt(output));
+        show("expected", &excerpt::of_bytes(expected));
+        show("output", &excerpt::of_bytes(output));
     }
     let others =
         outcome.evidence.parts().filter(|(name, _)| ["conversation", "stderr"].contains(name));

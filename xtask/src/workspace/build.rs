@@ -46,7 +46,7 @@ impl Built {
 }
 
 pub fn compile_error(errors: &str) -> Failure {
-    let errors = excerpt::head(errors.as_bytes(), errors.len() as u64).unwrap_or_default();
+    let errors = excerpt::of_bytes(errors.as_bytes());
     Failure::new(Verdict::CompileError, format!("does not compile\n{}", errors.trim_end()))
 }
 

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 pub const MILLISECONDS: RangeInclusive<u64> = 10..=3_600_000;
 pub const MEBIBYTES: RangeInclusive<u64> = 4..=65_536;
+pub const OUTPUT_MEBIBYTES: RangeInclusive<u64> = 1..=65_536;
 
 /// A program that serves a problem. Unless a setting names one, it is the example of that name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -72,7 +73,7 @@ type Setter = fn(&mut Settings, &Value, &Path) -> Result<()>;
 const KEYS: &[(&str, Setter)] = &[
     ("time-limit-ms", |s, v, _| whole(v, MILLISECONDS).map(|n| s.time_limit_ms = n)),
     ("memory-limit-mib", |s, v, _| whole(v, MEBIBYTES).map(|n| s.memory_limit_mib = n)),
-    ("output-limit-mib", |s, v, _| whole(v, 1..=65_536).map(|n| s.output_limit_mib = n)),
+    ("output-limit-mib", |s, v, _| whole(v, OUTPUT_MEBIBYTES).map(|n| s.output_limit_mib = n)),
     ("helper-time-limit-ms", |s, v, _| whole(v, MILLISECONDS).map(|n| s.helper_time_limit_ms = n)),
     ("compare", |s, v, _| {
         let modes = [("lines", Mode::Lines), ("tokens", Mode::Tokens), ("exact", Mode::Exact)];

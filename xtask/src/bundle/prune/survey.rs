@@ -149,13 +149,16 @@ impl Survey {
         module: usize,
         mentions: HashSet<String>,
     ) -> usize {
+        // Nothing asks for those of the other kinds, and a module's would mean reading all of it again.
+        let needs_headers =
+            matches!(kind, Kind::Impl | Kind::Holder | Kind::Macro { .. } | Kind::Opaque);
         self.nodes.push(Node {
             kind,
             start: range_of(syntax).start,
             module,
             mentions,
             types: Vec::new(),
-            headers: impl_headers(syntax),
+            headers: if needs_headers { impl_headers(syntax) } else { Vec::new() },
         });
         self.nodes.len() - 1
     }
