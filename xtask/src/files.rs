@@ -82,7 +82,11 @@ pub fn write_whole(path: &Path, mut contents: impl Read) -> Result<()> {
             return Ok(options.open(path)?.write_all(&bytes)?);
         }
         let path = std::path::absolute(path)?;
-        stage(path.parent().unwrap_or(&path), &mut contents)?.persist(&path)?;
+        let staged = stage(path.parent().unwrap_or(&path), &mut contents)?;
+        if let Ok(replaced) = path.metadata() {
+            staged.as_file().set_permissions(replaced.permissions())?;
+        }
+        staged.persist(&path)?;
         Ok(())
     };
     write().with_context(|| format!("cannot write {}", short_path(path)))
@@ -173,6 +177,16 @@ mod tests {
         {
             assert_eq!(normalize(path.as_ref()), Path::new(normal));
         }
+    }
+
+    #[test]
+    #[cfg(unix)]
+    fn a_replaced_file_keeps_its_permissions() {
+        use std::os::unix::fs::PermissionsExt;
+        let file = NamedTempFile::new().unwrap();
+        file.as_file().set_permissions(PermissionsExt::from_mode(0o640)).unwrap();
+        write_whole(file.path(), &b"new"[..]).unwrap();
+        assert_eq!(file.path().metadata().unwrap().permissions().mode() & 0o777, 0o640);
     }
 
     #[test]

@@ -104,7 +104,9 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 
 pub fn rate(runs: u64, elapsed: Duration) -> String {
     let seconds = elapsed.as_secs_f64();
-    format!("{} in {seconds:.1} s, {:.0} a second", count(runs, "run"), runs as f64 / seconds)
+    let speed = Some(runs as f64 / seconds).filter(|speed| *speed >= 2.0);
+    let speed = speed.map(|speed| format!(", {speed:.0} a second")).unwrap_or_default();
+    format!("{} in {seconds:.1} s{speed}", count(runs, "run"))
 }
 
 /// To the microsecond, which is as fine as the system counts.

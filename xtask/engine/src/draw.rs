@@ -87,7 +87,8 @@ impl Draw {
 
     /// In a mixed input, the chances that decide the shape of the part that `key` stands for.
     pub fn mixed(&self, key: u64) -> Option<Random> {
-        self.mix.map(|mix| mix.of_part(key))
+        let (random, plain) = self.mix?.chances(key);
+        plain.is_none().then_some(random)
     }
 
     /// The shape of a tree, in a large input.

@@ -30,6 +30,13 @@ impl Span {
         value.max(self.low).min(self.high)
     }
 
+    /// Those that are within `reach` of the one that is nearest to `value`.
+    #[inline]
+    pub fn around(self, value: i128, reach: i128) -> Self {
+        let step = |step| self.nearest(self.nearest(value).saturating_add(step));
+        Self { low: step(-reach), high: step(reach) }
+    }
+
     /// How far the greatest is above the least, or `u64::MAX` if it is further.
     #[inline]
     pub fn width(self) -> u64 {

@@ -40,7 +40,7 @@ pub const UNWRITTEN: i32 = 78;
 /// The exit status of a program that could not do its job, as in testlib.
 pub const FAULT: i32 = 3;
 /// The first line of a greeting. Its number changes whenever the conversation does.
-pub const GREETING: &str = "gridwalk-kit 3";
+pub const GREETING: &str = "gridwalk-kit 4";
 
 /// What a kit program's first output says.
 #[derive(Clone, Debug, PartialEq)]
@@ -106,8 +106,11 @@ impl Recipe {
             ("near", Some(&[seed, size, number])) if number > 0 => {
                 Self::Near(Round { seed, size }, number)
             }
-            ("mixed", Some(&[seed, variation, reduced])) => {
-                Self::Mixed(Mix { seed, variation, is_reduced: reduced > 0 })
+            ("mixed", _) => {
+                let (plain, rest) = first_word(rest);
+                let [seed, variation, reduced] = parse_numbers(rest)?.try_into().ok()?;
+                let plain = Shape::named(plain);
+                Self::Mixed(Mix { seed, plain, variation, is_reduced: reduced > 0 })
             }
             ("replay", Some(&[size, ref choices @ ..])) => {
                 Self::Replay { size, choices: choices.into() }
@@ -127,8 +130,9 @@ impl Display for Recipe {
             Self::Small(Round { seed, size }) => write!(f, "small {seed} {size}"),
             Self::ManyTests(Round { seed, size }) => write!(f, "many {seed} {size}"),
             Self::Near(Round { seed, size }, number) => write!(f, "near {seed} {size} {number}"),
-            Self::Mixed(mix) => {
-                write!(f, "mixed {} {} {}", mix.seed, mix.variation, u8::from(mix.is_reduced))
+            Self::Mixed(Mix { seed, plain, variation, is_reduced }) => {
+                let plain = plain.map_or("-", |shape| shape.name);
+                write!(f, "mixed {plain} {seed} {variation} {}", u8::from(*is_reduced))
             }
             Self::Replay { size, choices } => {
                 write!(f, "replay {size}")?;

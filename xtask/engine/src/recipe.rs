@@ -16,6 +16,8 @@ pub struct Round {
 pub struct Mix {
     /// Decides the shapes.
     pub seed: u64,
+    /// If there is one, all parts have this shape instead.
+    pub plain: Option<&'static Shape>,
     /// Unless it is 0, this decides about a third of them instead.
     pub variation: u64,
     /// Whether sizes are held to [`Mix::REDUCED_SIZE`]. The shapes are the same either way.
@@ -26,21 +28,21 @@ impl Mix {
     /// A sixteenth of the usual bound. A quadratic solution shows here, for a 256th of its time.
     pub const REDUCED_SIZE: u64 = 12_500;
 
-    /// The chances of one part of the input.
-    pub(crate) fn of_part(self, key: u64) -> Random {
+    /// The chances of one part of the input, and the plain shape if that part has it.
+    pub(crate) fn chances(self, key: u64) -> (Random, Option<&'static Shape>) {
         let mut varied = Random::for_part(self.variation, key);
         if self.variation > 0 && varied.one_in(3) {
-            varied
+            (varied, None)
         } else {
-            Random::for_part(self.seed, key)
+            (Random::for_part(self.seed, key), self.plain)
         }
     }
 
     /// For all that has no shape of its own.
     pub(crate) fn shape(self) -> &'static Shape {
-        let mut random = self.of_part(u64::MAX);
+        let (mut random, plain) = self.chances(u64::MAX);
         let shapes = if random.one_in(8) { Shape::HOSTILE } else { Shape::ALL };
-        random.pick(shapes)
+        plain.unwrap_or(random.pick(shapes))
     }
 }
 

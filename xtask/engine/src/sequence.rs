@@ -116,7 +116,8 @@ impl Draw {
             Pattern::FewDistinct => *self.random.pick(&[0, third, width - third, width]),
             // Each value is half as frequent as the one before, but for the last.
             Pattern::Skewed => {
-                value_of(u64::from(self.random.any().trailing_zeros()).min(1 + whole.up_to(5)))
+                let last = if sequence.seed.is_some() { 1 + whole.up_to(5) } else { 2 };
+                value_of(u64::from(self.random.any().trailing_zeros()).min(last))
             }
             Pattern::Runs => value_of(sequence.run_of(item, &mut whole)),
             Pattern::Periodic => {
@@ -124,6 +125,10 @@ impl Draw {
                 value_of(item % whole.pick(&periods).max(&1))
             }
             Pattern::Palindrome => value_of(item.min(len - 1 - item)),
+            Pattern::Small => {
+                let reach = if sequence.seed.is_some() { 1 << whole.up_to(8) } else { 10 };
+                return Some(self.uniform(span.around(0, reach)));
+            }
             Pattern::Clustered => {
                 let spread = whole.mostly_small(width).isqrt().max(1).min(width);
                 value_of(0).min(width - spread) + self.random.up_to(spread)
@@ -142,7 +147,12 @@ impl Draw {
             Pattern::Colliding => return hostile::in_one_bucket(item, len, span),
             Pattern::Probing => return hostile::along_one_probe(item, len, span),
             Pattern::ThueMorse => u64::from(item.count_ones() % 2).min(width),
-            Pattern::Uniform | Pattern::FromFirst | Pattern::ToFirst | Pattern::Maze => {
+            Pattern::Uniform
+            | Pattern::KnownFromFirst
+            | Pattern::KnownFromLast
+            | Pattern::FromFirst
+            | Pattern::ToFirst
+            | Pattern::Maze => {
                 return None;
             }
         }))

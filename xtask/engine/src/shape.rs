@@ -33,8 +33,14 @@ pub enum Pattern {
     Periodic,
     /// The same from either end.
     Palindrome,
+    /// All near zero, or near the bound that is nearest to it.
+    Small,
     /// All near one another.
     Clustered,
+    /// Of the reads that hold alike values, the first brings new ones, and the others repeat those.
+    KnownFromFirst,
+    /// The same, but it is the last read that brings them.
+    KnownFromLast,
     /// Pairs go `1 2`, `1 3`, `1 4` and so on.
     FromFirst,
     /// Pairs go `2 1`, `3 1`, `4 1` and so on.
@@ -81,6 +87,8 @@ impl Pattern {
             Periodic,
             Palindrome,
             Clustered,
+            Small,
+            Small,
         ])
     }
 
@@ -93,6 +101,7 @@ impl Pattern {
             Self::Colliding | Self::Probing => Some(Content::LargeNumbers),
             Self::ThueMorse => Some(Content::Letters),
             Self::Maze => Some(Content::Walls),
+            Self::KnownFromFirst | Self::KnownFromLast => Some(Content::AlikeReads),
             _ => None,
         }
     }
@@ -109,6 +118,8 @@ pub enum Content {
     Letters,
     /// Rows of `.` and `#`.
     Walls,
+    /// Values of one kind in two places, such as names and the queries about them.
+    AlikeReads,
 }
 
 /// Which sizes come first, where not all can be at their greatest.
@@ -127,7 +138,7 @@ pub enum Balance {
 }
 
 /// One of the largest inputs.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Shape {
     /// A word for requests and file names.
     pub name: &'static str,
@@ -170,10 +181,21 @@ impl Shape {
         "to-first", "pairs 2 1, 3 1, 4 1 and so on", ToFirst, Star, Even;
         "two-arms", "two long arms, and pairs at their tips", NearGreatest, TwoArms, Even;
         "hub", "many edges into a vertex, ever cheaper, and many out", Graph(Hub), Star, Even;
+        "known-first", "values that repeat earlier ones", KnownFromFirst, Random, Even;
+        "known-last", "values that repeat earlier ones", KnownFromLast, Random, Even;
         "tall", "random values", Uniform, Random, Tall;
         "wide", "random values", Uniform, Random, Wide;
         "many-rounds", "greatest values", Greatest, Path, ManyRounds;
         "many-random-rounds", "random values", Uniform, Random, ManyRounds;
+    };
+
+    /// Those that show wrong answers more often than slowness. They are of little use with no brute force.
+    pub const REPETITIVE: &[Self] = shapes! {
+        "skewed", "one value in half of all places", Skewed, Random, Even;
+        "small", "small values", Small, Random, Even;
+        "runs", "runs of equal values", Runs, Caterpillar, Even;
+        "periodic", "periodic values", Periodic, Binary, Even;
+        "palindrome", "a palindrome", Palindrome, TwoArms, Even;
     };
 
     /// Those that only someone who means to break a solution would send.
@@ -188,12 +210,15 @@ impl Shape {
 
     /// The shape of this name.
     pub fn named(name: &str) -> Option<&'static Self> {
-        Self::ALL.iter().chain(Self::HOSTILE).find(|shape| shape.name == name)
+        [Self::ALL, Self::REPETITIVE, Self::HOSTILE]
+            .into_iter()
+            .flatten()
+            .find(|shape| shape.name == name)
     }
 
     /// Whether a kit generator can make it. The others need to know the input's structure.
     pub fn suits_the_kit(&self) -> bool {
-        !matches!(self.pattern.needs(), Some(Content::Pairs | Content::Walls))
+        !matches!(self.pattern.needs(), Some(Content::Pairs | Content::Walls | Content::AlikeReads))
             && matches!(self.balance, Balance::Even | Balance::ManyTests)
     }
 }

@@ -125,6 +125,20 @@ impl Facts {
         survey.finish()
     }
 
+    /// The first and the last of the reads whose values could stand for this one's, if there are several.
+    /// Lone values, sizes and the ends of an edge or a range are left out.
+    pub fn ends_of_family(&self, leaf: LeafId) -> Option<[LeafId; 2]> {
+        let is_kin = |read: &LeafFacts| {
+            read.family == self.leaves[leaf.0].family
+                && (read.role == Role::Value || read.is_length)
+                && !read.within.is_empty()
+                && read.field == Field::ONLY
+                && read.options.is_empty()
+        };
+        let ends = [self.leaves.iter().position(is_kin)?, self.leaves.iter().rposition(is_kin)?];
+        (ends[0] < ends[1] && is_kin(&self.leaves[leaf.0])).then_some(ends.map(LeafId))
+    }
+
     pub fn sources_of(&self, expr: &Expr) -> Leaves {
         gather(&self.sources, expr.variables())
     }

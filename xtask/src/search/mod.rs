@@ -40,12 +40,12 @@ const STRESS: &[Share] = &[
     (Stage::Stored, u64::MAX, 100),
     (Stage::Small, 5, 50),
     (Stage::Random, 5, 35),
-    (Stage::Mutated, 3, 20),
+    (Stage::Mutated, 2, 20),
     (Stage::ManyTests, 1, 15),
     (Stage::Constants, 1, 5),
     (Stage::Hostile, 1, 15),
     (Stage::Largest, 1, 15),
-    (Stage::Screening, 1, 20),
+    (Stage::Screening, 2, 20),
 ];
 /// A generator's author knows best which inputs matter, and its failures shrink where a stored case's may not.
 const STRESS_WITH_A_GENERATOR: &[Share] = &[

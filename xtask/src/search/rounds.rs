@@ -13,7 +13,7 @@ use crate::inputs::Rejection;
 use crate::report::{InputSizes, LargestRun, Rejected, Search, Stage};
 use crate::text::{file_size, rate};
 use anyhow::Result;
-use gridwalk_engine::{Mix, Recipe};
+use gridwalk_engine::{Mix, Recipe, Shape};
 use gridwalk_exec::{ScratchFile, Stopwatch};
 use itertools::Itertools;
 use std::collections::{BTreeMap, HashSet};
@@ -233,6 +233,7 @@ fn play_round<'a>(
 pub fn describe(recipe: &Recipe, sizes: &str, bytes: u64) -> String {
     let shape = match recipe {
         Recipe::Largest { shape, .. } => shape.description,
+        Recipe::Mixed(Mix { plain: Some(shape), variation: 0, .. }) => shape.description,
         Recipe::Mixed(_) => "a mix of shapes",
         _ => return sizes.into(),
     };
@@ -269,7 +270,10 @@ impl Tally<'_> {
         }
         let is_chosen =
             cpu > NOISE + before * 5 / 4 || turn.in_stage % CHOSEN_ONE_IN == CHOSEN_ONE_IN - 1;
-        is_chosen.then_some(Recipe::Mixed(Mix { is_reduced: false, ..mix }))
+        // At full size, that is another stage's input.
+        let is_largest_input =
+            mix.variation == 0 && mix.plain.is_some_and(|shape| Shape::ALL.contains(shape));
+        (is_chosen && !is_largest_input).then_some(Recipe::Mixed(Mix { is_reduced: false, ..mix }))
     }
 
     fn add_passed(&mut self, input: &ScratchFile, is_compared: bool, stage: Stage) -> Result<()> {

@@ -77,6 +77,8 @@ pub struct Plan<'a> {
     material: &'a Material,
     largest: Vec<Trial<'a>>,
     hostile: Vec<Trial<'a>>,
+    /// The shapes that screening tries before it mixes any.
+    plain: Vec<&'static Shape>,
     /// False where rounds are held to a size, or a generator is not meant for large ones.
     allows_large: bool,
     seed: u64,
@@ -87,7 +89,8 @@ impl<'a> Plan<'a> {
     pub fn of_check(supply: &'a Supply, material: &'a Material) -> Self {
         let largest = large_inputs(supply, Stage::Largest, Brute::Unasked).into_iter();
         let largest = largest.map(|trial| Trial { is_validated: true, ..trial }).collect();
-        Self { supply, material, largest, hostile: Vec::new(), allows_large: true, seed: 0 }
+        let (hostile, plain) = Default::default();
+        Self { supply, material, largest, hostile, plain, allows_large: true, seed: 0 }
     }
 
     pub fn of_stress(supply: &'a Supply, material: &'a Material, seed: u64) -> Self {
@@ -96,7 +99,10 @@ impl<'a> Plan<'a> {
             && (supply.generator.is_none() || problem.tries_limits());
         let [largest, hostile] = [Stage::Largest, Stage::Hostile]
             .map(|stage| large_inputs(supply, stage, Brute::MayFail));
-        Self { supply, material, largest, hostile, allows_large, seed }
+        let shapes =
+            |among| supply.random_inputs().map_or(Vec::new(), |inputs| inputs.shapes(among));
+        let plain = [shapes(Shape::ALL), shapes(Shape::REPETITIVE)].concat();
+        Self { supply, material, largest, hostile, plain, allows_large, seed }
     }
 
     /// `None` once the stage has come to an end, or if it does not apply. `slowest` is the mix that
@@ -117,11 +123,13 @@ impl<'a> Plan<'a> {
             // A file gives its one input, whatever the recipe.
             Stage::Stored => return Some(made(files.get(number as usize)?, Recipe::Benchmark)),
             Stage::Small => random_trial(supply, small, true).filter(|_| format.is_some())?,
-            Stage::Random => random_trial(
-                supply,
-                Round { size: grown(small.size, number, max_size, &mut random), seed },
-                false,
-            )?,
+            Stage::Random => {
+                // A format's small inputs have a stage of their own.
+                let is_middling = format.is_some() && number % 4 == 3;
+                let usual = if is_middling { middling(max_size, &mut random) } else { small.size };
+                let size = grown(usual, number, max_size, &mut random);
+                random_trial(supply, Round { size, seed }, false)?
+            }
             Stage::Mutated => {
                 let record = records.get(number as usize % records.len().max(1))?;
                 made(
@@ -147,9 +155,11 @@ impl<'a> Plan<'a> {
                 made(engine?, Recipe::Near(Round { seed, size }, constant))
             }
             Stage::Screening => {
-                let fresh = Mix { seed, variation: 0, is_reduced: true };
-                let varied =
-                    slowest.filter(|_| number % 3 == 2).map(|mix| Mix { variation: seed, ..mix });
+                let plain = self.plain.get(number as usize).copied();
+                let fresh = Mix { seed, plain, variation: 0, is_reduced: true };
+                let varied = slowest
+                    .filter(|_| plain.is_none() && number % 3 == 2)
+                    .map(|mix| Mix { variation: seed, ..mix });
                 return Some(made(engine?, Recipe::Mixed(varied.unwrap_or(fresh))));
             }
         };
@@ -167,6 +177,12 @@ fn random_trial<'a>(supply: &'a Supply, round: Round, has_small_values: bool) ->
         (None, false) => (Stage::Random, Recipe::Random(round), Brute::MayFail),
     };
     Some(Trial::new(stage, supply.random_inputs()?, recipe, brute))
+}
+
+/// From 16 to 512. Such an input still costs less than starting the programs that it is for.
+fn middling(max_size: u64, random: &mut Random) -> u64 {
+    let power = 16 << random.up_to(4);
+    max_size.min(power + random.up_to(power))
 }
 
 /// Sizes mostly stay small, where rounds are quick and most bugs already show. One in eight is drawn

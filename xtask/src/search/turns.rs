@@ -29,6 +29,8 @@ struct Lane {
     share: Share,
     dealt: u64,
     used: Duration,
+    /// How many of its rounds are being played.
+    playing: u32,
 }
 
 /// A round's number in the search, and in its stage. Both count from 0.
@@ -40,28 +42,35 @@ pub struct Turn {
 
 impl Turns {
     pub fn new(shares: &[Share], heeds_time: bool) -> Self {
-        let lanes =
-            shares.iter().map(|&share| Lane { share, dealt: 0, used: Duration::ZERO }).collect();
+        let lanes = shares
+            .iter()
+            .map(|&share| Lane { share, dealt: 0, used: Duration::ZERO, playing: 0 })
+            .collect();
         Self { lanes, current: 0, had: 0, dealt: 0, heeds_time, has_sat_out: false }
     }
 
     /// The next round. `trial` gives a stage's trial of some number, or `None` if the stage has ended.
     pub fn deal<T>(&mut self, trial: impl Fn(Stage, u64) -> Option<T>) -> Option<(Turn, T)> {
         let (total, mut passed) = (self.lanes.iter().map(|lane| lane.used).sum::<Duration>(), 0);
+        let all_playing = self.lanes.iter().map(|lane| lane.playing).sum::<u32>();
         loop {
             self.current = self.current.checked_rem(self.lanes.len())?;
             // If all the stages would wait, one must go on.
             let may_wait = passed <= self.lanes.len();
-            let Lane { share: (stage, rounds, percent), dealt, used } =
+            let Lane { share: (stage, rounds, percent), dealt, used, playing } =
                 &mut self.lanes[self.current];
             let is_early = stage.is_large() && self.dealt < OPENING_ROUNDS;
-            let sits_out = self.heeds_time && *used > GRACE + total * *percent / 100;
+            // A large round is charged only when it ends, seconds later, so its stage has a share of the workers too.
+            let is_crowding = stage.is_large() && *playing * 100 > all_playing * *percent;
+            let sits_out =
+                self.heeds_time && (is_crowding || *used > GRACE + total * *percent / 100);
             if self.had == *rounds || may_wait && (is_early || sits_out) {
                 self.has_sat_out |= sits_out;
                 (self.current, self.had, passed) = (self.current + 1, 0, passed + 1);
             } else if let Some(trial) = trial(*stage, *dealt) {
                 let turn = Turn { round: self.dealt, in_stage: *dealt };
                 (*dealt, self.dealt, self.had) = (*dealt + 1, self.dealt + 1, self.had + 1);
+                *playing += 1;
                 return Some((turn, trial));
             } else {
                 self.lanes.remove(self.current);
@@ -70,11 +79,11 @@ impl Turns {
         }
     }
 
+    /// Ends a round.
     pub fn charge(&mut self, stage: Stage, time: Duration) {
-        self.lanes
-            .iter_mut()
-            .filter(|lane| lane.share.0 == stage)
-            .for_each(|lane| lane.used += time);
+        for lane in self.lanes.iter_mut().filter(|lane| lane.share.0 == stage) {
+            (lane.used, lane.playing) = (lane.used + time, lane.playing - 1);
+        }
     }
 }
 
@@ -102,6 +111,19 @@ mod tests {
         assert_eq!(play(SHARES, false, 39), (format!("ss{}l..l..l", ".".repeat(30)), false));
         assert_eq!(play(&SHARES[..1], false, 9).0, "ss");
         assert_eq!(play(&SHARES[2..], true, 3).0, "lll");
+    }
+
+    #[test]
+    fn a_second_worker_stays_out_of_a_large_stage_while_the_first_is_in_it() {
+        let mut turns = Turns::new(&SHARES[1..], true);
+        let dealt = std::iter::from_fn(|| {
+            let (_, stage) = turns.deal(|stage, _| Some(stage))?;
+            if !stage.is_large() {
+                turns.charge(stage, Duration::ZERO);
+            }
+            Some(stage)
+        });
+        assert_eq!(dealt.take(99).filter(|stage| stage.is_large()).count(), 1);
     }
 
     #[test]

@@ -1,16 +1,29 @@
 //! Repeating values from earlier in the input. A query for a number that was inserted, or a name that was
 //! introduced, is rare by chance alone.
 
-use crate::{LeafId, Value};
-use gridwalk_engine::Random;
+use super::writer::Part;
+use crate::facts::LeafFacts;
+use crate::{Format, LeafId, RepeatId, Value};
+use gridwalk_engine::{Content, Draw, Pattern, Random, Style};
 
 /// No more values and letters than these are kept.
 const MOST_KEPT: usize = 1 << 21;
 
+/// Where a read gets its values.
+#[derive(Clone, Copy, PartialEq)]
+enum Habit {
+    /// So many in two are repeats.
+    Repeats(u64),
+    /// It brings all the new values of its family.
+    Source,
+    /// It only repeats what that read has brought.
+    Follows(LeafId),
+}
+
 #[derive(Default)]
 pub struct Echo {
-    /// For each read, how many of its values in two are repeats. It is empty if none are.
-    in_two: Vec<u64>,
+    /// For each read. It is empty if nothing is repeated.
+    habits: Vec<Habit>,
     /// The values so far, under the first of each family of reads.
     pools: Vec<Vec<Value>>,
     /// The pool and the size of each value, in order, so that some can be taken back.
@@ -19,18 +32,71 @@ pub struct Echo {
 }
 
 impl Echo {
-    pub fn new(reads: usize, random: &mut Random) -> Self {
-        let in_two = (0..reads).map(|_| *random.pick(&[0, 0, 1, 2])).collect();
-        Self { in_two, pools: vec![Vec::new(); reads], ..Self::default() }
+    /// A large input's shape may ask for repeats, and otherwise chance does.
+    pub fn new(format: &Format, draw: &mut Draw) -> Self {
+        let mut mixed = draw.mixed(Part::Echo.key());
+        let random = match (&mut mixed, draw.style) {
+            (Some(random), _) => random.one_in(2).then_some(random),
+            (None, Style::Random) => draw.random.one_in(3).then_some(&mut draw.random),
+            (None, Style::Largest(shape)) => return Self::from_sources(format, shape.pattern),
+            (None, _) => None,
+        };
+        let Some(random) = random else { return Self::default() };
+        if random.one_in(3) {
+            let pattern = *random.pick(&[Pattern::KnownFromFirst, Pattern::KnownFromLast]);
+            return Self::from_sources(format, pattern);
+        }
+        let habit = |_| Habit::Repeats(*random.pick(&[0, 0, 1, 2]));
+        Self::with(format.facts.leaves.iter().map(habit).collect())
+    }
+
+    fn from_sources(format: &Format, pattern: Pattern) -> Self {
+        if pattern.needs() != Some(Content::AlikeReads) {
+            return Self::default();
+        }
+        let habit = |read| match format.facts.ends_of_family(read) {
+            Some([first, last]) => {
+                let source = if pattern == Pattern::KnownFromFirst { first } else { last };
+                if source == read { Habit::Source } else { Habit::Follows(source) }
+            }
+            None => Habit::Repeats(0),
+        };
+        Self::with((0..format.facts.leaves.len()).map(LeafId).map(habit).collect())
+    }
+
+    fn with(habits: Vec<Habit>) -> Self {
+        Self { pools: vec![Vec::new(); habits.len()], habits, ..Self::default() }
     }
 
     pub fn is_off(&self) -> bool {
-        self.in_two.is_empty()
+        self.habits.is_empty()
     }
 
     #[inline]
-    pub fn note(&mut self, family: LeafId, size: usize, value: impl FnOnce() -> Value) {
-        if !self.is_off() && self.kept + size <= MOST_KEPT {
+    pub fn is_source(&self, leaf: LeafId) -> bool {
+        self.habits.get(leaf.0) == Some(&Habit::Source)
+    }
+
+    /// Whether an inner list would have to repeat values before any have come. It is then best left empty.
+    pub fn is_too_early_for(&self, list: RepeatId, reads: &[LeafFacts]) -> bool {
+        reads.iter().zip(&self.habits).any(|(read, habit)| {
+            matches!(habit, Habit::Follows(source) if !reads[source.0].within.contains(&list))
+                && read.within.iter().skip(1).any(|&inner| inner == list)
+                && self.pools[read.family.0].is_empty()
+        })
+    }
+
+    #[inline]
+    pub fn note(
+        &mut self,
+        leaf: LeafId,
+        family: LeafId,
+        size: usize,
+        value: impl FnOnce() -> Value,
+    ) {
+        // Noting a follower's values too would make the earliest ever more likely.
+        let is_noted = matches!(self.habits.get(leaf.0), Some(Habit::Repeats(_) | Habit::Source));
+        if is_noted && self.kept + size <= MOST_KEPT {
             self.pools[family.0].push(value());
             self.log.push((family, size));
             self.kept += size;
@@ -40,13 +106,17 @@ impl Echo {
     /// An earlier value, if this read is to repeat one now. Of a word it may be only a stretch.
     #[inline]
     pub fn repeat(&self, leaf: LeafId, family: LeafId, random: &mut Random) -> Option<Value> {
-        let in_two = *self.in_two.get(leaf.0)?;
+        let (in_two, may_cut) = match *self.habits.get(leaf.0)? {
+            Habit::Repeats(in_two) => (in_two, true),
+            Habit::Source => return None,
+            Habit::Follows(_) => (2, false),
+        };
         let pool = &self.pools[family.0];
         if pool.is_empty() || random.up_to(1) >= in_two {
             return None;
         }
         Some(match random.pick(pool) {
-            Value::List(letters) if pool.len() == 1 && random.one_in(2) => {
+            Value::List(letters) if pool.len() == 1 && may_cut && random.one_in(2) => {
                 let start = random.up_to(letters.len() as u64 - 1) as usize;
                 Value::List(
                     letters[start..][..=random.up_to((letters.len() - start - 1) as u64) as usize]

@@ -1,7 +1,8 @@
 //! Making an input by a format.
 //!
 //! `sizes.rs` first plans how large each size may be, so that sums, products and the limit on an
-//! input's bytes all hold. `writer.rs` then walks the format, with `values.rs` to plan each value,
+//! input's bytes all hold, in the room that `start.rs` gives a recipe. `writer.rs` then walks the format,
+//! with `values.rs` to plan each value, `echo.rs` to repeat earlier ones,
 //! `keeping.rs` and `spelling.rs` to keep promises, and `retrying.rs` and `solving.rs` to meet each `where`.
 
 mod echo;
@@ -11,6 +12,7 @@ mod retrying;
 mod sizes;
 mod solving;
 mod spelling;
+mod start;
 mod text;
 mod values;
 mod writer;
@@ -73,8 +75,8 @@ impl Format {
     }
 
     fn has(&self, part: Content) -> bool {
-        let reads = self.outline.leaves.iter().zip(&self.facts.leaves);
-        reads.filter(|(_, facts)| facts.is_read).any(|(leaf, facts)| {
+        let reads = self.outline.leaves.iter().zip(&self.facts.leaves).enumerate();
+        reads.filter(|(_, (_, facts))| facts.is_read).any(|(read, (leaf, facts))| {
             let (is_repeated, high) = (!facts.within.is_empty(), leaf.bounds.high.as_ref());
             match part {
                 Content::Pairs => is_repeated && facts.field.count > 1,
@@ -82,6 +84,7 @@ impl Format {
                     is_repeated && high.and_then(|high| high.constant()?.int()) > Some(10_000)
                 }
                 Content::Letters => facts.alphabet.len() > 1 && facts.options.is_empty(),
+                Content::AlikeReads => self.facts.ends_of_family(LeafId(read)).is_some(),
                 Content::Walls => is_repeated && facts.wall_and_floor().is_some(),
             }
         })

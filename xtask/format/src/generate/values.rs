@@ -1,7 +1,7 @@
 //! Planning each value: by its size's target, its list's pattern, a rule on its count, or chance.
 
 use super::writer::{Part, Writer};
-use crate::facts::{LeafFacts, Role};
+use crate::facts::{Facts, LeafFacts, Role};
 use crate::range::Range;
 use crate::study::MOST_PLACES;
 use crate::*;
@@ -68,6 +68,12 @@ pub struct Planting {
     depth: usize,
     cells_left: Option<u64>,
     quotas: Vec<Quota>,
+}
+
+impl Planting {
+    pub fn only_forbids(&self) -> bool {
+        self.quotas.iter().all(|quota| quota.may == 0)
+    }
 }
 
 struct Quota {
@@ -144,12 +150,14 @@ impl Writer<'_> {
     /// An integer, a float in its last place, or a letter's index.
     #[inline]
     pub(super) fn plan_value(&mut self, leaf: LeafId, whole: Span) -> i128 {
-        let (span, facts) = (self.narrowed(whole), &self.format.facts.leaves[leaf.0]);
+        let (span, facts) = (self.narrowed(leaf, whole), &self.format.facts.leaves[leaf.0]);
         if facts.field.count == 2 {
             self.note_vertices(span);
         }
         let sequence = self.innermost().of_column(leaf.0 as u64);
         let planned = match self.draw.style {
+            // A pattern would give few new values, or the same word each time.
+            _ if self.echo.is_source(leaf) => Some(self.draw.uniform(span)),
             Style::Largest(_) if sequence.pattern == Pattern::Maze => self.in_maze(facts),
             Style::Largest(_) if sequence.len == 1 => lone_value(sequence, facts.field, span),
             Style::Random if sequence.len == 1 => None,
@@ -185,10 +193,9 @@ impl Writer<'_> {
 
     /// In a small input, numbers stay near their simplest.
     #[inline]
-    pub(super) fn narrowed(&self, span: Span) -> Span {
-        let Some(reach) = self.reach else { return span };
-        let around = |step: i128| span.nearest(span.nearest(0).saturating_add(step));
-        Span { low: around(-reach), high: around(reach) }
+    fn narrowed(&self, leaf: LeafId, span: Span) -> Span {
+        let middle = if self.large_read == Some(leaf) { span.high } else { 0 };
+        self.reach.map_or(span, |reach| span.around(middle, reach))
     }
 
     /// A count, a scale or a word's length, from `span.low` up to its target.
@@ -203,6 +210,7 @@ impl Writer<'_> {
         let span = Span { high: span.nearest(target.into()), ..span };
         let (least, width) = (span.low.try_into().unwrap_or(0), span.width());
         let grown = match self.draw.mixed(Part::Size(leaf).key()) {
+            _ if self.counts_early_repeats(leaf) => 0,
             Some(mut random) => match random.up_to(11) {
                 0 => 0,
                 1 => width.min(1),
@@ -217,6 +225,14 @@ impl Writer<'_> {
             None => self.draw.growth(least, width).planned,
         };
         self.strayed(leaf, span, span.at(grown))
+    }
+
+    /// Whether a size is the length of a list that has nothing to repeat yet.
+    fn counts_early_repeats(&self, size: LeafId) -> bool {
+        let Facts { repeats, leaves, .. } = &self.format.facts;
+        let mut lists =
+            repeats.iter().enumerate().filter(|(_, list)| list.counters.contains(&size));
+        lists.any(|(list, _)| self.echo.is_too_early_for(RepeatId(list), leaves))
     }
 
     /// After a rule has rejected a read's value, the next tries stay near it at first, so that the input
@@ -249,6 +265,7 @@ impl Writer<'_> {
 fn lone_value(sequence: Sequence, field: Field, span: Span) -> Option<i128> {
     match sequence.pattern {
         Pattern::Uniform | Pattern::Clustered | Pattern::Runs => None,
+        Pattern::Small if sequence.seed.is_some() => Some(span.nearest(1)),
         // The first of two is likely to be where a search starts.
         Pattern::Graph(_) | Pattern::Alternating if field.count > 1 && field.index == 0 => {
             Some(span.low)

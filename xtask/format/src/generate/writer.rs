@@ -4,7 +4,6 @@ use super::Generated;
 use super::echo::Echo;
 use super::keeping::{Keeper, mend_pair};
 use super::retrying::Checkpoint;
-use super::sizes::Room;
 use super::solving::Solver;
 use super::spelling::prime_near;
 use super::text::{Last, Text};
@@ -15,14 +14,12 @@ use crate::range::Range;
 use crate::side::*;
 use crate::study::MOST_PLACES;
 use crate::*;
-use gridwalk_engine::{Balance, Draw, Growth, MANY_TESTS, OpenList, Recipe, Sequence, Span, Style};
+use gridwalk_engine::{Draw, Growth, OpenList, Sequence, Span};
 use std::io::Write;
 
-/// A random input is smaller than a largest one, so that rounds stay quick.
-const MOST_RANDOM_BYTES: usize = 16 << 20;
-const MOST_REDUCED_BYTES: usize = 400 << 10;
 /// Statements seldom bound the sum of sizes that are below this.
 const LARGE_TEST: i128 = 1000;
+
 pub struct Writer<'f> {
     pub format: &'f Format,
     pub draw: Draw,
@@ -30,6 +27,8 @@ pub struct Writer<'f> {
     pub targets: Vec<u64>,
     /// In a small input, how far a number may be from its simplest.
     pub reach: Option<i128>,
+    /// The one read, in such an input, whose numbers are near their greatest instead.
+    pub large_read: Option<LeafId>,
     /// Whether a number that only bounds others may be large, though the input is short.
     pub has_free_scales: bool,
     /// The whole input, and then each list, loop or word that is open.
@@ -105,64 +104,6 @@ pub struct WrittenList {
 }
 
 impl<'f> Writer<'f> {
-    pub fn new(
-        format: &'f Format,
-        recipe: &Recipe,
-        is_recorded: bool,
-        size: u64,
-        script: Vec<Value>,
-    ) -> Self {
-        let mut draw = Draw::new(recipe, is_recorded);
-        let within = |room, bytes| format.plan_sizes(Room { size, tests: size, bytes, ..room });
-        let targets = match (draw.style, recipe) {
-            _ if !script.is_empty() => Vec::new(),
-            (Style::Replay, _) => Vec::new(),
-            (Style::Largest(shape), Recipe::Mixed(mix)) if mix.is_reduced => {
-                within(Room::whole(shape.balance), MOST_REDUCED_BYTES)
-            }
-            (Style::Largest(shape), _) => within(Room::whole(shape.balance), MOST_BYTES),
-            (Style::Benchmark, _) => within(Room::whole(Balance::Even), MOST_BYTES),
-            (_, Recipe::ManyTests(_)) => {
-                let room = Room { size, tests: MANY_TESTS, ..Room::whole(Balance::ManyRounds) };
-                format.plan_sizes(room)
-            }
-            (Style::Random, _) => {
-                use Balance::*;
-                let balance = *draw.random.pick(&[Even, Even, ManyTests, Tall, Wide]);
-                within(Room { rounds: MANY_ROUNDS, ..Room::whole(balance) }, MOST_RANDOM_BYTES)
-            }
-        };
-        let reads = format.outline.leaves.len();
-        let echo = match (draw.mixed(Part::Echo.key()), draw.style) {
-            (Some(mut random), _) => random.one_in(2).then(|| Echo::new(reads, &mut random)),
-            (_, Style::Random) if script.is_empty() && draw.random.one_in(3) => {
-                Some(Echo::new(reads, &mut draw.random))
-            }
-            _ => None,
-        };
-        let rejected = if let Recipe::Largest { attempt, .. } = recipe { *attempt } else { 0 };
-        Self {
-            format,
-            targets,
-            reach: matches!(recipe, Recipe::Small(_) | Recipe::ManyTests(_))
-                .then_some(i128::from(size) + 1),
-            has_free_scales: matches!(recipe, Recipe::Random(_)) && draw.random.one_in(2),
-            sequences: vec![draw.sequence(1, Part::Whole.key())],
-            echo: echo.unwrap_or_default(),
-            draw,
-            tries: vec![rejected; format.outline.leaves.len()],
-            planting: None,
-            script: script.into_iter(),
-            text: Text::default(),
-            letters: Vec::new(),
-            latest: vec![Drawn::default(); format.outline.leaves.len()],
-            solver: Solver::default(),
-            tallies: vec![Tally::default(); format.facts.sizes.len()],
-            ending: None,
-            wasted_steps: 0,
-        }
-    }
-
     pub fn finish(self) -> Generated {
         let Format { outline, facts, seen, .. } = self.format;
         let tallies = || facts.sizes.iter().zip(&self.tallies).filter(|(_, tally)| tally.times > 0);
@@ -277,8 +218,8 @@ impl<'f> Writer<'f> {
     fn echoed(&mut self, leaf: LeafId) -> Option<Value> {
         let facts = &self.format.facts.leaves[leaf.0];
         let echoed = self.echo.repeat(leaf, facts.family, &mut self.draw.random)?;
-        (self.tries[leaf.0] == 0 && self.planting.is_none() && !facts.is_in_distinct_item)
-            .then_some(echoed)
+        let is_counted = self.planting.as_ref().is_some_and(|planting| !planting.only_forbids());
+        (self.tries[leaf.0] == 0 && !is_counted && !facts.is_in_distinct_item).then_some(echoed)
     }
 
     pub fn close_list(&mut self, open: OpenList, counters: &[LeafId]) {
@@ -345,7 +286,7 @@ impl<'f> Side<'f> for Writer<'f> {
         }
         self.latest[leaf.0].value = number;
         if facts.role == Role::Value {
-            self.echo.note(facts.family, 1, || Value::Int(number));
+            self.echo.note(leaf, facts.family, 1, || Value::Int(number));
         }
         self.tally(facts.size, number);
         self.write_integer(number);
@@ -475,7 +416,7 @@ impl<'f> Side<'f> for Writer<'f> {
         }
         self.tally(facts.size, self.letters.len() as i128);
         if is_word && !is_terminator {
-            self.echo.note(facts.family, self.letters.len(), || {
+            self.echo.note(leaf, facts.family, self.letters.len(), || {
                 Value::word(self.letters.iter().copied())
             });
         }
@@ -500,6 +441,11 @@ impl<'f> Side<'f> for Writer<'f> {
         let target =
             facts.rounds.and_then(|size| self.targets.get(size)).map_or(1, |&target| target.max(1));
         let len = match extent {
+            _ if !facts.enders.is_empty()
+                && self.echo.is_too_early_for(id, &self.format.facts.leaves) =>
+            {
+                0
+            }
             // A terminator may end such a loop early, or not come at all.
             Extent::Exactly(len) if !facts.enders.is_empty() => self.draw.random.up_to(len),
             Extent::Exactly(len) => len,

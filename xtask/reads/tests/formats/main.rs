@@ -4,6 +4,7 @@ mod files;
 mod largest;
 mod properties;
 mod solutions;
+mod values;
 
 use gridwalk_engine::{Recipe, Shape};
 use gridwalk_format::{Format, Generated};

@@ -51,7 +51,12 @@ fn recipes(format: &Format) -> Vec<Recipe> {
     let largest = shapes.into_iter().map(|shape| Recipe::Largest { shape, attempt: 0 });
     let rounds = (0..60).map(|seed| Round { seed, size: 1 + seed % 30 });
     let random = rounds.flat_map(|round| {
-        let mix = Mix { seed: round.seed, variation: round.size % 2, is_reduced: true };
+        let mix = Mix {
+            seed: round.seed,
+            plain: Shape::REPETITIVE.get(round.seed as usize % 10),
+            variation: round.size % 2,
+            is_reduced: true,
+        };
         let other = [Recipe::ManyTests(round), Recipe::Near(round, 25), Recipe::Mixed(mix)];
         [Recipe::Random(round), Recipe::Small(round), other[round.seed as usize % 3].clone()]
     });

@@ -1,0 +1,71 @@
+//! The values of an input have the ties between them that mistakes need.
+
+use crate::{format, largest, text};
+use gridwalk_engine::{Mix, Recipe, Round, Shape};
+use gridwalk_format::Generated;
+use std::collections::HashSet;
+
+fn numbers(input: &Generated) -> Vec<i64> {
+    text(input).split_whitespace().map(|word| word.parse().unwrap()).collect()
+}
+
+#[test]
+fn queries_ask_for_values_that_came_before() {
+    let format = format("a: [u64 in 1..=1e18; 1000], queries: [u64 in 1..=1e18; 1000]", &[]);
+    let numbers = numbers(&largest(&format, "known-first"));
+    let [known, asked] = [&numbers[..1000], &numbers[1000..]].map(HashSet::<_>::from_iter);
+    assert!(known.len() == 1000 && asked.len() > 500 && asked.is_subset(&known));
+}
+
+#[test]
+fn names_are_used_only_after_the_line_that_brings_them() {
+    let name = "String(1..=9) of \"a-z\"";
+    for needs in [
+        format!("k: usize in 0..=4, needs: [{name}; k]"),
+        format!("for _ in 0..4 {{ need: {name}; if need == \"x\" {{ break }} }}"),
+    ] {
+        let format = format(&format!("for _ in 0..500 {{ {needs}; task: {name} }}"), &[]);
+        let input = largest(&format, "known-last");
+        let (mut known, mut uses) = (HashSet::new(), 0);
+        for word in text(&input).split_whitespace().filter(|word| word.len() > 1) {
+            uses += usize::from(!known.insert(word));
+        }
+        assert!(known.len() == 500 && uses > 500, "{needs}: {} and {uses}", known.len());
+    }
+}
+
+#[test]
+fn only_inputs_with_alike_reads_get_those_shapes() {
+    let has_them = |declared| {
+        format(declared, &[]).shapes(Shape::ALL).iter().any(|shape| shape.name == "known-last")
+    };
+    assert!(has_them("a: [u8 in 1..=9; 9], b: [u8 in 1..=9; 9]"));
+    assert!(!has_them(
+        "k: u8 in 1..=9, a: [u8 in 1..=9; 9], edges: [(u8 in 1..=7, u8 in 1..=7); 9]"
+    ));
+}
+
+#[test]
+fn a_plain_mix_gives_all_lists_the_same_few_values() {
+    let format = format("a: [i64 in -1e9..=1e9; 2000], b: [i64 in -1e9..=1e9; 2000]", &[]);
+    let [skewed, small] = ["skewed", "small"].map(|name| {
+        let mix = Mix { seed: 1, plain: Shape::named(name), variation: 0, is_reduced: true };
+        assert_eq!(Recipe::parse(&Recipe::Mixed(mix).to_string()), Some(Recipe::Mixed(mix)));
+        numbers(&format.generate(&Recipe::Mixed(mix), false).unwrap())
+    });
+    let values = HashSet::<_>::from_iter(&skewed);
+    let times = |value: &&i64| skewed.iter().filter(|other| other == value).count();
+    assert!(values.len() == 3 && (1900..2100).contains(&values.iter().map(times).max().unwrap()));
+    assert_eq!([small.iter().min(), small.iter().max()], [Some(&-10), Some(&10)]);
+}
+
+#[test]
+fn one_number_is_often_large_while_all_the_others_are_small() {
+    let format = format("a: [u64 in 1..=1e9; 9], k: u64 in 1..=1e9, b: [u64 in 0..=1e8; 9]", &[]);
+    let is_lopsided = |&seed: &u64| {
+        let mut all =
+            numbers(&format.generate(&Recipe::Random(Round { seed, size: 3 }), false).unwrap());
+        all.remove(9) > 999_999_990 && all.iter().all(|&number| number < 9)
+    };
+    assert!((0..300).filter(is_lopsided).count() > 15);
+}
