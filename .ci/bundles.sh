@@ -84,6 +84,7 @@ for reader in lean tuned; do
     cargo xtask bundle --reader $reader --out "$scratch/$reader"
     for bundle in "$scratch/$reader"/*.rs; do
         check_bundle $reader "$bundle"
-        cargo xtask check "$(basename "$bundle" .rs)" --program "$scratch/solution"
+        # `bundle` has run this source on the largest inputs.
+        cargo xtask check "$(basename "$bundle" .rs)" --program "$scratch/solution" --try-limits=false
     done
 done

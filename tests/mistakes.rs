@@ -51,6 +51,8 @@ fn find_all(mistakes: &[&str]) {
         "Cargo.toml",
         workspace.read("Cargo.toml").replace("opt-level = 0", "opt-level = 3"),
     );
+    // Otherwise each `stress` would build again, incrementally, what `check` has built.
+    workspace.write(".cargo/config.toml", "build.incremental = false");
     let verdicts: Vec<String> = mistakes
         .iter()
         .map(|name| [true, false].map(|is_mended| add(&workspace, name, is_mended))[1].clone())

@@ -1,7 +1,12 @@
-# Finding or installing the compilers that `.ci/run` needs beside the stable one.
+# What `.ci/run` and `.ci/lint` share, and the compilers that they need beside the stable one.
 
 OLDEST_RUST=1.63
 WINDOWS=x86_64-pc-windows-msvc
+SIDE_WORKSPACES=(shared-io/peers shared-io/fuzz xtask/reads/fuzz)
+
+step() { printf '\n== %s\n' "$*"; }
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
 
 need_components() {
     { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
