@@ -37,6 +37,6 @@ find_oldest_rustc() {
 # Sets `windows_flags` to what rustc needs to find std for Windows.
 find_windows_std() {
     windows_flags=
-    timeout 120 rustup target add $WINDOWS 2>/dev/null && return
+    timeout --foreground 120 rustup target add $WINDOWS 2>/dev/null && return
     windows_flags="--sysroot $(from_conda_forge "rust-std-$WINDOWS=$(rustc --version | cut -d' ' -f2)" --no-deps)"
 }

@@ -26,19 +26,28 @@ pub fn refuse_utf16(path: &Path, start: &[u8]) -> Result<()> {
 }
 
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
+    read_at_most(path, LARGEST_TEXT)
+}
+
+pub fn read_at_most(path: &Path, most: u64) -> Result<Vec<u8>> {
     let (name, mut bytes) = (short_path(path), Vec::new());
-    let read = open(path)?.take(LARGEST_TEXT + 1).read_to_end(&mut bytes);
-    if read.with_context(|| format!("cannot read {name}"))? as u64 > LARGEST_TEXT {
-        bail!("{name} is larger than {} MiB", LARGEST_TEXT >> 20);
+    let read = open(path)?.take(most + 1).read_to_end(&mut bytes);
+    if read.with_context(|| format!("cannot read {name}"))? as u64 > most {
+        bail!("{name} is larger than {} MiB", most >> 20);
     }
     Ok(bytes)
 }
 
 /// A UTF-8 file without its byte-order mark, and with LF for CRLF.
 pub fn read_text(path: &Path) -> Result<String> {
-    let (name, bytes) = (short_path(path), read_bytes(path)?);
-    refuse_utf16(path, &bytes)?;
-    match std::str::from_utf8(&bytes) {
+    text_of(path, &read_bytes(path)?)
+}
+
+/// As [`read_text`], for a file that has been read.
+pub fn text_of(path: &Path, bytes: &[u8]) -> Result<String> {
+    let name = short_path(path);
+    refuse_utf16(path, bytes)?;
+    match std::str::from_utf8(bytes) {
         Ok(text) => Ok(text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n")),
         Err(error) => {
             let line = bytes[..error.valid_up_to()].split(|&byte| byte == b'\n').count();

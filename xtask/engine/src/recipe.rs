@@ -16,9 +16,9 @@ pub struct Round {
 pub struct Mix {
     /// Decides the shapes.
     pub seed: u64,
-    /// If there is one, all parts have this shape instead.
+    /// If there is one, it is every part's shape, and the seed decides none.
     pub plain: Option<&'static Shape>,
-    /// Unless it is 0, this decides about a third of them instead.
+    /// Unless it is 0, about a third of the parts get another shape, which this decides.
     pub variation: u64,
     /// Whether sizes are held to [`Mix::REDUCED_SIZE`]. The shapes are the same either way.
     pub is_reduced: bool,

@@ -1,4 +1,4 @@
-//! The shapes in which the largest inputs come. A new one is a row of [`Shape::ALL`].
+//! The shapes in which the largest inputs come. A new one is a row in one of [`Shape`]'s lists.
 
 use crate::{GraphShape, Random, TreeShape};
 
@@ -101,7 +101,8 @@ impl Pattern {
             Self::Colliding | Self::Probing => Some(Content::LargeNumbers),
             Self::ThueMorse => Some(Content::Letters),
             Self::Maze => Some(Content::Walls),
-            Self::KnownFromFirst | Self::KnownFromLast => Some(Content::AlikeReads),
+            Self::KnownFromFirst => Some(Content::AlikeReads),
+            Self::KnownFromLast => Some(Content::AlikeReadsByTurns),
             _ => None,
         }
     }
@@ -120,6 +121,8 @@ pub enum Content {
     Walls,
     /// Values of one kind in two places, such as names and the queries about them.
     AlikeReads,
+    /// The same, with both places in each item of one list, such as a task's needs and then its name.
+    AlikeReadsByTurns,
 }
 
 /// Which sizes come first, where not all can be at their greatest.
@@ -189,7 +192,7 @@ impl Shape {
         "many-random-rounds", "random values", Uniform, Random, ManyRounds;
     };
 
-    /// Those that show wrong answers more often than slowness. They are of little use with no brute force.
+    /// Those that show wrong answers more often than slowness, so they are tried at a reduced size.
     pub const REPETITIVE: &[Self] = shapes! {
         "skewed", "one value in half of all places", Skewed, Random, Even;
         "small", "small values", Small, Random, Even;
@@ -218,7 +221,7 @@ impl Shape {
 
     /// Whether a kit generator can make it. The others need to know the input's structure.
     pub fn suits_the_kit(&self) -> bool {
-        !matches!(self.pattern.needs(), Some(Content::Pairs | Content::Walls | Content::AlikeReads))
+        matches!(self.pattern.needs(), None | Some(Content::LargeNumbers | Content::Letters))
             && matches!(self.balance, Balance::Even | Balance::ManyTests)
     }
 }

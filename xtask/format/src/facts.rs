@@ -130,7 +130,7 @@ impl Facts {
     pub fn ends_of_family(&self, leaf: LeafId) -> Option<[LeafId; 2]> {
         let is_kin = |read: &LeafFacts| {
             read.family == self.leaves[leaf.0].family
-                && (read.role == Role::Value || read.is_length)
+                && (read.role == Role::Value || !read.alphabet.is_empty())
                 && !read.within.is_empty()
                 && read.field == Field::ONLY
                 && read.options.is_empty()

@@ -126,7 +126,8 @@ impl Options {
         let alternative = inner.strip_prefix("src/bin").ok().and_then(|path| path.iter().next());
         if let Some(name) = alternative.and_then(|name| Path::new(name).file_stem()) {
             let name = one_line(name.as_encoded_bytes());
-            ensure!(self.bin.is_some(), "{shown} is an alternative solution; add `--bin {name}`");
+            let is_chosen = self.bin.as_ref() == Some(&name);
+            ensure!(is_chosen, "{shown} is an alternative solution; it takes `--bin {name}`");
         }
         Ok(())
     }

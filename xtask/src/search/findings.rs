@@ -57,10 +57,10 @@ pub fn conclude(
         let is_shrunk = finding.texts.as_ref().is_some_and(|texts| texts.input != first_input);
         if let Some(failure) = &mut finding.outcome.failure {
             if trial.stage.is_large() && finding.texts.is_some() {
-                failure.message += &match is_shrunk {
-                    true => format!("\nshrunk from one of the largest inputs: {found_on}"),
-                    false => format!("\non one of the largest inputs: {found_on}"),
-                };
+                let is_reduced = trial.recipe.size() < u64::MAX;
+                let input = if is_reduced { "a large input" } else { "one of the largest inputs" };
+                let how = if is_shrunk { "shrunk from" } else { "on" };
+                failure.message += &format!("\n{how} {input}: {found_on}");
             }
             // A format may know fewer promises than the generator, whose input is then the only valid one.
             if first_origin == Origin::Generated

@@ -29,6 +29,7 @@ use crate::report::{ProblemReport, Stage};
 use crate::text::short_path;
 use crate::{console, files};
 use anyhow::{Result, bail};
+use gridwalk_format::MOST_BYTES;
 use shrinking::Effort;
 use stages::{Material, Plan};
 use std::path::Path;
@@ -111,9 +112,11 @@ pub fn stress(setup: &Setup, prepared: &Prepared, hunt: &Hunt) -> Result<Stresse
             return Ok(Stressed::Done(report));
         }
     };
+    let bytes = hunt.from.map(|path| files::read_at_most(path, MOST_BYTES as u64)).transpose()?;
     let from = hunt
         .from
-        .map(|path| anyhow::Ok((short_path(path), files::read_text(path)?)))
+        .zip(bytes.as_ref())
+        .map(|(path, bytes)| anyhow::Ok((short_path(path), files::text_of(path, bytes)?)))
         .transpose()?;
     let supply = &mut target.supply;
     if (hunt.may_use_format || supply.generator.is_some()) && !supply.has_kit_generator() {
@@ -140,9 +143,9 @@ pub fn stress(setup: &Setup, prepared: &Prepared, hunt: &Hunt) -> Result<Stresse
     Target::add_builds(setup, &mut [&mut target], build_checked(setup, &[prepared])?)?;
     report.notes.extend(target.probe_checker(hunt.stored)?);
 
-    let (material, stages) = match hunt.from {
-        Some(path) => {
-            let file = FileInput { text: files::read_bytes(path)?, answer: None };
+    let (material, stages) = match bytes {
+        Some(text) => {
+            let file = FileInput { text, answer: None };
             *target.validates_first.get_mut() = true;
             (Material { files: vec![file], ..Material::default() }, &[Stage::Stored][..])
         }

@@ -26,8 +26,9 @@ pub const MOST_REPLACEMENTS: usize = 200;
 const MOST_REPLACED_BYTES: u64 = 8 << 20;
 /// By how much the CPU time of one run varies anyway.
 const NOISE: Duration = Duration::from_millis(3);
-/// How many of screening's mixes are run at full size, whatever their time.
-const CHOSEN_ONE_IN: u64 = 24;
+/// How many of screening's mixes are run at full size, whatever their time. Every third mix is a
+/// variation, so a multiple of 3 would choose only those.
+const CHOSEN_ONE_IN: u64 = 25;
 
 pub type Found<'a> = (Trial<'a>, Box<Finding>);
 

@@ -1,7 +1,8 @@
 //! The inputs of each stage. A new stage is a variant of [`Stage`], its arm in [`Plan::trial`], and its
 //! row in the lists in `mod.rs`.
 //!
-//! A stage's trials are numbered, and each depends only on the seed and its number.
+//! A stage's trials are numbered, and each depends only on the seed and its number. The exception is
+//! screening, which also varies the input that has taken longest.
 
 use super::supply::{Brute, Supply};
 use crate::inputs::{FileInput, Inputs};
@@ -141,7 +142,12 @@ impl<'a> Plan<'a> {
                 return None;
             }
             Stage::ManyTests => {
-                made(engine.filter(|_| self.allows_large)?, Recipe::ManyTests(small))
+                let trial = made(engine.filter(|_| self.allows_large)?, Recipe::ManyTests(small));
+                // A format's has small values, so a time-out on large ones must not keep the brute force from it.
+                Trial {
+                    brute: if format.is_some() { Brute::MayBeSlow } else { trial.brute },
+                    ..trial
+                }
             }
             Stage::Constants => {
                 let (turn, count) = (number as usize, constants.len().max(1));
@@ -179,7 +185,7 @@ fn random_trial<'a>(supply: &'a Supply, round: Round, has_small_values: bool) ->
     Some(Trial::new(stage, supply.random_inputs()?, recipe, brute))
 }
 
-/// From 16 to 512. Such an input still costs less than starting the programs that it is for.
+/// From 16 to 512. A list of that length still costs less than starting the programs that read it.
 fn middling(max_size: u64, random: &mut Random) -> u64 {
     let power = 16 << random.up_to(4);
     max_size.min(power + random.up_to(power))

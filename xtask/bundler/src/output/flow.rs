@@ -117,8 +117,10 @@ impl Walk<'_> {
         let pattern = statement.take_until(&[":", "="]);
         statement.take_types_until(&["="]);
         _ = statement.eat("=") && statement.eat("move");
-        let variable = match statement.peek() {
-            "|" | "||" => Variable::Closure(statement.tokens().to_vec()),
+        let flag = self.constant(statement).filter(|_| pattern.tokens().len() == 1);
+        let variable = match (flag, statement.peek()) {
+            (Some(flag), _) => Variable::Flag(flag),
+            (_, "|" | "||") => Variable::Closure(statement.tokens().to_vec()),
             _ => Variable::Value(self.code(statement)),
         };
         self.frame.owned.extend(self.frame.made.take());
@@ -154,21 +156,24 @@ impl Walk<'_> {
         self.held = join(after, self.held);
     }
 
-    /// The value of `false`, or of a constant such as `DEBUG`.
+    /// The value of `false`, or of a constant or a flag such as `DEBUG`.
     fn constant(&self, mut condition: TokenCursor) -> Option<bool> {
         let is_negated = condition.eat("!");
-        let text = match Path::parse(&mut condition) {
-            Some(path) => {
-                let found = self.graph.resolve(&path, self.frame.scope, Namespace::Value);
+        let path = Path::parse(&mut condition);
+        let value = match (path.as_ref().and_then(|path| self.variable(path)), path.as_ref()) {
+            (Some(&Variable::Flag(flag)), _) => flag,
+            (Some(_), _) => return None,
+            (None, Some(path)) => {
+                let found = self.graph.resolve(path, self.frame.scope, Namespace::Value);
                 let node = found.nodes().next().filter(|_| found.targets.len() == 1)?;
                 let item = item_of(self.graph, node)?;
                 let is_fixed = item.whole.tokens().iter().all(|token| token.text != "mut");
                 let [_, _, _, value] = item.header.tokens() else { return None };
-                is_fixed.then_some(value.text)?
+                is_fixed.then_some(value.text)?.parse().ok()?
             }
-            None => condition.next_token()?.text,
+            (None, None) => condition.next_token()?.text.parse().ok()?,
         };
-        let value = text.parse::<bool>().ok()? != is_negated;
+        let value = value != is_negated;
         // In `DEBUG && more`, a false constant decides, unless an `||` follows.
         let is_decided = !value && condition.peek() == "&&";
         let is_alone = condition.take_until(&["||"]).is_empty();

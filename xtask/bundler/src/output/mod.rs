@@ -93,6 +93,8 @@ type Call = (NodeId, [bool; 2], Vec<Option<Stream>>);
 #[derive(Clone)]
 enum Variable {
     Value(Option<Stream>),
+    /// A switch that cannot change, as in `let debug = false`.
+    Flag(bool),
     /// From its first `|`. It is walked where it is called.
     Closure(Vec<Token>),
 }

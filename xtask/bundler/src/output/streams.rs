@@ -56,6 +56,7 @@ impl Walk<'_> {
             }
             None => match self.variable(&path) {
                 Some(&Variable::Value(stream)) => stream,
+                Some(Variable::Flag(_)) => None,
                 // Whoever is given a function may call it.
                 _ => {
                     self.repeatedly(|walk| _ = walk.call_named(&path, &[]));
@@ -65,7 +66,7 @@ impl Walk<'_> {
         }
     }
 
-    fn variable(&self, path: &Path) -> Option<&Variable> {
+    pub(super) fn variable(&self, path: &Path) -> Option<&Variable> {
         let found = self.frame.variables.iter().rfind(|(name, _)| path.segments == [*name]);
         found.map(|(_, variable)| variable)
     }

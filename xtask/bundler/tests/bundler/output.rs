@@ -62,6 +62,8 @@ fn every_branch_is_followed() {
         "fn f(io: &mut Io) { if a { f(io); /*!*/println!() } else { io.write(1); } } f(io)",
         "fn f(io: &mut Io) { if a { return io.write(1) } } f(io); /*!*/exit(0)",
         "const DEBUG: bool = false; io.write(1)?; if DEBUG && a || b { /*!*/println!() }",
+        "let mut debug = false; debug = a; io.write(1)?; if debug { /*!*/println!() }",
+        "let debug = false; let debug = a; io.write(1)?; if debug { /*!*/println!() }",
     ] {
         check(&solving(body), "", false);
     }
@@ -84,6 +86,7 @@ fn what_comes_out_right_is_not_refused() {
         "io.write(1)?; fn unused() { println!() } #[cfg(test)] println!();",
         "io.write(1)?; #[cfg(debug_assertions)] println!(); if cfg!(debug_assertions) { exit(0) }",
         "const DEBUG: bool = false; io.write(1)?; if DEBUG && a { println!() }",
+        "let debug: bool = false; io.write(1)?; if debug { println!() }",
         "macro_rules! println { ($n:expr) => { io.writeln($n)? } } println!(1); println!(2);",
         "let mut text = String::new(); write!(text, \"1\"); file.write(b\"1\"); println!()",
         "let mut out = BufWriter::new(stdout()); writeln!(out, \"{}\", io.read()?)",

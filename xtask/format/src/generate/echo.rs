@@ -4,7 +4,7 @@
 use super::writer::Part;
 use crate::facts::LeafFacts;
 use crate::{Format, LeafId, RepeatId, Value};
-use gridwalk_engine::{Content, Draw, Pattern, Random, Style};
+use gridwalk_engine::{Draw, Pattern, Random, Style};
 
 /// No more values and letters than these are kept.
 const MOST_KEPT: usize = 1 << 21;
@@ -12,7 +12,7 @@ const MOST_KEPT: usize = 1 << 21;
 /// Where a read gets its values.
 #[derive(Clone, Copy, PartialEq)]
 enum Habit {
-    /// So many in two are repeats.
+    /// With 0, 1 or 2: none, half or all of its values are earlier ones.
     Repeats(u64),
     /// It brings all the new values of its family.
     Source,
@@ -51,7 +51,7 @@ impl Echo {
     }
 
     fn from_sources(format: &Format, pattern: Pattern) -> Self {
-        if pattern.needs() != Some(Content::AlikeReads) {
+        if !matches!(pattern, Pattern::KnownFromFirst | Pattern::KnownFromLast) {
             return Self::default();
         }
         let habit = |read| match format.facts.ends_of_family(read) {
@@ -77,11 +77,13 @@ impl Echo {
         self.habits.get(leaf.0) == Some(&Habit::Source)
     }
 
-    /// Whether an inner list would have to repeat values before any have come. It is then best left empty.
+    /// Whether a list would have to repeat values that only come after it.
     pub fn is_too_early_for(&self, list: RepeatId, reads: &[LeafFacts]) -> bool {
-        reads.iter().zip(&self.habits).any(|(read, habit)| {
-            matches!(habit, Habit::Follows(source) if !reads[source.0].within.contains(&list))
-                && read.within.iter().skip(1).any(|&inner| inner == list)
+        reads.iter().zip(&self.habits).enumerate().any(|(at, (read, habit))| {
+            let comes_later =
+                |source: LeafId| source.0 > at && !reads[source.0].within.contains(&list);
+            matches!(*habit, Habit::Follows(source) if comes_later(source))
+                && read.within.contains(&list)
                 && self.pools[read.family.0].is_empty()
         })
     }

@@ -85,6 +85,12 @@ impl Format {
                 }
                 Content::Letters => facts.alphabet.len() > 1 && facts.options.is_empty(),
                 Content::AlikeReads => self.facts.ends_of_family(LeafId(read)).is_some(),
+                Content::AlikeReadsByTurns => {
+                    self.facts.ends_of_family(LeafId(read)).is_some_and(|ends| {
+                        let [first, last] = ends.map(|end| &self.facts.leaves[end.0].within);
+                        first.starts_with(last)
+                    })
+                }
                 Content::Walls => is_repeated && facts.wall_and_floor().is_some(),
             }
         })

@@ -78,6 +78,7 @@ fn targets(format: &Format, recipe: &Recipe, size: u64, draw: &mut Draw) -> Vec<
 /// little money. Chance alone seldom gives that, so every third random input has such a read.
 fn large_read(format: &Format, random: &mut Random) -> Option<LeafId> {
     let reads = &format.facts.leaves;
-    let values = Vec::from_iter((0..reads.len()).filter(|&read| reads[read].role != Role::Size));
+    let is_value = |&read: &usize| reads[read].is_read && reads[read].role == Role::Value;
+    let values = Vec::from_iter((0..reads.len()).filter(is_value));
     (values.len() > 1 && random.one_in(3)).then(|| LeafId(*random.pick(&values)))
 }

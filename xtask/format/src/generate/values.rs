@@ -1,7 +1,7 @@
 //! Planning each value: by its size's target, its list's pattern, a rule on its count, or chance.
 
 use super::writer::{Part, Writer};
-use crate::facts::{Facts, LeafFacts, Role};
+use crate::facts::{LeafFacts, Role};
 use crate::range::Range;
 use crate::study::MOST_PLACES;
 use crate::*;
@@ -72,7 +72,7 @@ pub struct Planting {
 
 impl Planting {
     pub fn only_forbids(&self) -> bool {
-        self.quotas.iter().all(|quota| quota.may == 0)
+        self.quotas.iter().all(|quota| quota.is_forbidden)
     }
 }
 
@@ -81,6 +81,7 @@ struct Quota {
     value: i128,
     must: u64,
     may: u64,
+    is_forbidden: bool,
 }
 
 impl Writer<'_> {
@@ -115,7 +116,12 @@ impl Writer<'_> {
                 cells_left: None,
                 quotas: Vec::new(),
             });
-            planting.quotas.extend(value.map(|value| Quota { value, must, may }));
+            planting.quotas.extend(value.map(|value| Quota {
+                value,
+                must,
+                may,
+                is_forbidden: may == 0,
+            }));
         }
     }
 
@@ -209,8 +215,13 @@ impl Writer<'_> {
         }
         let span = Span { high: span.nearest(target.into()), ..span };
         let (least, width) = (span.low.try_into().unwrap_or(0), span.width());
+        let mut lists = self.format.facts.repeats.iter().enumerate();
+        let is_left_empty = !self.echo.is_off()
+            && lists.any(|(id, list)| {
+                list.counters.contains(&leaf) && self.has_nothing_to_echo(RepeatId(id))
+            });
         let grown = match self.draw.mixed(Part::Size(leaf).key()) {
-            _ if self.counts_early_repeats(leaf) => 0,
+            _ if is_left_empty => 0,
             Some(mut random) => match random.up_to(11) {
                 0 => 0,
                 1 => width.min(1),
@@ -227,12 +238,10 @@ impl Writer<'_> {
         self.strayed(leaf, span, span.at(grown))
     }
 
-    /// Whether a size is the length of a list that has nothing to repeat yet.
-    fn counts_early_repeats(&self, size: LeafId) -> bool {
-        let Facts { repeats, leaves, .. } = &self.format.facts;
-        let mut lists =
-            repeats.iter().enumerate().filter(|(_, list)| list.counters.contains(&size));
-        lists.any(|(list, _)| self.echo.is_too_early_for(RepeatId(list), leaves))
+    /// Whether a list, in the first of many items, has no earlier values to use yet. It is best left empty.
+    pub(super) fn has_nothing_to_echo(&self, list: RepeatId) -> bool {
+        self.sequences.last().is_some_and(|outer| outer.len > 1)
+            && self.echo.is_too_early_for(list, &self.format.facts.leaves)
     }
 
     /// After a rule has rejected a read's value, the next tries stay near it at first, so that the input

@@ -25,9 +25,9 @@ pub struct Writer<'f> {
     pub draw: Draw,
     /// The greatest value for each size. It is empty if a record or a text decides them.
     pub targets: Vec<u64>,
-    /// In a small input, how far a number may be from its simplest.
+    /// How far a number may be from its simplest, in an input whose numbers are small.
     pub reach: Option<i128>,
-    /// The one read, in such an input, whose numbers are near their greatest instead.
+    /// The one read whose numbers are that near their greatest instead.
     pub large_read: Option<LeafId>,
     /// Whether a number that only bounds others may be large, though the input is short.
     pub has_free_scales: bool,
@@ -441,11 +441,7 @@ impl<'f> Side<'f> for Writer<'f> {
         let target =
             facts.rounds.and_then(|size| self.targets.get(size)).map_or(1, |&target| target.max(1));
         let len = match extent {
-            _ if !facts.enders.is_empty()
-                && self.echo.is_too_early_for(id, &self.format.facts.leaves) =>
-            {
-                0
-            }
+            _ if !facts.enders.is_empty() && self.has_nothing_to_echo(id) => 0,
             // A terminator may end such a loop early, or not come at all.
             Extent::Exactly(len) if !facts.enders.is_empty() => self.draw.random.up_to(len),
             Extent::Exactly(len) => len,

@@ -36,13 +36,24 @@ fn names_are_used_only_after_the_line_that_brings_them() {
 
 #[test]
 fn only_inputs_with_alike_reads_get_those_shapes() {
-    let has_them = |declared| {
-        format(declared, &[]).shapes(Shape::ALL).iter().any(|shape| shape.name == "known-last")
+    let count = |declared| {
+        let shapes = format(declared, &[]).shapes(Shape::ALL);
+        shapes.iter().filter(|shape| shape.name.starts_with("known")).count()
     };
-    assert!(has_them("a: [u8 in 1..=9; 9], b: [u8 in 1..=9; 9]"));
-    assert!(!has_them(
-        "k: u8 in 1..=9, a: [u8 in 1..=9; 9], edges: [(u8 in 1..=7, u8 in 1..=7); 9]"
-    ));
+    assert_eq!(count("for _ in 0..9 { a: [u8 in 1..=9; 9], b: u8 in 1..=9 }"), 2);
+    assert_eq!(count("a: [u8 in 1..=9; 9], b: [u8 in 1..=9; 9]"), 1);
+    assert_eq!(count("k: u8 in 1..=9, a: [u8 in 1..=9; 9], e: [(u8 in 1..=7, u8 in 1..=7); 9]"), 0);
+}
+
+#[test]
+fn repeats_leave_the_sizes_at_their_greatest() {
+    let test = "n: usize in 1..=99, where sum(n) <= 99, a: [u8 in 1..=9; n], b: [[u8 in 1..=9; n]; n], x: u8 in 1..=9";
+    for declared in [test.to_owned(), format!("t: u8 in 1..=9; for _ in 0..t {{ {test} }}")] {
+        for shape in ["known-first", "known-last"] {
+            let sizes = largest(&format(&declared, &[]), shape).sizes;
+            assert!(sizes.ends_with("n = 99"), "{shape}: {sizes}");
+        }
+    }
 }
 
 #[test]
