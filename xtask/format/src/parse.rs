@@ -163,6 +163,42 @@ impl<'a> Parser<'_, 'a> {
         fault(place, FaultKind::Final, name + &message)
     }
 
+    /// Holds the token that has just been taken against its declaration.
+    fn check_word(
+        &mut self,
+        leaf: LeafId,
+        token: &str,
+        lengths: Range<i128>,
+        alphabet: Option<&str>,
+    ) -> Walked<()> {
+        if !lengths.within(self.outline[leaf].whole_span()).contains(self.letters.len() as i128) {
+            let expected = match lengths {
+                Range { low: None, high: None } => "more".into(),
+                Range { low: Some(low), high } if Some(low) == high => {
+                    format!("a word of length {low}")
+                }
+                _ => format!("a word with a length{}", between(lengths)),
+            };
+            return Err(self.refusal(leaf, expected, token));
+        }
+        if let Some(alphabet) = alphabet
+            && let Some((at, letter)) =
+                token.char_indices().find(|&(_, c)| !Alphabet(alphabet).contains(c))
+        {
+            self.token_start += at;
+            return Err(self.refusal(leaf, format!("one of {alphabet:?}"), &letter.to_string()));
+        }
+        let Leaf { promise, words, .. } = &self.outline[leaf];
+        let checked = match promise {
+            _ if !words.is_empty() => {
+                promises::one_of(token, &Vec::from_iter(words.iter().map(String::as_str)))
+            }
+            Some(promise) => promise.check_word(token),
+            None => Ok(()),
+        };
+        checked.map_err(|breach| self.complaint(leaf, breach.message))
+    }
+
     fn note(&mut self, value: impl FnOnce(&Self) -> Value) {
         if self.notes.script.is_some() {
             let value = value(self);
@@ -260,32 +296,9 @@ impl<'f> Side<'f> for Parser<'f, '_> {
         };
         self.letters.clear();
         self.letters.extend(token.chars());
-        if !lengths.within(self.outline[leaf].whole_span()).contains(self.letters.len() as i128) {
-            let expected = match lengths {
-                Range { low: None, high: None } => "more".into(),
-                Range { low: Some(low), high } if Some(low) == high => {
-                    format!("a word of length {low}")
-                }
-                _ => format!("a word with a length{}", between(lengths)),
-            };
-            return Err(self.refusal(leaf, expected, token));
+        if self.outline[leaf].terminator.as_ref() != Some(&self.letters) {
+            self.check_word(leaf, token, lengths, alphabet.as_deref())?;
         }
-        if let Some(alphabet) = alphabet
-            && let Some((at, letter)) =
-                token.char_indices().find(|&(_, c)| !Alphabet(alphabet).contains(c))
-        {
-            self.token_start += at;
-            return Err(self.refusal(leaf, format!("one of {alphabet:?}"), &letter.to_string()));
-        }
-        let Leaf { promise, words, .. } = &self.outline[leaf];
-        let checked = match promise {
-            _ if !words.is_empty() => {
-                promises::one_of(token, &Vec::from_iter(words.iter().map(String::as_str)))
-            }
-            Some(promise) => promise.check_word(token),
-            None => Ok(()),
-        };
-        checked.map_err(|breach| self.complaint(leaf, breach.message))?;
         self.notes.seen.iter_mut().for_each(|seen| seen.leaves[leaf.0].add_word(&self.letters));
         self.note(|parser| Value::word(parser.letters.iter().copied()));
         Ok(&self.letters)

@@ -40,6 +40,7 @@ impl<'f> Writer<'f> {
             echo,
             draw,
             tries: vec![rejected; reads],
+            tries_at_ending: vec![0; reads],
             planting: None,
             script: script.into_iter(),
             text: Text::default(),

@@ -35,6 +35,8 @@ pub struct Writer<'f> {
     pub sequences: Vec<Sequence>,
     /// For each read, how often its value has been rejected in the rounds that are open.
     pub tries: Vec<u64>,
+    /// What those were when the terminator became due. A read keeps to it unless it is rejected after that.
+    pub tries_at_ending: Vec<u64>,
     pub planting: Option<Planting>,
     /// The values of a text that is being recorded.
     pub script: std::vec::IntoIter<Value>,
@@ -156,7 +158,8 @@ impl<'f> Writer<'f> {
         self.latest[leaf.0] =
             Drawn { when: self.draw.made() + 1, position: self.draw.position(), value: 0 };
         self.script.next().or_else(|| {
-            let ending = self.ending.filter(|_| self.tries[leaf.0] == 0)?;
+            let ending =
+                self.ending.filter(|_| self.tries[leaf.0] <= self.tries_at_ending[leaf.0])?;
             let facts = &self.format.facts.leaves[leaf.0];
             let pinned = facts.pinned.clone().filter(|_| facts.within.contains(&ending));
             Some(match pinned {
@@ -400,7 +403,13 @@ impl<'f> Side<'f> for Writer<'f> {
             .or_else(|| self.echoed(leaf).filter(|_| is_word))
             .and_then(|value| value.letters());
         self.letters.clear();
-        if let Some(options) = Span::new(0, facts.options.len() as i128 - 1) {
+        // The terminator is the choice 0, so that shrinking ends the list early.
+        let terminator = self.format.outline[leaf].terminator.as_ref().filter(|&terminator| {
+            self.draw.choose(0, 1, (given.as_ref() != Some(terminator)).into()) == 0
+        });
+        if let Some(terminator) = terminator {
+            self.letters.extend(terminator);
+        } else if let Some(options) = Span::new(0, facts.options.len() as i128 - 1) {
             let planned = facts.options.iter().position(|option| Some(option) == given.as_ref());
             let planned = planned.map_or_else(|| self.plan_value(leaf, options), |at| at as i128);
             self.letters.extend(&facts.options[self.draw.int(options, planned) as usize]);
@@ -511,6 +520,9 @@ impl<'f> Side<'f> for Writer<'f> {
                 ));
             }
             self.ending = (list.open.len >= before_end).then_some(list.id);
+            if self.ending.is_some() {
+                self.tries_at_ending.clone_from(&self.tries);
+            }
         }
         let is_open_ended =
             list.before_end.is_none() && self.format.facts.repeats[list.id.0].counters.is_empty();

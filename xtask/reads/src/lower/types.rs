@@ -67,6 +67,7 @@ impl Lowering<'_> {
             promise: None,
             decimals: None,
             words: Vec::new(),
+            terminator: None,
             gap: Gap::Space,
         }))
     }

@@ -1,7 +1,7 @@
 //! The largest inputs reach the stated limits, and say truly what they hold.
 
 use crate::{format, largest, text};
-use gridwalk_engine::Shape;
+use gridwalk_engine::{Recipe, Shape};
 
 #[track_caller]
 fn check(declared: &str, shape: &str, sizes: &str, tokens: usize) {
@@ -203,4 +203,23 @@ fn what_has_no_bounds_keeps_to_the_samples() {
     let input = largest(&format, "greatest");
     assert_eq!((text(&input), input.has_guesses), ("2\n9 9\n0.25 bb\n", true));
     assert!(!format.has_bounded_sizes());
+}
+
+#[test]
+fn a_replaced_input_still_gets_its_terminator() {
+    let format = format("loop { x: u64 in 0..=1e18; if x == 123456789 { break } }", &[]);
+    let recipe = Recipe::Largest { shape: Shape::named("random").unwrap(), attempt: 1 };
+    assert!(text(&format.generate(&recipe, false).unwrap()).ends_with("\n123456789\n"));
+}
+
+#[test]
+fn only_the_word_that_ends_a_list_may_leave_its_alphabet_and_its_length() {
+    let declared =
+        "for _ in 0..500 { loop { w: String(3..=5) of \"A-Z\"; if w == \"->\" { break } } }";
+    let format = format(declared, &[&"ABC ->\n".repeat(500)]);
+    for shape in format.shapes(Shape::ALL) {
+        let input = largest(&format, shape.name);
+        assert_eq!(text(&input).matches(['-', '>']).count(), 1000, "{}", shape.name);
+    }
+    assert!(format.validate(&"A-> ->\n".repeat(500)).is_err());
 }

@@ -31,6 +31,7 @@ const FORMATS: &[&str] = &[
      }",
     "loop { n: usize in 0..=9; if n == 0 { break }; c: [char of \"LR\"; n] }",
     "for _ in 0..4 { w: String(1..=2) of \"ab>\"; if w == \">\" { break } }; x: u8 in 0..=9",
+    "for _ in 0..3 { loop { w: String(3..=4) of \"ab\"; if w == \"->\" { break } } }",
     "n: usize in 2..=30, p: [usize; n - 1] as parents + sorted, q: [usize; 3] as parents + distinct",
     "title: Line(1..=20) of \"a-c \", x: f64 in 0.00001..=0.0001, y: u8 in 0..=xor(1, 2)",
     "for _ in 0..2 { q: usize in 1..=20; for _ in 0..q { x: u8 in 1..=q, where once(x), v: u8 in 1..=2 } }",
