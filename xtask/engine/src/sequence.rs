@@ -104,7 +104,9 @@ impl Draw {
         };
         let third = width / 3;
         Some(span.at(match sequence.pattern {
-            Pattern::Greatest => width,
+            Pattern::Greatest | Pattern::OneBelow | Pattern::TwoBelow | Pattern::GreatestPrime => {
+                width
+            }
             Pattern::NearGreatest => width.saturating_sub((field.index == 0).into()),
             Pattern::Least => 0,
             Pattern::Equal if sequence.seed.is_some() => value_of(0),

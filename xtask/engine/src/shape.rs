@@ -11,6 +11,13 @@ pub enum Pattern {
     Greatest,
     /// One below it. As parents, that makes two long arms, and as pairs it joins their tips.
     NearGreatest,
+    /// A bound such as 10¹² is often an easy case, being even and full of small factors. These three are
+    /// near it, for numbers that are in no list.
+    OneBelow,
+    /// Even, but no multiple of four.
+    TwoBelow,
+    /// The hardest to divide.
+    GreatestPrime,
     /// All at the lower bound.
     Least,
     /// All the same, between the bounds.
@@ -99,6 +106,7 @@ impl Pattern {
                 Some(Content::Pairs)
             }
             Self::Colliding | Self::Probing => Some(Content::LargeNumbers),
+            Self::OneBelow | Self::TwoBelow | Self::GreatestPrime => Some(Content::OnlyLoneNumbers),
             Self::ThueMorse => Some(Content::Letters),
             Self::Maze => Some(Content::Walls),
             Self::KnownFromFirst => Some(Content::AlikeReads),
@@ -108,7 +116,7 @@ impl Pattern {
     }
 }
 
-/// Something that an input's lists may hold.
+/// Something that an input may hold. All but the last are in its lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     /// Two numbers with the same upper bound.
@@ -123,6 +131,8 @@ pub enum Content {
     AlikeReads,
     /// The same, with both places in each item of one list, such as a task's needs and then its name.
     AlikeReadsByTurns,
+    /// A few numbers and nothing else, so that a further input costs nothing to make.
+    OnlyLoneNumbers,
 }
 
 /// Which sizes come first, where not all can be at their greatest.
@@ -186,6 +196,9 @@ impl Shape {
         "hub", "many edges into a vertex, ever cheaper, and many out", Graph(Hub), Star, Even;
         "known-first", "values that repeat earlier ones", KnownFromFirst, Random, Even;
         "known-last", "values that repeat earlier ones", KnownFromLast, Random, Even;
+        "one-below", "one less than the greatest values", OneBelow, Path, Even;
+        "two-below", "two less than the greatest values", TwoBelow, Path, Even;
+        "prime", "the greatest primes", GreatestPrime, Path, Even;
         "tall", "random values", Uniform, Random, Tall;
         "wide", "random values", Uniform, Random, Wide;
         "many-rounds", "greatest values", Greatest, Path, ManyRounds;

@@ -76,7 +76,11 @@ impl Format {
 
     fn has(&self, part: Content) -> bool {
         let reads = self.outline.leaves.iter().zip(&self.facts.leaves).enumerate();
-        reads.filter(|(_, (_, facts))| facts.is_read).any(|(read, (leaf, facts))| {
+        let reads = reads.filter(|(_, (_, facts))| facts.is_read);
+        let are_all_lone = reads.clone().all(|(_, (leaf, facts))| {
+            facts.within.is_empty() && matches!(leaf.kind, Kind::Integer(_) | Kind::Float)
+        });
+        reads.clone().any(|(read, (leaf, facts))| {
             let (is_repeated, high) = (!facts.within.is_empty(), leaf.bounds.high.as_ref());
             match part {
                 Content::Pairs => is_repeated && facts.field.count > 1,
@@ -92,6 +96,7 @@ impl Format {
                     })
                 }
                 Content::Walls => is_repeated && facts.wall_and_floor().is_some(),
+                Content::OnlyLoneNumbers => are_all_lone && leaf.kind != Kind::Float,
             }
         })
     }

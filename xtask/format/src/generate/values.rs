@@ -1,5 +1,6 @@
 //! Planning each value: by its size's target, its list's pattern, a rule on its count, or chance.
 
+use super::spelling::prime_near;
 use super::writer::{Part, Writer};
 use crate::facts::{LeafFacts, Role};
 use crate::range::Range;
@@ -280,6 +281,9 @@ fn lone_value(sequence: Sequence, field: Field, span: Span) -> Option<i128> {
             Some(span.low)
         }
         Pattern::Least | Pattern::RiseAndFall => Some(span.low),
+        Pattern::OneBelow => Some(span.around(span.high, 1).low),
+        Pattern::TwoBelow => Some(span.around(span.high, 2).low),
+        Pattern::GreatestPrime => prime_near(span.high, span).or(Some(span.high)),
         Pattern::Equal | Pattern::FewDistinct => Some(span.at(span.width() / 2)),
         _ => Some(span.high),
     }

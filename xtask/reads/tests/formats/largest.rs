@@ -1,7 +1,7 @@
 //! The largest inputs reach the stated limits, and say truly what they hold.
 
 use crate::{format, largest, text};
-use gridwalk_engine::{Recipe, Shape};
+use gridwalk_engine::{Content, Recipe, Shape};
 
 #[track_caller]
 fn check(declared: &str, shape: &str, sizes: &str, tokens: usize) {
@@ -222,4 +222,19 @@ fn only_the_word_that_ends_a_list_may_leave_its_alphabet_and_its_length() {
         assert_eq!(text(&input).matches(['-', '>']).count(), 1000, "{}", shape.name);
     }
     assert!(format.validate(&"A-> ->\n".repeat(500)).is_err());
+}
+
+#[test]
+fn an_input_of_lone_numbers_is_also_tried_just_below_its_round_bounds() {
+    let made = |declared| {
+        let format = format(declared, &[]);
+        let shapes = format.shapes(Shape::ALL).into_iter();
+        let below = shapes.filter(|shape| shape.pattern.needs() == Some(Content::OnlyLoneNumbers));
+        Vec::from_iter(below.map(|shape| text(&largest(&format, shape.name)).trim().to_owned()))
+    };
+    assert_eq!(
+        made("n: u64 in 1..=1e12, k: i8 in -1..=0"),
+        ["999999999999 -1", "999999999998 -1", "999999999989 0"]
+    );
+    assert!(made("k: u64 in 1..=1e12, a: [u8 in 1..=9; 9]").is_empty());
 }
