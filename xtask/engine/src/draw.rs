@@ -5,6 +5,8 @@ use crate::{Mix, Random, Recipe, Record, Shape, TreeShape};
 
 /// How many zeros follow a replayed record, besides one for each of its choices.
 const SPARE_ZEROS: u64 = 4096;
+/// For how many choices a record also holds the upper bound. Only short inputs are mutated, which needs those.
+const MOST_BOUNDS: usize = 4096;
 
 /// The kind of input that is being drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -101,7 +103,7 @@ impl Draw {
     #[inline]
     pub fn choose(&mut self, least: u64, most: u64, planned: u64) -> u64 {
         let choice = self.propose(planned).clamp(least, most);
-        self.keep(choice);
+        self.keep(choice, most);
         choice
     }
 
@@ -119,10 +121,13 @@ impl Draw {
     }
 
     #[inline]
-    pub(crate) fn keep(&mut self, choice: u64) {
+    pub(crate) fn keep(&mut self, choice: u64, most: u64) {
         self.made += 1;
         if let Some(record) = &mut self.record {
             record.choices.push(choice);
+            if record.choices.len() <= MOST_BOUNDS {
+                record.greatest.push(most);
+            }
         }
     }
 
@@ -164,6 +169,7 @@ impl Draw {
     pub fn go_back(&mut self, to: &mut Checkpoint) {
         if let Some(record) = &mut self.record {
             record.choices.truncate(to.choices);
+            record.greatest.truncate(to.choices);
             record.lists.truncate(to.lists);
             record.counts.iter_mut().for_each(|counts| counts.truncate(to.counts));
         }

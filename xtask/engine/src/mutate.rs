@@ -2,6 +2,9 @@
 
 use crate::{Random, Record};
 
+/// How often an edit that changes nothing is drawn again. A value may have no other to take.
+const MOST_TRIES: usize = 8;
+
 /// The choices of `record` after a few random edits.
 pub fn mutate(record: &Record, random: &mut Random) -> Vec<u64> {
     let mut choices = record.choices.clone();
@@ -11,25 +14,39 @@ pub fn mutate(record: &Record, random: &mut Random) -> Vec<u64> {
     let values: Vec<usize> = (0..choices.len()).filter(|&at| is_value[at]).collect();
 
     let resizes = !record.lists.is_empty() && (values.is_empty() || random.one_in(3));
-    let edits = if values.is_empty() { 0 } else { u64::from(!resizes) + random.mostly_small(3) };
-    for _ in 0..edits {
-        let (at, other) = (*random.pick(&values), *random.pick(&values));
-        let value = choices[at];
-        choices[at] = match random.up_to(6) {
-            0 => value.saturating_add(1 + random.mostly_small(value.max(3))),
-            1 => value.saturating_sub(1 + random.mostly_small(value)),
-            2 => random.up_to(value.saturating_mul(2).max(choices[other])),
-            3 => choices[other],
-            4 => std::mem::replace(&mut choices[other], value),
-            5 => *random.pick(&[value.saturating_add(1), value.saturating_sub(1)]),
-            // The greatest choice is brought down to the upper bound.
-            _ => *random.pick(&[0, u64::MAX]),
-        };
+    // Each further edit makes it less like the known input, so most get only one.
+    let further = if random.one_in(3) { 1 + random.mostly_small(2) } else { 0 };
+    for _ in 0..if values.is_empty() { 0 } else { u64::from(!resizes) + further } {
+        let at = *random.pick(&values);
+        let before = choices[at];
+        for _ in 0..MOST_TRIES {
+            edit(&mut choices, at, *random.pick(&values), record.greatest.get(at).copied(), random);
+            if choices[at] != before {
+                break;
+            }
+        }
     }
     if resizes {
         resize(record, &mut choices, random);
     }
     choices
+}
+
+/// Changes the choice at `at`, perhaps by the one at `other`.
+fn edit(choices: &mut [u64], at: usize, other: usize, greatest: Option<u64>, random: &mut Random) {
+    let (value, greatest) = (choices[at], greatest.unwrap_or(u64::MAX));
+    let edited = match random.up_to(9) {
+        0 => value.saturating_add(1 + random.mostly_small(value.max(3))),
+        1 => value.saturating_sub(1 + random.mostly_small(value)),
+        2 => random.up_to(value.saturating_mul(2).max(choices[other])),
+        3 => choices[other],
+        4 => std::mem::replace(&mut choices[other], value),
+        5 => *random.pick(&[value.saturating_add(1), value.saturating_sub(1)]),
+        6 => *random.pick(&[0, greatest]),
+        // A sample's values are mostly tiny, and the edits above keep them so.
+        _ => random.up_to(greatest),
+    };
+    choices[at] = edited.min(greatest);
 }
 
 /// Cuts or repeats a stretch of a list's items, and of the lists that have the same count.

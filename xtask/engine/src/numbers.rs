@@ -186,11 +186,11 @@ impl Draw {
     fn keep_int(&mut self, span: Span, value: i128) {
         let distance = value.abs_diff(span.nearest(0));
         if span.reach() > u64::MAX.into() {
-            self.keep((distance >> 64) as u64);
+            self.keep((distance >> 64) as u64, (span.reach() >> 64) as u64);
         }
-        self.keep(distance as u64);
+        self.keep(distance as u64, span.reach().try_into().unwrap_or(u64::MAX));
         if span.has_both_signs() {
-            self.keep((value < 0).into());
+            self.keep((value < 0).into(), 1);
         }
     }
 }

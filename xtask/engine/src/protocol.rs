@@ -183,7 +183,7 @@ impl Reply {
         };
         let lists =
             parts.map(|part| parse_numbers(part).filter(is_sound)).collect::<Option<_>>()?;
-        Some(Self::Done(Record { choices, lists, counts: None }))
+        Some(Self::Done(Record { choices, lists, ..Record::default() }))
     }
 }
 

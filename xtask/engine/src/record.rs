@@ -8,6 +8,8 @@
 pub struct Record {
     /// In the order that they were made.
     pub choices: Vec<u64>,
+    /// The most that each of the first few thousand could have been. A generator does not send these.
+    pub greatest: Vec<u64>,
     /// For each list, where its "one more" choices are: one for each item, and then the last.
     pub lists: Vec<Vec<usize>>,
     /// Which choices decide the lengths of which lists. A format knows that. A generator's code is

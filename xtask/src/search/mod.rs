@@ -37,16 +37,17 @@ use std::time::Duration;
 use turns::Share;
 
 const CHECK: &[Share] = &[(Stage::Largest, 1, 100)];
+/// `Small` and `Mutated` are cheap, and get the time that the others leave. So those must leave some.
 const STRESS: &[Share] = &[
     (Stage::Stored, u64::MAX, 100),
     (Stage::Small, 5, 50),
-    (Stage::Random, 5, 35),
-    (Stage::Mutated, 2, 20),
+    (Stage::Random, 5, 25),
+    (Stage::Mutated, 4, 20),
     (Stage::ManyTests, 1, 15),
     (Stage::Constants, 1, 5),
-    (Stage::Hostile, 1, 15),
+    (Stage::Hostile, 1, 10),
     (Stage::Largest, 1, 15),
-    (Stage::Screening, 2, 20),
+    (Stage::Screening, 4, 20),
 ];
 /// A generator's author knows best which inputs matter, and its failures shrink where a stored case's may not.
 const STRESS_WITH_A_GENERATOR: &[Share] = &[

@@ -1,7 +1,7 @@
 //! The values of an input have the ties between them that mistakes need.
 
 use crate::{format, largest, text};
-use gridwalk_engine::{Mix, Recipe, Round, Shape};
+use gridwalk_engine::{Mix, Random, Recipe, Round, Shape, mutate};
 use gridwalk_format::Generated;
 use std::collections::HashSet;
 
@@ -79,4 +79,28 @@ fn one_number_is_often_large_while_all_the_others_are_small() {
         all.remove(9) > 999_999_990 && all.iter().all(|&number| number < 9)
     };
     assert!((0..300).filter(is_lopsided).count() > 15);
+}
+
+#[test]
+fn a_changed_sample_often_has_one_value_anywhere_within_its_bounds() {
+    let format = format("a: u64 in 0..=1e9, b: i64 in -1000..=1000", &[]);
+    let (record, mut random) = (format.record_of("1 2").unwrap().unwrap().record, Random::new(1));
+    let mutants = (0..1000).map(|_| {
+        let recipe = Recipe::Replay { size: u64::MAX, choices: mutate(&record, &mut random) };
+        numbers(&format.generate(&recipe, false).unwrap())
+    });
+    let is_moved = |both: &Vec<i64>| (1000..999_999_000).contains(&both[0]) && both[1] == 2;
+    assert!(mutants.filter(is_moved).count() > 50);
+}
+
+#[test]
+fn a_change_to_a_sample_is_seldom_no_change() {
+    let format = format("a: u8 in 0..=9, b: u8 in 0..=9, c: u8 in 0..=9, d: u8 in 0..=9", &[]);
+    let (record, mut random) =
+        (format.record_of("0 0 0 9").unwrap().unwrap().record, Random::new(1));
+    let is_same = |_: &u32| {
+        let recipe = Recipe::Replay { size: u64::MAX, choices: mutate(&record, &mut random) };
+        numbers(&format.generate(&recipe, false).unwrap()) == [0, 0, 0, 9]
+    };
+    assert!((0..1000).filter(is_same).count() < 30);
 }
