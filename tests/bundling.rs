@@ -305,7 +305,9 @@ fn a_file_that_is_not_the_solution_does_not_stand_for_it() {
         workspace.run(&command).code(2).stderr(contains(complaint));
     }
     workspace.write("crates/p/src/bin/third.rs", ECHO);
-    workspace.run("bundle crates/p/src/bin/other.rs --bin third --no-verify").code(2);
+    for file in ["src/bin/other.rs", "src/main.rs"] {
+        workspace.run(&format!("bundle crates/p/{file} --bin third --no-verify")).code(2);
+    }
     assert_eq!(workspace.list("target/submissions"), [""; 0]);
     for arguments in ["src/main.rs", "Cargo.toml", "src/bin/other.rs --bin other"] {
         workspace.run(&format!("bundle crates/p/{arguments} --no-verify")).success();

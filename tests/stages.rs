@@ -189,3 +189,11 @@ fn an_input_that_is_validated_only_because_the_brute_force_timed_out_counts_in_t
     let rejected = &folder.json(&search, 2)["inputs"][0]["rejected"];
     assert_eq!([&rejected["count"], &rejected["of"]], [1, 1]);
 }
+
+#[test]
+fn a_brute_force_may_crash_on_many_items_that_nobody_told_it_to_decline() {
+    let folder =
+        folder("n: usize in 1..=1e5\nfor _ in 0..n { x: u8 in 1..=9 }", "1\n5\n", "if (0)");
+    folder.script("brute", "exec awk -v RS= '$1 > 30 { exit 1 }'");
+    folder.run("stress --program solution --brute brute --stages many-tests --runs 5").success();
+}

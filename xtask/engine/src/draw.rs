@@ -5,8 +5,9 @@ use crate::{Mix, Random, Recipe, Record, Shape, TreeShape};
 
 /// How many zeros follow a replayed record, besides one for each of its choices.
 const SPARE_ZEROS: u64 = 4096;
-/// For how many choices a record also holds the upper bound. Only short inputs are mutated, which needs those.
-const MOST_BOUNDS: usize = 4096;
+/// For how many choices a record also holds the upper bound. Mutation needs those, and takes only inputs
+/// of a few kilobytes.
+const MOST_BOUNDS: usize = 1 << 16;
 
 /// The kind of input that is being drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]

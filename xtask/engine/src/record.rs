@@ -8,7 +8,7 @@
 pub struct Record {
     /// In the order that they were made.
     pub choices: Vec<u64>,
-    /// The most that each of the first few thousand could have been. A generator does not send these.
+    /// The most that each could have been. A long record lacks the later ones, and a generator sends none.
     pub greatest: Vec<u64>,
     /// For each list, where its "one more" choices are: one for each item, and then the last.
     pub lists: Vec<Vec<usize>>,

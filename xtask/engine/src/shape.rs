@@ -11,12 +11,11 @@ pub enum Pattern {
     Greatest,
     /// One below it. As parents, that makes two long arms, and as pairs it joins their tips.
     NearGreatest,
-    /// A bound such as 10¹² is often an easy case, being even and full of small factors. These three are
-    /// near it, for numbers that are in no list.
+    /// A number in no list is one below its upper bound. A round bound such as 10¹² is often an easy case.
     OneBelow,
-    /// Even, but no multiple of four.
+    /// It is two below. Under a round bound, that is even but no multiple of four.
     TwoBelow,
-    /// The hardest to divide.
+    /// It is the greatest prime, on which a search for factors takes longest.
     GreatestPrime,
     /// All at the lower bound.
     Least,

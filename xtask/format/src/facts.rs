@@ -467,7 +467,7 @@ impl LeafFacts {
     }
 }
 
-pub fn is_one_token(word: &[char]) -> bool {
+fn is_one_token(word: &[char]) -> bool {
     !word.is_empty() && !word.iter().any(|letter| letter.is_whitespace())
 }
 

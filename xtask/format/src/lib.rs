@@ -25,6 +25,7 @@ mod prune;
 mod range;
 mod side;
 mod study;
+mod terminators;
 mod tree;
 mod unique;
 mod walk;

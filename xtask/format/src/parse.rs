@@ -296,7 +296,7 @@ impl<'f> Side<'f> for Parser<'f, '_> {
         };
         self.letters.clear();
         self.letters.extend(token.chars());
-        if self.outline[leaf].terminator.as_ref() != Some(&self.letters) {
+        if !self.outline[leaf].terminators.contains(&self.letters) {
             self.check_word(leaf, token, lengths, alphabet.as_deref())?;
         }
         self.notes.seen.iter_mut().for_each(|seen| seen.leaves[leaf.0].add_word(&self.letters));

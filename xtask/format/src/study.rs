@@ -1,6 +1,6 @@
 //! Holding an outline against the samples, and learning from them what it does not say.
 
-use crate::facts::{Facts, is_one_token};
+use crate::facts::Facts;
 use crate::generate::Assumed;
 use crate::parse::Notes;
 use crate::side::GapOwner;
@@ -48,11 +48,6 @@ pub struct SeenLeaf {
 }
 
 impl Seen {
-    fn nothing(outline: &Outline) -> Self {
-        let leaves = vec![SeenLeaf::default(); outline.leaves.len()];
-        Self { leaves, rounds: vec![0; outline.repeats.len()], ..Self::default() }
-    }
-
     pub fn add_gap(&mut self, owner: GapOwner, blanks: &str) {
         self.gaps.entry(owner).or_insert_with(|| match blanks {
             "" => Gap::Nothing,
@@ -120,23 +115,13 @@ impl Outline {
     }
 
     fn observe(&self, samples: &[&str]) -> Result<Seen, Misfit> {
-        let mut seen = Seen::nothing(self);
+        let leaves = vec![SeenLeaf::default(); self.leaves.len()];
+        let mut seen = Seen { leaves, rounds: vec![0; self.repeats.len()], ..Seen::default() };
         for (index, text) in samples.iter().enumerate() {
             let notes = Notes { seen: Some(&mut seen), script: None };
             self.parse(text, notes).map_err(|breach| Misfit::Sample(index, breach))?;
         }
         Ok(seen)
-    }
-
-    /// A word with no alphabet is passed over, since the samples give it the terminator's letters too.
-    fn note_terminators(&mut self) {
-        let facts = Facts::of(self, &Seen::nothing(self));
-        for (leaf, facts) in self.leaves.iter_mut().zip(facts.leaves) {
-            if matches!(leaf.kind, Kind::Word(Some(_)) | Kind::Line(Some(_))) {
-                leaf.terminator =
-                    facts.pinned.and_then(|word| word.letters()).filter(|word| is_one_token(word));
-            }
-        }
     }
 
     /// A read with no type is an integer, unless a sample has a float there, or else a word.
@@ -176,6 +161,7 @@ impl Outline {
             settle_exit(&mut self.body, &place, is_terminator);
         }
         self.prune();
+        self.note_terminators();
     }
 }
 

@@ -79,8 +79,8 @@ pub struct Leaf {
     pub decimals: Option<u32>,
     /// If there are any, a word is one of these.
     pub words: Vec<String>,
-    /// The word that ends its loop. That need not keep to the length or the alphabet.
-    pub terminator: Option<Vec<char>>,
+    /// The words that end its loop. They need not keep to the length or the alphabet.
+    pub terminators: Vec<Vec<char>>,
     /// What comes before it, unless it opens a list or an item.
     pub gap: Gap,
 }

@@ -110,19 +110,28 @@ impl Options {
     }
 
     /// Any path in a problem's folder names the problem, but another program is not what is bundled.
-    fn require_to_be_bundled(&self, named: &Path, problems: &[Problem]) -> Result<()> {
+    fn require_to_be_bundled<'a>(&self, named: &Path, problems: &'a [Problem]) -> Result<()> {
         let Some(file) = named.canonicalize().ok().filter(|path| path.is_file()) else {
             return Ok(());
         };
-        let within =
-            |problem: &Problem| file.strip_prefix(problem.folder.canonicalize().ok()?).ok();
-        let Some(inner) = problems.iter().find_map(within) else { return Ok(()) };
+        let within = |problem: &'a Problem| {
+            Some((problem, file.strip_prefix(problem.folder.canonicalize().ok()?).ok()?))
+        };
+        let Some((problem, inner)) = problems.iter().find_map(within) else { return Ok(()) };
         let (shown, extension) = (short_path(named), inner.extension().unwrap_or_default());
         if inner.starts_with("cases") || extension == "toml" || extension == "md" {
             return Ok(());
         }
         ensure!(extension == "rs", "only Rust is bundled; submit {shown} as it is");
         ensure!(inner.starts_with("src"), "{shown} is no part of the solution; move it to src/bin");
+        let chosen = self.bin.as_ref().map(|name| problem.alternative(name)).transpose()?;
+        if chosen.as_ref().is_some_and(|chosen| chosen.path == problem.folder.join(inner)) {
+            return Ok(());
+        }
+        ensure!(
+            chosen.is_none() || inner != Path::new("src/main.rs"),
+            "{shown} is the problem's own solution; leave out `--bin`"
+        );
         let alternative = inner.strip_prefix("src/bin").ok().and_then(|path| path.iter().next());
         if let Some(name) = alternative.and_then(|name| Path::new(name).file_stem()) {
             let name = one_line(name.as_encoded_bytes());

@@ -37,7 +37,8 @@ use std::time::Duration;
 use turns::Share;
 
 const CHECK: &[Share] = &[(Stage::Largest, 1, 100)];
-/// `Small` and `Mutated` are cheap, and get the time that the others leave. So those must leave some.
+/// `Small` and `Mutated` are cheap, and get only the time that is left. So the shares of the other stages
+/// are kept low.
 const STRESS: &[Share] = &[
     (Stage::Stored, u64::MAX, 100),
     (Stage::Small, 5, 50),

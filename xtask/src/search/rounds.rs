@@ -1,7 +1,7 @@
 //! Playing rounds on all cores until one fails.
 //!
 //! The failure that is reported is the one with the lowest number. So the result is the same however many
-//! workers there are.
+//! workers there are, but for screening, which goes by how long runs take.
 
 use super::evaluation::{Finding, Status, Worker};
 use super::stages::{Plan, Trial};
@@ -26,7 +26,7 @@ pub const MOST_REPLACEMENTS: usize = 200;
 const MOST_REPLACED_BYTES: u64 = 8 << 20;
 /// By how much the CPU time of one run varies anyway.
 const NOISE: Duration = Duration::from_millis(3);
-/// How many of screening's mixes are run at full size, whatever their time. Every third mix is a
+/// One in this many of screening's mixes is run at full size, whatever its time. Every third mix is a
 /// variation, so a multiple of 3 would choose only those.
 const CHOSEN_ONE_IN: u64 = 25;
 

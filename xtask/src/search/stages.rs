@@ -143,9 +143,9 @@ impl<'a> Plan<'a> {
             }
             Stage::ManyTests => {
                 let trial = made(engine.filter(|_| self.allows_large)?, Recipe::ManyTests(small));
-                // A format's has small values, so a time-out on large ones must not keep the brute force from it.
+                // A format keeps these values small, so a time-out on large ones must not keep the brute force from them.
                 Trial {
-                    brute: if format.is_some() { Brute::MayBeSlow } else { trial.brute },
+                    brute: if format.is_some() { Brute::MayFailOnMany } else { trial.brute },
                     ..trial
                 }
             }

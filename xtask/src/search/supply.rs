@@ -47,7 +47,9 @@ pub enum Brute {
     Trusted,
     /// The input has small values, but nobody has told it which to decline, so it may time out.
     MayBeSlow,
-    /// It may crash too, as by running out of memory.
+    /// The values are small but many, so it may crash too.
+    MayFailOnMany,
+    /// The values are large, so it may time out or crash, as by running out of memory.
     MayFail,
 }
 
@@ -255,6 +257,7 @@ impl<'a> Supply<'a> {
         {
             return Ok(Completed::Case(Answer::Unknown));
         }
+        let may_crash = matches!(brute, Brute::MayFailOnMany | Brute::MayFail);
         Ok(Completed::Case(match desk.ask_brute()? {
             Response::Done(()) => Answer::File(desk.answer.path.clone()),
             Response::Unwritten if self.needs_no_answer => Answer::LeftToChecker,
@@ -265,7 +268,7 @@ impl<'a> Supply<'a> {
                 too_slow_from.fetch_min(bytes / 2, Relaxed);
                 Answer::Unknown
             }
-            Response::Failed(_) if brute == Brute::MayFail || input.has_guesses => Answer::Unknown,
+            Response::Failed(_) if may_crash || input.has_guesses => Answer::Unknown,
             Response::Failed(failure) | Response::TimedOut(failure) => {
                 return Ok(Completed::Failed(failure));
             }

@@ -71,6 +71,17 @@ impl Walk<'_> {
         found.map(|(_, variable)| variable)
     }
 
+    /// An `input!` that mentions a flag may declare a new variable of that name.
+    fn forget_flags_in(&mut self, list: TokenCursor) {
+        let variables = &mut self.frame.variables;
+        for name in list.tokens().iter().filter(|token| token.is_segment()).map(|word| word.name())
+        {
+            if let Some((_, Variable::Flag(_))) = variables.iter().rfind(|known| known.0 == name) {
+                variables.push((name, Variable::Value(None)));
+            }
+        }
+    }
+
     fn arguments(&mut self, mut list: TokenCursor) -> Vec<Option<Stream>> {
         let mut values = Vec::new();
         while !list.is_empty() {
@@ -214,7 +225,10 @@ impl Walk<'_> {
             "print" | "println" => self.write(Stream::Stdout, at),
             "write" | "writeln" => self.write((*arguments.first()?)?, at),
             "panic" | "todo" | "unimplemented" | "unreachable" => self.held = None,
-            "input" => self.read(),
+            "input" => {
+                self.forget_flags_in(list);
+                self.read()
+            }
             _ => {}
         }
         None

@@ -63,6 +63,7 @@ fn every_branch_is_followed() {
         "fn f(io: &mut Io) { if a { return io.write(1) } } f(io); /*!*/exit(0)",
         "const DEBUG: bool = false; io.write(1)?; if DEBUG && a || b { /*!*/println!() }",
         "let mut debug = false; debug = a; io.write(1)?; if debug { /*!*/println!() }",
+        "let debug = false; input! { debug: bool } io.write(1)?; if debug { /*!*/println!() }",
         "let debug = false; let debug = a; io.write(1)?; if debug { /*!*/println!() }",
     ] {
         check(&solving(body), "", false);

@@ -403,11 +403,14 @@ impl<'f> Side<'f> for Writer<'f> {
             .or_else(|| self.echoed(leaf).filter(|_| is_word))
             .and_then(|value| value.letters());
         self.letters.clear();
-        // The terminator is the choice 0, so that shrinking ends the list early.
-        let terminator = self.format.outline[leaf].terminator.as_ref().filter(|&terminator| {
-            self.draw.choose(0, 1, (given.as_ref() != Some(terminator)).into()) == 0
-        });
-        if let Some(terminator) = terminator {
+        // Terminators are the lowest choices, so that shrinking ends the list early.
+        let terminators = &self.format.outline[leaf].terminators;
+        let planned = terminators.iter().take_while(|&word| Some(word) != given.as_ref()).count();
+        let chosen = match terminators.len() as u64 {
+            0 => 0,
+            count => self.draw.choose(0, count, planned as u64),
+        };
+        if let Some(terminator) = terminators.get(chosen as usize) {
             self.letters.extend(terminator);
         } else if let Some(options) = Span::new(0, facts.options.len() as i128 - 1) {
             let planned = facts.options.iter().position(|option| Some(option) == given.as_ref());

@@ -67,7 +67,7 @@ impl Lowering<'_> {
             promise: None,
             decimals: None,
             words: Vec::new(),
-            terminator: None,
+            terminators: Vec::new(),
             gap: Gap::Space,
         }))
     }

@@ -238,3 +238,17 @@ fn an_input_of_lone_numbers_is_also_tried_just_below_its_round_bounds() {
     );
     assert!(made("k: u64 in 1..=1e12, a: [u8 in 1..=9; 9]").is_empty());
 }
+
+#[test]
+fn a_word_is_a_terminator_only_if_it_alone_ends_the_loop() {
+    let is_valid = |guard: &str, text| {
+        let word = "w: Line(3..=3) of \"a-z #\"; k: u8 in 0..=9";
+        format(&format!("loop {{ {word}; if {guard} {{ break }} }}"), &[]).validate(text).is_ok()
+    };
+    for text in ["abc\n1\n->\n0\n", "THE END\n0\n"] {
+        assert!(is_valid("w == \"->\" || k == 9 || \"THE END\" == w", text), "{text}");
+    }
+    assert!(!is_valid("w == \"#\" && k == 0", "#\n5\n#\n0\n"));
+    assert!(!is_valid("w[0] == '#'", "#\n0\n"));
+    assert!(!is_valid("w.len() == 1", "\u{1}\n0\n"));
+}

@@ -1,10 +1,11 @@
 //! What is read out of a Rust solution. Each row is the body of `solve`, and its format.
 
+use gridwalk_format::Outline;
 use gridwalk_reads::Solution;
 use std::collections::HashMap;
 
-/// The format, or else the slip. A blank line in `source` parts the body from other items.
-fn read(source: &str, samples: &[&str]) -> String {
+/// A blank line in `source` parts the body from other items.
+fn outline(source: &str) -> Result<Outline, String> {
     let (body, items) = source.split_once("\n\n").unwrap_or((source, ""));
     let folder = tempfile::tempdir().unwrap();
     let [root, module, library] =
@@ -16,12 +17,14 @@ fn read(source: &str, samples: &[&str]) -> String {
     std::fs::write(module, "pub const MOST: usize = 2 * mine::TEN;").unwrap();
     std::fs::write(&library, "pub const TEN: usize = 10; pub type Value = u8;").unwrap();
     let libraries = HashMap::from([("mine".into(), library)]);
-    match gridwalk_reads::from_solution(&Solution {
-        root: &root,
-        libraries: &libraries,
-        name_of: |_| "s".into(),
-    }) {
-        Err(unread) => unread.slip.to_string(),
+    let solution = Solution { root: &root, libraries: &libraries, name_of: |_| "s".into() };
+    gridwalk_reads::from_solution(&solution).map_err(|unread| unread.slip.to_string())
+}
+
+/// The format, or else the slip.
+fn read(source: &str, samples: &[&str]) -> String {
+    match outline(source) {
+        Err(slip) => slip,
         Ok(outline) => {
             let format = outline.study(samples).unwrap();
             let unchecked = format.unchecked().iter().map(|place| format!("unchecked {place}"));
@@ -150,4 +153,11 @@ fn nothing_is_misread_in_silence() {
         let found = read(source, &[]);
         assert!(found.starts_with("s:1:") && found.contains(slip), "{source}\n{found}");
     }
+}
+
+#[test]
+fn a_word_that_only_gives_an_early_answer_keeps_to_its_declaration() {
+    let source = "for _ in 0..2 { input! { io, w: String(3..=3) of \"a-z\" } if w == \"x\" { return io.writeln(0) } }";
+    let format = outline(source).unwrap().study(&["abc abc"]).unwrap();
+    assert!(format.validate("x abc").is_err());
 }
