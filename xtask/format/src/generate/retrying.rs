@@ -95,7 +95,16 @@ impl Writer<'_> {
             blamed.iter().copied().filter(is_integer).map(|leaf| (leaf, self.latest[leaf.0]));
         let attempt =
             Attempt { start: checkpoint.made, restart: self.draw.made(), tries: checkpoint.tries };
-        if may_try && self.solver.guess(&mut checkpoint.guess, miss, unknowns, attempt) {
+        // A rule such as `where i < 5` may leave the last round to the terminator alone.
+        let to_end = list.filter(|list| {
+            let is_broken = matches!(result, Err(Fault { kind: FaultKind::Broken(_), .. }));
+            is_broken && list.could_end_instead() && checkpoint.ending.is_none()
+        });
+        if let Some(list) = to_end.filter(|_| self.may_go_back()) {
+            self.solver.forget(checkpoint.made, self.draw.made());
+            checkpoint.ending = Some(list.id);
+            self.tries_at_ending.clone_from(&self.tries);
+        } else if may_try && self.solver.guess(&mut checkpoint.guess, miss, unknowns, attempt) {
             self.draw.repeat_chances(&checkpoint.draw);
         } else {
             self.solver.forget(checkpoint.made, self.draw.made());

@@ -105,6 +105,13 @@ pub struct WrittenList {
     leaf: Option<LeafId>,
 }
 
+impl WrittenList {
+    /// Whether this is the last round of a counted loop that a terminator may also end.
+    pub fn could_end_instead(&self) -> bool {
+        self.before_end.is_some() && self.extent == Extent::Exactly(self.open.len)
+    }
+}
+
 impl<'f> Writer<'f> {
     pub fn finish(self) -> Generated {
         let Format { outline, facts, seen, .. } = self.format;

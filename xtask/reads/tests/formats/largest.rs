@@ -252,3 +252,21 @@ fn a_word_is_a_terminator_only_if_it_alone_ends_the_loop() {
     assert!(!is_valid("w[0] == '#'", "#\n0\n"));
     assert!(!is_valid("w.len() == 1", "\u{1}\n0\n"));
 }
+
+#[test]
+fn a_list_gets_its_terminator_where_a_rule_leaves_no_room_for_another_item() {
+    let word = "w: String(1..=5) of \"A-Z\"; if w == \"->\" { break }";
+    for line in [
+        format!("for i in 0..6 {{ {word}; where i < 5 }}"),
+        format!("let words = 0; loop {{ {word}; words += 1; where words <= 5 }}"),
+    ] {
+        let declared = format!("n: usize in 1..=20_000; for _ in 0..n {{ {line} }}");
+        let format = format(&declared, &["2\nAB C ->\n->\n"]);
+        for shape in format.shapes(Shape::ALL) {
+            let input = largest(&format, shape.name);
+            format.validate(text(&input)).unwrap();
+            assert!(text(&input).contains("->"), "{line}, {}", shape.name);
+        }
+        assert_eq!(text(&largest(&format, "random")).matches("->").count(), 20_000, "{line}");
+    }
+}
