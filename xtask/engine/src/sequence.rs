@@ -46,6 +46,17 @@ impl Sequence {
         }
     }
 
+    /// Whether this item alone is left to chance, as in a word that is nearly a palindrome. Unless the shape
+    /// is fixed, a quarter of all sequences have such an item. It is often the last, after all else has gone well.
+    #[inline]
+    pub fn is_at_odd_item(self) -> bool {
+        self.seed.is_some_and(|seed| {
+            let (mut random, last) = (Random::for_part(seed, 0), self.len - 1);
+            random.one_in(4)
+                && self.index % self.len == if random.one_in(2) { last } else { random.up_to(last) }
+        })
+    }
+
     /// The run of equal values that an item is in. Runs are a few items long, or else a few sixteenths of the list.
     fn run_of(self, item: u64, random: &mut Random) -> u64 {
         let (seed, usual) = (random.any(), 2 + random.up_to(3));
@@ -78,16 +89,12 @@ impl Draw {
     /// Plans the number that fits the sequence's pattern. `None` leaves it to chance.
     #[inline]
     pub fn patterned(&mut self, sequence: Sequence, field: Field, span: Span) -> Option<i128> {
-        if sequence.pattern == Pattern::Uniform {
+        if sequence.pattern == Pattern::Uniform || sequence.is_at_odd_item() {
             return None;
         }
         let (width, len, item) = (span.width(), sequence.len, sequence.index % sequence.len);
         // This gives the same numbers for each item, so it can say what holds of the whole list.
         let mut whole = Random::new(sequence.seed.unwrap_or(0));
-        if sequence.seed.is_some() && whole.one_in(4) && whole.up_to(len - 1) == item {
-            // One odd value, as in a word that is nearly a palindrome.
-            return None;
-        }
         let palette = whole.any() ^ field.index;
         let value_of = |id: u64| Random::for_part(palette, id).up_to(width);
         let (mut index, mut last) = (item, len - 1);

@@ -229,7 +229,11 @@ impl<'f> Writer<'f> {
         let facts = &self.format.facts.leaves[leaf.0];
         let echoed = self.echo.repeat(leaf, facts.family, &mut self.draw.random)?;
         let is_counted = self.planting.as_ref().is_some_and(|planting| !planting.only_forbids());
-        (self.tries[leaf.0] == 0 && !is_counted && !facts.is_in_distinct_item).then_some(echoed)
+        // One unknown name among many known ones. A short inner list would bring one in every round.
+        let longest = self.sequences.iter().max_by_key(|sequence| sequence.len);
+        let is_odd = longest.is_some_and(|sequence| sequence.is_at_odd_item());
+        (self.tries[leaf.0] == 0 && !is_counted && !is_odd && !facts.is_in_distinct_item)
+            .then_some(echoed)
     }
 
     pub fn close_list(&mut self, open: OpenList, counters: &[LeafId]) {

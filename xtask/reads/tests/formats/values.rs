@@ -71,6 +71,18 @@ fn a_plain_mix_gives_all_lists_the_same_few_values() {
 }
 
 #[test]
+fn queries_for_known_values_sometimes_end_with_an_unknown_one() {
+    let format = format("a: [u64 in 1..=1e9; 50], queries: [u64 in 1..=1e9; 50]", &[]);
+    let ends_with_the_only_unknown = |&seed: &u64| {
+        let mix = Mix { seed, plain: None, variation: 0, is_reduced: true };
+        let all = numbers(&format.generate(&Recipe::Mixed(mix), false).unwrap());
+        let (known, queries) = all.split_at(50);
+        queries.iter().position(|query| !known.contains(query)) == Some(49)
+    };
+    assert!((0..2000).filter(ends_with_the_only_unknown).count() > 20);
+}
+
+#[test]
 fn one_number_is_often_large_while_all_the_others_are_small() {
     let format = format("a: [u64 in 1..=1e9; 9], k: u64 in 1..=1e9, b: [u64 in 0..=1e8; 9]", &[]);
     let is_lopsided = |&seed: &u64| {
