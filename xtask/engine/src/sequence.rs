@@ -46,10 +46,10 @@ impl Sequence {
         }
     }
 
-    /// Whether this item alone is left to chance, as in a word that is nearly a palindrome. Unless the shape
-    /// is fixed, a quarter of all sequences have such an item. It is often the last, after all else has gone well.
+    /// Whether this item alone leaves the pattern, as in a word that is nearly a palindrome. A quarter of
+    /// the sequences with a seed have such an outlier. Half the time it is last, where solutions are careless.
     #[inline]
-    pub fn is_at_odd_item(self) -> bool {
+    pub fn is_at_outlier(self) -> bool {
         self.seed.is_some_and(|seed| {
             let (mut random, last) = (Random::for_part(seed, 0), self.len - 1);
             random.one_in(4)
@@ -89,7 +89,7 @@ impl Draw {
     /// Plans the number that fits the sequence's pattern. `None` leaves it to chance.
     #[inline]
     pub fn patterned(&mut self, sequence: Sequence, field: Field, span: Span) -> Option<i128> {
-        if sequence.pattern == Pattern::Uniform || sequence.is_at_odd_item() {
+        if sequence.pattern == Pattern::Uniform || sequence.is_at_outlier() {
             return None;
         }
         let (width, len, item) = (span.width(), sequence.len, sequence.index % sequence.len);

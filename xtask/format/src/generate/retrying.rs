@@ -95,10 +95,12 @@ impl Writer<'_> {
             blamed.iter().copied().filter(is_integer).map(|leaf| (leaf, self.latest[leaf.0]));
         let attempt =
             Attempt { start: checkpoint.made, restart: self.draw.made(), tries: checkpoint.tries };
-        // A rule such as `where i < 5` may leave the last round to the terminator alone.
+        // A round that cannot be mended is drawn as the list's terminator. In the last round, a rule such as
+        // `where i < 5` most likely asks for just that, so no tries are spent first.
+        let is_broken = matches!(result, Err(Fault { kind: FaultKind::Broken(_), .. }));
         let to_end = list.filter(|list| {
-            let is_broken = matches!(result, Err(Fault { kind: FaultKind::Broken(_), .. }));
-            is_broken && list.could_end_instead() && checkpoint.ending.is_none()
+            let may_end = is_broken && list.has_terminator() && checkpoint.ending.is_none();
+            may_end && (!may_try || is_blind && list.is_in_last_round())
         });
         if let Some(list) = to_end.filter(|_| self.may_go_back()) {
             self.solver.forget(checkpoint.made, self.draw.made());

@@ -106,9 +106,12 @@ pub struct WrittenList {
 }
 
 impl WrittenList {
-    /// Whether this is the last round of a counted loop that a terminator may also end.
-    pub fn could_end_instead(&self) -> bool {
-        self.before_end.is_some() && self.extent == Extent::Exactly(self.open.len)
+    pub fn has_terminator(&self) -> bool {
+        self.before_end.is_some()
+    }
+
+    pub fn is_in_last_round(&self) -> bool {
+        self.extent == Extent::Exactly(self.open.len)
     }
 }
 
@@ -229,10 +232,11 @@ impl<'f> Writer<'f> {
         let facts = &self.format.facts.leaves[leaf.0];
         let echoed = self.echo.repeat(leaf, facts.family, &mut self.draw.random)?;
         let is_counted = self.planting.as_ref().is_some_and(|planting| !planting.only_forbids());
-        // One unknown name among many known ones. A short inner list would bring one in every round.
-        let longest = self.sequences.iter().max_by_key(|sequence| sequence.len);
-        let is_odd = longest.is_some_and(|sequence| sequence.is_at_odd_item());
-        (self.tries[leaf.0] == 0 && !is_counted && !is_odd && !facts.is_in_distinct_item)
+        // The outlier of a long list repeats nothing, which gives one new value among many known ones.
+        // Short lists are passed over, or each round of the loop around them would have one.
+        let long = self.sequences.iter().rfind(|sequence| sequence.len >= 10);
+        let is_outlier = long.is_some_and(|sequence| sequence.is_at_outlier());
+        (self.tries[leaf.0] == 0 && !is_counted && !is_outlier && !facts.is_in_distinct_item)
             .then_some(echoed)
     }
 

@@ -256,17 +256,21 @@ fn a_word_is_a_terminator_only_if_it_alone_ends_the_loop() {
 #[test]
 fn a_list_gets_its_terminator_where_a_rule_leaves_no_room_for_another_item() {
     let word = "w: String(1..=5) of \"A-Z\"; if w == \"->\" { break }";
-    for line in [
-        format!("for i in 0..6 {{ {word}; where i < 5 }}"),
-        format!("let words = 0; loop {{ {word}; words += 1; where words <= 5 }}"),
-    ] {
-        let declared = format!("n: usize in 1..=20_000; for _ in 0..n {{ {line} }}");
-        let format = format(&declared, &["2\nAB C ->\n->\n"]);
-        for shape in format.shapes(Shape::ALL) {
-            let input = largest(&format, shape.name);
-            format.validate(text(&input)).unwrap();
-            assert!(text(&input).contains("->"), "{line}, {}", shape.name);
-        }
-        assert_eq!(text(&largest(&format, "random")).matches("->").count(), 20_000, "{line}");
+    for rounds in [6, 20] {
+        let line = format!("for i in 0..{rounds} {{ {word}; where i < 5 }}");
+        let format = format(&format!("for _ in 0..20_000 {{ {line} }}"), &[]);
+        let input = largest(&format, "random");
+        format.validate(text(&input)).unwrap();
+        assert_eq!(text(&input).matches("->").count(), 20_000, "{line}");
     }
+    let counted = format!("let words = 0; loop {{ {word}; words += 1; where words <= 5 }}");
+    let input = largest(&format(&counted, &[]), "many-rounds");
+    assert_eq!(text(&input).split_whitespace().position(|word| word == "->"), Some(5));
+}
+
+#[test]
+fn a_last_round_that_can_be_mended_needs_no_terminator() {
+    let round = "x: u64 in 0..=1e9; if x == 0 { break }; y: u64 in 0..=1e9; where x + y == 1e9";
+    let format = format(&format!("for _ in 0..99 {{ for _ in 0..1 {{ {round} }} }}"), &[]);
+    assert!(text(&largest(&format, "random")).split_whitespace().count() > 120);
 }

@@ -72,7 +72,7 @@ fn a_plain_mix_gives_all_lists_the_same_few_values() {
 
 #[test]
 fn queries_for_known_values_sometimes_end_with_an_unknown_one() {
-    let format = format("a: [u64 in 1..=1e9; 50], queries: [u64 in 1..=1e9; 50]", &[]);
+    let format = format("a: [u64 in 1..=1e9; 50], queries: [[u64 in 1..=1e9; 1]; 50]", &[]);
     let ends_with_the_only_unknown = |&seed: &u64| {
         let mix = Mix { seed, plain: None, variation: 0, is_reduced: true };
         let all = numbers(&format.generate(&Recipe::Mixed(mix), false).unwrap());
