@@ -144,7 +144,8 @@ fn a_failure_stands_only_on_an_input_that_the_validator_accepts() {
         contains("the validator rejects 1 stored case, first 2: it is even")
             .and(contains("broke no limit")),
     );
-    folder.run("generate --out made --validator odd --largest").success();
+    let generated = folder.run("generate --out made --validator odd --largest").success();
+    generated.stderr(contains("may be smaller than the largest").and(contains("it is even")));
     assert!(folder.read("made/largest-greatest.in").lines().nth(1).unwrap().starts_with("9999999"));
     folder.script("odd", "exit 127").run("check --program solution --validator odd").code(2);
 }

@@ -97,7 +97,7 @@ fn write_inputs(options: &Options, supply: &Supply) -> Result<(usize, usize)> {
         }
     };
     let new_worker = || Ok((supply.desk()?, Judge::new(&supply.setup.pool)?));
-    let answers = supply.setup.pool.map_with(&trials, new_worker, |(desk, judge), trial| {
+    let written = supply.setup.pool.map_with(&trials, new_worker, |(desk, judge), trial| {
         let (name, mut last) =
             (failures::file_stem(trial.name().trim_start_matches("generated/")), None);
         for trial in std::iter::successors(Some(trial.clone()), Trial::replacement)
@@ -119,7 +119,7 @@ fn write_inputs(options: &Options, supply: &Supply) -> Result<(usize, usize)> {
                     if let Answer::File(_) = answer {
                         write(&options.out.join(format!("{name}.ans")), &desk.answer.contents()?)?;
                     }
-                    return Ok(answer.file().is_some());
+                    return Ok((answer.file().is_some(), last));
                 }
                 Completed::Rejected(rejection) if rejection.is_final => {
                     supply.setup.pool.cancel.check()?;
@@ -133,7 +133,14 @@ fn write_inputs(options: &Options, supply: &Supply) -> Result<(usize, usize)> {
         }
         bail!("no valid input was found for {name}: {}", last.unwrap_or_default())
     })?;
-    Ok((answers.len(), answers.iter().filter(|&&has_answer| has_answer).count()))
+    let rejections = Vec::from_iter(written.iter().filter_map(|(_, last)| last.as_ref()));
+    if let Some(why) = rejections.first().filter(|_| options.largest) {
+        console::status(format!(
+            "note: {} took the place of a rejected one, and may be smaller than the largest: {why}",
+            count(rejections.len(), "input")
+        ));
+    }
+    Ok((written.len(), written.iter().filter(|(has_answer, _)| *has_answer).count()))
 }
 
 /// A file that is there already is left as it is.
