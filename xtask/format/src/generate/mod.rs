@@ -2,12 +2,13 @@
 //!
 //! `sizes.rs` first plans how large each size may be, so that sums, products and the limit on an
 //! input's bytes all hold, in the room that `start.rs` gives a recipe. `writer.rs` then walks the format,
-//! with `values.rs` to plan each value, `echo.rs` to repeat earlier ones,
+//! with `values.rs` to plan each value, `lists.rs` to begin and end lists, `echo.rs` to repeat earlier ones,
 //! `keeping.rs` and `spelling.rs` to keep promises, and `retrying.rs` and `solving.rs` to meet each `where`.
 
 mod echo;
 mod estimate;
 mod keeping;
+mod lists;
 mod retrying;
 mod sizes;
 mod solving;

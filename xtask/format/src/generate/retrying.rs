@@ -3,9 +3,10 @@
 //! A round that breaks a rule is taken back and drawn again, with only the reads at fault changed. So a
 //! rule on each of many items costs a few more draws for each, and not the whole input.
 
+use super::lists::WrittenList;
 use super::solving::{Attempt, Guess};
 use super::text;
-use super::writer::{Drawn, Tally, Writer, WrittenList};
+use super::writer::{Drawn, Tally, Writer};
 use crate::fault::{Fault, FaultKind};
 use crate::*;
 use gridwalk_engine::Style;

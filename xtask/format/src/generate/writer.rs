@@ -2,7 +2,8 @@
 
 use super::Generated;
 use super::echo::Echo;
-use super::keeping::{Keeper, mend_pair};
+use super::keeping::mend_pair;
+use super::lists::WrittenList;
 use super::retrying::Checkpoint;
 use super::solving::Solver;
 use super::spelling::prime_near;
@@ -14,11 +15,14 @@ use crate::range::Range;
 use crate::side::*;
 use crate::study::MOST_PLACES;
 use crate::*;
-use gridwalk_engine::{Draw, Growth, OpenList, Sequence, Span};
+use gridwalk_engine::{Draw, OpenList, Sequence, Span};
 use std::io::Write;
 
 /// Statements seldom bound the sum of sizes that are below this.
 const LARGE_TEST: i128 = 1000;
+/// Only a list of this length breaks its repeats at an outlier. A shorter one is likely to be inside a
+/// loop, and would bring a new value in every round of that.
+const LONG_LIST: u64 = 10;
 
 pub struct Writer<'f> {
     pub format: &'f Format,
@@ -94,27 +98,6 @@ pub struct Tally {
     total: i128,
 }
 
-pub struct WrittenList {
-    pub id: RepeatId,
-    extent: Extent,
-    open: OpenList,
-    /// For a loop with a terminator, how many rounds are planned before it.
-    before_end: Option<u64>,
-    keeper: Option<Keeper>,
-    /// The read that its promises are about.
-    leaf: Option<LeafId>,
-}
-
-impl WrittenList {
-    pub fn has_terminator(&self) -> bool {
-        self.before_end.is_some()
-    }
-
-    pub fn is_in_last_round(&self) -> bool {
-        self.extent == Extent::Exactly(self.open.len)
-    }
-}
-
 impl<'f> Writer<'f> {
     pub fn finish(self) -> Generated {
         let Format { outline, facts, seen, .. } = self.format;
@@ -155,7 +138,7 @@ impl<'f> Writer<'f> {
         &mut self.sequences[last]
     }
 
-    fn tally(&mut self, size: Option<usize>, value: i128) {
+    pub fn tally(&mut self, size: Option<usize>, value: i128) {
         if let Some(tally) = size.map(|size| &mut self.tallies[size]) {
             let total = tally.total.saturating_add(value);
             *tally = Tally { times: tally.times + 1, greatest: tally.greatest.max(value), total };
@@ -181,7 +164,7 @@ impl<'f> Writer<'f> {
     }
 
     #[inline]
-    fn span(&self, leaf: LeafId, range: Range<i128>) -> Walked<Span> {
+    pub fn span(&self, leaf: LeafId, range: Range<i128>) -> Walked<Span> {
         self.format
             .span(leaf, range)
             .ok_or_else(|| self.no_value(leaf, range.low.and(range.high).is_some()))
@@ -226,15 +209,14 @@ impl<'f> Writer<'f> {
         Ok(())
     }
 
-    /// An earlier value to repeat here. None is offered where a rule or a promise would likely refuse it.
+    /// An earlier value to repeat here. None is offered where a rule or a promise would likely refuse it,
+    /// or at a long list's outlier, which gives one new value among many known ones.
     #[inline]
     fn echoed(&mut self, leaf: LeafId) -> Option<Value> {
         let facts = &self.format.facts.leaves[leaf.0];
         let echoed = self.echo.repeat(leaf, facts.family, &mut self.draw.random)?;
         let is_counted = self.planting.as_ref().is_some_and(|planting| !planting.only_forbids());
-        // The outlier of a long list repeats nothing, which gives one new value among many known ones.
-        // Short lists are passed over, or each round of the loop around them would have one.
-        let long = self.sequences.iter().rfind(|sequence| sequence.len >= 10);
+        let long = self.sequences.iter().rfind(|sequence| sequence.len >= LONG_LIST);
         let is_outlier = long.is_some_and(|sequence| sequence.is_at_outlier());
         (self.tries[leaf.0] == 0 && !is_counted && !is_outlier && !facts.is_in_distinct_item)
             .then_some(echoed)
@@ -464,107 +446,16 @@ impl<'f> Side<'f> for Writer<'f> {
         extent: Extent,
         promised: Option<Promised<'f>>,
     ) -> Walked<WrittenList> {
-        let (place, facts) = (&self.format.outline[id].place, &self.format.facts.repeats[id.0]);
-        let target =
-            facts.rounds.and_then(|size| self.targets.get(size)).map_or(1, |&target| target.max(1));
-        let len = match extent {
-            _ if !facts.enders.is_empty() && self.has_nothing_to_echo(id) => 0,
-            // A terminator may end such a loop early, or not come at all.
-            Extent::Exactly(len) if !facts.enders.is_empty() => self.draw.random.up_to(len),
-            Extent::Exactly(len) => len,
-            // A loop such as `while i < n` is likely to be as long as what it counts to.
-            _ if !facts.counters.is_empty() => {
-                let counts = facts.counters.iter().map(|counter| self.latest[counter.0].value);
-                counts.max().and_then(|count| count.try_into().ok()).unwrap_or(1)
-            }
-            _ if facts.rounds == self.format.facts.tests => {
-                1 + self.draw.growth_of_tests(1, target - 1).planned
-            }
-            _ => 1 + self.draw.growth(1, target - 1).planned,
-        };
-        let open = match extent {
-            Extent::Exactly(len) => OpenList::exactly(len),
-            Extent::UntilInputEnds if facts.enders.is_empty() => {
-                OpenList::new(1, Growth { most: u64::MAX, planned: len - 1 })
-            }
-            _ => OpenList::exactly(u64::MAX),
-        };
-        let sequence = self.draw.sequence(len, Part::List(id).key());
-        self.sequences.push(sequence);
-        let mut keeper = None;
-        if let Some(Promised { list, leaf, range }) = promised {
-            self.require_room(len, place)?;
-            let span =
-                if len == 0 { self.span(leaf, range).ok() } else { Some(self.span(leaf, range)?) };
-            if let Some(promise) = span.and_then(|span| list.impossible_promise(len, span)) {
-                let message =
-                    format!("no list of this length and these bounds is `{}`", promise.name());
-                let causes = self.format.outline[leaf].bounds.ends().chain(list.len.given());
-                return Err(broken(place, causes, message));
-            }
-            keeper = span.map(|span| Keeper::new(list, len, span));
-            if let Some(keeper) = keeper.as_mut().filter(|_| self.may_go_back()) {
-                self.plan_promised(list, leaf, len, keeper);
-                self.note_vertices(keeper.span);
-            }
-        }
-        let before_end = (!facts.enders.is_empty()).then_some(len);
-        Ok(WrittenList {
-            id,
-            extent,
-            open,
-            before_end,
-            keeper,
-            leaf: promised.map(|promised| promised.leaf),
-        })
+        self.begin_list(id, extent, promised)
     }
 
     #[inline]
     fn has_next(&mut self, list: &mut WrittenList) -> Walked<bool> {
-        let place = &self.format.outline[list.id].place;
-        self.require_room(0, place)?;
-        if list.extent == Extent::UntilInputEnds
-            && let Some(Value::Bool(has_more)) = self.script.next()
-            && list.before_end.is_none()
-        {
-            list.open.planned = list.open.len + u64::from(has_more);
-        }
-        if let Some(before_end) = list.before_end.filter(|_| self.may_go_back()) {
-            if list.open.len > before_end && self.ending == Some(list.id) {
-                return Err(fault(
-                    place,
-                    FaultKind::Final,
-                    "no values were found that end this loop",
-                ));
-            }
-            self.ending = (list.open.len >= before_end).then_some(list.id);
-            if self.ending.is_some() {
-                self.tries_at_ending.clone_from(&self.tries);
-            }
-        }
-        let is_open_ended =
-            list.before_end.is_none() && self.format.facts.repeats[list.id.0].counters.is_empty();
-        if list.extent == Extent::UntilTold && is_open_ended && list.open.len > MANY_ROUNDS {
-            return Err(fault(place, FaultKind::Final, "this loop does not come to an end"));
-        }
-        self.innermost().index = list.open.len;
-        Ok(self.draw.has_next(&mut list.open))
+        self.begin_item(list)
     }
 
     fn close(&mut self, list: WrittenList) -> Walked<()> {
-        let facts = &self.format.facts.repeats[list.id.0];
-        if list.open.len == 0 {
-            self.text.empty_list(self.format.outline[list.id].between);
-        }
-        if let Some(breach) = list.keeper.as_ref().and_then(Keeper::breach) {
-            let fault = broken(&self.format.outline[list.id].place, [], breach);
-            return Err(fault.blaming(|blame| blame.leaves.extend(list.leaf)));
-        }
-        let terminators = u64::from(list.before_end.is_some());
-        self.tally(facts.rounds, list.open.len.saturating_sub(terminators).into());
-        self.ending = self.ending.filter(|&ending| ending != list.id);
-        self.close_list(list.open, &facts.counters);
-        Ok(())
+        self.end_list(list)
     }
 
     fn checkpoint(&mut self, steps: u64) -> Option<Checkpoint> {
