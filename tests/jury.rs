@@ -102,7 +102,7 @@ mod with_scripts {
             checked_by(&format!("exit {status}"), "--protocol icpc", icpc);
         }
         for broken in
-            ["sleep 60", "kill -SEGV $$", "echo 'Traceback (most recent call last):' >&2; exit 1"]
+            ["sleep 90", "kill -SEGV $$", "echo 'Traceback (most recent call last):' >&2; exit 1"]
         {
             checked_by(broken, "", "JE");
         }

@@ -257,7 +257,8 @@ mod children {
     fn none_outlives_a_normal_end_or_a_time_out() {
         for (ending, status) in [("say ok", 0), ("spin", 1)] {
             let workspace = workspace_with_children(ending);
-            workspace.judge_scripted("--time-limit-ms 500", status);
+            let limit = if status == 0 { 60_000 } else { 1000 };
+            workspace.judge_scripted(&format!("--time-limit-ms {limit}"), status);
             assert_eq!(survivors(&workspace), 0);
         }
     }
@@ -290,7 +291,7 @@ mod children {
 
     #[test]
     fn endless_allocation_is_stopped_early() {
-        let result = verdict_on("fill 1000; sleep", "", "MLE");
+        let result = verdict_on(&"fill 20; nap 200; ".repeat(50), "--time-limit-ms 60000", "MLE");
         assert!((64..900).contains(&(result["memory_kib"].as_u64().unwrap() >> 10)), "{result}");
     }
 }

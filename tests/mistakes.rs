@@ -7,8 +7,11 @@
 use crate::support::*;
 use serde_json::Value;
 
-const MANIFEST: &str = "[package.metadata.judge]\ntry-limits = true\ntime-limit-ms = 1000\n\
+const MANIFEST: &str = "[package.metadata.judge]\ntry-limits = true\n\
     [dependencies]\nshared-io.workspace = true\n[dev-dependencies]\ngridwalk-kit.workspace = true\n";
+
+/// On its worst input, each mistake that must time out would take over 50 times as long.
+const TIGHT_LIMIT_MS: u32 = 200;
 
 /// Adds the problem, and returns its header's verdict.
 fn add(workspace: &TestWorkspace, mistake: &str, is_mended: bool) -> String {
@@ -27,7 +30,10 @@ fn add(workspace: &TestWorkspace, mistake: &str, is_mended: bool) -> String {
     let main = format!(
         "{solve}\nuse shared_io::*;\nconst MENDED: bool = {is_mended};\nfn main() {{ run(solve) }}"
     );
-    workspace.problem(&name, &main, MANIFEST).case(
+    let must_time_out = !is_mended && header("verdict") == "TLE";
+    let limit = if must_time_out { TIGHT_LIMIT_MS } else { 60_000 };
+    let manifest = MANIFEST.replace("try-limits", &format!("time-limit-ms = {limit}\ntry-limits"));
+    workspace.problem(&name, &main, &manifest).case(
         &name,
         "sample",
         header("sample") + "\n",

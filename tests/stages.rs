@@ -106,16 +106,17 @@ fn a_slow_mix_of_shapes() {
         "1\n1\n1\n",
         "",
     );
-    // Each b is looked for in a, from the front, until a greater value comes.
-    folder.write("scan.rs", "fn main() {
+    // It is slow on one mix of shapes, and at full size it would take a minute.
+    folder.write("slow.rs", "fn main() {
         let text = std::io::read_to_string(std::io::stdin()).unwrap();
         let numbers: Vec<u32> = text.split_whitespace().skip(1).map(|word| word.parse().unwrap()).collect();
         let (a, b) = numbers.split_at(numbers.len() / 2);
-        if a[0] < b[0] / 4 && a.is_sorted() && !b.is_sorted() {
-            std::hint::black_box(b.iter().map(|x| a.iter().take_while(|&y| y <= x).count()).sum::<usize>());
+        if a.len() > 1000 && a[0] < b[0] / 4 && a.is_sorted() && !b.is_sorted() {
+            let (started, milliseconds) = (std::time::Instant::now(), if a.len() < 100_000 { 200 } else { 60_000 });
+            while started.elapsed().as_millis() < milliseconds {}
         }
     }");
-    let failure = only("screening", &folder, "scan.rs --time-limit-ms 400", 60);
+    let failure = only("screening", &folder, "slow.rs --time-limit-ms 1000", 60);
     assert!(
         failure["verdict"] == "TLE" && text(&failure["replay"]).contains("--from"),
         "{failure}"
@@ -184,7 +185,7 @@ fn a_slow_validator_is_not_asked_about_a_large_input_that_passes() {
 #[test]
 fn an_input_that_is_validated_only_because_the_brute_force_timed_out_counts_in_the_share() {
     let folder = folder(LIST, "1\n5\n", "if (0)");
-    folder.script("slow", "exec sleep 9").script("never", "exit 3");
+    folder.script("slow", "exec sleep 90").script("never", "exit 3");
     let helpers = "--brute slow --validator never --helper-time-limit-ms 100";
     let search = format!("stress --program solution {helpers} --stages hostile --runs 1 --jobs 1");
     let rejected = &folder.json(&search, 2)["inputs"][0]["rejected"];

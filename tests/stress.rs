@@ -61,7 +61,7 @@ fn a_right_solution_runs_to_its_budget_and_a_broken_helper_stops_it() {
     let faults = [
         ("assert!(count < 3)", "the brute force exited with status 101: it panicked at"),
         (
-            "if count > 2 { std::thread::sleep(std::time::Duration::from_secs(60)) }",
+            "if count > 2 { std::thread::sleep(std::time::Duration::from_secs(90)) }",
             "the brute force timed out",
         ),
     ];
@@ -167,7 +167,7 @@ mod with_scripts {
             .run("stress")
             .code(2)
             .stdout(contains("the generator exited with status 1\noops"));
-        plain("sleep 60", "cat").run("stress").code(2).stdout(contains("the generator timed out"));
+        plain("sleep 90", "cat").run("stress").code(2).stdout(contains("the generator timed out"));
         plain("exit 1", "cat").run("check").code(2).stdout(contains("the generator exited"));
     }
 
