@@ -105,3 +105,79 @@ fn sanitizers_name_the_line_in_c() {
         assert_eq!(hint(options), "with sanitizers: heap-buffer-overflow, at a.c:5");
     }
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_mistake_inside_a_container_gets_the_solutions_line() {
+    needs!("g++");
+    let workspace = TestWorkspace::with_settings("");
+    workspace.write(
+        "a.cpp",
+        "#include <cstdio>
+        #include <numeric>
+        #include <string>
+        #include <vector>
+        int main() { int n; scanf(\"%d\", &n); std::vector<int> a(4, 2e9), none; a.reserve(9); std::string s = \"ab\";
+            if (n == 6) printf(\"wrong %d\", a[n]);
+            if (n == 7) printf(\"wrong %d\", s[n]);
+            if (n == 8) printf(\"wrong %d\", a.at(n));
+            if (n == 9) printf(\"wrong %d\", none.back());
+            if (n == 10) printf(\"wrong %d\", std::accumulate(a.begin(), a.end(), 0));
+        }",
+    );
+    for (line, cause) in [
+        (6, "an index past the end"),
+        (7, "an index past the end"),
+        (8, "std::out_of_range"),
+        (9, "an empty container"),
+        (10, "signed integer overflow"),
+    ] {
+        workspace.case("p", "c", line.to_string(), "1 2");
+        for options in ["", "--checked"] {
+            let report = workspace.json(&format!("check p --program a.cpp {options}"), 1);
+            let hint = hints(&results(&report)[0]);
+            assert!(hint.contains(cause) && hint.ends_with(&format!("at a.cpp:{line}")), "{hint}");
+        }
+    }
+}
+
+#[test]
+fn a_checker_is_advised_only_where_several_answers_are_likely() {
+    let workspace = TestWorkspace::with_settings("");
+    let is_advised = |script: &str, answer: &str| {
+        workspace.case("p", "c", script, answer);
+        hints(&workspace.judge_scripted("", 1)[0]).contains("several answers")
+    };
+    assert!(is_advised("say 2 1", "1 2\n"));
+    assert!(is_advised("say ba", "ab\n"));
+    assert!(!is_advised("nap 0", "1 2\n"));
+    assert!(!is_advised("say 2", "3\n"));
+    assert!(!is_advised("say -1; say YES", "0.5\nNO\n"));
+    workspace.append("crates/p/Cargo.toml", "brute = ['cat']");
+    assert!(!is_advised("say 2 1", "1 2\n"));
+}
+
+#[test]
+fn a_solution_that_opens_files_is_told_of_the_settings() {
+    let workspace = TestWorkspace::with_settings("");
+    workspace.case("p", "c", "1 2", "1 2");
+    let hint = |body: &str| {
+        workspace.write("a.rs", format!("use std::fs::*;\nfn main() {{\n{body}\n}}"));
+        hints(&results(&workspace.json("check p --program a.rs", 1))[0])
+    };
+    let reads = hint("File::open(\"cows.in\").unwrap();");
+    assert!(reads.contains("a.rs:3") && reads.contains("`input-file`"), "{reads}");
+    assert!(hint("File::create(\"cows.out\").unwrap();").contains("`output-file`"));
+    assert!(!hint("// File::create(\"cows.out\").unwrap();").contains("`output-file`"));
+}
+
+#[test]
+fn what_the_user_has_set_is_never_loosened() {
+    let workspace = TestWorkspace::with_settings("");
+    workspace.case("p", "c", "say 0.500004", "0.500000\n");
+    let hint = hints(&workspace.judge_scripted("--absolute-tolerance 1e-6", 1)[0]);
+    assert!(hint.contains("more digits") && !hint.contains("tolerance ="), "{hint}");
+    workspace.case("p", "c", "say 1  2", "1 2\n");
+    let hint = hints(&workspace.judge_scripted("--compare exact", 1)[0]);
+    assert!(hint.contains("only in spacing") && !hint.contains("compare ="), "{hint}");
+}

@@ -147,3 +147,17 @@ fn waiting_for_a_core_does_not_count() {
     rival.wait().unwrap();
     checked.success();
 }
+
+#[test]
+fn an_interactor_that_trips_over_the_end_of_its_input_blames_the_solution() {
+    needs!("python3");
+    let workspace = TestWorkspace::with_settings("interactor = 'judge.py'");
+    workspace.write("crates/p/cases/c.in", "");
+    for read in ["input()", "int(sys.stdin.readline())", "a, b = sys.stdin.readline().split()"] {
+        workspace.write("crates/p/judge.py", format!("import sys\ninput()\n{read}\n"));
+        let left = play(&workspace, "echo 1", "", "WA");
+        assert!(text(&left["message"]).starts_with("ended while the interactor"), "{left}");
+    }
+    workspace.write("crates/p/judge.py", "import sys\nsys.stdin.read()\nmisspelt()\n");
+    play(&workspace, "echo 1", "", "JE");
+}

@@ -169,3 +169,15 @@ fn show_prints_passing_cases_and_fail_fast_stops_at_the_first_failure() {
     }
     assert_eq!(verdicts(&workspace.judge_scripted("--fail-fast", 1)), "1:AC 2:RE");
 }
+
+#[test]
+fn a_generated_input_does_not_adopt_an_answer_that_lies_beside_it() {
+    let workspace = TestWorkspace::with_settings("");
+    workspace.write("crates/p/format.txt", "n: u8 in 1..=9");
+    workspace.write("made/random-1.ans", "theirs").write("made/random-2.out", "theirs");
+    for _ in 0..2 {
+        workspace.run("generate p --out made --count 3").success();
+        let names = "random-1-2.in random-1.ans random-2-2.in random-2.out random-3.in";
+        assert_eq!(workspace.list("made").join(" "), names);
+    }
+}

@@ -9,6 +9,7 @@ mod cases;
 mod ci;
 mod comparing;
 mod contests;
+mod crashes;
 #[cfg(unix)]
 mod formats;
 mod freshness;

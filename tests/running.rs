@@ -95,13 +95,36 @@ fn a_saved_case_says_whose_answer_it_has_and_overwrites_nothing() {
     save("../own", "2\n").code(2).stderr(contains("no name for a case"));
     assert_eq!([saved("own.in"), saved("own.ans")], ["1\nstop\nunread\n", "twice is 2\n"]);
     save("crash", "200\n").code(1).stderr(contains("with no answer"));
-    assert_eq!(workspace.list("crates/p/cases"), ["crash.in", "own.ans", "own.in"]);
+    assert_eq!(
+        workspace.list("crates/p/cases"),
+        ["crash.in", "own.ans", "own.in", "own.unconfirmed"]
+    );
 
     workspace.write("crates/p/examples/brute.rs", ECHO);
     save("sure", "3\n")
         .success()
         .stderr(contains("the brute force's answer, which is not this output"));
     assert_eq!(saved("sure.ans"), "3\n");
+}
+
+#[test]
+fn an_answer_that_came_from_the_solution_neither_accuses_it_nor_vouches_for_it() {
+    let workspace = doubler();
+    workspace.xtask("run p --save own").write_stdin("3\n").assert().success();
+    assert_eq!(verdicts(results(&workspace.json("check", 0))), "own:RAN");
+    workspace.case("p", "sample", "0\n", "twice is 0\n");
+    workspace.run("check").success().stdout(contains("AC p: passed 1 case"));
+
+    workspace.write("crates/p/src/main.rs", DOUBLER.replace("* 2", "* 3"));
+    let differs = contains("that the solution itself gave").and(contains("own.unconfirmed"));
+    workspace.run("check").success().stdout(differs.and(contains("checker").not()));
+
+    // An answer that the user has written is theirs, and so is one whose mark they have deleted.
+    workspace.write("crates/p/cases/own.ans", "twice is 9\n");
+    assert_eq!(verdicts(results(&workspace.json("check", 0))), "own:AC sample:AC");
+    workspace.write("crates/p/cases/own.ans", "twice is 6\r\n").run("check").success();
+    std::fs::remove_file(workspace.path("crates/p/cases/own.unconfirmed")).unwrap();
+    assert_eq!(verdicts(results(&workspace.json("check", 1))), "own:WA sample:AC");
 }
 
 #[cfg(unix)]

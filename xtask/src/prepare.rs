@@ -325,12 +325,14 @@ impl Parts {
             let name = format!("wrong solution `{}`", wrong.name);
             (wrong.clone(), of_the_jury(&name, &wrong.source, settings.limits()))
         };
+        let text = self.solution.as_ref().and_then(ProgramSource::main_text).unwrap_or_default();
+        let rules = Rules { catches_panics: text.contains("catch_unwind"), ..settings.rules() };
         Prepared {
             solution: match &self.solution {
                 Some(source) => built.program_under(source, &settings.limits()),
                 None => Err(Failure::judge_error("no solution was built")),
             },
-            jury: JuryPrograms::new(settings.rules(), helper),
+            jury: JuryPrograms::new(rules, helper),
             wrong_solutions: self.wrong_solutions.iter().map(wrong_solution).collect(),
             built: Arc::clone(built),
             whole_build: None,

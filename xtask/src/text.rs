@@ -95,6 +95,10 @@ pub fn numbered(base: String) -> impl Iterator<Item = String> {
     [base.clone()].into_iter().chain((2..).map(move |number| format!("{base}-{number}")))
 }
 
+pub fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
+    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
 pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     match number.try_into().unwrap_or(u64::MAX) {
         1 => format!("1 {noun}"),

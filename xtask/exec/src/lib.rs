@@ -21,9 +21,11 @@ mod system;
 pub use activity::{Activity, ActivityMeter};
 pub use cancel::{CancelToken, Cancelled};
 pub use compare::{Comparison, Mode, Place};
-pub use limits::{Exit, Limits, Run, Usage};
+pub use limits::{Exit, Limits, Run, ShellLimits, Usage};
 pub use program::Program;
 pub use scratch::{Scratch, ScratchFile};
 pub use stack::with_stack;
 pub use stopwatch::Stopwatch;
-pub use system::{Running, Stream, is_executable, serve_if_launcher, unenforced, wind_down};
+pub use system::{
+    Running, Stream, is_executable, serve_if_launcher, shell_limits, unenforced, wind_down,
+};

@@ -54,6 +54,15 @@ fn wall_time_for(cpu: Duration) -> Duration {
     2 * cpu + Duration::from_secs(1)
 }
 
+/// The limits that the user's shell has put on every program, and that the runner cannot lift.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ShellLimits {
+    pub limits_address_space: bool,
+    pub stack_bytes: Option<u64>,
+    pub file_bytes: Option<u64>,
+    pub cpu: Option<Duration>,
+}
+
 /// What a program and everything that it started have used.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Usage {

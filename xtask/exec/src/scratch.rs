@@ -173,6 +173,17 @@ impl ScratchFile {
         self.tail(u64::MAX)
     }
 
+    /// The text from the first of these marks on. It is empty if there is none.
+    pub fn text_from_first(&self, marks: &[&str]) -> Result<String> {
+        if self.is_empty()? {
+            return Ok(String::new());
+        }
+        let bytes = self.contents()?;
+        let text = String::from_utf8_lossy(&bytes);
+        let start = marks.iter().filter_map(|mark| text.find(mark)).min();
+        Ok(start.map_or(String::new(), |start| text[start..].into()))
+    }
+
     /// The last `most` bytes.
     pub fn tail(&self, most: u64) -> Result<Vec<u8>> {
         (&self.file).seek(SeekFrom::Start(self.len()?.saturating_sub(most)))?;

@@ -32,6 +32,10 @@ pub fn is_executable(_: &Path) -> bool {
     true
 }
 
+pub fn shell_limits() -> crate::ShellLimits {
+    crate::ShellLimits::default()
+}
+
 pub fn unenforced(_: &Limits) -> Option<&'static str> {
     Some("on Windows the memory of a program's children is not counted")
 }

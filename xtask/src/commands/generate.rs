@@ -7,7 +7,7 @@ use crate::project::cases;
 use crate::report::Stage;
 use crate::search::{self, Completed, Depth, Supply, Trial};
 use crate::settings::{Overrides, Role};
-use crate::text::{count, short_path};
+use crate::text::{count, numbered, short_path};
 use crate::{console, failures, files};
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
@@ -115,6 +115,7 @@ fn write_inputs(options: &Options, supply: &Supply) -> Result<(usize, usize)> {
             };
             match completed {
                 Completed::Case(answer) => {
+                    let name = free_name(&options.out, name);
                     write(&options.out.join(format!("{name}.in")), &desk.input.contents()?)?;
                     if let Answer::File(_) = answer {
                         write(&options.out.join(format!("{name}.ans")), &desk.answer.contents()?)?;
@@ -141,6 +142,13 @@ fn write_inputs(options: &Options, supply: &Supply) -> Result<(usize, usize)> {
         ));
     }
     Ok((written.len(), written.iter().filter(|(has_answer, _)| *has_answer).count()))
+}
+
+/// A new input would take an answer that is already there for its own, so it avoids that name.
+fn free_name(folder: &Path, name: String) -> String {
+    let has = |name: &str, extension| folder.join(format!("{name}.{extension}")).exists();
+    let is_free = |name: &String| has(name, "in") || !has(name, "ans") && !has(name, "out");
+    numbered(name).find(is_free).unwrap_or_default()
 }
 
 /// A file that is there already is left as it is.

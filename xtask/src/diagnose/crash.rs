@@ -89,20 +89,43 @@ pub fn is_in_toolchain(place: &str) -> bool {
     folders.iter().any(|folder| place.contains(folder))
 }
 
-/// What a C or C++ sanitizer found first, and where.
-pub fn sanitizer_report(stderr: &str) -> Option<String> {
+/// What the checks of a C or C++ build found first, and at which of the user's lines. The C library's
+/// frames name sources too, which `exists` tells apart, since those are not on this machine.
+pub fn sanitizer_report(stderr: &str, exists: &dyn Fn(&str) -> bool) -> Option<String> {
     let undefined = stderr.lines().find_map(|line| line.split_once(": runtime error: "));
-    if let Some((place, what)) = undefined {
-        return Some(format!("{what}, at {}", short_path(Path::new(place))));
+    let what = match undefined {
+        Some((_, what)) => what.into(),
+        None => library_complaint(stderr).or_else(|| address_error(stderr))?,
+    };
+    let frames = stderr.lines().filter(|line| line.trim_start().starts_with('#'));
+    let named = undefined.map(|(place, _)| place);
+    let mut places = named.into_iter().chain(frames.filter_map(place_in_frame));
+    Some(match places.find(|place| !is_in_toolchain(place) && exists(file_of(place))) {
+        Some(place) => format!("{what}, at {}", short_path(Path::new(place))),
+        None => what,
+    })
+}
+
+/// A failed assertion, or an exception that nothing caught.
+fn library_complaint(stderr: &str) -> Option<String> {
+    if let Some((_, thrown)) = stderr.split_once("after throwing an instance of '") {
+        return Some(format!("it threw {}", thrown.split('\'').next()?));
     }
+    let (_, assertion) = stderr.split_once("Assertion '")?;
+    let (condition, _) = assertion.split_once("' failed")?;
+    Some(if condition.contains("empty()") {
+        "an item of an empty container".into()
+    } else if condition.starts_with("__") && condition.contains("size()") {
+        "an index past the end".into()
+    } else {
+        format!("the library's assertion `{condition}` failed")
+    })
+}
+
+fn address_error(stderr: &str) -> Option<String> {
     let (_, report) = stderr.split_once("ERROR: AddressSanitizer: ")?;
     let kind = report.split_whitespace().next()?;
-    let frames = report.lines().filter(|line| line.trim_start().starts_with('#'));
-    let mut places = frames.filter_map(place_in_frame);
-    Some(match places.find(|place| !is_in_toolchain(place)) {
-        Some(place) => format!("{kind}, at {}", short_path(Path::new(place))),
-        None => kind.into(),
-    })
+    Some(if kind == "ABRT" { "it aborted" } else { kind }.into())
 }
 
 /// The end of a line such as "#1 0x55 in f(int, int) /my work/a.cpp:7".
@@ -152,6 +175,8 @@ note: Some details are omitted
 
     #[test]
     fn a_sanitizers_report_gives_the_kind_and_the_line() {
+        let sanitizer_report =
+            |stderr: &str| sanitizer_report(stderr, &|file| file.ends_with("a.cpp"));
         let undefined = "debug\n/w/a.cpp:5:10: runtime error: division by zero\n";
         assert_eq!(sanitizer_report(undefined).unwrap(), "division by zero, at /w/a.cpp:5:10");
         let address = "==7==ERROR: AddressSanitizer: heap-buffer-overflow on address 0x60\n\

@@ -4,7 +4,9 @@ mod crash;
 mod rerun;
 mod source;
 
-use crate::judge::{Failure, Verdict};
+pub use rerun::with_backtraces;
+
+use crate::judge::{Evidence, Excerpt, Failure, Verdict};
 use crate::prepare::{Prepared, Setup};
 use crate::report::{CaseResult, Origin, Stage};
 use crate::settings::Role;
@@ -65,7 +67,12 @@ pub fn add_next_steps(
         [command(&["run"]), solution_args.into(), option("input", short_path(input))].concat()
     });
     let is_wrong = first.outcome.verdict() == Verdict::WrongAnswer;
-    if is_wrong && first.origin == Origin::Stored && jury.rules.checker.is_none() {
+    let has_other_judge = jury.rules.checker.is_some() || problem.helper(Role::Brute).is_some();
+    if is_wrong
+        && !has_other_judge
+        && first.origin == Origin::Stored
+        && may_be_right_too(&first.outcome.evidence)
+    {
         let hint = match problem.package {
             Some(_) => format!(
                 "if several answers are right, write a checker with `{}`, or set `compare = \"none\"`",
@@ -75,6 +82,17 @@ pub fn add_next_steps(
         };
         add(first, vec![hint]);
     }
+}
+
+/// Whether the answer looks like something built, such as a list or a word. Where each line is one
+/// number, or a yes or a no, there is seldom more than one right answer.
+fn may_be_right_too(evidence: &Evidence) -> bool {
+    let Excerpt::Window(answer) = &evidence.expected else { return false };
+    let is_plain = |line: &str| {
+        let verdicts = ["", "yes", "no", "possible", "impossible"];
+        line.parse::<f64>().is_ok() || verdicts.contains(&line.to_lowercase().as_str())
+    };
+    evidence.has_output && !answer.lines.iter().all(|line| is_plain(line.to_string().trim()))
 }
 
 /// They go first, since they name a line of the solution, or else are the only ones.

@@ -9,6 +9,7 @@ use crate::report::CaseResult;
 use crate::text::printable;
 use anyhow::Result;
 use gridwalk_exec::{Limits, Program};
+use std::ffi::OsString;
 use std::path::Path;
 use std::time::Duration;
 
@@ -54,7 +55,8 @@ pub fn hints(setup: &Setup, prepared: &Prepared, result: &CaseResult) -> Result<
     }
 
     let Some(panic) = Panic::find(&stderr) else {
-        let report = crash::sanitizer_report(&stderr);
+        let report =
+            crash::sanitizer_report(&stderr, &|file| setup.workspace.root.join(file).is_file());
         return Ok(report.map(|report| format!("with sanitizers: {report}")).into_iter().collect());
     };
     let backtrace = Backtrace::find(&stderr);
@@ -73,6 +75,20 @@ pub fn hints(setup: &Setup, prepared: &Prepared, result: &CaseResult) -> Result<
         hints.extend(backtrace.listing());
     }
     Ok(hints)
+}
+
+/// The program, set to print where it was when it crashed. `rust_style` is Rust's setting for that.
+pub fn with_backtraces(program: &Program, rust_style: OsString) -> Program {
+    let mut program = program.clone().with_variable(BACKTRACE_VARIABLE, rust_style);
+    for (name, options) in &mut program.environment {
+        // The C++ library's own checks only call `abort`, and name a line of the library.
+        match name.as_str() {
+            "ASAN_OPTIONS" => options.push(":handle_abort=1"),
+            "UBSAN_OPTIONS" => options.push(":print_stacktrace=1"),
+            _ => {}
+        }
+    }
+    program
 }
 
 /// The solution's source, if a build of it would check more than the one that failed.
@@ -101,6 +117,6 @@ fn stderr_of(setup: &Setup, program: Program, rules: &Rules, input: &Path) -> Re
         answer: answer.map(std::path::absolute).transpose()?.map_or(Answer::Unknown, Answer::File),
     };
     let mut judge = Judge::new(&setup.pool)?;
-    judge.judge(rules, &program.with_variable(BACKTRACE_VARIABLE, "1"), &case)?;
+    judge.judge(rules, &with_backtraces(&program, "1".into()), &case)?;
     Ok(without_mirrors(&printable(judge.stderr.tail(REPORT_BYTES)?)))
 }

@@ -1,23 +1,33 @@
 //! Mistakes with input and output that show in the source of a solution that has failed.
 
 use crate::crates::output_mistake_in_file;
-use crate::files;
-use crate::judge::{Outcome, Verdict};
+use crate::judge::{Outcome, SolutionFiles, Verdict};
 use crate::prepare::Prepared;
 use crate::project::ProgramSource;
-use crate::settings::NamedProgram;
-use crate::text::one_line;
-use std::io::Read;
-use std::path::{Path, PathBuf};
+use crate::text::{one_line, short_path};
 
-const LONGEST_SOURCE: u64 = 4 << 20;
+/// How C, C++, Rust, Python and Java open a file, once the name is a literal on the same line.
+const OPENERS: [&str; 6] =
+    ["open(", "fstream ", "File::create(", "read_to_string(", "new File", "new PrintWriter("];
 
 pub fn hints(prepared: &Prepared, outcome: &Outcome) -> Vec<String> {
-    let Some(path) = prepared.source.as_ref().and_then(main_file) else { return Vec::new() };
-    let Some(source) = read_text(&path) else { return Vec::new() };
+    let main =
+        prepared.source.as_ref().and_then(|source| source.main_file().zip(source.main_text()));
+    let (Some((path, source)), Ok(jury)) = (main, &prepared.jury) else { return Vec::new() };
     let mut hints = Vec::new();
-    let input_file = prepared.jury.as_ref().ok().and_then(|jury| jury.rules.files().input);
-    if let Some(name) = input_file.filter(|name| !may_open(&source, name)) {
+    let files = jury.rules.files();
+    if files == SolutionFiles::default()
+        && jury.rules.interactor.is_none()
+        && !outcome.evidence.has_output
+        && let Some(line) = line_that_opens_a_file(&source)
+    {
+        hints.push(format!(
+            "it printed nothing, and opens a file at {}:{line}; if the judge wants files, \
+             set `input-file` and `output-file`",
+            short_path(&path)
+        ));
+    }
+    if let Some(name) = files.input.filter(|name| !may_open(&source, name)) {
         hints.push(format!("the input is in the file `{}`, and stdin is empty", one_line(name)));
     }
     // A crate with such a mistake is refused before it runs.
@@ -30,19 +40,23 @@ pub fn hints(prepared: &Prepared, outcome: &Outcome) -> Vec<String> {
     hints
 }
 
-fn main_file(source: &ProgramSource) -> Option<PathBuf> {
-    match source {
-        ProgramSource::Target(target) => Some(target.path.clone()),
-        ProgramSource::Named(NamedProgram::Text { text, folder }) => Some(folder.join(text)),
-        ProgramSource::Named(NamedProgram::Words { .. }) => None,
+/// Lines under an `#if` are passed over, since they are usually for the author's machine alone.
+fn line_that_opens_a_file(source: &str) -> Option<usize> {
+    let mut open_conditions = 0;
+    for (line, number) in source.lines().map(str::trim).zip(1..) {
+        if line.starts_with("#if") {
+            open_conditions += 1;
+        } else if line.starts_with("#endif") {
+            open_conditions -= 1;
+        }
+        let code = line.split("//").next().unwrap_or(line);
+        let names_a_file = code.contains(['"', '\'']) && !code.contains("/dev/");
+        let opens = OPENERS.iter().any(|opener| code.contains(opener));
+        if opens && names_a_file && open_conditions <= 0 && !code.starts_with('#') {
+            return Some(number);
+        }
     }
-}
-
-/// `None` for a folder or a compiled program.
-fn read_text(path: &Path) -> Option<String> {
-    let mut bytes = Vec::new();
-    files::open(path).ok()?.take(LONGEST_SOURCE).read_to_end(&mut bytes).ok()?;
-    (!bytes.contains(&0)).then(|| String::from_utf8_lossy(&bytes).into_owned())
+    None
 }
 
 /// The name is often put together from the problem's own and an ending, so its first part will do.

@@ -2,7 +2,7 @@
 //! and any other program is run afresh for each. `gridwalk_engine::protocol` describes the conversation.
 
 use super::Response;
-use crate::judge::{Excerpt, Failure, SolutionFiles, Verdict, failed_run};
+use crate::judge::{Excerpt, Failure, SolutionFiles, Verdict, crash_report, failed_run};
 use crate::pool::Pool;
 use crate::settings::Role;
 use anyhow::Result;
@@ -215,7 +215,7 @@ impl Helper {
         if run.exit != Exit::Status(0) {
             self.scratch.require_room()?;
         }
-        Ok(match failed_run(run, &self.limits, &Excerpt::of_stderr(&self.stderr)?.to_string()) {
+        Ok(match failed_run(run, &self.limits, &crash_report(run, &self.stderr)?) {
             _ if run.exit == Exit::Status(UNWRITTEN) => Response::Unwritten,
             Some(failure) if failure.verdict == Verdict::TimeLimit => {
                 self.timed_out(&failure.message)

@@ -174,7 +174,8 @@ impl Pair<'_> {
         let ended = self.interactor.wait(self.cancel)?;
         // An interactor that hangs is why the solution was kept waiting.
         let is_ruling_first = ended.exit == Exit::Stopped;
-        Ok(Ending { run, ruling: self.jury.ruling(&ended)?, is_ruling_first, was_deadlocked })
+        let ruling = self.jury.ruling_after_solution(&ended)?;
+        Ok(Ending { run, ruling, is_ruling_first, was_deadlocked })
     }
 
     fn ruling(&self, ended: Option<&Run>) -> Result<Option<Failure>> {

@@ -2,6 +2,7 @@
 
 use super::excerpt::Excerpt;
 use super::score::{FullScore, Score};
+use super::thread_crash::crash_report;
 use super::verdict::{Failure, Verdict, abnormal_end};
 use anyhow::Result;
 use gridwalk_exec::{Exit, Limits, Program, Run, Running, Scratch, ScratchFile, Stream};
@@ -10,6 +11,16 @@ use std::path::{MAIN_SEPARATOR_STR, Path};
 
 /// testlib puts a score before its message, which it cuts at 32,000 bytes.
 const LONGEST_MESSAGE: u64 = 128 << 10;
+
+/// How programs in Python and Java crash when they read past the end of their input.
+const ENDS_OF_INPUT: [&str; 6] = [
+    "EOFError",
+    "with base 10: ''",
+    "could not convert string to float: ''",
+    ", got 0)",
+    "java.util.NoSuchElementException",
+    "Cannot parse null string",
+];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Protocol {
@@ -78,7 +89,7 @@ impl JuryProgram<'_> {
         let said = self.feedback("judgemessage.txt")?.unwrap_or_else(|| stderr.clone());
         let said =
             if said.trim().is_empty() { String::new() } else { format!(": {}", said.trim()) };
-        if let Some(failure) = abnormal_end(run, &self.limits, &stderr) {
+        if let Some(failure) = abnormal_end(run, &self.limits, &crash_report(run, self.stderr)?) {
             return Ok(Some(Failure::of_helper(self.role, failure.message + &said)));
         }
         let wrong = |what: &str| {
@@ -99,6 +110,18 @@ impl JuryProgram<'_> {
             None if self.protocol.rejects(status) && !has_thrown(&stderr) => wrong("rejected it"),
             None => broken(&format!("failed with status {status}")),
         })
+    }
+
+    /// As [`Self::ruling`], for an interactor whose input was closed because the solution had ended.
+    pub fn ruling_after_solution(&self, run: &Run) -> Result<Option<Failure>> {
+        let ruling = self.ruling(run)?;
+        let has_crashed = ruling.as_ref().is_some_and(|f| f.verdict == Verdict::JudgeError);
+        let stderr = Excerpt::of_stderr(self.stderr)?.to_string();
+        if has_crashed && ENDS_OF_INPUT.iter().any(|words| stderr.contains(words)) {
+            let message = "ended while the interactor was waiting to hear more from it";
+            return Ok(Some(Failure::new(Verdict::WrongAnswer, message)));
+        }
+        Ok(ruling)
     }
 
     fn score(&self, status: i32) -> Result<Option<Score>> {

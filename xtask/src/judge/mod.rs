@@ -4,6 +4,7 @@ mod conversation;
 mod excerpt;
 mod interaction;
 mod jury;
+mod machine;
 mod near_miss;
 mod outcome;
 mod panic;
@@ -11,7 +12,7 @@ mod rules;
 mod saved;
 mod score;
 mod solution_files;
-#[allow(dead_code)]
+mod thread_crash;
 mod validator;
 mod verdict;
 mod window;
@@ -23,7 +24,7 @@ pub use outcome::{Evidence, Outcome};
 pub use panic::Panic;
 pub use rules::{Answer, Case, Rules};
 pub use solution_files::SolutionFiles;
-#[allow(unused_imports)]
+pub use thread_crash::crash_report;
 pub use validator::{Validator, Validity};
 pub use verdict::{Failure, Status, Verdict, failed_run};
 pub use window::{Line, Window};
@@ -97,6 +98,10 @@ impl Judge {
         } else {
             self.run_with_files(solution, rules.limits, &rules.files(), input.into())?
         };
+        if rules.catches_panics && run.exit == Exit::Status(0) {
+            // A panic that is caught is reported just as one that ends a thread.
+            failure.take_if(|failure| failure.has_panicked());
+        }
         if case.answer == Answer::Missing && rules.need_an_answer() {
             let input = short_path(&case.input);
             failure =
@@ -111,14 +116,10 @@ impl Judge {
                 (None, None) => None,
             };
         }
-        let mut outcome =
-            Outcome { failure, is_uncompared: rules.take_any_output(), usage: run.usage, evidence };
+        let is_uncompared = rules.take_any_output();
+        let mut outcome = Outcome { failure, is_uncompared, usage: run.usage, evidence };
         if let Some(failure) = &mut outcome.failure {
             self.scratch.require_room()?;
-            let stderr = Excerpt::of_stderr(&self.stderr)?.to_string();
-            if let Some(cause) = verdict::starved_thread(failure, &stderr) {
-                *failure = cause;
-            }
             match saved::remark_on_input(&case.input) {
                 Ok(remark) => failure.message += remark,
                 Err(fault) => *failure = Failure::judge_error(fault),
@@ -132,6 +133,7 @@ impl Judge {
     pub fn add_texts(&self, case: &Case, evidence: &mut Evidence) -> Result<()> {
         evidence.input = Excerpt::of_file(&case.input).unwrap_or_default();
         evidence.stderr = Excerpt::of_stderr(&self.stderr)?;
+        evidence.has_output = !self.output.is_empty()?;
         if evidence.output.is_empty() {
             evidence.output = Excerpt::of_file(&self.output.path)?;
         }
@@ -154,11 +156,10 @@ impl Judge {
 
     /// Whether the solution's last run failed, before its output is looked at.
     fn failure_of(&self, run: &Run, limits: &Limits) -> Result<Option<Failure>> {
-        if run.exit == Exit::Status(0) {
-            return Ok(failed_run(run, limits, ""));
+        if run.exit != Exit::Status(0) {
+            self.scratch.require_room()?;
         }
-        self.scratch.require_room()?;
-        Ok(failed_run(run, limits, &Excerpt::of_stderr(&self.stderr)?.to_string()))
+        Ok(failed_run(run, limits, &crash_report(run, &self.stderr)?))
     }
 
     fn compare(

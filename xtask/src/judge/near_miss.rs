@@ -11,35 +11,43 @@ use std::io::Take;
 const TOLERANCES: [f64; 5] = [1e-9, 1e-6, 1e-5, 1e-4, LOOSEST_TOLERANCE];
 const LOOSEST_TOLERANCE: f64 = 1e-3;
 
+const IMPRECISE: &str = "the output is close, but not within the tolerance; print more digits, \
+                         or work with more precision";
+
 /// Opens the answer and the output at their starts.
 type Texts<'a> = &'a dyn Fn() -> Result<[Take<File>; 2]>;
 
-/// What differs, and the settings that would allow it, for an output that `strict` has rejected.
+/// What differs, for an output that `strict` has rejected. It names the settings that would allow that,
+/// unless the user has set them already: those are the judge's rules.
 pub fn hint(strict: Comparison, texts: Texts) -> Result<Option<String>> {
     let Some(lenient) = least_lenient(strict, texts)? else { return Ok(None) };
+    let tolerances = |c: Comparison| (c.absolute_tolerance, c.relative_tolerance);
     let (mut differences, mut settings) = (Vec::new(), Vec::new());
+    if let Some(most) = lenient.absolute_tolerance
+        && tolerances(lenient) != tolerances(strict)
+    {
+        if tolerances(strict) != (None, None) {
+            return Ok(Some(IMPRECISE.into()));
+        }
+        differences.push("the last digits of floats");
+        settings
+            .extend(["absolute", "relative"].map(|kind| format!("`{kind}-tolerance = {most:e}`")));
+    }
     if lenient.ignore_case != strict.ignore_case {
         differences.push("letter case");
         settings.push("`ignore-case = true`".into());
     }
     if lenient.mode != strict.mode {
-        let mode = if lenient.mode == Mode::Lines { "lines" } else { "tokens" };
         differences.push("spacing");
-        settings.push(format!("`compare = \"{mode}\"`"));
+        if strict.mode == Mode::default() {
+            settings.push("`compare = \"tokens\"`".into());
+        }
     }
-    let tolerances = |c: Comparison| (c.absolute_tolerance, c.relative_tolerance);
-    if let Some(most) = lenient.absolute_tolerance
-        && tolerances(lenient) != tolerances(strict)
-    {
-        differences.push("the last digits of floats");
-        settings
-            .extend(["absolute", "relative"].map(|kind| format!("`{kind}-tolerance = {most:e}`")));
+    let mut hint = format!("the output differs only in {}", differences.iter().join(" and "));
+    if !settings.is_empty() {
+        hint += &format!("; if the judge allows that, set {}", settings.iter().join(" and "));
     }
-    Ok(Some(format!(
-        "the output differs only in {}; if the judge allows that, set {}",
-        differences.iter().join(" and "),
-        settings.iter().join(" and ")
-    )))
+    Ok(Some(hint))
 }
 
 /// Starts from a comparison that forgives all three, and takes back whatever is not needed.
@@ -66,10 +74,8 @@ fn least_lenient(strict: Comparison, texts: Texts) -> Result<Option<Comparison>>
     if passes(Comparison { ignore_case: strict.ignore_case, ..lenient })? {
         lenient.ignore_case = strict.ignore_case;
     }
-    for mode in [strict.mode, Mode::Lines] {
-        if passes(Comparison { mode, ..lenient })? {
-            return Ok(Some(Comparison { mode, ..lenient }));
-        }
+    if passes(Comparison { mode: strict.mode, ..lenient })? {
+        lenient.mode = strict.mode;
     }
     Ok(Some(lenient))
 }
@@ -113,9 +119,10 @@ mod tests {
         );
         assert!(usual("2", "2.0").contains("1e-9"));
         let exact = Comparison { mode: Mode::Exact, ..Comparison::default() };
-        assert_eq!(hinted(exact, "1\n", "1 \n").unwrap(), "spacing; `compare = \"lines\"`");
+        assert_eq!(hinted(exact, "1\n", "1 \n").unwrap(), "spacing");
         let tolerant = within(1e-6, Comparison::default());
         assert_eq!(hinted(tolerant, "a 1.0", "A 1").unwrap(), "letter case; `ignore-case = true`");
+        assert_eq!(hinted(tolerant, "1.0", "1.00001").unwrap(), IMPRECISE);
     }
 
     #[test]

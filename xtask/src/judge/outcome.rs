@@ -21,6 +21,8 @@ pub struct Evidence {
     pub output: Excerpt,
     pub conversation: Excerpt,
     pub stderr: Excerpt,
+    /// False if the solution printed nothing at all.
+    pub has_output: bool,
 }
 
 impl Evidence {

@@ -1,9 +1,10 @@
 //! Verdicts, and the pure function that gives one to a run.
 
 use super::panic::Panic;
+use super::{machine, thread_crash};
 use crate::text::mebibytes;
 use anyhow::anyhow;
-use gridwalk_exec::{Exit, Limits, Run};
+use gridwalk_exec::{Exit, Limits, Run, shell_limits};
 use itertools::Itertools;
 use std::fmt;
 use std::str::FromStr;
@@ -100,6 +101,18 @@ impl Failure {
         Self { crash_site: Some(site), ..Self::new(Verdict::RuntimeError, message) }
     }
 
+    fn crash_of_thread(cause: &str) -> Self {
+        if machine::was_refused_memory(cause) {
+            return Self::new(Verdict::MemoryLimit, REFUSED);
+        }
+        // An exception's message varies with the input, and its type does not.
+        let kind = cause.split(':').next().unwrap_or(cause);
+        let site =
+            cause.strip_prefix("it ").and_then(|panic| panic.split(": ").next()).unwrap_or(kind);
+        let failure = Self::new(Verdict::RuntimeError, format!("crashed in a thread: {cause}"));
+        Self { crash_site: Some(site.into()), ..failure }
+    }
+
     pub fn has_panicked(&self) -> bool {
         self.crash_site.as_deref().and_then(Panic::find).is_some()
     }
@@ -122,32 +135,25 @@ impl Failure {
 /// What a Rust program prints when its stack overflows.
 const OVERFLOWED: &str = "has overflowed its stack";
 
-/// What Rust, C++, Python and Java print when an allocation is refused outright.
-const REFUSALS: [&str; 4] =
-    ["memory allocation of ", "std::bad_alloc", "\nMemoryError", "OutOfMemoryError"];
 const REFUSED: &str = "asked for more memory than the system would give";
-
-/// The cause of a wrong answer, if a Python thread ran out of memory. The program then exits with 0.
-pub fn starved_thread(failure: &Failure, stderr: &str) -> Option<Failure> {
-    let has_starved = stderr.contains("Exception in thread") && stderr.contains("\nMemoryError");
-    (failure.verdict == Verdict::WrongAnswer && has_starved)
-        .then(|| Failure::new(Verdict::MemoryLimit, REFUSED))
-}
 
 /// Whether a run broke a limit or crashed. An exit status is left for the caller to interpret.
 pub fn abnormal_end(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure> {
     let (usage, time_limit) = (&run.usage, limits.cpu.as_millis());
-    let was_refused = run.exit != Exit::Status(0) && REFUSALS.iter().any(|r| stderr.contains(r));
     let (verdict, message) = if usage.output_bytes > limits.output_bytes {
         (Verdict::OutputLimit, format!("wrote more than {}", mebibytes(limits.output_bytes)))
     } else if usage.memory_bytes > limits.memory_bytes {
         let (used, limit) = (mebibytes(usage.memory_bytes), mebibytes(limits.memory_bytes));
         (Verdict::MemoryLimit, format!("reached {used}; the limit is {limit}"))
-    } else if was_refused {
-        (Verdict::MemoryLimit, REFUSED.into())
     } else if usage.cpu > limits.cpu {
         let used = usage.cpu.as_millis();
         (Verdict::TimeLimit, format!("reached {used} ms of CPU time; the limit is {time_limit} ms"))
+    } else if run.exit == Exit::Status(0) {
+        return thread_crash::cause(stderr).map(|cause| Failure::crash_of_thread(&cause));
+    } else if let Some(trouble) = machine::trouble(run, limits, &shell_limits(), stderr) {
+        (Verdict::JudgeError, trouble)
+    } else if machine::was_refused_memory(stderr) {
+        (Verdict::MemoryLimit, REFUSED.into())
     } else {
         match &run.exit {
             Exit::Status(_) => return None,

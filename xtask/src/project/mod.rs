@@ -9,6 +9,7 @@ pub mod languages;
 pub mod links;
 mod loading;
 pub mod lock_file;
+mod main_file;
 pub mod manifest;
 mod mentions;
 mod mirror;

@@ -2,6 +2,7 @@
 
 use crate::judge::{Failure, Outcome, Status, Verdict};
 use crate::project::Problem;
+use crate::text::one_line;
 use gridwalk_exec::{Limits, Usage};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -50,6 +51,8 @@ pub struct CaseResult {
     pub stage: Option<Stage>,
     pub outcome: Outcome,
     pub input_file: Option<PathBuf>,
+    /// Whether the output differs from an answer that was only the solution's earlier output.
+    pub has_changed: bool,
     /// For a failure, a drawing of the input.
     pub picture: Option<PathBuf>,
     /// For a failure, the words of the command that repeats it.
@@ -260,7 +263,10 @@ impl ProblemReport {
 
     /// Whether it has passed although nothing judged its outputs.
     pub fn is_uncompared(&self) -> bool {
-        self.failures().is_empty() && self.results.iter().any(|result| result.outcome.is_uncompared)
+        let is_uncompared = |result: &CaseResult| result.outcome.is_uncompared;
+        self.failures().is_empty()
+            && !self.results.is_empty()
+            && self.results.iter().all(is_uncompared)
     }
 
     /// Its verdict, as users are shown it.
@@ -276,7 +282,14 @@ impl ProblemReport {
                 count * 100 / of
             )
         });
-        self.notes.iter().chain(&self.assumptions).cloned().chain(rejected).collect()
+        let changed = self.results.iter().filter(|result| result.has_changed).map(|result| {
+            let name = one_line(&result.name);
+            format!(
+                "the output on {name} differs from the answer that the solution itself gave when the case was \
+                 saved; write the right one into {name}.ans, or delete {name}.unconfirmed if that one is right"
+            )
+        });
+        self.notes.iter().chain(&self.assumptions).cloned().chain(rejected).chain(changed).collect()
     }
 
     /// Whether it has passed a check that left its limits untried.
@@ -325,6 +338,7 @@ impl CaseResult {
             stage: None,
             outcome,
             input_file: None,
+            has_changed: false,
             picture: None,
             repeat: Vec::new(),
             debug: None,

@@ -18,8 +18,11 @@ const MOST_CONSTANTS: usize = 64;
 pub fn gather(supply: &Supply, stored: &CaseSet) -> Material {
     let len = |path: &std::path::Path| path.metadata().map_or(u64::MAX, |found| found.len());
     // A case with settings of its own could be misjudged under the problem's.
-    let cases =
-        stored.cases.iter().filter(|stored| stored.settings.is_null()).map(|stored| &stored.case);
+    let cases = stored
+        .cases
+        .iter()
+        .filter(|stored| stored.settings.is_null() && !stored.is_unconfirmed)
+        .map(|stored| &stored.case);
     let cases = cases
         .filter(|case| len(&case.input) <= LARGEST_FILE)
         .sorted_by_cached_key(|case| len(&case.input));

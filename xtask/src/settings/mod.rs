@@ -150,6 +150,7 @@ impl Settings {
             checker_arguments: self.checker_arguments.clone(),
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
+            catches_panics: false,
         }
     }
 }

@@ -29,9 +29,14 @@ pub fn stored(
             let settings =
                 problem.settings_with(&stored.settings, &format!("case {}", stored.name))?;
             let (checker, interactor) = (rules.checker.clone(), rules.interactor.clone());
-            let validator = rules.validator.clone();
-            own_rules =
-                Some(Box::new(Rules { checker, interactor, validator, ..settings.rules() }));
+            let (validator, catches_panics) = (rules.validator.clone(), rules.catches_panics);
+            own_rules = Some(Box::new(Rules {
+                checker,
+                interactor,
+                validator,
+                catches_panics,
+                ..settings.rules()
+            }));
         }
         let source = Source::Stored(stored.case.clone(), own_rules);
         planned.push(PlannedCase { name: stored.name.clone(), source });

@@ -201,6 +201,14 @@ impl<'a> Worker<'a> {
                 let rules = own_rules.as_deref().unwrap_or(&run.jury.rules);
                 let mut outcome =
                     run.prepared.judge(self.setup, &mut self.judge, rules, run.solution, case)?;
+                let is_unconfirmed =
+                    run.stored.cases.iter().any(|s| s.is_unconfirmed && s.name == planned.name);
+                let mut has_changed = false;
+                if is_unconfirmed {
+                    has_changed =
+                        outcome.failure.take_if(|f| f.verdict == Verdict::WrongAnswer).is_some();
+                    outcome.is_uncompared = true;
+                }
                 if self.scope.show && outcome.failure.is_none() {
                     self.judge.add_texts(case, &mut outcome.evidence)?;
                 }
@@ -214,7 +222,7 @@ impl<'a> Worker<'a> {
                     true => None,
                     false => Some(case.input.clone()),
                 };
-                Ok(Some(CaseResult { input_file, ..result }))
+                Ok(Some(CaseResult { input_file, has_changed, ..result }))
             }
             Source::Generated(trial) => match run.target.filter(|_| run.is_generating()) {
                 Some(target) => self.run_generated(run, index, target, trial.clone()),

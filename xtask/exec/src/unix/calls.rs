@@ -1,7 +1,7 @@
 //! The system calls that std lacks.
 
-use crate::Usage;
 use crate::program::{Job, Kind};
+use crate::{ShellLimits, Usage};
 use std::ffi::CString;
 use std::io;
 use std::os::fd::{AsRawFd, OwnedFd};
@@ -13,17 +13,26 @@ use std::process::ExitStatus;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-macro_rules! hard_limit {
+/// A macro, since the type of a resource differs from one system to the next.
+macro_rules! limit_on {
     ($resource:expr) => {{
         let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
         // SAFETY: the call only writes `limit`.
         unsafe { libc::getrlimit($resource, &mut limit) };
-        limit.rlim_max
+        limit
     }};
 }
 
-pub fn most_stack() -> u64 {
-    hard_limit!(libc::RLIMIT_STACK) as _
+pub fn shell_limits() -> ShellLimits {
+    let finite = |limit: libc::rlim_t| (limit != libc::RLIM_INFINITY).then_some(limit as _);
+    // A program's soft limits on the others are raised as far as the hard ones allow.
+    let on_memory = [limit_on!(libc::RLIMIT_AS), limit_on!(libc::RLIMIT_DATA)];
+    ShellLimits {
+        limits_address_space: on_memory.iter().any(|limit| finite(limit.rlim_cur).is_some()),
+        stack_bytes: finite(limit_on!(libc::RLIMIT_STACK).rlim_max),
+        file_bytes: finite(limit_on!(libc::RLIMIT_FSIZE).rlim_max),
+        cpu: finite(limit_on!(libc::RLIMIT_CPU).rlim_max).map(Duration::from_secs),
+    }
 }
 
 /// The C library gives every new thread a stack of the size limit, and the system refuses one that
@@ -52,7 +61,7 @@ pub fn spawn(job: &Job, streams: [OwnedFd; 3]) -> io::Result<i32> {
     ];
     let apply = move || {
         for (resource, most) in resources.into_iter().chain(stack) {
-            let rlim_max = hard_limit!(resource);
+            let rlim_max = limit_on!(resource).rlim_max;
             let limit = libc::rlimit { rlim_cur: rlim_max.min(most as _), rlim_max };
             // SAFETY: the call only reads `limit`.
             unsafe { libc::setrlimit(resource, &limit) };

@@ -7,7 +7,7 @@ mod calls;
 mod family;
 mod launcher;
 
-pub use calls::free_bytes;
+pub use calls::{free_bytes, shell_limits};
 pub use launcher::serve_if_launcher;
 
 use crate::program::Job;
@@ -24,7 +24,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::{LazyLock, Mutex};
+use std::sync::Mutex;
 use std::time::Duration;
 
 pub type Stream = OwnedFd;
@@ -55,14 +55,15 @@ pub fn is_executable(path: &Path) -> bool {
 }
 
 pub fn unenforced(limits: &Limits) -> Option<&'static str> {
-    static MOST_STACK: LazyLock<u64> = LazyLock::new(calls::most_stack);
     if !cfg!(target_os = "linux") {
         return Some(
             "on this system memory is judged only once a program ends, the stack may be smaller \
              than the memory limit, and a child that leaves its process group survives",
         );
     }
-    (*MOST_STACK < limits.memory_bytes)
+    shell_limits()
+        .stack_bytes
+        .is_some_and(|most| most < limits.memory_bytes)
         .then_some("the stack cannot be as large as the memory limit: see `ulimit -Hs`")
 }
 

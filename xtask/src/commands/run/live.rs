@@ -39,6 +39,8 @@ pub struct Session<'a> {
     pub folder: &'a Path,
     /// Whether the input and the output are wanted afterwards.
     pub keeps_texts: bool,
+    /// Whether the program uses `catch_unwind`, so that a panic need not be a crash.
+    pub catches_panics: bool,
     pub cancel: &'a CancelToken,
 }
 
@@ -92,28 +94,37 @@ impl Session<'_> {
     pub fn run(&self, program: &Program, input: Input) -> Result<Finished> {
         let is_typed = matches!(input, Input::Terminal);
         let (stdin, given) = self.stdin(input)?;
-        let (mut stdout, stderr) = (duplicate(io::stdout())?, duplicate(io::stderr())?);
-        // A log that is appended to has a length already, which is not the program's doing.
-        let length = |file: &File| file.metadata().map_or(0, |found| found.len());
-        let earlier_bytes = length(&stdout) + length(&stderr);
+        let (mut stdout, mut stderr) = (duplicate(io::stdout())?, duplicate(io::stderr())?);
         let time = self.limits.cpu * TIME_LIMITS_ALLOWED;
         let mut limits = self.limits.with_time(time).without_deadline();
         limits.memory_bytes += BACKTRACE_BYTES;
-        limits.output_bytes += earlier_bytes;
 
         let mut copier = None;
         if self.keeps_texts && self.files.output.is_none() {
             let (from_program, to_runner) = io::pipe()?;
             stdout = Stream::from(to_runner).into();
             let from_program = from_program.take(self.limits.output_bytes + 1);
-            copier = Some(thread::spawn(move || show(from_program)));
+            copier = Some(thread::spawn(move || show(from_program, io::stdout())));
         }
+        // Only stderr tells of a thread's crash. A terminal shows that anyway, and there a copy
+        // would put debugging lines out of order with the output.
+        let mut stderr_copier = None;
+        if self.keeps_texts || !stderr.is_terminal() {
+            let (from_program, to_runner) = io::pipe()?;
+            stderr = Stream::from(to_runner).into();
+            let from_program = from_program.take(self.limits.output_bytes + 1);
+            stderr_copier = Some(thread::spawn(move || show(from_program, io::stderr())));
+        }
+        // A log that is appended to has a length already, which is not the program's doing.
+        let length = |file: &File| file.metadata().map_or(0, |found| found.len());
+        let earlier_bytes = length(&stdout) + length(&stderr);
+        limits.output_bytes += earlier_bytes;
         let streams = [stdin, stdout.into(), stderr.into()];
         let mut run = program.start(limits, self.folder, streams)?.wait(self.cancel)?;
 
         let (mut output, mut no_output) = (copier.map(join).unwrap_or_default(), None);
         match (&self.files.output, self.files.open_output(self.folder)?) {
-            (_, Some(file)) => output = show(file.take(self.limits.output_bytes + 1)),
+            (_, Some(file)) => output = show(file.take(self.limits.output_bytes + 1), io::stdout()),
             (Some(name), None) => {
                 let message = format!("did not write the file `{}`", one_line(name));
                 no_output = Some(Failure::new(Verdict::WrongAnswer, message));
@@ -121,11 +132,16 @@ impl Session<'_> {
             (None, None) => {}
         }
         let written = run.usage.output_bytes.saturating_sub(earlier_bytes);
-        run.usage.output_bytes = written.max(output.len() as u64);
+        let said = stderr_copier.map(join).unwrap_or_default();
+        run.usage.output_bytes = written.max(output.len() as u64) + said.len() as u64;
         // After a panic, much of the time and memory was the backtrace's.
         let held_to = if run.exit == PANICKED { limits } else { self.limits };
         let held_to = Limits { output_bytes: self.limits.output_bytes, ..held_to };
-        let failure = failed_run(&run, &held_to, "").or(no_output);
+        let mut failure = failed_run(&run, &held_to, &String::from_utf8_lossy(&said));
+        if self.catches_panics && run.exit == Exit::Status(0) {
+            failure.take_if(|failure| failure.has_panicked());
+        }
+        let failure = failure.or(no_output);
         let input: Vec<_> = given.try_iter().flatten().collect();
         if is_typed {
             refuse_cut_line(&input)?;
@@ -182,11 +198,11 @@ fn pieces(mut source: impl Read) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-/// Copies to stdout as it comes, and returns it all. A closed pipe only means that nobody reads.
-fn show(source: impl Read) -> Vec<u8> {
+/// Copies a text as it comes, and returns it all. A closed pipe only means that nobody reads.
+fn show(source: impl Read, mut screen: impl Write) -> Vec<u8> {
     let mut all = Vec::new();
     for piece in pieces(source) {
-        let _ = io::stdout().write_all(&piece).and_then(|()| io::stdout().flush());
+        let _ = screen.write_all(&piece).and_then(|()| screen.flush());
         all.extend_from_slice(&piece);
     }
     all

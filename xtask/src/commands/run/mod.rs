@@ -13,10 +13,10 @@ use crate::project::cases::{self, CaseSet};
 use crate::report::terminal::say_verdict;
 use crate::settings::{Overrides, Role, Settings};
 use crate::text::{mebibytes, short_path};
-use crate::{console, files};
+use crate::{console, diagnose, files};
 use anyhow::{Result, bail, ensure};
 use clap::Args;
-use gridwalk_exec::{CancelToken, Program, Scratch};
+use gridwalk_exec::{CancelToken, Scratch};
 use live::Input;
 use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
@@ -68,7 +68,10 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     let warnings = prepared.source.as_ref().and_then(|source| prepared.built.warnings(source));
     warnings.into_iter().for_each(|text| console::status(text.trim_end()));
     let program = match &prepared.solution {
-        Ok(program) => with_backtraces(program),
+        Ok(program) => diagnose::with_backtraces(
+            program,
+            std::env::var_os("RUST_BACKTRACE").unwrap_or("1".into()),
+        ),
         Err(failure) => {
             say_verdict(failure.verdict, &problem.name, &failure.message);
             return Ok(failure.verdict.status());
@@ -91,6 +94,7 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
         files,
         folder: &scratch.folder("work")?,
         keeps_texts: new_case.is_some(),
+        catches_panics: prepared.jury.as_ref().is_ok_and(|jury| jury.rules.catches_panics),
         cancel,
     };
     let finished = session.run(&program, open(input.as_deref())?)?;
@@ -163,11 +167,6 @@ fn lasting_folder(setup: &Setup, problem: &Problem, files: &SolutionFiles) -> Re
 
 fn open(path: Option<&Path>) -> Result<Input> {
     path.map_or_else(Input::stdin, |path| files::open(path).map(Input::File))
-}
-
-fn with_backtraces(program: &Program) -> Program {
-    let wanted = std::env::var_os("RUST_BACKTRACE").unwrap_or("1".into());
-    program.clone().with_variable("RUST_BACKTRACE", wanted)
 }
 
 /// Says what the run used, and how it failed if it did.

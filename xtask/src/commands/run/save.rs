@@ -2,9 +2,9 @@
 
 use crate::helpers::{self, Desk, Response};
 use crate::prepare::{Needs, Setup, Solution};
-use crate::project::Problem;
+use crate::project::{Problem, cases};
 use crate::settings::Role;
-use crate::text::{numbered, one_line, short_path};
+use crate::text::{numbered, one_line, short_path, words};
 use crate::{console, files};
 use anyhow::{Result, bail, ensure};
 use itertools::Itertools;
@@ -36,7 +36,9 @@ impl NewCase {
             one_line(name)
         );
         let case = Self { folder: problem.cases_folder(), name: name.into() };
-        for path in ["in", "ans", "out"].map(|extension| case.path(extension)) {
+        for path in
+            ["in", "ans", "out", cases::UNCONFIRMED_EXTENSION].map(|extension| case.path(extension))
+        {
             let shown = short_path(&path);
             ensure!(path.symlink_metadata().is_err(), "{shown} exists; --save needs another name");
         }
@@ -65,8 +67,13 @@ impl NewCase {
                 format!("the brute force's answer{remark}")
             }
             (BruteAnswer::Lacking(why), Some(output)) => {
+                let mark = case.path(cases::UNCONFIRMED_EXTENSION);
+                files::write_new(&mark, output)?;
                 case.write_answer(output)?;
-                format!("this output as its answer, since {why}")
+                format!(
+                    "this output as its answer, since {why}; delete {} if you know that it is right",
+                    short_path(&mark)
+                )
             }
             (BruteAnswer::Lacking(why), None) => {
                 let path = short_path(&case.path("ans"));
@@ -95,10 +102,6 @@ impl NewCase {
         ensure!(files::write_new(&path, answer)?, "{} exists", short_path(&path));
         Ok(())
     }
-}
-
-fn words(text: &[u8]) -> impl Iterator<Item = &[u8]> {
-    text.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
 }
 
 fn ask_brute(setup: &Setup, problem: &Problem, input: &[u8]) -> Result<BruteAnswer> {

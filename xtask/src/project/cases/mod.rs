@@ -4,9 +4,11 @@ mod archive;
 mod layouts;
 mod own_settings;
 pub mod package;
+mod unconfirmed;
 
 pub use archive::is_zip;
 pub use own_settings::EXTENSION as SETTINGS_EXTENSION;
+pub use unconfirmed::EXTENSION as UNCONFIRMED_EXTENSION;
 
 use super::Problem;
 use crate::files;
@@ -41,6 +43,8 @@ pub struct StoredCase {
     pub case: Case,
     /// A table of the settings that this case has of its own, or null.
     pub settings: Value,
+    /// Whether its answer is only what the solution once printed.
+    pub is_unconfirmed: bool,
 }
 
 #[derive(Default)]
@@ -128,6 +132,8 @@ fn find_in(folder: &Path) -> Result<CaseSet> {
     }
     let is_settings = |path: &mut PathBuf| path.to_string_lossy().ends_with(SETTINGS_EXTENSION);
     let settings_files: HashSet<_> = paths.extract_if(.., is_settings).collect();
+    let is_mark = |path: &mut PathBuf| has_extension(path, UNCONFIRMED_EXTENSION);
+    let has_marks = paths.extract_if(.., is_mark).count() > 0;
     paths.retain(|path| !is_compiled_program(path));
 
     let mut notes = add_by_layout(&mut cases, &paths, &folder)?;
@@ -147,7 +153,8 @@ fn find_in(folder: &Path) -> Result<CaseSet> {
         if settings_files.contains(&own) {
             settings = own_settings::read(&own)?;
         }
-        stored.push(StoredCase { name, case, settings });
+        let is_unconfirmed = has_marks && unconfirmed::is_marked(&case);
+        stored.push(StoredCase { name, case, settings, is_unconfirmed });
     }
     Ok(CaseSet { cases: stored, notes, package, unpacked: None })
 }

@@ -34,10 +34,14 @@ pub fn print_summary(report: &Report) {
 fn print_sentence(problem: &ProblemReport) {
     let (passed, all) = problem.case_counts();
     let has_passed = problem.failures().is_empty();
+    let uncompared = problem.results.iter().filter(|result| result.outcome.is_uncompared).count();
     let cases = match all {
         0 => "no case was judged".into(),
         _ if problem.is_uncompared() => {
             format!("ran {}, but no output was compared", count(all, "case"))
+        }
+        _ if passed == all && uncompared > 0 => {
+            format!("passed {}, and ran {uncompared} more", count(all - uncompared, "case"))
         }
         _ if passed == all => format!("passed {}", count(all, "case")),
         _ => format!("passed {passed} of {}", count(all, "case")),

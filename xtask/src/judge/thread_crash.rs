@@ -1,0 +1,85 @@
+//! Noticing that an exception or a panic has ended one of a program's threads.
+//!
+//! Contestants do their work in a thread to get a larger stack. If that thread crashes, Java, Python and
+//! Rust only report it on stderr, and the program may still exit with 0.
+
+use super::excerpt::Excerpt;
+use super::panic::Panic;
+use crate::text::one_line;
+use anyhow::Result;
+use gridwalk_exec::{Exit, Run, ScratchFile};
+
+/// How the reports of Java and Python, and of Rust, begin.
+const OPENINGS: [&str; 2] = ["Exception ", "thread '"];
+const LONGEST_CAUSE: usize = 160;
+
+/// The part of a program's stderr that can tell how it crashed.
+pub fn crash_report(run: &Run, stderr: &ScratchFile) -> Result<String> {
+    match run.exit {
+        // The report of a stack overflow is thousands of lines long, and other threads may write after it.
+        Exit::Status(0) => stderr.text_from_first(&OPENINGS),
+        _ => Ok(Excerpt::of_stderr(stderr)?.to_string()),
+    }
+}
+
+/// What ended a thread, as in "IndexError: list index out of range".
+pub fn cause(stderr: &str) -> Option<String> {
+    let cause = in_java(stderr).or_else(|| in_python(stderr)).map(one_line);
+    let cause = cause.map(|cause| cause.chars().take(LONGEST_CAUSE).collect());
+    cause.or_else(|| in_rust(stderr))
+}
+
+fn in_java(stderr: &str) -> Option<&str> {
+    let (_, report) = stderr.split_once("Exception in thread \"")?;
+    let (_name, exception) = report.lines().next()?.split_once("\" ")?;
+    Some(exception)
+}
+
+fn in_python(stderr: &str) -> Option<&str> {
+    let openings = ["Exception in thread ", "Exception ignored in thread started by"];
+    let is_opening = |line: &str| openings.iter().any(|opening| line.contains(opening));
+    let mut lines = stderr.lines().skip_while(|line| !is_opening(line)).skip(1);
+    if !lines.next()?.starts_with("Traceback (most recent call last)") {
+        return None;
+    }
+    lines.find(|line| !line.starts_with(' '))
+}
+
+/// If the main thread panics and the program still exits with 0, the panic was caught.
+fn in_rust(stderr: &str) -> Option<String> {
+    let mut reports = stderr.split("thread '").skip(1).filter(|rest| !rest.starts_with("main'"));
+    let is_panic = |report: &&str| report.lines().next().is_some_and(|l| l.contains("panicked at"));
+    Panic::find(reports.find(is_panic)?).map(|panic| format!("it {panic}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::cause;
+
+    #[test]
+    fn only_a_runtimes_own_report_is_taken_for_a_crash() {
+        let traceback =
+            "Traceback (most recent call last):\n  File \"a.py\", line 2\nKeyError: 7\n";
+        for (stderr, expected) in [
+            (
+                &*format!("dots...Exception in thread Thread-1 (f):\n{traceback}"),
+                Some("KeyError: 7"),
+            ),
+            (
+                &format!("Exception ignored in thread started by: f\n{traceback}"),
+                Some("KeyError: 7"),
+            ),
+            ("Exception in thread \"\" java.lang.Error\n\tat Main.run", Some("java.lang.Error")),
+            (
+                "thread '<unnamed>' (7) panicked at a.rs:1:2:\nno\n",
+                Some("it panicked at a.rs:1:2: no"),
+            ),
+            ("thread 'main' (7) panicked at a.rs:1:2:\nno\n", None),
+            (traceback, None),
+            ("Exception in thread 3 was handled\nall is well\n", None),
+            ("thread 'a' has started\n", None),
+        ] {
+            assert_eq!(cause(stderr).as_deref(), expected, "{stderr}");
+        }
+    }
+}
