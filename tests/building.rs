@@ -1,8 +1,10 @@
-//! Every build is held to limits, and ends with the runner.
+//! Every build is held to limits and ends with the runner. Trouble with the machine is no verdict.
 
 use crate::contests::bare_workspace;
 use crate::running::terminal::is_running;
 use crate::support::*;
+use std::fs::File;
+use std::time::Duration;
 
 /// The problem `p`, where Cargo's compiler and that of `a.odd` both run `script` first.
 fn with_compiler(script: &str, settings: &str) -> TestWorkspace {
@@ -20,8 +22,8 @@ fn with_compiler(script: &str, settings: &str) -> TestWorkspace {
 fn a_compiler_is_stopped_at_each_limit() {
     let hog = format!("{} 'fill 400; sleep'", scripted_program());
     let mut misdeeds = vec![
-        ("sleep 50", "time-limit-ms = 3000", "took more than 3000 ms"),
-        ("exec >&- 2>&-; sleep 50", "time-limit-ms = 3000", "took more than 3000 ms"),
+        ("sleep 200", "time-limit-ms = 3000", "took more than 3000 ms"),
+        ("exec >&- 2>&-; sleep 200", "time-limit-ms = 3000", "took more than 3000 ms"),
         (
             "yes 'some of the warnings' | head -c 9000000 >&2",
             "output-limit-mib = 1",
@@ -51,4 +53,64 @@ fn a_compiler_ends_with_a_killed_runner() {
         runner.signal("KILL");
         wait_until(|| !is_running(&workspace.read("id")));
     }
+}
+
+#[test]
+fn trouble_with_the_machine_is_no_verdict_and_is_not_remembered() {
+    let workspace = with_compiler("sh ./trouble \"$@\" || exit", "");
+    let fail_saying = |complaint: &str| format!("echo '{complaint}' >&2; exit 1");
+    for (trouble, cause) in [
+        (fail_saying("a.c:5:1: fatal error: cc.s: No space left on device"), "the disk is full"),
+        (fail_saying("ld: final link failed: Disk quota exceeded"), "the disk is full"),
+        (fail_saying("virtual memory exhausted: Cannot allocate memory"), "`ulimit -v`"),
+        (fail_saying("cc: fatal error: Killed signal terminated program cc1"), "by a signal"),
+        ("kill -KILL $PPID".into(), "by a signal"),
+        ("ulimit -f 1; exec head -c 9000 /dev/zero > large".into(), "`ulimit -f`"),
+    ] {
+        workspace.write("trouble", trouble);
+        for command in ["check p", "check p --program a.odd"] {
+            workspace.run(command).code(2).stdout(contains("CE").not()).stderr(contains(cause));
+        }
+    }
+    workspace.write("trouble", "").run("check p").success();
+}
+
+#[test]
+fn a_source_that_speaks_of_a_full_disk_still_gets_ce() {
+    let workspace = bare_workspace();
+    let rust = "compile_error!(\"No space left on device\");";
+    workspace.problem("p", rust, "").case("p", "c", "1", "1").write("a.rs", rust);
+    workspace.write("a.c", "#error No space left on device");
+    workspace.write("a.py", "print('No space left on device'");
+    workspace.run("check p").code(1).stdout(contains("CE"));
+    for (compiler, source) in [("rustc", "a.rs"), ("gcc", "a.c"), ("python3", "a.py")] {
+        if has(compiler) {
+            workspace.run(&format!("check p --program {source}")).code(1).stdout(contains("CE"));
+        }
+    }
+}
+
+#[test]
+fn a_shim_with_no_compiler_behind_it_is_no_verdict() {
+    let workspace = bare_workspace();
+    workspace.problem("p", ECHO, "").case("p", "c", "1", "1").write("a.rs", ECHO);
+    workspace.script("shim", "echo 'error: toolchain 1.2 is not installed' >&2; exit 1");
+    workspace.append("Cargo.toml", "languages.rust.compile = './shim -o {executable} {main}'");
+    workspace.run("check p --program a.rs").code(2).stderr(contains("1.2 is not installed"));
+}
+
+#[test]
+fn waiting_for_cargos_lock_is_not_build_time() {
+    let workspace = bare_workspace();
+    workspace.problem("p", ECHO, "").case("p", "c", "1", "1").run("check p").success();
+    // Nothing is left to compile, so the limit is ample for all but the wait.
+    workspace.append("Cargo.toml", "build.time-limit-ms = 5000");
+    let lock = File::create(workspace.path("target/release/.cargo-lock")).unwrap();
+    lock.lock().unwrap();
+    let _runner = workspace.start("check p");
+    wait_until(|| workspace.read("log").contains("waiting for another Cargo"));
+    std::thread::sleep(Duration::from_secs(7));
+    lock.unlock().unwrap();
+    wait_until(|| ["AC p", "error"].iter().any(|end| workspace.read("log").contains(end)));
+    assert!(workspace.read("log").contains("AC p"), "{}", workspace.read("log"));
 }

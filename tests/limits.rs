@@ -201,7 +201,7 @@ fn a_full_temporary_folder_is_no_verdict() {
     workspace.script("compiler", "head -c 2700000 /dev/zero > $TMPDIR/a.s; rm $TMPDIR/a.s; exit 1");
     let language = "languages.odd = { extensions = ['odd'], compile = './compiler', run = 'cat' }";
     workspace.write("a.odd", "").append("Cargo.toml", language);
-    check("a.odd").stdout(complaint());
+    check("a.odd").stdout("").stderr(complaint().and(contains("the disk is full")));
 }
 
 #[cfg(target_os = "linux")]

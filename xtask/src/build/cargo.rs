@@ -31,7 +31,7 @@ pub(super) fn build(
     if targets.is_empty() {
         return Ok(());
     }
-    let progress = Progress::start(format!("Building {}", count(targets.len(), "program")));
+    let progress = Progress::once(format!("Building {}", count(targets.len(), "program")));
     let _turn = await_turn(workspace, profile, &progress, cancel)?;
     let freshness = Freshness::new(workspace);
     let incremental = incremental_option(workspace, targets, profile);
@@ -39,6 +39,7 @@ pub(super) fn build(
     let mut messages = cargo.build_from_contents(targets)?;
     workspace.keep_versions(cancel);
     if !messages.has_succeeded {
+        tools::require_room_in(&workspace.target)?;
         // A failed build does not list the sources of the programs that did build. Asking for just
         // those again compiles nothing, and gives that list.
         let is_unrecorded = |target: &&CargoTarget| {

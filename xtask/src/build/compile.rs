@@ -9,20 +9,21 @@ use crate::judge::Failure;
 use crate::project::languages::{Language, Languages};
 use crate::project::{FOLDER_VARIABLES, Workspace, mentioned_by};
 use crate::text::{one_line, printable, short_path};
-use crate::tools::find_installed;
+use crate::tools::{Cause, MachineTrouble, find_installed};
 use crate::{files, tools};
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use gridwalk_exec::{CancelToken, Limits, Program, is_executable};
 use itertools::Itertools;
+use std::collections::HashMap;
 use std::env::consts::EXE_EXTENSION;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Command, Output};
 use std::sync::{Mutex, OnceLock};
 
-/// Beside those that add folders of headers, these change what a compiler finds.
-const OTHER_VARIABLES: [&str; 2] = ["LIBRARY_PATH", "RUSTUP_TOOLCHAIN"];
+/// It adds folders in which the linker finds libraries.
+const LIBRARY_VARIABLE: &str = "LIBRARY_PATH";
 /// With this, GCC reads the headers themselves, and no precompiled ones.
 const WITHOUT_PRECOMPILED: &str = "-no-integrated-cpp";
 const SHELL: &str = if cfg!(unix) { "/bin/sh" } else { "sh" };
@@ -40,6 +41,8 @@ pub struct Compiler<'a> {
     /// It starts with the first build that is not in the cache.
     pub progress: OnceLock<Progress>,
     pub precompiling: Mutex<()>,
+    /// What each command that asks for a version has printed.
+    pub versions: Mutex<HashMap<Vec<OsString>, Output>>,
 }
 
 /// One program's files, and the values of its commands' placeholders.
@@ -71,7 +74,14 @@ impl Compiler<'_> {
         };
         let installed = job.require_installed(tool)?;
         let is_checked = is_checked && language.is_some_and(|found| !found.checked.is_empty());
-        let surroundings = self.surroundings();
+        let ask_version = || self.ask_version(job.version_command()?, &job.working_folder);
+        // An interpreted program runs from its source, whichever version has checked that.
+        let version = match language.is_some_and(Language::is_interpreted) {
+            true => None,
+            false => ask_version()?.map(|printed| (printed.stdout, printed.stderr)),
+        };
+        let variables = FOLDER_VARIABLES.iter().chain([&LIBRARY_VARIABLE]).map(std::env::var_os);
+        let surroundings = (job.root, variables.collect_vec(), &version);
         let key = (folder, language, files, &job.sources.compiled, is_checked, surroundings);
         let mut entry = Entry::new(&self.workspace.target.join("gridwalk/builds"), key, &installed);
         if let Ok(record) = entry.restore(&job.out) {
@@ -93,7 +103,7 @@ impl Compiler<'_> {
         } else if let Some(language) = language
             && let Some(options) =
                 precompiled::options(language, is_checked, job.root, files.values())
-            && let Ok(headers) = self.precompile(&installed, &options, &precompiled)
+            && let Ok(headers) = self.precompile(&installed, &version, &options, &precompiled)
         {
             command.arg("-isystem").arg(&precompiled);
             // GCC does not list what it has not read.
@@ -108,6 +118,11 @@ impl Compiler<'_> {
         read.retain(|path| !path.starts_with(&precompiled));
         self.report(read.iter(), &entry.disk);
         if !output.status.success() {
+            tools::require_room_in(&job.out)?;
+            // A shim whose toolchain is missing fails in the same words, whatever it is asked.
+            if ask_version()?.is_some_and(|version| version == output) {
+                bail!(MachineTrouble::new(Cause::NoCompiler, &printed));
+            }
             return Ok(Err(compile_error(&printed)));
         }
         // The key holds the sources as they were read, which may have been before the last save.
@@ -121,13 +136,7 @@ impl Compiler<'_> {
     }
 
     pub fn progress(&self) -> &Progress {
-        self.progress.get_or_init(|| Progress::start("Compiling"))
-    }
-
-    /// What decides, beside its command, which files a compiler finds.
-    pub fn surroundings(&self) -> (&Path, Vec<Option<OsString>>) {
-        let variables = FOLDER_VARIABLES.iter().chain(&OTHER_VARIABLES).map(std::env::var_os);
-        (&self.workspace.root, variables.collect())
+        self.progress.get_or_init(|| Progress::once("Compiling"))
     }
 
     /// Nobody saves the compiler's own headers, and they are too many to watch.
@@ -223,6 +232,19 @@ impl<'a> Compilation<'a> {
                 None => Vec::new(),
             },
         }
+    }
+
+    /// Empty if the language has none.
+    fn version_command(&self) -> Result<Vec<OsString>> {
+        let Some(language) = self.sources.language else { return Ok(Vec::new()) };
+        let mut words = language.version.fill(&|name| match name {
+            "compiler" => language.compile.program().fill(&|name| self.values(name)),
+            other => self.values(other),
+        });
+        if let Some(tool) = words.first_mut() {
+            *tool = self.require_installed(tool)?.into();
+        }
+        Ok(words)
     }
 
     fn values(&self, placeholder: &str) -> Vec<OsString> {

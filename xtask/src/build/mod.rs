@@ -11,6 +11,7 @@ mod named;
 mod precompiled;
 mod sources;
 mod sweep;
+mod version;
 
 pub use keep::scratch_for_programs;
 pub use named::{has_checked_build, is_program, require_to_exist};
@@ -20,6 +21,7 @@ use crate::judge::{Excerpt, Failure, Verdict};
 use crate::pool::Pool;
 use crate::project::{ProgramSource, Workspace, files_of, mentioned_by};
 use crate::settings::NamedProgram;
+use crate::tools::MachineTrouble;
 use anyhow::Result;
 use cargo_metadata::Artifact;
 use compile::{Compilation, Compiler};
@@ -88,6 +90,7 @@ impl Built {
 }
 
 /// A program that fails to build is a result like any other, and the rest are still built.
+/// Trouble with the machine is an error.
 pub fn build(
     workspace: &Workspace,
     orders: &[Order],
@@ -116,14 +119,18 @@ pub fn build(
         cancel,
         progress: OnceLock::new(),
         precompiling: Mutex::new(()),
+        versions: Mutex::default(),
     };
     let limits = orders.iter().map(|order| (&order.source, order.limits)).into_group_map();
     let results = pool.map(&named, |&name| {
         let source = ProgramSource::Named(name.clone());
         let made = make(name, &limits[&source], &compiler, &built.keeper);
         pool.cancel.check()?;
-        let cannot_run = |why| Err(Failure::judge_error(format!("cannot run: {why:#}")));
-        Ok((source, made.unwrap_or_else(cannot_run)))
+        match made {
+            Ok(made) => Ok((source, made)),
+            Err(trouble) if trouble.is::<MachineTrouble>() => Err(trouble),
+            Err(why) => Ok((source, Err(Failure::judge_error(format!("cannot run: {why:#}"))))),
+        }
     })?;
     for (source, made) in results {
         let program = made.map(|Made { programs, warnings }| {

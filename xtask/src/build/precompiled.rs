@@ -7,11 +7,13 @@
 use super::account::prerequisites;
 use super::cache::Entry;
 use super::compile::Compiler;
+use crate::project::FOLDER_VARIABLES;
 use crate::project::languages::Language;
 use crate::tools;
 use anyhow::{Result, ensure};
 use std::ffi::OsString;
 use std::fs;
+use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::PoisonError;
@@ -21,6 +23,9 @@ const HEADER: &str = "bits/stdc++.h";
 const MOST_KEPT: usize = 4;
 /// With these, some other header comes first, or the compiler reads no precompiled one.
 const OPTIONS_IN_THE_WAY: [&str; 4] = ["-include", "-imacros", "-no-integrated-cpp", "-save-temps"];
+/// Options that start like this mean the same in every folder, unless they pass on other options.
+const OPTIONS_WITHOUT_PATHS: [&str; 10] =
+    ["-O", "-std=", "-D", "-U", "-W", "-f", "-g", "-m", "-l", "-p"];
 
 /// The options to precompile with, if that can help these sources. They are the language's own,
 /// without those that name one program's files.
@@ -51,18 +56,34 @@ pub fn options<'a>(
     Some(options)
 }
 
+/// Whether the folder that GCC works in may decide which headers it finds, as with `-Ilib`.
+fn depends_on_folder(options: &[OsString], variables: &[Option<OsString>]) -> bool {
+    let has_no_path = |option: &str| {
+        OPTIONS_WITHOUT_PATHS.iter().any(|start| option.starts_with(start))
+            && !option.starts_with("-Wp,")
+    };
+    let mut folders = variables.iter().flatten().flat_map(std::env::split_paths);
+    !options.iter().all(|option| has_no_path(&option.to_string_lossy()))
+        || folders.any(|folder| folder.is_relative())
+}
+
 impl Compiler<'_> {
     /// Fills `folder`, which is then given to GCC. Returns the files that the header was made from.
     pub fn precompile(
         &self,
         gcc: &Path,
+        version: impl Hash,
         options: &[OsString],
         folder: &Path,
     ) -> Result<Vec<PathBuf>> {
         // The programs of one run wait for the first to make it.
         let _turn = self.precompiling.lock().unwrap_or_else(PoisonError::into_inner);
         let cache = self.workspace.target.join("gridwalk/headers");
-        let mut entry = Entry::new(&cache, (options, self.surroundings()), gcc).among(MOST_KEPT);
+        // Folders outside any workspace have one cache, and share a header where they can.
+        let variables = FOLDER_VARIABLES.map(std::env::var_os);
+        let root = depends_on_folder(options, &variables).then_some(&self.workspace.root);
+        let key = (version, options, variables, root);
+        let mut entry = Entry::new(&cache, key, gcc).among(MOST_KEPT);
         if let Ok(record) = entry.restore(folder) {
             return Ok(record.account.paths().cloned().collect());
         }

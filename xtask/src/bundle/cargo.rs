@@ -103,7 +103,7 @@ impl<'a> BundlePackage<'a> {
         let (mut cargo, workspace) = (tools::cargo(), &self.setup.workspace);
         // The judge has none of the user's flags for rustc, such as `--cfg local`.
         cargo.current_dir(&workspace.root).env("CARGO_ENCODED_RUSTFLAGS", "");
-        cargo.args([subcommand, "--release", "--quiet", "--color=never", "--message-format=json"]);
+        cargo.args([subcommand, "--release", "--color=never", "--message-format=json"]);
         cargo.arg("--manifest-path").arg(self.folder.join("Cargo.toml"));
         cargo.arg("--target-dir").arg(&workspace.target);
         cargo.arg("--").args(self.judge.compiler_options());

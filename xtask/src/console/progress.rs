@@ -2,11 +2,12 @@
 
 use super::{inert, status};
 use crate::text::one_line;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{IsTerminal, StderrLock, Write, stderr};
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{self, RecvTimeoutError, Sender};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
@@ -16,6 +17,8 @@ const PAUSE_IN_A_LOG: Duration = Duration::from_secs(3);
 static IS_LINE_DRAWN: AtomicBool = AtomicBool::new(false);
 /// Of several pieces of work at once, the one that holds this has the line until it ends.
 static TURN: Mutex<()> = Mutex::new(());
+/// The lines that a log has had from [`Progress::once`].
+static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 /// Makes room for other text. The line comes back at a tick after the lock is dropped.
 pub(super) fn erase() -> StderrLock<'static> {
@@ -38,6 +41,7 @@ pub struct Progress {
     title: String,
     line: Arc<Mutex<String>>,
     updated: Mutex<Instant>,
+    may_repeat_lines: bool,
     /// On a terminal, the thread that draws the line until the sender is dropped.
     ticker: Option<(Sender<()>, JoinHandle<()>)>,
 }
@@ -45,10 +49,21 @@ pub struct Progress {
 impl Progress {
     pub fn start(title: impl Display) -> Self {
         let progress = Self::quiet(title);
-        if progress.ticker.is_none() {
-            status(&progress.title);
-        }
+        progress.log(progress.title.clone());
         progress
+    }
+
+    /// For work that one command does several times, such as building. A log gets each line once.
+    pub fn once(title: impl Display) -> Self {
+        let mut progress = Self::quiet(title);
+        progress.may_repeat_lines = false;
+        progress.log(progress.title.clone());
+        progress
+    }
+
+    /// For a command that starts over, so that its log gets those lines again.
+    pub fn forget_logged_lines() {
+        LOGGED.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
     /// For work that is as a rule brief: a log hears of it only if it lasts.
@@ -73,7 +88,7 @@ impl Progress {
             });
             (sender, ticker)
         });
-        Self { title, line, updated: Mutex::new(Instant::now()), ticker }
+        Self { title, line, updated: Mutex::new(Instant::now()), may_repeat_lines: true, ticker }
     }
 
     /// Cheap enough to call for every case: `state` is only asked when a new line is due.
@@ -92,7 +107,15 @@ impl Progress {
         let text = format!("{}: {}", self.title, inert(one_line(state)));
         match (&self.ticker, self.line.lock()) {
             (Some(_), Ok(mut line)) => *line = text,
-            _ => status(text),
+            _ => self.log(text),
+        }
+    }
+
+    /// Prints a plain line, where there is no live one.
+    fn log(&self, text: String) {
+        let is_new = || LOGGED.lock().unwrap_or_else(PoisonError::into_inner).insert(text.clone());
+        if self.ticker.is_none() && (self.may_repeat_lines || is_new()) {
+            status(&text);
         }
     }
 }

@@ -14,6 +14,7 @@ use std::sync::{Arc, LazyLock};
 
 const FOR_COMPILING: [&str; 7] =
     ["sources", "main", "class", "folder", "root", "out", "executable"];
+const FOR_THE_VERSION: [&str; 2] = ["compiler", "root"];
 const FOR_RUNNING: [&str; 9] =
     ["main", "class", "folder", "root", "out", "executable", "memory", "heap", "stack"];
 
@@ -36,6 +37,7 @@ pub struct Language {
     pub flags: Template,
     pub list_includes: Template,
     pub checked: Template,
+    pub version: Template,
     pub run: Template,
     pub environment: BTreeMap<String, String>,
 }
@@ -96,10 +98,11 @@ impl Language {
         }
         ensure!(!language.extensions.is_empty(), "`extensions` is missing");
         ensure!(!language.run.is_empty(), "`run` is missing");
-        let Self { compile, flags, list_includes, checked, run, .. } = &language;
+        let Self { compile, flags, list_includes, checked, version, run, .. } = &language;
         for template in [compile, flags, list_includes, checked] {
             template.allow_only(&FOR_COMPILING)?;
         }
+        version.allow_only(&FOR_THE_VERSION)?;
         run.allow_only(&FOR_RUNNING)?;
         Ok(language)
     }
@@ -133,6 +136,14 @@ impl Template {
 
     pub fn words(&self) -> &[String] {
         &self.0
+    }
+
+    /// The words before the first option or source, such as `ccache g++` or `rustc +nightly`.
+    pub fn program(&self) -> Self {
+        let is_argument =
+            |word: &String| word.starts_with('-') || word.replace("{root}", "").contains('{');
+        let more = self.0.iter().skip(1).take_while(|word| !is_argument(word));
+        Self(self.0.first().into_iter().chain(more).cloned().collect())
     }
 
     fn placeholders(&self) -> impl Iterator<Item = &str> {
@@ -195,6 +206,16 @@ mod tests {
         ] {
             let error = format!("{:#}", Languages::with(&changes).err().unwrap());
             assert!(error.contains(complaint), "{error}");
+        }
+    }
+
+    #[test]
+    fn the_program_of_a_command_includes_its_wrappers() {
+        for (command, program) in [
+            ("ccache g++ -O2 x", "ccache g++"),
+            ("{root}/wrap rustc +nightly {main}", "{root}/wrap rustc +nightly"),
+        ] {
+            assert_eq!(Template::try_from(json!(command)).unwrap().program().0.join(" "), program);
         }
     }
 

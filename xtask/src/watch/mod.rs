@@ -98,6 +98,7 @@ fn show_round(
         // Clears the screen, so that no stale verdict is in sight.
         let _ = io::stdout().write_all(b"\x1B[H\x1B[2J").and_then(|()| io::stdout().flush());
     }
+    console::Progress::forget_logged_lines();
     locked(&round.paths).begin_round();
     let result = work(round);
     locked(&round.paths).end_round();

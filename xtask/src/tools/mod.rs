@@ -1,5 +1,9 @@
 //! Running the tools that the runner relies on: Cargo, compilers and git.
 
+mod trouble;
+
+pub use trouble::{Cause, MachineTrouble};
+
 use crate::text::{mebibytes, printable};
 use anyhow::{Context, Result, bail, ensure};
 use gridwalk_exec::{CancelToken, Exit, Running, Scratch, Stopwatch, is_executable};
@@ -21,11 +25,16 @@ use std::time::Duration;
 const CANCEL_CHECK: Duration = Duration::from_millis(20);
 /// No compiler may write a larger file.
 const LARGEST_FILE_BYTES: u64 = 2 << 30;
-/// A compiler that fails with less room than this in the temporary folder may have filled it.
+/// A compiler that fails with less room than this in a folder may have filled it.
 const ROOM_FOR_COMPILING: usize = 8 << 20;
+/// Cargo prints this, and then nothing until it has the lock.
+const WAITING_FOR_A_LOCK: &str = "Blocking waiting for file lock";
 
 pub fn cargo() -> Command {
-    Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()))
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    // A quiet Cargo would not say that it waits for a lock.
+    command.env("CARGO_TERM_QUIET", "false").env("CARGO_TERM_COLOR", "never");
+    command
 }
 
 /// On Windows, `a` also stands for `a.exe`.
@@ -101,6 +110,7 @@ pub struct Ended {
 }
 
 /// Runs a compiler under the limits. At one of them it fails, with the reason as its stderr.
+/// A failure that is not the source's fault is an error, a [`MachineTrouble`].
 /// It ends with the runner, even a killed one, and so does all that it has started.
 pub fn compile(command: &Command, limits: BuildLimits, cancel: &CancelToken) -> Result<Output> {
     let Ended { output, stopped } = compile_in_steps(command, limits, cancel, &mut |_| false)?;
@@ -111,7 +121,7 @@ pub fn compile(command: &Command, limits: BuildLimits, cancel: &CancelToken) -> 
 }
 
 /// As [`compile`], for Cargo. `ends_a_step` gets each line of stdout and stderr as it comes.
-/// Whenever it says so, the time and the output are counted anew.
+/// Whenever it says so, the time and the output are counted anew. A wait for a lock takes no time.
 pub fn compile_in_steps(
     command: &Command,
     limits: BuildLimits,
@@ -128,11 +138,18 @@ pub fn compile_in_steps(
     let mut printed = Printed::reading(stdout.0, stderr.0);
 
     let (mut step, mut printed_before, mut passed) = (Stopwatch::start(), 0, None);
-    let mut is_open = true;
+    let (mut is_open, mut is_waiting) = (true, false);
     let run = loop {
         cancel.check()?;
+        if is_waiting {
+            step = Stopwatch::start();
+        }
         let mut is_step = false;
-        is_open = is_open && printed.receive(&mut |line| is_step |= ends_a_step(line));
+        let mut on_line = |line: &str| {
+            is_step |= ends_a_step(line);
+            is_waiting = line.trim_start().starts_with(WAITING_FOR_A_LOCK);
+        };
+        is_open = is_open && printed.receive(&mut on_line);
         if is_step {
             (step, printed_before) = (Stopwatch::start(), printed.len());
         } else if printed.len() - printed_before > output_bytes {
@@ -168,15 +185,32 @@ pub fn compile_in_steps(
         _ => {}
     }
     let has_failed = passed.is_some() || run.exit != Exit::Status(0);
+    let [stdout, stderr] = printed.texts;
     if has_failed {
-        Scratch::new()?.require_room_for(ROOM_FOR_COMPILING)?;
+        require_room_in(&std::env::temp_dir())?;
+        if passed.is_none()
+            && let Some(trouble) = MachineTrouble::find(&run.exit, &stdout, &stderr)
+        {
+            bail!(trouble);
+        }
     }
     let stopped = passed.map(|(what, key)| {
         format!("{name} {what}, and was stopped; the limit is `{key}` under [workspace.metadata.judge.build]")
     });
-    let [stdout, stderr] = printed.texts;
     let status = ExitStatus::from_raw(has_failed.into());
     Ok(Ended { output: Output { status, stdout, stderr }, stopped })
+}
+
+/// For a folder that a failed compiler wrote to. It may not have said that the disk is full, or not
+/// in English.
+pub fn require_room_in(folder: &Path) -> Result<()> {
+    let probe = Scratch::inside(folder).and_then(|s| s.require_room_for(ROOM_FOR_COMPILING));
+    let Err(error) = probe else { return Ok(()) };
+    let cause = match error.downcast_ref().map(io::Error::kind) {
+        Some(io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => Cause::FullDisk,
+        _ => Cause::BadDisk,
+    };
+    bail!(MachineTrouble::new(cause, &format!("{error:#}")))
 }
 
 /// A tool's stdout and stderr, as far as they have come.
