@@ -304,6 +304,9 @@ fn a_file_that_is_not_the_solution_does_not_stand_for_it() {
         let command = format!("bundle crates/p/{file} --no-verify");
         workspace.run(&command).code(2).stderr(contains(complaint));
     }
+    for file in ["crates/p/sol.cpp", "crates/p/sol.rs"] {
+        std::fs::remove_file(workspace.path(file)).unwrap();
+    }
     workspace.write("crates/p/src/bin/third.rs", ECHO);
     for file in ["src/bin/other.rs", "src/main.rs"] {
         workspace.run(&format!("bundle crates/p/{file} --bin third --no-verify")).code(2);

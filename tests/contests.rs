@@ -144,3 +144,60 @@ fn an_old_shared_io_is_named_and_a_problem_from_its_time_is_not_started() {
     workspace.write("crates/old/Cargo.toml", manifest).write("crates/old/src/main.rs", source);
     assert_eq!(workspace.json("check", 0)["not_started"], json!(["new", "old"]));
 }
+
+#[test]
+fn only_a_source_in_a_known_language_is_a_solution() {
+    needs!("python3");
+    let workspace = bare_workspace();
+    workspace.run("new one/a one/b").success();
+    workspace.write("contests/one/a/cases/1.in", "").write("contests/one/a/cases/1.ans", "1");
+    for name in "sol.py sol.py~ #sol.py# .sol.py.swp sol.py.bak sol sol.o sol.c/notes".split(' ') {
+        workspace.write(&format!("contests/one/a/{name}"), "print(2)");
+    }
+    // A second Rust solution does not start the first.
+    workspace.write("contests/one/a/src/bin/slow.rs", ECHO);
+    let report = workspace.json("check one", 1);
+    assert_eq!(verdicts(results(&report)), "1:WA");
+    assert!(text(&report["results"][0]["message"]).contains("got \"2\""), "{report}");
+
+    workspace.write("contests/one/b/sol.go", "package main");
+    workspace.run("check one").stderr(contains("sol.go is in no known language"));
+}
+
+#[test]
+fn two_written_solutions_are_an_error_that_names_both() {
+    let workspace = bare_workspace();
+    workspace.run("new one/a").success();
+    workspace.write("contests/one/a/sol.cpp", "int main() {}");
+    let assert_both_named = |other: &str| {
+        for command in ["check", "check a", "run a", "stress a", "bundle a"] {
+            workspace.run(command).code(2).stderr(contains("sol.cpp").and(contains(other)));
+        }
+    };
+    workspace.write("contests/one/a/sol.py", "print(1)");
+    assert_both_named("sol.py");
+    fs::remove_file(workspace.path("contests/one/a/sol.py")).unwrap();
+    solve(&workspace, "contests/one/a");
+    assert_both_named("main.rs");
+    workspace.write("echo.rs", ECHO).run("check a --program echo.rs").success();
+}
+
+#[test]
+fn an_untouched_template_is_no_solution_in_any_language() {
+    needs!("python3");
+    let workspace = bare_workspace();
+    workspace.run("new one/copied").success();
+    workspace.write(".templates/sol.cpp", "// {{title}}\nint main() {}");
+    workspace.write(".templates/sol.py", "name = '{{name}}'");
+    workspace.run("new one/rust one/python one/idle").success();
+    workspace.write(".templates/sol.cpp", "int main() { return 0; }");
+    workspace.write("contests/one/copied/sol.cpp", workspace.read(".templates/sol.cpp"));
+    workspace.append("contests/one/idle/sol.py", "# A note starts nothing.");
+    solve(&workspace, "contests/one/rust");
+    workspace.append("contests/one/python/sol.py", "print(1)");
+    workspace.write("contests/one/python/cases/1.in", "");
+    workspace.write("contests/one/python/cases/1.ans", "1");
+    let report = workspace.json("check", 0);
+    assert_eq!(problems(&report), "one/python one/rust");
+    assert_eq!(report["not_started"], json!(["one/copied", "one/idle"]));
+}

@@ -1,6 +1,7 @@
 //! What is judged follows the contents of all that it is built from, whatever their dates.
 
 use crate::contests::bare_workspace;
+use crate::languages::plain_folder;
 use crate::support::*;
 use std::fs::{self, File};
 use std::process::Command;
@@ -171,10 +172,13 @@ fn the_precompiled_standard_header_is_used_only_where_it_changes_nothing() {
 fn a_time_out_is_judged_again_on_a_build_that_is_not_incremental() {
     let workspace = TestWorkspace::new();
     // It is slow only where it was compiled with that flag, which a wrapper of rustc lets it see.
-    let main = "fn main() { while option_env!(\"INCREMENTAL\").is_some() {} }";
+    let main = "fn main() {
+        let start = std::time::Instant::now();
+        while option_env!(\"INCREMENTAL\").is_some() && start.elapsed().as_secs() < 300 {}
+    }";
     workspace.problem("p", main, "").case("p", "c", "", "");
     workspace.script("wrapper", "case \"$*\" in *incremental=*) export INCREMENTAL=1; touch was-incremental;; esac; exec \"$@\"");
-    let mut check = workspace.xtask("check p --time-limit-ms 200");
+    let mut check = workspace.xtask("check p --time-limit-ms 1000");
     check
         .env("RUSTC_WRAPPER", workspace.path("wrapper"))
         .env_remove("CARGO_INCREMENTAL")
@@ -195,4 +199,60 @@ fn two_checkouts_that_share_a_build_folder_are_each_judged_on_their_own_code() {
     for (workspace, status) in [(&right, 0), (&wrong, 1), (&right, 0)] {
         workspace.xtask("check").env("CARGO_TARGET_DIR", right.path("both")).assert().code(status);
     }
+}
+
+#[cfg(unix)]
+#[test]
+fn another_compiler_behind_the_same_shim_builds_anew() {
+    // As with a version manager, a file in the folder chooses the version. Its programs print that.
+    let shim = "version=$(cat \"$CHOICE\")
+        case \"$*\" in -vV|--version|-J-fullversion) echo $version; exit;; esac
+        echo $version >> \"$CHOICE.builds\"";
+    let folder = plain_folder();
+    folder.write("cases/1.in", "").write("cases/1.ans", "").write("bin/.keep", "");
+    let path = format!("{}:{}", folder.path("bin").display(), path_with_utilities().display());
+    let languages = ["rust", "c", "cpp", "java"].map(|name| format!("{name}.run = 'cat'\n"));
+    let table = "[workspace.metadata.judge.languages]\n".to_owned() + &languages.concat();
+    folder.write("Cargo.toml", table);
+    for (compiler, source) in
+        [("rustc", "a.rs"), ("gcc", "a.c"), ("g++", "a.cpp"), ("javac", "A.java")]
+    {
+        folder
+            .script(&format!("bin/{compiler}"), shim)
+            .write(source, "")
+            .write("choice.builds", "");
+        for version in ["1", "1", "2", "1"] {
+            let mut check = folder.xtask(&format!("check --program {source} --cases cases"));
+            check.env("CHOICE", folder.write("choice", version).path("choice"));
+            check.env("PATH", &path).assert().success();
+        }
+        assert_eq!(folder.read("choice.builds"), "1\n2\n", "{compiler}");
+    }
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn plain_folders_share_the_precompiled_header_unless_their_flags_name_a_folder() {
+    needs!("g++");
+    let home = plain_folder();
+    let source = "#include <bits/stdc++.h>\nint main() { std::cout << 1; }";
+    let check_in = |folder: &str| {
+        home.write(&format!("{folder}/sol.cpp"), source);
+        home.write(&format!("{folder}/cases/1.in"), "")
+            .write(&format!("{folder}/cases/1.ans"), "1");
+        let mut check = home.xtask("check --program sol.cpp --cases cases --time-limit-ms 20000");
+        check.current_dir(home.path(folder)).assert()
+    };
+    let headers = || home.list(".cache/gridwalk/gridwalk/headers");
+    check_in("first").success();
+    let made = headers();
+    assert_eq!(made.len(), 1);
+    check_in("second").success().stderr(contains("once for these flags").not());
+    assert_eq!(headers(), made);
+
+    let manifest = "[workspace.metadata.judge.languages.cpp]\nflags = '-O0 -Ilib'";
+    home.write("third/Cargo.toml", manifest).write("fourth/Cargo.toml", manifest);
+    check_in("third").success();
+    home.write("fourth/lib/any", "#error the folder's own header");
+    check_in("fourth").code(1).stdout(contains("the folder's own header"));
 }

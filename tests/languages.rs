@@ -30,10 +30,16 @@ fn has_compiled(assert: &Assert) -> bool {
     String::from_utf8_lossy(&assert.get_output().stderr).contains("Compiling")
 }
 
+/// A folder that is in no workspace.
+pub fn plain_folder() -> TestWorkspace {
+    let folder = TestWorkspace::new();
+    std::fs::remove_file(folder.path("Cargo.toml")).unwrap();
+    folder
+}
+
 #[test]
 fn each_built_in_language_is_judged_with_no_workspace() {
-    let place = TestWorkspace::new();
-    std::fs::remove_file(place.path("Cargo.toml")).unwrap();
+    let place = plain_folder();
     place.write("tests/1.in", "21\n").write("tests/1.out", "42\n");
     let java = "\u{FEFF}package a; public class Main { public static void main(String[] a) {\n\
                 System.out.println(2 * new java.util.Scanner(System.in).nextInt()); } }";
@@ -285,4 +291,38 @@ fn of_two_java_classes_with_main_the_one_that_runs_is_named() {
         .run("check p --program a.java")
         .success()
         .stderr(contains("`Main` is run, and not `Test`"));
+}
+
+#[test]
+fn a_manifest_that_only_adds_a_language_works_in_a_plain_folder() {
+    needs!("python3");
+    let folder = plain_folder();
+    let table = "[workspace.metadata.judge.languages.snake]\nextensions = ['snake']\n\
+                 run = 'python3 {main}'\n[workspace.metadata.judge]\ntime-limit-ms = 20000";
+    folder.write("Cargo.toml", table).write("cases/1.in", "21\n").write("cases/1.ans", "42\n");
+    folder.write("a.snake", DOUBLE_PY).write("a.py", DOUBLE_PY).write("format.txt", "n: u8");
+    folder.write("solutions/accepted/a.snake", DOUBLE_PY);
+    for command in [
+        "check --program a.snake --try-limits=false",
+        "check --program a.py --cases cases",
+        "stress --program a.snake --brute a.py --runs 2",
+        "generate --out made",
+    ] {
+        folder.run(command).success();
+    }
+    folder.run("check --submissions solutions").success().stdout(contains("1 of 1 submission"));
+    folder.xtask("run --program a.snake").write_stdin("4").assert().success().stdout("8\n");
+    assert!(!folder.path("target").exists());
+
+    folder.append("Cargo.toml", "[oops");
+    folder.run("check --program a.py").code(2).stderr(contains("Cargo.toml").and(contains("oops")));
+}
+
+#[test]
+fn testlib_is_built_for_unix_line_ends_on_every_system() {
+    needs!("g++");
+    let workspace = doubling("");
+    workspace.write("testlib.h", "#ifndef FOR_LINUX\n#error it would want CRLF\n#endif");
+    workspace.write("crates/p/examples/validator.cpp", "#include \"testlib.h\"\nint main() {}");
+    judge(workspace.write("a.cpp", DOUBLE_C), "a.cpp", 0);
 }

@@ -1,5 +1,6 @@
 //! What `check` and `bundle` say to a contestant, also where no output can be judged.
 
+use crate::languages::plain_folder;
 use crate::support::*;
 
 /// It adds two numbers, and answers with `reply`.
@@ -67,4 +68,24 @@ fn an_interactive_problem_bundles_with_no_interactor_if_it_compiles() {
     workspace.run("check").code(2).stdout(contains("`bundle` works"));
     workspace.run("bundle").success().stdout(contains("was not run: the interactor"));
     workspace.write("crates/p/src/main.rs", "fn main() { missing() }").run("bundle").code(1);
+}
+
+#[test]
+fn a_log_hears_once_of_building_and_a_plain_folders_problem_has_the_sources_name() {
+    let count_lines = |run: &assert_cmd::assert::Assert, wanted: &str| {
+        let log = String::from_utf8_lossy(&run.get_output().stderr);
+        log.lines().filter(|line| *line == wanted).count()
+    };
+    // Each is built twice: as it is, and with checks.
+    let workspace = adding("i64::from(n[0]) + i64::from(n[1])");
+    assert_eq!(count_lines(&workspace.run("check").success(), "Building 1 program"), 1);
+
+    let folder = plain_folder();
+    folder.write("sum.rs", workspace.read("crates/p/src/main.rs"));
+    folder.write("format.txt", workspace.read("crates/p/format.txt"));
+    folder.write("cases/1.in", "1 2\n").write("cases/1.ans", "3\n");
+    let run = folder.run("check --program sum.rs").success().stdout(contains("AC sum.rs: "));
+    assert_eq!(count_lines(&run, "Compiling"), 1);
+    let report = folder.json("check --program './sum.rs unused' --cases cases", 0);
+    assert_eq!(report["results"][0]["problem"], "sum.rs");
 }

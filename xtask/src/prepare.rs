@@ -6,9 +6,11 @@ use crate::crates::OutputCheck;
 use crate::helpers::JuryPrograms;
 use crate::judge::{Case, Failure, Judge, Outcome, Rules, Verdict};
 use crate::pool::Pool;
-use crate::project::{Problem, ProgramSource, Workspace, WorkspaceManifest, WrongSolution};
+use crate::project::{
+    Problem, ProgramSource, Workspace, WorkspaceManifest, WrongSolution, files_of,
+};
 use crate::settings::{INPUT_FORMAT, NamedProgram, Overrides, Role};
-use anyhow::{Result, bail};
+use anyhow::{Result, anyhow, bail};
 use gridwalk_exec::{CancelToken, Program};
 use itertools::Itertools;
 use std::num::NonZeroUsize;
@@ -86,7 +88,7 @@ pub struct Prepared {
     pub wrong_solutions: Vec<(WrongSolution, Result<Program, Failure>)>,
     pub built: Arc<Built>,
     /// There if the solution was built incrementally. It is filled at the first time-out.
-    whole_build: Option<Arc<OnceLock<Option<Built>>>>,
+    whole_build: Option<Arc<OnceLock<Result<Built>>>>,
 }
 
 impl Prepared {
@@ -117,9 +119,9 @@ impl Prepared {
             let mut workspace = setup.workspace.clone();
             workspace.may_build_incrementally = false;
             let orders = [Order { source: source.clone(), limits: rules.limits }];
-            build::build(&workspace, &orders, Profile::Release, &setup.pool).ok()
+            build::build(&workspace, &orders, Profile::Release, &setup.pool)
         });
-        let rebuilt = built.as_ref().and_then(|built| built.program(source).ok());
+        let rebuilt = built.as_ref().map_err(|error| anyhow!("{error:#}"))?.program(source).ok();
         judge.judge(rules, rebuilt.as_ref().unwrap_or(solution), case)
     }
 
@@ -139,10 +141,7 @@ impl Prepared {
 impl Solution {
     pub fn source(&self, problem: &Problem) -> Result<Option<ProgramSource>> {
         Ok(Some(match self {
-            Self::Main => match problem.other_solution() {
-                Some(file) => ProgramSource::Named(NamedProgram::here(file)),
-                None => ProgramSource::Target(problem.solution()?),
-            },
+            Self::Main => problem.main_source()?,
             // A file that is not here may be in the problem's folder.
             Self::Named(NamedProgram::Text { text, folder })
                 if !folder.join(text).exists() && problem.folder.join(text).is_file() =>
@@ -170,9 +169,9 @@ impl Setup {
     }
 
     /// The samples of a program or a format file that is named with no problem, if those are to be
-    /// taken on their own: with `--cases` or `--input-format`, or outside any workspace.
+    /// taken on their own: with `--cases` or `--input-format`, or in a plain folder.
     pub fn loose_cases<'a>(cases: Option<&'a Path>, overrides: &Overrides) -> Option<&'a Path> {
-        let is_loose = overrides.has(&INPUT_FORMAT) || WorkspaceManifest::find().is_err();
+        let is_loose = overrides.has(&INPUT_FORMAT) || WorkspaceManifest::is_plain_folder();
         cases.or(is_loose.then_some(Path::new("cases")))
     }
 
@@ -184,8 +183,11 @@ impl Setup {
         jobs: Option<NonZeroUsize>,
         cancel: &CancelToken,
     ) -> Result<(Self, Vec<Problem>)> {
-        let workspace =
-            Workspace::find_for_current_folder(cancel).or_else(|_| Workspace::none())?;
+        let loaded = match WorkspaceManifest::is_plain_folder() {
+            true => None,
+            false => Workspace::find_for_current_folder(cancel).ok(),
+        };
+        let workspace = loaded.map_or_else(Workspace::without_members, Ok)?;
         let problems = match workspace.select(&[]).as_deref() {
             Ok(one @ [_]) => workspace.problems(one, overrides)?,
             _ => vec![workspace.problem_of_cases(cases, overrides)?],
@@ -281,7 +283,14 @@ struct Parts {
 }
 
 impl Parts {
-    fn of(problem: Problem, needs: &Needs) -> Result<Self> {
+    fn of(mut problem: Problem, needs: &Needs) -> Result<Self> {
+        // Cases that are judged on their own are known by the source that is judged.
+        if let (None, Solution::Named(program)) = (&problem.package, &needs.solution)
+            && let Some(file) = files_of(program).iter().find(|path| path.exists())
+            && let Some(name) = file.file_name()
+        {
+            problem.name = name.display().to_string();
+        }
         Ok(Self {
             solution: needs.solution.source(&problem)?,
             helpers: needs

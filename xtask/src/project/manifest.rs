@@ -48,16 +48,27 @@ pub struct WorkspaceManifest {
 
 impl WorkspaceManifest {
     pub fn find() -> Result<Self> {
+        Self::search()?.context(
+            "there is no Cargo.toml with a [workspace] table here or above; start one with `init`",
+        )
+    }
+
+    /// An error is a manifest that cannot be read.
+    pub(super) fn search() -> Result<Option<Self>> {
         let here = std::env::current_dir()?;
         for root in here.ancestors().filter(|folder| folder.join("Cargo.toml").is_file()) {
             let document = read(&root.join("Cargo.toml"))?;
             if document.contains_key("workspace") {
-                return Ok(Self { root: root.into(), document });
+                return Ok(Some(Self { root: root.into(), document }));
             }
         }
-        anyhow::bail!(
-            "there is no Cargo.toml with a [workspace] table here or above; start one with `init`"
-        )
+        Ok(None)
+    }
+
+    /// Whether the current directory is outside any workspace that has problems. A manifest may
+    /// still be there, to hold settings and languages.
+    pub fn is_plain_folder() -> bool {
+        Self::find().ok().is_none_or(|found| found.problem_folders().is_empty())
     }
 
     pub(super) fn document(&self) -> &DocumentMut {

@@ -17,6 +17,7 @@ mod names;
 mod problem;
 mod programs;
 mod select;
+mod solution;
 mod standalone;
 mod started;
 
@@ -27,7 +28,7 @@ pub use mentions::{FOLDER_VARIABLES, mentioned_by};
 pub use mirror::{MIRRORS, without_mirrors};
 pub use problem::Problem;
 pub use programs::{CargoTarget, ProgramSource, TargetKind, WrongSolution};
-pub use started::{metadata_table, record_template};
+pub use started::{TEMPLATES, metadata_table, record_template};
 
 use crate::settings::{Overrides, Settings};
 use crate::text::short_path;
@@ -125,7 +126,7 @@ impl Workspace {
         let languages = self.languages()?;
         let read = |package: Package| {
             let name = self.name_of(&package);
-            Problem::new(name, package, defaults.clone(), languages.clone(), overrides)
+            Problem::new(name, package, &self.root, defaults.clone(), languages.clone(), overrides)
         };
         self.without_clashes(packages)?.into_iter().map(read).collect()
     }

@@ -7,7 +7,7 @@ use crate::text::short_path;
 use anyhow::Result;
 use cargo_metadata::Package;
 use serde_json::Value;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
 pub struct Problem {
@@ -19,12 +19,15 @@ pub struct Problem {
     pub package: Option<Package>,
     pub languages: Languages,
     pub overrides: Overrides,
+    /// The workspace's root.
+    pub(super) root: PathBuf,
 }
 
 impl Problem {
     pub(super) fn new(
         name: String,
         package: Package,
+        root: &Path,
         mut settings: Settings,
         languages: Languages,
         overrides: &Overrides,
@@ -40,17 +43,8 @@ impl Problem {
             package: Some(package),
             languages,
             overrides: overrides.clone(),
+            root: root.into(),
         })
-    }
-
-    pub(super) fn without_crate(
-        name: String,
-        folder: PathBuf,
-        settings: Settings,
-        overrides: &Overrides,
-    ) -> Self {
-        let (languages, overrides) = (Languages::default(), overrides.clone());
-        Self { name, folder, settings, package: None, languages, overrides }
     }
 
     /// A name for its files, such as `abc350-a`. It is the package's, which no other can have.

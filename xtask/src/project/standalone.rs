@@ -1,25 +1,34 @@
 //! Judging a folder of cases that belongs to no problem, perhaps outside any workspace.
 
 use super::cases::package::{Contents, Package};
-use super::{Problem, Workspace, cases};
+use super::{Problem, Workspace, WorkspaceManifest, cases};
 use crate::settings::Overrides;
 use crate::text::short_path;
 use crate::{console, files};
 use anyhow::{Context, Result, ensure};
 use gridwalk_exec::Scratch;
+use serde_json::Value;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3Default;
 
 impl Workspace {
-    /// What stands in for a workspace where there is none.
-    pub fn none() -> Result<Self> {
-        let (root, target) = (std::env::current_dir()?, cache_folder()?.join("gridwalk"));
+    /// What stands in for a workspace where there is none, or none that Cargo can load. If there is
+    /// a manifest, its settings and languages apply.
+    pub fn without_members() -> Result<Self> {
+        let (root, metadata) = match WorkspaceManifest::search()? {
+            Some(manifest) => {
+                let tables: Value = toml::from_str(&manifest.document().to_string())?;
+                (manifest.root, tables["workspace"]["metadata"].clone())
+            }
+            None => (std::env::current_dir()?, Value::Null),
+        };
+        let target = cache_folder()?.join("gridwalk");
         Ok(Self {
             root,
             target,
             packages: Vec::new(),
-            metadata: serde_json::Value::Null,
+            metadata,
             observer: None,
             may_build_incrementally: false,
             runner: None,
@@ -27,7 +36,7 @@ impl Workspace {
         })
     }
 
-    /// If the cases are a package's, its limits, comparison and validator apply.
+    /// If the cases are a package's, its limits, comparison, checker and validators apply.
     pub fn problem_of_cases(&self, cases: &Path, overrides: &Overrides) -> Result<Problem> {
         let mut settings = self.default_settings()?;
         // What is wrong with the cases is reported when they are judged.
@@ -46,7 +55,16 @@ impl Workspace {
                 "{cases} cannot be judged without --{key}"
             );
         }
-        Ok(Problem::without_crate("cases".into(), std::path::absolute(cases)?, settings, overrides))
+        let folder = std::path::absolute(cases)?;
+        Ok(Problem {
+            name: name_of_cases(&folder),
+            folder,
+            settings,
+            package: None,
+            languages: self.languages()?,
+            overrides: overrides.clone(),
+            root: self.root.clone(),
+        })
     }
 
     /// Copies the package's programs to a folder that is named after their contents, and returns it.
@@ -79,6 +97,13 @@ impl Workspace {
         }
         Ok(folder)
     }
+}
+
+/// The name of the package or the zip, or of the folder that holds `cases`.
+fn name_of_cases(path: &Path) -> String {
+    let path = files::normalize(path);
+    let mut names = path.ancestors().filter_map(Path::file_name);
+    names.find(|name| *name != "cases").unwrap_or("cases".as_ref()).display().to_string()
 }
 
 /// The user's own, since in a shared one somebody else could leave a program to be run.

@@ -1,49 +1,48 @@
-//! Telling a problem that is still as its template left it from one that has been started.
+//! Telling a source that is still as its template left it from one that has been started.
 
-use super::{Problem, Workspace, manifest};
+use super::solution::files_named_sol;
+use super::{Problem, manifest};
 use crate::files;
 use anyhow::{Context, Result};
-use itertools::Itertools;
-use std::path::{Path, PathBuf};
+use serde_json::Value;
+use std::path::Path;
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 use xxhash_rust::xxh3::xxh3_64;
 
+/// The folder of the usual template, in the workspace's root. A named one's starts with this too.
+pub const TEMPLATES: &str = ".templates";
 /// Problems from the first release record no fingerprint. These are those of its two templates.
 const FIRST_FINGERPRINTS: [&str; 2] = ["c0ec1e11ef3a59ed", "7182c8c0d4564049"];
 
-impl Workspace {
-    /// Takes out the problems that are not started, and returns their names. A problem that
-    /// `names` asks for alone stays.
-    pub fn remove_not_started(&self, names: &[String], problems: &mut Vec<Problem>) -> Vec<String> {
-        if self.names_one_problem(names) {
-            return Vec::new();
-        }
-        let removed = problems
-            .extract_if(.., |problem| !problem.is_started() && problem.other_solution().is_none());
-        removed.map(|problem| problem.name).collect()
-    }
-}
-
 impl Problem {
-    /// A file such as `sol.cpp` in its folder is the solution, while the Rust one is not started.
-    pub fn other_solution(&self) -> Option<PathBuf> {
-        let files = std::fs::read_dir(&self.folder).ok()?.flatten().map(|entry| entry.path());
-        let is_solution = |path: &PathBuf| {
-            path.file_stem() == Some("sol".as_ref())
-                && path.extension().is_some_and(|extension| extension != "exe")
+    /// Whether the crate's own solution differs from what the template made.
+    pub fn is_started(&self) -> bool {
+        let is_as_made = |skips: fn(&str) -> bool| {
+            let now = fingerprint_of_crate(&self.folder, skips);
+            now.is_ok_and(|now| match self.recorded("fingerprint") {
+                Some(at_first) => now == at_first,
+                None => FIRST_FINGERPRINTS.contains(&now.as_str()),
+            })
         };
-        files.filter(is_solution).exactly_one().ok().filter(|_| !self.is_started())
+        // The record covers what the template put in `src/bin`. A solution added there starts nothing.
+        self.package.is_none() || !(is_as_made(|_| false) || is_as_made(|name| name == "bin"))
     }
 
-    /// Whether its sources differ from what the template made.
-    pub fn is_started(&self) -> bool {
-        let (Some(package), Ok(now)) = (&self.package, fingerprint_of_sources(&self.folder)) else {
-            return true;
+    /// Whether a file in the problem's folder is as it was made, or as one of the templates has it.
+    pub(super) fn is_untouched(&self, file: &Path) -> bool {
+        let (Some(name), Some(now)) = (file.file_name(), fingerprint_of_file(file)) else {
+            return false;
         };
-        match package.metadata["template"]["fingerprint"].as_str() {
-            Some(at_first) => now != at_first,
-            None => !FIRST_FINGERPRINTS.contains(&now.as_str()),
-        }
+        let is_copied_from = |folder: &Path| {
+            folder.file_name().is_some_and(|found| found.to_string_lossy().starts_with(TEMPLATES))
+                && fingerprint_of_file(&folder.join(name)).as_ref() == Some(&now)
+        };
+        self.recorded(&name.to_string_lossy()) == Some(&now)
+            || manifest::subfolders(&self.root).iter().any(|folder| is_copied_from(folder))
+    }
+
+    fn recorded(&self, key: &str) -> Option<&str> {
+        self.package.as_ref()?.metadata.get("template")?.get(key).and_then(Value::as_str)
     }
 }
 
@@ -52,7 +51,12 @@ pub fn record_template(folder: &Path) -> Result<()> {
     let path = folder.join("Cargo.toml");
     let mut document = manifest::read(&path)?;
     let table = metadata_table(&mut document, "template")?;
-    table.insert("fingerprint", toml_edit::value(fingerprint_of_sources(folder)?));
+    table.insert("fingerprint", toml_edit::value(fingerprint_of_crate(folder, |_| false)?));
+    for file in files_named_sol(folder) {
+        if let Some((name, fingerprint)) = file.file_name().zip(fingerprint_of_file(&file)) {
+            table.insert(&name.to_string_lossy(), toml_edit::value(fingerprint));
+        }
+    }
     manifest::write(&path, &document)
 }
 
@@ -71,9 +75,14 @@ pub fn metadata_table<'a>(
     Ok(table)
 }
 
-fn fingerprint_of_sources(folder: &Path) -> Result<String> {
+fn fingerprint_of_file(file: &Path) -> Option<String> {
+    files::read_text(file).ok().map(|source| fingerprint(&source))
+}
+
+/// `skips` names the files and folders in `src` to leave out.
+fn fingerprint_of_crate(folder: &Path, skips: fn(&str) -> bool) -> Result<String> {
     let mut sources = String::new();
-    for path in files::list(&folder.join("src"), |name| name.starts_with('.'))? {
+    for path in files::list(&folder.join("src"), |name| name.starts_with('.') || skips(name))? {
         if path.extension().is_some_and(|extension| extension == "rs") {
             sources += &(files::read_text(&path)? + "\n");
         }
@@ -83,7 +92,9 @@ fn fingerprint_of_sources(folder: &Path) -> Result<String> {
 
 /// Lines of comments and spacing do not count, so a note or a reformatting starts nothing.
 fn fingerprint(source: &str) -> String {
-    let lines = source.lines().filter(|line| !line.trim_start().starts_with("//"));
+    // With no blank after it, `#` may start a directive in C or an attribute in Rust.
+    let is_comment = |line: &str| line.starts_with("//") || line.starts_with("# ");
+    let lines = source.lines().filter(|line| !is_comment(line.trim_start()));
     let code: String = lines.flat_map(str::split_whitespace).collect();
     format!("{:016x}", xxh3_64(code.as_bytes()))
 }

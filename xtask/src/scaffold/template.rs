@@ -4,8 +4,8 @@ use super::part::Part;
 use super::source::Source;
 use crate::import::{Contents, Import};
 use crate::placeholders::{Braces, Piece};
-use crate::project::WorkspaceManifest;
 use crate::project::manifest::subfolders;
+use crate::project::{TEMPLATES, WorkspaceManifest};
 use crate::settings::{self, Role};
 use crate::text::{markdown, one_line, short_path, suggestion};
 use crate::{console, files};
@@ -67,7 +67,7 @@ impl Template<'_> {
     /// The user's files, in the order in which they are laid over ours: each one's path in a
     /// problem's folder, and where it is.
     fn own_files(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
-        let (usual, mut found) = (self.workspace.root.join(".templates"), Vec::new());
+        let (usual, mut found) = (self.workspace.root.join(TEMPLATES), Vec::new());
         for layer in [usual.as_path()].into_iter().chain(self.named).filter(|layer| layer.is_dir())
         {
             for file in files::list(layer, |name| name == ".DS_Store")? {

@@ -124,11 +124,7 @@ impl Options {
                 first.name
             );
         }
-        let mut problem = problems.remove(0);
-        if let (None, Some(program)) = (&problem.package, &self.which.program) {
-            problem.name = program.file_name().unwrap_or_default().display().to_string();
-        }
-        Ok((setup, problem))
+        Ok((setup, problems.remove(0)))
     }
 
     /// The file to read, if any, and the settings that go with it.
