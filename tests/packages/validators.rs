@@ -59,3 +59,68 @@ fn a_polygon_package_brings_its_validator_with_each_tests_group() {
     assert_eq!(workspace.list("crates/q/input_validators"), ["testlib.h", "val.cpp"]);
     assert!(workspace.read("crates/q/cases/01.settings.toml").contains("\"1\""));
 }
+
+/// An ICPC package with this validator, and two cases that hold 1 and 2.
+fn with_validator(name: &str, source: &str) -> TestWorkspace {
+    with_package(&[
+        ("problem.yaml", "name: Two"),
+        (&format!("input_validators/{name}"), source),
+        ("data/secret/1.in", "1"),
+        ("data/secret/1.ans", "1"),
+        ("data/secret/2.in", "2"),
+        ("data/secret/2.ans", "2"),
+    ])
+}
+
+/// All that a passing `check` prints: of the package as it is, and of the problem made from it.
+fn checks(workspace: &TestWorkspace) -> [String; 2] {
+    let alone = check_alone(workspace, "--program echo.c --cases pack.zip").success();
+    let import = workspace.run("new q --from pack").success();
+    let imported = workspace.run("check q --program echo.c").success();
+    let notes = String::from_utf8_lossy(&alone.get_output().stderr).into_owned();
+    [notes + &stdout(&alone), stdout(&import) + &stdout(&imported)]
+}
+
+#[test]
+fn a_validator_in_python_2_is_left_out_with_a_note() {
+    needs!("gcc");
+    for (name, source) in [
+        ("old.py", "import sys\nprint 'fine'\nsys.exit(42)"),
+        ("old/main.py", "#!/usr/bin/env python2\nassert map(int, '1') == [1]\nexit(42)"),
+    ] {
+        for printed in checks(&with_validator(name, source)) {
+            assert!(printed.contains("is not used: it is in Python 2"), "{printed}");
+            assert!(!printed.contains("rejects"), "{printed}");
+        }
+    }
+}
+
+#[test]
+fn a_cpp_validator_that_throws_rejects_the_input() {
+    needs!("gcc", "g++");
+    let source = "#include <cstdio>\n#include <stdexcept>\n\
+        int main() { if (getchar() != '1') throw std::range_error(\"too large\"); return 42; }";
+    for printed in checks(&with_validator("v.cpp", source)) {
+        assert!(printed.contains("rejects 1 stored case, first 2: "), "{printed}");
+    }
+}
+
+#[test]
+fn an_icpc_packages_validators_run_and_accept_only_with_42() {
+    needs!("gcc");
+    let source = "#include <stdio.h>\nint main() { return getchar() == '1' ? 42 : 0; }";
+    for printed in checks(&with_validator("v.c", source)) {
+        assert!(printed.contains("rejects 1 stored case, first 2: it exited with 0"), "{printed}");
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn checktestdata_accepts_with_0_in_an_icpc_package_too() {
+    needs!("gcc");
+    let workspace = with_validator("v.ctd", "");
+    workspace.write("bin/.keep", "").script("bin/checktestdata", "grep -q 1");
+    let path = format!("{}:{}", workspace.path("bin").display(), path_with_utilities().display());
+    let mut check = workspace.xtask("check --program echo.c --cases pack");
+    check.env("PATH", path).assert().success().stdout(contains("rejects 1 stored case, first 2"));
+}

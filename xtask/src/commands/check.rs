@@ -117,7 +117,12 @@ fn judge(options: &Options, setup: &Setup, mut problems: Vec<Problem>) -> Result
         None => setup.workspace.remove_not_started(&options.problems, &mut problems),
         Some(_) => Vec::new(),
     };
-    let prepared = setup.prepare(problems, &options.needs())?;
+    let mut needs = options.needs();
+    // Cases with no problem have only the helpers that their package or an option names.
+    if problems.iter().all(|problem| problem.package.is_none()) {
+        needs.roles = &Role::ALL;
+    }
+    let prepared = setup.prepare(problems, &needs)?;
 
     let mut printer = CheckPrinter::new(options.show);
     let mut print_new_results = |report: &mut Report| {

@@ -25,7 +25,7 @@ pub use panic::Panic;
 pub use rules::{Answer, Case, Rules};
 pub use solution_files::SolutionFiles;
 pub use thread_crash::crash_report;
-pub use validator::{Validator, Validity};
+pub use validator::{Validator, ValidatorProtocol, Validity};
 pub use verdict::{Failure, Status, Verdict, failed_run};
 pub use window::{Line, Window};
 

@@ -2,7 +2,7 @@
 
 use super::jury::Protocol;
 use super::solution_files::SolutionFiles;
-use super::validator::Validator;
+use super::validator::{Validator, ValidatorProtocol};
 use gridwalk_exec::{Comparison, Limits, Program};
 use std::path::{Path, PathBuf};
 
@@ -18,6 +18,7 @@ pub struct Rules {
     pub validator: Option<Validator>,
     /// One list for each of the validator's programs, or one for all.
     pub validator_arguments: Vec<Vec<String>>,
+    pub validator_protocol: ValidatorProtocol,
     pub protocol: Protocol,
     pub full_score: Option<f64>,
     /// More arguments for the checker and the interactor.

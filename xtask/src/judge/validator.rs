@@ -6,7 +6,7 @@
 
 use super::excerpt::Excerpt;
 use super::panic::Panic;
-use super::verdict::{Failure, abnormal_end};
+use super::verdict::{Failure, Verdict, abnormal_end};
 use super::{Judge, Rules, saved};
 use crate::files;
 use crate::text::one_line;
@@ -27,6 +27,19 @@ const FAULTS: [&str; 8] = [
     "NoClassDefFoundError",
     "StackOverflowError",
 ];
+/// What C and C++ print as they abort: for a failed `assert`, and for an exception that nothing
+/// catches, in GCC's library and in Clang's.
+const ABORT_MESSAGES: [&str; 3] =
+    ["Assertion", "terminate called after throwing", "uncaught exception"];
+
+/// Which exit statuses accept an input.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ValidatorProtocol {
+    /// testlib's 0, and the ICPC's 42.
+    Any,
+    /// Only 42.
+    Icpc,
+}
 
 /// The programs that must all accept an input. One that did not build only matters once it is asked.
 #[derive(Clone)]
@@ -59,7 +72,13 @@ impl Judge {
             let running = program.with_arguments(arguments).start(limits, &folder, streams)?;
             let run = running.wait(&self.pool.cancel)?;
             let said = Excerpt::of_stderr(if stderr.is_empty()? { stdout } else { stderr })?;
-            match validity(&run, &limits, &said.to_string()) {
+            // checktestdata accepts with 0, in an ICPC package too.
+            let protocol = if runs_checktestdata(program) {
+                ValidatorProtocol::Any
+            } else {
+                rules.validator_protocol
+            };
+            match validity(&run, &limits, protocol, &said.to_string()) {
                 Validity::Valid => {}
                 Validity::Invalid(complaint) => {
                     return Ok(Validity::Invalid(complaint + saved::remark_for_validator(input)?));
@@ -71,19 +90,27 @@ impl Judge {
     }
 }
 
-fn validity(run: &Run, limits: &Limits, said: &str) -> Validity {
+fn runs_checktestdata(program: &Program) -> bool {
+    let mut extensions = program.arguments.iter().filter_map(|word| Path::new(word).extension());
+    extensions.any(|extension| extension.eq_ignore_ascii_case("ctd"))
+}
+
+fn validity(run: &Run, limits: &Limits, protocol: ValidatorProtocol, said: &str) -> Validity {
     let complaint = complaint(said);
     let broken = |what: String| {
         let said = complaint.as_ref().map_or(String::new(), |line| format!(": {line}"));
         Validity::Broken(Failure::of_helper("validator", what + &said))
     };
     let is_at_fault = FAULTS.iter().any(|fault| said.contains(fault));
+    let has_aborted = ABORT_MESSAGES.iter().any(|message| said.contains(message));
     match (&run.exit, abnormal_end(run, limits, said)) {
-        // C's `assert` aborts.
-        (Exit::Crashed(_), Some(_)) if said.contains("Assertion") => {
+        (Exit::Crashed(_), Some(end)) if has_aborted && end.verdict == Verdict::RuntimeError => {
             Validity::Invalid(complaint.unwrap_or_default())
         }
         (_, Some(failure)) => broken(failure.message),
+        (Exit::Status(0), None) if protocol == ValidatorProtocol::Icpc => Validity::Invalid(
+            "it exited with 0, and under `validator-protocol = \"icpc\"` only 42 accepts".into(),
+        ),
         (Exit::Status(0 | 42), None) => Validity::Valid,
         // A shell gives 126 and 127 for a command that it cannot start.
         (&Exit::Status(status), None) if is_at_fault || matches!(status, UNWRITTEN | 126 | 127) => {
@@ -145,6 +172,12 @@ mod tests {
                 "v: v.c:3: Assertion `n' failed.\n",
                 "v: v.c:3: Assertion `n' failed.",
             ),
+            (
+                signal("SIGABRT"),
+                "terminate called after throwing 'E'\n  what():  n\n",
+                "what():  n",
+            ),
+            (signal("SIGABRT"), "terminate called after throwing 'std::bad_alloc'", "broken"),
             (status(1), &format!("{traceback}NameError: xrange\n"), "broken"),
             (status(UNWRITTEN), "this program is not written yet", "broken"),
             (status(127), "sh: tool: not found", "broken"),
@@ -152,7 +185,8 @@ mod tests {
             (Exit::Stopped, "", "broken"),
         ] {
             let run = Run { exit, usage: Usage::default() };
-            let found = match validity(&run, &Limits::new(Duration::from_secs(1), 1, 1), said) {
+            let limits = Limits::new(Duration::from_secs(1), 1, 1);
+            let found = match validity(&run, &limits, ValidatorProtocol::Any, said) {
                 Validity::Valid => "valid".into(),
                 Validity::Invalid(complaint) => complaint,
                 Validity::Broken(_) => "broken".into(),

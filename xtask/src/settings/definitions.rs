@@ -5,7 +5,7 @@ use super::kinds::{
     Tolerance, Verdicts, Whole, WordLists, Words,
 };
 use super::{NamedProgram, Setting, Where};
-use crate::judge::{Protocol, Verdict};
+use crate::judge::{Protocol, ValidatorProtocol, Verdict};
 use gridwalk_exec::Mode;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -58,6 +58,8 @@ const MODES: OneOf<Option<Mode>> = OneOf(&[
 ]);
 const PROTOCOLS: OneOf<Protocol> =
     OneOf(&[("testlib", Protocol::Testlib), ("icpc", Protocol::Icpc), ("hydro", Protocol::Hydro)]);
+const VALIDATOR_PROTOCOLS: OneOf<ValidatorProtocol> =
+    OneOf(&[("any", ValidatorProtocol::Any), ("icpc", ValidatorProtocol::Icpc)]);
 const READERS: OneOf<Reader> = OneOf(&[("lean", Reader::Lean), ("tuned", Reader::Tuned)]);
 
 settings! {
@@ -93,6 +95,8 @@ settings! {
     VALIDATOR "validator", validator: Vec<NamedProgram> = Vec::new(), ProgramNames, Anywhere;
     /// Arguments for the validator
     VALIDATOR_ARGUMENTS "validator-arguments", validator_arguments: Vec<Vec<String>> = Vec::new(), WordLists, Manifest;
+    /// Whether a validator accepts an input with 0 or 42, or only with 42
+    VALIDATOR_PROTOCOL "validator-protocol", validator_protocol: ValidatorProtocol = ValidatorProtocol::Any, VALIDATOR_PROTOCOLS, Anywhere;
     /// The program that draws an input as SVG
     DRAWING "drawing", drawing: Option<NamedProgram> = None, ProgramName, Anywhere;
     /// How the checker and the interactor are called

@@ -145,6 +145,7 @@ impl Settings {
             interactor: None,
             validator: None,
             validator_arguments: self.validator_arguments.clone(),
+            validator_protocol: self.validator_protocol,
             protocol: self.protocol,
             full_score: self.full_score,
             checker_arguments: self.checker_arguments.clone(),

@@ -2,6 +2,7 @@
 
 mod constants;
 mod groups;
+mod python2;
 mod scores;
 mod validators;
 
@@ -82,6 +83,9 @@ pub(super) fn read(root: &Path, folder: &Path) -> Result<Package> {
     if has_output_validator || !validators.is_empty() {
         let seconds = number(&limits["validation_time"]).unwrap_or(VALIDATION_SECONDS);
         package.set_limit(&settings::HELPER_TIME_LIMIT, Some(1000.0 * seconds));
+    }
+    if !validators.is_empty() {
+        package.set(&settings::VALIDATOR_PROTOCOL, "icpc");
     }
     if has_output_validator {
         package.set(&settings::PROTOCOL, "icpc");

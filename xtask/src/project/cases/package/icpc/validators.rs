@@ -2,6 +2,7 @@
 
 use super::Constants;
 use super::groups::Inherited;
+use super::python2::is_python2;
 use crate::files;
 use crate::judge::Case;
 use crate::project::cases::package::{Contents, INPUT_VALIDATORS, Package, yaml};
@@ -50,6 +51,9 @@ pub fn take(package: &mut Package, root: &Path, constants: &Constants) -> Result
                     continue;
                 };
                 Some(tool)
+            } else if is_in_python2(&source) {
+                skip("it is in Python 2");
+                continue;
             } else if source.is_dir() || languages.of(&source).is_some() {
                 None
             } else {
@@ -63,6 +67,18 @@ pub fn take(package: &mut Package, root: &Path, constants: &Constants) -> Result
         }
     }
     Ok(taken)
+}
+
+/// `validator` is a file or a folder. A folder with a script of its own chooses its interpreter.
+fn is_in_python2(validator: &Path) -> bool {
+    let is_old = |file: &Path| {
+        let text =
+            || files::read_bytes(file).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        has_extension(file, "py2")
+            || has_extension(file, "py") && text().is_ok_and(|text| is_python2(&text))
+    };
+    let has_script = ["build", "run"].iter().any(|name| validator.join(name).is_file());
+    is_old(validator) || !has_script && entries(validator).iter().any(|file| is_old(file))
 }
 
 pub fn apply_flags(
