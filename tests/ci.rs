@@ -182,3 +182,33 @@ fn a_change_selects_the_problems_that_it_can_affect() {
         .code(2)
         .stderr(contains("git knows no revision `nowhere`"));
 }
+
+#[cfg(unix)]
+#[test]
+fn the_workflow_installs_the_runner_at_the_locked_revision() {
+    let folder = crate::languages::plain_folder();
+    let url = "file:///no/such/it's.git";
+    folder.run(&format!("init --source \"{url}\"")).success();
+    let workflow = yaml_rust2::YamlLoader::load_from_str(&folder.read(".github/workflows/ci.yml"));
+    let steps = workflow.unwrap()[0]["jobs"]["check"]["steps"].clone();
+    let install = steps.into_iter().find_map(|step| step["run"].clone().into_string()).unwrap();
+    let installs = |arguments: String| {
+        let script = format!("cargo() {{ echo \"$@\"; }}\n{install}");
+        let mut shell = Command::from_std(folder.program("sh"));
+        shell.args(["-ec", &script]).assert().success().stdout(arguments);
+    };
+    let package = |name: &str, source: &str| {
+        format!("[[package]]\nname = \"{name}\"\nversion = \"0.1.0\"\nsource = \"{source}\"\n\n")
+    };
+    let packages = [
+        package("another", "git+file:///another#1111"),
+        package("gridwalk-kit", &format!("git+{url}#abc123")),
+        package("shared-io", &format!("git+{url}#abc123")),
+        package("yet-another", "git+file:///another#2222"),
+    ];
+    folder.write("Cargo.lock", packages.concat());
+    installs(format!("install --locked --git {url} xtask --rev=abc123\n"));
+    // With no lock file, Cargo takes the newest libraries too.
+    std::fs::remove_file(folder.path("Cargo.lock")).unwrap();
+    installs(format!("install --locked --git {url} xtask\n"));
+}

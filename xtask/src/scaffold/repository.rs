@@ -27,6 +27,11 @@ const FILES: [(&str, &str); 5] = [
     ("Cargo.toml", template!("manifest.toml")),
 ];
 
+/// A line break, and the indentation of `{{install}}` in the workflow.
+const NEXT_LINE_OF_A_STEP: &str = "\n          ";
+/// Sets `rev` to the commit that `Cargo.lock` has for our libraries, or to nothing.
+const FIND_REVISION: &str = r#"rev=$(grep -sxE -A2 'name = "(shared-io|gridwalk-kit)"' Cargo.lock | sed -n 's/^source = "git+.*#\(.*\)"$/\1/p' | head -n 1)"#;
+
 /// Where the libraries and the runner come from.
 #[derive(Debug, PartialEq)]
 enum Origin {
@@ -50,8 +55,7 @@ pub fn start_repository(folder: &Path, source: &str, cancel: &CancelToken) -> Re
         ("shared-io", shared_io.as_str()),
         ("kit", &kit),
         ("exclude", &origin.exclusion()),
-        // A JSON string is a YAML one too.
-        ("install", &serde_json::to_string(&origin.install_command())?),
+        ("install", &origin.install_script().join(NEXT_LINE_OF_A_STEP)),
     ];
     let git = |arguments: &[&str]| {
         output_of(Command::new("git").args(arguments).current_dir(folder), cancel)
@@ -129,12 +133,20 @@ impl Origin {
         }
     }
 
-    fn install_command(&self) -> String {
-        let from = match self {
-            Self::Git(url) => vec!["--git".into(), url.clone(), "xtask".into()],
-            _ => vec!["--path".into(), self.path_of("xtask")],
+    /// The lines that install the runner from the same commit as the libraries.
+    fn install_script(&self) -> Vec<String> {
+        let install = |option: &str| {
+            let from = shell_command(&[option.into(), self.path_of("xtask")]);
+            format!("cargo install --locked {from}")
         };
-        format!("cargo install --locked {}", shell_command(&from))
+        match self {
+            Self::Git(_) => vec![
+                "# The runner comes from the commit that Cargo.lock has for the libraries.".into(),
+                FIND_REVISION.into(),
+                install("--git") + " xtask ${rev:+--rev=$rev}",
+            ],
+            _ => vec![install("--path")],
+        }
     }
 }
 
@@ -147,10 +159,8 @@ mod tests {
         let parse = |source: &str, repository: &Path| Origin::parse(source, repository);
         let url = parse("git@example.org:me/it's.git", Path::new(".")).unwrap();
         assert_eq!(url.dependency("shared-io"), "{ git = \"ssh://git@example.org/me/it's.git\" }");
-        assert_eq!(
-            url.install_command(),
-            "cargo install --locked --git \"ssh://git@example.org/me/it's.git\" xtask"
-        );
+        let install = "cargo install --locked --git \"ssh://git@example.org/me/it's.git\" xtask";
+        assert!(url.install_script().last().unwrap().starts_with(install));
         let clone = Path::new(env!("CARGO_MANIFEST_DIR")).parent().unwrap();
         let inside = parse(clone.to_str().unwrap(), clone.parent().unwrap()).unwrap();
         assert_eq!(inside, Origin::Inside(clone.file_name().unwrap().to_str().unwrap().into()));

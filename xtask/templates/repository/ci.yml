@@ -13,5 +13,7 @@ jobs:
       - uses: actions/checkout@v7
         with:
           submodules: true
-      - run: {{install}}
+      - name: Install the runner
+        run: |
+          {{install}}
       - run: cargo xtask check
