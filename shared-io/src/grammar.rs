@@ -59,6 +59,12 @@ macro_rules! input {
     // The arms that start with `@` are steps of the parser. Each carries what is parsed so far in
     // brackets, and the tokens that are left after them.
 
+    // After a `@float`, each variable gets the error for its value, so its uses give no further one.
+    (@items [float] [$([$($mut:tt)?] $name:tt $kind:tt)*]) => {
+        let error = $crate::input!(@float);
+        $(let $($mut)? $name = error;)*
+    };
+
     // `@items` parses what stands between the commas, and then declares it all.
     (@items $io:tt [$([$($mut:tt)?] $name:tt $kind:tt)*]) => {
         $(let $($mut)? $name = $crate::input!(@read $io $name $kind);)*
@@ -109,6 +115,32 @@ macro_rules! input {
                 "`, but one term"
             )
         }] $($rest)*);
+    };
+
+    // `2e5` is a float, and rustc would give a long error for each use of it as an integer. A macro
+    // cannot ask whether a literal is a float, so the usual ones are listed. Each `$(..)?` here is
+    // one choice among its neighbours.
+    (@kind $then:tt $done:tt
+        $(usize)? $(Usize1)? $(u32)? $(u64)? $(u128)? $(isize)? $(i32)? $(i64)? $(i128)? in $low:tt ..=
+        $(1e2)? $(1e3)? $(1e4)? $(1e5)? $(1e6)? $(1e7)? $(1e8)? $(1e9)? $(1e10)? $(1e11)? $(1e12)?
+        $(1e13)? $(1e14)? $(1e15)? $(1e16)? $(1e17)? $(1e18)? $(2e3)? $(2e4)? $(2e5)? $(2e6)? $(2e9)?
+        $(3e3)? $(3e4)? $(3e5)? $(4e5)? $(5e3)? $(5e4)? $(5e5)? $(5e6)?
+        $(+ $more:tt)? $(; $n:expr)? $(, $($rest:tt)*)?
+    ) => {
+        $crate::input! { @float $then $done $($($rest)*)? }
+    };
+    (@kind $then:tt $done:tt $(isize)? $(i32)? $(i64)? $(i128)? in - $low:tt ..=
+        $(1e3)? $(1e4)? $(1e5)? $(1e6)? $(1e7)? $(1e8)? $(1e9)? $(1e12)? $(1e15)? $(1e18)? $(2e5)? $(2e9)?
+        $(; $n:expr)? $(, $($rest:tt)*)?
+    ) => {
+        $crate::input! { @float $then $done $($($rest)*)? }
+    };
+    // `[float]` takes the place of the `Io`, and the parser goes on to find the other variables.
+    (@float [@items $io:tt] [$($done:tt)*] $($rest:tt)*) => {
+        $crate::input! { @items [float] [$($done)* {}] $($rest)* }
+    };
+    (@float $($rest:tt)*) => {
+        compile_error!("a number such as `2e5` is a float in Rust; write an integer as `200_000`")
     };
 
     // `@kind` parses what follows a colon, or stands in a list or a tuple. It adds that kind to

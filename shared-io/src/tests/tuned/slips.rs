@@ -27,13 +27,11 @@ const SLIPS: [(&str, &str); 21] = [
     ("io, c: char in 'a'..='z'", "a character takes an alphabet"),
 ];
 
-#[test]
-fn each_slip_gets_its_own_message() {
+/// The lines that rustc starts with `error`, for a program that has `input!` and this `main`.
+fn errors_in(main: &str) -> Vec<String> {
     let macros = [include_str!("../../grammar.rs"), include_str!("../../tuned/declare/macros.rs")];
-    let mut source = format!("mod a {{ {} }} mod b {{ {} }} fn main() {{\n", macros[0], macros[1]);
-    for (declarations, _) in SLIPS {
-        source += &format!("input! {{ {declarations} }}\n");
-    }
+    let source =
+        format!("mod a {{ {} }} mod b {{ {} }} fn main() {{\n{main}}}", macros[0], macros[1]);
     let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or_else(|| "rustc".into()))
         .args(["--edition=2021", "--emit=metadata", "--error-format=short", "-"])
         .current_dir(std::env::temp_dir())
@@ -41,11 +39,30 @@ fn each_slip_gets_its_own_message() {
         .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    rustc.stdin.take().unwrap().write_all((source + "}").as_bytes()).unwrap();
+    rustc.stdin.take().unwrap().write_all(source.as_bytes()).unwrap();
     let report = String::from_utf8(rustc.wait_with_output().unwrap().stderr).unwrap();
-    let mut errors = report.lines().filter(|line| line.contains("error: "));
-    for (declarations, message) in SLIPS {
-        let error = errors.next().unwrap_or_default();
-        assert!(error.contains(message), "`{declarations}` gave `{error}` in\n{report}");
+    let errors = report.lines().filter(|line| line.contains(": error"));
+    errors.map(String::from).collect()
+}
+
+#[test]
+fn each_slip_gets_its_own_message() {
+    let calls = SLIPS.map(|(declarations, _)| format!("input! {{ {declarations} }}\n"));
+    let errors = errors_in(&calls.concat());
+    assert!(errors.len() >= SLIPS.len(), "{errors:#?}");
+    for ((declarations, message), error) in SLIPS.iter().zip(&errors) {
+        assert!(error.contains(message), "`{declarations}` gave `{error}` in\n{errors:#?}");
     }
+}
+
+#[test]
+fn floats_in_the_bounds_of_integers_give_one_error() {
+    let errors = errors_in(
+        "input! { io,
+            n: usize in 1..=2e5, mut k: u64 in 0..=1e9 + 7, a: [i64 in -1e9..=1e9; n] as sorted,
+            edges: [(Usize1 in 1..=1e5, Usize1); n] as tree,
+        }
+        k += a[n - 1] + edges[0].0;",
+    );
+    assert!(matches!(&errors[..], [error] if error.contains("`200_000`")), "{errors:#?}");
 }
