@@ -314,11 +314,11 @@ fn a_search_that_the_clock_steered_is_repeated_from_its_file() {
     folder.script(
         "slow",
         &format!(
-            "cat > in; [ $(head -1 in) = 1 ] && sleep 9; {} < in",
+            "cat > in; [ $(head -1 in) = 1 ] && sleep 300; {} < in",
             folder.path("sum").display()
         ),
     );
-    let search = "stress --program wraps --brute slow --seed 1 --runs 999 --helper-time-limit-ms 100 --shrink-seconds 1";
+    let search = "stress --program wraps --brute slow --seed 1 --runs 999 --helper-time-limit-ms 1000 --shrink-seconds 1";
     folder.write("format.txt", "n: usize in 1..=2\na: [i64 in 1..=1000; n]\n");
     folder.script("wraps", "awk 'NR == 2 { print $1 == 1 ? $1 + $2 : 0 }'");
     let report = folder.json(search, 1);

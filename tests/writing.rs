@@ -27,16 +27,25 @@ fn several_new_at_once_make_every_problem_and_each_name_once() {
     assert!(contests.contains("\none\n") && contests.contains("\ntwo\n"), "{contests}");
 }
 
+#[cfg(unix)]
 #[test]
 fn what_a_killed_new_left_goes_with_the_next() {
     let workspace = TestWorkspace::with_settings("");
-    for number in 0..1000 {
-        workspace.write(&format!("many/{number}.in"), "").write(&format!("many/{number}.ans"), "");
-    }
     let left = || workspace.list("").iter().any(|name| name.starts_with(".new-"));
-    let runner = workspace.start("new q --from many");
-    wait_until(left);
-    drop(runner);
+    // This Cargo holds `new` up in the middle of its work, until the file `held` is removed.
+    let cargo = format!(
+        "[ -d {staging:?} ] || exec cargo \"$@\"
+        touch {held:?}; for _ in $(seq 600); do [ -e {held:?} ] && sleep 1; done",
+        staging = workspace.path(".new-gridwalk"),
+        held = workspace.path("held"),
+    );
+    let mut new = workspace.script("cargo", &cargo).command("new q");
+    let mut runner = new.env("CARGO", workspace.path("cargo")).spawn().unwrap();
+    wait_until(|| workspace.path("held").exists());
+    runner.kill().unwrap();
+    runner.wait().unwrap();
+    std::fs::remove_file(workspace.path("held")).unwrap();
+    assert!(left());
     workspace.run("new r").success();
     assert!(!left());
 }
