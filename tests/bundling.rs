@@ -172,6 +172,7 @@ fn edition_2024_and_a_library_in_the_same_package_work() {
     let text = bundled(&workspace, "1");
     workspace.run("bundle --stdout").success().stdout(text);
     workspace
+        .append("Cargo.toml", "judges.timus.rust-version = '1.999'")
         .run("bundle --judge timus")
         .code(1)
         .stdout(contains("xtask bundle p --judge timus"))
@@ -383,6 +384,18 @@ fn copy_fills_the_clipboard_and_prints_the_link() {
     workspace.write("crates/p/src/main.rs", "fn main() {");
     copy("").code(1).stderr(contains("the clipboard still holds what it did"));
     assert_eq!(workspace.read("clipboard"), copied);
+}
+
+/// Runs a command with this shell script in the place of rustup.
+#[cfg(unix)]
+fn run_with_rustup(
+    workspace: &TestWorkspace,
+    script: &str,
+    command: &str,
+) -> assert_cmd::assert::Assert {
+    workspace.write("bin/rustup", "").script("bin/rustup", script);
+    let path = format!("{}:{}", workspace.path("bin").display(), path_with_utilities().display());
+    workspace.xtask(command).env("PATH", path).assert()
 }
 
 /// All that the runner printed.

@@ -71,7 +71,9 @@ fn a_solution_that_ends_between_reads_or_by_itself_is_still_judged() {
     let looping = "let mut sum = 0i16; for _ in 0..io.read_in(1..=1000)? { sum += io.read_in(1..=1000)? } io.writeln(sum)";
     let failure = &solve(&workspace, &[looping]).json("check", 1)["results"][1];
     assert_eq!(workspace.read(text(&failure["input_file"])).lines().count(), 1 + 33);
-    workspace.run("bundle").success().stderr(contains("largest/greatest"));
+    workspace.run("bundle").code(1).stdout(contains("largest/greatest"));
+    assert_eq!(workspace.list("target/submissions"), [""; 0]);
+    workspace.run("bundle --no-verify").success();
 
     let in_std = [BOUNDED, "io.writeln(a.iter().map(|&x| x as i16).sum::<i16>())"];
     solve(&workspace, &in_std)
@@ -342,7 +344,7 @@ fn the_build_with_overflow_checks_is_made_while_the_samples_run() {
 }
 
 #[test]
-fn a_wrong_answer_on_a_made_input_names_its_overflow_and_bundle_ends_with_it() {
+fn a_wrong_answer_on_a_made_input_names_its_overflow_and_bundle_refuses_it() {
     let workspace = summing("try-limits = true\nchecker = 'sums'");
     workspace.script(
         "crates/p/sums",
@@ -351,10 +353,7 @@ fn a_wrong_answer_on_a_made_input_names_its_overflow_and_bundle_ends_with_it() {
     let wraps = "io.writeln(a.iter().fold(0, |sum, &x| sum + x as i16))";
     let named = contains("with overflow checks, it panicked at crates/p/src/main.rs:4");
     solve(&workspace, &[BOUNDED, wraps]).run("check").code(1).stdout(named);
-    workspace
-        .run("bundle")
-        .success()
-        .stdout(contains("passed 1 case, but gets WA on a made input"));
+    workspace.run("bundle").code(1).stderr(contains("its bundle got WA, and was not written"));
 }
 
 #[test]

@@ -73,14 +73,14 @@ fn a_pruned_file_that_fails_where_the_crate_does_not_gives_way_to_a_whole_one() 
     assert!(whole.contains("unused59"));
     workspace.run("bundle --no-prune --no-verify --stdout").success().stdout(whole);
 
-    // Where the crate fails in the same way, nothing else is tried.
+    // Where the crate fails too, nothing else is tried.
     workspace.case("p", "c", "", "neither");
     let said = said(&workspace.run("bundle").code(1));
     assert!(said.contains("got WA, and was not written") && !said.contains("whole"), "{said}");
 }
 
 #[test]
-fn a_failure_on_a_derived_input_only_warns_unless_the_tuned_reader_passes() {
+fn a_failure_on_a_derived_input_is_refused_unless_the_tuned_reader_passes() {
     let workspace = TestWorkspace::new();
     let solution = |condition: &str| {
         format!(
@@ -96,8 +96,8 @@ fn a_failure_on_a_derived_input_only_warns_unless_the_tuned_reader_passes() {
     let manifest = "[dependencies]\nshared-io.workspace = true\n\
         [package.metadata.judge]\ntry-limits = true\nreader = 'lean'";
     workspace.problem("p", &solution("false"), manifest).case("p", "c", "1", "1");
-    workspace.run("bundle").success().stderr(contains("p gets RE on largest/"));
-    assert!(!workspace.read(BUNDLE).contains("unsafe"));
+    workspace.run("bundle").code(1).stdout(contains("largest/")).stderr(contains("got RE"));
+    assert!(!workspace.path(BUNDLE).exists());
 
     let is_not_lean = "!std::any::type_name::<Io>().contains(\"lean\")";
     workspace.write("crates/p/src/main.rs", solution(is_not_lean));

@@ -1,5 +1,7 @@
 //! What works here, but would not on the judge's compiler or system.
 
+#[cfg(unix)]
+use super::run_with_rustup;
 use super::{USES_LIB, said};
 use crate::support::*;
 
@@ -18,8 +20,9 @@ fn what_is_newer_than_the_judges_rust_is_refused() {
         .stderr(contains("main.rs:2:28").and(contains("1.79")).and(contains("timus has 1.75")));
 
     needs!("cargo-clippy");
+    // Clippy names the function, or the judge's own compiler does if it is installed.
     let said = said(&printing("lib::square(1)").run("bundle --judge atcoder").code(1));
-    assert!(["strict_mul", "1.91", "atcoder has 1.89"].iter().all(|s| said.contains(s)), "{said}");
+    assert!(["strict_mul", "atcoder", "1.89"].iter().all(|s| said.contains(s)), "{said}");
     assert_eq!(workspace.list("target/submissions"), [""; 0]);
     workspace.append("Cargo.toml", "judges.luogu.rust-version = '1.91'");
     workspace.run("bundle --judge luogu").success().stderr(contains("warning").not());
@@ -31,6 +34,8 @@ fn what_is_newer_than_the_judges_rust_is_refused() {
 fn a_missing_clippy_is_named() {
     let workspace = TestWorkspace::with_settings("");
     workspace.case("p", "c", "1", "1").script("cargo", "[ $1 != clippy ] && exec cargo \"$@\"");
+    // No such toolchain can be installed, so clippy is needed.
+    workspace.append("Cargo.toml", "judges.atcoder.rust-version = '1.999'");
     let mut bundle = workspace.xtask("bundle --judge atcoder");
     let bundled = bundle.env("CARGO", workspace.path("cargo")).assert().success();
     bundled.stderr(contains("rustup component add clippy"));
@@ -74,4 +79,40 @@ fn a_bundle_is_verified_on_the_judges_stack() {
     )
     .run("bundle --judge timus")
     .success();
+}
+
+#[test]
+fn a_made_input_that_overflows_the_judges_stack_is_refused() {
+    let workspace = TestWorkspace::new();
+    let main = "fn deep(n: u32) -> u32 { let pad = std::hint::black_box([1; 250]);
+            if n == 0 { 0 } else { deep(n - 1) + std::hint::black_box(&pad)[0] } }
+        fn main() { let line = std::io::stdin().lines().next().unwrap().unwrap();
+            print!(\"{}\", deep(line.parse().unwrap())) }";
+    workspace.problem("p", main, "").case("p", "c", "1", "1");
+    workspace.write("crates/p/format.txt", "n: u32 in 1..=4000").run("check").success();
+    workspace.run("bundle --judge timus").code(1).stderr(contains("a stack of 1 MiB"));
+    assert_eq!(workspace.list("target/submissions"), [""; 0]);
+    workspace.run("bundle --judge timus --no-verify").success();
+}
+
+#[cfg(unix)]
+#[test]
+fn the_judges_toolchain_compiles_the_bundle_where_rustup_has_it() {
+    let workspace = TestWorkspace::new();
+    // This stands in for an old compiler that lacks what the code under `cfg(old)` uses.
+    let rustup = "case \"$1 $2 $3\" in
+        'toolchain list ') echo '1.7.0-host'; echo '1.75.0-host (default)' ;;
+        'run 1.75.0-host rustc') shift 3; exec rustc --cfg old \"$@\" ;;
+        *) echo \"$*\" >> unexpected; exit 1 ;;
+        esac";
+    let bundle = |main: &str, judge: &str| {
+        workspace.problem("p", main, "").case("p", "c", "1", "1");
+        run_with_rustup(&workspace, rustup, &format!("bundle --judge {judge}"))
+    };
+    let too_new = format!("#[cfg(old)] const N: u8 = too_new(); {ECHO}");
+    let said = said(&bundle(&too_new, "cses").code(1));
+    assert!(said.contains("too_new") && said.contains("with Rust 1.75, as at cses"), "{said}");
+    bundle(&too_new, "luogu").success();
+    bundle(ECHO, "timus").success();
+    assert!(!workspace.path("unexpected").exists(), "{}", workspace.read("unexpected"));
 }

@@ -1,5 +1,7 @@
 //! Crates from a registry, which here is a folder: left to a judge that has them, or else inlined.
 
+#[cfg(unix)]
+use super::run_with_rustup;
 use super::said;
 use crate::support::*;
 
@@ -89,7 +91,8 @@ fn a_crate_that_the_judge_offers_is_left_to_it_however_cargo_is_set_up() {
     workspace.problem("p", main, renamed).case("p", "c", "", "42 true");
     let manifest =
         workspace.read("Cargo.toml").replace("opt-level = 0", "panic = 'abort'\nlto = true");
-    let judge = "[workspace.metadata.judge.judges.cses]\ncrates = ['algo-rs@0.2']\ncfg = ['THERE']";
+    let judge = "[workspace.metadata.judge.judges.cses]\ncrates = ['algo-rs@0.2']\n\
+        features.algo-rs = ['marks']\ncfg = ['THERE']";
     workspace.write("Cargo.toml", manifest).append("Cargo.toml", judge);
 
     let host =
@@ -137,6 +140,36 @@ fn a_bundle_is_verified_with_the_judges_version_of_a_crate_and_without_your_flag
     workspace.run("bundle --judge cses --no-verify").success().stderr(contains(advice));
     using("Old").run("bundle --judge cses").success();
     workspace.run("bundle --judge dmoj").code(2).stdout(contains("0.0.7"));
+}
+
+#[test]
+fn a_bundle_gets_only_the_judges_features_of_a_crate() {
+    let workspace = workspace_with_registry();
+    let uses_marks = "[dependencies]\nalgo-rs = { version = '0.2', features = ['marks'] }";
+    let with_attribute = |attribute: &str| {
+        let main = format!("{attribute} fn main() {{ print!(\"{{}}\", algo::answer()) }}");
+        workspace.problem("p", &main, uses_marks).case("p", "c", "", "42")
+    };
+    workspace.append("Cargo.toml", "judges.dmoj.crates = ['algo-rs@0.2']");
+    let advice = contains("dmoj has algo-rs without the feature `marks`");
+    with_attribute("#[algo::fast]").run("bundle --judge dmoj").code(1).stderr(advice.clone());
+    workspace.run("bundle --judge dmoj --no-verify").success().stderr(advice);
+    with_attribute("").run("bundle --judge dmoj").success();
+}
+
+#[cfg(unix)]
+#[test]
+fn the_judges_toolchain_builds_a_bundle_with_crates_unless_it_cannot_build_those() {
+    let workspace = workspace_with_registry();
+    let main = "#[cfg(old)] const N: u8 = too_new(); fn main() { print!(\"{}\", algo::answer()) }";
+    workspace.problem("p", main, "[dependencies]\nalgo-rs = '0.2'").case("p", "c", "", "42");
+    workspace.append("Cargo.toml", "judges.dmoj.crates = ['algo-rs@0.2']");
+    let bundle = |old_cargo: &str| {
+        let rustup = format!("[ $1 = toolchain ] && echo 1.75-host && exit; shift 3; {old_cargo}");
+        run_with_rustup(&workspace, &rustup, "bundle --judge dmoj")
+    };
+    bundle("exec cargo \"$@\" --cfg old").code(1).stdout(contains("too_new"));
+    bundle("exit 1").success().stderr(contains("cannot build the judge's crates"));
 }
 
 /// rustup picks the toolchain by the folder that rustc is started in.

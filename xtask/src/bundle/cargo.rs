@@ -1,6 +1,7 @@
 //! A bundle as a package in a workspace of its own, for what takes Cargo: the judge's crates, and clippy.
 
 use super::judges::RustVersion;
+use super::toolchain::Toolchain;
 use super::{Draft, OnlineJudge};
 use crate::build::{BUNDLE_PREFIX, BUNDLES, compile_error, note_use};
 use crate::judge::Failure;
@@ -50,8 +51,14 @@ impl<'a> BundlePackage<'a> {
         Ok(Self { setup, judge, folder, _lock: lock })
     }
 
-    pub fn build(&self, program: &Path) -> Result<Result<(), Failure>> {
-        let output = self.run(&self.cargo("rustc"))?;
+    /// The failure is CE if the bundle does not compile, and JE if the judge's crates do not.
+    pub fn build(
+        &self,
+        toolchain: Option<&Toolchain>,
+        program: &Path,
+    ) -> Result<Result<(), Failure>> {
+        let cargo = toolchain.map_or_else(tools::cargo, |toolchain| toolchain.command("cargo"));
+        let output = self.run(&self.cargo(cargo, "rustc"))?;
         let built = messages(&output).find_map(|message| match message {
             Message::CompilerArtifact(artifact) => artifact.executable,
             _ => None,
@@ -82,7 +89,7 @@ impl<'a> BundlePackage<'a> {
         }
         let settings = format!("msrv = '{version}'");
         files::write_whole(&self.folder.join("clippy.toml"), settings.as_bytes())?;
-        let mut clippy = self.cargo("clippy");
+        let mut clippy = self.cargo(tools::cargo(), "clippy");
         // No other lint may fail, and no `allow` in the solution turns this one off.
         clippy.args(["--cap-lints=warn", "--force-warn", TOO_NEW]);
         let output = self.run(clippy.env("CLIPPY_CONF_DIR", &self.folder))?;
@@ -99,8 +106,8 @@ impl<'a> BundlePackage<'a> {
     }
 
     /// Further arguments go to the compiler.
-    fn cargo(&self, subcommand: &str) -> Command {
-        let (mut cargo, workspace) = (tools::cargo(), &self.setup.workspace);
+    fn cargo(&self, mut cargo: Command, subcommand: &str) -> Command {
+        let workspace = &self.setup.workspace;
         // The judge has none of the user's flags for rustc, such as `--cfg local`.
         cargo.current_dir(&workspace.root).env("CARGO_ENCODED_RUSTFLAGS", "");
         cargo.args([subcommand, "--release", "--color=never", "--message-format=json"]);
@@ -127,23 +134,23 @@ fn messages(output: &Output) -> impl Iterator<Item = Message> {
     Message::parse_stream(&output.stdout[..]).map_while(Result::ok)
 }
 
+/// Those about the bundle itself.
 fn diagnostics(output: &Output) -> impl Iterator<Item = Diagnostic> {
     messages(output).filter_map(|message| match message {
-        Message::CompilerMessage(found) => Some(found.message),
+        Message::CompilerMessage(found) if found.target.is_bin() => Some(found.message),
         _ => None,
     })
 }
 
-/// Each crate has the judge's version, or the user's where that is not known.
+/// Each crate has the judge's features, and its version, or the user's where that is not known.
 fn manifest_for(draft: &Draft, judge: &OnlineJudge, name: &str) -> String {
     let mut dependencies = toml::Table::new();
     for &index in &draft.bundle.external {
-        let (package, krate) = (&draft.graph.packages[index], &draft.graph.crates[index]);
+        let package = &draft.graph.packages[index];
         let theirs = judge.version_of(&package.name).filter(|version| !version.is_empty());
         let version =
             format!("={}", theirs.map_or_else(|| package.version.to_string(), String::from));
-        let is_extra = |name: &&String| *name != "default" && package.features.contains_key(*name);
-        let features: Vec<String> = krate.features.iter().filter(is_extra).cloned().collect();
+        let features = judge.features_of(&package.name).to_vec();
         let mut entry = toml::toml! { version = version features = features };
         if let Some(source) = package.source.as_ref().filter(|source| !source.is_crates_io()) {
             let index = source.repr.strip_prefix("registry+").unwrap_or(&source.repr);

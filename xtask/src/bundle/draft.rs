@@ -1,6 +1,7 @@
 //! Making a bundle's text, or saying why there can be none and what to do about it.
 
 use super::OnlineJudge;
+use super::toolchain::Toolchain;
 use crate::console;
 use crate::crates::{CrateGraph, Disk, OutputCheck, Packages, SHARED_IO};
 use crate::judge::Status;
@@ -42,6 +43,7 @@ pub struct Refusal {
 pub struct Drafter<'a> {
     pub(super) setup: &'a Setup,
     pub(super) judge: &'a OnlineJudge,
+    pub(super) toolchain: Option<Toolchain>,
     pub(super) solution: Solution,
     packages: Packages<'a>,
     sources: Sources,
@@ -52,7 +54,8 @@ impl<'a> Drafter<'a> {
     pub fn new(setup: &'a Setup, judge: &'a OnlineJudge, solution: Solution) -> Self {
         let packages = Packages::new(&setup.workspace, &setup.pool.cancel);
         let output = OutputCheck::new(&setup.workspace, &setup.pool.cancel);
-        Self { setup, judge, solution, packages, output, sources: Sources::new(Disk) }
+        let toolchain = Toolchain::of(judge, &setup.pool.cancel);
+        Self { setup, judge, toolchain, solution, packages, output, sources: Sources::new(Disk) }
     }
 
     /// The first draft of a problem's bundle. Unless `must_keep_reader`, the lean reader is taken
@@ -177,10 +180,23 @@ impl<'a> Drafter<'a> {
         }
     }
 
-    /// A sentence for each crate that the judge offers in another version than the user's.
-    pub fn version_differences(&self, draft: &Draft) -> Vec<String> {
-        let packages = draft.bundle.external.iter().map(|&index| &draft.graph.packages[index]);
-        packages.filter_map(|package| self.judge.version_difference(package)).collect()
+    /// A sentence for each crate that the judge has in another version, or with fewer features.
+    pub fn crate_differences(&self, draft: &Draft) -> Vec<String> {
+        let differences = |&index: &usize| {
+            let (package, krate) = (&draft.graph.packages[index], &draft.graph.crates[index]);
+            [
+                self.judge.version_difference(package),
+                self.judge.feature_difference(package, &krate.features),
+            ]
+        };
+        draft.bundle.external.iter().flat_map(differences).flatten().collect()
+    }
+
+    pub(super) fn toolchain_advice(&self) -> Option<String> {
+        let (name, version) = (self.judge.name.as_ref()?, self.judge.rust_version?);
+        let advice =
+            format!("it was compiled with Rust {version}, as at {name}; do without what is newer");
+        self.toolchain.as_ref().and(Some(advice))
     }
 }
 

@@ -11,6 +11,7 @@ use cargo_metadata::{Edition, Package};
 use gridwalk_bundler::{Bundle, Requirement};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::num::{NonZeroU32, NonZeroUsize};
 
@@ -24,6 +25,8 @@ pub struct OnlineJudge {
     source_limit_bytes: Option<NonZeroUsize>,
     /// Packages, each as `name` or `name@version`.
     crates: Vec<String>,
+    /// The features that it turns on beside those packages' defaults.
+    features: BTreeMap<String, Vec<String>>,
     pub cfg: Vec<String>,
     /// The main thread's stack, where it cannot fill the memory.
     stack_mib: Option<NonZeroU32>,
@@ -104,6 +107,30 @@ impl OnlineJudge {
         ))
     }
 
+    pub fn features_of(&self, package: &str) -> &[String] {
+        self.features.get(package).map_or(&[], Vec::as_slice)
+    }
+
+    /// `own` are the features that the user's crates turn on.
+    pub fn feature_difference(&self, package: &Package, own: &BTreeSet<String>) -> Option<String> {
+        let (judge, name) = (self.name.as_ref()?, &package.name);
+        let mut pending = Vec::from_iter(self.features_of(name).iter().map(String::as_str));
+        pending.push("default");
+        let mut theirs = BTreeSet::new();
+        while let Some(feature) = pending.pop() {
+            if theirs.insert(feature) {
+                pending.extend(
+                    package.features.get(feature).into_iter().flatten().map(String::as_str),
+                );
+            }
+        }
+        let missing = own.iter().find(|feature| !theirs.contains(feature.as_str()))?;
+        Some(format!(
+            "{judge} has {name} without the feature `{missing}`; if it has that too, {}",
+            self.how_to_set("features")
+        ))
+    }
+
     pub fn objection_to_size(&self, size: usize) -> Option<String> {
         let (name, limit) = (self.name.as_ref()?, self.source_limit_bytes?.get());
         (size > limit)
@@ -177,6 +204,7 @@ mod tests {
         let atcoder = built_in("atcoder");
         assert_eq!(atcoder.version_of("ac-library-rs"), Some("0.2.0"));
         assert!(atcoder.offers("regex") && !atcoder.offers("ac_library"));
+        assert_eq!(atcoder.features_of("proconio"), ["derive"]);
         assert!(built_in("dmoj").offers("rand") && !built_in("codeforces").offers("rand"));
     }
 

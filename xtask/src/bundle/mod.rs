@@ -7,6 +7,7 @@ pub mod clipboard;
 mod compile;
 mod draft;
 mod judges;
+mod toolchain;
 mod verify;
 
 pub use draft::{Draft, Drafter, Refusal, SIGNATURE, Variant};

@@ -25,7 +25,7 @@ pub fn verify(
     let problems = drafts.iter().map(|draft| draft.problem.clone()).collect();
     let mut prepared =
         setup.prepare(problems, &Needs { solution: Solution::Later, ..Needs::default() })?;
-    let compiler = Compiler::new(setup, drafter.judge)?;
+    let compiler = Compiler::new(drafter)?;
     let progress = Progress::start(format!("Compiling {}", count(drafts.len(), "bundle")));
     let programs = setup.pool.map(drafts, |draft| compiler.compile(draft))?;
     drop(progress);
@@ -43,7 +43,7 @@ pub fn verify(
 
 /// In place of [`verify`]: it refuses only the drafts that rustc cannot parse.
 pub fn check_syntax(drafter: &Drafter, drafts: &[Draft]) -> Result<Vec<Result<(), Refusal>>> {
-    let compiler = Compiler::new(drafter.setup, drafter.judge)?;
+    let compiler = Compiler::new(drafter)?;
     let refusal = |failure: Failure| {
         Refusal::new(Status::SolutionFailed, format!("its bundle {}", failure.message))
     };
@@ -53,6 +53,10 @@ pub fn check_syntax(drafter: &Drafter, drafts: &[Draft]) -> Result<Vec<Result<()
 /// Refuses a draft that uses a part of std that the judge's Rust does not have yet.
 pub fn check_rust_version(drafter: &Drafter, draft: &Draft) -> Result<Option<Refusal>> {
     let Some(version) = drafter.judge.rust_version else { return Ok(None) };
+    // Verifying has then compiled it with that very version.
+    if drafter.toolchain.is_some() && draft.bundle.external.is_empty() {
+        return Ok(None);
+    }
     let package = BundlePackage::new(drafter.setup, drafter.judge, draft, &draft.bundle.text)?;
     let Some(calls) = package.newer_calls(version)? else {
         console::warn(format!(
@@ -66,43 +70,14 @@ pub fn check_rust_version(drafter: &Drafter, draft: &Draft) -> Result<Option<Ref
     Ok(drafter.judge.too_old_for(&need).filter(|_| !calls.is_empty()))
 }
 
-/// A bundle's results.
-struct Judged {
-    report: ProblemReport,
-    /// Failures on inputs made from a format, which the judge may never give.
-    doubtful: Vec<CaseResult>,
-}
-
-impl Judged {
-    fn new(mut report: ProblemReport) -> Self {
-        let is_doubtful = |result: &mut CaseResult| {
-            result.origin == Origin::Derived && result.outcome.failure.is_some()
-        };
-        Self { doubtful: report.results.extract_if(.., is_doubtful).collect(), report }
-    }
-
-    /// Warns of the doubtful failures, and says how far the bundle was verified.
-    fn conclude(&self) -> String {
-        for result in &self.doubtful {
-            let (name, verdict) = (&self.report.name, result.outcome.verdict());
-            console::warn(format!(
-                "{name} gets {verdict} on {}, which was made from its format and may not be \
-                 a valid input; `check` shows it",
-                one_line(&result.name)
-            ));
+/// Says how far a bundle that has passed was verified.
+fn conclude(report: &ProblemReport) -> String {
+    match report.results.len() {
+        0 => "compiles, but was not run: the interactor is not written yet".into(),
+        cases if report.is_uncompared() => {
+            format!("ran {}, but no output was compared", count(cases, "case"))
         }
-        let verified = match self.report.results.len() {
-            0 => "compiles, but was not run: the interactor is not written yet".into(),
-            cases if self.report.is_uncompared() => {
-                format!("ran {}, but no output was compared", count(cases, "case"))
-            }
-            cases => format!("passed {}", count(cases, "case")),
-        };
-        let but = self
-            .doubtful
-            .first()
-            .map(|result| format!(", but gets {} on a made input", result.outcome.verdict()));
-        verified + &but.unwrap_or_default()
+        cases => format!("passed {}", count(cases, "case")),
     }
 }
 
@@ -120,44 +95,24 @@ impl Verifier<'_, '_> {
         mut prepared: Prepared,
         report: ProblemReport,
     ) -> Result<Result<String, Refusal>> {
-        let judged = Judged::new(report);
-        let Some(failed) = first_failure(&judged.report) else {
-            // The lean reader may be too slow for the largest input, which the tuned one is not.
-            if let (Some(doubtful), Reader::Lean) = (judged.doubtful.first(), draft.variant.reader)
-            {
-                let tuned = Variant { reader: Reader::Tuned, ..draft.variant };
-                if let Some((other, again)) = self.first_to_pass(draft, &[tuned], &mut prepared)?
-                    && again.doubtful.is_empty()
-                {
-                    replace(draft, other, doubtful);
-                    return Ok(Ok(again.conclude()));
-                }
-            }
-            let passed = judged.conclude();
-            let mut verdicts = judged.doubtful.iter().map(|result| result.outcome.verdict());
-            if let Some(advice) = verdicts.find_map(|verdict| self.stack_advice(draft, verdict)) {
-                console::warn(advice);
-            }
-            return Ok(Ok(passed));
-        };
+        let Some(failed) = first_failure(&report) else { return Ok(Ok(conclude(&report))) };
         let verdict = failed.outcome.verdict();
         if verdict == Verdict::JudgeError {
-            return Ok(Err(self.refuse(draft, &judged.report, false)));
+            return Ok(Err(self.refuse(draft, &report, false)));
         }
         let of_crate = self.judge_crate(draft, failed)?;
-        if of_crate.verdict() == verdict {
+        if of_crate.verdict() != Verdict::Accepted {
             // The compiler's errors are of more use where they name the crate's own files.
-            let shown = if verdict == Verdict::CompileError { &of_crate } else { &judged.report };
+            let is_same_error = verdict == Verdict::CompileError && of_crate.verdict() == verdict;
+            let shown = if is_same_error { &of_crate } else { &report };
             return Ok(Err(self.refuse(draft, shown, false)));
         }
         Ok(match self.first_to_pass(draft, &fallbacks(draft.variant), &mut prepared)? {
             Some((other, again)) => {
                 replace(draft, other, failed);
-                Ok(again.conclude())
+                Ok(conclude(&again))
             }
-            None => {
-                Err(self.refuse(draft, &judged.report, of_crate.verdict() == Verdict::Accepted))
-            }
+            None => Err(self.refuse(draft, &report, true)),
         })
     }
 
@@ -167,7 +122,7 @@ impl Verifier<'_, '_> {
         failed: &Draft,
         variants: &[Variant],
         prepared: &mut Prepared,
-    ) -> Result<Option<(Draft, Judged)>> {
+    ) -> Result<Option<(Draft, ProblemReport)>> {
         let mut tried = vec![failed.bundle.text.clone()];
         for &variant in variants {
             let other = self.drafter.draft(&failed.problem, variant);
@@ -176,9 +131,9 @@ impl Verifier<'_, '_> {
             };
             tried.push(other.bundle.text.clone());
             prepared.replace_solution(self.compiler.compile(&other)?);
-            let judged = Judged::new(self.judge(prepared, &self.scope)?);
-            if judged.report.verdict() == Verdict::Accepted {
-                return Ok(Some((other, judged)));
+            let report = self.judge(prepared, &self.scope)?;
+            if report.verdict() == Verdict::Accepted {
+                return Ok(Some((other, report)));
             }
         }
         Ok(None)
@@ -236,8 +191,9 @@ impl Verifier<'_, '_> {
                     format!("look at the code under `cfg({name})`, which the judge sets")
                 }),
             );
+            ways_on.extend(self.drafter.toolchain_advice());
             ways_on.extend(edition_advice(draft));
-            ways_on.extend(self.drafter.version_differences(draft));
+            ways_on.extend(self.drafter.crate_differences(draft));
             ways_on.extend(self.stack_advice(draft, verdict));
         }
         ways_on.extend(advice_on(verdict).map(String::from));

@@ -177,7 +177,7 @@ impl Options {
         if self.no_verify {
             drafts
                 .iter()
-                .flat_map(|draft| drafter.version_differences(draft))
+                .flat_map(|draft| drafter.crate_differences(draft))
                 .for_each(console::warn);
             let outcomes = bundle::check_syntax(drafter, drafts)?.into_iter();
             return Ok(outcomes.map(|parsed| parsed.map(|()| "not verified".into())).collect());
