@@ -1,8 +1,15 @@
 //! What a bundle's text asks of the compiler and the system that build it.
 //!
-//! Only syntax is looked at. The age of std's functions and types is for clippy to tell.
+//! Only syntax is looked at, as far back as Rust 1.63. The age of std's functions and types is for
+//! clippy to tell. What depends on types, only the judge's own compiler can.
+
+mod items;
+mod patterns;
 
 use crate::syntax::{Item, Kind, Position, Token, TokenCursor, attributes};
+
+/// The minor version of Rust that made some syntax stable, and what a message calls that syntax.
+type Feature = (u64, &'static str);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Requirement {
@@ -24,11 +31,13 @@ pub fn requirements(tokens: &[Token]) -> Vec<(Requirement, Position)> {
             conditional_until = conditional_until.max(end_of_condition(cursor).unwrap_or(0));
         }
         // What a `cfg` turns off is still parsed, but no path in it is looked up.
-        let applies = |requirement: &Requirement| {
-            (*requirement != Requirement::Unix || cursor.index() >= conditional_until)
-                && found.iter().all(|(known, _)| known != requirement)
-        };
-        found.extend(requirement_at(cursor).filter(applies).map(|it| (it, token.position)));
+        let is_conditional = cursor.index() < conditional_until;
+        for requirement in requirements_at(cursor) {
+            let applies = requirement != Requirement::Unix || !is_conditional;
+            if applies && found.iter().all(|(known, _)| *known != requirement) {
+                found.push((requirement, token.position));
+            }
+        }
         cursor.next_token();
     }
     found
@@ -52,15 +61,30 @@ fn end_of_condition(start: TokenCursor) -> Option<usize> {
     Some(rest.index())
 }
 
-fn requirement_at(cursor: TokenCursor) -> Option<Requirement> {
+fn requirements_at(cursor: TokenCursor) -> impl Iterator<Item = Requirement> {
+    let imports_main = cursor.index() == 0 && items::imports_main(cursor);
+    let main = imports_main.then_some((79, "a `main` that is imported"));
+    let features =
+        patterns::features_at(cursor).into_iter().chain(items::features_at(cursor)).chain(main);
+    let features = features.map(|(minor, syntax)| Requirement::Rust { minor, syntax });
+    shown_by_tokens(cursor).into_iter().chain(features)
+}
+
+/// What the few tokens around the cursor are enough to show.
+fn shown_by_tokens(cursor: TokenCursor) -> Option<Requirement> {
     let (minor, syntax) = match [cursor.text_behind(1), cursor.peek(), cursor.peek_at(1)] {
         ["[", "feature", "("] if cursor.text_behind(2) == "!" => return Some(Requirement::Nightly),
         [_, "os", "::"] if matches!(cursor.peek_at(2), "unix" | "linux" | "fd") => {
             return Some(Requirement::Unix);
         }
-        [_, text, _] if text.starts_with("c\"") => (77, "a `c\"..\"` literal"),
+        [_, ":", "{"] if cursor.behind(1).is_some_and(|label| label.kind == Kind::Lifetime) => {
+            (65, "a labelled block")
+        }
+        [_, text, _] if ["c\"", "cr\"", "cr#"].iter().any(|start| text.starts_with(start)) => {
+            (77, "a `c\"..\"` literal")
+        }
+        ["[", "diagnostic", "::"] if cursor.text_behind(2) == "#" => (78, "`#[diagnostic]`"),
         [_, "const", "{"] if !is_in_thread_local(cursor) => (79, "a `const` block"),
-        [_, "..", _] if is_range_pattern(cursor) => (80, "a `..` pattern"),
         [before, "size_of" | "align_of", "::"] | [before, "size_of_val", "("]
             if !matches!(before, "::" | "." | "fn") && !is_declared(cursor) =>
         {
@@ -69,9 +93,18 @@ fn requirement_at(cursor: TokenCursor) -> Option<Requirement> {
         ["[", "expect", "("] if cursor.text_behind(2) == "#" => (81, "`#[expect]`"),
         ["&", "raw", "const" | "mut"] => (82, "`&raw`"),
         ["[", "unsafe", "("] => (82, "`#[unsafe(..)]`"),
-        [_, "unsafe", "extern"] if cursor.peek_at(3) == "{" => (82, "`unsafe extern`"),
+        [_, "unsafe", "extern"] if cursor.peek_at(2) == "{" || cursor.peek_at(3) == "{" => {
+            (82, "`unsafe extern`")
+        }
         [_, "use", "<"] => (82, "`use<..>`"),
+        [":", "expr_2021", _] => (83, "`expr_2021`"),
+        [_, text, _] if text.starts_with("'r#") => (83, "a raw lifetime"),
+        ["async", "|" | "||", _] | ["async", "move", "|" | "||"] => (85, "an `async` closure"),
         [_, "&&", "let"] => (88, "a chain of `let`s"),
+        ["cfg", "(", "true" | "false"] => (88, "`true` or `false` in a `cfg`"),
+        ["(", "naked", ")"] if cursor.text_behind(2) == "unsafe" => (88, "a naked function"),
+        [";", "_", "]"] => (89, "`_` for an array's length"),
+        ["repr", "(", "u128" | "i128"] => (89, "a `repr` of 128 bits"),
         [_, "if", "let"] if is_guard(cursor) => (95, "an `if let` guard"),
         _ => return None,
     };
@@ -96,10 +129,6 @@ fn is_declared(cursor: TokenCursor) -> bool {
         ["fn", word, _] | [_, word, "," | "}" | ";"] => word == cursor.peek(),
         _ => false,
     })
-}
-
-fn is_range_pattern(cursor: TokenCursor) -> bool {
-    matches!(cursor.tokens(), [_, end, arrow, ..] if end.kind == Kind::Literal && arrow.text == "=>")
 }
 
 /// Whether this `if` belongs to an arm of a `match`.
