@@ -1,6 +1,6 @@
-//! Output that would be lost or out of order on a branch that no case reaches.
+//! Output that would be lost or out of order.
 //!
-//! Which code counts is tested at more length in `xtask/bundler`.
+//! Which code is refused is tested at more length in `xtask/reads`.
 
 use super::said;
 use crate::support::*;
@@ -21,7 +21,7 @@ fn check_and_bundle_refuse_and_name_the_line() {
     };
     for (branch, place) in [
         ("io.writeln(-1)?; lib::give_up()", "lib/src/lib.rs:3:5"),
-        ("io.writeln(-1)?; println!();", "p/src/main.rs:2:34"),
+        ("io.writeln(-1)?; println!(\"0\");", "p/src/main.rs:2:34"),
     ] {
         for command in ["check p", "bundle p", "bundle p --no-verify"] {
             let said = said(&with_branch(branch).run(command).code(1)).replace('\\', "/");
@@ -44,4 +44,46 @@ fn a_file_that_is_no_crate_gets_a_hint_when_it_fails() {
     let checked =
         workspace.write("a.rs", source).case("p", "c", "", "1").run("check p --program a.rs");
     checked.code(1).stdout(contains("hint: `process::exit` at a.rs:2:36"));
+}
+
+#[test]
+fn right_code_is_never_refused() {
+    let workspace = TestWorkspace::new();
+    let pushes = "struct Log; impl Log { fn push(&self, n: u8) { println!(\"{n}\") } }
+        fn main() { let _ = Log; shared_io::run(|io| {
+            io.writeln(1)?; let mut heap = std::collections::BinaryHeap::new(); heap.push(1); Ok(())
+        }) }";
+    let moves = "use std::io::*; fn finish(mut out: impl Write) { write!(out, \" \").unwrap() }
+        fn main() { let mut out = BufWriter::new(stdout());
+            write!(out, \"1\").unwrap(); finish(out); std::process::exit(0) }";
+    workspace.problem("pushes", pushes, "[dependencies]\nshared-io.workspace = true");
+    workspace.problem("moves", moves, "").case("moves", "c", "", "1").case("pushes", "c", "", "1");
+    assert_eq!(verdicts(results(&workspace.json("check", 0))), "c:AC c:AC");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_build_with_checks_notices_lost_output_as_it_runs() {
+    let workspace = TestWorkspace::new();
+    let main = "fn main() { shared_io::run(|io| {
+        let n: u8 = io.read()?;
+        io.write(n)?;
+        match n {
+            1 => std::process::exit(0),
+            2 => print!(\"0 \"),
+            3 => println!(),
+            4 => { io.flush()?; println!(\" 0\"); std::process::exit(0) }
+            _ => io.exit(),
+        }
+        Ok(())
+    }) }";
+    workspace.problem("p", main, "[dependencies]\nshared-io.workspace = true");
+    for (input, answer) in [("1", "1"), ("2", "2 0"), ("3", "\n3"), ("4", "4 0"), ("5", "5")] {
+        workspace.case("p", input, input, answer);
+    }
+    let report = workspace.json("check --checked", 1);
+    assert_eq!(verdicts(results(&report)), "1:RE 2:RE 3:AC 4:AC 5:AC");
+    assert!(text(&results(&report)[1]["message"]).contains("overtook"), "{report}");
+    let hint = contains("exited with output still in the `Io`").and(contains("src/main.rs:5"));
+    workspace.run("check --only 1").code(1).stdout(hint);
 }

@@ -260,9 +260,9 @@ impl Setup {
         Ok(prepared)
     }
 
-    /// Gives CE to each crate whose output may be lost or out of order on some branch.
+    /// Gives CE to each crate that is certain to lose output, or to print it out of order.
     fn refuse_output_mistakes(&self, problems: &mut [Prepared]) {
-        let mut check = OutputCheck::new(&self.workspace, &self.pool.cancel);
+        let check = OutputCheck::new(&self.workspace, &self.pool.cancel);
         for prepared in problems.iter_mut().filter(|prepared| prepared.solution.is_ok()) {
             if let Some(ProgramSource::Target(target)) = &prepared.source
                 && let Some(why) = check.mistake_in(&prepared.problem, &target.path)

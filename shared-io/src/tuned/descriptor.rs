@@ -5,9 +5,19 @@ use std::io::{self, Seek, Write};
 use std::mem::ManuallyDrop;
 use std::os::unix::io::FromRawFd;
 
-fn borrow(descriptor: i32) -> ManuallyDrop<File> {
-    // SAFETY: std keeps descriptors 0 and 1 open while the process lives, and this closes neither.
+pub fn borrow(descriptor: i32) -> ManuallyDrop<File> {
+    // SAFETY: std keeps descriptors 0 to 2 open while the process lives, and this closes none.
     ManuallyDrop::new(unsafe { File::from_raw_fd(descriptor) })
+}
+
+/// Has the handler called when the process ends, even by `process::exit`.
+#[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+pub fn at_exit(handler: extern "C" fn()) {
+    extern "C" {
+        fn atexit(handler: extern "C" fn()) -> i32;
+    }
+    // SAFETY: this is the C library's signature, and a function lives as long as the process.
+    unsafe { atexit(handler) };
 }
 
 /// Stdout, and whether a read of stdin may wait for another program. Only a file can seek, and it

@@ -50,6 +50,8 @@ impl<'a> Io<'a> {
         let mut io = Self::new(stdin().lock(), output);
         io.streams.window.may_wait = may_wait;
         io.streams.is_standard = true;
+        #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+        io.streams.output.watch.replace(super::output::watch::Watch::new());
         io
     }
 

@@ -3,16 +3,16 @@
 use crate::error::{Error, ErrorKind, Result};
 use crate::load::load;
 use crate::portability::requirements;
-use crate::prune::{ForeignCrates, Pruned, graph_of, prune};
+use crate::prune::{ForeignCrates, Pruned, prune};
 use crate::relocate::{Part, Relocated, path_roots, relocate};
 use crate::syntax::{Item, ItemKind, Kind, Position, Token, TokenCursor, attributes};
 use crate::syntax::{link_brackets, tokens_like};
-use crate::{Availability, Bundle, Crate, Options, OutputMistake, Sources};
-use crate::{crate_arguments, output, print};
+use crate::{Availability, Bundle, Crate, Options, Sources};
+use crate::{crate_arguments, print};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn assemble(crates: &[Crate], options: Options, sources: &mut Sources) -> Result<Bundle> {
-    let (mut parts, failures) = load_named_crates(crates, false, sources)?;
+    let (mut parts, failures) = load_named_crates(crates, sources)?;
     let Placed { solution, mut inlined, libraries, references } =
         place(&mut parts, options.edition);
     let Pruned { mut libraries, macro_uses } = match options.prunes {
@@ -76,25 +76,6 @@ pub fn assemble(crates: &[Crate], options: Options, sources: &mut Sources) -> Re
     })
 }
 
-pub fn output_mistake(
-    crates: &[Crate],
-    is_interactive: bool,
-    sources: &mut Sources,
-) -> Result<Option<OutputMistake>> {
-    let (mut parts, _) = load_named_crates(crates, true, sources)?;
-    if !parts.iter().flat_map(|part| &part.code).any(|code| output::may_matter(&code.tokens)) {
-        return Ok(None);
-    }
-    let Placed { solution, libraries, references, .. } = place(&mut parts, crates[0].edition);
-    let foreign = foreign_crates(&parts, &references);
-    let found = output::find(&graph_of(&solution, &libraries, &foreign), is_interactive);
-    Ok(found.map(|output::Found { fault, at, write }| OutputMistake {
-        fault,
-        place: sources.place(at),
-        write: sources.place(write),
-    }))
-}
-
 /// The crates' code as it stands in the bundle, before any is pruned.
 struct Placed {
     solution: Vec<Token>,
@@ -123,7 +104,6 @@ fn place(parts: &mut [Part], edition: u16) -> Placed {
 /// since it matters only if the library is needed.
 fn load_named_crates<'a>(
     crates: &'a [Crate],
-    is_release: bool,
     sources: &mut Sources,
 ) -> Result<(Vec<Part<'a>>, BTreeMap<usize, Error>)> {
     let mut parts: Vec<_> =
@@ -135,7 +115,7 @@ fn load_named_crates<'a>(
     };
     while let Some(index) = next {
         loaded.insert(index);
-        match load(&crates[index], index > 0, is_release, sources) {
+        match load(&crates[index], index > 0, sources) {
             Ok(code) => {
                 named.extend(path_segments(&code.tokens));
                 parts[index].code = Some(code);

@@ -12,15 +12,15 @@
 //! | `prune`, `macros` | What the solution cannot reach is dropped; `prune` states the rule |
 //! | `print` | Tokens become text: the solution as written, the libraries without comments |
 //!
-//! `assemble` takes these steps in order. Two modules only look at the code: `portability` finds what
-//! an older compiler would refuse, and `output` finds output that may be lost or out of order.
+//! `assemble` takes these steps in order. `portability` only looks at the code, to find what an older
+//! compiler would refuse.
 
 mod assemble;
 mod crate_arguments;
 mod error;
 mod load;
 mod macros;
-mod output;
+mod module_folders;
 mod portability;
 mod print;
 mod prune;
@@ -29,7 +29,7 @@ mod sources;
 mod syntax;
 
 pub use error::{Error, ErrorKind};
-pub use output::OutputFault;
+pub use module_folders::ModuleFolders;
 pub use portability::Requirement;
 pub use sources::{Files, Sources};
 
@@ -103,29 +103,9 @@ pub struct Bundle {
     pub requirements: Vec<(Requirement, String)>,
 }
 
-/// Places are given as `path:line:column`.
-#[derive(Clone, Debug)]
-pub struct OutputMistake {
-    pub fault: OutputFault,
-    /// Where it prints or exits.
-    pub place: String,
-    /// A write whose output may still be in a buffer there.
-    pub write: String,
-}
-
 /// Bundles `crates[0]`, the solution, with what it needs of the others.
 pub fn bundle(crates: &[Crate], options: Options, sources: &mut Sources) -> Result<Bundle, Error> {
     on_large_stack(|| assemble::assemble(crates, options, sources))
-}
-
-/// Looks for a branch on which `crates[0]`, built for release, would lose or reorder its output.
-/// shared-io is known by its calls, and must not be among the crates.
-pub fn output_mistake(
-    crates: &[Crate],
-    is_interactive: bool,
-    sources: &mut Sources,
-) -> Result<Option<OutputMistake>, Error> {
-    on_large_stack(|| assemble::output_mistake(crates, is_interactive, sources))
 }
 
 fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {

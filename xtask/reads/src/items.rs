@@ -1,12 +1,15 @@
 //! Looking up constants, aliases, functions and types, through modules and libraries.
 
 use crate::Slip;
+use gridwalk_bundler::ModuleFolders;
 use proc_macro2::Span;
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
-use syn::{ImplItem, Item, UseTree};
+use syn::ext::IdentExt;
+use syn::punctuated::Punctuated;
+use syn::{ImplItem, Item, Meta, Stmt, UseTree};
 
 /// How many `use`s one look-up may pass through. Globs can go round in circles.
 const MOST_IMPORTS: u32 = 2000;
@@ -27,8 +30,7 @@ pub struct ModuleId(usize);
 
 struct Module {
     file: Arc<str>,
-    /// Where the files of its modules are.
-    folder: PathBuf,
+    folders: ModuleFolders,
     parent: Option<ModuleId>,
     /// The items of a function's body, which also sees those around it.
     is_block: bool,
@@ -52,6 +54,7 @@ pub struct Function {
     pub module: ModuleId,
     /// The type of its `impl`.
     pub owner: Option<String>,
+    pub attributes: Vec<syn::Attribute>,
     pub signature: syn::Signature,
     pub body: syn::Block,
 }
@@ -62,19 +65,21 @@ pub struct Sources<'a> {
     modules: Vec<Module>,
     libraries: HashMap<String, Option<ModuleId>>,
     imports_left: u32,
+    /// Whether the last look-up has met a `use` under a `cfg`.
+    has_met_cfg: bool,
 }
 
 impl<'a> Sources<'a> {
     /// Also returns the root module.
     pub fn of_solution(solution: &'a Solution) -> Result<(Self, ModuleId), Slip> {
         let mut sources = Self { solution: Some(solution), ..Self::default() };
-        let root = sources.load(solution.root, solution.root.with_file_name(""), None)?;
+        let root = sources.load(solution.root, ModuleFolders::beside(solution.root), None)?;
         Ok((sources, root))
     }
 
     pub fn of_format_file(file: &Arc<str>) -> (Self, ModuleId) {
         let mut sources = Self::default();
-        let root = sources.add(file.clone(), PathBuf::new(), None, Vec::new());
+        let root = sources.add(file.clone(), ModuleFolders::default(), None, Vec::new());
         (sources, root)
     }
 
@@ -89,20 +94,27 @@ impl<'a> Sources<'a> {
     fn add(
         &mut self,
         file: Arc<str>,
-        folder: PathBuf,
+        folders: ModuleFolders,
         parent: Option<ModuleId>,
         mut items: Vec<Item>,
     ) -> ModuleId {
         items.retain(|item| !matches!(item, Item::Mod(module) if is_for_tests(&module.attrs)));
         let (items, children) = (items.into(), HashMap::new());
-        self.modules.push(Module { file, folder, parent, is_block: false, items, children });
+        self.modules.push(Module { file, folders, parent, is_block: false, items, children });
         ModuleId(self.modules.len() - 1)
     }
 
-    /// The scope of a block that has items of its own.
-    pub fn add_block(&mut self, parent: ModuleId, items: Vec<Item>) -> ModuleId {
-        let Module { file, folder, .. } = &self.modules[parent.0];
-        let block = self.add(file.clone(), folder.clone(), Some(parent), items);
+    /// A block that has items of its own gets a new scope, and any other stays in its parent's.
+    pub fn scope_of_block(&mut self, parent: ModuleId, statements: &[Stmt]) -> ModuleId {
+        let item = |statement: &Stmt| {
+            if let Stmt::Item(item) = statement { Some(item.clone()) } else { None }
+        };
+        let items = Vec::from_iter(statements.iter().filter_map(item));
+        if items.is_empty() {
+            return parent;
+        }
+        let Module { file, folders, .. } = &self.modules[parent.0];
+        let block = self.add(file.clone(), folders.clone(), Some(parent), items);
         self.modules[block.0].is_block = true;
         block
     }
@@ -110,7 +122,7 @@ impl<'a> Sources<'a> {
     fn load(
         &mut self,
         path: &Path,
-        folder: PathBuf,
+        folders: ModuleFolders,
         parent: Option<ModuleId>,
     ) -> Result<ModuleId, Slip> {
         let file: Arc<str> =
@@ -126,29 +138,24 @@ impl<'a> Sources<'a> {
         let text = text.map_err(|why| Slip::at(&file, Span::call_site(), why))?;
         let parsed = syn::parse_file(&text)
             .map_err(|error| Slip::at(&file, error.span(), error.to_string()))?;
-        Ok(self.add(file, folder, parent, parsed.items))
+        Ok(self.add(file, folders, parent, parsed.items))
     }
 
     fn child(&mut self, parent: ModuleId, item: &syn::ItemMod) -> Option<ModuleId> {
-        let name = item.ident.to_string();
+        let name = item.ident.unraw().to_string();
         if let Some(&known) = self.modules[parent.0].children.get(&name) {
             return known;
         }
-        let Module { file, folder: outer, .. } = &self.modules[parent.0];
-        let folder = outer.join(&name);
-        let child = match (&item.content, path_attribute(&item.attrs)) {
-            (Some((_, items)), _) => {
-                Some(self.add(file.clone(), folder, Some(parent), items.clone()))
+        let Module { file, folders, .. } = &self.modules[parent.0];
+        let path = given_path(&item.attrs).ok()?;
+        let child = match &item.content {
+            Some((_, items)) => {
+                let inner = folders.of_inline(&name, path.as_deref());
+                Some(self.add(file.clone(), inner, Some(parent), items.clone()))
             }
-            (None, Some(path)) => {
-                let path = outer.join(path);
-                self.load(&path, path.with_file_name(""), Some(parent)).ok()
-            }
-            (None, None) => {
-                let path = [folder.with_extension("rs"), folder.join("mod.rs")]
-                    .into_iter()
-                    .find(|p| p.is_file());
-                path.and_then(|path| self.load(&path, folder, Some(parent)).ok())
+            None => {
+                let found = folders.find(&name, path.as_deref(), Path::is_file).ok();
+                found.and_then(|(path, inner)| self.load(&path, inner, Some(parent)).ok())
             }
         };
         self.modules[parent.0].children.insert(name, child);
@@ -158,7 +165,7 @@ impl<'a> Sources<'a> {
     fn library(&mut self, name: &str) -> Option<ModuleId> {
         if !self.libraries.contains_key(name) {
             let root = self.solution?.libraries.get(name)?;
-            let loaded = self.load(root, root.with_file_name(""), None).ok();
+            let loaded = self.load(root, ModuleFolders::beside(root), None).ok();
             self.libraries.insert(name.into(), loaded);
         }
         self.libraries[name]
@@ -179,6 +186,36 @@ impl<'a> Sources<'a> {
             }
             _ => self.path(module, &names),
         }
+    }
+
+    /// As [`Sources::resolve`], but `None` if a `cfg` may give the path another meaning.
+    pub fn resolve_for_certain(
+        &mut self,
+        module: ModuleId,
+        owner: Option<&str>,
+        path: &syn::Path,
+    ) -> Option<Definition> {
+        self.has_met_cfg = false;
+        let found = self.resolve(module, owner, path);
+        (!self.has_met_cfg).then_some(found)
+    }
+
+    /// Whether a macro of this name may hide std's in `module`.
+    pub fn may_define_macro(&self, module: ModuleId, name: &str) -> bool {
+        let around = std::iter::successors(Some(module), |module| self.modules[module.0].parent);
+        around.flat_map(|module| self.modules[module.0].items.iter()).any(|item| match item {
+            Item::Macro(item) => item.ident.as_ref().is_some_and(|defined| defined == name),
+            Item::Mod(syn::ItemMod { attrs, .. })
+            | Item::ExternCrate(syn::ItemExternCrate { attrs, .. }) => {
+                has_attribute(attrs, "macro_use")
+            }
+            Item::Use(item) => {
+                let mut imports = Vec::new();
+                flatten(&item.tree, Vec::new(), name, &mut imports, &mut Vec::new());
+                !imports.is_empty()
+            }
+            _ => false,
+        })
     }
 
     fn path(&mut self, module: ModuleId, names: &[String]) -> Definition {
@@ -235,13 +272,16 @@ impl<'a> Sources<'a> {
                 Item::Struct(item) if item.ident == name => Definition::Type(name.into()),
                 Item::Enum(item) if item.ident == name => Definition::Type(name.into()),
                 Item::Fn(item) if item.sig.ident == name && is_last => {
-                    function(module, None, &item.sig, &item.block)
+                    function(module, None, &item.attrs, &item.sig, &item.block)
                 }
                 Item::Mod(item) if item.ident == name => {
                     Definition::Module(self.child(module, item)?)
                 }
                 Item::Use(item) => {
+                    let before = imports.len() + globs.len();
                     flatten(&item.tree, Vec::new(), name, &mut imports, &mut globs);
+                    self.has_met_cfg |=
+                        imports.len() + globs.len() > before && has_attribute(&item.attrs, "cfg");
                     continue;
                 }
                 _ => continue,
@@ -293,9 +333,13 @@ impl<'a> Sources<'a> {
                     ImplItem::Const(item) if item.ident == name => {
                         Some(Definition::Constant(ModuleId(index), item.expr.clone().into()))
                     }
-                    ImplItem::Fn(item) if item.sig.ident == name => {
-                        Some(function(ModuleId(index), own.clone(), &item.sig, &item.block))
-                    }
+                    ImplItem::Fn(item) if item.sig.ident == name => Some(function(
+                        ModuleId(index),
+                        own.clone(),
+                        &item.attrs,
+                        &item.sig,
+                        &item.block,
+                    )),
                     _ => None,
                 }));
             }
@@ -307,12 +351,12 @@ impl<'a> Sources<'a> {
 fn function(
     module: ModuleId,
     owner: Option<String>,
+    attributes: &[syn::Attribute],
     signature: &syn::Signature,
     body: &syn::Block,
 ) -> Definition {
-    Definition::Function(
-        Function { module, owner, signature: signature.clone(), body: body.clone() }.into(),
-    )
+    let (attributes, signature, body) = (attributes.into(), signature.clone(), body.clone());
+    Definition::Function(Function { module, owner, attributes, signature, body }.into())
 }
 
 /// Gathers the paths that a `use` brings in as `name`, and those whose every name it brings in.
@@ -350,10 +394,38 @@ fn is_for_tests(attributes: &[syn::Attribute]) -> bool {
     })
 }
 
-fn path_attribute(attributes: &[syn::Attribute]) -> Option<String> {
-    let attribute = attributes.iter().find(|attribute| attribute.path().is_ident("path"))?;
-    match &attribute.meta.require_name_value().ok()?.value {
-        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(path), .. }) => Some(path.value()),
+fn has_attribute(attributes: &[syn::Attribute], name: &str) -> bool {
+    attributes.iter().any(|attribute| attribute.path().is_ident(name))
+}
+
+/// A module's `path` is under a `cfg_attr` whose condition is not known here.
+struct UnknownPath;
+
+/// What `#[path]` says, directly or through `#[cfg_attr]`.
+fn given_path(attributes: &[syn::Attribute]) -> Result<Option<String>, UnknownPath> {
+    let path_in = |meta: &Meta| match &meta.require_name_value().ok()?.value {
+        syn::Expr::Lit(syn::ExprLit { lit: syn::Lit::Str(path), .. }) => {
+            meta.path().is_ident("path").then(|| path.value())
+        }
         _ => None,
+    };
+    for attribute in attributes {
+        if let Some(path) = path_in(&attribute.meta) {
+            return Ok(Some(path));
+        }
+        if attribute.path().is_ident("cfg_attr")
+            && let Ok(parts) =
+                attribute.parse_args_with(Punctuated::<Meta, syn::Token![,]>::parse_terminated)
+            && let Some(path) = parts.iter().skip(1).find_map(path_in)
+        {
+            match &parts[0] {
+                Meta::Path(condition) if condition.is_ident("test") => {}
+                Meta::List(not) if not.path.is_ident("not") && not.tokens.to_string() == "test" => {
+                    return Ok(Some(path));
+                }
+                _ => return Err(UnknownPath),
+            }
+        }
     }
+    Ok(None)
 }

@@ -8,15 +8,19 @@
 //! - Only a closed subset of Rust is followed. The rest is the algorithm, and is passed over.
 //! - Nothing is misread in silence. A variable that passed-over code may change is unknown from there
 //!   on, and a read that depends on something unknown is a [`Slip`].
-//! - In a format file nothing is passed over.
+//! - In a format file nothing is passed over, and `notation/` refuses what may mean something else.
+//!
+//! `lost_output.rs` reads the same sources for another purpose: to find output that is lost.
 
 mod declaration;
 mod exits;
 mod format_file;
 mod items;
+mod lost_output;
 mod lower;
 
 pub use items::Solution;
+pub use lost_output::{Location, OutputFault, OutputMistake};
 
 use gridwalk_format::{Outline, Place};
 use std::fmt;
@@ -60,6 +64,11 @@ pub fn from_format_file(name: &str, text: &str) -> Result<Outline, Slip> {
 
 pub fn from_solution(solution: &Solution) -> Result<Outline, Box<Unread>> {
     on_a_large_stack(|| lower::solution(solution))
+}
+
+/// The first place where the solution is certain to lose output, or to print it out of order.
+pub fn output_mistake(solution: &Solution) -> Option<OutputMistake> {
+    on_a_large_stack(|| lost_output::find(solution))
 }
 
 /// syn recurses as deeply as the text nests. A thread of its own also frees the lexer's copy of the text.

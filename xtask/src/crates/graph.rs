@@ -1,6 +1,5 @@
 //! The crates that a solution is made of, with the features that it alone turns on.
 
-use super::SHARED_IO;
 use super::packages::{Packages, is_from_registry};
 use crate::project::folder_of;
 use crate::text::one_line;
@@ -25,8 +24,6 @@ struct Lookup<'a> {
     packages: &'a Packages<'a>,
     /// Whether the judge has a registry's package of this name.
     is_offered: &'a dyn Fn(&str) -> bool,
-    /// The others are left out.
-    is_wanted: fn(&Dependency) -> bool,
 }
 
 impl CrateGraph {
@@ -37,16 +34,7 @@ impl CrateGraph {
         is_offered: &dyn Fn(&str) -> bool,
         packages: &Packages,
     ) -> Result<Self> {
-        Self::grow(package, root, &Lookup { packages, is_offered, is_wanted: |_| true })
-    }
-
-    /// Without shared-io and the crates of registries. Cargo is then seldom asked anything.
-    pub fn of_own_code(package: &Package, root: &Path, packages: &Packages) -> Result<Self> {
-        let is_wanted = |it: &Dependency| it.name != SHARED_IO && !is_from_registry(it);
-        Self::grow(package, root, &Lookup { packages, is_offered: &|_| false, is_wanted })
-    }
-
-    fn grow(package: &Package, root: &Path, lookup: &Lookup) -> Result<Self> {
+        let lookup = &Lookup { packages, is_offered };
         let binary = package.targets.iter().find(|target| target.src_path == root);
         let mut graph = Self::default();
         graph.add(package, binary.context("it has no solution")?, false);
@@ -127,7 +115,6 @@ impl CrateGraph {
         for dependency in package.dependencies.iter().filter(|d| d.kind == DependencyKind::Normal) {
             let key = dependency.rename.as_ref().unwrap_or(&dependency.name);
             if (!dependency.optional || self.switched_on[index].contains(key))
-                && (lookup.is_wanted)(dependency)
                 && let Some(to) = self.link(index, dependency, lookup)?
             {
                 let asked = passed_on.iter().filter(|(name, _)| name == key).map(|(_, f)| *f);

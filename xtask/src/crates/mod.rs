@@ -1,10 +1,12 @@
-//! A solution's crates as `gridwalk_bundler` reads them, for bundling and for checking its output.
+//! A solution's crates as they are read for bundling, for its format and for lost output.
 
 mod graph;
+mod libraries;
 mod output;
 mod packages;
 
 pub use graph::{CrateGraph, year_of};
+pub use libraries::libraries_of;
 pub use output::{OutputCheck, output_mistake_in_file};
 pub use packages::{Packages, is_from_registry, rustc};
 

@@ -1,48 +1,45 @@
-//! Finding where a solution's output may be lost or out of order, though no case shows it.
+//! Saying where a solution is certain to lose output, or to print it out of order.
 
-use super::{CrateGraph, Disk, Packages};
+use super::{Packages, libraries_of};
 use crate::project::{Problem, Workspace};
-use crate::settings::Role;
-use gridwalk_bundler::{Crate, OutputFault, OutputMistake, Sources, output_mistake};
+use crate::text::short_path;
 use gridwalk_exec::CancelToken;
-use std::path::Path;
+use gridwalk_reads::{OutputFault, OutputMistake, Solution, output_mistake};
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
-/// Reads each library once, however many solutions use it.
 pub struct OutputCheck<'a> {
     packages: Packages<'a>,
-    sources: Sources,
 }
 
 impl<'a> OutputCheck<'a> {
     pub fn new(workspace: &'a Workspace, cancel: &'a CancelToken) -> Self {
-        Self { packages: Packages::new(workspace, cancel), sources: Sources::new(Disk) }
+        Self { packages: Packages::new(workspace, cancel) }
     }
 
     /// `root` is the source file of one of the problem's programs. Code that cannot be read here
     /// has no mistake: if it is wrong, the compiler says so better.
-    pub fn mistake_in(&mut self, problem: &Problem, root: &Path) -> Option<String> {
-        let graph =
-            CrateGraph::of_own_code(problem.package.as_ref()?, root, &self.packages).ok()?;
-        let is_interactive = problem.helper(Role::Interactor).is_some();
-        output_mistake(&graph.crates, is_interactive, &mut self.sources).ok()?.map(describe)
+    pub fn mistake_in(&self, problem: &Problem, root: &Path) -> Option<String> {
+        mistake_in(root, &libraries_of(problem.package.as_ref()?, &self.packages))
     }
 }
 
 /// For a Rust source that belongs to no crate.
 pub fn output_mistake_in_file(path: &Path) -> Option<String> {
-    let krate = Crate { root: path.into(), edition: 2021, ..Crate::default() };
-    output_mistake(&[krate], false, &mut Sources::new(Disk)).ok()?.map(describe)
+    mistake_in(path, &HashMap::new())
 }
 
-fn describe(OutputMistake { fault, place, write }: OutputMistake) -> String {
-    match fault {
+fn mistake_in(root: &Path, libraries: &HashMap<String, PathBuf>) -> Option<String> {
+    let OutputMistake { fault, place, write } =
+        output_mistake(&Solution { root, libraries, name_of: short_path })?;
+    Some(match fault {
         OutputFault::Overtaken => format!(
-            "{place} prints to stdout directly, and may overtake what {write} left in a buffer\n\
+            "{place} prints to stdout directly, and overtakes what {write} left in a buffer\n\
              Write both in the same way, or flush first. Debug with `eprintln!`."
         ),
         OutputFault::Lost => format!(
-            "`process::exit` at {place} may lose what {write} left in a buffer\n\
+            "`process::exit` at {place} loses what {write} left in a buffer\n\
              Return instead, or flush first, or call shared-io's `io.exit()`."
         ),
-    }
+    })
 }

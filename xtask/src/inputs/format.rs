@@ -1,7 +1,7 @@
 //! Inputs from a problem's format, which is read from its format file or from its solution.
 
 use super::{Input, Inputs, Rejection, Written};
-use crate::crates::{Packages, SHARED_IO, is_from_registry};
+use crate::crates::{Packages, libraries_of};
 use crate::files;
 use crate::helpers::Desk;
 use crate::prepare::Setup;
@@ -10,14 +10,12 @@ use crate::project::{CargoTarget, Problem};
 use crate::report::Origin;
 use crate::text::{one_line, short_path};
 use anyhow::Result;
-use cargo_metadata::{DependencyKind, Package};
 use gridwalk_engine::{Recipe, Shape};
 use gridwalk_format::{Format, MOST_SIZES, Misfit, Outline};
 use gridwalk_reads::Solution;
 use itertools::Itertools;
-use std::collections::HashMap;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// How many bytes of stored cases a format is held against, the smallest cases first.
 const MOST_STUDIED: u64 = 64 << 20;
@@ -115,39 +113,13 @@ fn read_solution(
             "an interactive solution's reads are not the input; describe that in format.txt",
         ));
     }
-    let mut libraries = HashMap::new();
-    if let Some(package) = &problem.package {
-        add_libraries(
-            package,
-            &Packages::new(&setup.workspace, &setup.pool.cancel),
-            &mut libraries,
-        );
-    }
+    let packages = Packages::new(&setup.workspace, &setup.pool.cancel);
+    let libraries = problem.package.as_ref().map(|package| libraries_of(package, &packages));
+    let libraries = libraries.unwrap_or_default();
     let solution = Solution { root: &target.path, libraries: &libraries, name_of: short_path };
     gridwalk_reads::from_solution(&solution).map_err(|unread| {
         NoFormat::Unread(format!("{}; write format.txt", unread.slip), unread.so_far.into())
     })
-}
-
-/// Adds the root file of the package's own library, and of those that it uses, directly or not.
-fn add_libraries(package: &Package, packages: &Packages, libraries: &mut HashMap<String, PathBuf>) {
-    let library_of =
-        |package: &Package| package.targets.iter().find(|target| target.is_lib()).cloned();
-    libraries
-        .extend(library_of(package).map(|own| (own.name.replace('-', "_"), own.src_path.into())));
-    for dependency in &package.dependencies {
-        if dependency.kind == DependencyKind::Normal
-            && dependency.name != SHARED_IO
-            && !is_from_registry(dependency)
-            && let Ok(Some(other)) = packages.find(package, dependency)
-            && let Some(library) = library_of(&other)
-        {
-            let name = dependency.rename.as_ref().unwrap_or(&library.name).replace('-', "_");
-            if libraries.insert(name, library.src_path.into()).is_none() {
-                add_libraries(&other, packages, libraries);
-            }
-        }
-    }
 }
 
 /// Each stored input, with what messages call it. One that is not text is left for the judge to report.

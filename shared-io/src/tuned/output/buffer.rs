@@ -14,16 +14,27 @@ pub struct Output<'a> {
     sink: Box<dyn Write + 'a>,
     /// A failed write is remembered, so that it is reported even if the solution ignored it.
     pub failure: Option<io::Error>,
+    #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+    pub watch: Option<super::watch::Watch>,
 }
 
 impl<'a> Output<'a> {
     pub fn new(sink: Box<dyn Write + 'a>) -> Self {
-        Self { bytes: zeroed(), len: 0, sink, failure: None }
+        Self {
+            bytes: zeroed(),
+            len: 0,
+            sink,
+            failure: None,
+            #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+            watch: None,
+        }
     }
 
     /// Space for a few bytes at `at`, unless the buffer is full.
     #[inline(always)]
     pub fn room(&mut self, at: usize) -> Option<&mut Room> {
+        #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+        self.watch.iter_mut().for_each(|watch| watch.before_writing());
         (at <= CAPACITY).then(|| (&mut self.bytes[at..at + ROOM]).try_into().ok())?
     }
 
@@ -47,6 +58,8 @@ impl<'a> Output<'a> {
     #[cold]
     pub fn flush(&mut self) -> Result {
         let len = std::mem::take(&mut self.len);
+        #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+        self.watch.iter_mut().for_each(|watch| watch.before_sending());
         if len > 0 && self.failure.is_none() {
             let written = self.sink.write_all(&self.bytes[..len]);
             self.failure = written.and(self.sink.flush()).err();
@@ -68,6 +81,8 @@ impl fmt::Write for Formatted<'_, '_> {
             if output.len > CAPACITY {
                 output.send_block().map_err(|_| fmt::Error)?;
             }
+            #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+            output.watch.iter_mut().for_each(|watch| watch.before_writing());
             output.bytes[output.len..][..part.len()].copy_from_slice(part);
             output.len += part.len();
         }

@@ -4,3 +4,5 @@ mod buffer;
 pub mod digits;
 
 pub use buffer::Output;
+#[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+pub mod watch;

@@ -6,8 +6,6 @@ use std::collections::BTreeSet;
 #[derive(Clone, Copy)]
 pub struct Conditions<'a> {
     pub features: &'a BTreeSet<String>,
-    /// Whether debug assertions are known to be off.
-    pub is_release: bool,
 }
 
 impl Conditions<'_> {
@@ -18,8 +16,7 @@ impl Conditions<'_> {
         }
         let name = predicate.next_token()?.text;
         let Some(operands) = predicate.eat_group("(") else {
-            let is_off = matches!(name, "test" | "doc" | "doctest" | "false")
-                || self.is_release && name == "debug_assertions";
+            let is_off = matches!(name, "test" | "doc" | "doctest" | "false");
             return is_off.then_some(false);
         };
         let values: Vec<_> =

@@ -2,7 +2,7 @@
 //! the code of features that are off come out.
 
 mod attributes;
-pub mod cfg;
+mod cfg;
 mod includes;
 mod modules;
 
@@ -10,22 +10,17 @@ use crate::error::{Error, Result};
 use crate::syntax::{
     Item, ItemKind, Kind, Lexed, Token, TokenCursor, attributes, leak, link_brackets, tokens_like,
 };
-use crate::{Crate, Sources};
+use crate::{Crate, ModuleFolders, Sources};
 use cfg::Conditions;
 use includes::Inclusion;
 use modules::Folders;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 /// A chain of more files than this, each a module of the last, is taken for a circle.
 const LONGEST_CHAIN: usize = 40;
 
-pub fn load(
-    krate: &Crate,
-    is_library: bool,
-    is_release: bool,
-    sources: &mut Sources,
-) -> Result<Lexed> {
-    let conditions = Conditions { features: &krate.features, is_release };
+pub fn load(krate: &Crate, is_library: bool, sources: &mut Sources) -> Result<Lexed> {
+    let conditions = Conditions { features: &krate.features };
     let (tokens, pending_gap) = (Vec::new(), String::new());
     let mut loader = Loader { krate, is_library, conditions, sources, tokens, pending_gap };
     loader.copy_file(&krate.root, None, 0, Context::Module)?;
@@ -85,7 +80,7 @@ impl Loader<'_> {
     fn copy_file(
         &mut self,
         path: &Path,
-        modules: Option<PathBuf>,
+        modules: Option<ModuleFolders>,
         depth: usize,
         context: Context,
     ) -> Result<()> {

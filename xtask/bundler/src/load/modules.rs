@@ -1,7 +1,8 @@
-//! Finding modules' files, by rustc's rules.
+//! Writing modules inline.
 
 use super::cfg::arguments_of;
 use super::{Context, Loader};
+use crate::ModuleFolders;
 use crate::error::{Error, Result};
 use crate::syntax::{Item, TokenCursor, attributes};
 use std::path::{Path, PathBuf};
@@ -11,19 +12,15 @@ use std::path::{Path, PathBuf};
 pub struct Folders {
     /// For `include!`.
     pub of_file: PathBuf,
-    /// For `mod name;`.
-    pub of_modules: PathBuf,
-    /// For `#[path]`.
-    pub of_paths: PathBuf,
+    pub of_modules: ModuleFolders,
     /// How many files led to this one.
     pub depth: usize,
 }
 
 impl Folders {
-    pub fn new(file: &Path, of_modules: Option<PathBuf>, depth: usize) -> Self {
-        let parent = file.parent().unwrap_or(file).to_owned();
-        let of_modules = of_modules.unwrap_or_else(|| parent.clone());
-        Self { of_file: parent.clone(), of_modules, of_paths: parent, depth }
+    pub fn new(file: &Path, of_modules: Option<ModuleFolders>, depth: usize) -> Self {
+        let of_modules = of_modules.unwrap_or_else(|| ModuleFolders::beside(file));
+        Self { of_file: file.parent().unwrap_or(file).into(), of_modules, depth }
     }
 }
 
@@ -31,18 +28,19 @@ impl Loader<'_> {
     /// Writes a module with its body inline.
     pub(super) fn copy_module(&mut self, module: &Item, folders: &Folders) -> Result<()> {
         let Some(name) = module.name else { return Ok(()) };
-        let given = self.given_path(module)?.map(|path| folders.of_paths.join(path));
-        let folder = folders.of_modules.join(name.name());
+        let given = self.given_path(module)?;
         if let Some(body) = module.body {
-            let folder = given.unwrap_or(folder);
-            let inner = Folders { of_modules: folder.clone(), of_paths: folder, ..folders.clone() };
+            let of_modules = folders.of_modules.of_inline(name.name(), given.as_deref());
+            let inner = Folders { of_modules, ..folders.clone() };
             self.copy_module_head(module, folders)?;
             return self.copy_group(body, &inner, Context::Module);
         }
-        let (path, of_modules) = match given {
-            Some(path) => (path, None),
-            None => (self.module_file(&folder)?, Some(folder)),
-        };
+        let files = &self.sources.files;
+        let found =
+            folders.of_modules.find(name.name(), given.as_deref(), |path| files.exists(path));
+        let (path, of_modules) = found.map_err(|missing| {
+            Error::unsupported(format!("there is no {}", files.describe(&missing)))
+        })?;
         let file = self.sources.tokens(&path)?;
         if self.conditions.rule_out(&attributes(&mut TokenCursor::new(&file.tokens), "#!")) {
             self.skip(&module.whole.tokens()[0]);
@@ -51,7 +49,7 @@ impl Loader<'_> {
         self.copy_module_head(module, folders)?;
         self.push_text(name, " {");
         self.pending_gap.push('\n');
-        self.copy_file(&path, of_modules, folders.depth + 1, Context::Module)?;
+        self.copy_file(&path, Some(of_modules), folders.depth + 1, Context::Module)?;
         self.push_text(name, "\n}");
         Ok(())
     }
@@ -87,14 +85,6 @@ impl Loader<'_> {
             }
         }
         Ok(None)
-    }
-
-    fn module_file(&self, folder: &Path) -> Result<PathBuf> {
-        let files = &self.sources.files;
-        let candidates = [folder.with_extension("rs"), folder.join("mod.rs")];
-        let found = candidates.into_iter().find(|path| files.exists(path));
-        found
-            .ok_or_else(|| Error::unsupported(format!("there is no {}.rs", files.describe(folder))))
     }
 }
 

@@ -9,7 +9,6 @@ impl ItemGraph<'_> {
     /// `cursor` is the inside of braces.
     pub fn read_block(&mut self, cursor: TokenCursor, site: Site) {
         let scope = self.add_block(site.scope);
-        self.scopes[scope].opening = Some(cursor.brackets()[0].position);
         self.read_statements(cursor, Site { scope, ..site });
     }
 

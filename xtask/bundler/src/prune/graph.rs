@@ -139,8 +139,6 @@ pub struct Scope {
     pub is_uncertain: bool,
     /// Whether it has `#[macro_use]`.
     pub leaks_macros: bool,
-    /// For a block, where its brace is.
-    pub opening: Option<Position>,
 }
 
 /// Where the code at hand stands.
@@ -253,14 +251,6 @@ impl<'a> ItemGraph<'a> {
     pub fn parent_module(&self, scope: ScopeId) -> ScopeId {
         let parent = self.scopes[self.scopes[scope].module].parent;
         self.scopes[parent.unwrap_or(ROOT)].module
-    }
-
-    /// For a macro that could be understood.
-    pub fn definition_of(&self, node: NodeId) -> Option<&Macro> {
-        match &self.nodes[node].kind {
-            NodeKind::Macro { definition, .. } => definition.as_ref(),
-            _ => None,
-        }
     }
 
     pub fn bindings_of(&self, name: Name) -> &[Binding] {

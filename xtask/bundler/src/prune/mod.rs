@@ -22,11 +22,11 @@
 mod calls;
 mod code;
 mod globs;
-pub mod graph;
+mod graph;
 mod impls;
 mod items;
-pub mod reach;
-pub mod resolve;
+mod reach;
+mod resolve;
 mod standard;
 
 use crate::syntax::{Kind, Name, Position, Token, TokenCursor};
@@ -64,7 +64,7 @@ pub fn prune(solution: &[Token], libraries: &[Vec<Token>], foreign: &ForeignCrat
 }
 
 /// The items of the bundle, with its macros expanded.
-pub fn graph_of<'a>(
+fn graph_of<'a>(
     solution: &[Token],
     libraries: &[Vec<Token>],
     foreign: &'a ForeignCrates,

@@ -3,7 +3,6 @@
 mod generated;
 mod loading;
 mod matching;
-mod output;
 mod portability;
 mod pruning;
 mod support;

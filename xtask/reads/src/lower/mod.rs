@@ -271,13 +271,7 @@ impl<'a> Lowering<'a> {
 
     /// Makes the constants, functions and imports of a block known.
     fn enter_items(&mut self, statements: &[Stmt]) {
-        let item = |statement: &Stmt| {
-            if let Stmt::Item(item) = statement { Some(item.clone()) } else { None }
-        };
-        let items = Vec::from_iter(statements.iter().filter_map(item));
-        if !items.is_empty() {
-            self.scope.module = self.sources.add_block(self.scope.module, items);
-        }
+        self.scope.module = self.sources.scope_of_block(self.scope.module, statements);
     }
 
     fn statement(&mut self, statement: &Stmt, wanted: &Written) -> Lowered<Known> {

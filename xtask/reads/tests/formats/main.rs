@@ -2,6 +2,7 @@
 
 mod files;
 mod largest;
+mod lost_output;
 mod properties;
 mod solutions;
 mod values;

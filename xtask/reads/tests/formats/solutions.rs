@@ -161,3 +161,31 @@ fn a_word_that_only_gives_an_early_answer_keeps_to_its_declaration() {
     let format = outline(source).unwrap().study(&["abc abc"]).unwrap();
     assert!(format.validate("x abc").is_err());
 }
+
+#[test]
+fn modules_are_found_by_rustcs_rules() {
+    let folder = tempfile::tempdir().unwrap();
+    let main = r#"mod a; mod r#type;
+        #[path = "odd"] mod inline { pub mod kid; }
+        #[cfg_attr(not(test), path = "real.rs")] mod either;
+        fn main() { shared_io::run(|io| { input! { io,
+            _: [u8; a::x::N], _: [u8; a::inner::y::N], _: [u8; r#type::N], _: [u8; inline::kid::N],
+            _: [u8; either::N],
+        } Ok(()) }) }"#;
+    let a = r#"#[path = "x.rs"] pub mod x; pub mod inner { #[path = "y.rs"] pub mod y; }"#;
+    let right = ["x.rs", "a/inner/y.rs", "type.rs", "odd/kid.rs", "real.rs"];
+    let decoys = ["a/x.rs", "y.rs", "r#type.rs", "inline/kid.rs", "either.rs"];
+    let constants = right.into_iter().chain(decoys).zip(1..);
+    let constants = constants.map(|(path, n)| (path, format!("pub const N: usize = {n};")));
+    for (path, text) in constants.chain([("main.rs", main.into()), ("a.rs", a.into())]) {
+        let path = folder.path().join(path);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, text).unwrap();
+    }
+    let root = folder.path().join("main.rs");
+    let solution = Solution { root: &root, libraries: &HashMap::new(), name_of: |_| "s".into() };
+    let outline = gridwalk_reads::from_solution(&solution).map_err(|unread| unread.slip).unwrap();
+    let printed = outline.study(&[]).unwrap().to_string();
+    let lengths = printed.split("; ").skip(1).filter_map(|rest| rest.split(']').next());
+    assert_eq!(Vec::from_iter(lengths), ["1", "2", "3", "4", "5"], "{printed}");
+}

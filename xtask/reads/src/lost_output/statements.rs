@@ -1,0 +1,211 @@
+//! What each kind of statement, expression and macro does to a write that is held.
+
+use super::{OutputFault, Walk};
+use crate::items::Definition;
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::visit::{self, Visit};
+use syn::{Expr as E, Lit};
+
+/// The methods of `Io` and of `Write` that add to a buffer.
+const WRITES: [&str; 8] = [
+    "write",
+    "writeln",
+    "writeln_joined",
+    "write_lines",
+    "write_grid",
+    "write_yes_no",
+    "write_bytes",
+    "write_all",
+];
+
+impl Walk<'_> {
+    /// Whether the condition has a part that may be a switch, such as `DEBUG` or `cfg!(test)`.
+    fn has_switch(&mut self, condition: &E) -> bool {
+        match condition {
+            E::Lit(literal) => matches!(literal.lit, Lit::Bool(_)),
+            E::Macro(_) => true,
+            E::Path(path) => match self.resolve(&path.path) {
+                Some(Definition::Constant(_, value)) => {
+                    matches!(*value, E::Lit(syn::ExprLit { lit: Lit::Bool(_), .. }) | E::Macro(_))
+                }
+                _ => false,
+            },
+            E::Paren(syn::ExprParen { expr, .. }) | E::Unary(syn::ExprUnary { expr, .. }) => {
+                self.has_switch(expr)
+            }
+            E::Binary(binary) => self.has_switch(&binary.left) || self.has_switch(&binary.right),
+            _ => false,
+        }
+    }
+
+    fn either(&mut self, choice: &syn::ExprIf) {
+        self.scope(|this| {
+            this.visit_expr(&choice.cond);
+            this.is_optional |= this.has_switch(&choice.cond);
+            this.branch(|this| this.visit_block(&choice.then_branch));
+        });
+        if let Some((_, otherwise)) = &choice.else_branch {
+            self.branch(|this| this.visit_expr(otherwise));
+        }
+    }
+
+    /// Whether it is one of the calls that only add to a buffer.
+    fn is_write(&self, expr: &E) -> bool {
+        match expr {
+            E::MethodCall(call) => {
+                WRITES.iter().any(|name| call.method == name)
+                    && self.buffer_in(&call.receiver).is_some()
+            }
+            E::Macro(call) => call.mac.path.is_ident("write") || call.mac.path.is_ident("writeln"),
+            _ => false,
+        }
+    }
+}
+
+/// Blanks may be lost or moved without changing the output's tokens.
+fn is_blank(arguments: &[E]) -> bool {
+    match arguments {
+        [E::Lit(syn::ExprLit { lit: Lit::Str(text), .. })] => text.value().trim().is_empty(),
+        others => others.is_empty(),
+    }
+}
+
+impl<'e> Visit<'e> for Walk<'_> {
+    /// An item does not run where it stands.
+    fn visit_item(&mut self, _: &'e syn::Item) {}
+
+    fn visit_block(&mut self, block: &'e syn::Block) {
+        self.scope(|this| {
+            this.frame.module = this.sources.scope_of_block(this.frame.module, &block.stmts);
+            for statement in &block.stmts {
+                let was_optional = this.is_optional;
+                this.visit_stmt(statement);
+                this.is_optional = was_optional;
+            }
+        });
+    }
+
+    fn visit_attribute(&mut self, attribute: &'e syn::Attribute) {
+        self.is_optional |= attribute.path().is_ident("cfg");
+    }
+
+    fn visit_pat_ident(&mut self, name: &'e syn::PatIdent) {
+        self.frame.variables.push((name.ident.to_string(), None));
+    }
+
+    fn visit_local(&mut self, local: &'e syn::Local) {
+        local.attrs.iter().for_each(|attribute| self.visit_attribute(attribute));
+        let mut stream = None;
+        if let Some(init) = &local.init {
+            self.visit_expr(&init.expr);
+            if let Some((_, otherwise)) = &init.diverge {
+                self.branch(|this| this.visit_expr(otherwise));
+            }
+            if !self.is_optional {
+                stream = self.stream_made_by(&init.expr);
+            }
+        }
+        self.bind(&local.pat, stream);
+    }
+
+    fn visit_arm(&mut self, arm: &'e syn::Arm) {
+        self.branch(|this| visit::visit_arm(this, arm));
+    }
+
+    fn visit_expr(&mut self, expr: &'e E) {
+        match expr {
+            E::If(choice) => {
+                choice.attrs.iter().for_each(|attribute| self.visit_attribute(attribute));
+                self.either(choice);
+            }
+            E::ForLoop(_)
+            | E::While(_)
+            | E::Loop(_)
+            | E::Closure(_)
+            | E::Async(_)
+            | E::Block(syn::ExprBlock { label: Some(_), .. }) => {
+                self.branch(|this| visit::visit_expr(this, expr));
+            }
+            E::Binary(syn::ExprBinary {
+                op: syn::BinOp::And(_) | syn::BinOp::Or(_),
+                left,
+                right,
+                ..
+            }) => {
+                self.visit_expr(left);
+                self.held = None;
+                self.visit_expr(right);
+                self.held = None;
+            }
+            // A write fails only if nobody reads the output.
+            E::Try(attempt) if self.is_write(&attempt.expr) => visit::visit_expr(self, expr),
+            E::Try(_) | E::Return(_) | E::Break(_) | E::Continue(_) => {
+                visit::visit_expr(self, expr);
+                self.frame.may_return |= matches!(expr, E::Try(_) | E::Return(_));
+                self.held = None;
+            }
+            E::MethodCall(call) if self.is_write(expr) => {
+                call.attrs.iter().for_each(|attribute| self.visit_attribute(attribute));
+                call.args.iter().for_each(|argument| self.visit_expr(argument));
+                let arguments = Vec::from_iter(call.args.iter().cloned());
+                if let Some(buffer) = self.buffer_in(&call.receiver)
+                    && !is_blank(&arguments)
+                {
+                    self.write(buffer, call.method.span());
+                }
+            }
+            E::Call(call) => match &*call.func {
+                E::Path(path) => {
+                    call.attrs.iter().for_each(|attribute| self.visit_attribute(attribute));
+                    self.call_by_path(&path.path, call);
+                }
+                _ => visit::visit_expr(self, expr),
+            },
+            // Any other use of a buffer may flush it.
+            E::Path(_) if self.buffer_in(expr).is_some() => self.held = None,
+            // A function that is passed on, as to `thread::spawn`, may be called.
+            E::Path(path) => {
+                if let Some(Definition::Function(function)) = self.resolve(&path.path) {
+                    self.branch(|this| this.call(&function, &[]));
+                }
+            }
+            _ => visit::visit_expr(self, expr),
+        }
+    }
+
+    fn visit_macro(&mut self, call: &'e syn::Macro) {
+        let names =
+            Vec::from_iter(call.path.segments.iter().map(|segment| segment.ident.to_string()));
+        let name = match &names[..] {
+            [name] if !self.sources.may_define_macro(self.frame.module, name) => name.as_str(),
+            [std, name] if std == "std" => name,
+            _ => "",
+        };
+        let is_known = matches!(
+            name,
+            "print" | "println" | "write" | "writeln" | "eprint" | "eprintln" | "format"
+        );
+        let parser = Punctuated::<E, syn::Token![,]>::parse_terminated;
+        let Some(Ok(arguments)) = is_known.then(|| call.parse_body_with(parser)) else {
+            // It may flush a buffer, or hold a `return`.
+            self.frame.may_return = true;
+            self.held = None;
+            return;
+        };
+        let arguments = Vec::from_iter(arguments);
+        let target = match (name, arguments.first()) {
+            ("write" | "writeln", Some(first)) => self.buffer_in(first),
+            _ => None,
+        };
+        let text = &arguments[usize::from(target.is_some())..];
+        text.iter().for_each(|argument| self.visit_expr(argument));
+        let is_print = matches!(name, "print" | "println");
+        match if is_print { self.frame.fastout } else { target } {
+            _ if is_blank(text) => {}
+            Some(buffer) => self.write(buffer, call.path.span()),
+            None if is_print => self.report(OutputFault::Overtaken, call.path.span()),
+            None => {}
+        }
+    }
+}
