@@ -277,6 +277,31 @@ fn a_format_file_serves_any_language_anywhere() {
 }
 
 #[test]
+fn each_stored_case_that_breaks_the_format_is_named() {
+    let folder = loose();
+    for number in 2..=9 {
+        folder.write(&format!("cases/{number}.in"), "1\n0\n");
+        folder.write(&format!("cases/{number}.ans"), "0\n");
+    }
+    let shown = stdout(&folder.run("check --program sum").success());
+    assert!(shown.contains("3.in breaks the format: line 2, column 1"), "{shown}");
+    assert!((2..=9).all(|number| shown.contains(&format!("{number}.in"))), "{shown}");
+    assert!(!shown.contains("1.in"), "{shown}");
+}
+
+#[test]
+fn a_format_that_may_be_misread_stops_the_check() {
+    let folder = loose();
+    for (format, advice) in [
+        ("n: usize in 1..=2*10**5\na: [i64; n]", "write `n: usize in 1..=2e5`"),
+        ("n: usize\na: [String of \"[0-9]\"; n]", "write `\"0-9\"`"),
+    ] {
+        let checked = folder.write("format.txt", format).run("check --program sum");
+        checked.code(2).stdout(contains("format.txt:").and(contains(advice)));
+    }
+}
+
+#[test]
 fn a_program_that_reads_a_line_too_many_fails_on_a_made_input() {
     needs!("python3");
     let folder = loose();

@@ -14,6 +14,7 @@
 //! - No solution is run, and no file is read.
 //! - Work is bounded by [`MOST_BYTES`] and [`MOST_STEPS`], whatever the format says.
 
+mod alphabets;
 mod expr;
 mod facts;
 mod fault;
@@ -30,6 +31,7 @@ mod tree;
 mod unique;
 mod walk;
 
+pub use alphabets::DoubtfulAlphabet;
 pub use expr::{Binary, Expr, Unary, Value};
 pub use generate::{Generated, Rejection};
 pub use parse::{Breach, count_tokens, fingerprint};

@@ -16,8 +16,9 @@ pub const MOST_PLACES: u32 = 12;
 /// Why an outline cannot be used.
 #[derive(Debug)]
 pub enum Misfit {
-    /// The sample with this index breaks it.
-    Sample(usize, Breach),
+    /// The samples with these indices break it.
+    Samples(Vec<(usize, Breach)>),
+    Alphabet(DoubtfulAlphabet),
     /// It has more than [`MOST_SIZES`].
     TooManySizes,
     /// Even its smallest input passes the limit on bytes or on steps.
@@ -87,7 +88,15 @@ impl Outline {
         self.note_terminators();
         self.settle_kinds(samples);
         self.settle_exits(samples);
-        let seen = self.observe(samples)?;
+        let (seen, breaches) = self.observe(samples);
+        // A misspelled alphabet may be why the samples do not fit.
+        let broken = Vec::from_iter(breaches.iter().map(|&(index, _)| samples[index]));
+        if let Some(alphabet) = self.doubtful_alphabet(&seen, &broken) {
+            return Err(Misfit::Alphabet(alphabet));
+        }
+        if !breaches.is_empty() {
+            return Err(Misfit::Samples(breaches));
+        }
         for (&owner, &gap) in &seen.gaps {
             *match owner {
                 GapOwner::Leaf(leaf) => &mut self[leaf].gap,
@@ -114,14 +123,16 @@ impl Outline {
         }
     }
 
-    fn observe(&self, samples: &[&str]) -> Result<Seen, Misfit> {
+    /// Also returns where each sample that does not fit breaks it, with that sample's index.
+    fn observe(&self, samples: &[&str]) -> (Seen, Vec<(usize, Breach)>) {
         let leaves = vec![SeenLeaf::default(); self.leaves.len()];
         let mut seen = Seen { leaves, rounds: vec![0; self.repeats.len()], ..Seen::default() };
+        let mut breaches = Vec::new();
         for (index, text) in samples.iter().enumerate() {
             let notes = Notes { seen: Some(&mut seen), script: None };
-            self.parse(text, notes).map_err(|breach| Misfit::Sample(index, breach))?;
+            breaches.extend(self.parse(text, notes).err().map(|breach| (index, breach)));
         }
-        Ok(seen)
+        (seen, breaches)
     }
 
     /// A read with no type is an integer, unless a sample has a float there, or else a word.
@@ -131,8 +142,7 @@ impl Outline {
         };
         let untyped: Vec<bool> = self.leaves.iter().map(is_untyped).collect();
         while untyped.contains(&true)
-            && let Err(Misfit::Sample(_, Breach { malformed: Some(leaf), .. })) =
-                self.observe(samples)
+            && let [(_, Breach { malformed: Some(leaf), .. }), ..] = self.observe(samples).1[..]
             && untyped[leaf.0]
         {
             self[leaf].kind =
@@ -148,7 +158,13 @@ impl Outline {
                 doubtful.push((step.place.clone(), doubt));
             }
         });
-        let Some(Ok(seen)) = (!doubtful.is_empty()).then(|| self.observe(samples)) else { return };
+        if doubtful.is_empty() {
+            return;
+        }
+        let (seen, breaches) = self.observe(samples);
+        if !breaches.is_empty() {
+            return;
+        }
         for (place, doubt) in doubtful {
             let mut without = self.clone();
             settle_exit(&mut without.body, &place, false);
@@ -156,7 +172,7 @@ impl Outline {
                 && match doubt {
                     Doubt::Slight => true,
                     Doubt::Some => seen.exits_at_end.contains(&place),
-                    Doubt::Strong => without.observe(samples).is_err(),
+                    Doubt::Strong => !without.observe(samples).1.is_empty(),
                 };
             settle_exit(&mut self.body, &place, is_terminator);
         }

@@ -118,10 +118,6 @@ fn parse_item(input: ParseStream, module: ModuleId) -> syn::Result<Item> {
         Ok(pattern) if input.parse::<Token![:]>().is_ok() => {
             Ok(Item::Declaration(pattern, parse_written(input, module)?))
         }
-        Ok(Pat::Lit(_)) => Err(syn::Error::new(
-            start,
-            "expected a name; write a number with no commas, as `200_000`",
-        )),
         _ => Err(syn::Error::new(
             start,
             "expected `name: Type in BOUNDS`, or `where` and a condition",
@@ -160,6 +156,9 @@ pub fn parse_written(input: ParseStream, module: ModuleId) -> syn::Result<Writte
     }
     let path = syn::Path::parse_mod_style(input)
         .map_err(|e| syn::Error::new(e.span(), "expected a type"))?;
+    if input.peek(Token![<=]) || input.peek(Token![>=]) {
+        return Err(input.error("bounds follow `in`, as in `n: usize in 1..=100`"));
+    }
     if input.peek(Token![<]) {
         input.parse::<syn::AngleBracketedGenericArguments>()?;
     }

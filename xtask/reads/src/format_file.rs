@@ -3,7 +3,7 @@
 //! The file is cut into items at commas, semicolons and the ends of lines. A declaration or a `where`
 //! is wrapped in `input! { .. }`, and any other item gets its semicolon.
 
-use crate::Slip;
+use crate::{Slip, notation};
 use proc_macro2::{Delimiter, Group, Ident, Punct, Spacing, Span, TokenStream, TokenTree};
 use std::sync::Arc;
 use syn::parse::Parser;
@@ -24,6 +24,7 @@ pub fn as_block(file: &Arc<str>, text: &str) -> Result<Vec<syn::Stmt>, Slip> {
         .replace("\r\n", "\n")
         .replace('\r', "\n")
         .replace(['\u{FEFF}', '\u{200B}', '\u{1A}'], " ");
+    notation::check(file, &text)?;
     let tokens = text.parse().map_err(|error: proc_macro2::LexError| {
         let start = error.span().start();
         let found =

@@ -18,6 +18,7 @@ mod format_file;
 mod items;
 mod lost_output;
 mod lower;
+mod notation;
 
 pub use items::Solution;
 pub use lost_output::{Location, OutputFault, OutputMistake};

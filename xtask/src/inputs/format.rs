@@ -11,7 +11,7 @@ use crate::report::Origin;
 use crate::text::{one_line, short_path};
 use anyhow::Result;
 use gridwalk_engine::{Recipe, Shape};
-use gridwalk_format::{Format, MOST_SIZES, Misfit, Outline};
+use gridwalk_format::{Breach, DoubtfulAlphabet, Format, MOST_SIZES, Misfit, Outline};
 use gridwalk_reads::Solution;
 use itertools::Itertools;
 use std::fmt;
@@ -19,6 +19,8 @@ use std::path::Path;
 
 /// How many bytes of stored cases a format is held against, the smallest cases first.
 const MOST_STUDIED: u64 = 64 << 20;
+/// Further cases that break the format are only named.
+const MOST_EXPLAINED: usize = 5;
 
 pub struct FormatInputs {
     pub format: Format,
@@ -30,16 +32,18 @@ pub struct FormatInputs {
 pub enum NoFormat {
     /// The format file has a mistake, which its author must mend.
     Slip(String),
-    /// A stored case breaks it, so one of the two is wrong.
-    Misfit(String),
+    /// Stored cases break it, so it or they are wrong. Each string is a line of the message.
+    Misfit(Vec<String>),
     /// It has no format file, and its solution gives none. The outline is what was understood.
     Unread(String, Box<Outline>),
 }
 
 impl fmt::Display for NoFormat {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        let (Self::Slip(why) | Self::Misfit(why) | Self::Unread(why, _)) = self;
-        f.write_str(&one_line(why))
+        match self {
+            Self::Slip(why) | Self::Unread(why, _) => f.write_str(&one_line(why)),
+            Self::Misfit(lines) => f.write_str(&lines.iter().map(one_line).join("\n")),
+        }
     }
 }
 
@@ -75,8 +79,9 @@ impl FormatInputs {
                 let cancel = setup.pool.cancel.clone();
                 Ok(Self { format: format.cancelled_by(move || cancel.is_cancelled()), read_from })
             }
-            Err(Misfit::Sample(index, breach)) => {
-                Err(NoFormat::Misfit(format!("{} breaks the format: {breach}", samples[index].0)))
+            Err(Misfit::Samples(breaches)) => Err(misfit(&breaches, &samples)),
+            Err(Misfit::Alphabet(DoubtfulAlphabet { place, message })) => {
+                Err(NoFormat::Slip(format!("{place}: {message}")))
             }
             Err(Misfit::TooLarge(gridwalk_format::Rejection { place, message, .. })) => Err(
                 NoFormat::Slip(format!("{place}: even the smallest input is too large: {message}")),
@@ -86,6 +91,19 @@ impl FormatInputs {
             }
         }
     }
+}
+
+/// Each breach has the index of its sample.
+fn misfit(breaches: &[(usize, Breach)], samples: &[(String, String)]) -> NoFormat {
+    let (explained, others) = breaches.split_at(breaches.len().min(MOST_EXPLAINED));
+    let name = |index: &usize| &samples[*index].0;
+    let explain = |(index, breach): &(_, _)| format!("{} breaks the format: {breach}", name(index));
+    let mut lines = explained.iter().map(explain).collect_vec();
+    if !others.is_empty() {
+        let names = others.iter().map(|(index, _)| name(index)).join(", ");
+        lines.push(format!("it is also broken by {names}"));
+    }
+    NoFormat::Misfit(lines)
 }
 
 fn unread(why: impl Into<String>) -> NoFormat {

@@ -137,8 +137,11 @@ impl Lowering<'_> {
             self.emit(span, Action::Unique(value));
             return Ok(());
         }
-        let condition = self.value(condition)?;
-        self.rule(span, condition);
+        let value = self.value(condition)?;
+        if value.is_none() {
+            self.unknown(condition, "expected a condition, such as `a + b == n`")?;
+        }
+        self.rule(span, value);
         Ok(())
     }
 

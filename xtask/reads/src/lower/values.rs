@@ -41,6 +41,8 @@ impl Lowering<'_> {
                 }
                 value.filter(|_| reference.mutability.is_none())
             }
+            E::Unary(syn::ExprUnary { op: op @ UnOp::Deref(_), .. }) if self.is_format_file => self
+                .unknown(op, "this `*` has nothing to multiply; for a power, write `pow(2, 30)`")?,
             E::Unary(unary) => self.value(&unary.expr)?.and_then(|value| match unary.op {
                 UnOp::Neg(_) => Some(value.unary(Unary::Negate)),
                 // On an integer, `!` flips as many bits as its type has.
@@ -119,6 +121,7 @@ impl Lowering<'_> {
             Lit::Int(number) if number.suffix().is_empty() || !self.is_format_file => {
                 number.base10_parse().ok().map(Value::Int)
             }
+            Lit::Float(number) if !matches!(number.suffix(), "" | "f32" | "f64") => None,
             Lit::Float(number) => match number.base10_digits().split_once('e') {
                 // In a format file, `2e5` is an integer.
                 Some((digits, zeros))

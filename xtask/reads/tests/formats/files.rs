@@ -15,16 +15,15 @@ fn check_slip(text: &str, expected: &str) {
 fn a_slip_gets_its_line_its_column_and_a_plain_message() {
     check_slip("", "f:1:1: it declares nothing to read");
     check_slip("n: usize\na: [i64; m]", "f:2:10: `m` has not been read or defined here");
-    check_slip("n: int", "f:1:4: how this type is read is not known; the types are");
-    check_slip("n: usize in 1..=10^9", "f:1:19: `^` is no power");
-    check_slip("n: usize in 1..=2*10^5", "f:1:21: `^` is no power");
+    check_slip("n: Int", "f:1:4: how this type is read is not known; the types are");
+    check_slip("n: usize in 1..=2*10^5", "f:1:17: a format does not take `2*10^5` here; write");
     check_slip("n: i32 in 1..=1e18", "f:1:4: `i32` cannot hold these bounds");
-    check_slip("n: usize in 1..=200,000", "f:1:21: expected a name; write a number with no commas");
-    check_slip("n: usize in 1 ≤ 9", "f:1:15: `≤` has no meaning here");
+    check_slip("n: usize in 1..=∞", "f:1:17: `∞` has no meaning here");
     check_slip("n: usize\nfor _ in 0..n {\n x: u8", "f:2:15: this `{` is never closed");
     check_slip("a: [u8; 3] in 1..=9", "f:1:12: bounds go inside the brackets");
     check_slip("a: [u8; 3] as tree", "f:1:15: `as tree` is for a list of edges");
     check_slip("a: [u8; 3] as sortd", "f:1:15: there is no promise `sortd`");
+    check_slip("n: usize <= 5", "f:1:10: bounds follow `in`");
     check_slip("n: usize in 5", "f:1:13: expected a range");
     check_slip("n: usize, where gcd(n, 6) == 1", "f:1:17: a format's functions are");
     check_slip("n usize", "f:1:1: expected `name: Type in BOUNDS`");

@@ -3,6 +3,7 @@
 mod files;
 mod largest;
 mod lost_output;
+mod notation;
 mod properties;
 mod solutions;
 mod values;

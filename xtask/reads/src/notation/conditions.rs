@@ -1,0 +1,39 @@
+//! Conditions as Python or mathematics writes them.
+
+use super::Fix;
+use super::line::Line;
+
+const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
+
+/// `not a == b`. Rust's `!` would take only the `a`.
+pub fn negation(line: &Line, start: usize) -> Option<Fix> {
+    if line.at(start) != "not" || !line.starts_operand(start + 1) {
+        return None;
+    }
+    let end = line.end_from(start + 1, &["&&", "||"]);
+    Some(Fix::new(start..end, format!("!({})", line.source(start + 1..end))))
+}
+
+/// `where a = b`, which Rust reads as an assignment.
+pub fn single_equals(line: &Line, sign: usize) -> Option<Fix> {
+    if line.at(sign) != "=" {
+        return None;
+    }
+    let start = line.last_before(sign, &["where", "if", "while", ",", ";", "{", "}", "=>"])?;
+    matches!(line.at(start), "where" | "if" | "while").then(|| Fix::new(sign..sign + 1, "=="))
+}
+
+/// `a < b < c`.
+pub fn chained_comparison(line: &Line, first: usize) -> Option<Fix> {
+    if !COMPARISONS.contains(&line.at(first)) {
+        return None;
+    }
+    let second = line.end_from(first + 1, &[&COMPARISONS[..], &["&&", "||", "|"]].concat());
+    let is_generic = line.at(first) == "<" && line.at(second) == ">";
+    if is_generic || !COMPARISONS.contains(&line.at(second)) {
+        return None;
+    }
+    let middle = line.source(first + 1..second);
+    let text = format!("{} {middle} && {middle} {}", line.at(first), line.at(second));
+    Some(Fix::new(first..second + 1, text))
+}

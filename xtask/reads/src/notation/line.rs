@@ -1,0 +1,245 @@
+//! A line as tokens. Rust's own lexer would drop the comments, and stop at `≤` or `\le`.
+
+use gridwalk_format::IntegerType;
+use std::collections::HashSet;
+use std::ops::Range;
+
+/// No search goes further than this many tokens, so that a very long line takes linear time.
+const REACH: usize = 200;
+/// Longer ones come first.
+const SIGNS: &str =
+    r"..= ... === {,} .. =< =! ** <= >= == != <> && || => << >> += -= *= /= %= :: \,";
+const KEYWORDS: &str = "in of as where if else while loop for match let const mut break return";
+pub const SUPERSCRIPTS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹⁻";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Kind {
+    Number,
+    Word,
+    Quoted,
+    /// From `//` or `#` to the end of the line.
+    Comment,
+    Sign,
+}
+
+pub struct Token<'a> {
+    pub kind: Kind,
+    pub text: &'a str,
+    /// In bytes.
+    pub start: usize,
+    /// From 1.
+    pub line: usize,
+}
+
+impl Token<'_> {
+    pub fn end(&self) -> usize {
+        self.start + self.text.len()
+    }
+}
+
+/// Leaves out blanks and `/* .. */`.
+pub fn lex(text: &str) -> Vec<Token<'_>> {
+    let (mut tokens, mut start, mut line) = (Vec::new(), 0, 1);
+    while start < text.len() {
+        let (kind, len) = first_token(&text[start..]);
+        let text = &text[start..start + len];
+        tokens.extend(kind.map(|kind| Token { kind, text, start, line }));
+        line += text.matches('\n').count();
+        start += len;
+    }
+    tokens
+}
+
+/// The kind and the length of what the text starts with. A gap has no kind.
+fn first_token(text: &str) -> (Option<Kind>, usize) {
+    let first = text.chars().next().unwrap_or_default();
+    let run = |from: usize, is_part: fn(char) -> bool| {
+        text[from..].find(|c| !is_part(c)).map_or(text.len(), |len| from + len)
+    };
+    let (kind, len) = match first {
+        _ if first.is_whitespace() => return (None, first.len_utf8()),
+        _ if text.starts_with("/*") => {
+            return (None, text[2..].find("*/").map_or(text.len(), |len| len + 4));
+        }
+        _ if first == '#' || text.starts_with("//") => (Kind::Comment, run(0, |c| c != '\n')),
+        '0'..='9' => (Kind::Number, number_len(text)),
+        _ if first == '_' || first.is_alphabetic() => {
+            (Kind::Word, run(0, |c| c == '_' || c.is_ascii_digit() || c.is_alphabetic()))
+        }
+        _ if SUPERSCRIPTS.contains(first) => (Kind::Sign, run(0, |c| SUPERSCRIPTS.contains(c))),
+        _ => match (quoted_len(text), SIGNS.split(' ').find(|sign| text.starts_with(sign))) {
+            (Some(len), _) => (Kind::Quoted, len),
+            (_, Some(sign)) => (Kind::Sign, sign.len()),
+            _ if first == '\\' => (Kind::Sign, run(1, |c| c.is_ascii_alphabetic())),
+            _ => (Kind::Sign, first.len_utf8()),
+        },
+    };
+    (Some(kind), len)
+}
+
+/// It takes in every `.` before a digit, and leaves out a suffix such as `LL`.
+fn number_len(text: &str) -> usize {
+    let bytes = text.as_bytes();
+    if let [b'0', b'x' | b'o' | b'b', ..] = bytes {
+        return bytes
+            .iter()
+            .take_while(|byte| byte.is_ascii_alphanumeric() || **byte == b'_')
+            .count();
+    }
+    let mut len = 0;
+    loop {
+        len += match bytes[len..] {
+            [b'0'..=b'9' | b'_', ..] | [b'.' | b'e' | b'E', b'0'..=b'9', ..] => 1,
+            [b'e' | b'E', b'+' | b'-', b'0'..=b'9', ..] => 2,
+            _ => return len,
+        };
+    }
+}
+
+fn quoted_len(text: &str) -> Option<usize> {
+    let mut chars = text.char_indices();
+    let (closing, is_single) = match chars.next()?.1 {
+        '"' => ("\"", false),
+        '“' | '”' | '„' => ("”“\"", false),
+        '\'' | '‘' => ("'’", true),
+        _ => return None,
+    };
+    let mut count = 0;
+    while let Some((at, c)) = chars.next() {
+        if closing.contains(c) {
+            // The quotes in `1'000'000` hold no text.
+            let len = at + c.len_utf8();
+            return (!is_single || !text[len..].starts_with(|c: char| c.is_ascii_digit()))
+                .then_some(len);
+        }
+        // A single quote also starts a loop's label, as in `'outer: loop`.
+        if count > 0 && is_single && (c == ':' || c.is_whitespace()) {
+            return None;
+        }
+        if c == '\\' {
+            chars.next();
+        }
+        count += 1;
+    }
+    None
+}
+
+/// The words that the file has used so far, apart from its keywords and types.
+#[derive(Default)]
+pub struct Names {
+    pub all: HashSet<String>,
+    /// Those that a `:` follows.
+    pub declared: HashSet<String>,
+    floats: HashSet<String>,
+}
+
+impl Names {
+    pub fn add(&mut self, tokens: &[Token]) {
+        for (index, token) in tokens.iter().enumerate() {
+            let is_type = IntegerType::named(token.text).is_some() || is_float_type(token.text);
+            if token.kind != Kind::Word || is_type || is_keyword(token.text) {
+                continue;
+            }
+            self.all.insert(token.text.into());
+            let mut rest = tokens[index + 1..].iter().map(|token| token.text);
+            if rest.next() == Some(":") {
+                self.declared.insert(token.text.into());
+                if rest.find(|text| !matches!(*text, "[" | "(")).is_some_and(is_float_type) {
+                    self.floats.insert(token.text.into());
+                }
+            }
+        }
+    }
+}
+
+pub fn is_keyword(word: &str) -> bool {
+    KEYWORDS.split(' ').any(|keyword| keyword == word)
+}
+
+fn is_float_type(word: &str) -> bool {
+    matches!(word, "f32" | "f64")
+}
+
+pub struct Line<'a> {
+    /// The text that the tokens' positions are in.
+    pub text: &'a str,
+    pub tokens: &'a [Token<'a>],
+    pub names: &'a Names,
+}
+
+impl<'a> Line<'a> {
+    /// Empty past the end.
+    pub fn at(&self, index: usize) -> &'a str {
+        self.tokens.get(index).map_or("", |token| token.text)
+    }
+
+    /// Empty at the start.
+    pub fn before(&self, index: usize) -> &'a str {
+        index.checked_sub(1).map_or("", |index| self.at(index))
+    }
+
+    pub fn is(&self, index: usize, kind: Kind) -> bool {
+        self.tokens.get(index).is_some_and(|token| token.kind == kind)
+    }
+
+    /// Whether it follows the token before it with no blank.
+    pub fn is_joined(&self, index: usize) -> bool {
+        let start = self.tokens.get(index).map(|token| token.start);
+        index > 0 && start.is_some_and(|start| start == self.tokens[index - 1].end())
+    }
+
+    pub fn source(&self, tokens: Range<usize>) -> &'a str {
+        match tokens.is_empty() {
+            true => "",
+            false => &self.text[self.tokens[tokens.start].start..self.tokens[tokens.end - 1].end()],
+        }
+    }
+
+    /// Whether it is a number or a name.
+    pub fn is_value(&self, index: usize) -> bool {
+        self.is(index, Kind::Number) || self.is(index, Kind::Word) && !is_keyword(self.at(index))
+    }
+
+    pub fn starts_operand(&self, index: usize) -> bool {
+        self.is_value(index) || self.at(index) == "("
+    }
+
+    pub fn follows_operand(&self, index: usize) -> bool {
+        index > 0 && self.is_value(index - 1) || matches!(self.before(index), ")" | "]")
+    }
+
+    /// The index of the first of `ends` from `start` on that is outside brackets. It stops too at the
+    /// end of the expression.
+    pub fn end_from(&self, start: usize, ends: &[&str]) -> usize {
+        let (mut depth, limit) = (0, self.tokens.len().min(start + REACH));
+        let is_end = |&index: &usize| {
+            let text = self.at(index);
+            let is_stop = ends.contains(&text) || matches!(text, "," | ";" | "{" | "}" | "=>");
+            let is_outside = depth == 0;
+            depth += i32::from(matches!(text, "(" | "[")) - i32::from(matches!(text, ")" | "]"));
+            depth < 0 || is_outside && is_stop || self.is(index, Kind::Comment)
+        };
+        (start..limit).find(is_end).unwrap_or(limit)
+    }
+
+    /// The index of the last of `wanted` before `end` that is outside brackets, or else of the bracket
+    /// that is open there.
+    pub fn last_before(&self, end: usize, wanted: &[&str]) -> Option<usize> {
+        let mut depth = 0;
+        (0..end).rev().take(REACH).find(|&index| {
+            let text = self.at(index);
+            let is_wanted = depth == 0 && wanted.contains(&text);
+            depth += i32::from(matches!(text, ")" | "]")) - i32::from(matches!(text, "(" | "["));
+            depth < 0 || is_wanted
+        })
+    }
+
+    /// Whether a float's type or a float's name stands between the same commas as this token.
+    pub fn is_about_floats(&self, index: usize) -> bool {
+        let is_within = |token: &&Token| !matches!(token.text, "," | ";");
+        let earlier = self.tokens[..index].iter().rev().take(REACH).take_while(is_within);
+        let later = self.tokens[index..].iter().take(REACH).take_while(is_within);
+        let mut words = earlier.chain(later).map(|token| token.text);
+        words.any(|word| is_float_type(word) || self.names.floats.contains(word))
+    }
+}

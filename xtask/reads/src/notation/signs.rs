@@ -1,0 +1,155 @@
+//! Signs, quotes, words and comments that have another spelling.
+
+use super::Fix;
+use super::line::{Kind, Line, SUPERSCRIPTS, lex};
+use super::numbers::is_digits;
+
+/// Our spelling, and the others.
+const SYMBOLS: [(&str, &str); 12] = [
+    ("<=", r"=< ≤ ⩽ ≦ \le \leq \leqslant"),
+    (">=", r"≥ ⩾ ≧ \ge \geq \geqslant"),
+    ("<", r"\lt"),
+    (">", r"\gt"),
+    ("==", "==="),
+    ("!=", r"≠ <> =! \ne \neq"),
+    ("*", r"× · ⋅ ∙ ∗ \cdot \times"),
+    ("/", r"÷ \div"),
+    ("-", "− – — ‐ ‑"),
+    ("..=", r"... … \dots \ldots"),
+    ("in", r"∈ \in"),
+    ("", "$"),
+];
+/// Each of these may also be a variable's name, but a name never stands between two operands.
+const OPERATORS: [(&str, &str); 3] = [("&&", "and"), ("||", "or"), ("%", "mod")];
+const TYPES: [(&str, &str); 3] =
+    [("i64", "int long ll integer"), ("f64", "double float real"), ("String", "string str")];
+
+fn ours(table: &[(&'static str, &str)], word: &str) -> Option<&'static str> {
+    let row = table.iter().find(|(_, others)| others.split(' ').any(|other| other == word));
+    row.map(|(ours, _)| *ours)
+}
+
+pub fn symbol(line: &Line, index: usize) -> Option<Fix> {
+    let text = line.at(index);
+    let spelling = match text.chars().next()? {
+        // The full-width forms are in ASCII's order.
+        first @ '！'..='～' if line.is(index, Kind::Sign) => {
+            char::from_u32(u32::from(first) - u32::from('！') + u32::from('!'))?.into()
+        }
+        first if SUPERSCRIPTS.contains(first) => {
+            let plain =
+                |c| SUPERSCRIPTS.chars().zip("0123456789-".chars()).find(|pair| pair.0 == c);
+            format!("^{}", String::from_iter(text.chars().filter_map(plain).map(|pair| pair.1)))
+        }
+        _ if line.is(index, Kind::Sign) => ours(&SYMBOLS, text)?.into(),
+        _ if text == "elif" && line.before(index) == "}" => "else if".into(),
+        _ if line.starts_operand(index + 1) || matches!(line.at(index + 1), "!" | "-") => {
+            let is_after_text = index > 0 && line.is(index - 1, Kind::Quoted);
+            if !line.follows_operand(index) && !is_after_text {
+                return None;
+            }
+            ours(&OPERATORS, text)?.into()
+        }
+        _ => return None,
+    };
+    Some(Fix::new(index..index + 1, spelling))
+}
+
+/// A word processor's `“a-z”`, and Python's `'a-z'`.
+pub fn quotes(line: &Line, index: usize) -> Option<Fix> {
+    if !line.is(index, Kind::Quoted) {
+        return None;
+    }
+    let mut chars = line.at(index).chars();
+    let (opening, _) = (chars.next()?, chars.next_back()?);
+    let inside = chars.as_str();
+    let is_one_character = inside.chars().count() == 1 || inside.starts_with('\\');
+    let quote = if "'‘".contains(opening) && is_one_character { '\'' } else { '"' };
+    let text = format!("{quote}{inside}{quote}");
+    (text != line.at(index)).then(|| Fix::new(index..index + 1, text))
+}
+
+/// `len(s)`.
+pub fn length_function(line: &Line, start: usize) -> Option<Fix> {
+    if line.at(start) != "len" || line.at(start + 1) != "(" || line.before(start) == "." {
+        return None;
+    }
+    let end = line.end_from(start + 2, &[]);
+    let text = format!("{}.len()", line.source(start + 2..end));
+    (line.at(end) == ")").then(|| Fix::new(start..end + 1, text))
+}
+
+/// `|x|`.
+pub fn absolute_value(line: &Line, start: usize) -> Option<Fix> {
+    let is_opening = matches!(line.before(start), "where" | "if" | "&&" | "||" | "+" | "<" | "<=");
+    if line.at(start) != "|" || !is_opening {
+        return None;
+    }
+    let end = line.end_from(start + 1, &["|"]);
+    let inside = line.source(start + 1..end);
+    let fix = Fix::new(start..end + 1, format!("abs({inside})"));
+    (line.at(end) == "|").then(|| fix.or(format!("`{inside}.len()` for a length")))
+}
+
+/// `int`, `long long` and the like, where a type is due.
+pub fn type_name(line: &Line, start: usize) -> Option<Fix> {
+    let name = ours(&TYPES, line.at(start))?;
+    let before =
+        (0..start).rev().map(|index| line.at(index)).find(|text| !matches!(*text, "[" | "("));
+    if before != Some(":") {
+        return None;
+    }
+    let len = (start..).take_while(|&index| ours(&TYPES, line.at(index)).is_some()).count();
+    let name = ours(&TYPES, line.at(start + len - 1)).unwrap_or(name);
+    Some(Fix::new(start..start + len, name))
+}
+
+/// Python's `n // 2`, which is `n` and a comment here.
+pub fn floor_division(line: &Line, index: usize) -> Option<Fix> {
+    let comment = line.at(index).strip_prefix("//")?;
+    let context = line.last_before(index, &["in", "where", "if", "while", "=", ":", ","]);
+    let is_in_expression = context.is_none_or(|context| !matches!(line.at(context), ":" | ","));
+    let fix = Fix::new(index..index + 1, format!("/{comment}"));
+    (line.follows_operand(index) && is_in_expression && is_divisor(line, index, comment))
+        .then(|| fix.or("start the comment with a word"))
+}
+
+/// Whether the comment goes on with the line's arithmetic. One that only repeats the line's bounds or
+/// its variable's name does not.
+fn is_divisor(line: &Line, index: usize, text: &str) -> bool {
+    let tokens = lex(text);
+    let comment = Line { text, tokens: &tokens, names: line.names };
+    let is_last =
+        |&at: &usize| matches!(comment.at(at), "," | "{" | "..=") || comment.is(at, Kind::Comment);
+    let end = (0..tokens.len()).find(is_last).unwrap_or(tokens.len());
+    let is_next_item = text.contains(':') || text.contains("where");
+
+    let own_name = (0..index).rfind(|&at| line.at(at) == ":").map(|colon| line.before(colon));
+    let is_arithmetic = tokens[..end].iter().enumerate().all(|(at, token)| match token.kind {
+        Kind::Number | Kind::Word if comment.follows_operand(at) => false,
+        Kind::Word => line.names.all.contains(token.text) && own_name != Some(token.text),
+        Kind::Sign => {
+            token.text.is_ascii() && !matches!(token.text, "^" | "**" | ":" | "=" | ".." | ".")
+        }
+        _ => token.kind == Kind::Number,
+    });
+    // After a number, a spaced comment such as `// 200000` is more likely the same number again.
+    let is_repetition = line.is(index - 1, Kind::Number)
+        && comment.is(0, Kind::Number)
+        && !line.is_joined(index)
+        && !(is_digits(comment.at(0)) && comment.at(0).len() == 1 && end == 1);
+    comment.starts_operand(0)
+        && is_arithmetic
+        && !is_repetition
+        && (comment.at(end) != "," || is_next_item)
+}
+
+/// Python's `#`, and Rust's doc comments, which its parser takes for code.
+pub fn comment(line: &Line, index: usize) -> Option<Fix> {
+    let text = line.at(index);
+    let is_foreign = ["#", "///", "//!"].iter().any(|opening| text.starts_with(opening));
+    // `r#"` opens a raw string, and four slashes a plain comment.
+    let is_ours = text.starts_with("////") || line.before(index) == "r" && line.is_joined(index);
+    let body = text.trim_start_matches(['#', '/', '!']);
+    (is_foreign && !is_ours).then(|| Fix::new(index..index + 1, format!("//{body}")))
+}
