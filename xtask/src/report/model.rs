@@ -221,7 +221,8 @@ impl Report {
 
 impl ProblemReport {
     pub fn new(problem: &Problem) -> Self {
-        let source = problem.solution().map_or(problem.folder.clone(), |target| target.path);
+        let source = problem.main_source().ok().and_then(|source| source.main_file());
+        let source = source.unwrap_or(problem.folder.clone());
         Self { source, ..Self::named(&problem.name, problem.settings.limits()) }
     }
 
