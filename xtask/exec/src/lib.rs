@@ -8,6 +8,7 @@
 mod activity;
 mod cancel;
 mod compare;
+mod fork_server;
 mod limits;
 mod program;
 mod scratch;
@@ -21,6 +22,7 @@ mod system;
 pub use activity::{Activity, ActivityMeter};
 pub use cancel::{CancelToken, Cancelled};
 pub use compare::{Comparison, Mode, Place};
+pub use fork_server::ForkServers;
 pub use limits::{Exit, Limits, Run, ShellLimits, Usage};
 pub use program::Program;
 pub use scratch::{Scratch, ScratchFile};

@@ -151,7 +151,7 @@ fn end_all(program: i32, usage: &mut Usage) {
     }
 }
 
-fn describe(status: ExitStatus) -> Exit {
+pub fn describe(status: ExitStatus) -> Exit {
     let Some(signal) = status.signal() else {
         return Exit::Status(status.code().unwrap_or(-1));
     };

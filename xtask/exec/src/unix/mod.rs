@@ -8,6 +8,8 @@ mod family;
 mod launcher;
 
 pub use calls::{free_bytes, shell_limits};
+#[cfg(has_fork_server)]
+pub use launcher::describe;
 pub use launcher::serve_if_launcher;
 
 use crate::program::Job;

@@ -1,0 +1,82 @@
+//! Running a program on many short inputs without starting it each time.
+//!
+//! Starting a process takes far longer than solving a short input does. A *fork server* is the program,
+//! stopped just before its own code would run. It forks a copy of itself for each input.
+//!
+//! A server handles only runs that end quickly and tidily. If a run loops, leaves a process or comes near
+//! a limit, the server is dropped, and the caller starts a fresh process on the same input. So all the
+//! judging of limits stays in one place, the launcher.
+
+#[cfg(has_fork_server)]
+mod protocol;
+#[cfg_attr(has_fork_server, path = "server.rs")]
+#[cfg_attr(not(has_fork_server), path = "unsupported.rs")]
+#[allow(unsafe_code)]
+mod server;
+
+use crate::{Limits, Program, Run, Stream, scratch};
+use anyhow::Result;
+use server::Server;
+use std::path::Path;
+
+/// A server costs one start more, so a program gets one only after it has been run this often.
+const RUNS_BEFORE_SERVING: u64 = 2;
+/// A program is served no more once it has lost this many servers, unless they each lasted for `GOOD_LIFE` runs.
+const MOST_LOSSES: u64 = 3;
+const GOOD_LIFE: u64 = 200;
+
+/// One worker's servers, one for each program that it runs.
+#[derive(Default)]
+pub struct ForkServers(Vec<Served>);
+
+struct Served {
+    program: Program,
+    server: Option<Server>,
+    runs: u64,
+    losses: u64,
+    has_given_up: bool,
+}
+
+impl ForkServers {
+    /// Runs the program in a fork, on streams that are files. `None` means that the caller must start
+    /// it afresh, on emptied streams. The folder, and the limits on memory and output, must be the same at every call.
+    pub fn run(
+        &mut self,
+        program: &Program,
+        limits: Limits,
+        folder: &Path,
+        streams: &dyn Fn() -> Result<[Stream; 3]>,
+    ) -> Result<Option<Run>> {
+        let served = self.entry_of(program);
+        served.runs += 1;
+        if served.has_given_up || served.runs <= RUNS_BEFORE_SERVING {
+            return Ok(None);
+        }
+        if served.server.is_none() {
+            served.server = Server::start(program, limits, folder)?;
+        }
+        let Some(server) = &mut served.server else {
+            served.has_given_up = true;
+            return Ok(None);
+        };
+        let run = server.run(streams()?);
+        if run.is_none() {
+            served.server = None;
+            served.losses += 1;
+            served.has_given_up = served.losses >= MOST_LOSSES + served.runs / GOOD_LIFE;
+        }
+        // A program may ignore a write that fails. What it wrote must then not be taken for its output.
+        scratch::require_room_in(folder, scratch::LEAST_ROOM)?;
+        Ok(run)
+    }
+
+    fn entry_of(&mut self, program: &Program) -> &mut Served {
+        let known = self.0.iter().position(|served| served.program == *program);
+        let index = known.unwrap_or_else(|| {
+            let program = program.clone();
+            self.0.push(Served { program, server: None, runs: 0, losses: 0, has_given_up: false });
+            self.0.len() - 1
+        });
+        &mut self.0[index]
+    }
+}

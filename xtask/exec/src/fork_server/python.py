@@ -1,0 +1,87 @@
+"""Makes a fork server of a Python interpreter: python3 -c THIS LIBRARY PROGRAM [ARGUMENT...]
+
+Most of a short run is the interpreter's start, its imports, and its exit. The first two are done
+here once, before the forks, and the third is cut short.
+"""
+
+import ast
+import atexit
+import ctypes
+import gc
+import os
+import sys
+import types
+
+
+def import_standard_modules(tree: ast.Module, folder: str) -> None:
+    """The program's own modules are left to each run, since they may have state of their own."""
+    for statement in tree.body:
+        if isinstance(statement, ast.Import):
+            names = [alias.name for alias in statement.names]
+        elif isinstance(statement, ast.ImportFrom) and statement.module:
+            names = [statement.module]
+        else:
+            continue
+        for name in names:
+            package = name.split(".")[0]
+            is_standard = package in getattr(sys, "stdlib_module_names", ())
+            if is_standard and not os.path.exists(os.path.join(folder, package + ".py")):
+                __import__(name)
+
+
+def run(code: types.CodeType, module: types.ModuleType) -> int:
+    """An exception ends the process in Python's usual way, and so does an exit with a message."""
+    try:
+        exec(code, module.__dict__)
+    except SystemExit as request:
+        if not isinstance(request.code, (int, type(None))):
+            raise
+        return request.code or 0
+    return 0
+
+
+def finish(module: types.ModuleType, status: int) -> None:
+    """Does those parts of an exit that can write output, and skips freeing the interpreter."""
+    if "threading" in sys.modules:
+        sys.modules["threading"]._shutdown()
+    atexit._run_exitfuncs()
+    streams = [stream for stream in (sys.stdout, sys.stderr) if stream is not None]
+    flush(streams)
+    # A file that the program has left open writes its buffer when it is freed.
+    module.__dict__.clear()
+    gc.collect()
+    flush([sys.__stdout__, sys.__stderr__])
+    # With no output at all, it may be held somewhere that only a full exit reaches.
+    if status == 0 and os.fstat(output).st_size == 0:
+        sys.exit(status)
+    os._exit(status)
+
+
+def flush(streams: list) -> None:
+    for stream in streams:
+        if not getattr(stream, "closed", False):
+            stream.flush()
+
+
+library = ctypes.PyDLL(sys.argv[1])
+sys.argv = sys.argv[2:]
+path = sys.argv[0]
+sys.path[0] = os.path.dirname(os.path.realpath(path))
+with open(path, "rb") as file:
+    syntax = ast.parse(file.read(), path)
+import_standard_modules(syntax, sys.path[0])
+compiled = compile(syntax, path, "exec")
+
+server = sys.modules["__main__"]
+main = sys.modules["__main__"] = types.ModuleType("__main__")
+main.__dict__.update(__file__=path, __builtins__=sys.modules["builtins"])
+after_fork = ctypes.pythonapi.PyOS_AfterFork_Child
+# Otherwise each child's collector would touch, and so copy, every object that exists by now.
+gc.freeze()
+ctypes.pythonapi.PyOS_BeforeFork()
+library.gridwalk_serve()
+
+# From here on, this is one run. Among other things, this call gives `random` a new seed.
+after_fork()
+output = os.dup(1)
+finish(main, run(compiled, main))
