@@ -76,7 +76,8 @@ fn a_panic_that_ends_a_rust_thread_is_re_and_one_that_is_caught_is_not() {
         )
     };
     let workspace = workspace();
-    let crash = expect(&workspace, "a.rs", &source("panic!(\"lost\")"), "RE");
+    let crash =
+        expect(&workspace, "a.rs", &(source("panic!(\"lost\")") + " // no catch_unwind"), "RE");
     assert!(text(&crash["message"]).contains("a.rs:1:"), "{crash}");
     expect(&workspace, "a.rs", &source("let _ = std::panic::catch_unwind(|| panic!());"), "AC");
 }

@@ -146,7 +146,7 @@ fn stress_needs_only_a_brute_force_or_a_checker_or_nothing() {
         "1\n7\n"
     );
 
-    // Here the bounds are guessed, so a crash only warns, though a wrong answer still counts.
+    // Here the bounds are guessed, so no failure is sure.
     let guessed = [
         "input! { io, n: usize, a: [i64; n] }",
         "assert!(!a.contains(&7));",
@@ -157,21 +157,18 @@ fn stress_needs_only_a_brute_force_or_a_checker_or_nothing() {
     solve(&workspace, &guessed)
         .run("stress p --seed 1 --runs 300")
         .success()
-        .stderr(warned)
-        .stdout(contains("outputs were not judged"));
+        .stdout(warned.and(contains("outputs were not judged")));
     workspace
         .script("sum", "awk 'NR > 1 { sum += $1 } END { print sum }'")
         .script("at-most-2", "[ $(cat $2) -le 2 ]");
-    let failure = &workspace.json("stress p --brute sum --seed 1 --runs 300 --save", 1)["failure"];
-    assert!(
-        failure["input"] == "2\n1\n1\n" && failure["hints"].to_string().contains("were guessed"),
-        "{failure}"
-    );
+    for (options, input) in [("--brute sum --save", "2\n1\n1\n"), ("--checker at-most-2", "1\n3\n")]
+    {
+        let doubt =
+            &workspace.json(&format!("stress p {options} --seed 1 --runs 300"), 0)["doubts"][0];
+        assert!(text(&doubt["message"]).starts_with("it gets WA"), "{doubt}");
+        assert_eq!(workspace.read(text(&doubt["input_file"])), input);
+    }
     assert_eq!(workspace.list("crates/p/cases").len(), 2);
-    assert_eq!(
-        workspace.json("stress p --checker at-most-2 --seed 1 --runs 300", 1)["failure"]["input"],
-        "1\n3\n"
-    );
 }
 
 #[test]
@@ -268,7 +265,9 @@ fn a_format_file_serves_any_language_anywhere() {
     folder
         .run("check --program sum")
         .success()
-        .stdout(named.and(contains("no large input was tried")));
+        .stdout(named.and(contains("largest inputs broke no limit")));
+    folder.write("cases/2.in", "1\nx\n");
+    folder.run("check --program sum").success().stdout(contains("no large input was tried"));
     folder
         .write("format.txt", "n: usize\na: [int; n]")
         .run("check --program sum")

@@ -153,11 +153,16 @@ fn an_interactor_that_trips_over_the_end_of_its_input_blames_the_solution() {
     needs!("python3");
     let workspace = TestWorkspace::with_settings("interactor = 'judge.py'");
     workspace.write("crates/p/cases/c.in", "");
-    for read in ["input()", "int(sys.stdin.readline())", "a, b = sys.stdin.readline().split()"] {
-        workspace.write("crates/p/judge.py", format!("import sys\ninput()\n{read}\n"));
-        let left = play(&workspace, "echo 1", "", "WA");
-        assert!(text(&left["message"]).starts_with("ended while the interactor"), "{left}");
+    workspace.write("crates/p/judge.py", "input()\ninput()\n");
+    let left = play(&workspace, "echo 1", "", "WA");
+    assert!(text(&left["message"]).starts_with("ended while the interactor"), "{left}");
+    // The second of these is the interactor's own fault, and nothing tells the two apart.
+    for empty in ["sys.stdin.readline()", "open(sys.argv[3]).read()"] {
+        workspace.write(
+            "crates/p/judge.py",
+            format!("import sys\ninput()\nsys.stdin.read()\nint({empty})\n"),
+        );
+        let crash = play(&workspace, "echo 1", "", "JE");
+        assert!(crash["hints"].to_string().contains("the solution had ended"), "{crash}");
     }
-    workspace.write("crates/p/judge.py", "import sys\nsys.stdin.read()\nmisspelt()\n");
-    play(&workspace, "echo 1", "", "JE");
 }

@@ -10,6 +10,8 @@ mod ci;
 mod comparing;
 mod contests;
 mod crashes;
+#[cfg(target_os = "linux")]
+mod fork_servers;
 #[cfg(unix)]
 mod formats;
 mod freshness;
@@ -31,6 +33,8 @@ mod manual;
 #[cfg(unix)]
 mod many_problems;
 mod mistakes;
+#[cfg(unix)]
+mod oracles;
 mod packages;
 mod pictures;
 mod quiet;
@@ -42,6 +46,8 @@ mod solutions;
 mod stages;
 mod stress;
 mod support;
+#[cfg(unix)]
+mod verdicts;
 mod walkthrough;
 mod watching;
 mod writing;

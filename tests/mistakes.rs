@@ -73,7 +73,8 @@ fn find_all(mistakes: &[&str]) {
             "{:?}",
             of("results", problem)
         );
-        assert!(of("limits", problem).len() >= 9, "{problem}: {:?}", of("limits", problem));
+        // Where a tree is all of the input, several shapes give the same one.
+        assert!(of("limits", problem).len() >= 6, "{problem}: {:?}", of("limits", problem));
     };
     for (name, verdict) in mistakes.iter().zip(verdicts) {
         let mended = format!("{name}-mended");

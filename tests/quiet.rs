@@ -33,7 +33,9 @@ fn a_pass_is_two_lines() {
 
 #[test]
 fn a_wrong_answer_leads_with_the_next_step_and_gives_each_hint_once() {
-    let said = lines(&adding("0 * n[0]"), "check", 1);
+    let workspace = adding("0 * n[0]");
+    workspace.case("p", "1", "1 2\n", "1 2\n").case("p", "2", "2 2\n", "2 2\n");
+    let said = lines(&workspace, "check", 1);
     assert!(said[0].starts_with("WA p, 1: "), "{said:?}");
     let input = std::path::Path::new("crates").join("p").join("cases").join("1.in");
     assert!(said[1].starts_with("next: ") && said[1].contains(input.to_str().unwrap()), "{said:?}");

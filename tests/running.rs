@@ -115,6 +115,9 @@ fn an_answer_that_came_from_the_solution_neither_accuses_it_nor_vouches_for_it()
     workspace.case("p", "sample", "0\n", "twice is 0\n");
     workspace.run("check").success().stdout(contains("AC p: passed 1 case"));
 
+    #[cfg(unix)]
+    workspace.script("rejects", "exit 1").run("check --only own --checker rejects").code(1);
+
     workspace.write("crates/p/src/main.rs", DOUBLER.replace("* 2", "* 3"));
     let differs = contains("that the solution itself gave").and(contains("own.unconfirmed"));
     workspace.run("check").success().stdout(differs.and(contains("checker").not()));

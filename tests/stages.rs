@@ -175,11 +175,12 @@ fn a_format_file_describes_an_interactors_input() {
 }
 
 #[test]
-fn a_slow_validator_is_not_asked_about_a_large_input_that_passes() {
-    let folder =
-        folder("a: [u64 in 1e17..=1e18; 1e4]", &"100000000000000000 ".repeat(10_000), "if (0)");
-    folder.script("validator", "[ $(tr ' ' '\\n' | sort -u | wc -l) -le 2 ] || exit 127");
-    folder.run("check --program solution --validator validator").success();
+fn a_validator_that_is_too_slow_for_the_largest_inputs_leaves_a_doubt() {
+    let folder = folder("n: usize in 1..=1e4\na: [u64 in 1..=1e9; n]", "1\n5\n", "if (0)");
+    folder.script("validator", "read n; [ $n -lt 1000 ] || sleep 90");
+    let report =
+        folder.json("check --program solution --validator validator --helper-time-limit-ms 100", 0);
+    assert_eq!(report["doubts"][0]["kind"], "slow-validator");
 }
 
 #[test]

@@ -148,8 +148,8 @@ mod with_scripts {
         plain("echo 1", "cat")
             .run("stress --runs 9")
             .success()
-            .stderr(contains("every input for p was the same"));
-        plain("echo $1", "cat").run("stress --runs 9").success().stderr(contains("warning").not());
+            .stdout(contains("only 1 differed; does it use its seed?"));
+        plain("echo $1", "cat").run("stress --runs 9").success().stdout(contains("its seed").not());
     }
 
     #[test]

@@ -12,7 +12,6 @@ mod failures;
 mod files;
 mod helpers;
 mod import;
-mod inputs;
 mod judge;
 mod options;
 mod picture;

@@ -29,6 +29,11 @@ impl Pool {
         Self { cancel: cancel.clone(), size, busy: Arc::default(), turns: Arc::default() }
     }
 
+    /// The same workers, for a piece of work that can be cancelled on its own.
+    pub fn with_own_token(&self) -> Self {
+        Self { cancel: self.cancel.child(), ..self.clone() }
+    }
+
     /// Runs `work` once on each worker, and gathers what they return.
     pub fn spread<T: Send>(&self, work: impl Fn() -> Result<T> + Sync) -> Result<Vec<T>> {
         self.spread_over(self.size, work)

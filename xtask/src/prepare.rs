@@ -87,7 +87,7 @@ pub struct Prepared {
     pub jury: Result<JuryPrograms, Failure>,
     pub wrong_solutions: Vec<(WrongSolution, Result<Program, Failure>)>,
     pub built: Arc<Built>,
-    /// There if the solution was built incrementally. It is filled at the first time-out.
+    /// There if the solution was built incrementally. It is filled at the first slow run.
     whole_build: Option<Arc<OnceLock<Result<Built>>>>,
 }
 
@@ -97,7 +97,7 @@ impl Prepared {
     }
 
     /// Judges `solution`, which is this one's. An incremental build can be slower than the judge's, so
-    /// after a time-out a whole one takes its place.
+    /// a whole one takes its place once a run is slow.
     pub fn judge(
         &self,
         setup: &Setup,
@@ -109,20 +109,20 @@ impl Prepared {
         let Some((whole, source)) = self.whole_build.as_deref().zip(self.source.as_ref()) else {
             return judge.judge(rules, solution, case);
         };
-        if whole.get().is_none() {
-            let outcome = judge.judge(rules, solution, case)?;
-            if outcome.verdict() != Verdict::TimeLimit {
-                return Ok(outcome);
-            }
+        let whole_build = || {
+            let built = whole.get_or_init(|| {
+                let mut workspace = setup.workspace.clone();
+                workspace.may_build_incrementally = false;
+                let orders = [Order { source: source.clone(), limits: rules.limits }];
+                build::build(&workspace, &orders, Profile::Release, &setup.pool)
+            });
+            let built = built.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+            Ok(built.program(source).unwrap_or_else(|_| solution.clone()))
+        };
+        match whole.get() {
+            Some(_) => judge.judge(rules, &whole_build()?, case),
+            None => judge.judge_incremental(rules, solution, Some(&whole_build), case),
         }
-        let built = whole.get_or_init(|| {
-            let mut workspace = setup.workspace.clone();
-            workspace.may_build_incrementally = false;
-            let orders = [Order { source: source.clone(), limits: rules.limits }];
-            build::build(&workspace, &orders, Profile::Release, &setup.pool)
-        });
-        let rebuilt = built.as_ref().map_err(|error| anyhow!("{error:#}"))?.program(source).ok();
-        judge.judge(rules, rebuilt.as_ref().unwrap_or(solution), case)
     }
 
     /// Whether the solution is the crate's `src/main.rs`, or was made from it.
@@ -334,8 +334,8 @@ impl Parts {
             let name = format!("wrong solution `{}`", wrong.name);
             (wrong.clone(), of_the_jury(&name, &wrong.source, settings.limits()))
         };
-        let text = self.solution.as_ref().and_then(ProgramSource::main_text).unwrap_or_default();
-        let rules = Rules { catches_panics: text.contains("catch_unwind"), ..settings.rules() };
+        let catches_panics = self.solution.as_ref().is_some_and(ProgramSource::may_catch_panics);
+        let rules = Rules { catches_panics, ..settings.rules() };
         Prepared {
             solution: match &self.solution {
                 Some(source) => built.program_under(source, &settings.limits()),

@@ -3,7 +3,7 @@
 use crate::Stream;
 use anyhow::{Context, Result};
 use std::fs::{self, File};
-use std::io::{Read, Seek, SeekFrom};
+use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use tempfile::TempDir;
@@ -149,6 +149,16 @@ impl ScratchFile {
     pub fn fill(&self, text: &mut dyn Read) -> Result<()> {
         let copied = std::io::copy(text, &mut File::from(self.emptied()?));
         copied.map(drop).with_context(|| self.cannot_write())
+    }
+
+    /// As [`Self::fill`], but quicker: emptying the file first would make some file systems go to the disk.
+    pub fn overwrite(&self, bytes: &[u8]) -> Result<()> {
+        if cfg!(windows) {
+            return self.fill(&mut &*bytes);
+        }
+        let mut file = &self.file;
+        let written = file.rewind().and_then(|()| file.write_all(bytes));
+        written.and_then(|()| file.set_len(bytes.len() as u64)).with_context(|| self.cannot_write())
     }
 
     fn cannot_write(&self) -> String {

@@ -15,15 +15,18 @@
 //! - Work is bounded by [`MOST_BYTES`] and [`MOST_STEPS`], whatever the format says.
 
 mod alphabets;
+mod enumerate;
 mod expr;
 mod facts;
 mod fault;
 mod generate;
+mod loosen;
 mod parse;
 mod print;
 mod promise;
 mod prune;
 mod range;
+mod series;
 mod side;
 mod study;
 mod terminators;

@@ -37,6 +37,8 @@ pub struct Notes<'a> {
     pub seen: Option<&'a mut Seen>,
     /// Every value, and each decision whether the input goes on.
     pub script: Option<&'a mut Vec<Value>>,
+    /// A loop, and where in the text each of its rounds starts.
+    pub rounds: Option<(RepeatId, &'a mut Vec<usize>)>,
 }
 
 impl Outline {
@@ -323,6 +325,12 @@ impl<'f> Side<'f> for Parser<'f, '_> {
                 has_more
             }
         };
+        if let Some((id, starts)) = &mut self.notes.rounds
+            && has_next
+            && *id == list.id
+        {
+            starts.push(self.at);
+        }
         list.len += u64::from(has_next);
         Ok(has_next)
     }

@@ -83,12 +83,22 @@ impl SeenLeaf {
 
 impl Outline {
     /// Makes a format of it, if every sample fits.
-    pub fn study(mut self, samples: &[&str]) -> Result<Format, Misfit> {
+    pub fn study(self, samples: &[&str]) -> Result<Format, Misfit> {
+        self.study_by(Self::clone, samples)
+    }
+
+    /// The same for an outline that is narrower than the samples, which may break its bounds and rules.
+    pub fn study_loosely(self, samples: &[&str]) -> Result<Format, Misfit> {
+        self.study_by(Self::loosened, samples)
+    }
+
+    /// `reader` gives the outline that the samples are parsed by.
+    fn study_by(mut self, reader: fn(&Self) -> Self, samples: &[&str]) -> Result<Format, Misfit> {
         self.prune();
         self.note_terminators();
         self.settle_kinds(samples);
         self.settle_exits(samples);
-        let (seen, breaches) = self.observe(samples);
+        let (seen, breaches) = reader(&self).observe(samples);
         // A misspelled alphabet may be why the samples do not fit.
         let broken = Vec::from_iter(breaches.iter().map(|&(index, _)| samples[index]));
         if let Some(alphabet) = self.doubtful_alphabet(&seen, &broken) {
@@ -129,7 +139,7 @@ impl Outline {
         let mut seen = Seen { leaves, rounds: vec![0; self.repeats.len()], ..Seen::default() };
         let mut breaches = Vec::new();
         for (index, text) in samples.iter().enumerate() {
-            let notes = Notes { seen: Some(&mut seen), script: None };
+            let notes = Notes { seen: Some(&mut seen), ..Notes::default() };
             breaches.extend(self.parse(text, notes).err().map(|breach| (index, breach)));
         }
         (seen, breaches)

@@ -6,7 +6,7 @@ use super::{Draft, Drafter, Refusal, Variant};
 use crate::console::{self, Progress};
 use crate::judge::{Failure, Status, Verdict};
 use crate::prepare::{Needs, Prepared, Solution};
-use crate::report::{CaseResult, Origin, ProblemReport, terminal};
+use crate::report::{CaseResult, Origin, ProblemReport, UNSURE, terminal};
 use crate::settings::Reader;
 use crate::suite::{self, Command, Scope};
 use crate::text::{count, one_line, short_path};
@@ -72,7 +72,9 @@ pub fn check_rust_version(drafter: &Drafter, draft: &Draft) -> Result<Option<Ref
 
 /// Says how far a bundle that has passed was verified.
 fn conclude(report: &ProblemReport) -> String {
+    terminal::print_doubts(report);
     match report.results.len() {
+        cases if report.is_unsure() => format!("ran {}, but is {UNSURE}", count(cases, "case")),
         0 => "compiles, but was not run: the interactor is not written yet".into(),
         cases if report.is_uncompared() => {
             format!("ran {}, but no output was compared", count(cases, "case"))

@@ -1,11 +1,9 @@
 //! `generate`: write inputs to files, and show the format as it was understood.
 
-use crate::inputs::{NoFormat, Written};
-use crate::judge::{Answer, Judge, Status};
+use crate::judge::Status;
 use crate::prepare::{Needs, Selection, Setup, Solution};
 use crate::project::cases;
-use crate::report::Stage;
-use crate::search::{self, Completed, Depth, Supply, Trial};
+use crate::search::{self, Exported, NoFormat, Pipeline, Purpose, Request};
 use crate::settings::{Overrides, Role};
 use crate::text::{count, numbered, short_path};
 use crate::{console, failures, files};
@@ -57,91 +55,58 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     let needs = Needs { solution: Solution::Later, roles: &Role::ALL, ..Needs::default() };
     let prepared = setup.prepare(problems, &needs)?.remove(0);
     let stored = cases::of(&prepared.problem, options.cases.as_deref())?;
-    let mut supply = Supply::new(&setup, &prepared).map_err(|failure| anyhow!(failure.message))?;
-    supply.meet_generator()?.map_err(|failure| anyhow!(failure.message))?;
-    supply.settle_answers()?;
-    if supply.generator.is_none() || options.largest && !supply.has_kit_generator() {
-        if let Err(why) = supply.read_format(&stored, None) {
-            if let NoFormat::Unread(_, so_far) = &why {
-                console::say(so_far.to_string().trim_end());
-            }
-            bail!("{why}");
-        }
-        supply.build_for_validating()?;
-    }
-    if let Some(format) = supply.largest_format() {
-        console::say(format.to_string().trim_end());
-        format
-            .assumptions()
-            .iter()
-            .for_each(|assumption| console::status(format!("note: {assumption}")));
-    }
+    let request = Request { stored: &stored, purpose: Purpose::Largest, other_build: None };
+    let pipeline =
+        Pipeline::new(&setup, &prepared, request)?.map_err(|failure| anyhow!(failure.message))?;
+    show_format(&pipeline, options)?;
 
-    let (written, answered) = write_inputs(options, &supply)?;
-    let answers =
-        if answered > 0 { format!(" and {}", count(answered, "answer")) } else { String::new() };
-    console::status(format!(
-        "Wrote {}{answers} to {}",
-        count(written, "input"),
-        short_path(&options.out)
-    ));
+    let seeds = (!options.largest).then(|| options.seed..options.seed + u64::from(options.count));
+    let written = search::export(&pipeline, seeds, |exported| {
+        write_case(&options.out, &exported)?;
+        Ok((exported.answer.is_some(), exported.replaces))
+    })?;
+    let replaced = Vec::from_iter(written.iter().filter_map(|(_, replaces)| replaces.as_ref()));
+    if let Some(why) = replaced.first().filter(|_| options.largest) {
+        console::status(format!(
+            "note: {} took the place of a rejected one, and may be smaller than the largest: {why}",
+            count(replaced.len(), "input")
+        ));
+    }
+    let answers = match written.iter().filter(|(has_answer, _)| *has_answer).count() {
+        0 => String::new(),
+        answers => format!(" and {}", count(answers, "answer")),
+    };
+    let (inputs, folder) = (count(written.len(), "input"), short_path(&options.out));
+    console::status(format!("Wrote {inputs}{answers} to {folder}"));
     Ok(Status::Passed)
 }
 
-/// Returns how many inputs and answers were written.
-fn write_inputs(options: &Options, supply: &Supply) -> Result<(usize, usize)> {
-    let trials = match options.largest {
-        true => search::large_inputs(supply, Stage::Largest, search::Brute::MayFail),
-        false => {
-            search::random_cases(supply, options.seed..options.seed + u64::from(options.count))
+/// Prints the format as it was understood, if it is what makes these inputs.
+fn show_format(pipeline: &Pipeline, options: &Options) -> Result<()> {
+    let sources = &pipeline.plan.sources;
+    let needs_format =
+        sources.generator.is_none() || options.largest && !sources.has_kit_generator();
+    match (&pipeline.gaps.no_format, &sources.format) {
+        (Some(why @ NoFormat::Unread(_, so_far)), _) if needs_format => {
+            console::say(so_far.to_string().trim_end());
+            bail!("{why}");
         }
-    };
-    let new_worker = || Ok((supply.desk()?, Judge::new(&supply.setup.pool)?));
-    let written = supply.setup.pool.map_with(&trials, new_worker, |(desk, judge), trial| {
-        let (name, mut last) =
-            (failures::file_stem(trial.name().trim_start_matches("generated/")), None);
-        for trial in std::iter::successors(Some(trial.clone()), Trial::replacement)
-            .take(search::MOST_REPLACEMENTS)
-        {
-            let completed = match trial.inputs.write(&trial.recipe, false, desk)? {
-                Written::Input(input) => supply.complete(
-                    &input,
-                    Depth { is_validated: true, brute: trial.brute, checks: false },
-                    desk,
-                    judge,
-                )?,
-                Written::Rejected(rejection) => Completed::Rejected(rejection),
-                Written::Failed(failure) => Completed::Failed(failure),
-            };
-            match completed {
-                Completed::Case(answer) => {
-                    let name = free_name(&options.out, name);
-                    write(&options.out.join(format!("{name}.in")), &desk.input.contents()?)?;
-                    if let Answer::File(_) = answer {
-                        write(&options.out.join(format!("{name}.ans")), &desk.answer.contents()?)?;
-                    }
-                    return Ok((answer.file().is_some(), last));
-                }
-                Completed::Rejected(rejection) if rejection.is_final => {
-                    supply.setup.pool.cancel.check()?;
-                    bail!("{}: {}", rejection.by, rejection.why)
-                }
-                Completed::Rejected(rejection) => {
-                    last = Some(format!("{}: {}", rejection.by, rejection.why))
-                }
-                Completed::Failed(failure) => bail!(failure.message),
+        (Some(why), _) if needs_format || matches!(why, NoFormat::Slip(_)) => bail!("{why}"),
+        (_, Some(source)) if needs_format => {
+            console::say(source.format.to_string().trim_end());
+            for note in source.broken_samples.iter().chain(&source.format.assumptions()) {
+                console::status(format!("note: {note}"));
             }
         }
-        bail!("no valid input was found for {name}: {}", last.unwrap_or_default())
-    })?;
-    let rejections = Vec::from_iter(written.iter().filter_map(|(_, last)| last.as_ref()));
-    if let Some(why) = rejections.first().filter(|_| options.largest) {
-        console::status(format!(
-            "note: {} took the place of a rejected one, and may be smaller than the largest: {why}",
-            count(rejections.len(), "input")
-        ));
+        _ => {}
     }
-    Ok((written.len(), written.iter().filter(|(has_answer, _)| *has_answer).count()))
+    Ok(())
+}
+
+fn write_case(folder: &Path, case: &Exported) -> Result<()> {
+    let name = free_name(folder, failures::file_stem(case.name.trim_start_matches("generated/")));
+    write(&folder.join(format!("{name}.in")), &case.input)?;
+    case.answer.iter().try_for_each(|answer| write(&folder.join(format!("{name}.ans")), answer))
 }
 
 /// A new input would take an answer that is already there for its own, so it avoids that name.

@@ -5,10 +5,8 @@ use crate::options::JudgeOptions;
 use crate::prepare::{Needs, Selection, Setup};
 use crate::project::Problem;
 use crate::project::cases::{self, CaseSet};
-use crate::report::{
-    CaseResult, Counterexample, ProblemReport, Report, ReportKind, Stage, terminal,
-};
-use crate::search::{self, Budget, Hunt, Stressed};
+use crate::report::{CaseResult, Counterexample, ProblemReport, Report, ReportKind, terminal};
+use crate::search::{self, Budget, Hunt, Stage, Stressed};
 use crate::settings::Role;
 use crate::text::{option, short_path};
 use crate::{console, diagnose, failures, picture};
@@ -94,7 +92,8 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     if report.status() == Status::Passed {
         cancel.check()?;
         let mut searches = report.problems.iter().flat_map(|problem| &problem.search);
-        ensure!(searches.any(|search| search.runs > 0), "no input was judged");
+        let is_unsure = report.problems.iter().any(ProblemReport::is_unsure);
+        ensure!(is_unsure || searches.any(|search| search.runs > 0), "no input was judged");
     }
     Ok(report.status())
 }
@@ -136,7 +135,7 @@ impl Options {
             // Short enough to type, and exact in any reader of JSON.
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000),
             rounds: self.runs.map_or(u64::MAX, u64::from),
-            searching: self.seconds.or(self.runs.is_none().then_some(DEFAULT_DURATION)),
+            time: self.seconds.or(self.runs.is_none().then_some(DEFAULT_DURATION)),
         }
     }
 }
@@ -153,13 +152,13 @@ fn keep_failure(
     if let Some(texts) = found.search.as_mut().and_then(|search| search.counterexample.as_mut()) {
         keep_input(setup, problem, options, result, texts);
     }
+    let asked_for = options.stages.iter().map(|stage| stage.name()).join(",");
     let (stages, rounds) =
         match found.search.as_ref().map(|search| (search.rounds_of_stage, search.rounds)) {
-            Some((Some(rounds), _)) => (result.stage.as_slice(), rounds),
-            other => (&options.stages[..], other.map_or(0, |(_, rounds)| rounds)),
+            Some((Some(rounds), _)) => (result.stage.clone().unwrap_or_default(), rounds),
+            other => (asked_for, other.map_or(0, |(_, rounds)| rounds)),
         };
-    let stages = (!stages.is_empty())
-        .then(|| option("stages", stages.iter().map(|stage| stage.name()).join(",")));
+    let stages = (!stages.is_empty()).then(|| option("stages", stages));
     // A seed repeats a search only if the clock had no say in it.
     let is_steered = found.search.as_ref().is_some_and(|search| search.is_steered_by_the_clock);
     let from = options.from.as_ref().or(result.input_file.as_ref().filter(|_| is_steered));

@@ -8,7 +8,7 @@ pub use rerun::with_backtraces;
 
 use crate::judge::{Evidence, Excerpt, Failure, Verdict};
 use crate::prepare::{Prepared, Setup};
-use crate::report::{CaseResult, Origin, Stage};
+use crate::report::{CaseResult, Origin};
 use crate::settings::Role;
 use crate::text::{option, shell_command, short_path};
 use anyhow::Result;
@@ -119,8 +119,8 @@ fn is_worth_a_rerun(result: &CaseResult) -> bool {
         Some(failure) if failure.verdict == Verdict::WrongAnswer => {
             failure.hints.is_empty() || result.stage.is_some()
         }
-        // The largest inputs have had their own run with checks.
-        Some(failure) => !(result.stage == Some(Stage::Largest) && failure.has_panicked()),
+        // A panic in the build with checks has named its line already.
+        Some(failure) => !(result.is_from_checked_build && failure.has_panicked()),
         None => false,
     };
     is_unexplained && result.input_file.as_ref().is_some_and(|input| input.is_file())

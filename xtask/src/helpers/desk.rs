@@ -9,9 +9,9 @@ use crate::text::one_line;
 use anyhow::Result;
 use gridwalk_engine::protocol::Request;
 use gridwalk_engine::{Recipe, Record};
-use gridwalk_exec::{Program, Scratch, ScratchFile};
+use gridwalk_exec::{Limits, Program, Scratch, ScratchFile};
 use itertools::Itertools;
-use std::io::Write;
+use std::time::Duration;
 
 /// A helper, or why it could not be built.
 type Slot = Option<Result<Helper, Failure>>;
@@ -49,7 +49,7 @@ impl Desk {
         let scratch = Scratch::new()?;
         Ok(Self {
             generator: slot(Role::Generator, &jury.generator, jury.rules.helper_limits)?,
-            brute: slot(Role::Brute, &jury.brute, jury.brute_limits)?,
+            brute: slot(Role::Brute, &jury.brute, jury.rules.helper_limits)?,
             input: scratch.file("input")?,
             answer: scratch.file("answer")?,
             _scratch: scratch,
@@ -99,18 +99,24 @@ impl Desk {
         })
     }
 
-    /// Emptying the file first would make some file systems go to the disk.
-    pub fn set_input(&self, input: &[u8]) -> Result<()> {
-        let mut file = self.input.rewound()?;
-        let written = file.write_all(input).and_then(|()| file.set_len(input.len() as u64));
-        written
-            .map_err(|error| anyhow::anyhow!("cannot write {}: {error}", self.input.path.display()))
+    /// Has the brute force answer the input. Gives how long it took.
+    pub fn ask_brute(&mut self, limits: Limits) -> Result<Response<Duration>> {
+        let files = Files { read: Some(&self.input), written: &self.answer };
+        call(&mut self.brute, |brute| {
+            brute.limits = limits;
+            let response = brute.ask(&Request::Answer, &[], files)?;
+            response.and_then(|_| Ok(Response::Done(brute.last_cpu)))
+        })
     }
 
-    /// Has the brute force answer the input.
-    pub fn ask_brute(&mut self) -> Result<Response<()>> {
-        let files = Files { read: Some(&self.input), written: &self.answer };
-        let response = call(&mut self.brute, |brute| brute.ask(&Request::Answer, &[], files))?;
-        response.and_then(|_| Ok(Response::Done(())))
+    /// Only the brute force can be served by forks, since a plain generator's arguments vary.
+    pub fn allow_forks(&mut self, is_allowed: bool) {
+        if let Some(Ok(brute)) = &mut self.brute {
+            brute.starter.may_fork = is_allowed;
+        }
+    }
+
+    pub fn take_has_forked(&mut self) -> bool {
+        matches!(&self.brute, Some(Ok(brute)) if brute.starter.take_has_forked())
     }
 }

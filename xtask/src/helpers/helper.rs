@@ -2,7 +2,7 @@
 //! and any other program is run afresh for each. `gridwalk_engine::protocol` describes the conversation.
 
 use super::Response;
-use crate::judge::{Excerpt, Failure, SolutionFiles, Verdict, crash_report, failed_run};
+use crate::judge::{Excerpt, Failure, SolutionFiles, Starter, Verdict, crash_report, failed_run};
 use crate::pool::Pool;
 use crate::settings::Role;
 use anyhow::Result;
@@ -44,7 +44,10 @@ struct Server {
 pub struct Helper {
     role: Role,
     program: Program,
-    limits: Limits,
+    pub limits: Limits,
+    pub starter: Starter,
+    /// What its last piece of work took. For a kit program, that is only known to a few hundredths of a second.
+    pub last_cpu: Duration,
     solution_files: SolutionFiles,
     kind: Kind,
     server: Option<Server>,
@@ -61,6 +64,8 @@ impl Helper {
             role,
             program: program.clone(),
             limits,
+            starter: Starter::new(&pool.cancel),
+            last_cpu: Duration::ZERO,
             solution_files: SolutionFiles::default(),
             kind: Kind::Unknown,
             server: None,
@@ -107,6 +112,7 @@ impl Helper {
             program = program.with_variable(GREET_VARIABLE, "1");
         }
         let run = self.run(&program, files)?;
+        self.last_cpu = run.usage.cpu;
         if run.exit == Exit::Status(DECLINED) && self.role == Role::Brute {
             return Ok(Response::Declined);
         }
@@ -128,12 +134,15 @@ impl Helper {
     }
 
     fn run(&self, program: &Program, files: Files) -> Result<Run> {
-        let (input, folder) = (files.read.unwrap_or(&self.empty), self.scratch.folder("work")?);
-        if self.solution_files.input.is_some() {
-            self.solution_files.place_input(&folder, &mut input.rewound()?)?;
+        let input = files.read.unwrap_or(&self.empty);
+        let streams =
+            || Ok([input.rewound()?.into(), files.written.emptied()?, self.stderr.emptied()?]);
+        if self.solution_files == SolutionFiles::default() {
+            return self.starter.run(program, self.limits, &self.scratch, "work", &streams);
         }
-        let streams = [input.rewound()?.into(), files.written.emptied()?, self.stderr.emptied()?];
-        let run = program.start(self.limits, &folder, streams)?.wait(&self.pool.cancel)?;
+        let folder = self.scratch.folder("work")?;
+        self.solution_files.place_input(&folder, &mut input.rewound()?)?;
+        let run = program.start(self.limits, &folder, streams()?)?.wait(&self.pool.cancel)?;
         if let Some(mut output) = self.solution_files.open_output(&folder)? {
             files.written.fill(&mut output)?;
         }
@@ -192,6 +201,7 @@ impl Helper {
             }
         };
         self.server = Some(server);
+        self.last_cpu = meter.cpu;
         Ok(match Reply::parse(&line) {
             Some(Reply::Done(record)) => Response::Done(record),
             Some(Reply::Declined) => Response::Declined,

@@ -1,14 +1,16 @@
 //! Running a problem's generator and brute force.
 
 mod desk;
+mod generator;
 mod helper;
 
 pub use desk::Desk;
+pub use generator::Generator;
 
 use crate::judge::{Failure, Rules, Validator};
 use crate::settings::Role;
 use anyhow::Result;
-use gridwalk_exec::{Limits, Program};
+use gridwalk_exec::Program;
 
 /// What came of asking a generator or a brute force for something.
 pub enum Response<T> {
@@ -23,6 +25,17 @@ pub enum Response<T> {
 }
 
 impl<T> Response<T> {
+    /// For a generator, which has no right to decline.
+    pub fn into_input(self) -> Result<T, Failure> {
+        match self {
+            Self::Done(done) => Ok(done),
+            Self::Failed(failure) | Self::TimedOut(failure) => Err(failure),
+            Self::Unwritten | Self::Declined => {
+                Err(Failure::of_helper("generator", "is not written for this input"))
+            }
+        }
+    }
+
     /// Takes the next step if this one is done.
     fn and_then<U>(self, next: impl FnOnce(T) -> Result<Response<U>>) -> Result<Response<U>> {
         Ok(match self {
@@ -42,7 +55,6 @@ pub struct JuryPrograms {
     /// These two may have failed to build, which must not keep the stored cases from being judged.
     pub generator: Option<Result<Program, Failure>>,
     pub brute: Option<Result<Program, Failure>>,
-    pub brute_limits: Limits,
 }
 
 impl JuryPrograms {
@@ -57,12 +69,7 @@ impl JuryPrograms {
         rules.interactor = program(Role::Interactor).transpose()?;
         // An interactive problem's brute force is a player, not a source of answers.
         let brute = program(Role::Brute).filter(|_| rules.need_an_answer());
-        Ok(Self {
-            brute_limits: rules.helper_limits,
-            rules,
-            generator: program(Role::Generator),
-            brute,
-        })
+        Ok(Self { rules, generator: program(Role::Generator), brute })
     }
 
     /// Why the generator or the brute force could not be built, if one could not.

@@ -9,18 +9,13 @@ use gridwalk_exec::{Exit, Limits, Program, Run, Running, Scratch, ScratchFile, S
 use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
+/// The scratch folder in which a jury's program runs, and leaves its feedback.
+pub const FOLDER: &str = "feedback";
 /// testlib puts a score before its message, which it cuts at 32,000 bytes.
 const LONGEST_MESSAGE: u64 = 128 << 10;
 
-/// How programs in Python and Java crash when they read past the end of their input.
-const ENDS_OF_INPUT: [&str; 6] = [
-    "EOFError",
-    "with base 10: ''",
-    "could not convert string to float: ''",
-    ", got 0)",
-    "java.util.NoSuchElementException",
-    "Cannot parse null string",
-];
+/// What Python's `input()` raises at the end of stdin. Other errors of an empty text could be about any file.
+const END_OF_STDIN: &str = "EOFError: EOF when reading a line";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Protocol {
@@ -63,23 +58,23 @@ pub struct JuryProgram<'a> {
 
 impl JuryProgram<'_> {
     pub fn start(&self, files: &CheckerFiles, stdin: Stream, stdout: Stream) -> Result<Running> {
-        let folder = self.scratch.folder("feedback")?;
+        let streams = [stdin, stdout, self.stderr.emptied()?];
+        self.command(files).start(self.limits, &self.scratch.folder(FOLDER)?, streams)
+    }
+
+    /// The program, with the arguments that its protocol gives it.
+    pub fn command(&self, files: &CheckerFiles) -> Program {
         let arguments: [OsString; 3] = match self.protocol {
             Protocol::Testlib | Protocol::Hydro => {
                 [files.input, files.output, files.answer].map(Into::into)
             }
             Protocol::Icpc => {
-                let mut feedback = OsString::from(&folder);
+                let mut feedback = OsString::from(self.scratch.path().join(FOLDER));
                 feedback.push(MAIN_SEPARATOR_STR);
                 [files.input.into(), files.answer.into(), feedback]
             }
         };
-        let streams = [stdin, stdout, self.stderr.emptied()?];
-        self.program.with_arguments(arguments).with_arguments(self.arguments).start(
-            self.limits,
-            &folder,
-            streams,
-        )
+        self.program.with_arguments(arguments).with_arguments(self.arguments)
     }
 
     /// `None` if it accepted.
@@ -114,13 +109,18 @@ impl JuryProgram<'_> {
 
     /// As [`Self::ruling`], for an interactor whose input was closed because the solution had ended.
     pub fn ruling_after_solution(&self, run: &Run) -> Result<Option<Failure>> {
-        let ruling = self.ruling(run)?;
-        let has_crashed = ruling.as_ref().is_some_and(|f| f.verdict == Verdict::JudgeError);
-        let stderr = Excerpt::of_stderr(self.stderr)?.to_string();
-        if has_crashed && ENDS_OF_INPUT.iter().any(|words| stderr.contains(words)) {
+        let mut ruling = self.ruling(run)?;
+        let Some(fault) = ruling.as_mut().filter(|failure| failure.verdict == Verdict::JudgeError)
+        else {
+            return Ok(ruling);
+        };
+        if Excerpt::of_stderr(self.stderr)?.to_string().contains(END_OF_STDIN) {
             let message = "ended while the interactor was waiting to hear more from it";
             return Ok(Some(Failure::new(Verdict::WrongAnswer, message)));
         }
+        fault
+            .hints
+            .push("the solution had ended before that, so it may have left too early".into());
         Ok(ruling)
     }
 
@@ -146,7 +146,7 @@ impl JuryProgram<'_> {
 
     /// The start of a file that an ICPC validator left in its feedback folder.
     fn feedback(&self, name: &str) -> Result<Option<String>> {
-        let path = self.scratch.path().join("feedback").join(name);
+        let path = self.scratch.path().join(FOLDER).join(name);
         let is_there = self.protocol == Protocol::Icpc && path.is_file();
         is_there.then(|| Ok(Excerpt::of_file(&path)?.to_string())).transpose()
     }

@@ -12,7 +12,9 @@ mod rules;
 mod saved;
 mod score;
 mod solution_files;
+mod starter;
 mod thread_crash;
+mod time_outs;
 mod validator;
 mod verdict;
 mod window;
@@ -24,6 +26,7 @@ pub use outcome::{Evidence, Outcome};
 pub use panic::Panic;
 pub use rules::{Answer, Case, Rules};
 pub use solution_files::SolutionFiles;
+pub use starter::Starter;
 pub use thread_crash::crash_report;
 pub use validator::{Validator, ValidatorProtocol, Validity};
 pub use verdict::{Failure, Status, Verdict, failed_run};
@@ -36,7 +39,7 @@ use anyhow::Result;
 use gridwalk_exec::{Exit, Limits, Program, Run, Scratch, ScratchFile, Stream};
 use jury::{CheckerFiles, JuryProgram};
 use std::fs::File;
-use std::io::{Read, Take};
+use std::io::{Read, Seek, Take};
 
 /// One worker's means of judging.
 pub struct Judge {
@@ -49,7 +52,8 @@ pub struct Judge {
     clean_answer: ScratchFile,
     scratch: Scratch,
     pool: Pool,
-    has_just_timed_out: bool,
+    pub starter: Starter,
+    pace: time_outs::Pace,
 }
 
 impl Judge {
@@ -63,25 +67,19 @@ impl Judge {
             clean_answer: scratch.file("answer")?,
             scratch,
             pool: pool.clone(),
-            has_just_timed_out: false,
+            starter: Starter::new(&pool.cancel),
+            pace: time_outs::Pace::default(),
         })
     }
 
-    /// A fault of the case or of a jury program is a JE. An error is the runner's own trouble.
-    pub fn judge(&mut self, rules: &Rules, solution: &Program, case: &Case) -> Result<Outcome> {
-        let attempt = || self.attempt(rules, solution, case);
-        // Programs that share caches and cores slow each other, so a time-out only counts alone.
-        let timed_out = |outcome: &Outcome| outcome.verdict() == Verdict::TimeLimit;
-        let first = (!self.has_just_timed_out).then(|| self.pool.beside_others(attempt));
-        let outcome = match first.transpose()? {
-            Some(outcome) if !(timed_out(&outcome) && self.pool.has_several_at_work()) => outcome,
-            _ => self.pool.alone(attempt)?,
-        };
-        self.has_just_timed_out = timed_out(&outcome);
-        Ok(outcome)
-    }
-
-    fn attempt(&self, rules: &Rules, solution: &Program, case: &Case) -> Result<Outcome> {
+    /// Runs the solution once, under `limits` in place of the rules' own, and judges its output.
+    fn attempt(
+        &self,
+        rules: &Rules,
+        limits: Limits,
+        solution: &Program,
+        case: &Case,
+    ) -> Result<Outcome> {
         let answer = case.answer.file().map(saved::open_answer).transpose();
         let (input, answer) = match (files::open(&case.input), answer) {
             (Ok(input), Ok(answer)) => (input, answer),
@@ -92,11 +90,13 @@ impl Judge {
             self.output.emptied()?;
             let interactor = self.jury_program("interactor", interactor, rules);
             let files = self.checker_files(case)?;
-            let interaction = self.interact(solution, rules.limits, interactor, &files)?;
+            let interaction = self.interact(solution, limits, interactor, &files)?;
             evidence.conversation = Excerpt::Conversation(interaction.ending);
             (interaction.run, interaction.failure)
+        } else if rules.files() == SolutionFiles::default() {
+            self.run_on_file(solution, limits, &input)?
         } else {
-            self.run_with_files(solution, rules.limits, &rules.files(), input.into())?
+            self.run_with_files(solution, limits, &rules.files(), input.into())?
         };
         if rules.catches_panics && run.exit == Exit::Status(0) {
             // A panic that is caught is reported just as one that ends a thread.
@@ -107,17 +107,41 @@ impl Judge {
             failure =
                 Some(Failure::judge_error(format!("{input} has no .ans or .out file beside it")));
         } else if failure.is_none() && case.answer != Answer::Unknown {
-            failure = match (&rules.checker, answer) {
-                (Some(checker), _) => self.consult(checker, rules, case, &mut evidence)?,
-                (None, Some(answer)) if rules.interactor.is_none() => {
-                    self.compare(rules, case, answer, &mut evidence)?
-                }
-                (None, Some(answer)) => self.compare_log(rules, case, answer, &mut evidence)?,
-                (None, None) => None,
-            };
+            failure = self.rule_on_output(rules, case, answer, &mut evidence)?;
         }
         let is_uncompared = rules.take_any_output();
-        let mut outcome = Outcome { failure, is_uncompared, usage: run.usage, evidence };
+        self.with_texts(Outcome { failure, is_uncompared, usage: run.usage, evidence }, case)
+    }
+
+    /// Judges what is in `output`, without running a solution.
+    pub fn judge_last_output(&self, rules: &Rules, case: &Case) -> Result<Outcome> {
+        let mut outcome = Outcome::default();
+        outcome.failure = match case.answer.file().map(saved::open_answer).transpose() {
+            Ok(answer) => self.rule_on_output(rules, case, answer, &mut outcome.evidence)?,
+            Err(fault) => Some(Failure::judge_error(fault)),
+        };
+        self.with_texts(outcome, case)
+    }
+
+    fn rule_on_output(
+        &self,
+        rules: &Rules,
+        case: &Case,
+        answer: Option<Take<File>>,
+        evidence: &mut Evidence,
+    ) -> Result<Option<Failure>> {
+        match (&rules.checker, answer) {
+            (Some(checker), _) => self.consult(checker, rules, case, evidence),
+            (None, Some(answer)) if rules.interactor.is_none() => {
+                self.compare(rules, case, answer, evidence)
+            }
+            (None, Some(answer)) => self.compare_log(rules, case, answer, evidence),
+            (None, None) => Ok(None),
+        }
+    }
+
+    /// Gives a failure its evidence.
+    fn with_texts(&self, mut outcome: Outcome, case: &Case) -> Result<Outcome> {
         if let Some(failure) = &mut outcome.failure {
             self.scratch.require_room()?;
             match saved::remark_on_input(&case.input) {
@@ -150,6 +174,19 @@ impl Judge {
         let streams = [stdin, self.output.emptied()?, self.stderr.emptied()?];
         let running = program.start(limits, &self.scratch.folder("work")?, streams)?;
         let run = running.wait(&self.pool.cancel)?;
+        let failure = self.failure_of(&run, &limits)?;
+        Ok((run, failure))
+    }
+
+    /// As [`Judge::run`], for a file. That can be read again, so the run may be a fork.
+    pub fn run_on_file(
+        &self,
+        program: &Program,
+        limits: Limits,
+        stdin: &File,
+    ) -> Result<(Run, Option<Failure>)> {
+        let streams = || Ok([rewound(stdin)?, self.output.emptied()?, self.stderr.emptied()?]);
+        let run = self.starter.run(program, limits, &self.scratch, "work", &streams)?;
         let failure = self.failure_of(&run, &limits)?;
         Ok((run, failure))
     }
@@ -218,8 +255,20 @@ impl Judge {
     ) -> Result<Option<Failure>> {
         let (checker, files) =
             (self.jury_program("checker", checker, rules), self.checker_files(case)?);
-        let (stdin, stdout) = (self.output.rewound()?.into(), self.unused_stdout.emptied()?);
-        let run = checker.start(&files, stdin, stdout)?.wait(&self.pool.cancel)?;
+        let streams = || {
+            Ok([
+                self.output.rewound()?.into(),
+                self.unused_stdout.emptied()?,
+                self.jury_stderr.emptied()?,
+            ])
+        };
+        let run = self.starter.run(
+            &checker.command(&files),
+            checker.limits,
+            &self.scratch,
+            jury::FOLDER,
+            &streams,
+        )?;
         let ruling = checker.ruling(&run)?;
         if ruling.is_some() {
             evidence.expected = Excerpt::of_file(files.answer)?;
@@ -259,4 +308,10 @@ impl Judge {
         }
         Ok(CheckerFiles { input: &case.input, answer, output: &self.output.path })
     }
+}
+
+/// A stored input may be a pipe, which cannot be rewound, and is only ever read once.
+fn rewound(mut file: &File) -> Result<Stream> {
+    let _ = file.rewind();
+    Ok(file.try_clone()?.into())
 }

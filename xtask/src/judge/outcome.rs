@@ -38,6 +38,11 @@ impl Outcome {
         self.failure.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict)
     }
 
+    /// Whether it is RAN.
+    pub fn has_only_run(&self) -> bool {
+        self.is_uncompared && self.failure.is_none()
+    }
+
     pub fn label(&self) -> String {
         self.verdict().label(self.is_uncompared)
     }

@@ -26,7 +26,7 @@ pub struct Rules {
     /// The names of the files that the solution opens in place of stdin and stdout.
     pub input_file: Option<String>,
     pub output_file: Option<String>,
-    /// Whether the solution uses `catch_unwind`, so that a panic need not be a crash.
+    /// Whether the solution may use `catch_unwind`, so that a panic need not be a crash.
     pub catches_panics: bool,
 }
 

@@ -36,20 +36,21 @@ fn in_java(stderr: &str) -> Option<&str> {
 }
 
 fn in_python(stderr: &str) -> Option<&str> {
-    let openings = ["Exception in thread ", "Exception ignored in thread started by"];
-    let is_opening = |line: &str| openings.iter().any(|opening| line.contains(opening));
-    let mut lines = stderr.lines().skip_while(|line| !is_opening(line)).skip(1);
-    if !lines.next()?.starts_with("Traceback (most recent call last)") {
-        return None;
-    }
-    lines.find(|line| !line.starts_with(' '))
+    let is_opening = |line: &str| {
+        line.contains("Exception in thread ") && line.ends_with(':')
+            || line.contains("Exception ignored in thread started by")
+    };
+    let mut lines = stderr.lines().skip_while(|line| !is_opening(line));
+    lines.next()?;
+    // A traceback is indented, and so is all of the report of a group of exceptions.
+    let is_cause = |line: &&str| !line.starts_with(' ') && !line.starts_with("Traceback ");
+    Some(lines.find(is_cause).unwrap_or("an exception ended it"))
 }
 
-/// If the main thread panics and the program still exits with 0, the panic was caught.
+/// A panic that `catch_unwind` has caught looks the same. [`super::Rules::catches_panics`] is for that.
 fn in_rust(stderr: &str) -> Option<String> {
-    let mut reports = stderr.split("thread '").skip(1).filter(|rest| !rest.starts_with("main'"));
     let is_panic = |report: &&str| report.lines().next().is_some_and(|l| l.contains("panicked at"));
-    Panic::find(reports.find(is_panic)?).map(|panic| format!("it {panic}"))
+    Panic::find(stderr.split("thread '").skip(1).find(is_panic)?).map(|panic| format!("it {panic}"))
 }
 
 #[cfg(test)]
@@ -74,7 +75,12 @@ mod tests {
                 "thread '<unnamed>' (7) panicked at a.rs:1:2:\nno\n",
                 Some("it panicked at a.rs:1:2: no"),
             ),
-            ("thread 'main' (7) panicked at a.rs:1:2:\nno\n", None),
+            ("thread 'main' panicked at a.rs:1:2:\nno\n", Some("it panicked at a.rs:1:2: no")),
+            ("Exception in thread Thread-1:\nKeyError: 7\n", Some("KeyError: 7")),
+            (
+                "Exception in thread T:\n  + Exception Group Traceback\n",
+                Some("an exception ended it"),
+            ),
             (traceback, None),
             ("Exception in thread 3 was handled\nall is well\n", None),
             ("thread 'a' has started\n", None),

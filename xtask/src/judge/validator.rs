@@ -7,7 +7,7 @@
 use super::excerpt::Excerpt;
 use super::panic::Panic;
 use super::verdict::{Failure, Verdict, abnormal_end};
-use super::{Judge, Rules, saved};
+use super::{Judge, Rules, jury, rewound, saved};
 use crate::files;
 use crate::text::one_line;
 use anyhow::Result;
@@ -50,7 +50,9 @@ pub enum Validity {
     Valid,
     /// With the validator's complaint, in one line.
     Invalid(String),
-    /// The validator did not build, crashed or broke a limit. Always JE.
+    /// The validator ran out of time.
+    TooSlow(Failure),
+    /// The validator did not build, crashed or broke another limit. Always JE.
     Broken(Failure),
 }
 
@@ -67,10 +69,9 @@ impl Judge {
             let lists = &rules.validator_arguments;
             let arguments = lists.get(index).or(lists.first()).into_iter().flatten();
             let (stdout, stderr) = (&self.unused_stdout, &self.jury_stderr);
-            let streams = [stdin.into(), stdout.emptied()?, stderr.emptied()?];
-            let (limits, folder) = (rules.helper_limits, self.scratch.folder("feedback")?);
-            let running = program.with_arguments(arguments).start(limits, &folder, streams)?;
-            let run = running.wait(&self.pool.cancel)?;
+            let streams = || Ok([rewound(&stdin)?, stdout.emptied()?, stderr.emptied()?]);
+            let (command, limits) = (program.with_arguments(arguments), rules.helper_limits);
+            let run = self.starter.run(&command, limits, &self.scratch, jury::FOLDER, &streams)?;
             let said = Excerpt::of_stderr(if stderr.is_empty()? { stdout } else { stderr })?;
             // checktestdata accepts with 0, in an ICPC package too.
             let protocol = if runs_checktestdata(program) {
@@ -105,6 +106,15 @@ fn validity(run: &Run, limits: &Limits, protocol: ValidatorProtocol, said: &str)
     let has_aborted = ABORT_MESSAGES.iter().any(|message| said.contains(message));
     match (&run.exit, abnormal_end(run, limits, said)) {
         (Exit::Crashed(_), Some(end)) if has_aborted && end.verdict == Verdict::RuntimeError => {
+            Validity::Invalid(complaint.unwrap_or_default())
+        }
+        (_, Some(failure)) if failure.verdict == Verdict::TimeLimit => {
+            Validity::TooSlow(Failure::of_helper("validator", failure.message))
+        }
+        // A check that fails in a thread ends only that thread.
+        (Exit::Status(0), Some(failure))
+            if !is_at_fault && failure.verdict == Verdict::RuntimeError =>
+        {
             Validity::Invalid(complaint.unwrap_or_default())
         }
         (_, Some(failure)) => broken(failure.message),
@@ -182,7 +192,7 @@ mod tests {
             (status(UNWRITTEN), "this program is not written yet", "broken"),
             (status(127), "sh: tool: not found", "broken"),
             (signal("SIGSEGV"), "", "broken"),
-            (Exit::Stopped, "", "broken"),
+            (Exit::Stopped, "", "too slow"),
         ] {
             let run = Run { exit, usage: Usage::default() };
             let limits = Limits::new(Duration::from_secs(1), 1, 1);
@@ -190,6 +200,7 @@ mod tests {
                 Validity::Valid => "valid".into(),
                 Validity::Invalid(complaint) => complaint,
                 Validity::Broken(_) => "broken".into(),
+                Validity::TooSlow(_) => "too slow".into(),
             };
             assert_eq!(found, expected, "{said}");
         }

@@ -8,6 +8,7 @@ use gridwalk_exec::{Exit, Limits, Run, shell_limits};
 use itertools::Itertools;
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
@@ -34,6 +35,10 @@ impl Verdict {
     /// As users are shown it. A run that broke no limit is not called AC if any output would have done.
     pub fn label(self, is_uncompared: bool) -> String {
         if self == Self::Accepted && is_uncompared { "RAN".into() } else { self.to_string() }
+    }
+
+    pub fn is_broken_limit(self) -> bool {
+        matches!(self, Self::TimeLimit | Self::MemoryLimit | Self::OutputLimit)
     }
 
     pub fn status(self) -> Status {
@@ -101,6 +106,14 @@ impl Failure {
         Self { crash_site: Some(site), ..Self::new(Verdict::RuntimeError, message) }
     }
 
+    pub fn time_out(used: Duration, limit: Duration) -> Self {
+        let (used, limit) = (used.as_millis(), limit.as_millis());
+        Self::new(
+            Verdict::TimeLimit,
+            format!("reached {used} ms of CPU time; the limit is {limit} ms"),
+        )
+    }
+
     fn crash_of_thread(cause: &str) -> Self {
         if machine::was_refused_memory(cause) {
             return Self::new(Verdict::MemoryLimit, REFUSED);
@@ -146,8 +159,7 @@ pub fn abnormal_end(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure>
         let (used, limit) = (mebibytes(usage.memory_bytes), mebibytes(limits.memory_bytes));
         (Verdict::MemoryLimit, format!("reached {used}; the limit is {limit}"))
     } else if usage.cpu > limits.cpu {
-        let used = usage.cpu.as_millis();
-        (Verdict::TimeLimit, format!("reached {used} ms of CPU time; the limit is {time_limit} ms"))
+        return Some(Failure::time_out(usage.cpu, limits.cpu));
     } else if run.exit == Exit::Status(0) {
         return thread_crash::cause(stderr).map(|cause| Failure::crash_of_thread(&cause));
     } else if let Some(trouble) = machine::trouble(run, limits, &shell_limits(), stderr) {
@@ -189,7 +201,6 @@ pub fn failed_run(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure> {
 mod tests {
     use super::*;
     use gridwalk_exec::Usage;
-    use std::time::Duration;
 
     fn verdict(exit: Exit, [cpu_ms, memory_bytes, output_bytes]: [u64; 3]) -> Option<Verdict> {
         let cpu = Duration::from_millis(cpu_ms);

@@ -17,6 +17,13 @@ impl ProgramSource {
         }
     }
 
+    /// Whether its code calls `catch_unwind`. A program whose source is not at hand may.
+    pub fn may_catch_panics(&self) -> bool {
+        let calls_it =
+            |line: &str| line.split("//").next().is_some_and(|code| code.contains("catch_unwind"));
+        self.main_text().is_none_or(|text| text.lines().any(calls_it))
+    }
+
     /// `None` for a folder, a command or a compiled program.
     pub fn main_text(&self) -> Option<String> {
         let mut bytes = Vec::new();

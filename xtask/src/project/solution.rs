@@ -38,9 +38,13 @@ impl Problem {
                 let main = is_started.then(|| self.solution()).transpose()?.map(|main| main.path);
                 bail!(
                     "{} has several solutions: {}; rename or remove all but one, or choose one \
-                     with --program",
+                     with {}",
                     self.name,
-                    main.iter().chain(files).map(|path| short_path(path)).join(" and ")
+                    main.iter().chain(files).map(|path| short_path(path)).join(" and "),
+                    match &main {
+                        Some(_) => format!("`--bin {}` or `--program`", self.solution()?.name),
+                        None => "`--program`".into(),
+                    }
                 )
             }
         }

@@ -9,7 +9,7 @@ use std::path::Path;
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The folder of the usual template, in the workspace's root. A named one's starts with this too.
+/// The folder of the usual template, in the workspace's root. The folder of each named template has this as its prefix.
 pub const TEMPLATES: &str = ".templates";
 /// Problems from the first release record no fingerprint. These are those of its two templates.
 const FIRST_FINGERPRINTS: [&str; 2] = ["c0ec1e11ef3a59ed", "7182c8c0d4564049"];
@@ -24,7 +24,7 @@ impl Problem {
                 None => FIRST_FINGERPRINTS.contains(&now.as_str()),
             })
         };
-        // The record covers what the template put in `src/bin`. A solution added there starts nothing.
+        // A template may have files in `src/bin`, and the user may add some. Adding one does not count as starting.
         self.package.is_none() || !(is_as_made(|_| false) || is_as_made(|name| name == "bin"))
     }
 

@@ -1,7 +1,7 @@
 //! The results for GitHub Actions: an annotation on each failing crate, and a step summary.
 
 use super::terminal::details;
-use super::{ProblemReport, Report};
+use super::{ProblemReport, Report, UNSURE};
 use crate::text::{markdown, mebibytes, one_line, printable};
 use anyhow::{Context, Result};
 use itertools::Itertools;
@@ -16,11 +16,15 @@ pub fn publish(report: &Report, root: &Path) -> Result<()> {
     let reports = &report.problems[..];
     let checkout = std::env::var_os("GITHUB_WORKSPACE").map(PathBuf::from);
     for report in reports {
+        let within = |base: &Path| report.source.strip_prefix(base).ok();
+        let file = checkout.as_deref().and_then(within).or(within(root)).unwrap_or(&report.source);
+        let file = property(&file.iter().map(|part| part.to_string_lossy()).join("/"));
+        for doubt in report.standing_doubts() {
+            let title = property(&format!("{UNSURE} {}", report.name));
+            let _ =
+                writeln!(stdout(), "::warning file={file},title={title}::{}", data(&doubt.message));
+        }
         if let Some((result, failure)) = report.failures().first() {
-            let within = |base: &Path| report.source.strip_prefix(base).ok();
-            let file =
-                checkout.as_deref().and_then(within).or(within(root)).unwrap_or(&report.source);
-            let file = property(&file.iter().map(|part| part.to_string_lossy()).join("/"));
             let title = property(&format!("{} {}, {}", failure.verdict, report.name, result.name));
             let message = data(&format!("{}\n{}", failure.message, details(result)));
             let _ = writeln!(stdout(), "::error file={file},title={title}::{message}");
@@ -57,6 +61,12 @@ fn summary(reports: &[ProblemReport]) -> String {
         let text = printable(format!("{}\n{}", failure.message, details(result)));
         let block = text.lines().map(|line| format!("    {line}\n")).join("");
         summary += &format!("\n### {} {title}\n\n{block}", failure.verdict);
+    }
+    for report in reports.iter().filter(|report| report.is_unsure()).take(EXPLAINED_PROBLEMS) {
+        summary += &format!("\n### {UNSURE} {}\n\n", markdown(&report.name));
+        for doubt in &report.doubts {
+            summary += &format!("- {}\n", markdown(&doubt.message));
+        }
     }
     summary + "\n"
 }

@@ -6,10 +6,19 @@ use gridwalk_exec::Usage;
 use serde_json::{Value, json};
 
 pub fn render(report: &Report) -> Value {
-    match report.kind {
+    let mut object = match report.kind {
         ReportKind::Stress { seed } => search(seed, &report.problems),
         ReportKind::Check | ReportKind::Bench => cases(report),
-    }
+    };
+    object["doubts"] = report.problems.iter().flat_map(doubts).collect();
+    object
+}
+
+fn doubts(problem: &ProblemReport) -> impl Iterator<Item = Value> {
+    problem.standing_doubts().iter().map(|doubt| {
+        let file = doubt.input_file.as_deref().map(short_path);
+        json!({"problem": problem.name, "kind": doubt.kind.name(), "message": doubt.message, "input_file": file})
+    })
 }
 
 fn cases(report: &Report) -> Value {
@@ -39,7 +48,8 @@ fn inputs(problems: &[ProblemReport]) -> Value {
         let rejected = problem.rejected.as_ref();
         let rejected =
             rejected.map(|r| json!({"count": r.count, "of": r.of, "by": r.by, "why": r.why}));
-        json!({"problem": problem.name, "large": problem.has_tried_large, "assumptions": problem.assumptions, "rejected": rejected})
+        let has_tried_all = problem.search.as_ref().is_some_and(|search| search.has_tried_all);
+        json!({"problem": problem.name, "large": problem.has_tried_large, "exhausted": has_tried_all, "assumptions": problem.assumptions, "rejected": rejected})
     };
     problems.iter().map(of).collect()
 }
@@ -74,7 +84,7 @@ fn add_failure(result: &CaseResult, object: &mut Value) {
     object["input_file"] = json!(result.input_file.as_deref().map(short_path));
     object["picture"] = json!(result.picture.as_deref().map(short_path));
     object["derived"] = json!(result.origin == super::Origin::Derived);
-    object["stage"] = json!(result.stage.map(super::Stage::name));
+    object["stage"] = json!(result.stage);
 }
 
 fn search(seed: u64, problems: &[ProblemReport]) -> Value {

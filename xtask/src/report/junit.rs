@@ -1,7 +1,7 @@
 //! The results as JUnit XML: a suite for each problem, and a test for each case.
 
 use super::terminal::details;
-use super::{CaseResult, ProblemReport, Report};
+use super::{CaseResult, Doubt, ProblemReport, Report, UNSURE};
 use crate::judge::Verdict;
 use crate::text::{one_line, printable};
 use itertools::Itertools;
@@ -15,30 +15,52 @@ type Xml = Writer<Vec<u8>>;
 pub fn render(report: &Report) -> Result<Vec<u8>> {
     let mut xml = Writer::new_with_indent(Vec::new(), b' ', 4);
     xml.write_event(Event::Decl(BytesDecl::new("1.0", Some("UTF-8"), None)))?;
-    let results = report.problems.iter().flat_map(|problem| &problem.results).collect_vec();
     xml.create_element("testsuites")
         .with_attribute(("name", "check"))
-        .with_attributes(totals(&results).iter().map(|(key, value)| (*key, value.as_str())))
+        .with_attributes(totals(&report.problems).iter().map(|(key, value)| (*key, value.as_str())))
         .write_inner_content(|xml| report.problems.iter().try_for_each(|p| suite(xml, p)))?;
     Ok([xml.into_inner(), b"\n".into()].concat())
 }
 
-fn totals(results: &[&CaseResult]) -> [(&'static str, String); 3] {
+fn totals(problems: &[ProblemReport]) -> [(&'static str, String); 4] {
+    let results = problems.iter().flat_map(|problem| &problem.results).collect_vec();
     let with = |verdict| results.iter().filter(|r| r.outcome.verdict() == verdict).count();
     let (passed, errors) = (with(Verdict::Accepted), with(Verdict::JudgeError));
-    [("tests", results.len()), ("failures", results.len() - passed - errors), ("errors", errors)]
-        .map(|(key, count)| (key, count.to_string()))
+    let doubts = problems.iter().map(|problem| problem.standing_doubts().len()).sum();
+    let failures = results.len() - passed - errors;
+    [
+        ("tests", results.len() + doubts),
+        ("failures", failures),
+        ("errors", errors),
+        ("skipped", doubts),
+    ]
+    .map(|(key, count)| (key, count.to_string()))
 }
 
 fn suite(xml: &mut Xml, problem: &ProblemReport) -> Result<()> {
-    let totals = totals(&problem.results.iter().collect_vec());
+    let totals = totals(std::slice::from_ref(problem));
     xml.create_element("testsuite")
         .with_attributes([("name", problem.name.as_str()), ("disabled", "0")])
         .with_attributes(totals.iter().map(|(key, value)| (*key, value.as_str())))
         .write_inner_content(|xml| {
-            problem.results.iter().try_for_each(|r| test(xml, &problem.name, r))
+            problem.results.iter().try_for_each(|r| test(xml, &problem.name, r))?;
+            problem.standing_doubts().iter().try_for_each(|d| skipped(xml, &problem.name, d))
         })?;
     Ok(())
+}
+
+/// JUnit has no word for a doubt. A skipped test also neither passes nor fails.
+fn skipped(xml: &mut Xml, problem: &str, doubt: &Doubt) -> Result<()> {
+    let name = format!("unsure/{}", doubt.kind.name());
+    let message = format!("{UNSURE}: {}", one_line(&doubt.message));
+    let inner = |xml: &mut Xml| {
+        xml.create_element("skipped").with_attribute(("message", &*message)).write_empty().map(drop)
+    };
+    let element = xml.create_element("testcase");
+    element
+        .with_attributes([("name", &*name), ("classname", problem)])
+        .write_inner_content(inner)
+        .map(drop)
 }
 
 fn test(xml: &mut Xml, problem: &str, result: &CaseResult) -> Result<()> {

@@ -2,10 +2,11 @@
 
 use crate::judge::{Failure, Outcome, Status, Verdict};
 use crate::project::Problem;
-use crate::text::one_line;
 use gridwalk_exec::{Limits, Usage};
 use std::path::PathBuf;
 use std::time::Duration;
+
+pub const UNSURE: &str = "UNSURE";
 
 pub struct Report {
     pub kind: ReportKind,
@@ -37,6 +38,7 @@ pub struct ProblemReport {
     /// What the inputs that were made rest on, beyond what is declared.
     pub assumptions: Vec<String>,
     pub rejected: Option<Rejected>,
+    pub doubts: Vec<Doubt>,
     pub exposed: Vec<ExposedBy>,
     pub search: Option<Search>,
     pub timings: Vec<Timing>,
@@ -48,11 +50,11 @@ pub struct CaseResult {
     pub name: String,
     pub origin: Origin,
     /// The stage of a search that found it. A case has none.
-    pub stage: Option<Stage>,
+    pub stage: Option<String>,
     pub outcome: Outcome,
     pub input_file: Option<PathBuf>,
-    /// Whether the output differs from an answer that was only the solution's earlier output.
-    pub has_changed: bool,
+    /// Whether it is the build with checks that failed.
+    pub is_from_checked_build: bool,
     /// For a failure, a drawing of the input.
     pub picture: Option<PathBuf>,
     /// For a failure, the words of the command that repeats it.
@@ -72,38 +74,50 @@ pub enum Origin {
     Derived,
 }
 
-/// A part of a search. `search/stages.rs` has the inputs of each.
-#[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
-pub enum Stage {
-    /// The stored cases
-    Stored,
-    /// The stored cases, each changed a little
-    Mutated,
-    /// Short inputs of small values
-    Small,
-    /// Mostly short inputs, of any values
-    Random,
-    /// Hundreds of small tests in one input
-    ManyTests,
-    /// Values and lengths near the numbers in the solution's source
-    Constants,
-    /// The largest inputs, as in `check`
-    Largest,
-    /// Large inputs that people hack solutions with
-    Hostile,
-    /// Many mixes of shapes at a reduced size, and the slowest at full size
-    Screening,
+/// Something that keeps a problem with no failure from being AC.
+pub struct Doubt {
+    pub kind: DoubtKind,
+    pub message: String,
+    /// For a failure that is in doubt, its input, and its texts unless they are large.
+    pub input_file: Option<PathBuf>,
+    pub texts: Option<Counterexample>,
 }
 
-impl Stage {
-    pub fn name(self) -> String {
-        clap::ValueEnum::to_possible_value(&self)
-            .map(|value| value.get_name().into())
-            .unwrap_or_default()
-    }
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum DoubtKind {
+    /// An input failed, but has values whose bounds were guessed from the samples.
+    GuessedValues,
+    /// An input broke a limit, but a loop with no bound went round very often in it.
+    ManyRounds,
+    /// The solution disagrees with itself, but it draws random numbers.
+    Randomised,
+    /// No valid input came near a declared limit.
+    LimitNotReached,
+    SlowValidator,
+    /// The checker accepted nobody's output.
+    NoAnswer,
+    /// An output differs from an answer that is only the solution's earlier output.
+    UnconfirmedAnswer,
+}
 
-    pub fn is_large(self) -> bool {
-        matches!(self, Self::Largest | Self::Hostile | Self::Screening)
+impl Doubt {
+    pub fn new(kind: DoubtKind, message: String) -> Self {
+        Self { kind, message, input_file: None, texts: None }
+    }
+}
+
+impl DoubtKind {
+    /// As JSON has it.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::GuessedValues => "guessed-values",
+            Self::ManyRounds => "many-rounds",
+            Self::Randomised => "randomised",
+            Self::LimitNotReached => "limit-not-reached",
+            Self::SlowValidator => "slow-validator",
+            Self::NoAnswer => "no-answer",
+            Self::UnconfirmedAnswer => "unconfirmed-answer",
+        }
     }
 }
 
@@ -139,7 +153,8 @@ pub struct Search {
     /// Those rounds that gave a verdict.
     pub runs: u64,
     pub elapsed: Duration,
-    pub were_all_alike: bool,
+    /// Whether those were all the inputs that the format allows.
+    pub has_tried_all: bool,
     /// Whether the seed alone would not repeat it.
     pub is_steered_by_the_clock: bool,
     /// If stages sat out, only the failing one can be repeated. This is how many rounds that had.
@@ -237,6 +252,7 @@ impl ProblemReport {
             is_whole_check: false,
             assumptions: Vec::new(),
             rejected: None,
+            doubts: Vec::new(),
             exposed: Vec::new(),
             search: None,
             timings: Vec::new(),
@@ -270,8 +286,21 @@ impl ProblemReport {
             && self.results.iter().all(is_uncompared)
     }
 
+    /// Whether it has neither failed nor passed.
+    pub fn is_unsure(&self) -> bool {
+        !self.doubts.is_empty() && self.failures().is_empty()
+    }
+
+    /// The reasons for that.
+    pub fn standing_doubts(&self) -> &[Doubt] {
+        if self.is_unsure() { &self.doubts } else { &[] }
+    }
+
     /// Its verdict, as users are shown it.
     pub fn label(&self) -> String {
+        if self.is_unsure() {
+            return UNSURE.into();
+        }
         self.verdict().label(self.is_uncompared())
     }
 
@@ -283,19 +312,15 @@ impl ProblemReport {
                 count * 100 / of
             )
         });
-        let changed = self.results.iter().filter(|result| result.has_changed).map(|result| {
-            let name = one_line(&result.name);
-            format!(
-                "the output on {name} differs from the answer that the solution itself gave when the case was \
-                 saved; write the right one into {name}.ans, or delete {name}.unconfirmed if that one is right"
-            )
-        });
-        self.notes.iter().chain(&self.assumptions).cloned().chain(rejected).chain(changed).collect()
+        self.notes.iter().chain(&self.assumptions).cloned().chain(rejected).collect()
     }
 
     /// Whether it has passed a check that left its limits untried.
     pub fn lacks_large_inputs(&self) -> bool {
-        self.is_whole_check && !self.has_tried_large && self.failures().is_empty()
+        self.is_whole_check
+            && !self.has_tried_large
+            && self.failures().is_empty()
+            && !self.is_unsure()
     }
 
     /// How many cases passed, and how many there were.
@@ -339,7 +364,7 @@ impl CaseResult {
             stage: None,
             outcome,
             input_file: None,
-            has_changed: false,
+            is_from_checked_build: false,
             picture: None,
             repeat: Vec::new(),
             debug: None,

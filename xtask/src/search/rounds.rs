@@ -1,301 +1,270 @@
-//! Playing rounds on all cores until one fails.
+//! Playing the rounds of a search on all cores, until one fails or the budget is spent.
 //!
-//! The failure that is reported is the one with the lowest number. So the result is the same however many
-//! workers there are, but for screening, which goes by how long runs take.
+//! A round is one input: `next_input.rs` finds it, `evaluate.rs` tests it, and the tally takes the result.
+//! Of several failures, the one in the earliest round is reported. So the result is the same however many
+//! workers there are, unless the clock has had a say.
 
-use super::evaluation::{Finding, Status, Worker};
-use super::stages::{Plan, Trial};
-use super::supply::VALIDATOR;
-use super::turns::{Share, Turn, Turns};
-use super::{Budget, Target};
+use super::brute_budget::BruteBudget;
+use super::conclude::Conclusion;
+use super::evaluate;
+use super::input::Input;
+use super::ledger::{Ledger, Ticket};
+use super::next_input::{Found, Policy, next_input};
+use super::planning::Pipeline;
+use super::processes::Processes;
+use super::programs::Programs;
+use super::scheduler::{Scheduler, Share, Turn};
+use super::screening::Screening;
+use super::spec::{InputSpec, Source};
+use super::stages::{Stage, Stages};
+use super::tally::{Hit, Round, Tally};
 use crate::console::Progress;
-use crate::inputs::Rejection;
-use crate::report::{InputSizes, LargestRun, Rejected, Search, Stage};
-use crate::text::{file_size, rate};
+use crate::judge::Verdict;
+use crate::pool::Pool;
+use crate::report::DoubtKind;
+use crate::text::rate;
 use anyhow::Result;
-use gridwalk_engine::{Mix, Recipe, Shape};
-use gridwalk_exec::{ScratchFile, Stopwatch};
-use itertools::Itertools;
-use std::collections::{BTreeMap, HashSet};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use gridwalk_exec::Stopwatch;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// How many rejected inputs of one shape are replaced, and how many bytes they may take together.
-pub const MOST_REPLACEMENTS: usize = 200;
-const MOST_REPLACED_BYTES: u64 = 8 << 20;
-/// By how much the CPU time of one run varies anyway.
-const NOISE: Duration = Duration::from_millis(3);
-/// One in this many of screening's mixes is run at full size, whatever its time. Every third mix is a
-/// variation, so a multiple of 3 would choose only those.
-const CHOSEN_ONE_IN: u64 = 25;
+/// A validator that has rejected this many inputs, and accepted none, is taken to be broken.
+const ENOUGH_REJECTIONS: u64 = 200;
 
-pub type Found<'a> = (Trial<'a>, Box<Finding>);
-
-pub struct Played<'a> {
-    pub search: Search,
-    /// The largest inputs that broke no limit.
-    pub largest: Vec<LargestRun>,
-    /// The run that took longest, and its input.
-    pub slowest: Option<(LargestRun, Vec<u8>)>,
-    pub rejected: Option<Rejected>,
-    pub failure: Option<Found<'a>>,
-    /// The first failure on an input that the judge may never give.
-    pub doubtful: Option<Found<'a>>,
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub seed: u64,
+    pub rounds: u64,
+    pub time: Option<Duration>,
 }
 
-/// What the workers gather. The maps are by the number of the round.
-#[derive(Default)]
-struct Tally<'a> {
-    rounds: u64,
-    inputs: u64,
-    /// How many of those the validator was asked about.
-    validated: u64,
-    without_verdict: Vec<u64>,
-    compared: InputSizes,
-    uncompared: InputSizes,
-    /// Two at most, which is enough to tell that inputs vary.
-    input_hashes: HashSet<u64>,
-    largest: BTreeMap<u64, LargestRun>,
-    slowest: Option<(LargestRun, Vec<u8>)>,
-    /// The same among the reduced inputs of screening.
-    slowest_mix: Option<(Duration, Mix)>,
-    /// For each line that rejects, how many inputs it has, and why it did in the earliest round.
-    rejections: BTreeMap<String, (u64, (u64, String))>,
-    failures: BTreeMap<Turn, Found<'a>>,
-    doubtful: BTreeMap<u64, Found<'a>>,
+#[derive(Clone, Copy)]
+pub enum Goal {
+    /// A verdict that someone is waiting for. Each run's time is reported, so none is forked.
+    Verdict { rounds: u64 },
+    /// As many inputs as the budget allows.
+    Hunt(Budget),
 }
 
-pub fn play<'a>(
-    target: &'a Target,
-    plan: &Plan<'a>,
+/// What the workers share.
+struct Search<'a> {
+    pipeline: &'a Pipeline<'a>,
+    goal: Goal,
+    stages: Stages<'a>,
+    scheduler: Mutex<Scheduler>,
+    screening: Mutex<Screening>,
+    ledger: Ledger,
+    brute_budget: BruteBudget,
+    tally: Mutex<Tally>,
+    /// Once this is set, no further round is dealt.
+    is_over: AtomicBool,
+    /// Cancelling it ends the rounds that are being played too.
+    pool: Pool,
+    stopwatch: Stopwatch,
+}
+
+/// If the search is cancelled, it returns what it has found by then.
+pub fn play(
+    pipeline: &Pipeline,
     shares: &[Share],
-    budget: Budget,
+    goal: Goal,
+    mut tally: Tally,
     progress: Progress,
-) -> Result<Played<'a>> {
-    let (pool, stopwatch) = (&target.supply.setup.pool, Stopwatch::start());
-    let (end, tally) = (AtomicU64::new(budget.rounds), Mutex::new(Tally::default()));
-    let turns = Mutex::new(Turns::new(shares, budget.searching.is_some()));
-    let work = || -> Result<()> {
-        let mut worker = Worker::new(target)?;
-        while budget.searching.is_none_or(|most| stopwatch.elapsed() < most) {
-            let slowest = lock(&tally).slowest_mix.map(|(_, mix)| mix);
-            let dealt = lock(&turns).deal(|stage, number| plan.trial(stage, number, slowest));
-            let Some((turn, trial)) = dealt.filter(|(turn, _)| turn.round < end.load(Relaxed))
-            else {
-                break;
-            };
-            let (stage, started) = (trial.stage, stopwatch.elapsed());
-            if play_round(turn, trial, &mut worker, &tally)? {
-                end.fetch_min(turn.round, Relaxed);
-            }
-            lock(&turns).charge(stage, stopwatch.elapsed().saturating_sub(started));
-            progress.update(|| rate(turn.round + 1, stopwatch.elapsed()));
-        }
-        Ok(())
+) -> Result<Tally> {
+    let (seed, heeds_time, brute_budget) = match goal {
+        Goal::Verdict { .. } => (None, false, BruteBudget::brief()),
+        Goal::Hunt(budget) => (Some(budget.seed), budget.time.is_some(), BruteBudget::patient()),
     };
-    pool.spread(|| match work() {
-        Err(error) if !pool.cancel.is_cancelled() => Err((end.store(0, Relaxed), error).1),
-        _ => Ok(()),
+    let search = Search {
+        pipeline,
+        goal,
+        stages: Stages::new(&pipeline.plan.sources, seed),
+        scheduler: Mutex::new(Scheduler::new(shares, heeds_time)),
+        screening: Mutex::default(),
+        ledger: Ledger::default(),
+        brute_budget,
+        tally: Mutex::new(tally),
+        is_over: false.into(),
+        pool: pipeline.builds.setup.pool.with_own_token(),
+        stopwatch: Stopwatch::start(),
+    };
+    search.pool.spread(|| {
+        let worked = search.work(&progress);
+        if worked.is_err() {
+            search.is_over.store(true, Relaxed);
+        }
+        if search.pool.cancel.is_cancelled() { Ok(()) } else { worked }
     })?;
-
-    let mut tally = std::mem::take(&mut *lock(&tally));
-    let failure = tally.failures.pop_first();
-    let rounds = failure.as_ref().map_or(tally.rounds, |(turn, _)| turn.round + 1);
-    let runs =
-        rounds - tally.without_verdict.iter().filter(|&&round| round < rounds).count() as u64;
-    let recipe = failure.as_ref().map(|(_, (trial, _))| &trial.recipe);
-    let was_chosen_by_time =
-        matches!(recipe, Some(Recipe::Mixed(mix)) if mix.variation > 0 || !mix.is_reduced);
-    let has_sat_out = lock(&turns).has_sat_out;
-    let is_generated = target.supply.generator.is_some();
-    let rejected = tally.rejected();
-    Ok(Played {
-        search: Search {
-            rounds,
-            runs,
-            elapsed: stopwatch.elapsed(),
-            were_all_alike: is_generated
-                && tally.input_hashes.len() == 1
-                && runs > 2
-                && failure.is_none(),
-            compared: tally.compared,
-            uncompared: tally.uncompared,
-            is_steered_by_the_clock: was_chosen_by_time || target.supply.has_brute_timed_out(),
-            rounds_of_stage: failure
-                .as_ref()
-                .filter(|_| has_sat_out)
-                .map(|(turn, _)| turn.in_stage + 1),
-            ..Search::default()
-        },
-        largest: tally
-            .largest
-            .into_iter()
-            .filter(|(round, _)| *round < rounds)
-            .map(|(_, run)| run)
-            .collect_vec(),
-        slowest: tally.slowest,
-        rejected,
-        failure: failure.map(|(_, found)| found),
-        doubtful: tally.doubtful.pop_first().map(|(_, found)| found),
-    })
+    tally = std::mem::take(&mut *lock(&search.tally));
+    tally.elapsed = search.stopwatch.elapsed();
+    tally.has_stage_sat_out = lock(&search.scheduler).has_sat_out;
+    tally.has_brute_timed_out = search.brute_budget.has_timed_out();
+    tally.has_tried_all &= !search.pool.cancel.is_cancelled();
+    Ok(tally)
 }
 
 fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
     shared.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Plays a trial, and those that take its place. Returns whether the round failed.
-fn play_round<'a>(
-    turn: Turn,
-    mut trial: Trial<'a>,
-    worker: &mut Worker,
-    tally: &Mutex<Tally<'a>>,
-) -> Result<bool> {
-    let (round, has_brute) = (turn.round, worker.target.supply.jury.brute.is_some());
-    let (mut rejected, mut rejected_bytes) = (0, 0);
-    loop {
-        let status = worker.play(&trial)?;
-        worker.target.supply.setup.pool.cancel.check()?;
-        let mut tally = lock(tally);
-        // A change to a case often breaks its format, which says nothing about the format.
-        let is_counted = worker.has_input || trial.stage != Stage::Mutated;
-        tally.inputs += u64::from(is_counted);
-        // The supply also asks the validator by itself, when the brute force times out.
-        let is_refused =
-            matches!(&status, Status::Rejected(rejection) if rejection.by == VALIDATOR);
-        tally.validated += u64::from(worker.has_input && worker.has_asked_validator || is_refused);
-        let (next, has_verdict) = match status {
-            Status::Accepted(ref outcome) | Status::Survived(ref outcome) => {
-                let is_compared = matches!(status, Status::Accepted(_));
-                tally.add_passed(&worker.desk.input, is_compared, trial.stage)?;
-                let bytes = worker.desk.input.len()?;
-                let run = || {
-                    let description = describe(&trial.recipe, &worker.input.sizes, bytes);
-                    LargestRun { name: trial.name(), description, usage: outcome.usage }
-                };
-                if trial.stage == Stage::Largest {
-                    tally.largest.insert(round, run());
-                }
-                if tally
-                    .slowest
-                    .as_ref()
-                    .is_none_or(|(slowest, _)| outcome.usage.cpu > slowest.usage.cpu)
-                {
-                    tally.slowest = Some((run(), worker.desk.input.contents()?));
-                }
-                let is_declined = has_brute
-                    && !is_compared
-                    && matches!(trial.stage, Stage::Small | Stage::Random);
-                let at_full_size = tally.screen(&trial.recipe, outcome.usage.cpu, turn);
-                let at_full_size = at_full_size.map(|recipe| Trial { recipe, ..trial.clone() });
-                (at_full_size.or(trial.smaller().filter(|_| is_declined)), !is_declined)
-            }
-            Status::Rejected(rejection) => {
-                let is_final = rejection.is_final;
-                if is_counted {
-                    tally.add_rejection(round, rejection);
-                }
-                // A format has tried hard before it rejects, and leaves no input on the desk.
-                let bytes = if worker.has_input {
-                    worker.desk.input.len()?
-                } else {
-                    MOST_REPLACED_BYTES / 3
-                };
-                (rejected, rejected_bytes) = (rejected + 1, rejected_bytes + bytes);
-                let may_go_on = !is_final
-                    && rejected < MOST_REPLACEMENTS
-                    && rejected_bytes < MOST_REPLACED_BYTES;
-                // A random input is simply followed by the next round's.
-                (trial.replacement().filter(|_| may_go_on && trial.stage == Stage::Largest), false)
-            }
-            Status::Failed(finding) if finding.doubt().is_some() => {
-                tally.doubtful.insert(round, (trial.clone(), finding));
-                if tally.doubtful.len() > 1 {
-                    tally.doubtful.pop_last();
-                }
-                (None, false)
-            }
-            Status::Failed(finding) => {
-                tally.failures.insert(turn, (trial, finding));
-                return Ok(true);
-            }
-        };
-        let Some(next) = next else {
-            tally.rounds += 1;
-            tally.without_verdict.extend((!has_verdict).then_some(round));
-            return Ok(false);
-        };
-        trial = next;
-    }
-}
-
-/// A largest input in a few words.
-pub fn describe(recipe: &Recipe, sizes: &str, bytes: u64) -> String {
-    let shape = match recipe {
-        Recipe::Largest { shape, .. } => shape.description,
-        Recipe::Mixed(Mix { plain: Some(shape), variation: 0, .. }) => shape.description,
-        Recipe::Mixed(_) => "a mix of shapes",
-        _ => return sizes.into(),
-    };
-    match sizes {
-        "" if bytes < 1000 => shape.into(),
-        "" => format!("{} of {shape}", file_size(bytes)),
-        sizes => format!("{sizes}, {shape}"),
-    }
-}
-
-impl Tally<'_> {
-    /// The validator sees only some inputs, so its share is of those.
-    fn rejected(&self) -> Option<Rejected> {
-        let of = |by: &str| if by == VALIDATOR { self.validated } else { self.inputs };
-        let (by, (_, (_, why))) =
-            self.rejections.iter().max_by_key(|(by, (count, _))| count * 1000 / of(by))?;
-        let alike =
-            self.rejections.iter().filter(|(other, _)| (*other == VALIDATOR) == (by == VALIDATOR));
-        Some(Rejected {
-            count: alike.map(|(_, (count, _))| count).sum(),
-            of: of(by),
-            by: by.clone(),
-            why: why.clone(),
-        })
-    }
-
-    /// The same mix at full size, if it is much the slowest so far. Some others go too, since not every
-    /// failure is one of time.
-    fn screen(&mut self, recipe: &Recipe, cpu: Duration, turn: Turn) -> Option<Recipe> {
-        let &Recipe::Mixed(mix @ Mix { is_reduced: true, .. }) = recipe else { return None };
-        let before = self.slowest_mix.map_or(Duration::ZERO, |(cpu, _)| cpu);
-        if cpu > before {
-            self.slowest_mix = Some((cpu, mix));
-        }
-        let is_chosen =
-            cpu > NOISE + before * 5 / 4 || turn.in_stage % CHOSEN_ONE_IN == CHOSEN_ONE_IN - 1;
-        // At full size, that is another stage's input.
-        let is_largest_input =
-            mix.variation == 0 && mix.plain.is_some_and(|shape| Shape::ALL.contains(shape));
-        (is_chosen && !is_largest_input).then_some(Recipe::Mixed(Mix { is_reduced: false, ..mix }))
-    }
-
-    fn add_passed(&mut self, input: &ScratchFile, is_compared: bool, stage: Stage) -> Result<()> {
-        if self.input_hashes.len() < 2 && stage == Stage::Random {
-            self.input_hashes.insert(gridwalk_format::fingerprint(&input.contents()?));
-        }
-        let sizes = if is_compared { &mut self.compared } else { &mut self.uncompared };
-        sizes.count += 1;
-        if input.len()? > sizes.most_bytes {
-            let bytes = input.contents()?;
-            (sizes.most_bytes, sizes.most_tokens) =
-                (bytes.len() as u64, gridwalk_format::count_tokens(&bytes).max(sizes.most_tokens));
+impl Search<'_> {
+    fn work(&self, progress: &Progress) -> Result<()> {
+        let mut programs = Processes::new(&self.pipeline.builds, &self.pool)?;
+        programs.allow_forks(matches!(self.goal, Goal::Hunt(_)));
+        while let Some((turn, spec)) = self.deal() {
+            let (stage, started) = (spec.stage, self.stopwatch.elapsed());
+            self.play_round(turn, spec, &mut programs)?;
+            let now = self.stopwatch.elapsed();
+            lock(&self.scheduler).charge(stage, now.saturating_sub(started));
+            progress.update(|| rate(lock(&self.tally).rounds, now));
         }
         Ok(())
     }
 
-    fn add_rejection(&mut self, round: u64, Rejection { by, why, .. }: Rejection) {
-        let (count, first) = self.rejections.entry(by).or_insert((0, (u64::MAX, String::new())));
-        *count += 1;
-        if round < first.0 {
-            *first = (round, why);
+    fn deal(&self) -> Option<(Turn, InputSpec)> {
+        let slowest = lock(&self.screening).slowest();
+        let mut scheduler = lock(&self.scheduler);
+        let is_late = match self.goal {
+            Goal::Hunt(Budget { time: Some(most), .. }) => self.stopwatch.elapsed() >= most,
+            _ => false,
+        };
+        // However slow the machine is, one round is played.
+        if self.is_over.load(Relaxed)
+            || self.pool.cancel.is_cancelled()
+            || is_late && scheduler.has_dealt()
+        {
+            return None;
+        }
+        let (turn, spec) =
+            scheduler.deal(|stage, number| self.stages.spec(stage, number, slowest))?;
+        let all_inputs = self.pipeline.plan.sources.all_inputs.as_ref();
+        if matches!(spec.source, Source::Enumeration(_))
+            && all_inputs.is_some_and(|all| turn.in_stage + 1 == all.len() as u64)
+        {
+            self.is_over.store(true, Relaxed);
+            lock(&self.tally).has_tried_all = true;
+        }
+        Some((turn, spec))
+    }
+
+    fn play_round(&self, turn: Turn, spec: InputSpec, programs: &mut Processes) -> Result<()> {
+        let mut ticket = self.ledger.ticket(turn.dealt);
+        // A large input takes long to make, and the short rounds behind it should not wait.
+        if spec.stage.is_large() && matches!(self.goal, Goal::Hunt(_)) {
+            ticket.take_number();
+        }
+        let mut next = Some(spec);
+        while let Some(spec) = next {
+            next = self.try_input(turn, spec, &mut ticket, programs)?;
+        }
+        Ok(())
+    }
+
+    /// Returns a further input for the same round, if screening has one.
+    fn try_input(
+        &self,
+        turn: Turn,
+        spec: InputSpec,
+        ticket: &mut Ticket,
+        programs: &mut Processes,
+    ) -> Result<Option<InputSpec>> {
+        let plan = &self.pipeline.plan;
+        let policy = self.policy(&spec, programs);
+        let next = next_input(plan, programs, spec.clone(), policy, Some(ticket))?;
+        let has_only_repeats = matches!(next.found, Found::Nothing | Found::StageIsSpent)
+            && next.discarded.rejections.is_empty();
+        if let Found::StageIsSpent = next.found {
+            lock(&self.scheduler).end(spec.stage);
+        }
+        if has_only_repeats && ticket.number().is_none() {
+            lock(&self.tally).add_repeats(&spec, &next.discarded);
+            return Ok(None);
+        }
+        let round = Round { number: ticket.take_number(), in_stage: turn.in_stage, spec };
+        let (Goal::Verdict { rounds } | Goal::Hunt(Budget { rounds, .. })) = self.goal;
+        if round.number + 1 >= rounds {
+            self.is_over.store(true, Relaxed);
+        }
+        if round.number >= rounds {
+            lock(&self.tally).has_tried_all = false;
+            return Ok(None);
+        }
+
+        let mut follow_up = None;
+        match next.found {
+            Found::Nothing | Found::StageIsSpent => {
+                lock(&self.tally).add_void(&round, &next.discarded)
+            }
+            Found::Broken(failure, input) => {
+                self.is_over.store(true, Relaxed);
+                lock(&self.tally).add_hit(Hit::of_broken_helper(round, failure, input));
+            }
+            Found::Input(test) if self.would_only_repeat_a_doubt(&test.input) => {
+                lock(&self.tally).add_void(&round, &next.discarded)
+            }
+            Found::Input(test) => {
+                let evaluation = evaluate::test(plan, programs, &test, &self.brute_budget, None)?;
+                self.pool.cancel.check()?;
+                if matches!(evaluation.conclusion, Conclusion::Right | Conclusion::Survived) {
+                    let cpu = evaluation.facts.plain.outcome.usage.cpu;
+                    follow_up = lock(&self.screening).follow_up(&test.spec, cpu, turn.in_stage);
+                }
+                let conclusion = evaluation.conclusion.clone();
+                lock(&self.tally).add(round, &next.discarded, *test, evaluation);
+                self.end_if_decided(&conclusion);
+            }
+        }
+        let tally = lock(&self.tally);
+        if tally.validator.accepted == 0 && tally.validator.rejected >= ENOUGH_REJECTIONS {
+            self.is_over.store(true, Relaxed);
+        }
+        Ok(follow_up)
+    }
+
+    /// A validator sees every input first, unless it is so slow that it would eat a search against the clock.
+    fn policy(&self, spec: &InputSpec, programs: &Processes) -> Policy {
+        let tally = lock(&self.tally);
+        let is_affordable = match self.goal {
+            Goal::Hunt(Budget { time: Some(_), .. }) => {
+                programs.time_validating <= self.stopwatch.elapsed() / 3
+            }
+            _ => true,
+        };
+        let is_largest = spec.stage == Stage::Largest;
+        let is_needed =
+            is_largest || tally.validator.accepted == 0 || tally.has_timed_out_on_invalid;
+        Policy {
+            validates_first: (is_affordable || is_needed) && tally.validator.too_slow.is_none(),
+            replaces_rejected: is_largest,
+        }
+    }
+
+    /// Each further input with too many rounds would cost a whole time limit, and prove as little.
+    fn would_only_repeat_a_doubt(&self, input: &Input) -> bool {
+        input.assumptions.has_many_rounds
+            && lock(&self.tally)
+                .doubtful
+                .as_ref()
+                .is_some_and(|hit| hit.doubt == Some(DoubtKind::ManyRounds))
+    }
+
+    fn end_if_decided(&self, conclusion: &Conclusion) {
+        let Some(finding) = conclusion.finding() else { return };
+        let verdict = finding.outcome.verdict();
+        // After a crash that rests on guesses, a time-out or an input with no guess may still give a sure verdict.
+        let may_become_sure = match conclusion {
+            Conclusion::Unsure(_, DoubtKind::ManyRounds) => true,
+            Conclusion::Unsure(..) => verdict == Verdict::RuntimeError,
+            _ => false,
+        };
+        if may_become_sure {
+            return;
+        }
+        self.is_over.store(true, Relaxed);
+        if verdict == Verdict::TimeLimit {
+            // The other workers' inputs would most likely take a whole time limit each too.
+            self.pool.cancel.cancel();
         }
     }
 }

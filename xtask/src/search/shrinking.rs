@@ -1,20 +1,26 @@
-//! Shrinking a finding: the engine edits the record of its input, and each new input is evaluated.
+//! Shrinking a failure. The engine edits the choices that made its input, and each new input is tested.
 
-use super::Target;
-use super::evaluation::{Finding, Status, Worker};
-use super::stages::Trial;
-use super::supply::{Brute, Completed, Depth};
+use super::brute_budget::BruteBudget;
+use super::conclude::Conclusion;
+use super::evaluate;
+use super::facts::Charge;
+use super::input::Input;
+use super::next_input::{Made, TestInput, make, validate};
+use super::plan::{Oracle, Plan};
+use super::planning::Pipeline;
+use super::processes::Processes;
+use super::programs::{Programs, Validity, Wait};
+use super::spec::{InputSpec, Source};
+use super::tally::Hit;
 use crate::console::Progress;
-use crate::inputs::{Input, Inputs, Written};
-use crate::judge::{Answer, Case, Outcome, Verdict};
-use crate::report::{Origin, Shrinking};
+use crate::judge::{Outcome, Verdict};
+use crate::report::{DoubtKind, Origin, Shrinking};
 use crate::text::count;
 use anyhow::Result;
-use gridwalk_engine::shrink::{self, Oracle, Stopped};
+use gridwalk_engine::shrink::{self, Stopped};
 use gridwalk_engine::{Recipe, Record};
 use gridwalk_exec::Stopwatch;
 use std::collections::HashSet;
-use std::sync::atomic::Ordering::Relaxed;
 use std::time::Duration;
 
 const UNREPEATABLE: &str =
@@ -35,35 +41,51 @@ pub enum Effort {
     Full(Duration),
 }
 
+pub struct Shrunk {
+    pub how: Shrinking,
+    /// Whether the result passed when it was run again.
+    pub is_flaky: bool,
+}
+
 /// Shrinks `best` in place, so that it is the best so far however this ends.
 pub fn shrink(
-    target: &Target,
-    trial: &Trial,
-    best: &mut Finding,
+    pipeline: &Pipeline,
+    best: &mut Hit,
     effort: Effort,
     notes: &mut Vec<String>,
-) -> Result<Shrinking> {
-    if matches!(effort, Effort::Brief) && is_measured(&best.outcome) {
+) -> Result<Shrunk> {
+    let (plan, pool) = (&pipeline.plan, &pipeline.builds.setup.pool);
+    let stopped = |why: &str| Ok(Shrunk { how: Shrinking::Stopped(why.into()), is_flaky: false });
+    if matches!(effort, Effort::Brief) && is_measured(&best.finding.outcome) {
         // Each attempt would take as long as the limit, and end at an input that only just breaks it.
-        return Ok(Shrinking::Stopped("`stress --from` shrinks it".into()));
+        return stopped("`stress --from` shrinks it");
     }
-    let has_judge = target.supply.jury.brute.is_some() || target.supply.needs_no_answer;
-    if best.outcome.verdict() == Verdict::WrongAnswer && !has_judge {
-        return Ok(Shrinking::Stopped("there is no brute force to answer smaller inputs".into()));
+    if best.finding.charge == Some(Charge::Ruling) && plan.oracle == Oracle::None {
+        return stopped("there is no brute force to answer smaller inputs");
     }
-    let mut worker = Worker::new(target)?;
-    let shrinking = match start(&mut worker, trial, best, notes)? {
+    let Some(first) = best.test.clone() else { return stopped("there is no input") };
+    let programs = &mut Processes::new(&pipeline.builds, pool)?;
+    programs.allow_forks(true);
+    let unshrunk = best.clone();
+    let how = match choices_of(pipeline, programs, &first, notes)? {
         Err(why) => Shrinking::Stopped(why),
-        Ok((inputs, record)) => {
+        Ok((source, choices)) => {
             // Joining two lists can make one that is longer than the round's size allowed.
-            let joined = target.supply.problem().settings.max_size.min(record.choices.len() as u64);
+            let joined = plan.sources.max_size.min(choices.choices.len() as u64);
+            let round = first.spec.recipe().and_then(Recipe::round);
+            // Other failures need no answer, unless a checker is to say whether the input has one.
+            let needs_answers = best.finding.charge == Some(Charge::Ruling)
+                || plan.oracle == Oracle::BruteForce { has_checker: true };
             let mut attempts = Attempts {
-                worker: &mut worker,
-                inputs,
-                size: trial.recipe.round().map_or(u64::MAX, |round| round.size.max(joined)),
+                plan,
+                programs,
+                spec: InputSpec { source, ..first.spec.clone() },
+                judged_as: first.spec,
+                size: round.map_or(u64::MAX, |round| round.size.max(joined)),
+                budget: if needs_answers { BruteBudget::patient() } else { BruteBudget::none() },
                 best,
                 last: None,
-                judged: HashSet::new(),
+                tested: HashSet::new(),
                 count: 0,
                 choices: 0,
                 effort,
@@ -71,18 +93,29 @@ pub fn shrink(
                 progress: Progress::start("Shrinking"),
                 why_stopped: String::new(),
             };
-            match shrink::shrink(record, &mut attempts) {
+            match shrink::shrink(choices, &mut attempts) {
                 Ok(_) => Shrinking::Finished { attempts: attempts.count },
                 Err(Stopped) => Shrinking::Stopped(attempts.why_stopped),
             }
         }
     };
-    target.supply.setup.pool.cancel.check()?;
-    if let Effort::Full(_) = effort {
-        add_answer(&mut worker, best)?;
-        look_for_flakiness(&mut worker, best)?;
+    pool.cancel.check()?;
+    programs.allow_forks(false);
+    let is_shrunk =
+        input_of(best).map(|i| i.fingerprint) != input_of(&unshrunk).map(|i| i.fingerprint);
+    if is_shrunk && best.finding.charge == Some(Charge::CheckedRun) {
+        reconsider_overflow(plan, programs, best, unshrunk)?;
     }
-    Ok(shrinking)
+    let mut is_flaky = false;
+    if let Effort::Full(_) = effort {
+        add_answer(plan, programs, best)?;
+        is_flaky = passes_now_and_then(plan, programs, best)?;
+    }
+    Ok(Shrunk { how, is_flaky })
+}
+
+fn input_of(hit: &Hit) -> Option<&Input> {
+    hit.test.as_ref().map(|test| &test.input)
 }
 
 /// Time and memory vary from run to run, whatever the solution does.
@@ -90,48 +123,63 @@ fn is_measured(outcome: &Outcome) -> bool {
     matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
 }
 
-/// The record of the failing input, and what can replay it. An input from elsewhere is parsed by the format.
-fn start<'a>(
-    worker: &mut Worker<'a>,
-    trial: &Trial<'a>,
-    best: &Finding,
+/// The choices behind the failing input, and the source that can replay them. An input that was not
+/// made from choices is parsed by the format. The error says why neither can be done.
+fn choices_of(
+    pipeline: &Pipeline,
+    programs: &mut dyn Programs,
+    test: &TestInput,
     notes: &mut Vec<String>,
-) -> Result<Result<(&'a dyn Inputs, Record), String>> {
-    let text = best.texts.as_ref().map_or(&[][..], |texts| &texts.input);
-    let again = match trial.inputs.write(&trial.recipe, true, &mut worker.desk)? {
-        Written::Input(again) if worker.desk.input.contents()? == text => Some(again.record),
+) -> Result<Result<(Source, Record), String>> {
+    let (plan, source) = (&pipeline.plan, &test.spec.source);
+    let again = match make(plan, programs, source, true)? {
+        Made::Input(again) if again.text == test.input.text => Some(again.choices),
         _ => None,
     };
-    if trial.inputs.has_records() {
-        return Ok(again.map(|record| (trial.inputs, record)).ok_or(UNREPEATABLE.into()));
+    let replay = Recipe::Replay { size: 0, choices: Vec::new() };
+    let own_source = match source {
+        Source::Generator(_) if plan.sources.has_kit_generator() => {
+            Some(Source::Generator(replay.clone()))
+        }
+        Source::Format(_) | Source::Mutation { .. } => Some(Source::Format(replay.clone())),
+        _ => None,
+    };
+    if let Some(source) = own_source {
+        return Ok(again.map(|choices| (source, choices)).ok_or(UNREPEATABLE.into()));
     }
     notes.extend(again.is_none().then(|| UNREPEATABLE.into()));
-    let supply = &worker.target.supply;
-    let Some(inputs) = &supply.format else {
-        let whose = if best.input.origin == Origin::Generated {
-            "the generator is not made with the kit, and "
-        } else {
-            ""
-        };
-        return Ok(Err(format!("{whose}{}", supply.why_no_format)));
+    let Some(format) = plan.sources.format() else {
+        let why = pipeline
+            .gaps
+            .no_format
+            .as_ref()
+            .map_or("there is no format".into(), ToString::to_string);
+        return Ok(Err(match test.input.origin {
+            Origin::Generated => format!("the generator is not made with the kit, and {why}"),
+            _ => why,
+        }));
     };
-    Ok(match inputs.format.record_of(&String::from_utf8_lossy(text)) {
-        Ok(Ok(recorded)) => Ok((inputs, recorded.record)),
+    Ok(match format.record_of(&String::from_utf8_lossy(&test.input.text)) {
+        Ok(Ok(recorded)) => Ok((Source::Format(replay), recorded.record)),
         Ok(Err(rejection)) => Err(format!("{}: {}", rejection.place, rejection.message)),
         Err(breach) => Err(format!("it does not fit the format: {breach}")),
     })
 }
 
-struct Attempts<'a, 'w> {
-    worker: &'w mut Worker<'a>,
-    inputs: &'a dyn Inputs,
-    /// For each replay.
+struct Attempts<'a> {
+    plan: &'a Plan,
+    programs: &'a mut dyn Programs,
+    /// Says which source replays the choices, and within which size.
+    spec: InputSpec,
     size: u64,
-    best: &'w mut Finding,
+    /// The first failure's spec. It decides how far the brute force is trusted.
+    judged_as: InputSpec,
+    budget: BruteBudget,
+    best: &'a mut Hit,
     /// The input of the last replay, unless that was rejected.
     last: Option<Input>,
-    /// The hash of each input that was judged. Many records give one input.
-    judged: HashSet<u64>,
+    /// The fingerprints of the inputs that were tested. Many choice sequences give the same input.
+    tested: HashSet<u64>,
     count: u64,
     choices: usize,
     effort: Effort,
@@ -140,61 +188,67 @@ struct Attempts<'a, 'w> {
     why_stopped: String,
 }
 
-impl Attempts<'_, '_> {
+impl Attempts<'_> {
     fn or_stop<T>(&mut self, result: Result<T>) -> shrink::Result<T> {
-        result.map_err(|why| (self.why_stopped = format!("{why:#}"), Stopped).1)
+        result.map_err(|why| {
+            self.why_stopped = format!("{why:#}");
+            Stopped
+        })
     }
 
     fn replay(&mut self, choices: &[u64]) -> Result<Record> {
-        (self.count, self.choices) =
-            (self.count + 1, self.choices + choices.len() + CHOICES_FOR_AN_ATTEMPT);
+        self.count += 1;
+        self.choices += choices.len() + CHOICES_FOR_AN_ATTEMPT;
         let is_spent = match self.effort {
             Effort::Brief => self.choices > BRIEF_CHOICES || self.stopwatch.elapsed() > BRIEF_TIME,
             Effort::Full(time) => self.stopwatch.elapsed() > time,
         };
         anyhow::ensure!(!is_spent, "the time ran out; --shrink-seconds allows more");
-        let len = self.best.texts.as_ref().map_or(0, |texts| texts.input.len());
+        let len = input_of(self.best).map_or(0, |input| input.text.len());
         self.progress
             .update(|| format!("{} after {}", count(len, "byte"), count(self.count, "attempt")));
-        let recipe = Recipe::Replay { size: self.size, choices: choices.into() };
-        self.last = match self.inputs.write(&recipe, true, &mut self.worker.desk)? {
-            Written::Input(input) => Some(input),
-            Written::Rejected(_) => None,
-            Written::Failed(failure) => anyhow::bail!(failure.message),
+        let spec =
+            self.spec.with_recipe(Recipe::Replay { size: self.size, choices: choices.into() });
+        self.last = match make(self.plan, self.programs, &spec.source, true)? {
+            Made::Input(input) => Some(input),
+            Made::Rejected { .. } => None,
+            Made::Broken(failure) => anyhow::bail!(failure.message),
         };
-        Ok(self.last.as_mut().map(|input| std::mem::take(&mut input.record)).unwrap_or_default())
+        Ok(self.last.as_mut().map(|input| std::mem::take(&mut input.choices)).unwrap_or_default())
     }
 
     fn still_fails(&mut self) -> Result<bool> {
-        let (Some(input), text) = (self.last.take(), self.worker.desk.input.contents()?) else {
-            return Ok(false);
-        };
-        let is_best = self.best.texts.as_ref().is_some_and(|texts| texts.input == text);
-        if is_best || !self.judged.insert(gridwalk_format::fingerprint(&text)) {
+        let Some(input) = self.last.take() else { return Ok(false) };
+        let is_best = input_of(self.best).is_some_and(|best| best.text == input.text);
+        if is_best || !self.tested.insert(input.fingerprint) {
             return Ok(is_best);
         }
-        // A crash or a broken limit needs no answer, and a brute force would only cost time.
-        let is_wrong = self.best.outcome.verdict() == Verdict::WrongAnswer;
-        let depth = Depth {
-            is_validated: self.worker.target.validates_first.load(Relaxed),
-            brute: if is_wrong { Brute::Trusted } else { Brute::Unasked },
-            checks: self.best.is_checked,
+        // An invalid input that hangs the solution would cost a whole time limit.
+        let validates_first = is_measured(&self.best.finding.outcome);
+        let validity = validate(self.plan, self.programs, &input, validates_first)?;
+        if !matches!(validity, Validity::NotAsked | Validity::Valid) {
+            return Ok(false);
+        }
+        let test = TestInput { spec: self.judged_as.clone(), input, validity };
+        let focus = self.best.finding.charge;
+        let evaluation = evaluate::test(self.plan, self.programs, &test, &self.budget, focus)?;
+        let Some(hit) = Hit::of(self.best.round.clone(), test, evaluation) else {
+            return Ok(false);
         };
-        let Status::Failed(finding) = self.worker.evaluate(input, depth)? else { return Ok(false) };
-        // Once the brute force can answer, an overflow shows as the wrong answer that it causes.
-        let is_effect = self.best.is_checked && finding.outcome.verdict() == Verdict::WrongAnswer;
-        let is_no_more_doubtful =
-            finding.doubt().is_none() || self.best.input.origin != Origin::Derived;
-        let is_alike =
-            (is_effect || fail_alike(&finding.outcome, &self.best.outcome)) && is_no_more_doubtful;
+        // Where a checker can judge the output, an overflow shows as the wrong answer that it causes.
+        let is_effect =
+            focus == Some(Charge::CheckedRun) && hit.finding.charge == Some(Charge::Ruling);
+        let has_new_doubt =
+            hit.doubt == Some(DoubtKind::ManyRounds) && self.best.doubt != hit.doubt;
+        let is_alike = (is_effect || fail_alike(&hit, self.best)) && !has_new_doubt;
         if is_alike {
-            *self.best = *finding;
+            replace(self.best, hit);
         }
         Ok(is_alike)
     }
 }
 
-impl Oracle for Attempts<'_, '_> {
+impl shrink::Oracle for Attempts<'_> {
     fn replay(&mut self, choices: &[u64]) -> shrink::Result<Record> {
         let record = Attempts::replay(self, choices);
         self.or_stop(record)
@@ -206,50 +260,64 @@ impl Oracle for Attempts<'_, '_> {
     }
 }
 
-fn fail_alike(first: &Outcome, second: &Outcome) -> bool {
-    first.failure.as_ref().zip(second.failure.as_ref()).is_some_and(|(a, b)| a.is_like(b))
+/// Whether the failure is sure was settled by the first input, which a smaller one only illustrates.
+fn replace(best: &mut Hit, better: Hit) {
+    *best = Hit { doubt: best.doubt, follows_repeat: best.follows_repeat, ..better };
 }
 
-/// Gives a finding that has no answer the brute force's, if that takes the input.
-fn add_answer(worker: &mut Worker, finding: &mut Finding) -> Result<()> {
-    let Some(texts) = finding.texts.as_mut().filter(|texts| texts.expected.is_none()) else {
+fn fail_alike(first: &Hit, second: &Hit) -> bool {
+    let failures =
+        first.finding.outcome.failure.as_ref().zip(second.finding.outcome.failure.as_ref());
+    failures.is_some_and(|(first, second)| first.is_like(second))
+}
+
+/// The shrunk input may be small enough for the brute force. If the output is wrong, that says more than the
+/// overflow. If it is right, the shrunk input shows nothing, and only the first one does.
+fn reconsider_overflow(
+    plan: &Plan,
+    programs: &mut dyn Programs,
+    best: &mut Hit,
+    unshrunk: Hit,
+) -> Result<()> {
+    let (Oracle::BruteForce { .. }, Some(test)) = (plan.oracle, best.test.clone()) else {
         return Ok(());
     };
-    worker.desk.set_input(&texts.input)?;
-    if let Completed::Case(Answer::File(_)) = worker.target.supply.answer(
-        &finding.input,
-        Brute::MayFail,
-        &mut worker.desk,
-        &worker.judge,
-    )? {
-        texts.expected = Some(worker.desk.answer.contents()?);
+    let evaluation = evaluate::test(plan, programs, &test, &BruteBudget::brief(), None)?;
+    if let Conclusion::Right = evaluation.conclusion {
+        *best = unshrunk;
+    } else if let Some(hit) = Hit::of(best.round.clone(), test, evaluation)
+        && hit.finding.charge.is_some()
+    {
+        replace(best, hit);
     }
     Ok(())
 }
 
-/// Marks the finding if its input does not always fail in its way.
-fn look_for_flakiness(worker: &mut Worker, finding: &mut Finding) -> Result<()> {
-    let Some(texts) = finding.texts.as_mut().filter(|_| !is_measured(&finding.outcome)) else {
-        return Ok(());
+/// Gives a failure that has no answer the brute force's, if that takes the input.
+fn add_answer(plan: &Plan, programs: &mut dyn Programs, hit: &mut Hit) -> Result<()> {
+    if let (Oracle::BruteForce { .. }, None, Some(input)) =
+        (plan.oracle, &hit.expected, input_of(hit))
+    {
+        hit.expected = programs.brute_force(input, Wait::Usual)?.answer().map(Vec::from);
+    }
+    Ok(())
+}
+
+fn passes_now_and_then(plan: &Plan, programs: &mut dyn Programs, hit: &Hit) -> Result<bool> {
+    let Some(mut test) = hit.test.clone().filter(|_| !is_measured(&hit.finding.outcome)) else {
+        return Ok(false);
     };
-    worker.desk.set_input(&texts.input)?;
-    worker.desk.answer.fill(&mut texts.expected.as_deref().unwrap_or_default())?;
-    let answer = match texts.expected {
-        _ if finding.outcome.verdict() != Verdict::WrongAnswer => Answer::Unknown,
-        Some(_) => Answer::File(worker.desk.answer.path.clone()),
-        None => Answer::LeftToChecker,
-    };
-    let (target, case, stopwatch) =
-        (worker.target, Case { answer, ..worker.case.clone() }, Stopwatch::start());
-    let (rules, program) = match target.checked.as_ref().filter(|_| finding.is_checked) {
-        Some(checked) => (worker.checked_rules(), checked),
-        None => (target.supply.jury.rules.clone(), &target.solution),
-    };
+    if hit.finding.charge == Some(Charge::Ruling) {
+        test.input.answer.clone_from(&hit.expected);
+    }
+    let stopwatch = Stopwatch::start();
     for _ in (0..RERUNS).take_while(|_| stopwatch.elapsed() < RERUN_TIME) {
-        if !fail_alike(&worker.judge.judge(&rules, program, &case)?, &finding.outcome) {
-            texts.is_flaky = true;
-            break;
+        let evaluation =
+            evaluate::test(plan, programs, &test, &BruteBudget::none(), hit.finding.charge)?;
+        let again = Hit::of(hit.round.clone(), test.clone(), evaluation);
+        if !again.is_some_and(|again| fail_alike(&again, hit)) {
+            return Ok(true);
         }
     }
-    Ok(())
+    Ok(false)
 }

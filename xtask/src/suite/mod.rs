@@ -1,17 +1,18 @@
 //! Judging problems on all their cases: the stored ones first, then the generated ones, then the largest.
 
-mod making;
-mod plan;
-mod schedule;
+mod judging;
+mod problem_run;
 
+use crate::build::Built;
 use crate::judge::{Failure, Verdict};
 use crate::prepare::{Prepared, Setup};
 use crate::report::{Origin, ProblemReport, Report, ReportKind};
-use crate::search::{self, Target};
+use crate::search::{self, NoFormat, Pipeline, Purpose, Request};
+use crate::settings::INPUT_FORMAT;
 use crate::text::{option, short_path};
 use anyhow::Result;
-use itertools::{Itertools, izip};
-use schedule::ProblemRun;
+use itertools::Itertools;
+use problem_run::ProblemRun;
 use std::path::Path;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -44,90 +45,129 @@ pub fn run(
     scope: &Scope,
     on_stored: &mut dyn FnMut(&mut Report) -> Result<()>,
 ) -> Result<Report> {
-    let wants_largest = |prepared: &Prepared| making::wants_largest(&prepared.problem, scope);
-    let wanted = problems.iter().filter(|p| p.programs().is_ok() && wants_largest(p)).collect_vec();
-    let mut judge = || judge_cases(setup, problems, scope, on_stored);
-    let mut report = if wanted.is_empty() {
-        judge()?.0
-    } else {
-        let (judged, checked) =
-            setup.pool.meanwhile(judge, || search::build_checked(setup, &wanted));
-        let (mut report, mut targets) = judged?;
-        let has_stopped = has_stopped(scope, &report);
-        let all = targets.iter_mut().zip(&mut report.problems);
-        let (mut targets, reports): (Vec<_>, Vec<_>) = all
-            .filter_map(|(target, problem)| Some((target.as_mut()?, problem)))
-            .filter(|(target, problem)| {
-                let is_ready = wants_largest(target.supply.prepared)
-                    && target.supply.largest_inputs().is_some();
-                is_ready && !has_stopped && problem.verdict() == Verdict::Accepted
-            })
-            .unzip();
-        if !targets.is_empty() {
-            Target::add_builds(setup, &mut targets, checked?)?;
-        }
-        izip!(targets, reports).try_for_each(|(target, problem)| search::check(target, problem))?;
-        report
-    };
-    add_repeats(setup, problems, scope, &mut report);
-    Ok(report)
-}
-
-/// The stored and the generated cases. A problem whose programs were built gets a target.
-fn judge_cases<'a>(
-    setup: &'a Setup,
-    problems: &'a [Prepared],
-    scope: &Scope,
-    on_stored: &mut dyn FnMut(&mut Report) -> Result<()>,
-) -> Result<(Report, Vec<Option<Target<'a>>>)> {
     let mut report = Report::new(ReportKind::Check);
     let mut runs = Vec::new();
     for prepared in problems {
         let mut problem = ProblemReport::new(&prepared.problem);
-        problem.is_whole_check =
-            scope.only.is_none() && (scope.cases.is_none() || scope.insists_on_limits);
+        problem.is_whole_check = scope.is_whole();
         let warnings = prepared.source.as_ref().and_then(|source| prepared.built.warnings(source));
         problem.compiler_warnings = warnings.map(String::from);
         runs.push(ProblemRun::new(prepared, scope, &mut problem));
         report.problems.push(problem);
     }
 
-    let mut targets =
-        problems.iter().map(|prepared| Target::new(setup, prepared).ok()).collect_vec();
-    schedule::judge_planned(setup, scope, &mut runs, &mut report, "stored case")?;
-    if !has_stopped(scope, &report) {
-        if scope.cases.is_none() || scope.insists_on_limits {
+    let mut judge_stored = || {
+        judging::judge_stored(setup, scope, &runs, &mut report)?;
+        if !has_stopped(scope, &report) && (scope.cases.is_none() || scope.insists_on_limits) {
             add_repeats(setup, problems, scope, &mut report);
             on_stored(&mut report)?;
         }
-        for (target, run, problem) in izip!(&mut targets, &runs, &mut report.problems) {
-            if let Some((target, run)) = target.as_mut().zip(run.as_ref()) {
-                making::validate_stored(&target.supply, run, problem)?;
-                making::find_sources(&mut target.supply, run, scope, problem)?;
-            }
-        }
+        anyhow::Ok(())
+    };
+    let needs_other_build = |p: &&Prepared| p.programs().is_ok() && scope.wants_largest(p);
+    let wanted = problems.iter().filter(needs_other_build).collect_vec();
+    let mut other_build = None;
+    if wanted.is_empty() {
+        judge_stored()?;
+    } else {
+        let (judged, built) =
+            setup.pool.meanwhile(judge_stored, || search::build_other_profile(setup, &wanted));
+        judged?;
+        other_build = Some(built?);
     }
-    let mut runs: Vec<Option<ProblemRun>> = runs;
-    for (target, run) in targets.iter().zip(&mut runs) {
-        if let Some((target, run)) =
-            target.as_ref().zip(run.as_mut()).filter(|(t, _)| making::has_cases(&t.supply, scope))
-        {
-            run.plan(plan::generated(&target.supply), scope);
-            run.target = Some(target);
-        }
-    }
-    schedule::judge_planned(setup, scope, &mut runs, &mut report, "generated case")?;
 
-    let has_stopped = has_stopped(scope, &report);
-    for (run, problem) in runs.into_iter().zip(&mut report.problems) {
-        if let Some(run) = run.filter(|_| !has_stopped) {
-            run.conclude(problem);
-            if problem.results.is_empty() {
-                problem.add_setup_failure("cases", Failure::judge_error(run.why_no_cases(scope)));
-            }
+    for (index, run) in runs.iter().enumerate() {
+        if let Some(run) = run.as_ref().filter(|_| !has_stopped(scope, &report)) {
+            test_further(setup, scope, run, other_build.as_ref(), &mut report.problems[index])?;
         }
     }
-    Ok((report, targets))
+    add_repeats(setup, problems, scope, &mut report);
+    Ok(report)
+}
+
+impl Scope<'_> {
+    /// Whether the user may expect large inputs to be tried.
+    fn is_whole(&self) -> bool {
+        self.only.is_none() && (self.cases.is_none() || self.insists_on_limits)
+    }
+
+    fn wants_largest(&self, prepared: &Prepared) -> bool {
+        self.is_whole() && prepared.problem.tries_limits()
+    }
+}
+
+/// All that follows one problem's stored cases.
+fn test_further(
+    setup: &Setup,
+    scope: &Scope,
+    run: &ProblemRun,
+    other_build: Option<&Built>,
+    report: &mut ProblemReport,
+) -> Result<()> {
+    judging::validate_stored(setup, run, report)?;
+    if scope.only.is_some() && !run.cases.is_empty() {
+        run.conclude(scope, &[], report);
+        return Ok(());
+    }
+    let wants_largest = scope.wants_largest(run.prepared) && report.verdict() == Verdict::Accepted;
+    let request = match wants_largest {
+        true => Request { stored: &run.stored, purpose: Purpose::Largest, other_build },
+        false => Request { stored: &run.stored, purpose: Purpose::Cases, other_build: None },
+    };
+    let pipeline = match Pipeline::new(setup, run.prepared, request)? {
+        Ok(pipeline) => pipeline,
+        Err(failure) => {
+            report.add_setup_failure("generated", failure);
+            run.conclude(scope, &[], report);
+            return Ok(());
+        }
+    };
+    report_gaps(&pipeline, scope, wants_largest, report);
+    let mut generated_names = Vec::new();
+    if scope.cases.is_none() {
+        generated_names = judging::judge_generated(scope, run, &pipeline, report)?;
+    }
+    if scope.fail_fast && !report.failures().is_empty() {
+        return Ok(());
+    }
+    run.conclude(scope, &generated_names, report);
+    let sources = &pipeline.plan.sources;
+    let has_largest = sources.has_kit_generator() || sources.format.is_some();
+    if wants_largest && has_largest && report.verdict() == Verdict::Accepted {
+        search::try_largest(&pipeline, report)?;
+    }
+    Ok(())
+}
+
+fn report_gaps(
+    pipeline: &Pipeline,
+    scope: &Scope,
+    wants_largest: bool,
+    report: &mut ProblemReport,
+) {
+    let Pipeline { plan, gaps, builds } = pipeline;
+    let is_generator_named = builds.jury.generator.is_some()
+        && scope.cases.is_none()
+        && !builds.prepared.problem.overrides.has(&INPUT_FORMAT);
+    if is_generator_named
+        && let Some(lack) = gaps.no_generator.as_ref().or(gaps.no_brute_force.as_ref())
+    {
+        report.notes.push(format!("no cases were generated: {lack}"));
+    }
+    // A case that breaks the format may explain a failure.
+    report
+        .notes
+        .extend(plan.sources.format.iter().flat_map(|source| source.broken_samples.clone()));
+    match &gaps.no_format {
+        Some(why @ NoFormat::Slip(_)) => {
+            report.add_setup_failure("format", Failure::judge_error(why))
+        }
+        Some(why) if wants_largest && !plan.sources.has_kit_generator() => {
+            report.notes.push(format!("the largest inputs were not tried: {why}"))
+        }
+        Some(why) => report.notes.push(why.to_string()),
+        None => {}
+    }
 }
 
 fn has_stopped(scope: &Scope, report: &Report) -> bool {

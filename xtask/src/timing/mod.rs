@@ -7,8 +7,7 @@ pub use benchmark::{Candidate, ample_limits};
 
 use crate::console;
 use crate::files;
-use crate::helpers::{Desk, JuryPrograms};
-use crate::inputs::{Generator, Inputs, Written};
+use crate::helpers::{Desk, Generator, JuryPrograms};
 use crate::judge::Failure;
 use crate::prepare::{Prepared, Setup};
 use crate::project::{Problem, cases};
@@ -69,10 +68,9 @@ pub fn time_solution(
 /// Returns whether the desk has one now. Only a kit generator can be asked for a large input.
 fn write_large_input(desk: &mut Desk) -> Result<Result<bool, Failure>> {
     Ok(match Generator::meet(desk)? {
-        Ok(Some(kit @ Generator::Kit(_))) => match kit.write(&Recipe::Benchmark, false, desk)? {
-            Written::Failed(failure) => Err(failure),
-            written => Ok(matches!(written, Written::Input(_))),
-        },
+        Ok(Some(Generator::Kit(_))) => {
+            desk.ask_generator(&Recipe::Benchmark, false)?.into_input().map(|_| true)
+        }
         other => other.map(|_| false),
     })
 }

@@ -35,6 +35,11 @@ unsafe extern "C" {
     fn chdir(path: *const c_char) -> c_int;
 }
 
+#[link(name = "dl")]
+unsafe extern "C" {
+    fn dlsym(library: *mut c_void, name: *const c_char) -> Option<extern "C" fn(*mut u8)>;
+}
+
 /// `struct msghdr`
 #[repr(C)]
 struct Message {
@@ -90,7 +95,20 @@ extern "C" fn serve_if_asked() {
             unsetenv(name.as_ptr());
         }
     }
+    set_up_cpp_streams();
     gridwalk_serve();
+}
+
+/// Setting up `std::cin` and its locale is a fifth of a short C++ run, and is the library's work, not the
+/// program's. It is done when the first `std::ios_base::Init` is made, so this makes one and destroys it.
+fn set_up_cpp_streams() {
+    let mut object = 0;
+    for name in [c"_ZNSt8ios_base4InitC1Ev", c"_ZNSt8ios_base4InitD1Ev"] {
+        // SAFETY: the name is a C string. Each function takes only a pointer to the object, which is empty.
+        if let Some(function) = unsafe { dlsym(null_mut(), name.as_ptr()) } {
+            function(&raw mut object);
+        }
+    }
 }
 
 /// Returns once in each child. Python calls this itself, after its interpreter has started.
@@ -160,7 +178,8 @@ fn wait_for(child: c_int) -> Reply {
     }
     // SAFETY: with null pointers, the call writes nothing. It fails only if there is no other child.
     let has_left_processes = unsafe { wait4(ANY_CHILD, null_mut(), WNOHANG, null_mut()) } != -1;
-    let microseconds = |[seconds, rest]: [c_long; 2]| i64::from(seconds) * 1_000_000 + i64::from(rest);
+    let microseconds =
+        |[seconds, rest]: [c_long; 2]| i64::from(seconds) * 1_000_000 + i64::from(rest);
     Reply {
         status: status.into(),
         cpu_microseconds: microseconds(usage.user_time) + microseconds(usage.system_time),

@@ -85,7 +85,10 @@ fn as_server(program: &Program) -> Option<Program> {
         return Some(server);
     }
     // An installed program, such as `java`, does most of its starting after the point of the fork.
-    if !scratch::holds(executable) || !loads_libraries(executable) || std::env::var_os("LD_PRELOAD").is_some() {
+    if !scratch::holds(executable)
+        || !loads_libraries(executable)
+        || std::env::var_os("LD_PRELOAD").is_some()
+    {
         return None;
     }
     let mut server = program.clone().with_variable(SERVE_VARIABLE.to_str().ok()?, "1");

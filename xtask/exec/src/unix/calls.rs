@@ -25,7 +25,7 @@ macro_rules! limit_on {
 
 pub fn shell_limits() -> ShellLimits {
     let finite = |limit: libc::rlim_t| (limit != libc::RLIM_INFINITY).then_some(limit as _);
-    // A program's soft limits on the others are raised as far as the hard ones allow.
+    // For stack, files and time, only the hard limit matters, since the launcher sets the soft one.
     let on_memory = [limit_on!(libc::RLIMIT_AS), limit_on!(libc::RLIMIT_DATA)];
     ShellLimits {
         limits_address_space: on_memory.iter().any(|limit| finite(limit.rlim_cur).is_some()),

@@ -102,30 +102,39 @@ impl Format {
         })
     }
 
-    /// Whether the input is a series of tests or queries, with nothing but their number before them.
-    pub fn has_tests(&self) -> bool {
-        self.facts.tests.is_some()
-    }
-
     /// Makes the input of a recipe. A named case is taken for a random one.
     pub fn generate(&self, recipe: &Recipe, is_recorded: bool) -> Result<Generated, Rejection> {
-        self.write(recipe, is_recorded, Vec::new())
+        self.write(recipe, recipe.size(), is_recorded, Vec::new())
+    }
+
+    /// As [`Format::generate`], but no size is more than `size` above its least.
+    pub fn generate_within(&self, recipe: &Recipe, size: u64) -> Result<Generated, Rejection> {
+        self.write(recipe, size, false, Vec::new())
+    }
+
+    /// Writes these values down, in the order of reading.
+    pub(crate) fn write_script(
+        &self,
+        script: Vec<Value>,
+        is_recorded: bool,
+    ) -> Result<Generated, Rejection> {
+        self.write(&Recipe::Random(Round { seed: 0, size: 0 }), 0, is_recorded, script)
     }
 
     /// The record that gives a valid text again, as nearly as the format can write it.
     pub fn record_of(&self, text: &str) -> Result<Result<Generated, Rejection>, Breach> {
         let mut script = Vec::new();
-        self.outline.parse(text, Notes { seen: None, script: Some(&mut script) })?;
-        Ok(self.write(&Recipe::Random(Round { seed: 0, size: 0 }), true, script))
+        self.outline.parse(text, Notes { script: Some(&mut script), ..Notes::default() })?;
+        Ok(self.write_script(script, true))
     }
 
     fn write(
         &self,
         recipe: &Recipe,
+        mut size: u64,
         is_recorded: bool,
         mut script: Vec<Value>,
     ) -> Result<Generated, Rejection> {
-        let mut size = recipe.size();
         loop {
             let writer = Writer::new(self, recipe, is_recorded, size, std::mem::take(&mut script));
             let mut walk = Walk::new(&self.outline, writer, &*self.is_cancelled);
@@ -205,7 +214,7 @@ impl Format {
     }
 
     /// Whether only the samples say what a read may hold.
-    fn is_guessed(&self, id: LeafId) -> bool {
+    pub(crate) fn is_guessed(&self, id: LeafId) -> bool {
         let (Leaf { kind, bounds, words, promise, .. }, facts) =
             (&self.outline[id], &self.facts.leaves[id.0]);
         facts.is_read

@@ -112,9 +112,9 @@ fn ask_brute(setup: &Setup, problem: &Problem, input: &[u8]) -> Result<BruteAnsw
     let prepared = setup.prepare(vec![problem.clone()], &needs)?.remove(0);
     let jury = prepared.jury.as_ref().map_err(|failure| anyhow::anyhow!("{}", failure.message))?;
     let mut desk = Desk::new(jury, &setup.pool)?;
-    desk.set_input(input)?;
-    Ok(BruteAnswer::Lacking(match desk.ask_brute()? {
-        Response::Done(()) => return Ok(BruteAnswer::Given(desk.answer.contents()?)),
+    desk.input.overwrite(input)?;
+    Ok(BruteAnswer::Lacking(match desk.ask_brute(jury.rules.helper_limits)? {
+        Response::Done(_) => return Ok(BruteAnswer::Given(desk.answer.contents()?)),
         Response::Declined => "the brute force declined the input".into(),
         Response::Unwritten => helpers::lacking(Role::Brute, jury.brute.as_ref()),
         Response::Failed(failure) | Response::TimedOut(failure) => {

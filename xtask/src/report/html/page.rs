@@ -82,8 +82,10 @@ impl Page {
 fn headline(report: &Report) -> String {
     let all = count(report.problems.len(), "problem");
     let failed = report.problems.iter().filter(|p| p.verdict() != Verdict::Accepted).count();
+    let unsure = report.problems.iter().filter(|problem| problem.is_unsure()).count();
     match (failed, report.kind) {
         _ if report.problems.is_empty() => "nothing was run".into(),
+        (0, _) if unsure > 0 => format!("{unsure} of {all} unsure"),
         (0, ReportKind::Check) => format!("{all} passed"),
         (0, ReportKind::Stress { .. }) => format!("no failure in {all}"),
         (0, ReportKind::Bench) => all,
@@ -98,6 +100,9 @@ impl ProblemView {
         if let (Some(search), ReportKind::Stress { seed }) = (&problem.search, report.kind) {
             remarks.splice(..0, describe_search(search, seed));
         }
+
+        remarks
+            .splice(..0, problem.standing_doubts().iter().map(|doubt| printable(&doubt.message)));
 
         let in_full = failures_in_full(problem, room);
         if let more @ 1.. = problem.failures().len() - in_full.len() {
@@ -154,8 +159,8 @@ fn describe_search(search: &Search, seed: u64) -> Vec<String> {
         let (number, size) = (count(inputs.count, "input"), count(inputs.most_tokens, "token"));
         remarks.push(format!("{what} {number} of up to {size}"));
     }
-    if search.were_all_alike {
-        remarks.push("every input was the same; does the generator use its seed?".into());
+    if search.has_tried_all {
+        remarks.push("those are all the inputs that the format allows".into());
     }
     remarks.extend(search.shrinking.as_ref().map(|shrinking| match shrinking {
         Shrinking::Finished { attempts } => format!("shrunk in {}", count(*attempts, "attempt")),

@@ -29,6 +29,9 @@ impl Badge {
 
     /// Only a run that held outputs to their answers can say AC.
     pub fn of_problem(problem: &ProblemReport, kind: ReportKind) -> Self {
+        if problem.is_unsure() {
+            return Self { text: problem.label(), tone: "doubtful" };
+        }
         let has_compared = problem.search.as_ref().is_some_and(|search| search.compared.count > 0);
         let text = match (problem.verdict(), kind) {
             (Verdict::Accepted, ReportKind::Bench) if problem.timings.is_empty() => "not timed",

@@ -10,11 +10,12 @@ pub use search::print_search;
 pub use summary::{print_stored_pass, print_summary};
 pub use timing::print_timing;
 
-use super::{CaseResult, ProblemReport};
+use super::{CaseResult, ProblemReport, UNSURE};
 use crate::console::{self, BAD, DOUBTFUL, GOOD};
 use crate::judge::Verdict;
 use crate::text::{one_line, shell_command, short_path};
 use anstyle::Style;
+use itertools::Itertools;
 use std::fmt::Display;
 
 pub fn style_of(verdict: Verdict) -> Style {
@@ -34,6 +35,20 @@ pub fn print_notes(problem: &ProblemReport) {
         .remarks()
         .iter()
         .for_each(|note| console::say(format!("note: {}: {note}", problem.name)));
+}
+
+/// The last line of a problem that has neither passed nor failed.
+pub fn print_doubts(problem: &ProblemReport) {
+    let doubts = problem.standing_doubts();
+    for doubt in doubts {
+        if let Some(texts) = &doubt.texts {
+            console::say(search::counterexample(texts, doubt.input_file.as_deref()).trim_end());
+        }
+    }
+    if !doubts.is_empty() {
+        let reasons = doubts.iter().map(|doubt| one_line(&doubt.message)).join("; and ");
+        console::say_marked("", DOUBTFUL, UNSURE, format!(" {}: {reasons}", problem.name));
+    }
 }
 
 /// A titled text. It starts at the margin, to be pasted.

@@ -1,6 +1,6 @@
 //! What `stress` prints for one problem.
 
-use super::{advice, print_notes, say_verdict, section};
+use super::{advice, print_doubts, print_notes, say_verdict, section};
 use crate::console::{self, GOOD};
 use crate::judge::Excerpt;
 use crate::report::{
@@ -8,6 +8,7 @@ use crate::report::{
 };
 use crate::text::{count, one_line, rate, shell_command, short_path};
 use itertools::Itertools;
+use std::path::Path;
 
 /// There is no `seed` for an input from a file.
 pub fn print_search(problem: &ProblemReport, seed: Option<u64>) {
@@ -20,11 +21,12 @@ pub fn print_search(problem: &ProblemReport, seed: Option<u64>) {
         print_failure(&problem.name, result, texts);
     }
     print_notes(problem);
+    print_doubts(problem);
 }
 
 fn print_summary(problem: &ProblemReport, search: &Search, seed: Option<u64>) {
     let (name, has_failed) = (&problem.name, !problem.results.is_empty());
-    if has_failed && search.rounds > 0 {
+    if has_failed && problem.results[0].stage.is_some() {
         let shrinking = match &search.shrinking {
             Some(Shrinking::Finished { attempts }) => {
                 format!("; shrunk in {}", count(*attempts, "attempt"))
@@ -34,16 +36,19 @@ fn print_summary(problem: &ProblemReport, search: &Search, seed: Option<u64>) {
             None => String::new(),
         };
         let stage =
-            problem.results[0].stage.map(|stage| format!(", in the stage `{}`", stage.name()));
+            problem.results[0].stage.as_ref().map(|stage| format!(", in the stage `{stage}`"));
         let which = seed.map(|seed| {
             format!("Run {} of seed {seed} failed{}", search.rounds, stage.unwrap_or_default())
         });
         console::say(which.unwrap_or("The input failed".into()) + &shrinking);
-    } else if search.runs > 0 {
+    } else if search.runs > 0 && !has_failed {
         let runs =
             seed.map(|seed| format!(": {} (seed {seed})", rate(search.runs, search.elapsed)));
         let after = format!(" in {name}{}", runs.unwrap_or_default());
-        console::say_marked("", GOOD, "No failure", after);
+        match problem.is_unsure() {
+            true => console::say(format!("No sure failure{after}")),
+            false => console::say_marked("", GOOD, "No failure", after),
+        }
     }
     if !has_failed {
         let sizes = |inputs: &InputSizes| {
@@ -64,6 +69,9 @@ fn print_summary(problem: &ProblemReport, search: &Search, seed: Option<u64>) {
                 sizes(&search.uncompared)
             ));
         }
+        if search.has_tried_all {
+            console::say("  those are all the inputs that the format allows");
+        }
         if let Some(Slowest { cpu, description, file: Some(file) }) = &search.slowest {
             let (time, limit) = (cpu.as_millis(), problem.limits.cpu.as_millis());
             let sizes =
@@ -80,23 +88,8 @@ fn print_failure(name: &str, result: &CaseResult, texts: Option<&Counterexample>
     let outcome = &result.outcome;
     say_verdict(outcome.verdict(), name, outcome.failure.as_ref().map_or("", |f| &f.message));
     advice(result).into_iter().for_each(console::say);
-    let mut details = String::new();
-    if let Some(texts) = texts {
-        let saved = if texts.is_saved { "saved as " } else { "" };
-        let file =
-            result.input_file.as_deref().map(|path| format!(" ({saved}{})", short_path(path)));
-        details += &section(
-            &format!("input{}", file.unwrap_or_default()),
-            Excerpt::of_bytes(&texts.input),
-        );
-        details.extend(in_short(&texts.input).map(|words| section("input in short", words)));
-        if let Some(expected) = &texts.expected {
-            details += &section("expected", Excerpt::of_bytes(expected));
-        }
-        if texts.expected.is_some() || !texts.output.is_empty() {
-            details += &section("output", Excerpt::of_bytes(&texts.output));
-        }
-    }
+    let mut details =
+        texts.map(|texts| counterexample(texts, result.input_file.as_deref())).unwrap_or_default();
     let others =
         outcome.evidence.parts().filter(|(name, _)| ["conversation", "stderr"].contains(name));
     details.extend(others.map(|(name, text)| section(name, text)));
@@ -111,6 +104,21 @@ fn print_failure(name: &str, result: &CaseResult, texts: Option<&Counterexample>
              does it depend on the order of a HashMap or a HashSet?",
         );
     }
+}
+
+/// A failing input, and its outputs.
+pub fn counterexample(texts: &Counterexample, file: Option<&Path>) -> String {
+    let saved = if texts.is_saved { "saved as " } else { "" };
+    let file = file.map(|path| format!(" ({saved}{})", short_path(path))).unwrap_or_default();
+    let mut details = section(&format!("input{file}"), Excerpt::of_bytes(&texts.input));
+    details.extend(in_short(&texts.input).map(|words| section("input in short", words)));
+    if let Some(expected) = &texts.expected {
+        details += &section("expected", Excerpt::of_bytes(expected));
+    }
+    if texts.expected.is_some() || !texts.output.is_empty() {
+        details += &section("output", Excerpt::of_bytes(&texts.output));
+    }
+    details
 }
 
 /// A long input that repeats a few values, as in "200000, then 200000 times 7".

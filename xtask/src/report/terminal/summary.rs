@@ -1,6 +1,6 @@
 //! How `check` ends: a sentence for one problem or a table for several, and then the notes.
 
-use super::{print_notes, style_of};
+use super::{print_doubts, print_notes, style_of};
 use crate::console;
 use crate::report::{ProblemReport, Report};
 use crate::text::{count, mebibytes, one_line};
@@ -22,6 +22,8 @@ pub fn print_summary(report: &Report) {
             console::say("No problem is selected, so there is nothing to check.")
         }
         [] => {}
+        // Its line comes last, after the notes.
+        [problem] if problem.is_unsure() => {}
         [problem] => print_sentence(problem),
         problems => print_table(problems),
     }
@@ -29,18 +31,19 @@ pub fn print_summary(report: &Report) {
     if !report.not_started.is_empty() {
         console::say(format!("not started: {}", report.not_started.join(", ")));
     }
+    report.problems.iter().for_each(print_doubts);
 }
 
 fn print_sentence(problem: &ProblemReport) {
     let (passed, all) = problem.case_counts();
     let has_passed = problem.failures().is_empty();
-    let uncompared = problem.results.iter().filter(|result| result.outcome.is_uncompared).count();
+    let uncompared = problem.results.iter().filter(|result| result.outcome.has_only_run()).count();
     let cases = match all {
         0 => "no case was judged".into(),
         _ if problem.is_uncompared() => {
             format!("ran {}, but no output was compared", count(all, "case"))
         }
-        _ if passed == all && uncompared > 0 => {
+        _ if passed == all && (1..all).contains(&uncompared) => {
             format!("passed {}, and ran {uncompared} more", count(all - uncompared, "case"))
         }
         _ if passed == all => format!("passed {}", count(all, "case")),
@@ -73,7 +76,7 @@ fn print_table(problems: &[ProblemReport]) {
         let extras = extras(problem).map(|extra| format!("  {extra}")).join("");
         console::say_marked(
             format!("{:width$}  {:>9}  ", problem.name, problem.cases()),
-            style_of(problem.verdict()),
+            if problem.is_unsure() { console::DOUBTFUL } else { style_of(problem.verdict()) },
             format!("{:7}", problem.label()),
             format!("  {slowest:>6} ms  {memory:>10}{extras}"),
         );

@@ -3,7 +3,7 @@
 //! Stages take turns by count, so one seed gives one search. Against the clock, a stage also sits out
 //! while it has had more than its share of the time: more rounds then go where they are cheap.
 
-use crate::report::Stage;
+use super::stages::Stage;
 use std::time::Duration;
 
 /// A failure that shows on a small input is best found on one, so this many rounds come before any large one.
@@ -14,9 +14,9 @@ const GRACE: Duration = Duration::from_millis(100);
 /// A stage, how many rounds it gets in each turn, and the most that it gets of the time, in percent.
 pub type Share = (Stage, u64, u32);
 
-pub struct Turns {
+pub struct Scheduler {
     lanes: Vec<Lane>,
-    /// Whose turn it is, and how many rounds it has had in that.
+    /// The lane whose turn it is, and how many rounds it has had in this turn.
     current: usize,
     had: u64,
     dealt: u64,
@@ -33,14 +33,14 @@ struct Lane {
     playing: u32,
 }
 
-/// A round's number in the search, and in its stage. Both count from 0.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// How many rounds were dealt before this one, in all and in its stage.
+#[derive(Clone, Copy)]
 pub struct Turn {
-    pub round: u64,
+    pub dealt: u64,
     pub in_stage: u64,
 }
 
-impl Turns {
+impl Scheduler {
     pub fn new(shares: &[Share], heeds_time: bool) -> Self {
         let lanes = shares
             .iter()
@@ -49,8 +49,8 @@ impl Turns {
         Self { lanes, current: 0, had: 0, dealt: 0, heeds_time, has_sat_out: false }
     }
 
-    /// The next round. `trial` gives a stage's trial of some number, or `None` if the stage has ended.
-    pub fn deal<T>(&mut self, trial: impl Fn(Stage, u64) -> Option<T>) -> Option<(Turn, T)> {
+    /// The next round. `spec` gives a stage's input of some number, or `None` if the stage has ended.
+    pub fn deal<T>(&mut self, spec: impl Fn(Stage, u64) -> Option<T>) -> Option<(Turn, T)> {
         let (total, mut passed) = (self.lanes.iter().map(|lane| lane.used).sum::<Duration>(), 0);
         let all_playing = self.lanes.iter().map(|lane| lane.playing).sum::<u32>();
         loop {
@@ -67,15 +67,30 @@ impl Turns {
             if self.had == *rounds || may_wait && (is_early || sits_out) {
                 self.has_sat_out |= sits_out;
                 (self.current, self.had, passed) = (self.current + 1, 0, passed + 1);
-            } else if let Some(trial) = trial(*stage, *dealt) {
-                let turn = Turn { round: self.dealt, in_stage: *dealt };
+            } else if let Some(spec) = spec(*stage, *dealt) {
+                let turn = Turn { dealt: self.dealt, in_stage: *dealt };
                 (*dealt, self.dealt, self.had) = (*dealt + 1, self.dealt + 1, self.had + 1);
                 *playing += 1;
-                return Some((turn, trial));
+                return Some((turn, spec));
             } else {
                 self.lanes.remove(self.current);
                 self.had = 0;
             }
+        }
+    }
+
+    pub fn has_dealt(&self) -> bool {
+        self.dealt > 0
+    }
+
+    /// The stage gets no more rounds. The others keep their order.
+    pub fn end(&mut self, stage: Stage) {
+        let Some(index) = self.lanes.iter().position(|lane| lane.share.0 == stage) else { return };
+        self.lanes.remove(index);
+        if index < self.current {
+            self.current -= 1;
+        } else if index == self.current {
+            self.had = 0;
         }
     }
 
@@ -96,14 +111,15 @@ mod tests {
 
     /// The first letters of the stages of some rounds. Two cases are stored, and a large round takes a second.
     fn play(shares: &[Share], heeds_time: bool, rounds: usize) -> (String, bool) {
-        let mut turns = Turns::new(shares, heeds_time);
+        let mut scheduler = Scheduler::new(shares, heeds_time);
         let play = || {
-            let (_, stage) = turns
+            let (_, stage) = scheduler
                 .deal(|stage, number| (stage != Stage::Stored || number < 2).then_some(stage))?;
-            turns.charge(stage, Duration::from_millis(if stage.is_large() { 1000 } else { 100 }));
+            scheduler
+                .charge(stage, Duration::from_millis(if stage.is_large() { 1000 } else { 100 }));
             Some(if stage == Stage::Small { '.' } else { stage.name().chars().next()? })
         };
-        (std::iter::from_fn(play).take(rounds).collect(), turns.has_sat_out)
+        (std::iter::from_fn(play).take(rounds).collect(), scheduler.has_sat_out)
     }
 
     #[test]
@@ -115,11 +131,11 @@ mod tests {
 
     #[test]
     fn a_second_worker_stays_out_of_a_large_stage_while_the_first_is_in_it() {
-        let mut turns = Turns::new(&SHARES[1..], true);
+        let mut scheduler = Scheduler::new(&SHARES[1..], true);
         let dealt = std::iter::from_fn(|| {
-            let (_, stage) = turns.deal(|stage, _| Some(stage))?;
+            let (_, stage) = scheduler.deal(|stage, _| Some(stage))?;
             if !stage.is_large() {
-                turns.charge(stage, Duration::ZERO);
+                scheduler.charge(stage, Duration::ZERO);
             }
             Some(stage)
         });

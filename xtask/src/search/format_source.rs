@@ -1,16 +1,12 @@
-//! Inputs from a problem's format, which is read from its format file or from its solution.
+//! Finding a problem's format, which is read from its format file or from its solution.
 
-use super::{Input, Inputs, Rejection, Written};
 use crate::crates::{Packages, libraries_of};
 use crate::files;
-use crate::helpers::Desk;
-use crate::prepare::Setup;
+use crate::prepare::{Prepared, Setup};
 use crate::project::cases::CaseSet;
-use crate::project::{CargoTarget, Problem};
-use crate::report::Origin;
+use crate::project::{CargoTarget, Problem, ProgramSource};
 use crate::text::{one_line, short_path};
 use anyhow::Result;
-use gridwalk_engine::{Recipe, Shape};
 use gridwalk_format::{Breach, DoubtfulAlphabet, Format, MOST_SIZES, Misfit, Outline};
 use gridwalk_reads::Solution;
 use itertools::Itertools;
@@ -22,10 +18,12 @@ const MOST_STUDIED: u64 = 64 << 20;
 /// Further cases that break the format are only named.
 const MOST_EXPLAINED: usize = 5;
 
-pub struct FormatInputs {
+pub struct FormatSource {
     pub format: Format,
     /// The solution whose reads it was taken from, unless it is from a file.
     pub read_from: Option<CargoTarget>,
+    /// A sentence for each stored case that breaks it.
+    pub broken_samples: Vec<String>,
 }
 
 /// Why a problem has no format.
@@ -42,21 +40,30 @@ impl fmt::Display for NoFormat {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::Slip(why) | Self::Unread(why, _) => f.write_str(&one_line(why)),
-            Self::Misfit(lines) => f.write_str(&lines.iter().map(one_line).join("\n")),
+            Self::Misfit(lines) => f.write_str(&lines.join("\n")),
         }
     }
 }
 
-impl FormatInputs {
-    /// The reads are those of `src/main.rs`, or else of `alternative`. `also` is a named text that is
+impl FormatSource {
+    /// Whether it is a format file that all the stored cases keep to, so that it says what is valid.
+    pub fn is_trusted_file(&self) -> bool {
+        self.read_from.is_none() && self.broken_samples.is_empty()
+    }
+
+    /// The reads are those of `src/main.rs`, or else of the solution that is judged. `also` is a named text that is
     /// studied beside the stored cases.
     pub fn find(
         setup: &Setup,
-        problem: &Problem,
-        alternative: Option<&CargoTarget>,
+        prepared: &Prepared,
         stored: &CaseSet,
         also: Option<(&str, &str)>,
     ) -> Result<Self, NoFormat> {
+        let problem = &prepared.problem;
+        let alternative = match &prepared.made_from {
+            Some(ProgramSource::Target(target)) => Some(target),
+            _ => None,
+        };
         let (outline, read_from) = match problem.format_file() {
             Some(path) => {
                 let text = files::read_text(&path)
@@ -73,13 +80,26 @@ impl FormatInputs {
             }
         };
         let mut samples = samples(stored);
+        let stored_count = samples.len();
         samples.extend(also.map(|(name, text)| (name.into(), text.into())));
-        match outline.study(&samples.iter().map(|(_, text)| text.as_str()).collect_vec()) {
+        let texts = samples.iter().map(|(_, text)| text.as_str()).collect_vec();
+        let (mut studied, mut broken_samples) = (outline.clone().study(&texts), Vec::new());
+        // A format file may be narrower than the statement on purpose. A file that is to be shrunk must keep to it.
+        if let Err(Misfit::Samples(breaches)) = &studied
+            && read_from.is_none()
+            && breaches.iter().all(|(index, _)| *index < stored_count)
+            && let Ok(format) = outline.study_loosely(&texts)
+        {
+            broken_samples = explain(breaches, &samples);
+            studied = Ok(format);
+        }
+        match studied {
             Ok(format) => {
                 let cancel = setup.pool.cancel.clone();
-                Ok(Self { format: format.cancelled_by(move || cancel.is_cancelled()), read_from })
+                let format = format.cancelled_by(move || cancel.is_cancelled());
+                Ok(Self { format, read_from, broken_samples })
             }
-            Err(Misfit::Samples(breaches)) => Err(misfit(&breaches, &samples)),
+            Err(Misfit::Samples(breaches)) => Err(NoFormat::Misfit(explain(&breaches, &samples))),
             Err(Misfit::Alphabet(DoubtfulAlphabet { place, message })) => {
                 Err(NoFormat::Slip(format!("{place}: {message}")))
             }
@@ -94,7 +114,7 @@ impl FormatInputs {
 }
 
 /// Each breach has the index of its sample.
-fn misfit(breaches: &[(usize, Breach)], samples: &[(String, String)]) -> NoFormat {
+fn explain(breaches: &[(usize, Breach)], samples: &[(String, String)]) -> Vec<String> {
     let (explained, others) = breaches.split_at(breaches.len().min(MOST_EXPLAINED));
     let name = |index: &usize| &samples[*index].0;
     let explain = |(index, breach): &(_, _)| format!("{} breaks the format: {breach}", name(index));
@@ -103,7 +123,7 @@ fn misfit(breaches: &[(usize, Breach)], samples: &[(String, String)]) -> NoForma
         let names = others.iter().map(|(index, _)| name(index)).join(", ");
         lines.push(format!("it is also broken by {names}"));
     }
-    NoFormat::Misfit(lines)
+    lines.iter().map(one_line).collect()
 }
 
 fn unread(why: impl Into<String>) -> NoFormat {
@@ -154,36 +174,4 @@ fn samples(stored: &CaseSet) -> Vec<(String, String)> {
         total <= MOST_STUDIED
     });
     affordable.filter_map(|path| Some((stored.show(path), files::read_text(path).ok()?))).collect()
-}
-
-impl Inputs for FormatInputs {
-    fn write(&self, recipe: &Recipe, is_recorded: bool, desk: &mut Desk) -> Result<Written> {
-        Ok(match self.format.generate(recipe, is_recorded) {
-            Ok(made) => {
-                desk.set_input(&made.text)?;
-                Written::Input(Input {
-                    origin: Origin::Derived,
-                    answer: None,
-                    record: made.record,
-                    sizes: made.sizes,
-                    has_guesses: made.has_guesses,
-                    has_many_rounds: made.has_many_rounds,
-                    has_many_tests: made.has_many_tests,
-                })
-            }
-            Err(rejection) => Written::Rejected(Rejection {
-                by: rejection.place.to_string(),
-                why: rejection.message,
-                is_final: rejection.is_final,
-            }),
-        })
-    }
-
-    fn has_records(&self) -> bool {
-        true
-    }
-
-    fn shapes(&self, among: &'static [Shape]) -> Vec<&'static Shape> {
-        self.format.shapes(among)
-    }
 }

@@ -1,0 +1,157 @@
+//! Short inputs are run by forks, and that changes no verdict.
+
+use crate::support::*;
+use itertools::Itertools;
+
+const STRESS: &str = "stress --stages small --jobs 1 --seed 1 --runs 40 --shrink-seconds 500";
+
+/// All 40 inputs are tried in order, and the answer to each is its number.
+fn folder() -> TestWorkspace {
+    let folder =
+        TestWorkspace::plain_folder("n: u8 in 1..=40\nrest: [u8 in 7..=7; 2]", "1\n7 7\n", "1\n");
+    folder.script("first", "read n; echo $n");
+    folder
+}
+
+/// Each reads only its first number, has state that is set up before `main`, and logs its parent's name.
+fn programs(log: &str) -> [(&'static str, &'static str, String); 4] {
+    let c = format!(
+        "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>
+        static int runs; static int own_id;
+        __attribute__((constructor)) static void start(void) {{ runs++; own_id = getpid(); }}
+        int main(void) {{ int n; scanf(\"%d\", &n); printf(\"%d\\n\", own_id == getpid() ? n * runs++ : 0);
+            fprintf(fopen({log:?}, \"a\"), \"%d\\n\", getppid()); }}"
+    );
+    let cpp = format!(
+        "#include <fstream>\n#include <iostream>\n#include <unistd.h>
+        int n = (std::ios::sync_with_stdio(false), std::cin >> n, n), runs;
+        int main() {{ std::cout << n + runs++ << '\\n'; std::ofstream({log:?}, std::ios::app) << getppid() << '\\n'; }}"
+    );
+    let rust = format!(
+        "use std::io::Write; use std::sync::atomic::*; static RUNS: AtomicU8 = AtomicU8::new(0);
+        fn main() {{ let n: u8 = std::io::stdin().lines().next().unwrap().unwrap().parse().unwrap();
+            println!(\"{{}}\", n + RUNS.fetch_add(1, Ordering::Relaxed));
+            let mut log = std::fs::File::options().append(true).open({log:?}).unwrap();
+            writeln!(log, \"{{}}\", std::os::unix::process::parent_id()).unwrap(); }}"
+    );
+    let python = format!(
+        "import math, os, sys, threading\nmath.runs = getattr(math, 'runs', 0) + 1\n\
+         out = open(1, 'w')\nprint(os.getppid(), file=open({log:?}, 'a'))\n\
+         if __name__ == '__main__': threading.Timer(0.001, lambda: print(int(input()) * math.runs, file=out)).start()\n"
+    );
+    [("gcc", "a.c", c), ("g++", "a.cpp", cpp), ("rustc", "a.rs", rust), ("python3", "a.py", python)]
+}
+
+#[test]
+fn each_language_is_served_and_nothing_carries_over() {
+    let folder = folder();
+    for (tool, file, source) in programs(&folder.path("log").display().to_string()) {
+        if !has(tool) {
+            continue;
+        }
+        folder.write(file, source);
+        for roles in
+            [format!("--program {file} --brute first"), format!("--program first --brute {file}")]
+        {
+            assert_eq!(folder.write("log", "").json(&format!("{STRESS} {roles}"), 0)["runs"], 40);
+            // The first runs are started by a launcher, and the others by a server.
+            let log = folder.read("log");
+            assert!(log.lines().next() != log.lines().nth(5), "{file}: {log}");
+            let longest_life = log.lines().counts().into_values().max();
+            assert!(longest_life > Some(9), "{file}: {log}");
+        }
+    }
+}
+
+#[test]
+fn each_fork_of_python_has_random_numbers_of_its_own() {
+    needs!("python3");
+    let folder = folder();
+    let log = folder.path("log").display().to_string();
+    folder.write(
+        "a.py",
+        format!("import random\nprint(input())\nprint(random.random(), file=open({log:?}, 'a'))"),
+    );
+    folder.run(&format!("{STRESS} --program a.py")).success();
+    assert!(folder.read("log").lines().all_unique());
+}
+
+/// A program that obeys `script` on the input 30, and is right on all others.
+fn misbehaving(folder: &TestWorkspace, script: &str) {
+    let scripted =
+        std::fs::read_to_string(repository().join("tests/fixtures/scripted.rs")).unwrap();
+    let reads = format!(
+        "io::stdin().read_line(&mut line).unwrap(); \
+         line = if line.trim() == \"30\" {{ {script:?}.into() }} else {{ format!(\"say {{line}}\") }};"
+    );
+    folder
+        .write("a.rs", scripted.replacen("io::stdin().read_line(&mut line).unwrap();", &reads, 1));
+}
+
+fn is_running(folder: &TestWorkspace, file: &str) -> bool {
+    std::path::Path::new("/proc").join(folder.read(file)).exists()
+}
+
+#[test]
+fn a_program_that_misbehaves_gets_the_verdict_of_a_fresh_process() {
+    let folder = folder();
+    folder.write("cases/30.in", "30\n7 7\n").write("cases/30.ans", "30\n");
+    let child = folder.path("child").display().to_string();
+    let limits = "--program a.rs --time-limit-ms 1000 --memory-limit-mib 64 --output-limit-mib 1";
+    for (script, verdict) in [
+        ("spin", "TLE"),
+        ("flood", "OLE"),
+        ("fill 200; say 30", "MLE"),
+        ("abort", "RE"),
+        ("litter; say 31", "WA"),
+        (&format!("setsid sign {child}, sleep; await {child}; say 30"), "AC"),
+    ] {
+        misbehaving(&folder, script);
+        let status = (verdict != "AC").into();
+        assert_eq!(
+            folder.json(&format!("check --only 30 {limits}"), status)["results"][0]["verdict"],
+            verdict
+        );
+        folder.write("child", "");
+        let report = folder.json(&format!("{STRESS} {limits} --brute first"), status);
+        assert_eq!(report["failure"]["verdict"].as_str().unwrap_or("AC"), verdict, "{script}");
+    }
+    assert!(!is_running(&folder, "child"));
+}
+
+#[test]
+fn no_server_or_fork_outlives_a_runner_that_is_killed() {
+    let folder = folder();
+    let [fork, server] = ["fork", "server"].map(|name| folder.path(name).display().to_string());
+    let source = format!(
+        "fn main() {{
+            let n = std::io::stdin().lines().next().unwrap().unwrap();
+            if n != \"30\" {{ return println!(\"{{n}}\"); }}
+            std::fs::write({server:?}, std::os::unix::process::parent_id().to_string()).unwrap();
+            std::fs::write({fork:?}, std::process::id().to_string()).unwrap();
+            std::thread::sleep(std::time::Duration::from_secs(60));
+        }}"
+    );
+    folder.write("a.rs", source).write("fork", "");
+    let runner =
+        folder.start(&format!("{STRESS} --program a.rs --brute first --time-limit-ms 50000"));
+    wait_until(|| !folder.read("fork").is_empty());
+    runner.signal("KILL");
+    wait_until(|| !is_running(&folder, "fork") && !is_running(&folder, "server"));
+}
+
+#[test]
+fn a_failure_that_only_a_fork_has_does_not_stand() {
+    let folder = folder();
+    // Only a fork has a parent that is the same program.
+    let source = "fn main() {
+        let n = std::io::stdin().lines().next().unwrap().unwrap();
+        let parent = format!(\"/proc/{}/exe\", std::os::unix::process::parent_id());
+        assert!(std::fs::read_link(parent).unwrap() != std::env::current_exe().unwrap());
+        println!(\"{n}\");
+    }";
+    assert_eq!(
+        folder.write("a.rs", source).json(&format!("{STRESS} --program a.rs --brute first"), 0)["runs"],
+        40
+    );
+}

@@ -1,0 +1,67 @@
+//! Formats that are a series of tests, and taking such an input apart.
+
+use crate::facts::Sized;
+use crate::parse::Notes;
+use crate::*;
+
+/// What statements and solutions call a number of tests, and a number of queries.
+const NAMES_OF_TESTS: [&str; 5] = ["t", "tt", "tc", "ntests", "ncases"];
+const NAMES_OF_QUERIES: [&str; 4] = ["q", "qq", "ops", "operations"];
+
+impl Format {
+    /// Whether the input is a series of tests or queries, with nothing but their number before them.
+    pub fn has_tests(&self) -> bool {
+        self.facts.tests.is_some()
+    }
+
+    /// Whether those look like tests that each stand alone, and not like queries or the items of a list.
+    /// Only the name of their number can tell, or else that each has a size of its own.
+    pub fn has_separate_tests(&self) -> bool {
+        let Some(tests) = self.facts.tests else { return false };
+        let name = match self.facts.sizes[tests].of {
+            Sized::Leaf(count) => self.outline[count].name.to_lowercase(),
+            Sized::Rounds(_) => String::new(),
+        };
+        if NAMES_OF_QUERIES.contains(&name.as_str()) || name.contains("quer") {
+            return false;
+        }
+        let is_named_so = NAMES_OF_TESTS.contains(&name.as_str())
+            || name.contains("test")
+            || name.contains("case");
+        let is_own_count = |size: &facts::Size| match size.of {
+            Sized::Leaf(leaf) => {
+                size.depth > 0 && matches!(self.outline[leaf].kind, Kind::Integer(_))
+            }
+            Sized::Rounds(_) => false,
+        };
+        is_named_so
+            || name.len() <= 1
+                && !name.starts_with(['n', 'm', 'k'])
+                && self.facts.sizes.iter().any(is_own_count)
+    }
+
+    /// Each test of an input, as an input of its own. There are none if the text does not fit the format.
+    pub fn tests_alone(&self, text: &str) -> Vec<String> {
+        let series = self.outline.body.iter().find_map(|step| match &step.action {
+            Action::Loop { id, head, body } if has_reads(body) => Some((*id, head)),
+            _ => None,
+        });
+        let Some((id, head)) = series.filter(|_| self.has_tests()) else { return Vec::new() };
+        let mut starts = Vec::new();
+        let notes = Notes { rounds: Some((id, &mut starts)), ..Notes::default() };
+        if self.outline.parse(text, notes).is_err() {
+            return Vec::new();
+        }
+        starts.push(text.trim_end().len());
+        let mut rounds =
+            Vec::from_iter(starts.windows(2).filter_map(|ends| text.get(ends[0]..ends[1])));
+        let is_counted = matches!(head, Head::For(..));
+        let has_terminator = !is_counted && !self.facts.repeats[id.0].enders.is_empty();
+        let terminator = if has_terminator { rounds.pop().unwrap_or("") } else { "" };
+        let alone = |round: &str| match is_counted {
+            true => format!("1{round}\n"),
+            false => format!("{}{terminator}\n", round.trim_start()),
+        };
+        rounds.into_iter().map(alone).collect()
+    }
+}

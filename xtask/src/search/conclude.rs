@@ -1,0 +1,122 @@
+//! From the facts about one input to what they mean. This is a pure function, and `tests.rs` has its table.
+
+use super::brute_budget::BruteDuty;
+use super::facts::{Charge, Facts, Ruling};
+use super::input::{Assumptions, Rejection, Rejector};
+use super::programs::{BruteRun, Validity};
+use crate::judge::{Failure, Outcome, Panic, Verdict};
+use crate::report::DoubtKind;
+
+const OVERFLOW_HINT: &str = "at the judge this arithmetic would wrap around, and give a wrong number. \
+                             Use a wider type, or a `wrapping_` method if that is meant";
+
+#[derive(Clone)]
+pub enum Conclusion {
+    /// An oracle has accepted the output.
+    Right,
+    /// The solution broke no limit, but nothing could say whether its output is right.
+    Survived,
+    Invalid(Rejection),
+    /// The solution is wrong on a valid input, or with JE a helper is at fault.
+    Failed(Box<Finding>),
+    /// The solution failed, but the judge may never give such an input.
+    Unsure(Box<Finding>, DoubtKind),
+}
+
+#[derive(Clone)]
+pub struct Finding {
+    pub outcome: Outcome,
+    /// `None` if a helper is at fault.
+    pub charge: Option<Charge>,
+}
+
+impl Conclusion {
+    pub fn finding(&self) -> Option<&Finding> {
+        match self {
+            Self::Failed(finding) | Self::Unsure(finding, _) => Some(finding),
+            _ => None,
+        }
+    }
+
+    fn of_broken_helper(failure: Failure) -> Self {
+        Self::Failed(Finding { outcome: failure.into(), charge: None }.into())
+    }
+}
+
+pub fn conclude(facts: &Facts) -> Conclusion {
+    let charge = facts.charge();
+    match &facts.validity {
+        Validity::Invalid(rejection) => return Conclusion::Invalid(rejection.clone()),
+        Validity::Broken(failure) => return Conclusion::of_broken_helper(failure.clone()),
+        Validity::TooSlow(failure) if charge.is_some() => {
+            return Conclusion::of_broken_helper(failure.clone());
+        }
+        _ => {}
+    }
+    let Some((charge, outcome)) = charge else {
+        return match (
+            fault_of_brute_force(&facts.brute, facts.brute_duty, facts.assumptions),
+            &facts.ruling,
+        ) {
+            (Some(failure), _) => Conclusion::of_broken_helper(failure.clone()),
+            (None, Ruling::Right) => Conclusion::Right,
+            (None, _) => Conclusion::Survived,
+        };
+    };
+
+    let mut outcome = outcome.clone();
+    let mut hints = Vec::new();
+    if let Some(objection) = &facts.checkers_objection {
+        // Where the checker accepts no answer, its rejection of the solution's means nothing.
+        if charge == Charge::Ruling {
+            let why = format!("it does not accept the brute force's own answer: {objection}");
+            return Conclusion::Invalid(Rejection { by: Rejector::Checker, why });
+        }
+        hints.push(format!(
+            "the brute force's answer to this input fails too, so it may have no answer: {objection}"
+        ));
+    }
+    let panic = Panic::find(&outcome.evidence.stderr.to_string());
+    if charge == Charge::CheckedRun && panic.is_some_and(|panic| panic.is_overflow()) {
+        hints.push(OVERFLOW_HINT.into());
+    }
+    if let Some(failure) = &mut outcome.failure {
+        failure.hints.extend(hints);
+    }
+
+    let doubt = doubt_about(facts, charge, outcome.verdict());
+    let finding = Box::new(Finding { outcome, charge: Some(charge) });
+    match doubt {
+        Some(kind) => Conclusion::Unsure(finding, kind),
+        None => Conclusion::Failed(finding),
+    }
+}
+
+pub fn fault_of_brute_force(
+    brute: &BruteRun,
+    duty: BruteDuty,
+    assumptions: Assumptions,
+) -> Option<&Failure> {
+    let may_crash = duty.may_crash() || assumptions.has_guesses;
+    match brute {
+        BruteRun::TimedOut(failure) if duty == BruteDuty::MustAnswer => Some(failure),
+        BruteRun::Crashed(failure) if !may_crash => Some(failure),
+        _ => None,
+    }
+}
+
+fn doubt_about(facts: &Facts, charge: Charge, verdict: Verdict) -> Option<DoubtKind> {
+    let may_be_chance = facts.contradiction.as_ref().is_some_and(|found| found.may_be_chance);
+    if charge == Charge::Contradiction && may_be_chance {
+        return Some(DoubtKind::Randomised);
+    }
+    if verdict == Verdict::JudgeError || facts.validity == Validity::Valid {
+        return None;
+    }
+    if verdict.is_broken_limit() && facts.assumptions.has_many_rounds {
+        return Some(DoubtKind::ManyRounds);
+    }
+    // If the same values do no harm in a short input, it is the declared size that breaks the limit.
+    let is_due_to_size = verdict.is_broken_limit() && facts.passes_when_short;
+    (facts.assumptions.has_guesses && !is_due_to_size).then_some(DoubtKind::GuessedValues)
+}

@@ -1,0 +1,307 @@
+//! The pipeline, on programs that only pretend to run.
+
+use super::brute_budget::BruteBudget;
+use super::conclude::Conclusion;
+use super::evaluate::test;
+use super::input::{Assumptions, Input, Rejection, Rejector};
+use super::ledger::Ledger;
+use super::next_input::{Found, Policy, TestInput, next_input};
+use super::plan::{CheckedBuild, Oracle, Plan, SelfChecks};
+use super::programs::{BruteRun, Build, Programs, Run, Validity, Wait};
+use super::spec::{InputSpec, Source};
+use super::stages::Stage;
+use super::tally::{Round, Tally};
+use crate::judge::{Failure, Outcome, Verdict};
+use crate::report::Origin;
+use anyhow::Result;
+use gridwalk_engine::Recipe;
+use std::time::Duration;
+
+/// A problem in a few words, such as "plain=RE validator=rejects". What is not mentioned goes well.
+///
+/// | Word | Values |
+/// |---|---|
+/// | `plain`, `checked`, `fork` | The run's verdict, or `other` for another output than the right one |
+/// | `brute` | `answers`, `declines`, `hangs`, `crashes` or `overflows`. With none, there is no brute force |
+/// | `validator` | `accepts`, `rejects`, `odd` to reject even seeds, `slow` or `broken` |
+/// | `checker` | `works`, `rejects` or `broken` |
+/// | `input` | `guessed`, `rounds`, `large`, `generated` |
+/// | `seeds` | How many different inputs the generator has |
+struct Pretend<'a> {
+    words: &'a str,
+    is_forking: bool,
+    has_forked: bool,
+    calls: Vec<&'static str>,
+}
+
+impl<'a> Pretend<'a> {
+    fn new(words: &'a str) -> Self {
+        Self { words, is_forking: words.contains("fork="), has_forked: false, calls: Vec::new() }
+    }
+
+    fn get(&self, key: &str) -> Option<&'a str> {
+        self.words.split(' ').find_map(|word| word.strip_prefix(key)?.strip_prefix('='))
+    }
+
+    fn plan(&self) -> Plan {
+        let has_checker = self.get("checker").is_some();
+        let mut plan = Plan::default();
+        plan.sources.max_size = 1000;
+        plan.validators.has_program = self.get("validator").is_some();
+        plan.oracle = match self.get("brute") {
+            Some(_) => Oracle::BruteForce { has_checker },
+            None if has_checker => Oracle::Checker,
+            None => Oracle::None,
+        };
+        plan.checked_build = match self.words.contains("--checked") {
+            true => CheckedBuild::Always,
+            false => CheckedBuild::WhenUnjudged,
+        };
+        let is_randomised = self.words.contains("randomised");
+        plan.self_checks =
+            SelfChecks { compares_builds: !has_checker, is_randomised, ..SelfChecks::default() };
+        plan
+    }
+
+    fn input(&self) -> TestInput {
+        let (kind, round) = (self.get("input"), gridwalk_engine::Round { seed: 1, size: 1 });
+        let (source, origin) = match kind {
+            Some("generated") => (Source::Generator(Recipe::Random(round)), Origin::Generated),
+            Some("large") => (Source::Format(Recipe::Random(round)), Origin::Derived),
+            _ => (Source::Format(Recipe::Small(round)), Origin::Derived),
+        };
+        let assumptions = Assumptions {
+            has_guesses: kind == Some("guessed"),
+            has_many_rounds: kind == Some("rounds"),
+            has_many_tests: false,
+        };
+        let input = Input { assumptions, ..Input::new(b"1".into(), origin) };
+        TestInput {
+            spec: InputSpec { stage: Stage::Random, source },
+            input,
+            validity: Validity::NotAsked,
+        }
+    }
+}
+
+fn fault(verdict: Verdict) -> Failure {
+    Failure::new(verdict, "as told")
+}
+
+impl Programs for Pretend<'_> {
+    fn generate(&mut self, recipe: &Recipe, _: bool) -> Result<Result<Input, Failure>> {
+        self.calls.push("generate");
+        let seeds = self.get("seeds").map_or(u64::MAX, |count| count.parse().unwrap());
+        let number = recipe.round().unwrap().seed % seeds;
+        Ok(Ok(Input::new(number.to_string().into(), Origin::Generated)))
+    }
+
+    fn check_own_rules(&mut self, _: &Input) -> Result<Option<Rejection>> {
+        Ok(None)
+    }
+
+    fn validate(&mut self, input: &Input) -> Result<Validity> {
+        self.calls.push("validate");
+        let is_odd = input.text.last().is_some_and(|digit| digit % 2 == 1);
+        Ok(match self.get("validator").unwrap() {
+            "accepts" => Validity::Valid,
+            "odd" if is_odd => Validity::Valid,
+            "slow" => Validity::TooSlow(fault(Verdict::JudgeError)),
+            "broken" => Validity::Broken(fault(Verdict::JudgeError)),
+            _ => Validity::Invalid(Rejection { by: Rejector::Validator, why: "as told".into() }),
+        })
+    }
+
+    fn run(&mut self, build: Build, _: &Input) -> Result<Run> {
+        let name = if build == Build::Plain { "plain" } else { "checked" };
+        self.calls.push(name);
+        self.has_forked |= self.is_forking;
+        Ok(match self.get(if self.is_forking { "fork" } else { name }) {
+            None => Run { output: b"right".into(), ..Run::default() },
+            Some("other") => Run { output: b"other".into(), ..Run::default() },
+            Some(verdict) => Run { outcome: fault(verdict.parse()?).into(), ..Run::default() },
+        })
+    }
+
+    fn brute_force(&mut self, _: &Input, _: Wait) -> Result<BruteRun> {
+        self.calls.push("brute");
+        Ok(match self.get("brute").unwrap() {
+            "answers" => BruteRun::Answered { answer: b"right".into(), took: Duration::ZERO },
+            "overflows" => BruteRun::Answered { answer: b"junk".into(), took: Duration::ZERO },
+            "declines" => BruteRun::Declined,
+            "hangs" => BruteRun::TimedOut(fault(Verdict::JudgeError)),
+            _ => BruteRun::Crashed(fault(Verdict::JudgeError)),
+        })
+    }
+
+    fn does_brute_force_overflow(&mut self, _: &Input) -> Result<bool> {
+        Ok(self.get("brute") == Some("overflows"))
+    }
+
+    fn judge_output(
+        &mut self,
+        _: &Input,
+        output: &[u8],
+        answer: Option<&[u8]>,
+    ) -> Result<Option<Outcome>> {
+        let is_right = match self.get("checker") {
+            None => answer == Some(output),
+            Some("works") => output == b"right",
+            Some("rejects") => false,
+            Some(_) => return Ok(Some(fault(Verdict::JudgeError).into())),
+        };
+        Ok((!is_right).then(|| fault(Verdict::WrongAnswer).into()))
+    }
+
+    fn allow_forks(&mut self, is_allowed: bool) {
+        self.is_forking = is_allowed;
+    }
+
+    fn take_has_forked(&mut self) -> bool {
+        std::mem::take(&mut self.has_forked)
+    }
+}
+
+fn in_words(conclusion: &Conclusion) -> String {
+    match conclusion {
+        Conclusion::Right => "right".into(),
+        Conclusion::Survived => "survived".into(),
+        Conclusion::Invalid(rejection) => format!("invalid by {}", rejection.by),
+        Conclusion::Failed(finding) => finding.outcome.verdict().to_string(),
+        Conclusion::Unsure(finding, kind) => {
+            format!("{}? {}", finding.outcome.verdict(), kind.name())
+        }
+    }
+}
+
+#[test]
+fn each_combination_of_facts_has_its_conclusion() {
+    for (problem, expected) in [
+        ("", "survived"),
+        ("brute=answers", "right"),
+        ("brute=answers plain=other", "WA"),
+        ("checker=works", "right"),
+        ("checker=works plain=other", "WA"),
+        ("checker=broken", "JE"),
+        ("plain=TLE brute=answers", "TLE"),
+        // An overflow is a failure unless the output is known to be right.
+        ("checked=RE", "RE"),
+        ("checked=RE brute=declines", "RE"),
+        ("checked=RE brute=answers", "right"),
+        ("checked=RE brute=answers --checked", "RE"),
+        ("checked=TLE", "survived"),
+        // The solution is held against itself only where nothing else can judge.
+        ("checked=other", "WA"),
+        ("checked=other randomised", "WA? randomised"),
+        ("checked=other brute=answers", "right"),
+        // The brute force is trusted less on inputs that it was not written for.
+        ("brute=hangs input=generated", "JE"),
+        ("brute=hangs", "survived"),
+        ("brute=crashes", "JE"),
+        ("brute=crashes input=large", "survived"),
+        ("brute=crashes input=guessed", "survived"),
+        ("brute=crashes validator=rejects", "invalid by the validator"),
+        ("brute=overflows input=large", "survived"),
+        // The validator has the last word.
+        ("plain=RE validator=rejects", "invalid by the validator"),
+        ("plain=RE validator=broken", "JE"),
+        ("plain=RE validator=slow", "JE"),
+        ("plain=RE validator=accepts input=guessed", "RE"),
+        ("plain=RE input=guessed", "RE? guessed-values"),
+        ("plain=other brute=answers input=guessed", "WA? guessed-values"),
+        ("plain=TLE input=rounds", "TLE? many-rounds"),
+        ("plain=RE input=rounds", "RE"),
+        ("brute=answers checker=rejects", "invalid by the checker"),
+        ("brute=answers checker=rejects plain=RE", "RE"),
+        ("brute=answers checker=rejects input=generated", "WA"),
+        // Only what a fresh process repeats counts.
+        ("fork=RE brute=answers", "right"),
+        ("fork=RE plain=MLE", "MLE"),
+    ] {
+        let programs = &mut Pretend::new(problem);
+        let (plan, input) = (programs.plan(), programs.input());
+        let evaluation = test(&plan, programs, &input, &BruteBudget::patient(), None).unwrap();
+        assert_eq!(in_words(&evaluation.conclusion), expected, "{problem}");
+    }
+}
+
+#[test]
+fn no_program_is_run_in_vain() {
+    for (problem, expected) in [
+        ("brute=answers validator=accepts", "plain brute plain brute"),
+        ("plain=TLE brute=answers", "plain plain"),
+        ("brute=hangs input=large", "plain brute checked plain checked"),
+    ] {
+        let programs = &mut Pretend::new(problem);
+        let (plan, input, budget) = (programs.plan(), programs.input(), BruteBudget::brief());
+        for _ in 0..2 {
+            test(&plan, programs, &input, &budget, None).unwrap();
+        }
+        assert_eq!(programs.calls.join(" "), expected, "{problem}");
+    }
+}
+
+/// Plays some rounds on a generator's inputs, and gives each round's fate as a letter.
+fn play(problem: &str, policy: Policy, rounds: u64) -> (String, Tally) {
+    let programs = &mut Pretend::new(problem);
+    let (plan, ledger, mut tally) = (programs.plan(), Ledger::default(), Tally::default());
+    let mut fates = String::new();
+    for number in 0..rounds {
+        let recipe = Recipe::Random(gridwalk_engine::Round { seed: number, size: 1 });
+        let spec = InputSpec { stage: Stage::Random, source: Source::Generator(recipe) };
+        let next =
+            next_input(&plan, programs, spec.clone(), policy, Some(&mut ledger.ticket(number)))
+                .unwrap();
+        let (round, discarded) = (Round { number, in_stage: number, spec }, next.discarded);
+        fates.push(match next.found {
+            Found::Input(input) => {
+                let evaluation =
+                    test(&plan, programs, &input, &BruteBudget::patient(), None).unwrap();
+                tally.add(round, &discarded, *input, evaluation);
+                'i'
+            }
+            Found::Nothing => {
+                tally.add_void(&round, &discarded);
+                '-'
+            }
+            Found::Broken(..) => '!',
+            Found::StageIsSpent => '.',
+        });
+    }
+    (fates, tally)
+}
+
+#[test]
+fn repeats_and_rejections_have_one_policy() {
+    let once = Policy { validates_first: true, replaces_rejected: false };
+    let lazily = Policy { validates_first: false, replaces_rejected: false };
+    for (problem, policy, expected) in [
+        ("", once, "iiiii"),
+        ("seeds=3", once, "iii.."),
+        ("validator=odd", once, "-i-i-"),
+        ("validator=odd", lazily, "iiiii"),
+        ("validator=odd", Policy::INSIST, "iiiii"),
+        ("validator=rejects", Policy::INSIST, "-----"),
+        ("validator=broken", once, "!!!!!"),
+    ] {
+        assert_eq!(play(problem, policy, 5).0, expected, "{problem}");
+    }
+}
+
+#[test]
+fn a_search_with_no_failure_is_not_always_a_pass() {
+    for (problem, expected) in [
+        ("validator=odd", "pass after 2"),
+        ("validator=rejects", "JE"),
+        ("validator=slow", "slow-validator"),
+    ] {
+        let (_, tally) =
+            play(problem, Policy { validates_first: true, replaces_rejected: false }, 5);
+        let found = match (tally.fault_of_validator(), tally.doubts().first()) {
+            (Some(failure), _) => failure.verdict.to_string(),
+            (None, Some(doubt)) => doubt.kind.name().into(),
+            (None, None) => format!("pass after {}", tally.rounds_and_runs().1),
+        };
+        assert_eq!(found, expected, "{problem}");
+    }
+}
