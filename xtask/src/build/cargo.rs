@@ -3,33 +3,64 @@
 //! A failed build leaves old binaries behind, so only those that this build's messages name are run.
 
 use super::freshness::Freshness;
-use super::{Built, Profile, compile_error, sweep};
+use super::sweep;
 use crate::console::Progress;
-use crate::project::{CargoTarget, ProgramSource, TargetKind, Workspace, without_mirrors};
+use crate::project::{CargoTarget, TargetKind, Workspace, without_mirrors};
 use crate::text::{count, printable, short_path};
 use crate::{files, tools};
 use anyhow::{Result, bail, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cargo_metadata::{Artifact, Message};
-use gridwalk_exec::{CancelToken, Program};
+use gridwalk_exec::CancelToken;
 use itertools::Itertools;
 use std::collections::{BTreeSet, HashMap};
 use std::fs::File;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 /// More names than this might not fit on a command line, and all the packages' targets are built.
 const MOST_NAMED_TARGETS: usize = 200;
 
-pub(super) fn build(
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Profile {
+    #[default]
+    Release,
+    /// Release, with overflow checks and debug assertions, or sanitizers, and with line numbers.
+    Checked,
+    /// Checked, and for Cargo targets not optimised, so that a backtrace has every line.
+    Unoptimised,
+}
+
+impl Profile {
+    pub fn checked_if(is_checked: bool) -> Self {
+        if is_checked { Self::Checked } else { Self::Release }
+    }
+}
+
+#[derive(Default)]
+pub struct CargoBuild {
+    /// In the order in which they were asked for.
+    pub targets: Vec<BuiltTarget>,
+    /// The libraries that Cargo built on the way.
+    pub libraries: Vec<Artifact>,
+}
+
+pub struct BuiltTarget {
+    /// Or else the compiler's errors.
+    pub executable: Result<PathBuf, String>,
+    pub warnings: Option<String>,
+}
+
+/// `keep` is given each executable before another build can replace it, and returns where it has put it.
+pub fn build(
     workspace: &Workspace,
     targets: &[&CargoTarget],
     profile: Profile,
     cancel: &CancelToken,
-    built: &mut Built,
-) -> Result<()> {
+    keep: &dyn Fn(&Path) -> PathBuf,
+) -> Result<CargoBuild> {
     if targets.is_empty() {
-        return Ok(());
+        return Ok(CargoBuild::default());
     }
     let progress = Progress::once(format!("Building {}", count(targets.len(), "program")));
     let _turn = await_turn(workspace, profile, &progress, cancel)?;
@@ -53,21 +84,13 @@ pub(super) fn build(
         workspace.report_read(failed.flat_map(|source| cargo.freshness.mentioned_by(source)));
     }
 
+    let mut built = Vec::new();
     for &target in targets {
-        let source = ProgramSource::Target(target.clone());
-        let program = match messages.executables.get(&target.path) {
-            Some(executable) => Ok(Program::new(built.keeper.link(executable))),
-            None => {
-                let of_libraries = Some(&messages.library_errors).filter(|text| !text.is_empty());
-                Err(compile_error(
-                    messages.errors.get(&target.path).or(of_libraries).unwrap_or(&messages.stderr),
-                ))
-            }
-        };
-        built
-            .warnings
-            .extend(messages.warnings.remove(&target.path).map(|text| (source.clone(), text)));
-        built.programs.insert(source, program);
+        let executable = messages.executables.get(&target.path).map(|path| keep(path));
+        let of_libraries = Some(&messages.library_errors).filter(|text| !text.is_empty());
+        let errors = messages.errors.get(&target.path).or(of_libraries).unwrap_or(&messages.stderr);
+        let executable = executable.ok_or_else(|| errors.clone());
+        built.push(BuiltTarget { executable, warnings: messages.warnings.remove(&target.path) });
     }
     for executable in messages.executables.values() {
         sweep::note_use(workspace, name_of(profile), executable);
@@ -76,8 +99,7 @@ pub(super) fn build(
         sweep::limit_incremental_work(any);
     }
     sweep::remove_unused(workspace, name_of(profile));
-    built.libraries = messages.libraries;
-    Ok(())
+    Ok(CargoBuild { targets: built, libraries: messages.libraries })
 }
 
 /// Another runner must not find a program before its account is written, or it would remove it.

@@ -13,6 +13,7 @@ mod sources;
 mod sweep;
 mod version;
 
+pub use cargo::Profile;
 pub use keep::scratch_for_programs;
 pub use named::{has_checked_build, is_program, require_to_exist};
 pub use sweep::{BUNDLE_PREFIX, BUNDLES, note_use};
@@ -31,23 +32,8 @@ use keep::Keeper;
 use named::{Located, Start};
 use sources::Sources;
 use std::collections::HashMap;
+use std::path::Path;
 use std::sync::{Mutex, OnceLock};
-
-#[derive(Clone, Copy, Default, PartialEq)]
-pub enum Profile {
-    #[default]
-    Release,
-    /// Release, with overflow checks and debug assertions, or sanitizers, and with line numbers.
-    Checked,
-    /// Checked, and for Cargo targets not optimised, so that a backtrace has every line.
-    Unoptimised,
-}
-
-impl Profile {
-    pub fn checked_if(is_checked: bool) -> Self {
-        if is_checked { Self::Checked } else { Self::Release }
-    }
-}
 
 /// A program to build, and the limits that it will run under.
 pub struct Order {
@@ -109,7 +95,15 @@ pub fn build(
         libraries: Vec::new(),
         keeper: Keeper::new(workspace)?,
     };
-    cargo::build(workspace, &targets, profile, &pool.cancel, &mut built)?;
+    let keep = |executable: &Path| built.keeper.link(executable);
+    let by_cargo = cargo::build(workspace, &targets, profile, &pool.cancel, &keep)?;
+    built.libraries = by_cargo.libraries;
+    for (target, result) in targets.into_iter().zip(by_cargo.targets) {
+        let source = ProgramSource::Target(target.clone());
+        built.warnings.extend(result.warnings.map(|text| (source.clone(), text)));
+        let program = result.executable.map(Program::new).map_err(|errors| compile_error(&errors));
+        built.programs.insert(source, program);
+    }
 
     let (languages, cancel) = (&workspace.languages()?, &pool.cancel);
     let compiler = Compiler {

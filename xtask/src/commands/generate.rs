@@ -2,7 +2,6 @@
 
 use crate::judge::Status;
 use crate::prepare::{Needs, Selection, Setup, Solution};
-use crate::project::cases;
 use crate::search::{self, Exported, NoFormat, Pipeline, Purpose, Request};
 use crate::settings::{Overrides, Role};
 use crate::text::{count, numbered, short_path};
@@ -54,7 +53,7 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     };
     let needs = Needs { solution: Solution::Later, roles: &Role::ALL, ..Needs::default() };
     let prepared = setup.prepare(problems, &needs)?.remove(0);
-    let stored = cases::of(&prepared.problem, options.cases.as_deref())?;
+    let stored = prepared.problem.cases(options.cases.as_deref())?;
     let request = Request { stored: &stored, purpose: Purpose::Largest, other_build: None };
     let pipeline =
         Pipeline::new(&setup, &prepared, request)?.map_err(|failure| anyhow!(failure.message))?;

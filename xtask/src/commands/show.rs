@@ -64,7 +64,7 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
 }
 
 fn stored_input(problem: &Problem, name: &str) -> Result<PathBuf> {
-    Ok(cases::find(&problem.cases_folder())?.named(problem, name)?.case.input.clone())
+    Ok(cases::find(&problem.cases_folder())?.named(&problem.name, name)?.case.input.clone())
 }
 
 /// A thread does the reading, so that Ctrl-C is noticed while nothing is typed.

@@ -67,7 +67,7 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     let mut report = Report::new(ReportKind::Stress { seed: budget.seed });
     for prepared in &problems {
         let cannot = |why| format!("cannot stress {}: {why}", prepared.problem.name);
-        let stored = cases::of(&prepared.problem, options.cases.as_deref())?;
+        let stored = prepared.problem.cases(options.cases.as_deref())?;
         match search::stress(&setup, prepared, &options.hunt(budget, &prepared.problem, &stored))? {
             Stressed::Unready(why) if problems.len() == 1 => bail!(cannot(why)),
             Stressed::Unready(why) => console::warn(format!("{}; skipped", cannot(why))),

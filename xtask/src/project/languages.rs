@@ -1,6 +1,5 @@
 //! How each language is compiled and run: `languages.toml`, with the workspace's changes on top.
 
-use super::Workspace;
 use crate::placeholders::{Braces, Piece};
 use crate::text::{one_line, suggestion};
 use anyhow::{Context, Result, bail, ensure};
@@ -47,13 +46,6 @@ pub struct Language {
 #[serde(try_from = "Value")]
 pub struct Template(Vec<String>);
 
-impl Workspace {
-    pub fn languages(&self) -> Result<Languages> {
-        Languages::with(&self.judge_table()["languages"])
-            .with_context(|| self.origin("judge.languages"))
-    }
-}
-
 impl Default for Languages {
     fn default() -> Self {
         Self::with(&Value::Null).expect("the built-in languages are valid")
@@ -62,7 +54,7 @@ impl Default for Languages {
 
 impl Languages {
     /// The workspace's own come first, so that one of them can take over an extension.
-    fn with(changes: &Value) -> Result<Self> {
+    pub fn with(changes: &Value) -> Result<Self> {
         ensure!(changes.is_object() || changes.is_null(), "it must be a table");
         let changed = changes.as_object().into_iter().flat_map(Map::keys);
         let names = changed.sorted_by_key(|name| BUILT_IN.contains_key(*name));

@@ -35,6 +35,7 @@ use crate::text::short_path;
 use crate::tools::BuildLimits;
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
+use languages::Languages;
 use mirror::Mirror;
 use serde_json::Value;
 use std::path::{Path, PathBuf};
@@ -108,6 +109,11 @@ impl Workspace {
         let limits: serde_json::Result<Option<_>> =
             serde_json::from_value(self.judge_table()["build"].clone());
         Ok(limits.with_context(|| self.origin("judge.build"))?.unwrap_or_default())
+    }
+
+    pub fn languages(&self) -> Result<Languages> {
+        Languages::with(&self.judge_table()["languages"])
+            .with_context(|| self.origin("judge.languages"))
     }
 
     /// What a problem's settings start from.

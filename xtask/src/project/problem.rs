@@ -1,5 +1,6 @@
 //! One problem: its name, folder and settings.
 
+use super::cases::{self, CaseSet};
 use super::languages::Languages;
 use super::{CargoTarget, folder_of};
 use crate::settings::{Overrides, Settings};
@@ -59,6 +60,15 @@ impl Problem {
 
     pub fn cases_folder(&self) -> PathBuf {
         if self.package.is_some() { self.folder.join("cases") } else { self.folder.clone() }
+    }
+
+    /// The cases in `instead`, or else its own, of which there may be none.
+    pub fn cases(&self, instead: Option<&Path>) -> Result<CaseSet> {
+        match instead {
+            Some(folder) => cases::find(folder),
+            None if self.cases_folder().exists() => cases::find(&self.cases_folder()),
+            None => Ok(CaseSet::default()),
+        }
     }
 
     /// The file that `input-format` names, or else its `format.txt`. For loose cases that is in the

@@ -40,7 +40,7 @@ pub struct Next {
 pub enum Found {
     Input(Box<TestInput>),
     /// The generator or the validator is at fault, perhaps on this input.
-    Broken(Failure, Option<Input>),
+    Broken(Failure, Option<Box<Input>>),
     /// Each try was rejected, or was a repeat that has no replacement.
     Nothing,
     /// The stage gives only repeats.
@@ -110,7 +110,7 @@ pub fn next_input(
                     }
                 }
                 match validate(plan, programs, &input, policy.validates_first)? {
-                    Validity::Broken(failure) => break Found::Broken(failure, Some(input)),
+                    Validity::Broken(failure) => break Found::Broken(failure, Some(input.into())),
                     Validity::Invalid(rejection) => {
                         discarded.rejected_lengths.push(input.text.len());
                         (rejection, false)

@@ -83,11 +83,15 @@ pub struct Hit {
 }
 
 impl Hit {
-    pub fn of_broken_helper(round: Round, failure: Failure, input: Option<Input>) -> Self {
+    pub fn of_broken_helper(round: Round, failure: Failure, input: Option<Box<Input>>) -> Self {
         let spec = round.spec.clone();
         Self {
             round,
-            test: input.map(|input| TestInput { spec, input, validity: Validity::NotAsked }),
+            test: input.map(|input| TestInput {
+                spec,
+                input: *input,
+                validity: Validity::NotAsked,
+            }),
             finding: Finding { outcome: failure.into(), charge: None },
             doubt: None,
             output: Vec::new(),

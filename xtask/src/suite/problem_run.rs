@@ -5,7 +5,7 @@ use crate::helpers::JuryPrograms;
 use crate::judge::{Case, Failure, Judge, Rules, Verdict};
 use crate::prepare::{Prepared, Setup};
 use crate::project::WrongSolution;
-use crate::project::cases::{self, CaseSet, StoredCase};
+use crate::project::cases::{CaseSet, StoredCase};
 use crate::report::{ExposedBy, ProblemReport};
 use crate::settings::Role;
 use crate::text::{one_line, short_path, suggestion};
@@ -52,12 +52,13 @@ impl<'a> ProblemRun<'a> {
         if scope.command == Command::Bundle && problem.awaits(Role::Interactor) {
             return None;
         }
-        let found = cases::of(problem, scope.cases)
+        let found = problem
+            .cases(scope.cases)
             .and_then(|set| Ok((plan_cases(prepared, &set, &jury.rules, scope)?, set)));
         let (cases, stored) = found
             .map_err(|why| report.add_setup_failure("cases", Failure::judge_error(why)))
             .ok()?;
-        report.notes.extend(stored.notes_for(problem));
+        report.notes.extend(stored.notes_for(|role| problem.helper(role).is_some()));
         let exposed_at = prepared.wrong_solutions.iter().map(|_| Mutex::default()).collect();
         Some(Self { prepared, solution, jury, stored, cases, exposed_at, kept_inputs: 0.into() })
     }

@@ -143,7 +143,7 @@ impl Options {
             }
             return Ok((self.input.clone(), problem.settings.clone()));
         };
-        let case = stored.named(problem, name)?;
+        let case = stored.named(&problem.name, name)?;
         let settings = problem.settings_with(&case.settings, &format!("case {}", case.name))?;
         Ok((Some(case.case.input.clone()), settings))
     }

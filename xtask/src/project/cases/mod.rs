@@ -10,9 +10,9 @@ pub use archive::is_zip;
 pub use own_settings::EXTENSION as SETTINGS_EXTENSION;
 pub use unconfirmed::EXTENSION as UNCONFIRMED_EXTENSION;
 
-use super::Problem;
 use crate::files;
 use crate::judge::{Answer, Case};
+use crate::settings::Role;
 use crate::text::{one_line, short_path, suggestion, verbatim};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use archive::Unpacked;
@@ -72,15 +72,6 @@ pub fn find(path: &Path) -> Result<CaseSet> {
     Ok(CaseSet { unpacked: Some(unpacked), ..set })
 }
 
-/// The cases in `instead`, or else the problem's own, of which there may be none.
-pub fn of(problem: &Problem, instead: Option<&Path>) -> Result<CaseSet> {
-    match instead {
-        Some(folder) => find(folder),
-        None if problem.cases_folder().exists() => find(&problem.cases_folder()),
-        None => Ok(CaseSet::default()),
-    }
-}
-
 /// A quick look, which spares reading cases that are no package's.
 pub fn may_be_a_package(path: &Path) -> bool {
     match is_zip(path) {
@@ -92,22 +83,22 @@ pub fn may_be_a_package(path: &Path) -> bool {
 
 impl CaseSet {
     /// The notes, and one more if the problem lacks a program that the package judges with.
-    pub fn notes_for(&self, problem: &Problem) -> Vec<String> {
+    pub fn notes_for(&self, has_helper: impl Fn(Role) -> bool) -> Vec<String> {
         let roles = self.package.iter().flat_map(Package::roles);
-        let lacking = roles.filter(|&role| problem.helper(role).is_none()).map(|role| {
+        let lacking = roles.filter(|&role| !has_helper(role)).map(|role| {
             format!("the package's own {} was not used; `new --from` imports it", role.name())
         });
         self.notes.iter().cloned().chain(lacking).collect()
     }
 
     /// The case that `--only` names.
-    pub fn named(&self, problem: &Problem, name: &str) -> Result<&StoredCase> {
+    pub fn named(&self, problem: &str, name: &str) -> Result<&StoredCase> {
         self.cases.iter().find(|case| case.name == name).with_context(|| {
             let hint = match name.starts_with("generated/") || name.starts_with("largest/") {
                 true => "; for a generated one, give --input the file that `check` names".into(),
                 false => suggestion(name, self.cases.iter().map(|case| case.name.as_str())),
             };
-            format!("{} has no stored case `{}`{hint}", problem.name, one_line(name))
+            format!("{problem} has no stored case `{}`{hint}", one_line(name))
         })
     }
 
