@@ -69,13 +69,12 @@ fn each_module_is_documented_and_uses_only_those_listed_before_it() {
 
 #[test]
 fn no_command_uses_another() {
-    let commands = sources(&repository().join("xtask/src/commands"));
+    let commands = sources(&repository().join("xtask/src/cli/commands"));
     assert!(commands.len() > 6);
     for path in commands.iter().filter(|path| !path.ends_with("mod.rs")) {
         let source = fs::read_to_string(path).unwrap();
         let code = source.split("#[cfg(test)]").next().unwrap();
-        let reaches_out =
-            code.contains("super::") || named_after("crate::", code).contains("commands");
+        let reaches_out = code.contains("super::") || code.contains("cli::commands");
         assert!(!reaches_out, "{}", path.display());
     }
 }

@@ -10,6 +10,8 @@ mod ci;
 mod comparing;
 mod contests;
 mod crashes;
+#[cfg(unix)]
+mod findings;
 #[cfg(target_os = "linux")]
 mod fork_servers;
 #[cfg(unix)]
@@ -21,8 +23,6 @@ mod importing;
 #[cfg(unix)]
 mod interaction;
 mod jury;
-#[cfg(unix)]
-mod keeping;
 mod languages;
 #[cfg(unix)]
 mod limits;
@@ -37,7 +37,6 @@ mod mistakes;
 mod oracles;
 mod packages;
 mod pictures;
-mod quiet;
 mod released;
 mod running;
 mod settings;
@@ -46,6 +45,7 @@ mod solutions;
 mod stages;
 mod stress;
 mod support;
+mod terminal_output;
 #[cfg(unix)]
 mod verdicts;
 mod walkthrough;

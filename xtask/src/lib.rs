@@ -4,37 +4,22 @@
 
 mod build;
 mod bundle;
-mod commands;
-mod console;
-mod crates;
-mod diagnose;
-mod failures;
-mod files;
-mod helpers;
-mod import;
+mod cli;
 mod judge;
-mod options;
-mod picture;
-mod placeholders;
-mod pool;
-mod prepare;
-mod project;
+mod packages;
 mod report;
 mod scaffold;
-mod search;
 mod settings;
-mod submissions;
-mod suite;
-mod text;
-mod timing;
-mod tools;
-mod watch;
+mod support;
+mod testing;
+mod workspace;
 
 use clap::Parser;
-use commands::Command;
+use cli::commands::Command;
 use gridwalk_exec::CancelToken;
 use judge::Status;
 use std::process::ExitCode;
+use support::console;
 
 /// What a shell gives a program that Ctrl-C has ended.
 const INTERRUPTED: u8 = 130;

@@ -3,8 +3,8 @@
 //! A run links the files into a folder of its own, so an entry may be replaced or removed at any
 //! time. Trouble here is never an error: it only costs another build.
 
-use super::account::{Account, Disk, digest, stamp};
-use crate::files;
+use crate::support::files;
+use crate::support::fingerprint::{Account, Disk, digest, stamp};
 use anyhow::{Context, Result, ensure};
 use gridwalk_exec::Scratch;
 use itertools::Itertools;

@@ -1,16 +1,16 @@
 //! Making a program of sources, by their language's commands or by their own scripts.
 
-use super::account::{Disk, prerequisites};
 use super::cache::Entry;
 use super::sources::{BUILD_SCRIPT, RUN_SCRIPT, Sources};
 use super::{Profile, compile_error, java, precompiled};
-use crate::console::Progress;
 use crate::judge::Failure;
-use crate::project::languages::{Language, Languages};
-use crate::project::{FOLDER_VARIABLES, Workspace, mentioned_by};
-use crate::text::{one_line, printable, short_path};
-use crate::tools::{Cause, MachineTrouble, find_installed};
-use crate::{files, tools};
+use crate::settings::languages::{Language, Languages};
+use crate::support::build_tools::{Cause, MachineTrouble, find_installed};
+use crate::support::console::Progress;
+use crate::support::fingerprint::{Disk, prerequisites};
+use crate::support::text::{one_line, printable, short_path};
+use crate::support::{build_tools, files};
+use crate::workspace::{FOLDER_VARIABLES, Workspace, mentioned_by};
 use anyhow::{Context, Result, bail, ensure};
 use gridwalk_exec::{CancelToken, Limits, Program, is_executable};
 use itertools::Itertools;
@@ -109,7 +109,7 @@ impl Compiler<'_> {
             // GCC does not list what it has not read.
             read.extend(headers);
         }
-        let output = tools::compile(&command, self.workspace.build_limits()?, self.cancel)?;
+        let output = build_tools::compile(&command, self.workspace.build_limits()?, self.cancel)?;
         let (rules, printed) = match lists_includes {
             true => (String::from_utf8_lossy(&output.stdout), printable(&output.stderr)),
             false => (Default::default(), printable(&output.stdout) + &printable(&output.stderr)),
@@ -118,7 +118,7 @@ impl Compiler<'_> {
         read.retain(|path| !path.starts_with(&precompiled));
         self.report(read.iter(), &entry.disk);
         if !output.status.success() {
-            tools::require_room_in(&job.out)?;
+            build_tools::require_room_in(&job.out)?;
             // A shim whose toolchain is missing fails in the same words, whatever it is asked.
             if ask_version()?.is_some_and(|version| version == output) {
                 bail!(MachineTrouble::new(Cause::NoCompiler, &printed));

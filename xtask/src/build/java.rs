@@ -1,6 +1,6 @@
 //! The names that Java's tools need, which a contestant's file name does not tell.
 
-use crate::console;
+use crate::support::console;
 use itertools::Itertools;
 
 #[derive(Debug, Default, PartialEq)]

@@ -1,6 +1,6 @@
 //! Keeping executables as they were when the run began, though the user rebuilds them during it.
 
-use crate::project::Workspace;
+use crate::workspace::Workspace;
 use anyhow::Result;
 use gridwalk_exec::Scratch;
 use std::fs;

@@ -1,28 +1,25 @@
 //! The one way to a program: a Cargo target, a source file or a command becomes a [`Program`].
 
-mod account;
 mod cache;
-mod cargo;
 mod compile;
-mod freshness;
 mod java;
 mod keep;
+pub mod lost_output;
 mod named;
 mod precompiled;
 mod sources;
-mod sweep;
 mod version;
 
-pub use cargo::Profile;
+use crate::workspace::cargo;
+pub use crate::workspace::cargo::Profile;
 pub use keep::scratch_for_programs;
 pub use named::{has_checked_build, is_program, require_to_exist};
-pub use sweep::{BUNDLE_PREFIX, BUNDLES, note_use};
 
 use crate::judge::{Excerpt, Failure, Verdict};
-use crate::pool::Pool;
-use crate::project::{ProgramSource, Workspace, files_of, mentioned_by};
 use crate::settings::NamedProgram;
-use crate::tools::MachineTrouble;
+use crate::support::build_tools::MachineTrouble;
+use crate::support::pool::Pool;
+use crate::workspace::{ProgramSource, Workspace, files_of, mentioned_by};
 use anyhow::Result;
 use cargo_metadata::Artifact;
 use compile::{Compilation, Compiler};

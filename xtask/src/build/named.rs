@@ -1,11 +1,11 @@
 //! What a user's name for a program stands for: an executable, sources, or a command.
 
 use super::sources::Sources;
-use crate::project::Workspace;
-use crate::project::languages::Languages;
 use crate::settings::NamedProgram;
-use crate::text::{one_line, short_path};
-use crate::tools::{file_at, find_installed};
+use crate::settings::languages::Languages;
+use crate::support::build_tools::{file_at, find_installed};
+use crate::support::text::{one_line, short_path};
+use crate::workspace::Workspace;
 use anyhow::{Context, Result, bail, ensure};
 use gridwalk_exec::is_executable;
 use std::ffi::OsString;

@@ -4,12 +4,12 @@
 //! takes it where the `#include` comes before any code, and before any macro that the header would
 //! see. Otherwise it reads the header as usual, so no source changes its meaning.
 
-use super::account::prerequisites;
 use super::cache::Entry;
 use super::compile::Compiler;
-use crate::project::FOLDER_VARIABLES;
-use crate::project::languages::Language;
-use crate::tools;
+use crate::settings::languages::Language;
+use crate::support::build_tools;
+use crate::support::fingerprint::prerequisites;
+use crate::workspace::FOLDER_VARIABLES;
 use anyhow::{Result, ensure};
 use std::ffi::OsString;
 use std::fs;
@@ -96,7 +96,7 @@ impl Compiler<'_> {
         let mut command = Command::new(gcc);
         command.args(options).args(["-c", "-MD", "-MF", "-", "-x", "c++-header"]).arg(&source);
         command.arg("-o").arg(header.with_added_extension("gch")).current_dir(&self.workspace.root);
-        let output = tools::compile(&command, self.workspace.build_limits()?, self.cancel)?;
+        let output = build_tools::compile(&command, self.workspace.build_limits()?, self.cancel)?;
         ensure!(output.status.success(), "{HEADER} does not compile");
         let listed = prerequisites(&String::from_utf8_lossy(&output.stdout));
         let listed = listed.iter().map(|path| self.workspace.root.join(path));

@@ -1,9 +1,9 @@
 //! The files of a program that is given as a source file or as a folder, read once.
 
-use crate::files;
-use crate::project::languages::{Language, Languages};
-use crate::project::mentioned_by;
-use crate::text::short_path;
+use crate::settings::languages::{Language, Languages};
+use crate::support::files;
+use crate::support::text::short_path;
+use crate::workspace::mentioned_by;
 use anyhow::{Context, Result, bail, ensure};
 use itertools::Itertools;
 use std::collections::BTreeMap;

@@ -4,7 +4,7 @@
 //! shim. That file stays the same when the compiler behind it changes.
 
 use super::compile::Compiler;
-use crate::tools;
+use crate::support::build_tools;
 use anyhow::Result;
 use std::ffi::OsString;
 use std::path::Path;
@@ -21,7 +21,7 @@ impl Compiler<'_> {
         }
         let mut command = Command::new(tool);
         command.args(arguments).current_dir(folder);
-        let output = tools::compile(&command, self.workspace.build_limits()?, self.cancel)?;
+        let output = build_tools::compile(&command, self.workspace.build_limits()?, self.cancel)?;
         versions.insert(words, output.clone());
         Ok(Some(output))
     }

@@ -3,11 +3,12 @@
 use super::judges::RustVersion;
 use super::toolchain::Toolchain;
 use super::{Draft, OnlineJudge};
-use crate::build::{BUNDLE_PREFIX, BUNDLES, compile_error, note_use};
+use crate::build::compile_error;
 use crate::judge::Failure;
-use crate::prepare::Setup;
-use crate::text::{one_line, printable};
-use crate::{files, tools};
+use crate::support::text::{one_line, printable};
+use crate::support::{build_tools, files};
+use crate::testing::prepare::Setup;
+use crate::workspace::cargo::sweep::{BUNDLE_PREFIX, BUNDLES, note_use};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
@@ -57,7 +58,8 @@ impl<'a> BundlePackage<'a> {
         toolchain: Option<&Toolchain>,
         program: &Path,
     ) -> Result<Result<(), Failure>> {
-        let cargo = toolchain.map_or_else(tools::cargo, |toolchain| toolchain.command("cargo"));
+        let cargo =
+            toolchain.map_or_else(build_tools::cargo, |toolchain| toolchain.command("cargo"));
         let output = self.run(&self.cargo(cargo, "rustc"))?;
         let built = messages(&output).find_map(|message| match message {
             Message::CompilerArtifact(artifact) => artifact.executable,
@@ -82,14 +84,14 @@ impl<'a> BundlePackage<'a> {
 
     /// Each line that uses a part of std that is newer than `version`. `None` without clippy.
     pub fn newer_calls(&self, version: RustVersion) -> Result<Option<Vec<String>>> {
-        let mut probe = tools::cargo();
+        let mut probe = build_tools::cargo();
         probe.current_dir(&self.setup.workspace.root).args(["clippy", "--version"]);
         if !self.run(&probe)?.status.success() {
             return Ok(None);
         }
         let settings = format!("msrv = '{version}'");
         files::write_whole(&self.folder.join("clippy.toml"), settings.as_bytes())?;
-        let mut clippy = self.cargo(tools::cargo(), "clippy");
+        let mut clippy = self.cargo(build_tools::cargo(), "clippy");
         // No other lint may fail, and no `allow` in the solution turns this one off.
         clippy.args(["--cap-lints=warn", "--force-warn", TOO_NEW]);
         let output = self.run(clippy.env("CLIPPY_CONF_DIR", &self.folder))?;
@@ -120,7 +122,7 @@ impl<'a> BundlePackage<'a> {
     /// Each crate that is compiled has the build's limits to itself.
     fn run(&self, cargo: &Command) -> Result<Output> {
         let (limits, cancel) = (self.setup.workspace.build_limits()?, &self.setup.pool.cancel);
-        let ended = tools::compile_in_steps(cargo, limits, cancel, &mut |line| {
+        let ended = build_tools::compile_in_steps(cargo, limits, cancel, &mut |line| {
             matches!(serde_json::from_str(line), Ok(Message::CompilerArtifact(_)))
         })?;
         if let Some(why) = ended.stopped {

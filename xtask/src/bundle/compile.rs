@@ -8,11 +8,11 @@ use super::cargo::BundlePackage;
 use super::toolchain::Toolchain;
 use super::{Draft, Drafter, OnlineJudge};
 use crate::build::{compile_error, scratch_for_programs};
-use crate::crates::rustc;
 use crate::judge::{Failure, Verdict};
-use crate::prepare::Setup;
-use crate::text::printable;
-use crate::{console, files, tools};
+use crate::support::text::printable;
+use crate::support::{build_tools, console, files};
+use crate::testing::prepare::Setup;
+use crate::workspace::cargo::dependencies::rustc;
 use anyhow::Result;
 use gridwalk_exec::{Program, Scratch};
 use std::env;
@@ -93,7 +93,7 @@ impl<'a> Compiler<'a> {
             .arg("--out-dir")
             .args([folder, &source]);
         let limits = self.setup.workspace.build_limits()?;
-        let output = tools::compile(&rustc, limits, &self.setup.pool.cancel)?;
+        let output = build_tools::compile(&rustc, limits, &self.setup.pool.cancel)?;
         let failure = || compile_error(&printable(&output.stderr));
         Ok(output.status.success().then_some(()).ok_or_else(failure))
     }

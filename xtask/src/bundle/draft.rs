@@ -2,12 +2,13 @@
 
 use super::OnlineJudge;
 use super::toolchain::Toolchain;
-use crate::console;
-use crate::crates::{CrateGraph, Disk, OutputCheck, Packages, SHARED_IO};
+use crate::build::lost_output::OutputCheck;
 use crate::judge::Status;
-use crate::prepare::{Setup, Solution};
-use crate::project::{Problem, ProgramSource};
 use crate::settings::Reader;
+use crate::support::console;
+use crate::testing::prepare::{Setup, Solution};
+use crate::workspace::cargo::dependencies::{CrateGraph, Disk, Packages, SHARED_IO};
+use crate::workspace::{Problem, ProgramSource};
 use anyhow::{Context, Result};
 use gridwalk_bundler::{Bundle, Error, ErrorKind, Layout, Options, Sources};
 

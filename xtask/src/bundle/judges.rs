@@ -1,10 +1,10 @@
 //! What an online judge accepts.
 
 use super::Refusal;
-use crate::crates::year_of;
 use crate::judge::Status;
-use crate::project::{Problem, Workspace};
-use crate::text::{one_line, suggestion};
+use crate::support::text::{one_line, suggestion};
+use crate::workspace::cargo::dependencies::year_of;
+use crate::workspace::{Problem, Workspace};
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Edition, Package};

@@ -1,7 +1,7 @@
 //! The judge's own version of Rust, where rustup has it. Nothing is ever downloaded.
 
 use super::OnlineJudge;
-use crate::tools;
+use crate::support::build_tools;
 use gridwalk_exec::CancelToken;
 use std::process::Command;
 
@@ -15,7 +15,7 @@ impl Toolchain {
     /// `None` also where there is no rustup.
     pub fn of(judge: &OnlineJudge, cancel: &CancelToken) -> Option<Self> {
         let version = judge.rust_version?.to_string();
-        let listed = tools::output_of(rustup().args(["toolchain", "list"]), cancel).ok()?;
+        let listed = build_tools::output_of(rustup().args(["toolchain", "list"]), cancel).ok()?;
         let listed = String::from_utf8_lossy(&listed);
         let is_it = |name: &&str| {
             name.strip_prefix(&version).is_some_and(|rest| rest.starts_with(['.', '-']))

@@ -3,14 +3,15 @@
 use super::cargo::BundlePackage;
 use super::compile::Compiler;
 use super::{Draft, Drafter, Refusal, Variant};
-use crate::console::{self, Progress};
 use crate::judge::{Failure, Status, Verdict};
-use crate::prepare::{Needs, Prepared, Solution};
 use crate::report::{CaseResult, Origin, ProblemReport, UNSURE, terminal};
 use crate::settings::Reader;
-use crate::suite::{self, Command, Scope};
-use crate::text::{count, one_line, short_path};
-use crate::{failures, files};
+use crate::support::console::{self, Progress};
+use crate::support::files;
+use crate::support::text::{count, one_line, short_path};
+use crate::testing::failures;
+use crate::testing::prepare::{Needs, Prepared, Solution};
+use crate::testing::suite::{self, Command, Scope};
 use anyhow::Result;
 use std::slice;
 

@@ -1,6 +1,6 @@
 //! Carrying what a solution and an interactor say to each other, and remembering the end of it.
 
-use crate::text::one_line;
+use crate::support::text::one_line;
 use itertools::Itertools;
 use std::collections::VecDeque;
 use std::fmt;

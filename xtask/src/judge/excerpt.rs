@@ -2,8 +2,8 @@
 
 use super::conversation::Transcript;
 use super::window::Window;
-use crate::files;
-use crate::text::{count, printable};
+use crate::support::files;
+use crate::support::text::{count, printable};
 use anyhow::Result;
 use gridwalk_exec::ScratchFile;
 use std::fmt;

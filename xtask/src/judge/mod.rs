@@ -32,9 +32,9 @@ pub use validator::{Validator, ValidatorProtocol, Validity};
 pub use verdict::{Failure, Status, Verdict, failed_run};
 pub use window::{Line, Window};
 
-use crate::files;
-use crate::pool::Pool;
-use crate::text::short_path;
+use crate::support::files;
+use crate::support::pool::Pool;
+use crate::support::text::short_path;
 use anyhow::Result;
 use gridwalk_exec::{Exit, Limits, Program, Run, Scratch, ScratchFile, Stream};
 use jury::{CheckerFiles, JuryProgram};

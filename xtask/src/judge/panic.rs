@@ -1,6 +1,6 @@
 //! Reading a Rust program's panic from its stderr.
 
-use crate::text::one_line;
+use crate::support::text::one_line;
 use std::fmt;
 
 const LONGEST_MESSAGE: usize = 160;

@@ -1,7 +1,7 @@
 //! Case files as people save them.
 
-use crate::files;
-use crate::text::short_path;
+use crate::support::files;
+use crate::support::text::short_path;
 use anyhow::{Result, ensure};
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom, Take};

@@ -1,6 +1,6 @@
 //! The score that a checker or an interactor gives a case. Only full marks are accepted.
 
-use crate::text::one_line;
+use crate::support::text::one_line;
 
 const POINTS_STATUS: i32 = 7;
 /// `_pc(n)` exits with n, or with 50 more if testlib was built for the Testsys judge.

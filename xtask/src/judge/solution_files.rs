@@ -2,7 +2,7 @@
 
 use super::Judge;
 use super::verdict::{Failure, Verdict};
-use crate::text::one_line;
+use crate::support::text::one_line;
 use anyhow::{Context, Result};
 use gridwalk_exec::{Limits, Program, Run, Stream};
 use std::fs::File;

@@ -5,7 +5,7 @@
 
 use super::excerpt::Excerpt;
 use super::panic::Panic;
-use crate::text::one_line;
+use crate::support::text::one_line;
 use anyhow::Result;
 use gridwalk_exec::{Exit, Run, ScratchFile};
 

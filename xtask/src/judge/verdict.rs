@@ -2,7 +2,7 @@
 
 use super::panic::Panic;
 use super::{machine, thread_crash};
-use crate::text::mebibytes;
+use crate::support::text::mebibytes;
 use anyhow::anyhow;
 use gridwalk_exec::{Exit, Limits, Run, shell_limits};
 use itertools::Itertools;

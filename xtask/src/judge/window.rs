@@ -1,6 +1,6 @@
 //! The numbered lines around the place where an output and its answer differ.
 
-use crate::text::{count, one_line};
+use crate::support::text::{count, one_line};
 use anyhow::Result;
 use gridwalk_exec::Place;
 use std::fmt;

@@ -2,7 +2,7 @@
 
 use super::terminal::details;
 use super::{ProblemReport, Report, UNSURE};
-use crate::text::{markdown, mebibytes, one_line, printable};
+use crate::support::text::{markdown, mebibytes, one_line, printable};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::fs::File;

@@ -1,7 +1,7 @@
 //! The results as JSON. The docs describe the formats, which only ever gain keys.
 
 use super::{CaseResult, ProblemReport, Report, ReportKind};
-use crate::text::{milliseconds, shell_command, short_path, verbatim};
+use crate::support::text::{milliseconds, shell_command, short_path, verbatim};
 use gridwalk_exec::Usage;
 use serde_json::{Value, json};
 

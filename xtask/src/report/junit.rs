@@ -3,7 +3,7 @@
 use super::terminal::details;
 use super::{CaseResult, Doubt, ProblemReport, Report, UNSURE};
 use crate::judge::Verdict;
-use crate::text::{one_line, printable};
+use crate::support::text::{one_line, printable};
 use itertools::Itertools;
 use quick_xml::Writer;
 use quick_xml::events::{BytesDecl, BytesText, Event};

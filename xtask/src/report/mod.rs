@@ -11,7 +11,7 @@ pub mod terminal;
 
 pub use model::*;
 
-use crate::{console, files};
+use crate::support::{console, files};
 use anyhow::Result;
 use std::path::Path;
 

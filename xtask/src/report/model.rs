@@ -1,7 +1,7 @@
 //! What `check`, `stress`, `bundle` and `bench` find. The formats only render it.
 
 use crate::judge::{Failure, Outcome, Status, Verdict};
-use crate::project::Problem;
+use crate::workspace::Problem;
 use gridwalk_exec::{Limits, Usage};
 use std::path::PathBuf;
 use std::time::Duration;

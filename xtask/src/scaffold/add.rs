@@ -3,12 +3,12 @@
 use super::Scaffolder;
 use super::part::Part;
 use super::template::{self, Libraries, Template};
-use crate::import::Import;
 use crate::judge::Protocol;
-use crate::project::{Problem, WorkspaceManifest, manifest, metadata_table};
+use crate::scaffold::import::Import;
 use crate::settings::{PROTOCOL, Role};
-use crate::text::short_path;
-use crate::{console, files};
+use crate::support::text::short_path;
+use crate::support::{console, files};
+use crate::workspace::{Problem, WorkspaceManifest, manifest, metadata_table};
 use anyhow::{Context, Result, ensure};
 use toml_edit::{ArrayOfTables, DocumentMut, Table, value};
 

@@ -3,13 +3,14 @@
 use super::name::{TakenNames, folder_slug};
 use super::source::{self, Source};
 use super::{Scaffolder, template};
-use crate::import::companion::Click;
-use crate::import::{Contents, Import};
-use crate::project::manifest::{self, lookup};
-use crate::project::{Listed, WorkspaceManifest, cases, metadata_table};
+use crate::packages;
+use crate::scaffold::import::companion::Click;
+use crate::scaffold::import::{Contents, Import};
 use crate::settings::{IMPORT_AS, MEMORY_LIMIT, TIME_LIMIT};
-use crate::text::{count, one_line, short_path};
-use crate::{console, files};
+use crate::support::text::{count, one_line, short_path};
+use crate::support::{console, files};
+use crate::workspace::manifest::{self, lookup};
+use crate::workspace::{Listed, WorkspaceManifest, metadata_table};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::path::Path;
@@ -87,7 +88,8 @@ fn add_settings(folder: &Path, import: &Import) -> Result<()> {
 /// Adds those that the problem lacks, and changes no file that is there.
 fn add_samples(folder: &Path, import: &Import) -> Result<()> {
     let cases_folder = folder.join("cases");
-    let stored = if cases_folder.is_dir() { cases::find(&cases_folder)?.cases } else { Vec::new() };
+    let stored =
+        if cases_folder.is_dir() { packages::find(&cases_folder)?.cases } else { Vec::new() };
     let trimmed = |text: &str| text.trim_end().lines().map(str::trim_end).join("\n");
     let read = |path: &Path| files::read_text(path).ok().map(|text| trimmed(&text));
     let by_input = (stored.iter())
@@ -102,7 +104,8 @@ fn add_samples(folder: &Path, import: &Import) -> Result<()> {
         if answers.iter().any(|(_, known)| *known == trimmed(answer)) {
             continue;
         }
-        let path = cases::add(&cases_folder, "sample", input.as_bytes(), Some(answer.as_bytes()))?;
+        let path =
+            packages::add(&cases_folder, "sample", input.as_bytes(), Some(answer.as_bytes()))?;
         added += 1;
         if let Some((name, _)) = answers.first() {
             console::warn(format!(

@@ -1,7 +1,7 @@
 //! Letting one command at a time add to a workspace, and clearing up after one that was killed.
 
-use crate::files;
-use crate::text::short_path;
+use crate::support::files;
+use crate::support::text::short_path;
 use anyhow::{Context, Result};
 use gridwalk_exec::CancelToken;
 use std::fs::{self, File};

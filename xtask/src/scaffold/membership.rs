@@ -1,9 +1,9 @@
 //! Moving a finished folder into the workspace, in a way that can be taken back.
 
-use crate::files;
-use crate::project::manifest::{member_pattern, subfolders};
-use crate::project::{CRATES, WorkspaceManifest};
-use crate::text::short_path;
+use crate::support::files;
+use crate::support::text::short_path;
+use crate::workspace::manifest::{member_pattern, subfolders};
+use crate::workspace::{CRATES, WorkspaceManifest};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::fs;

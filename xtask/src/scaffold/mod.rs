@@ -2,6 +2,7 @@
 
 mod add;
 mod click;
+pub mod import;
 mod link;
 mod lock;
 mod membership;
@@ -14,11 +15,11 @@ mod template;
 pub use part::Part;
 pub use repository::start_repository;
 
-use crate::console;
-use crate::import::Import;
-use crate::project::{self, Workspace, WorkspaceManifest, contests, folder_of, manifest};
+use crate::scaffold::import::Import;
 use crate::settings::Overrides;
-use crate::text::short_path;
+use crate::support::console;
+use crate::support::text::short_path;
+use crate::workspace::{self, Workspace, WorkspaceManifest, contests, folder_of, manifest};
 use anyhow::{Context, Result};
 use cargo_metadata::Package;
 use gridwalk_exec::CancelToken;
@@ -127,7 +128,7 @@ fn try_to_make(
         let rendered = template::render(template, import, &place.package, &place.folder)?;
         rendered.write_files(&staged, cancel)?;
         import.write_files(&staged, cancel)?;
-        project::record_template(&staged)?;
+        workspace::record_template(&staged)?;
         cancel.check()?;
         members.push_front(NewMember::add(&workspace, &staged, &place.folder)?);
         notices.push(rendered.notices);

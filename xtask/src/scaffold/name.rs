@@ -1,8 +1,9 @@
 //! Where a new problem goes, under names that work as a crate, a binary and a folder everywhere.
 
-use crate::project::manifest::subfolders;
-use crate::project::{CONTESTS, CRATES, Listed, WorkspaceManifest, lock_file};
-use crate::text::{numbered, one_line};
+use crate::support::text::{numbered, one_line};
+use crate::workspace::cargo::lock_file;
+use crate::workspace::manifest::subfolders;
+use crate::workspace::{CONTESTS, CRATES, Listed, WorkspaceManifest};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 use std::collections::{HashMap, HashSet};

@@ -2,9 +2,9 @@
 
 use super::lock::WorkspaceLock;
 use super::template::fill;
-use crate::text::{is_hidden, one_line, shell_command, short_path};
-use crate::tools::output_of;
-use crate::{console, files};
+use crate::support::build_tools::output_of;
+use crate::support::text::{is_hidden, one_line, shell_command, short_path};
+use crate::support::{console, files};
 use anyhow::{Context, Result, ensure};
 use gridwalk_exec::CancelToken;
 use itertools::Itertools;

@@ -2,9 +2,9 @@
 
 use super::link::{Link, has_words};
 use super::name::{ascii_slug, folder_slug};
-use crate::placeholders::Braces;
-use crate::project::CONTESTS;
-use crate::text::one_line;
+use crate::support::placeholders::Braces;
+use crate::support::text::one_line;
+use crate::workspace::CONTESTS;
 use anyhow::{Result, ensure};
 use itertools::Itertools;
 use std::path::Path;

@@ -2,13 +2,13 @@
 
 use super::part::Part;
 use super::source::Source;
-use crate::import::{Contents, Import};
-use crate::placeholders::{Braces, Piece};
-use crate::project::manifest::subfolders;
-use crate::project::{TEMPLATES, WorkspaceManifest};
+use crate::scaffold::import::{Contents, Import};
 use crate::settings::{self, Role};
-use crate::text::{markdown, one_line, short_path, suggestion};
-use crate::{console, files};
+use crate::support::placeholders::{Braces, Piece};
+use crate::support::text::{markdown, one_line, short_path, suggestion};
+use crate::support::{console, files};
+use crate::workspace::manifest::subfolders;
+use crate::workspace::{TEMPLATES, WorkspaceManifest};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use itertools::Itertools;

@@ -2,6 +2,7 @@
 
 mod definitions;
 mod kinds;
+pub mod languages;
 mod overrides;
 
 pub use definitions::*;
@@ -9,7 +10,7 @@ pub use kinds::tolerance_value;
 pub use overrides::Overrides;
 
 use crate::judge::Rules;
-use crate::text::{one_line, suggestion};
+use crate::support::text::{one_line, suggestion};
 use anyhow::{Result, anyhow, bail, ensure};
 use gridwalk_exec::{Comparison, Limits};
 use kinds::Syntax;

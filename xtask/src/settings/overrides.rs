@@ -2,7 +2,7 @@
 
 use super::kinds::Syntax;
 use super::{ALL, Setting, Settings, Where};
-use crate::text::option;
+use crate::support::text::option;
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use serde_json::{Map, Number, Value};

@@ -1,7 +1,7 @@
 //! The texts that explain a failure, with the difference marked.
 
 use crate::judge::{Excerpt, Line, Speaker, Transcript, Window};
-use crate::text::{count, one_line, printable, short_path};
+use crate::support::text::{count, one_line, printable, short_path};
 use serde::Serialize;
 use std::ops::Range;
 use std::path::Path;

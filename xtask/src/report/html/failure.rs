@@ -5,7 +5,7 @@ use super::page::Room;
 use super::tables::Badge;
 use crate::judge::Excerpt;
 use crate::report::{CaseResult, Counterexample};
-use crate::text::{one_line, shell_command, short_path};
+use crate::support::text::{one_line, shell_command, short_path};
 use serde::Serialize;
 use std::fmt::Write;
 use std::path::Path;

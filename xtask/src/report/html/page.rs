@@ -5,7 +5,7 @@ use super::failure::FailureView;
 use super::tables::{Badge, CaseRow, LargestRow, TimingView, UsageView};
 use crate::judge::Verdict;
 use crate::report::{CaseResult, Origin, ProblemReport, Report, ReportKind, Search, Shrinking};
-use crate::text::{count, one_line, printable, rate};
+use crate::support::text::{count, one_line, printable, rate};
 use itertools::Itertools;
 use serde::Serialize;
 use std::cmp::Reverse;

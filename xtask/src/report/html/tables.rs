@@ -2,7 +2,7 @@
 
 use crate::judge::Verdict;
 use crate::report::{CaseResult, LargestRun, Origin, ProblemReport, ReportKind, Timing};
-use crate::text::{mebibytes, milliseconds, one_line};
+use crate::support::text::{mebibytes, milliseconds, one_line};
 use gridwalk_exec::Limits;
 use serde::Serialize;
 use std::time::Duration;

@@ -1,9 +1,9 @@
 //! What `check` prints as it goes: each failure, and what to do about it.
 
 use super::{advice, evidence, say_verdict, style_of};
-use crate::console;
 use crate::report::{CaseResult, Origin, ProblemReport, Report};
-use crate::text::{count, one_line};
+use crate::support::console;
+use crate::support::text::{count, one_line};
 use itertools::Itertools;
 use std::collections::HashSet;
 

@@ -11,9 +11,9 @@ pub use summary::{print_stored_pass, print_summary};
 pub use timing::print_timing;
 
 use super::{CaseResult, ProblemReport, UNSURE};
-use crate::console::{self, BAD, DOUBTFUL, GOOD};
 use crate::judge::Verdict;
-use crate::text::{one_line, shell_command, short_path};
+use crate::support::console::{self, BAD, DOUBTFUL, GOOD};
+use crate::support::text::{one_line, shell_command, short_path};
 use anstyle::Style;
 use itertools::Itertools;
 use std::fmt::Display;

@@ -1,12 +1,12 @@
 //! What `stress` prints for one problem.
 
 use super::{advice, print_doubts, print_notes, say_verdict, section};
-use crate::console::{self, GOOD};
 use crate::judge::Excerpt;
 use crate::report::{
     CaseResult, Counterexample, InputSizes, ProblemReport, Search, Shrinking, Slowest,
 };
-use crate::text::{count, one_line, rate, shell_command, short_path};
+use crate::support::console::{self, GOOD};
+use crate::support::text::{count, one_line, rate, shell_command, short_path};
 use itertools::Itertools;
 use std::path::Path;
 

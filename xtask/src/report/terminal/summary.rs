@@ -1,9 +1,9 @@
 //! How `check` ends: a sentence for one problem or a table for several, and then the notes.
 
 use super::{print_doubts, print_notes, style_of};
-use crate::console;
 use crate::report::{ProblemReport, Report};
-use crate::text::{count, mebibytes, one_line};
+use crate::support::console;
+use crate::support::text::{count, mebibytes, one_line};
 use itertools::Itertools;
 
 /// For when the stored cases are judged, and slower work follows. A failure has spoken for itself.

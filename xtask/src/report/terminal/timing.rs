@@ -1,8 +1,8 @@
 //! What `bench` prints for one input.
 
-use crate::console;
 use crate::report::Timing;
-use crate::text::{mebibytes, milliseconds};
+use crate::support::console;
+use crate::support::text::{mebibytes, milliseconds};
 
 pub fn print_timing(timing: &Timing) {
     let width =

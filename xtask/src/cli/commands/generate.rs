@@ -1,0 +1,129 @@
+//! `generate`: write inputs to files, and show the format as it was understood.
+
+use crate::judge::Status;
+use crate::settings::{Overrides, Role};
+use crate::support::text::{count, numbered, short_path};
+use crate::support::{console, files};
+use crate::testing::failures;
+use crate::testing::pipeline::{self, Exported, NoFormat, Pipeline, Purpose, Request};
+use crate::testing::prepare::{Needs, Selection, Setup, Solution};
+use anyhow::{Result, anyhow, bail, ensure};
+use clap::Args;
+use gridwalk_exec::CancelToken;
+use std::path::{Path, PathBuf};
+
+#[derive(Args)]
+pub struct Options {
+    problem: Option<String>,
+    /// Write the inputs into this folder
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// How many random inputs to write
+    #[arg(long, value_name = "N", default_value = "10", value_parser = clap::value_parser!(u32).range(1..=100_000))]
+    count: u32,
+    /// The seed of the first
+    #[arg(long, value_name = "N", default_value = "1", value_parser = clap::value_parser!(u64).range(..1 << 63))]
+    seed: u64,
+    /// Write the largest inputs, in place of random ones
+    #[arg(long, conflicts_with_all = ["count", "seed"])]
+    largest: bool,
+    /// Take the cases in this folder or zip for the samples
+    #[arg(long, value_name = "DIR")]
+    cases: Option<PathBuf>,
+    #[command(flatten)]
+    overrides: Overrides,
+}
+
+pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
+    let loose = options
+        .problem
+        .is_none()
+        .then(|| Setup::loose_cases(options.cases.as_deref(), &options.overrides));
+    let (setup, problems) = match loose.flatten() {
+        Some(cases) => Setup::for_loose_cases(cases, &options.overrides, None, cancel)?,
+        None => {
+            let setup = Setup::find(options.problem.as_slice(), None, cancel)?;
+            let selection = Selection {
+                names: options.problem.as_slice(),
+                only_one: Some("generate"),
+                ..Selection::default()
+            };
+            let problems = setup.select(&selection, &options.overrides)?;
+            (setup, problems)
+        }
+    };
+    let needs = Needs { solution: Solution::Later, roles: &Role::ALL, ..Needs::default() };
+    let prepared = setup.prepare(problems, &needs)?.remove(0);
+    let stored = prepared.problem.cases(options.cases.as_deref())?;
+    let request = Request { stored: &stored, purpose: Purpose::Largest, other_build: None };
+    let pipeline =
+        Pipeline::new(&setup, &prepared, request)?.map_err(|failure| anyhow!(failure.message))?;
+    show_format(&pipeline, options)?;
+
+    let seeds = (!options.largest).then(|| options.seed..options.seed + u64::from(options.count));
+    let written = pipeline::export(&pipeline, seeds, |exported| {
+        write_case(&options.out, &exported)?;
+        Ok((exported.answer.is_some(), exported.replaces))
+    })?;
+    let replaced = Vec::from_iter(written.iter().filter_map(|(_, replaces)| replaces.as_ref()));
+    if let Some(why) = replaced.first().filter(|_| options.largest) {
+        console::status(format!(
+            "note: {} took the place of a rejected one, and may be smaller than the largest: {why}",
+            count(replaced.len(), "input")
+        ));
+    }
+    let answers = match written.iter().filter(|(has_answer, _)| *has_answer).count() {
+        0 => String::new(),
+        answers => format!(" and {}", count(answers, "answer")),
+    };
+    let (inputs, folder) = (count(written.len(), "input"), short_path(&options.out));
+    console::status(format!("Wrote {inputs}{answers} to {folder}"));
+    Ok(Status::Passed)
+}
+
+/// Prints the format as it was understood, if it is what makes these inputs.
+fn show_format(pipeline: &Pipeline, options: &Options) -> Result<()> {
+    let sources = &pipeline.plan.sources;
+    let needs_format =
+        sources.generator.is_none() || options.largest && !sources.has_kit_generator();
+    match (&pipeline.gaps.no_format, &sources.format) {
+        (Some(why @ NoFormat::Unread(_, so_far)), _) if needs_format => {
+            console::say(so_far.to_string().trim_end());
+            bail!("{why}");
+        }
+        (Some(why), _) if needs_format || matches!(why, NoFormat::Slip(_)) => bail!("{why}"),
+        (_, Some(source)) if needs_format => {
+            console::say(source.format.to_string().trim_end());
+            for note in source.broken_samples.iter().chain(&source.format.assumptions()) {
+                console::status(format!("note: {note}"));
+            }
+        }
+        _ => {}
+    }
+    Ok(())
+}
+
+fn write_case(folder: &Path, case: &Exported) -> Result<()> {
+    let name = free_name(folder, failures::file_stem(case.name.trim_start_matches("generated/")));
+    write(&folder.join(format!("{name}.in")), &case.input)?;
+    case.answer.iter().try_for_each(|answer| write(&folder.join(format!("{name}.ans")), answer))
+}
+
+/// A new input would take an answer that is already there for its own, so it avoids that name.
+fn free_name(folder: &Path, name: String) -> String {
+    let has = |name: &str, extension| folder.join(format!("{name}.{extension}")).exists();
+    let is_free = |name: &String| has(name, "in") || !has(name, "ans") && !has(name, "out");
+    numbered(name).find(is_free).unwrap_or_default()
+}
+
+/// A file that is there already is left as it is.
+fn write(path: &Path, contents: &[u8]) -> Result<()> {
+    let is_there = files::write_new(path, contents)?
+        || std::fs::read(path).is_ok_and(|found| found == contents);
+    ensure!(
+        is_there,
+        "{} holds something else; move it, or choose another --out",
+        short_path(path)
+    );
+    Ok(())
+}

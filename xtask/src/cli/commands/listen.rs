@@ -1,0 +1,25 @@
+//! `listen`: make a problem for each click of Competitive Companion.
+
+use crate::judge::Status;
+use crate::scaffold::Scaffolder;
+use crate::scaffold::import;
+use anyhow::Result;
+use clap::Args;
+use gridwalk_exec::CancelToken;
+
+#[derive(Args)]
+pub struct Options {
+    /// The port, or 0 for any [default: a free one of those that the extension sends to]
+    #[arg(long, value_name = "N")]
+    port: Option<u16>,
+    /// Take the files in .templates-NAME [default: the one named after the judge, if there is one]
+    #[arg(long, value_name = "NAME")]
+    template: Option<String>,
+}
+
+pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
+    let mut scaffolder = Scaffolder::new(options.template.as_deref(), cancel)?;
+    scaffolder.check_import_as()?;
+    import::listen(options.port, cancel, |click| scaffolder.receive(click))?;
+    Ok(Status::Passed)
+}

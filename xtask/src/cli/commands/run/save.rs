@@ -1,0 +1,125 @@
+//! `run --save`: keeping an input as a case.
+
+use crate::packages;
+use crate::settings::Role;
+use crate::support::text::{numbered, one_line, short_path, words};
+use crate::support::{console, files};
+use crate::testing::helpers::{self, Desk, Response};
+use crate::testing::prepare::{Needs, Setup, Solution};
+use crate::workspace::Problem;
+use anyhow::{Result, bail, ensure};
+use itertools::Itertools;
+use std::path::PathBuf;
+
+const LONGEST_NAME: usize = 100;
+
+/// A name for a case that is free.
+pub struct NewCase {
+    folder: PathBuf,
+    name: String,
+}
+
+enum BruteAnswer {
+    Given(Vec<u8>),
+    /// With the reason.
+    Lacking(String),
+}
+
+impl NewCase {
+    /// Called before the run, so that nothing is typed in vain.
+    pub fn new(problem: &Problem, name: &str) -> Result<Self> {
+        let name = name.strip_suffix(".in").unwrap_or(name);
+        ensure!(
+            name.starts_with(char::is_alphanumeric)
+                && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
+                && name.len() <= LONGEST_NAME,
+            "--save: `{}` is no name for a case; use up to {LONGEST_NAME} letters, digits, `-` or `_`",
+            one_line(name)
+        );
+        let case = Self { folder: problem.cases_folder(), name: name.into() };
+        for path in ["in", "ans", "out", packages::UNCONFIRMED_EXTENSION]
+            .map(|extension| case.path(extension))
+        {
+            let shown = short_path(&path);
+            ensure!(path.symlink_metadata().is_err(), "{shown} exists; --save needs another name");
+        }
+        Ok(case)
+    }
+
+    fn path(&self, extension: &str) -> PathBuf {
+        self.folder.join(format!("{}.{extension}", self.name))
+    }
+
+    /// `output` is absent if the run failed.
+    pub fn save(
+        &self,
+        setup: &Setup,
+        problem: &Problem,
+        input: &[u8],
+        output: Option<&[u8]>,
+    ) -> Result<()> {
+        // First, so that what was typed is safe whatever becomes of the brute force.
+        let case = self.claim(input)?;
+        let answer = match (ask_brute(setup, problem, input)?, output) {
+            (BruteAnswer::Given(answer), _) => {
+                case.write_answer(&answer)?;
+                let differs = output.is_some_and(|output| !words(output).eq(words(&answer)));
+                let remark = if differs { ", which is not this output" } else { "" };
+                format!("the brute force's answer{remark}")
+            }
+            (BruteAnswer::Lacking(why), Some(output)) => {
+                let mark = case.path(packages::UNCONFIRMED_EXTENSION);
+                files::write_new(&mark, output)?;
+                case.write_answer(output)?;
+                format!(
+                    "this output as its answer, since {why}; delete {} if you know that it is right",
+                    short_path(&mark)
+                )
+            }
+            (BruteAnswer::Lacking(why), None) => {
+                let path = short_path(&case.path("ans"));
+                format!("no answer, since the run failed and {why}; write {path}")
+            }
+        };
+        console::status(format!("Saved {}, with {answer}", short_path(&case.path("in"))));
+        Ok(())
+    }
+
+    /// Writes the input. If another run has taken the name meanwhile, this one gets a number.
+    fn claim(&self, input: &[u8]) -> Result<Self> {
+        let cases =
+            numbered(self.name.clone()).map(|name| Self { folder: self.folder.clone(), name });
+        for case in cases {
+            let has_answer = ["ans", "out"].iter().any(|extension| case.path(extension).exists());
+            if !has_answer && files::write_new(&case.path("in"), input)? {
+                return Ok(case);
+            }
+        }
+        bail!("no name is free")
+    }
+
+    fn write_answer(&self, answer: &[u8]) -> Result<()> {
+        let path = self.path("ans");
+        ensure!(files::write_new(&path, answer)?, "{} exists", short_path(&path));
+        Ok(())
+    }
+}
+
+fn ask_brute(setup: &Setup, problem: &Problem, input: &[u8]) -> Result<BruteAnswer> {
+    if problem.helper(Role::Brute).is_none() {
+        return Ok(BruteAnswer::Lacking(helpers::lacking(Role::Brute, None::<()>)));
+    }
+    let needs = Needs { solution: Solution::Later, roles: &[Role::Brute], ..Needs::default() };
+    let prepared = setup.prepare(vec![problem.clone()], &needs)?.remove(0);
+    let jury = prepared.jury.as_ref().map_err(|failure| anyhow::anyhow!("{}", failure.message))?;
+    let mut desk = Desk::new(jury, &setup.pool)?;
+    desk.input.overwrite(input)?;
+    Ok(BruteAnswer::Lacking(match desk.ask_brute(jury.rules.helper_limits)? {
+        Response::Done(_) => return Ok(BruteAnswer::Given(desk.answer.contents()?)),
+        Response::Declined => "the brute force declined the input".into(),
+        Response::Unwritten => helpers::lacking(Role::Brute, jury.brute.as_ref()),
+        Response::Failed(failure) | Response::TimedOut(failure) => {
+            failure.message.lines().take(1).join("")
+        }
+    }))
+}

@@ -1,0 +1,5 @@
+//! The command line.
+
+pub mod commands;
+mod options;
+mod watch;

@@ -1,0 +1,74 @@
+//! Hydro's limits of time and memory, for a problem, a subtask or a case.
+
+use crate::packages::formats::{Package, Table, yaml};
+use crate::settings;
+use std::path::Path;
+use yaml_rust2::Yaml;
+
+/// A limit that is written wrongly is NaN, which is reported when it becomes a setting.
+#[derive(Clone, Copy)]
+pub struct Limits {
+    milliseconds: f64,
+    mebibytes: f64,
+}
+
+impl Limits {
+    pub const DEFAULT: Self = Self { milliseconds: 1000.0, mebibytes: 256.0 };
+
+    /// The limits of a subtask or a case: those that its `part` of `config.yaml` states, or else these.
+    pub fn within(self, part: &Yaml) -> Self {
+        let (time, memory) = (yaml::text(&part["time"]), yaml::text(&part["memory"]));
+        // A bare number is of milliseconds, unless it has a fraction.
+        let has_fraction = yaml::number(&part["time"]).is_some_and(|time| time.fract() > 0.0);
+        let bare = if has_fraction { 1000.0 } else { 1.0 };
+        let times = [("", bare), ("s", 1000.0), ("m", 1.0), ("ms", 1.0), ("u", 1e-3), ("us", 1e-3)];
+        let sizes = [("", 1.0), ("m", 1.0), ("g", 1024.0), ("k", 1.0 / 1024.0)];
+        Self {
+            milliseconds: quantity(time, &times).unwrap_or(self.milliseconds),
+            mebibytes: quantity(memory, &sizes).unwrap_or(self.mebibytes),
+        }
+    }
+
+    /// A line of `config.ini` is `input|output|seconds|score|KiB`. Gives its input too.
+    pub fn of_line(line: &str) -> Option<(&str, Self)> {
+        let fields: Vec<_> = line.split('|').map(str::trim).collect();
+        let number = |place: usize| fields.get(place)?.parse::<f64>().ok();
+        let mebibytes = number(4).map_or(Self::DEFAULT.mebibytes, |kib| (kib / 1024.0).floor());
+        Some((fields[0], Self { milliseconds: 1000.0 * number(2)?, mebibytes }))
+    }
+
+    pub fn stricter(self, other: Self) -> Self {
+        Self {
+            milliseconds: self.milliseconds.min(other.milliseconds),
+            mebibytes: self.mebibytes.min(other.mebibytes),
+        }
+    }
+
+    /// As a table of settings, without those that equal the problem's `usual` limits.
+    pub fn settings(self, usual: Option<Self>, package: &mut Package) -> Table {
+        let own =
+            |limit: fn(Self) -> f64| Some(limit(self)).filter(|&l| Some(l) != usual.map(limit));
+        let time = package.limit(&settings::TIME_LIMIT, own(|limits| limits.milliseconds));
+        let memory = package.limit(&settings::MEMORY_LIMIT, own(|limits| limits.mebibytes));
+        time.into_iter().chain(memory).collect()
+    }
+}
+
+/// A number and a unit, as in `1.5s` or `256MB`. As at Hydro, nothing and 0 state no limit.
+fn quantity(text: Option<String>, units: &[(&str, f64)]) -> Option<f64> {
+    let text = text.filter(|text| !["", "0"].contains(&text.as_str()))?.to_lowercase();
+    let (number, unit) = text.split_at(text.find(char::is_alphabetic).unwrap_or(text.len()));
+    let factor = units.iter().find(|(name, _)| *name == unit.trim_end_matches(['b', 'i']));
+    let amount = number.trim().parse::<f64>().ok().zip(factor);
+    Some(amount.map_or(f64::NAN, |(number, (_, factor))| number * factor))
+}
+
+/// The subtask of a case that no subtask lists: 2 for `2-1.in` or `sum2_1.in`, and otherwise 1.
+pub fn subtask_of(input: &Path) -> u64 {
+    let name = input.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+    let stem = name.trim_end_matches(".txt").trim_end_matches(".in");
+    let is_digit = |c: char| c.is_ascii_digit();
+    let numbered = stem.rsplit_once(['-', '_']).filter(|(_, case)| case.parse::<u64>().is_ok());
+    let digits = numbered.map(|(start, _)| &start[start.trim_end_matches(is_digit).len()..]);
+    digits.and_then(|digits| digits.parse().ok()).unwrap_or(1)
+}

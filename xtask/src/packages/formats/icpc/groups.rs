@@ -1,0 +1,158 @@
+//! What each group and case of an ICPC package may set: the validator's flags, and full marks.
+
+use super::scores::Scoring;
+use super::{Constants, validators};
+use crate::judge::Case;
+use crate::packages::formats::{Package, Table, comparison, yaml};
+use crate::settings::{self, Setting};
+use crate::support::text::{one_line, short_path};
+use anyhow::{Context, Result, bail};
+use itertools::Itertools;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use yaml_rust2::Yaml;
+
+pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
+pub struct Groups {
+    pub root: PathBuf,
+    /// The description's flags, which come before a group's or a case's.
+    pub common: Vec<String>,
+    pub constants: Constants,
+    pub scoring: Option<Scoring>,
+    /// The sources of the input validators that are used.
+    pub validators: Vec<PathBuf>,
+}
+
+/// What one YAML file sets.
+#[derive(Clone)]
+struct Stated {
+    flags: Vec<String>,
+    file: PathBuf,
+}
+
+impl Groups {
+    /// No file in `data/bad` is a case, since those inputs are invalid on purpose. Nor is one in
+    /// `NAME.files/`, which holds extra files for the case `NAME`.
+    pub fn may_be_a_case(&self, path: &Path) -> bool {
+        let inner = path.strip_prefix(&self.root).unwrap_or(path);
+        let mut folders = inner.ancestors().skip(1);
+        !inner.starts_with("data/bad")
+            && !folders.any(|f| f.extension().is_some_and(|e| e == "files"))
+    }
+
+    pub fn apply_to(mut self, package: &mut Package, cases: &[Case]) -> Result<()> {
+        self.apply_flags(package, cases)?;
+        validators::apply_flags(package, &self.validators, cases, &self.root, &self.constants)?;
+        if let Some(scoring) = &mut self.scoring {
+            let full_score = |Case { input, .. }: &Case| {
+                anyhow::Ok((input.clone(), scoring.full_score(input, &self.constants)?))
+            };
+            package.set_full_scores(cases.iter().map(full_score).try_collect()?);
+        }
+        Ok(())
+    }
+
+    /// The problem gets the flags that most secret cases have. If the package has any flags at all,
+    /// each case gets all of its own too, since it may be judged for a problem with other settings.
+    fn apply_flags(&self, package: &mut Package, cases: &[Case]) -> Result<()> {
+        let has_validator = package.roles().next().is_some();
+        let (mut inherited, mut all) = (Inherited::under(&self.root), Vec::new());
+        for case in cases {
+            let stated = inherited.of(case, |file| self.read(file, package))?;
+            if case.input.with_extension("files").is_dir() {
+                package.note("the files in a case's NAME.files/ are not given to the solution");
+            }
+            let none = || Stated { flags: Vec::new(), file: self.root.join(super::DESCRIPTION) };
+            let Stated { flags, file } = stated.unwrap_or_else(none);
+            let flags = [self.common.clone(), flags].concat();
+            package.count_flags(&flags, &file)?;
+            let settings =
+                settings_for(&flags, has_validator).with_context(|| short_path(&file))?;
+            all.push((case, flags, settings));
+        }
+
+        let samples = self.root.join("data/sample");
+        let secret = all.iter().filter(|(case, ..)| !case.input.starts_with(&samples));
+        let counts = secret.counts_by(|(_, flags, _)| flags);
+        if let Some((.., usual)) = all.iter().max_by_key(|(_, flags, _)| counts.get(flags)) {
+            package.settings.extend(usual.clone());
+        }
+        if all.iter().any(|(_, flags, _)| !flags.is_empty()) {
+            let own = all.into_iter().map(|(case, _, settings)| (case.input.clone(), settings));
+            package.listed_settings.extend(own);
+        }
+        Ok(())
+    }
+
+    fn read(&self, file: &Path, package: &mut Package) -> Result<Option<Stated>> {
+        let document = self.constants.read_yaml(file)?;
+        if !yaml::items(&document["args"]).is_empty() {
+            package.note("a case's `args` are not given to the solution");
+        }
+        let keys = ["output_validator_args", "output_validator_flags"];
+        let flags = keys.into_iter().find_map(|key| match &document[key] {
+            Yaml::BadValue => None,
+            named @ Yaml::Hash(_) => Some(yaml::words(&named["flags"])),
+            flags => Some(yaml::flags(flags)),
+        });
+        Ok(flags.map(|flags| Stated { flags, file: file.into() }))
+    }
+}
+
+/// Something that a case's own file may state, and that it otherwise gets from the nearest group above it.
+pub struct Inherited<'a, T> {
+    root: &'a Path,
+    /// By the group's folder, so that each group's file is read once.
+    groups: HashMap<&'a Path, Option<T>>,
+}
+
+impl<'a, T: Clone> Inherited<'a, T> {
+    pub fn under(root: &'a Path) -> Self {
+        Self { root, groups: HashMap::new() }
+    }
+
+    /// `read` gives what one file states, if anything.
+    pub fn of(
+        &mut self,
+        case: &'a Case,
+        mut read: impl FnMut(&Path) -> Result<Option<T>>,
+    ) -> Result<Option<T>> {
+        let mut read = |file: PathBuf| if file.is_file() { read(&file) } else { Ok(None) };
+        let mut stated = read(case.input.with_extension("yaml"))?;
+        for folder in case.input.ancestors().skip(1).take_while(|folder| *folder != self.root) {
+            if !self.groups.contains_key(folder) {
+                let [new, old] = GROUP_FILES.map(|name| read(folder.join(name)));
+                self.groups.insert(folder, new?.or(old?));
+            }
+            stated = stated.or_else(|| self.groups[folder].clone());
+        }
+        Ok(stated)
+    }
+}
+
+fn settings_for(flags: &[String], has_validator: bool) -> Result<Table> {
+    if has_validator {
+        return Ok(Table::from_iter([(settings::CHECKER_ARGUMENTS.key.into(), flags.into())]));
+    }
+    let (mut table, mut flags) = (comparison("tokens", true), flags.iter());
+    while let Some(flag) = flags.next() {
+        let (absolute, relative) = (settings::ABSOLUTE_TOLERANCE, settings::RELATIVE_TOLERANCE);
+        let mut tolerance = || {
+            let number = flags.next().and_then(|text| text.parse::<f64>().ok());
+            let number = number.filter(|number| (0.0..f64::INFINITY).contains(number));
+            let number = number.map(settings::tolerance_value);
+            number.with_context(|| format!("`{flag}` needs a number that is not negative"))
+        };
+        let (changed, value): (&[Setting], serde_json::Value) = match flag.as_str() {
+            "case_sensitive" => (&[settings::IGNORE_CASE], false.into()),
+            "space_change_sensitive" => (&[settings::COMPARE], "exact".into()),
+            "float_absolute_tolerance" => (&[absolute], tolerance()?),
+            "float_relative_tolerance" => (&[relative], tolerance()?),
+            "float_tolerance" => (&[absolute, relative], tolerance()?),
+            _ => bail!("the validator flag `{}` is unknown", one_line(flag)),
+        };
+        table.extend(changed.iter().map(|setting| (setting.key.into(), value.clone())));
+    }
+    Ok(table)
+}

@@ -1,0 +1,297 @@
+//! Stored cases, in a folder or a zip, as any judge lays them out.
+
+mod archive;
+pub mod formats;
+mod layouts;
+mod own_settings;
+mod unconfirmed;
+
+pub use archive::is_zip;
+pub use own_settings::EXTENSION as SETTINGS_EXTENSION;
+pub use unconfirmed::EXTENSION as UNCONFIRMED_EXTENSION;
+
+use crate::judge::{Answer, Case};
+use crate::settings::Role;
+use crate::support::files;
+use crate::support::text::{one_line, short_path, suggestion, verbatim};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use archive::Unpacked;
+use formats::Package;
+use itertools::Itertools;
+use serde_json::Value;
+use std::collections::{HashMap, HashSet};
+use std::io::Read;
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
+
+/// Beside the cases, an ICPC package keeps tests of its validators in these.
+const NOT_CASES: [&str; 8] = [
+    "invalid_input",
+    "invalid_inputs",
+    "invalid_answer",
+    "invalid_answers",
+    "invalid_output",
+    "invalid_outputs",
+    "valid_output",
+    "valid_outputs",
+];
+/// A note names this many files.
+const MOST_NAMED: usize = 5;
+
+pub struct StoredCase {
+    /// The file's stem, or where two share one, the path to it within the folder.
+    pub name: String,
+    pub case: Case,
+    /// A table of the settings that this case has of its own, or null.
+    pub settings: Value,
+    /// Whether its answer is only what the solution once printed.
+    pub is_unconfirmed: bool,
+}
+
+#[derive(Default)]
+pub struct CaseSet {
+    /// In natural order.
+    pub cases: Vec<StoredCase>,
+    /// What the user should know about the folder.
+    pub notes: Vec<String>,
+    /// If the cases are a package's, what it says about the problem.
+    pub package: Option<Package>,
+    unpacked: Option<Unpacked>,
+}
+
+/// Every case in a folder or a zip. A zip's files last as long as the result does.
+pub fn find(path: &Path) -> Result<CaseSet> {
+    if path.is_dir() {
+        return find_in(&std::path::absolute(path)?);
+    }
+    ensure!(path.exists(), "there is no folder {}", short_path(path));
+    ensure!(is_zip(path), "{} is neither a folder nor a zip", short_path(path));
+    let unpacked = Unpacked::new(path)?;
+    let mut set = find_in(&unpacked.contents())
+        .map_err(|error| anyhow!(unpacked.reword(&format!("{error:#}"))))?;
+    set.notes = set.notes.iter().chain(&unpacked.notes).map(|note| unpacked.reword(note)).collect();
+    Ok(CaseSet { unpacked: Some(unpacked), ..set })
+}
+
+/// A quick look, which spares reading cases that are no package's.
+pub fn may_be_a_package(path: &Path) -> bool {
+    match is_zip(path) {
+        true => archive::holds_any(path, &formats::descriptions()),
+        false => std::path::absolute(path)
+            .is_ok_and(|folder| matches!(Package::around(&folder), Ok(Some(_)))),
+    }
+}
+
+impl CaseSet {
+    /// The notes, and one more if the problem lacks a program that the package judges with.
+    pub fn notes_for(&self, has_helper: impl Fn(Role) -> bool) -> Vec<String> {
+        let roles = self.package.iter().flat_map(Package::roles);
+        let lacking = roles.filter(|&role| !has_helper(role)).map(|role| {
+            format!("the package's own {} was not used; `new --from` imports it", role.name())
+        });
+        self.notes.iter().cloned().chain(lacking).collect()
+    }
+
+    /// The case that `--only` names.
+    pub fn named(&self, problem: &str, name: &str) -> Result<&StoredCase> {
+        self.cases.iter().find(|case| case.name == name).with_context(|| {
+            let hint = match name.starts_with("generated/") || name.starts_with("largest/") {
+                true => "; for a generated one, give --input the file that `check` names".into(),
+                false => suggestion(name, self.cases.iter().map(|case| case.name.as_str())),
+            };
+            format!("{problem} has no stored case `{}`{hint}", one_line(name))
+        })
+    }
+
+    /// A path for a message: within the archive, if that is where the file came from.
+    pub fn show(&self, path: &Path) -> String {
+        let shown = short_path(path);
+        self.unpacked.as_ref().map_or(shown.clone(), |unpacked| unpacked.reword(&shown))
+    }
+}
+
+fn find_in(folder: &Path) -> Result<CaseSet> {
+    let mut package = Package::around(folder)?;
+    let folder = package.as_ref().map_or(folder, |package| &package.cases_folder).to_owned();
+    let is_skipped = |name: &str| is_clutter(name) || NOT_CASES.contains(&name);
+    let mut paths = files::list(&folder, is_skipped)?;
+    let mut cases = Vec::new();
+    if let Some(package) = &package {
+        cases.clone_from(&package.listed_cases);
+        let listed: HashSet<_> =
+            cases.iter().flat_map(|c| c.answer.file().into_iter().chain([&*c.input])).collect();
+        paths.retain(|path| !listed.contains(&**path) && package.may_be_a_case(path));
+    }
+    let is_settings = |path: &mut PathBuf| path.to_string_lossy().ends_with(SETTINGS_EXTENSION);
+    let settings_files: HashSet<_> = paths.extract_if(.., is_settings).collect();
+    let is_mark = |path: &mut PathBuf| has_extension(path, UNCONFIRMED_EXTENSION);
+    let has_marks = paths.extract_if(.., is_mark).count() > 0;
+    paths.retain(|path| !is_compiled_program(path));
+
+    let mut notes = add_by_layout(&mut cases, &paths, &folder)?;
+    let has_flags =
+        |path: &&PathBuf| formats::icpc::GROUP_FILES.iter().any(|name| path.ends_with(name));
+    if let Some(path) = paths.iter().find(has_flags).filter(|_| package.is_none()) {
+        notes.push(format!("{} is not read; name the package's folder", short_path(path)));
+    }
+    let settings = match &mut package {
+        Some(package) => package.settings_of(&cases)?,
+        None => vec![Value::Null; cases.len()],
+    };
+    let mut stored = Vec::new();
+    for ((name, case), mut settings) in names(&cases, &folder).into_iter().zip(cases).zip(settings)
+    {
+        let own = case.input.with_extension(SETTINGS_EXTENSION);
+        if settings_files.contains(&own) {
+            settings = own_settings::read(&own)?;
+        }
+        let is_unconfirmed = has_marks && unconfirmed::is_marked(&case);
+        stored.push(StoredCase { name, case, settings, is_unconfirmed });
+    }
+    Ok(CaseSet { cases: stored, notes, package, unpacked: None })
+}
+
+/// Adds the cases among `paths`, and returns a note on the files that only look like one.
+fn add_by_layout(cases: &mut Vec<Case>, paths: &[PathBuf], folder: &Path) -> Result<Vec<String>> {
+    let pairing = layouts::pair(&paths.iter().map(|path| inner_text(path, folder)).collect_vec());
+    let is_stray = |path: &&PathBuf| has_extension(path, "ans") || has_extension(path, "out");
+    if let Some(stray) = pairing.lone_answers.iter().map(|&index| &paths[index]).find(is_stray) {
+        bail!("{} has no .in file beside it", short_path(stray));
+    }
+    // An interactive problem's inputs need no answers. Beside other cases, only `.in` is sure to be one.
+    let is_surely_input = |path: &PathBuf| has_extension(path, "in") || has_extension(path, "inp");
+    let has_others =
+        !cases.is_empty() || !pairing.pairs.is_empty() || paths.iter().any(is_surely_input);
+    let (unanswered, mut left_over): (Vec<_>, Vec<_>) = pairing
+        .lone_inputs
+        .iter()
+        .partition(|&&index| !has_others || is_surely_input(&paths[index]));
+    let answered =
+        pairing.pairs.iter().map(|&(input, answer)| (input, Answer::File(paths[answer].clone())));
+    let found = answered.chain(unanswered.into_iter().map(|input| (input, Answer::Missing)));
+    let in_order = found.sorted_by_key(|(input, _)| *input);
+    cases.extend(in_order.map(|(input, answer)| Case { input: paths[input].clone(), answer }));
+
+    left_over.extend(pairing.lone_answers);
+    let named =
+        left_over.iter().take(MOST_NAMED).map(|&i| one_line(short_path(&paths[i]))).join(", ");
+    let what = "not judged, for want of a matching input or answer";
+    Ok(match left_over.len() {
+        0 => Vec::new(),
+        1..=MOST_NAMED => vec![format!("{what}: {named}")],
+        all => vec![format!("{what}: {named} and {} more", all - MOST_NAMED)],
+    })
+}
+
+/// Each case gets the shortest of its three names that no other case has.
+fn names(cases: &[Case], folder: &Path) -> Vec<String> {
+    let choices = |case: &Case| {
+        let path = inner_text(&case.input, folder);
+        let stem = layouts::stem(&path);
+        [stem.rsplit('/').next().unwrap_or_default().to_owned(), stem, path]
+    };
+    let choices = cases.iter().map(choices).collect_vec();
+    let counts: [HashMap<_, _>; 2] =
+        [0, 1].map(|kind| choices.iter().counts_by(|names| &names[kind]));
+    let choose = |names: &[String; 3]| {
+        let kind = (0..2).find(|&kind| counts[kind][&names[kind]] == 1).unwrap_or(2);
+        names[kind].replace('/', std::path::MAIN_SEPARATOR_STR)
+    };
+    choices.iter().map(choose).collect()
+}
+
+/// A path within `folder`, with `/` between its parts.
+fn inner_text(path: &Path, folder: &Path) -> String {
+    let inner = path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes();
+    inner.split(|&byte| char::from(byte) == MAIN_SEPARATOR).map(verbatim).join("/")
+}
+
+/// A path that an archive or a package gives, which must not lead out of it.
+fn inner_path(text: &str) -> Result<PathBuf> {
+    let parts = text.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect_vec();
+    let has_drive = |part: &str| part.ends_with(':') || cfg!(windows) && part.contains(':');
+    let leads_out = parts.iter().any(|part| *part == ".." || has_drive(part));
+    ensure!(
+        !leads_out && !parts.is_empty() && !text.starts_with(['/', '\\']),
+        "the path `{}` leads out of its folder",
+        one_line(text)
+    );
+    Ok(parts.into_iter().collect())
+}
+
+fn has_extension(path: &Path, wanted: &str) -> bool {
+    path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted))
+}
+
+/// A folder's files and folders in natural order, without the hidden ones. Empty for what is no folder.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let all = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let shown = all.filter(|entry| !is_clutter(&entry.file_name().to_string_lossy()));
+    shown
+        .map(|entry| entry.path())
+        .sorted_by(|a, b| alphanumeric_sort::compare_path(a, b))
+        .collect()
+}
+
+/// Hidden files, and what a Mac adds to an archive.
+fn is_clutter(name: &str) -> bool {
+    name.starts_with('.') || name == "__MACOSX"
+}
+
+/// An `a.out` that starts as Linux's or a Mac's executables do.
+fn is_compiled_program(path: &Path) -> bool {
+    const MARKS: [&[u8; 4]; 3] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"];
+    let mut start = [0; 4];
+    path.ends_with("a.out")
+        && std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
+        && MARKS.contains(&&start)
+}
+
+/// Adds a case under the first free name `<prefix>-N`, unless it is there already.
+///
+/// Writing the input claims the name, so writers need no lock. If one is killed before the answer
+/// is in place, adding the case again completes it.
+pub fn add(folder: &Path, prefix: &str, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf> {
+    // Whether the file has these contents, which it gets if it is not there.
+    let holds = |path: &Path, contents: &[u8]| {
+        anyhow::Ok(
+            files::write_new(path, contents)? || std::fs::read(path).is_ok_and(|c| c == contents),
+        )
+    };
+    let is_there = |path: &&PathBuf| path.symlink_metadata().is_ok();
+    let mut number = 0;
+    loop {
+        number += 1;
+        let path = |extension| folder.join(format!("{prefix}-{number}.{extension}"));
+        let (input_path, answer_paths) = (path("in"), ["ans", "out"].map(path));
+        let stored_answer = answer_paths.iter().find(is_there);
+        if stored_answer.is_some() && !input_path.exists() || !holds(&input_path, input)? {
+            continue;
+        }
+        let answer_path = stored_answer.unwrap_or(&answer_paths[0]);
+        if answer.map_or(Ok(true), |answer| holds(answer_path, answer))? {
+            return Ok(input_path);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn cases_that_are_added_at_once_are_all_kept_and_each_only_once() {
+        let folder = tempfile::tempdir().unwrap();
+        // A writer was killed between this input and its answer.
+        std::fs::write(folder.path().join("s-1.in"), [0]).unwrap();
+        let cases = (0..40).map(|number| ([number / 2], [number])).collect_vec();
+        std::thread::scope(|scope| {
+            for (input, answer) in cases.iter().chain(&cases) {
+                scope.spawn(|| add(folder.path(), "s", input, Some(answer)).unwrap());
+            }
+        });
+        let read = |path: &Path| <[u8; 1]>::try_from(std::fs::read(path).unwrap()).unwrap();
+        let stored = find(folder.path()).unwrap().cases.into_iter().map(|stored| stored.case);
+        let stored = stored.map(|case| (read(&case.input), read(case.answer.file().unwrap())));
+        assert_eq!(stored.sorted().collect_vec(), cases);
+    }
+}

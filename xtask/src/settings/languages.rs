@@ -1,0 +1,223 @@
+//! How each language is compiled and run: `languages.toml`, with the workspace's changes on top.
+
+use crate::support::placeholders::{Braces, Piece};
+use crate::support::text::{one_line, suggestion};
+use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
+use serde::Deserialize;
+use serde_json::{Map, Value};
+use std::collections::BTreeMap;
+use std::ffi::OsString;
+use std::path::Path;
+use std::sync::{Arc, LazyLock};
+
+const FOR_COMPILING: [&str; 7] =
+    ["sources", "main", "class", "folder", "root", "out", "executable"];
+const FOR_THE_VERSION: [&str; 2] = ["compiler", "root"];
+const FOR_RUNNING: [&str; 9] =
+    ["main", "class", "folder", "root", "out", "executable", "memory", "heap", "stack"];
+
+static BUILT_IN: LazyLock<Map<String, Value>> = LazyLock::new(|| {
+    toml::from_str(include_str!("languages.toml")).expect("languages.toml is valid")
+});
+
+/// Cheap to clone. The default holds the built-in ones.
+#[derive(Clone)]
+pub struct Languages(Arc<[Language]>);
+
+#[derive(Default, Deserialize, Hash)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Language {
+    #[serde(skip)]
+    pub name: String,
+    extensions: Vec<String>,
+    pub compile: Template,
+    /// These three add arguments to `compile`.
+    pub flags: Template,
+    pub list_includes: Template,
+    pub checked: Template,
+    pub version: Template,
+    pub run: Template,
+    pub environment: BTreeMap<String, String>,
+}
+
+/// The words of a command, with placeholders such as `{main}` in them.
+#[derive(Default, Deserialize, Hash)]
+#[serde(try_from = "Value")]
+pub struct Template(Vec<String>);
+
+impl Default for Languages {
+    fn default() -> Self {
+        Self::with(&Value::Null).expect("the built-in languages are valid")
+    }
+}
+
+impl Languages {
+    /// The workspace's own come first, so that one of them can take over an extension.
+    pub fn with(changes: &Value) -> Result<Self> {
+        ensure!(changes.is_object() || changes.is_null(), "it must be a table");
+        let changed = changes.as_object().into_iter().flat_map(Map::keys);
+        let names = changed.sorted_by_key(|name| BUILT_IN.contains_key(*name));
+        let read = |name: &String| {
+            Language::new(name, &changes[name]).with_context(|| format!("`{}`", one_line(name)))
+        };
+        Ok(Self(names.chain(BUILT_IN.keys()).unique().map(read).try_collect()?))
+    }
+
+    /// Letter case only counts where it tells two languages apart, as with `.c` and `.C`.
+    pub fn of(&self, file: &Path) -> Option<&Language> {
+        let extension = file.extension()?.to_str()?;
+        let with = |wanted: &str| self.0.iter().find(|l| l.extensions.iter().any(|e| e == wanted));
+        with(extension).or_else(|| with(&extension.to_lowercase()))
+    }
+}
+
+impl Language {
+    fn new(name: &str, changes: &Value) -> Result<Self> {
+        ensure!(changes.is_object() || changes.is_null(), "it must be a table");
+        let mut table = BUILT_IN.get(name).and_then(Value::as_object).cloned().unwrap_or_default();
+        for (key, value) in changes.as_object().into_iter().flatten() {
+            match (table.get_mut(key), value) {
+                (Some(Value::Object(variables)), Value::Object(more)) => {
+                    variables.extend(more.clone());
+                }
+                _ => drop(table.insert(key.clone(), value.clone())),
+            }
+        }
+        let mut language = Self { name: name.into(), ..serde_json::from_value(table.into())? };
+        for extension in &mut language.extensions {
+            *extension = extension.trim_start_matches('.').into();
+        }
+        ensure!(!language.extensions.is_empty(), "`extensions` is missing");
+        ensure!(!language.run.is_empty(), "`run` is missing");
+        let Self { compile, flags, list_includes, checked, version, run, .. } = &language;
+        for template in [compile, flags, list_includes, checked] {
+            template.allow_only(&FOR_COMPILING)?;
+        }
+        version.allow_only(&FOR_THE_VERSION)?;
+        run.allow_only(&FOR_RUNNING)?;
+        Ok(language)
+    }
+
+    pub fn uses(&self, placeholder: &str) -> bool {
+        self.compile.uses(placeholder) || self.run.uses(placeholder)
+    }
+
+    /// Whether the source itself is read when the program runs.
+    pub fn is_interpreted(&self) -> bool {
+        self.run.uses("main")
+    }
+}
+
+impl TryFrom<Value> for Template {
+    type Error = String;
+
+    fn try_from(value: Value) -> Result<Self, String> {
+        let words = match &value {
+            Value::String(line) => shlex::split(line),
+            list => Vec::deserialize(list).ok(),
+        };
+        words.map(Self).ok_or(format!("{value} is neither a command nor a list of its words"))
+    }
+}
+
+impl Template {
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn words(&self) -> &[String] {
+        &self.0
+    }
+
+    /// The words before the first option or source, such as `ccache g++` or `rustc +nightly`.
+    pub fn program(&self) -> Self {
+        let is_argument =
+            |word: &String| word.starts_with('-') || word.replace("{root}", "").contains('{');
+        let more = self.0.iter().skip(1).take_while(|word| !is_argument(word));
+        Self(self.0.first().into_iter().chain(more).cloned().collect())
+    }
+
+    fn placeholders(&self) -> impl Iterator<Item = &str> {
+        self.0.iter().flat_map(|word| Braces::Single.split(word)).filter_map(|piece| match piece {
+            Piece::Placeholder(name) => Some(name),
+            Piece::Text(_) => None,
+        })
+    }
+
+    fn uses(&self, placeholder: &str) -> bool {
+        self.placeholders().any(|name| name == placeholder)
+    }
+
+    fn allow_only(&self, known: &[&str]) -> Result<()> {
+        if let Some(name) = self.placeholders().find(|name| !known.contains(name)) {
+            bail!("`{{{name}}}` cannot stand there{}", suggestion(name, known.iter().copied()));
+        }
+        Ok(())
+    }
+
+    /// A word is repeated for each value of its placeholder, as `{sources}` has several.
+    pub fn fill(&self, values: &dyn Fn(&str) -> Vec<OsString>) -> Vec<OsString> {
+        let fill_word = |word: &String| {
+            let choices = Braces::Single.split(word).into_iter().map(|piece| match piece {
+                Piece::Text(text) => vec![text.into()],
+                Piece::Placeholder(name) => values(name),
+            });
+            choices.multi_cartesian_product().map(OsString::from_iter).collect_vec()
+        };
+        self.0.iter().flat_map(fill_word).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn a_workspace_changes_single_keys_and_can_take_over_an_extension() {
+        let pypy = json!({"extensions": [".py"], "run": "pypy3 {main}"});
+        let cpp = json!({"flags": ["-DX"], "environment": {"A": "1"}});
+        let languages = Languages::with(&json!({"pypy": pypy, "cpp": cpp})).unwrap();
+        let name = |file: &str| languages.of(Path::new(file)).map_or("", |found| &found.name);
+        let files = ["a.py", "a.py3", "a.c", "a.C", "A.CPP", "a.h"];
+        assert_eq!(files.map(name), ["pypy", "python", "c", "cpp", "cpp", ""]);
+        let cpp = languages.of(Path::new("a.cc")).unwrap();
+        assert_eq!([&cpp.compile.0[0], &cpp.flags.0[0]], ["g++", "-DX"]);
+        assert_eq!(cpp.environment.len(), 3);
+    }
+
+    #[test]
+    fn a_slip_in_the_table_is_named() {
+        for (changes, complaint) in [
+            (json!({"go": {"run": "x"}}), "`go`: `extensions` is missing"),
+            (json!({"c": {"flag": "x"}}), "unknown field `flag`"),
+            (json!({"c": {"run": "{exectuable}"}}), "did you mean `executable`?"),
+            (json!({"c": {"flags": "-D{heap}"}}), "`{heap}` cannot stand there"),
+            (json!({"c": {"run": "'open"}}), "neither a command nor a list"),
+        ] {
+            let error = format!("{:#}", Languages::with(&changes).err().unwrap());
+            assert!(error.contains(complaint), "{error}");
+        }
+    }
+
+    #[test]
+    fn the_program_of_a_command_includes_its_wrappers() {
+        for (command, program) in [
+            ("ccache g++ -O2 x", "ccache g++"),
+            ("{root}/wrap rustc +nightly {main}", "{root}/wrap rustc +nightly"),
+        ] {
+            assert_eq!(Template::try_from(json!(command)).unwrap().program().0.join(" "), program);
+        }
+    }
+
+    #[test]
+    fn a_value_is_never_split_or_filled_in_again() {
+        let template = Template::try_from(json!("cc -I{root}/x {sources} '${sh} {}'")).unwrap();
+        let words = template.fill(&|name| match name {
+            "root" => vec!["my {sources}".into()],
+            _ => vec!["a b.c".into(), "c.c".into()],
+        });
+        assert_eq!(words, ["cc", "-Imy {sources}/x", "a b.c", "c.c", "${sh} {}"]);
+    }
+}

@@ -1,0 +1,266 @@
+//! Running the tools that the runner relies on: Cargo, compilers and git.
+
+mod trouble;
+
+pub use trouble::{Cause, MachineTrouble};
+
+use crate::support::text::{mebibytes, printable};
+use anyhow::{Context, Result, bail, ensure};
+use gridwalk_exec::{CancelToken, Exit, Running, Scratch, Stopwatch, is_executable};
+use serde::Deserialize;
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::{OsStr, OsString};
+use std::io::{self, Read};
+use std::num::NonZeroU32;
+#[cfg(unix)]
+use std::os::unix::process::ExitStatusExt;
+#[cfg(windows)]
+use std::os::windows::process::ExitStatusExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, ExitStatus, Output, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
+use std::thread;
+use std::time::Duration;
+
+const CANCEL_CHECK: Duration = Duration::from_millis(20);
+/// No compiler may write a larger file.
+const LARGEST_FILE_BYTES: u64 = 2 << 30;
+/// A compiler that fails with less room than this in a folder may have filled it.
+const ROOM_FOR_COMPILING: usize = 8 << 20;
+/// Cargo prints this, and then nothing until it has the lock.
+const WAITING_FOR_A_LOCK: &str = "Blocking waiting for file lock";
+
+pub fn cargo() -> Command {
+    let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    // A quiet Cargo would not say that it waits for a lock.
+    command.env("CARGO_TERM_QUIET", "false").env("CARGO_TERM_COLOR", "never");
+    command
+}
+
+/// On Windows, `a` also stands for `a.exe`.
+pub fn file_at(path: &Path) -> Option<PathBuf> {
+    let with_suffix = OsString::from_iter([path.as_os_str(), EXE_SUFFIX.as_ref()]);
+    [path.into(), with_suffix.into()].into_iter().find(|path: &PathBuf| path.is_file())
+}
+
+/// Where the system would find a command's first word.
+pub fn find_installed(name: &OsStr) -> Option<PathBuf> {
+    if Path::new(name).components().count() > 1 {
+        return file_at(name.as_ref()).filter(|path| path.is_absolute());
+    }
+    let folders = std::env::var_os("PATH")?;
+    let mut files =
+        std::env::split_paths(&folders).filter_map(|folder| file_at(&folder.join(name)));
+    files.find(|file| is_executable(file))
+}
+
+/// The folder decides the toolchain and Cargo's configuration.
+pub fn cargo_in(folder: &Path, subcommand: &str) -> Command {
+    let mut command = cargo();
+    command.arg(subcommand).current_dir(folder);
+    command
+}
+
+/// Runs a tool that compiles nothing, and returns what it printed. A failure carries its complaint.
+/// The tool can ask for a password at the terminal.
+pub fn output_of(command: &mut Command, cancel: &CancelToken) -> Result<Vec<u8>> {
+    cancel.check()?;
+    let started =
+        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn();
+    let mut child = started.with_context(|| format!("cannot run {}", name_of(command)))?;
+    let (stdout, stderr) =
+        child.stdout.take().zip(child.stderr.take()).context("a tool's output is missing")?;
+    let mut printed = Printed::reading(stdout, stderr);
+    while printed.receive(&mut |_| {}) {
+        if cancel.is_cancelled() {
+            let _ = child.kill();
+            break;
+        }
+    }
+    let status = child.wait()?;
+    cancel.check()?;
+    let [stdout, stderr] = printed.texts;
+    ensure!(status.success(), "{} failed:\n{}", name_of(command), printable(stderr).trim_end());
+    Ok(stdout)
+}
+
+/// The table `[workspace.metadata.judge.build]`: what compiling one program or library may take.
+/// The memory is that of each process, since Cargo runs a compiler on every core.
+#[derive(Clone, Copy, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct BuildLimits {
+    time_limit_ms: NonZeroU32,
+    memory_limit_mib: NonZeroU32,
+    output_limit_mib: NonZeroU32,
+}
+
+impl Default for BuildLimits {
+    fn default() -> Self {
+        let [time_limit_ms, memory_limit_mib, output_limit_mib] =
+            [120_000, 4096, 32].map(|limit| NonZeroU32::new(limit).expect("it is not zero"));
+        Self { time_limit_ms, memory_limit_mib, output_limit_mib }
+    }
+}
+
+/// How a build ended.
+pub struct Ended {
+    pub output: Output,
+    /// Which limit it was stopped at, as a message.
+    pub stopped: Option<String>,
+}
+
+/// Runs a compiler under the limits. At one of them it fails, with the reason as its stderr.
+/// A failure that is not the source's fault is an error, a [`MachineTrouble`].
+/// It ends with the runner, even a killed one, and so does all that it has started.
+pub fn compile(command: &Command, limits: BuildLimits, cancel: &CancelToken) -> Result<Output> {
+    let Ended { output, stopped } = compile_in_steps(command, limits, cancel, &mut |_| false)?;
+    Ok(match stopped {
+        Some(why) => Output { stdout: Vec::new(), stderr: why.into_bytes(), ..output },
+        None => output,
+    })
+}
+
+/// As [`compile`], for Cargo. `ends_a_step` gets each line of stdout and stderr as it comes.
+/// Whenever it says so, the time and the output are counted anew. A wait for a lock takes no time.
+pub fn compile_in_steps(
+    command: &Command,
+    limits: BuildLimits,
+    cancel: &CancelToken,
+    ends_a_step: &mut dyn FnMut(&str) -> bool,
+) -> Result<Ended> {
+    cancel.check()?;
+    let time = Duration::from_millis(limits.time_limit_ms.get().into());
+    let [memory_bytes, output_bytes] =
+        [limits.memory_limit_mib, limits.output_limit_mib].map(|mib| u64::from(mib.get()) << 20);
+    let [(stdin, _), stdout, stderr] = [io::pipe()?, io::pipe()?, io::pipe()?];
+    let streams = [stdin.into(), stdout.1.into(), stderr.1.into()];
+    let mut running = Running::compiler(command, memory_bytes, LARGEST_FILE_BYTES, streams)?;
+    let mut printed = Printed::reading(stdout.0, stderr.0);
+
+    let (mut step, mut printed_before, mut passed) = (Stopwatch::start(), 0, None);
+    let (mut is_open, mut is_waiting) = (true, false);
+    let run = loop {
+        cancel.check()?;
+        if is_waiting {
+            step = Stopwatch::start();
+        }
+        let mut is_step = false;
+        let mut on_line = |line: &str| {
+            is_step |= ends_a_step(line);
+            is_waiting = line.trim_start().starts_with(WAITING_FOR_A_LOCK);
+        };
+        is_open = is_open && printed.receive(&mut on_line);
+        if is_step {
+            (step, printed_before) = (Stopwatch::start(), printed.len());
+        } else if printed.len() - printed_before > output_bytes {
+            passed = Some((
+                format!("printed more than {}", mebibytes(output_bytes)),
+                "output-limit-mib",
+            ));
+        } else if step.elapsed() > time {
+            passed = Some((format!("took more than {} ms", time.as_millis()), "time-limit-ms"));
+        }
+        if passed.is_some() {
+            running.stop();
+            break running.wait(cancel)?;
+        }
+        // On Windows this call is what holds it to its memory, and ends the children that it leaves.
+        if !is_open || printed.was_quiet {
+            let patience = if is_open { Duration::ZERO } else { CANCEL_CHECK };
+            if let Some(run) = running.wait_for(patience)?.filter(|_| !is_open) {
+                break run;
+            }
+        }
+    };
+    let name = name_of(command);
+    match &run.exit {
+        Exit::NotStarted(why) => bail!("{why}"),
+        Exit::Stopped if passed.is_none() => {
+            passed =
+                Some((format!("used more than {}", mebibytes(memory_bytes)), "memory-limit-mib"));
+        }
+        Exit::Crashed(how) => {
+            printed.texts[1].extend(format!("{name} was ended by {how}\n").bytes())
+        }
+        _ => {}
+    }
+    let has_failed = passed.is_some() || run.exit != Exit::Status(0);
+    let [stdout, stderr] = printed.texts;
+    if has_failed {
+        require_room_in(&std::env::temp_dir())?;
+        if passed.is_none()
+            && let Some(trouble) = MachineTrouble::find(&run.exit, &stdout, &stderr)
+        {
+            bail!(trouble);
+        }
+    }
+    let stopped = passed.map(|(what, key)| {
+        format!("{name} {what}, and was stopped; the limit is `{key}` under [workspace.metadata.judge.build]")
+    });
+    let status = ExitStatus::from_raw(has_failed.into());
+    Ok(Ended { output: Output { status, stdout, stderr }, stopped })
+}
+
+/// For a folder that a failed compiler wrote to. It may not have said that the disk is full, or not
+/// in English.
+pub fn require_room_in(folder: &Path) -> Result<()> {
+    let probe = Scratch::inside(folder).and_then(|s| s.require_room_for(ROOM_FOR_COMPILING));
+    let Err(error) = probe else { return Ok(()) };
+    let cause = match error.downcast_ref().map(io::Error::kind) {
+        Some(io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => Cause::FullDisk,
+        _ => Cause::BadDisk,
+    };
+    bail!(MachineTrouble::new(cause, &format!("{error:#}")))
+}
+
+/// A tool's stdout and stderr, as far as they have come.
+struct Printed {
+    texts: [Vec<u8>; 2],
+    /// Where the unfinished line of each starts.
+    line_starts: [usize; 2],
+    /// Which of the two, and some bytes of it.
+    pieces: Receiver<(usize, Vec<u8>)>,
+    was_quiet: bool,
+}
+
+impl Printed {
+    fn reading(stdout: impl Read + Send + 'static, stderr: impl Read + Send + 'static) -> Self {
+        fn forward(which: usize, mut pipe: impl Read, sender: SyncSender<(usize, Vec<u8>)>) {
+            let mut bytes = [0; 1 << 16];
+            while let Ok(len @ 1..) = pipe.read(&mut bytes)
+                && sender.send((which, bytes[..len].to_vec())).is_ok()
+            {}
+        }
+        let (first, pieces) = mpsc::sync_channel(16);
+        let second = first.clone();
+        thread::spawn(|| forward(0, stdout, first));
+        thread::spawn(|| forward(1, stderr, second));
+        Self { texts: Default::default(), line_starts: [0; 2], pieces, was_quiet: false }
+    }
+
+    /// Waits a moment for more, and passes on each line that it completes. False once both are closed.
+    fn receive(&mut self, on_line: &mut dyn FnMut(&str)) -> bool {
+        let received = self.pieces.recv_timeout(CANCEL_CHECK);
+        self.was_quiet = received.is_err();
+        let (which, piece) = match received {
+            Ok(received) => received,
+            Err(error) => return error == RecvTimeoutError::Timeout,
+        };
+        let (text, start) = (&mut self.texts[which], &mut self.line_starts[which]);
+        text.extend_from_slice(&piece);
+        if let Some(after_last_line) = piece.iter().rev().position(|&byte| byte == b'\n') {
+            let end = text.len() - after_last_line;
+            String::from_utf8_lossy(&text[*start..end]).lines().for_each(on_line);
+            *start = end;
+        }
+        true
+    }
+
+    fn len(&self) -> u64 {
+        (self.texts[0].len() + self.texts[1].len()) as u64
+    }
+}
+
+fn name_of(command: &Command) -> String {
+    Path::new(command.get_program()).file_name().unwrap_or_default().display().to_string()
+}

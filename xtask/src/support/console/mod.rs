@@ -1,0 +1,71 @@
+//! Everything that reaches the terminal goes through here.
+
+mod progress;
+
+pub use progress::Progress;
+
+use crate::support::text::printable;
+use anstyle::{AnsiColor, Style};
+use itertools::Itertools;
+use std::fmt::Display;
+use std::io::Write;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+pub const GOOD: Style = AnsiColor::Green.on_default().bold();
+pub const BAD: Style = AnsiColor::Red.on_default().bold();
+pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
+
+static IS_STDOUT_CLEAR: AtomicBool = AtomicBool::new(false);
+
+/// Sends all that is said to stderr, for a command whose stdout is a file's contents.
+pub fn keep_stdout_clear() {
+    IS_STDOUT_CLEAR.store(true, Ordering::Relaxed);
+}
+
+pub fn is_github_actions() -> bool {
+    std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
+}
+
+/// GitHub's runner obeys a log line that starts with `::`, and `##[` anywhere in one.
+fn inert(text: impl Display) -> String {
+    let text = printable(text.to_string());
+    if !is_github_actions() {
+        return text;
+    }
+    let defuse = |line: &str| match line.trim_start().starts_with("::") {
+        true => line.replacen(':', "\\x3a", 1),
+        false => line.into(),
+    };
+    text.split('\n').map(defuse).join("\n").replace("##[", "#\\x23[")
+}
+
+/// Prints a line on stdout. A closed pipe only means that nobody is reading.
+pub fn say(text: impl Display) {
+    say_marked("", Style::new(), "", text);
+}
+
+/// Prints a line with one word of ours in colour.
+pub fn say_marked(before: impl Display, style: Style, word: impl Display, after: impl Display) {
+    let (before, after) = (inert(before), inert(after));
+    let line = format!("{before}{style}{word}{style:#}{after}\n");
+    let _room = progress::erase();
+    let _ = match IS_STDOUT_CLEAR.load(Ordering::Relaxed) {
+        true => anstream::stderr().write_all(line.as_bytes()),
+        false => anstream::stdout().write_all(line.as_bytes()),
+    };
+}
+
+pub fn error(text: impl Display) {
+    let _room = progress::erase();
+    let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", inert(text));
+}
+
+pub fn warn(text: impl Display) {
+    let _room = progress::erase();
+    let _ = writeln!(anstream::stderr(), "{DOUBTFUL}warning:{DOUBTFUL:#} {}", inert(text));
+}
+
+pub fn status(text: impl Display) {
+    let _room = progress::erase();
+    let _ = writeln!(anstream::stderr(), "{}", inert(text));
+}

@@ -1,0 +1,134 @@
+//! The account of a build: each file that it was made from, and what was in that file.
+//!
+//! A build is used again only while its account holds, and `--watch` watches the same files.
+//! A file's date is never taken as a sign that its contents are the same.
+
+use crate::support::files;
+use serde::{Deserialize, Serialize};
+use std::collections::{BTreeMap, HashMap};
+use std::fs;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+use xxhash_rust::xxh3::Xxh3Default;
+
+/// A larger file, such as a precompiled header, is known by its [`stamp`] and is not read.
+const LARGEST_READ_BYTES: u64 = 4 << 20;
+
+pub fn digest(value: impl Hash) -> String {
+    let mut hasher = Xxh3Default::new();
+    value.hash(&mut hasher);
+    format!("{:032x}", hasher.digest128())
+}
+
+/// It differs after every write, and on Unix after every move too.
+pub fn stamp(path: &Path) -> Option<String> {
+    let found = path.metadata().ok()?;
+    Some(digest((found.len(), found.modified().ok(), files::last_change(path))))
+}
+
+/// A digest for each path, or `None` where there was no file, and a file would have been read.
+#[derive(Serialize, Deserialize)]
+pub struct Account(BTreeMap<PathBuf, Option<String>>);
+
+impl Account {
+    pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.0.keys()
+    }
+}
+
+/// What is on disk now. It reads each file once, however many accounts have it.
+#[derive(Default)]
+pub struct Disk {
+    /// The compiler's own files are many, so within these folders stamps stand for contents.
+    installed: Vec<PathBuf>,
+    digests: HashMap<PathBuf, Option<String>>,
+}
+
+impl Disk {
+    pub fn with_installed(installed: Vec<PathBuf>) -> Self {
+        Self { installed, digests: HashMap::new() }
+    }
+
+    pub fn is_installed(&self, path: &Path) -> bool {
+        self.installed.iter().any(|folder| path.starts_with(folder))
+    }
+
+    /// For a build that began at `started`. There is none if a file has been saved since, for the
+    /// compiler may have read either version.
+    pub fn account(&mut self, paths: &[PathBuf], started: SystemTime) -> Option<Account> {
+        let digests = paths.iter().map(|path| (path.clone(), self.digest_of(path))).collect();
+        let is_saved = |file: PathBuf| files::last_change(&file).is_some_and(|at| at >= started);
+        (!paths.iter().flat_map(|path| files_in(path)).any(is_saved)).then_some(Account(digests))
+    }
+
+    pub fn agrees_with(&mut self, account: &Account) -> bool {
+        account.0.iter().all(|(path, then)| self.digest_of(path) == *then)
+    }
+
+    fn digest_of(&mut self, path: &Path) -> Option<String> {
+        if let Some(known) = self.digests.get(path) {
+            return known.clone();
+        }
+        let found = path.metadata().ok().and_then(|found| {
+            if found.is_dir() {
+                let inside = files_in(path).into_iter().map(|file| (self.digest_of(&file), file));
+                Some(digest(inside.collect::<Vec<_>>()))
+            } else if !found.is_file()
+                || found.len() > LARGEST_READ_BYTES
+                || self.is_installed(path)
+            {
+                stamp(path)
+            } else {
+                fs::read(path).ok().map(digest)
+            }
+        });
+        self.digests.insert(path.into(), found.clone());
+        found
+    }
+}
+
+/// The files of a folder, or else the path itself.
+fn files_in(path: &Path) -> Vec<PathBuf> {
+    match path.is_dir() {
+        true => {
+            files::list(path, |name| name.starts_with('.') || name == "target").unwrap_or_default()
+        }
+        false => vec![path.into()],
+    }
+}
+
+/// The files after the colons in rules for `make`, which is how compilers list what they have read.
+pub fn prerequisites(rules: &str) -> Vec<String> {
+    let rules = rules.replace("\r\n", "\n").replace("\\\n", " ");
+    // No path holds a NUL, so one can stand for an escaped space while the line is split.
+    let rules = rules.replace("\\ ", "\0");
+    let lists =
+        rules.lines().filter(|line| !line.starts_with('#')).filter_map(|l| l.split_once(": "));
+    let words = lists.flat_map(|(_, list)| list.split_ascii_whitespace());
+    words.map(|word| word.replace('\0', " ").replace("\\#", "#").replace("$$", "$")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use std::time::Duration;
+
+    #[test]
+    fn rules_give_each_file_unescaped() {
+        let rules = "a\\ b: a.c my\\ lib/x.h \\\r\n C:\\y$$\\#.h\r\na.c:\n# env-dep: X=1\n";
+        assert_eq!(prerequisites(rules), ["a.c", "my lib/x.h", "C:\\y$#.h"]);
+    }
+
+    #[test]
+    fn a_build_has_no_account_if_a_file_was_saved_meanwhile() {
+        let folder = tempfile::tempdir().unwrap();
+        fs::write(folder.path().join("a.h"), "").unwrap();
+        let (now, margin) = (SystemTime::now(), Duration::from_secs(60));
+        for path in [folder.path().join("a.h"), folder.path().into()] {
+            let paths = [path];
+            assert!(Disk::default().account(&paths, now - margin).is_none());
+            assert!(Disk::default().account(&paths, now + margin).is_some());
+        }
+    }
+}

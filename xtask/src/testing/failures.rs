@@ -1,0 +1,49 @@
+//! Keeping the input of a failure where the user can pick it up.
+
+use crate::support::{console, files};
+use crate::workspace::{Problem, Workspace};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::io::Read;
+use std::path::PathBuf;
+
+pub fn folder(workspace: &Workspace, problem: &Problem) -> PathBuf {
+    workspace.target.join("failures").join(&problem.name)
+}
+
+/// A file that cannot be written costs a warning, and never the finding.
+pub fn keep_input(
+    workspace: &Workspace,
+    problem: &Problem,
+    case: &str,
+    input: impl Read,
+) -> Option<PathBuf> {
+    let path = folder(workspace, problem).join(file_stem(case) + ".in");
+    let written = files::write_whole(&path, input);
+    written.inspect_err(|error| console::warn(format!("{error:#}"))).ok().map(|()| path)
+}
+
+/// Different cases get different files, even where the file system ignores letter case.
+pub fn file_stem(case: &str) -> String {
+    let name = case.replacen('/', "-", 1);
+    let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);
+    if name.chars().all(is_plain) && name.len() <= 100 {
+        return name;
+    }
+    let readable = name.chars().take(50).map(|c| if c.is_alphanumeric() { c } else { '-' });
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(case) as u32;
+    format!("{}-{hash:08x}", String::from_iter(readable))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::file_stem;
+    use itertools::Itertools;
+
+    #[test]
+    fn names_that_look_alike_get_different_files() {
+        let names = ["a_b", "a-b", "a.b", "A-b", "a/b", "../b"].map(|n| format!("generated/{n}"));
+        let stems = names.map(|name| file_stem(&name).to_lowercase());
+        assert!(stems.iter().all_unique() && !stems.concat().contains(['/', '.']), "{stems:?}");
+        assert_eq!(stems[0], "generated-a_b");
+    }
+}

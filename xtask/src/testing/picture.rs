@@ -1,0 +1,191 @@
+//! Running a problem's drawing on an input.
+//!
+//! A drawing reads the input on stdin and prints an SVG. If the input is too large for it, it prints
+//! its limit on stderr and exits with [`DECLINED`]. For a failure, it is told which line was wrong.
+
+use crate::build::{Built, Order, Profile};
+use crate::judge::{Evidence, Excerpt, Verdict, failed_run};
+use crate::report::{CaseResult, Origin, ProblemReport};
+use crate::support::files;
+use crate::support::text::one_line;
+use crate::testing::failures;
+use crate::testing::prepare::{Prepared, Setup};
+use crate::workspace::{Problem, ProgramSource};
+use anyhow::Result;
+use gridwalk_engine::protocol::{DECLINED, WRONG_LINE_VARIABLE};
+use gridwalk_exec::{CancelToken, Exit, Limits, Scratch};
+use itertools::Itertools;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+const LARGEST_PICTURE: u64 = 16 << 20;
+/// How many of a problem's failures are drawn.
+const DRAWN_FAILURES: usize = 5;
+
+/// A problem's drawing, after its build.
+pub struct Drawing {
+    source: ProgramSource,
+    built: Built,
+    limits: Limits,
+    cancel: CancelToken,
+}
+
+/// Why an input has no picture.
+pub enum NotDrawn {
+    /// With the limit, in the drawing's words.
+    TooLarge(String),
+    /// With what the drawing did, as in "exited with status 1".
+    Failed(String),
+}
+
+impl Drawing {
+    /// `None` if the problem has no drawing.
+    pub fn build(setup: &Setup, problem: &Problem) -> Result<Option<Self>> {
+        let Some(source) = source_of(problem) else { return Ok(None) };
+        let limits = Limits { output_bytes: LARGEST_PICTURE, ..problem.settings.helper_limits() };
+        let built = setup.build(&[Order { source: source.clone(), limits }], Profile::Release)?;
+        Ok(Some(Self { source, built, limits, cancel: setup.pool.cancel.clone() }))
+    }
+
+    /// The SVG for an input. With the `evidence` of a failure, it is of the query that failed.
+    pub fn draw(
+        &self,
+        input: &Path,
+        evidence: Option<&Evidence>,
+    ) -> Result<Result<Vec<u8>, NotDrawn>> {
+        let mut program = match self.built.program(&self.source) {
+            Ok(program) => program,
+            Err(failure) => return Ok(Err(NotDrawn::Failed(failure.message))),
+        };
+        if let Some(evidence) = evidence {
+            program = program.with_variable(WRONG_LINE_VARIABLE, wrong_line(evidence));
+        }
+        let scratch = Scratch::new()?;
+        let (stdout, stderr) = (scratch.file("picture")?, scratch.file("stderr")?);
+        let streams = [files::open(input)?.into(), stdout.emptied()?, stderr.emptied()?];
+        let running = program.start(self.limits, &scratch.folder("work")?, streams)?;
+        let run = running.wait(&self.cancel)?;
+        let said = Excerpt::of_stderr(&stderr)?.to_string();
+        if run.exit == Exit::Status(DECLINED) {
+            return Ok(Err(NotDrawn::TooLarge(said.trim().into())));
+        }
+        if let Some(failure) = failed_run(&run, &self.limits, &said) {
+            let message = format!("{}\n{said}", failure.message);
+            return Ok(Err(NotDrawn::Failed(message.trim_end().into())));
+        }
+        let svg = stdout.contents()?;
+        Ok(require_svg(&svg).map(|()| svg))
+    }
+}
+
+/// The first line of the answer that the output differs from, counted from 1.
+fn wrong_line(evidence: &Evidence) -> String {
+    match &evidence.expected {
+        Excerpt::Window(around) if around.focus().is_some() => (around.place.line + 1).to_string(),
+        _ => "unknown".into(),
+    }
+}
+
+fn source_of(problem: &Problem) -> Option<ProgramSource> {
+    let named = problem.settings.drawing.clone().map(ProgramSource::Named);
+    named.or_else(|| problem.example("draw"))
+}
+
+/// Catches the usual mistakes, after which a browser would show only a broken image.
+fn require_svg(output: &[u8]) -> Result<(), NotDrawn> {
+    const NAMESPACE: &str = "http://www.w3.org/2000/svg";
+    let text = String::from_utf8_lossy(output);
+    let text = text.trim_start_matches('\u{FEFF}').trim();
+    let fault = if !(text.starts_with('<') && text.contains("<svg") && text.ends_with('>')) {
+        let start: String = text.chars().take(40).collect();
+        format!("did not print just an SVG; its output starts with \"{}\"", one_line(start))
+    } else if !text.contains(NAMESPACE) {
+        format!("printed an <svg> without xmlns=\"{NAMESPACE}\"")
+    } else {
+        return Ok(());
+    };
+    Err(NotDrawn::Failed(fault))
+}
+
+impl fmt::Display for NotDrawn {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::TooLarge(limit) if limit.is_empty() => {
+                write!(f, "the input is too large to draw")
+            }
+            Self::TooLarge(limit) => write!(f, "the input is too large to draw: {limit}"),
+            Self::Failed(what) => write!(f, "the drawing {what}"),
+        }
+    }
+}
+
+/// Draws a report's first failures among the results from `start` on, and sets their `picture`.
+/// A drawing changes no verdict.
+pub fn add_to_failures(
+    setup: &Setup,
+    prepared: &Prepared,
+    report: &mut ProblemReport,
+    start: usize,
+) -> Result<()> {
+    let problem = &prepared.problem;
+    let (earlier, new) = report.results.split_at_mut(start);
+    let earlier_failures = earlier.iter().filter(|result| result.outcome.failure.is_some()).count();
+    let failed = new.iter_mut().filter(|result| {
+        ![Verdict::Accepted, Verdict::JudgeError].contains(&result.outcome.verdict())
+    });
+    let with_inputs = failed
+        .filter_map(|result| Some((result.input_file.clone().filter(|f| f.is_file())?, result)))
+        .collect_vec();
+    if with_inputs.is_empty() {
+        return Ok(());
+    }
+    // An earlier run's picture must not stay beside a new input.
+    let folder = failures::folder(&setup.workspace, problem);
+    for (input, result) in &with_inputs {
+        files::remove_report(Some(&path_for(&folder, input, result)));
+    }
+    let Some(drawing) = Drawing::build(setup, problem)? else { return Ok(()) };
+
+    let (mut is_any_drawn, mut first_reason) = (false, None);
+    for (input, result) in
+        with_inputs.into_iter().take(DRAWN_FAILURES.saturating_sub(earlier_failures))
+    {
+        let path = path_for(&folder, &input, result);
+        let saved = match drawing.draw(&input, Some(&result.outcome.evidence))? {
+            Ok(svg) => files::write_whole(&path, &svg[..]).map_err(|error| format!("{error:#}")),
+            Err(reason) => Err(reason.to_string()),
+        };
+        match saved {
+            Ok(()) => (result.picture, is_any_drawn) = (Some(path), true),
+            Err(reason) => first_reason = first_reason.or(Some(reason)),
+        }
+    }
+    if let Some(reason) = first_reason.filter(|_| !is_any_drawn && earlier_failures == 0) {
+        report.notes.push(format!("the first failure has no picture, because {reason}"));
+    }
+    Ok(())
+}
+
+/// Beside the input if that was kept in `folder`. A stored case's folder is the user's own.
+fn path_for(folder: &Path, input: &Path, result: &CaseResult) -> PathBuf {
+    if input.parent() == Some(folder) && result.origin != Origin::Stored {
+        return input.with_extension("svg");
+    }
+    folder.join(failures::file_stem(&format!("case/{}", result.name)) + ".svg")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::require_svg;
+
+    #[test]
+    fn only_an_svg_that_a_browser_would_show_is_taken() {
+        let svg = r#"<svg xmlns="http://www.w3.org/2000/svg"></svg>"#;
+        let fault = |text: &str| require_svg(text.as_bytes()).err().map(|why| why.to_string());
+        assert_eq!(fault(&format!("\u{FEFF}<?xml version='1.0'?>\r\n{svg}\r\n")), None);
+        for text in ["", "5\n", &format!("n = 3\n{svg}"), &format!("{svg}\ndone"), "<html>"] {
+            assert!(fault(text).unwrap().contains("did not print just an SVG"), "{text}");
+        }
+        assert!(fault("<svg></svg>").unwrap().contains("without xmlns="));
+    }
+}

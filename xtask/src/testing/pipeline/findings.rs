@@ -1,0 +1,273 @@
+//! Putting what a search found into its report.
+
+use super::facts::Charge;
+use super::next_input::TestInput;
+use super::planning::Pipeline;
+use super::processes::Processes;
+use super::programs::{Build, Programs, Validity};
+use super::shrinking::{self, Effort, Shrunk};
+use super::tally::{Hit, Tally};
+use crate::judge::{Excerpt, Verdict};
+use crate::report::{
+    CaseResult, Counterexample, Doubt, DoubtKind, Origin, ProblemReport, Search, Shrinking, Slowest,
+};
+use crate::support::text::{count, short_path};
+use crate::testing::failures;
+use anyhow::Result;
+use gridwalk_engine::{Mix, Recipe};
+use std::path::PathBuf;
+
+/// How much of a long input or output `check` shows. Its description says more than a page of numbers.
+const SHOWN_BYTES: usize = 72;
+
+/// Shrinks the failure, if there is one. Returns how the search went.
+pub fn report(
+    pipeline: &Pipeline,
+    mut tally: Tally,
+    effort: Effort,
+    report: &mut ProblemReport,
+) -> Result<Search> {
+    let mut search = summary(&tally);
+    add_remarks(pipeline, &tally, report);
+    if let Some(hit) = tally.failure.take() {
+        let result = shrunk_result(pipeline, hit, effort, &mut search, &mut report.notes)?;
+        report.results.push(result);
+        return Ok(search);
+    }
+    if let Some(failure) = tally.fault_of_validator() {
+        report.add_setup_failure("validator", failure);
+        return Ok(search);
+    }
+    if let Some(hit) = tally.doubtful.take() {
+        let doubt = doubt_of(pipeline, hit, effort, &mut report.notes)?;
+        report.doubts.push(doubt);
+    }
+    report.doubts.extend(tally.doubts());
+    if tally.has_gone_unchecked || pipeline.gaps.no_checked_build {
+        let why = "the build with checks did not compile, or did not finish";
+        report.notes.push(format!("overflow may have gone unseen: {why}"));
+    }
+    if matches!(effort, Effort::Full(_)) && !pipeline.builds.setup.pool.cancel.is_cancelled() {
+        search.slowest = slowest(pipeline, tally)?;
+    }
+    Ok(search)
+}
+
+fn summary(tally: &Tally) -> Search {
+    let (rounds, runs) = tally.rounds_and_runs();
+    let failure = tally.failure.as_ref();
+    let recipe = failure.and_then(|hit| hit.test.as_ref()?.spec.recipe());
+    let was_chosen_by_time =
+        matches!(recipe, Some(Recipe::Mixed(mix)) if mix.variation > 0 || !mix.is_reduced);
+    // With only its own stage played, other inputs would count as repeats.
+    let needs_other_stages =
+        tally.has_stage_sat_out && failure.is_some_and(|hit| hit.follows_repeat);
+    Search {
+        rounds,
+        runs,
+        elapsed: tally.elapsed,
+        has_tried_all: tally.has_tried_all,
+        is_steered_by_the_clock: was_chosen_by_time
+            || tally.has_brute_timed_out
+            || needs_other_stages,
+        rounds_of_stage: failure
+            .filter(|_| tally.has_stage_sat_out)
+            .map(|hit| hit.round.in_stage + 1),
+        compared: tally.compared,
+        uncompared: tally.uncompared,
+        ..Search::default()
+    }
+}
+
+fn add_remarks(pipeline: &Pipeline, tally: &Tally, report: &mut ProblemReport) {
+    let format = pipeline.plan.sources.format_of_largest();
+    report.rejected = tally.rejected();
+    let are_sizes_declared = format.is_none_or(|format| format.has_bounded_sizes());
+    let has_met_large = tally.doubtful.as_ref().is_some_and(|hit| hit.round.spec.stage.is_large());
+    report.has_tried_large = are_sizes_declared && (has_met_large || !tally.largest.is_empty());
+    if let Some(format) = format.filter(|_| pipeline.plan.validators.asks_solution) {
+        let places = Vec::from_iter(format.unchecked().iter().map(ToString::to_string)).join(", ");
+        report.assumptions.push(format!(
+            "the rule at {places} cannot be worked out, so the solution's own build checks it"
+        ));
+    }
+    if tally.has_brute_overflowed {
+        let why = "with checks the brute force crashes on them, as by an overflow";
+        report.notes.push(format!("some outputs were not compared, since {why}"));
+    }
+    // A kit generator repeats itself only where it has run out of inputs.
+    if !pipeline.plan.sources.has_kit_generator() {
+        report.notes.extend(note_on_repeats(tally.generated, tally.generated_repeats));
+    }
+}
+
+pub fn note_on_repeats(new: u64, repeats: u64) -> Option<String> {
+    (repeats > 2 * new).then(|| {
+        format!(
+            "the generator repeats itself: it wrote {}, and only {new} differed; does it use its seed?",
+            count(new + repeats, "input")
+        )
+    })
+}
+
+/// A fork's time is never reported, so if one was the slowest, a fresh process runs its input again.
+fn slowest(pipeline: &Pipeline, tally: Tally) -> Result<Option<Slowest>> {
+    let mut slowest = tally.slowest_fresh;
+    if let Some((forked_cpu, test)) = tally.slowest_forked
+        && slowest.as_ref().is_none_or(|(fresh_cpu, _)| forked_cpu > *fresh_cpu)
+    {
+        let mut programs = Processes::new(&pipeline.builds, &pipeline.builds.setup.pool)?;
+        slowest = Some((programs.run(Build::Plain, &test.input)?.outcome.usage.cpu, test));
+    }
+    Ok(slowest.map(|(cpu, test)| Slowest {
+        cpu,
+        description: describe(&test),
+        file: keep(pipeline, "slowest", &test.input.text),
+    }))
+}
+
+fn shrunk_result(
+    pipeline: &Pipeline,
+    mut hit: Hit,
+    effort: Effort,
+    search: &mut Search,
+    notes: &mut Vec<String>,
+) -> Result<CaseResult> {
+    let first = hit.test.clone();
+    let mut is_flaky = false;
+    if hit.finding.outcome.verdict() != Verdict::JudgeError {
+        let shrunk = shrink(pipeline, &mut hit, effort, notes)?;
+        (search.shrinking, is_flaky) = (Some(shrunk.how), shrunk.is_flaky);
+    }
+    let (stage, mut outcome) = (hit.round.spec.stage, hit.finding.outcome.clone());
+    if let (Some(failure), Some(first), Some(last)) = (&mut outcome.failure, &first, &hit.test) {
+        if stage.is_large() {
+            let is_reduced =
+                matches!(first.spec.recipe(), Some(Recipe::Mixed(Mix { is_reduced: true, .. })));
+            let input = if is_reduced { "a large input" } else { "one of the largest inputs" };
+            let how = if last.input.text == first.input.text { "on" } else { "shrunk from" };
+            failure.message += &format!("\n{how} {input}: {}", describe(first));
+        }
+        // A format may know fewer promises than the generator, whose input is then the only valid one.
+        if first.input.origin == Origin::Generated
+            && last.input.origin == Origin::Derived
+            && let Some(path) = keep(pipeline, "stress-generated", &first.input.text)
+        {
+            let (size, path) = (count(first.input.text.len(), "byte"), short_path(&path));
+            failure.hints.push(format!("the generator's own input, {size}, is in {path}"));
+        }
+        if failure.verdict != Verdict::JudgeError {
+            failure.hints.extend(hints_on_origin(pipeline, last));
+        }
+    }
+
+    let origin = hit.test.as_ref().map_or(Origin::Generated, |test| test.input.origin);
+    let mut result = CaseResult::new("stress", origin, outcome);
+    result.stage = Some(stage.name());
+    result.is_from_checked_build = hit.finding.charge == Some(Charge::CheckedRun);
+    search.counterexample = texts_of(&hit).map(|texts| Counterexample { is_flaky, ..texts });
+    if let Effort::Brief = effort {
+        result.name = hit.round.spec.name();
+        if let Some(texts) = &search.counterexample {
+            result.input_file = keep(pipeline, &result.name, &texts.input);
+            let evidence = &mut result.outcome.evidence;
+            evidence.input = Excerpt::of_bytes(&texts.input);
+            shorten(&mut evidence.input);
+            shorten(&mut evidence.output);
+        }
+    }
+    Ok(result)
+}
+
+/// Ctrl-C ends only the shrinking.
+fn shrink(
+    pipeline: &Pipeline,
+    hit: &mut Hit,
+    effort: Effort,
+    notes: &mut Vec<String>,
+) -> Result<Shrunk> {
+    match shrinking::shrink(pipeline, hit, effort, notes) {
+        Err(_) if pipeline.builds.setup.pool.cancel.is_cancelled() => {
+            Ok(Shrunk { how: Shrinking::Interrupted, is_flaky: false })
+        }
+        shrunk => shrunk,
+    }
+}
+
+fn texts_of(hit: &Hit) -> Option<Counterexample> {
+    let test = hit.test.as_ref()?;
+    Some(Counterexample {
+        input: test.input.text.clone(),
+        expected: hit.expected.clone(),
+        output: hit.output.clone(),
+        is_guessed: test.input.assumptions.has_guesses && test.validity != Validity::Valid,
+        ..Counterexample::default()
+    })
+}
+
+fn doubt_of(
+    pipeline: &Pipeline,
+    mut hit: Hit,
+    effort: Effort,
+    notes: &mut Vec<String>,
+) -> Result<Doubt> {
+    let kind = hit.doubt.unwrap_or(DoubtKind::GuessedValues);
+    let is_slow = hit.finding.outcome.verdict().is_broken_limit();
+    // Nobody should wait long for an input that may not be valid.
+    shrink(pipeline, &mut hit, if is_slow { Effort::Brief } else { effort }, notes)?;
+    let texts = texts_of(&hit);
+    let input_file = texts.as_ref().and_then(|texts| keep(pipeline, "doubtful", &texts.input));
+    let input = input_file.as_deref().map_or("an input".into(), short_path);
+    let outcome = &hit.finding.outcome;
+    let what = outcome.failure.as_ref().and_then(|failure| failure.message.lines().next());
+    let why = match kind {
+        DoubtKind::ManyRounds => "the statement may allow fewer rounds than that input has",
+        DoubtKind::Randomised => "it draws random numbers, so both outputs may be right",
+        _ => "that input's bounds were guessed from the samples; state them to be sure",
+    };
+    let message =
+        format!("it gets {} on {input} ({}), but {why}", outcome.verdict(), what.unwrap_or(""));
+    Ok(Doubt { input_file, texts: texts.filter(|_| !is_slow), ..Doubt::new(kind, message) })
+}
+
+fn describe(test: &TestInput) -> String {
+    test.spec.describe(&test.input.sizes, test.input.text.len())
+}
+
+fn keep(pipeline: &Pipeline, name: &str, input: &[u8]) -> Option<PathBuf> {
+    let builds = &pipeline.builds;
+    failures::keep_input(&builds.setup.workspace, &builds.prepared.problem, name, input)
+}
+
+fn shorten(excerpt: &mut Excerpt) {
+    if let Excerpt::Head { bytes, left_out } = excerpt
+        && (*left_out > 0 || bytes.len() > 4 * SHOWN_BYTES)
+    {
+        *left_out += bytes.drain(bytes.len().min(SHOWN_BYTES)..).len() as u64;
+    }
+}
+
+/// Tells the user where a failing input came from, and what to do if the statement rules it out.
+fn hints_on_origin(pipeline: &Pipeline, test: &TestInput) -> Vec<String> {
+    let (input, mut hints) = (&test.input, Vec::new());
+    let Some(format) = &pipeline.plan.sources.format else { return hints };
+    if test.validity == Validity::Valid {
+        return hints;
+    }
+    if input.assumptions.has_guesses {
+        hints.push(
+            "some of its bounds were guessed from the samples, so see that it is valid".into(),
+        );
+    }
+    // A lone number is plainly within its bounds.
+    if input.origin == Origin::Derived && gridwalk_format::count_tokens(&input.text) != 1 {
+        let source =
+            if format.read_from.is_some() { "the solution's reads" } else { "the format file" };
+        let advice = match input.assumptions.has_many_tests {
+            true => "if the statement bounds a sum, say `where sum(n) <= 200_000`",
+            false => "if the statement rules it out, add a bound, an `as` or a `where`",
+        };
+        hints.push(format!("the input was made from {source}; {advice}"));
+    }
+    hints
+}

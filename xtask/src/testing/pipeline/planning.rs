@@ -1,0 +1,252 @@
+//! Working out a problem's plan. `check`, `stress`, `bundle` and `generate` all start here.
+
+use super::builds::{Builds, checkable_solution};
+use super::corpus::Corpus;
+use super::format_source::{FormatSource, NoFormat};
+use super::input::Input;
+use super::plan::{CheckedBuild, Oracle, Plan, SelfChecks, Sources, Validators};
+use super::processes::Processes;
+use super::programs::Programs;
+use super::self_checks;
+use crate::build::{Built, Order, Profile};
+use crate::judge::Failure;
+use crate::packages::CaseSet;
+use crate::settings::{INPUT_FORMAT, Role, Settings};
+use crate::testing::helpers::{self, Desk, Generator, JuryPrograms, Response};
+use crate::testing::prepare::{Prepared, Setup};
+use crate::workspace::ProgramSource;
+use anyhow::Result;
+
+/// A format with no more inputs than this has them all tried.
+const MOST_ENUMERATED: usize = 10_000;
+/// A source that has one of these words may print more, or other things, when it is built with checks.
+const SIGNS_OF_CHECKS: [&str; 3] = ["debug_assertions", "__SANITIZE_", "_GLIBCXX_ASSERTIONS"];
+const SIGNS_OF_CHANCE: [&str; 5] = ["rand", "rng", "mt19937", "shuffle", "seed"];
+
+/// A plan, and the executables that carry it out.
+pub struct Pipeline<'a> {
+    pub plan: Plan,
+    pub builds: Builds<'a>,
+    pub gaps: Gaps,
+}
+
+/// What a plan has to do without. Each command says what matters to it.
+#[derive(Default)]
+pub struct Gaps {
+    /// These two are sentences, such as "the generator is not written yet".
+    pub no_generator: Option<String>,
+    pub no_brute_force: Option<String>,
+    /// `None` if there is a format, or none was wanted.
+    pub no_format: Option<NoFormat>,
+    /// The checker cannot judge an output without an answer.
+    pub checker_needs_answer: bool,
+    /// The language has a build with checks, but it failed.
+    pub no_checked_build: bool,
+}
+
+#[derive(Clone, Copy)]
+pub struct Request<'a> {
+    pub stored: &'a CaseSet,
+    pub purpose: Purpose<'a>,
+    /// The result of [`super::build_other_profile`], unless only the prepared build is to run.
+    pub other_build: Option<&'a Built>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Purpose<'a> {
+    /// Only a generator's cases are wanted.
+    Cases,
+    /// The largest inputs are wanted too.
+    Largest,
+    /// Every stage of a search is. A format is read from the solution only if it `may_read_solution`.
+    Search { may_read_solution: bool },
+    /// One input, whose file has this name, is to be judged and shrunk.
+    Shrink { name: &'a str, text: &'a str, input: &'a Input },
+}
+
+impl<'a> Pipeline<'a> {
+    /// The failure is that of a helper that did not build, or of a generator that does not work.
+    pub fn new(
+        setup: &'a Setup,
+        prepared: &'a Prepared,
+        request: Request<'a>,
+    ) -> Result<Result<Self, Failure>> {
+        let jury = match &prepared.jury {
+            Ok(jury) => jury,
+            Err(failure) => return Ok(Err(failure.clone())),
+        };
+        if let Some(failure) = jury.unbuilt() {
+            return Ok(Err(failure));
+        }
+        let (problem, mut desk) = (&prepared.problem, Desk::new(jury, &setup.pool)?);
+        // A format file on the command line takes the generator's place.
+        let wants_generator = !problem.overrides.has(&INPUT_FORMAT)
+            && !matches!(request.purpose, Purpose::Shrink { .. });
+        let generator = match wants_generator.then(|| Generator::meet(&mut desk)).transpose()? {
+            Some(Err(failure)) => return Ok(Err(failure)),
+            Some(Ok(generator)) => generator,
+            None => None,
+        };
+
+        let mut gaps = Gaps::default();
+        if generator.is_none() {
+            gaps.no_generator = Some(helpers::lacking(Role::Generator, jury.generator.as_ref()));
+        }
+        let sources = find_sources(setup, prepared, request, generator, &mut gaps);
+        let mut builds = Builds::new(setup, prepared, jury, request.other_build);
+        builds.own_rules = build_for_own_rules(setup, &sources, jury)?;
+        gaps.no_checked_build = request.other_build.is_some()
+            && builds.checked.is_none()
+            && checkable_solution(setup, prepared).is_some();
+
+        let is_format_trusted = sources.format.as_ref().is_some_and(FormatSource::is_trusted_file);
+        let mut plan = Plan {
+            validators: Validators {
+                has_program: jury.rules.validator.is_some(),
+                asks_solution: builds.own_rules.is_some(),
+                holds_generator_to_format: is_format_trusted,
+            },
+            oracle: choose_oracle(prepared, jury, &mut desk, &mut gaps)?,
+            self_checks: SelfChecks::default(),
+            checked_build: match (&builds.checked, prepared.profile) {
+                (None, _) => CheckedBuild::Never,
+                (Some(_), Profile::Checked) => CheckedBuild::Always,
+                (Some(_), _) => CheckedBuild::WhenUnjudged,
+            },
+            sources,
+        };
+        if builds.plain.is_some() && !matches!(request.purpose, Purpose::Cases) {
+            let samples = Corpus::samples(request.stored);
+            let programs = &mut Processes::new(&builds, &setup.pool)?;
+            if plan.oracle == Oracle::Checker && checker_needs_answer(programs, &samples)? {
+                (plan.oracle, gaps.checker_needs_answer) = (Oracle::None, true);
+            }
+            plan.self_checks = choose_self_checks(&builds, &plan.sources, programs, &samples)?;
+        }
+        Ok(Ok(Self { plan, builds, gaps }))
+    }
+}
+
+fn find_sources(
+    setup: &Setup,
+    prepared: &Prepared,
+    request: Request,
+    generator: Option<Generator>,
+    gaps: &mut Gaps,
+) -> Sources {
+    let problem = &prepared.problem;
+    let mut sources = Sources {
+        max_size: problem.settings.max_size,
+        allows_large: problem.settings.max_size >= Settings::default().max_size
+            && (generator.is_none() || problem.tries_limits()),
+        generator,
+        ..Sources::default()
+    };
+    let may_read_solution = match request.purpose {
+        Purpose::Cases => false,
+        Purpose::Largest | Purpose::Shrink { .. } => true,
+        Purpose::Search { may_read_solution } => may_read_solution || sources.generator.is_some(),
+    };
+    // A kit generator does all that a format could, but a format file still says what is valid.
+    if problem.format_file().is_some() || may_read_solution && !sources.has_kit_generator() {
+        let also = match request.purpose {
+            Purpose::Shrink { name, text, .. } => Some((name, text)),
+            _ => None,
+        };
+        match FormatSource::find(setup, prepared, request.stored, also) {
+            Ok(format) => sources.format = Some(format),
+            Err(why) => gaps.no_format = Some(why),
+        }
+    }
+    match request.purpose {
+        Purpose::Cases | Purpose::Largest => {}
+        Purpose::Shrink { input, .. } => sources.corpus.inputs.push(input.clone()),
+        Purpose::Search { .. } => {
+            sources.corpus = Corpus::gather(prepared, request.stored, sources.format());
+            if sources.generator.is_none() && sources.allows_large {
+                sources.all_inputs =
+                    sources.format().and_then(|format| format.all_inputs(MOST_ENUMERATED));
+            }
+        }
+    }
+    sources
+}
+
+fn build_for_own_rules(
+    setup: &Setup,
+    sources: &Sources,
+    jury: &JuryPrograms,
+) -> Result<Option<(Built, gridwalk_exec::Program)>> {
+    let unchecked = sources.format.as_ref().filter(|source| !source.format.unchecked().is_empty());
+    let Some(target) = unchecked.and_then(|source| source.read_from.clone()) else {
+        return Ok(None);
+    };
+    let source = ProgramSource::Target(target);
+    let order = Order { source: source.clone(), limits: jury.rules.limits };
+    let built = setup.build(&[order], Profile::Release)?;
+    Ok(built.program(&source).ok().map(|program| (built, program)))
+}
+
+fn choose_oracle(
+    prepared: &Prepared,
+    jury: &JuryPrograms,
+    desk: &mut Desk,
+    gaps: &mut Gaps,
+) -> Result<Oracle> {
+    let rules = &jury.rules;
+    if rules.interactor.is_some() {
+        return Ok(Oracle::Interactor);
+    }
+    if rules.take_any_output() {
+        return Ok(Oracle::AnyOutputWillDo);
+    }
+    // Only a template leaves a brute force unwritten, and another program might hang on the empty input that asks.
+    let mut is_written = jury.brute.is_some();
+    if is_written && matches!(prepared.problem.helper(Role::Brute), Some(ProgramSource::Target(_)))
+    {
+        desk.input.overwrite(&[])?;
+        is_written = !matches!(desk.ask_brute(rules.helper_limits)?, Response::Unwritten);
+    }
+    let has_checker = rules.checker.is_some();
+    if is_written {
+        return Ok(Oracle::BruteForce { has_checker });
+    }
+    gaps.no_brute_force = Some(helpers::lacking(Role::Brute, jury.brute.as_ref()));
+    Ok(if has_checker { Oracle::Checker } else { Oracle::None })
+}
+
+/// Whether the checker rejects a sample's own answer once the answer file is empty.
+fn checker_needs_answer(programs: &mut dyn Programs, samples: &[Input]) -> Result<bool> {
+    let Some((sample, answer)) = samples.iter().find_map(|s| Some((s, s.answer.as_deref()?)))
+    else {
+        return Ok(false);
+    };
+    let accepts_it_as_it_is = programs.judge_output(sample, answer, Some(answer))?.is_none();
+    Ok(accepts_it_as_it_is && programs.judge_output(sample, answer, None)?.is_some())
+}
+
+fn choose_self_checks(
+    builds: &Builds,
+    sources: &Sources,
+    programs: &mut dyn Programs,
+    samples: &[Input],
+) -> Result<SelfChecks> {
+    let rules = &builds.jury.rules;
+    let has_one_right_output = rules.need_an_answer() && rules.checker.is_none();
+    if !has_one_right_output {
+        return Ok(SelfChecks::default());
+    }
+    let source = builds.prepared.made_from.as_ref().and_then(ProgramSource::main_text);
+    let source = source.unwrap_or_default();
+    let compares_tests_alone = match sources.format() {
+        Some(format) if format.has_separate_tests() => {
+            self_checks::are_tests_independent(format, programs, samples)?
+        }
+        _ => false,
+    };
+    Ok(SelfChecks {
+        compares_builds: !SIGNS_OF_CHECKS.iter().any(|sign| source.contains(sign)),
+        compares_tests_alone,
+        is_randomised: SIGNS_OF_CHANCE.iter().any(|sign| source.to_lowercase().contains(sign)),
+    })
+}

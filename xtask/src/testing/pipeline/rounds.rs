@@ -1,0 +1,270 @@
+//! Playing the rounds of a search on all cores, until one fails or the budget is spent.
+//!
+//! A round is one input: `next_input.rs` finds it, `evaluate.rs` tests it, and the tally takes the result.
+//! Of several failures, the one in the earliest round is reported. So the result is the same however many
+//! workers there are, unless the clock has had a say.
+
+use super::brute_budget::BruteBudget;
+use super::conclude::Conclusion;
+use super::evaluate;
+use super::input::Input;
+use super::ledger::{Ledger, Ticket};
+use super::next_input::{Found, Policy, next_input};
+use super::planning::Pipeline;
+use super::processes::Processes;
+use super::programs::Programs;
+use super::scheduler::{Scheduler, Share, Turn};
+use super::screening::Screening;
+use super::spec::{InputSpec, Source};
+use super::stages::{Stage, Stages};
+use super::tally::{Hit, Round, Tally};
+use crate::judge::Verdict;
+use crate::report::DoubtKind;
+use crate::support::console::Progress;
+use crate::support::pool::Pool;
+use crate::support::text::rate;
+use anyhow::Result;
+use gridwalk_exec::Stopwatch;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::time::Duration;
+
+/// A validator that has rejected this many inputs, and accepted none, is taken to be broken.
+const ENOUGH_REJECTIONS: u64 = 200;
+
+#[derive(Clone, Copy)]
+pub struct Budget {
+    pub seed: u64,
+    pub rounds: u64,
+    pub time: Option<Duration>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Goal {
+    /// A verdict that someone is waiting for. Each run's time is reported, so none is forked.
+    Verdict { rounds: u64 },
+    /// As many inputs as the budget allows.
+    Hunt(Budget),
+}
+
+/// What the workers share.
+struct Search<'a> {
+    pipeline: &'a Pipeline<'a>,
+    goal: Goal,
+    stages: Stages<'a>,
+    scheduler: Mutex<Scheduler>,
+    screening: Mutex<Screening>,
+    ledger: Ledger,
+    brute_budget: BruteBudget,
+    tally: Mutex<Tally>,
+    /// Once this is set, no further round is dealt.
+    is_over: AtomicBool,
+    /// Cancelling it ends the rounds that are being played too.
+    pool: Pool,
+    stopwatch: Stopwatch,
+}
+
+/// If the search is cancelled, it returns what it has found by then.
+pub fn play(
+    pipeline: &Pipeline,
+    shares: &[Share],
+    goal: Goal,
+    mut tally: Tally,
+    progress: Progress,
+) -> Result<Tally> {
+    let (seed, heeds_time, brute_budget) = match goal {
+        Goal::Verdict { .. } => (None, false, BruteBudget::brief()),
+        Goal::Hunt(budget) => (Some(budget.seed), budget.time.is_some(), BruteBudget::patient()),
+    };
+    let search = Search {
+        pipeline,
+        goal,
+        stages: Stages::new(&pipeline.plan.sources, seed),
+        scheduler: Mutex::new(Scheduler::new(shares, heeds_time)),
+        screening: Mutex::default(),
+        ledger: Ledger::default(),
+        brute_budget,
+        tally: Mutex::new(tally),
+        is_over: false.into(),
+        pool: pipeline.builds.setup.pool.with_own_token(),
+        stopwatch: Stopwatch::start(),
+    };
+    search.pool.spread(|| {
+        let worked = search.work(&progress);
+        if worked.is_err() {
+            search.is_over.store(true, Relaxed);
+        }
+        if search.pool.cancel.is_cancelled() { Ok(()) } else { worked }
+    })?;
+    tally = std::mem::take(&mut *lock(&search.tally));
+    tally.elapsed = search.stopwatch.elapsed();
+    tally.has_stage_sat_out = lock(&search.scheduler).has_sat_out;
+    tally.has_brute_timed_out = search.brute_budget.has_timed_out();
+    tally.has_tried_all &= !search.pool.cancel.is_cancelled();
+    Ok(tally)
+}
+
+fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Search<'_> {
+    fn work(&self, progress: &Progress) -> Result<()> {
+        let mut programs = Processes::new(&self.pipeline.builds, &self.pool)?;
+        programs.allow_forks(matches!(self.goal, Goal::Hunt(_)));
+        while let Some((turn, spec)) = self.deal() {
+            let (stage, started) = (spec.stage, self.stopwatch.elapsed());
+            self.play_round(turn, spec, &mut programs)?;
+            let now = self.stopwatch.elapsed();
+            lock(&self.scheduler).charge(stage, now.saturating_sub(started));
+            progress.update(|| rate(lock(&self.tally).rounds, now));
+        }
+        Ok(())
+    }
+
+    fn deal(&self) -> Option<(Turn, InputSpec)> {
+        let slowest = lock(&self.screening).slowest();
+        let mut scheduler = lock(&self.scheduler);
+        let is_late = match self.goal {
+            Goal::Hunt(Budget { time: Some(most), .. }) => self.stopwatch.elapsed() >= most,
+            _ => false,
+        };
+        // However slow the machine is, one round is played.
+        if self.is_over.load(Relaxed)
+            || self.pool.cancel.is_cancelled()
+            || is_late && scheduler.has_dealt()
+        {
+            return None;
+        }
+        let (turn, spec) =
+            scheduler.deal(|stage, number| self.stages.spec(stage, number, slowest))?;
+        let all_inputs = self.pipeline.plan.sources.all_inputs.as_ref();
+        if matches!(spec.source, Source::Enumeration(_))
+            && all_inputs.is_some_and(|all| turn.in_stage + 1 == all.len() as u64)
+        {
+            self.is_over.store(true, Relaxed);
+            lock(&self.tally).has_tried_all = true;
+        }
+        Some((turn, spec))
+    }
+
+    fn play_round(&self, turn: Turn, spec: InputSpec, programs: &mut Processes) -> Result<()> {
+        let mut ticket = self.ledger.ticket(turn.dealt);
+        // A large input takes long to make, and the short rounds behind it should not wait.
+        if spec.stage.is_large() && matches!(self.goal, Goal::Hunt(_)) {
+            ticket.take_number();
+        }
+        let mut next = Some(spec);
+        while let Some(spec) = next {
+            next = self.try_input(turn, spec, &mut ticket, programs)?;
+        }
+        Ok(())
+    }
+
+    /// Returns a further input for the same round, if screening has one.
+    fn try_input(
+        &self,
+        turn: Turn,
+        spec: InputSpec,
+        ticket: &mut Ticket,
+        programs: &mut Processes,
+    ) -> Result<Option<InputSpec>> {
+        let plan = &self.pipeline.plan;
+        let policy = self.policy(&spec, programs);
+        let next = next_input(plan, programs, spec.clone(), policy, Some(ticket))?;
+        let has_only_repeats = matches!(next.found, Found::Nothing | Found::StageIsSpent)
+            && next.discarded.rejections.is_empty();
+        if let Found::StageIsSpent = next.found {
+            lock(&self.scheduler).end(spec.stage);
+        }
+        if has_only_repeats && ticket.number().is_none() {
+            lock(&self.tally).add_repeats(&spec, &next.discarded);
+            return Ok(None);
+        }
+        let round = Round { number: ticket.take_number(), in_stage: turn.in_stage, spec };
+        let (Goal::Verdict { rounds } | Goal::Hunt(Budget { rounds, .. })) = self.goal;
+        if round.number + 1 >= rounds {
+            self.is_over.store(true, Relaxed);
+        }
+        if round.number >= rounds {
+            lock(&self.tally).has_tried_all = false;
+            return Ok(None);
+        }
+
+        let mut follow_up = None;
+        match next.found {
+            Found::Nothing | Found::StageIsSpent => {
+                lock(&self.tally).add_void(&round, &next.discarded)
+            }
+            Found::Broken(failure, input) => {
+                self.is_over.store(true, Relaxed);
+                lock(&self.tally).add_hit(Hit::of_broken_helper(round, failure, input));
+            }
+            Found::Input(test) if self.would_only_repeat_a_doubt(&test.input) => {
+                lock(&self.tally).add_void(&round, &next.discarded)
+            }
+            Found::Input(test) => {
+                let evaluation = evaluate::test(plan, programs, &test, &self.brute_budget, None)?;
+                self.pool.cancel.check()?;
+                if matches!(evaluation.conclusion, Conclusion::Right | Conclusion::Survived) {
+                    let cpu = evaluation.facts.plain.outcome.usage.cpu;
+                    follow_up = lock(&self.screening).follow_up(&test.spec, cpu, turn.in_stage);
+                }
+                let conclusion = evaluation.conclusion.clone();
+                lock(&self.tally).add(round, &next.discarded, *test, evaluation);
+                self.end_if_decided(&conclusion);
+            }
+        }
+        let tally = lock(&self.tally);
+        if tally.validator.accepted == 0 && tally.validator.rejected >= ENOUGH_REJECTIONS {
+            self.is_over.store(true, Relaxed);
+        }
+        Ok(follow_up)
+    }
+
+    /// A validator sees every input first, unless it is so slow that it would eat a search against the clock.
+    fn policy(&self, spec: &InputSpec, programs: &Processes) -> Policy {
+        let tally = lock(&self.tally);
+        let is_affordable = match self.goal {
+            Goal::Hunt(Budget { time: Some(_), .. }) => {
+                programs.time_validating <= self.stopwatch.elapsed() / 3
+            }
+            _ => true,
+        };
+        let is_largest = spec.stage == Stage::Largest;
+        let is_needed =
+            is_largest || tally.validator.accepted == 0 || tally.has_timed_out_on_invalid;
+        Policy {
+            validates_first: (is_affordable || is_needed) && tally.validator.too_slow.is_none(),
+            replaces_rejected: is_largest,
+        }
+    }
+
+    /// Each further input with too many rounds would cost a whole time limit, and prove as little.
+    fn would_only_repeat_a_doubt(&self, input: &Input) -> bool {
+        input.assumptions.has_many_rounds
+            && lock(&self.tally)
+                .doubtful
+                .as_ref()
+                .is_some_and(|hit| hit.doubt == Some(DoubtKind::ManyRounds))
+    }
+
+    fn end_if_decided(&self, conclusion: &Conclusion) {
+        let Some(finding) = conclusion.finding() else { return };
+        let verdict = finding.outcome.verdict();
+        // After a crash that rests on guesses, a time-out or an input with no guess may still give a sure verdict.
+        let may_become_sure = match conclusion {
+            Conclusion::Unsure(_, DoubtKind::ManyRounds) => true,
+            Conclusion::Unsure(..) => verdict == Verdict::RuntimeError,
+            _ => false,
+        };
+        if may_become_sure {
+            return;
+        }
+        self.is_over.store(true, Relaxed);
+        if verdict == Verdict::TimeLimit {
+            // The other workers' inputs would most likely take a whole time limit each too.
+            self.pool.cancel.cancel();
+        }
+    }
+}

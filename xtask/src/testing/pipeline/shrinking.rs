@@ -1,0 +1,323 @@
+//! Shrinking a failure. The engine edits the choices that made its input, and each new input is tested.
+
+use super::brute_budget::BruteBudget;
+use super::conclude::Conclusion;
+use super::evaluate;
+use super::facts::Charge;
+use super::input::Input;
+use super::next_input::{Made, TestInput, make, validate};
+use super::plan::{Oracle, Plan};
+use super::planning::Pipeline;
+use super::processes::Processes;
+use super::programs::{Programs, Validity, Wait};
+use super::spec::{InputSpec, Source};
+use super::tally::Hit;
+use crate::judge::{Outcome, Verdict};
+use crate::report::{DoubtKind, Origin, Shrinking};
+use crate::support::console::Progress;
+use crate::support::text::count;
+use anyhow::Result;
+use gridwalk_engine::shrink::{self, Stopped};
+use gridwalk_engine::{Recipe, Record};
+use gridwalk_exec::Stopwatch;
+use std::collections::HashSet;
+use std::time::Duration;
+
+const UNREPEATABLE: &str =
+    "the generator gave another input for the same seed, so the replay will differ";
+/// How often, and for how long at most, the result is run again to see that it always fails.
+const RERUNS: usize = 20;
+const RERUN_TIME: Duration = Duration::from_secs(3);
+/// A brief effort is counted in choices replayed, so that it ends at the same input every time. Each
+/// attempt counts for some more, and the clock only guards against a slow solution.
+const BRIEF_CHOICES: usize = 24_000_000;
+const CHOICES_FOR_AN_ATTEMPT: usize = 30_000;
+const BRIEF_TIME: Duration = Duration::from_secs(8);
+
+#[derive(Clone, Copy)]
+pub enum Effort {
+    Brief,
+    /// Until nothing more is gained, or for this long.
+    Full(Duration),
+}
+
+pub struct Shrunk {
+    pub how: Shrinking,
+    /// Whether the result passed when it was run again.
+    pub is_flaky: bool,
+}
+
+/// Shrinks `best` in place, so that it is the best so far however this ends.
+pub fn shrink(
+    pipeline: &Pipeline,
+    best: &mut Hit,
+    effort: Effort,
+    notes: &mut Vec<String>,
+) -> Result<Shrunk> {
+    let (plan, pool) = (&pipeline.plan, &pipeline.builds.setup.pool);
+    let stopped = |why: &str| Ok(Shrunk { how: Shrinking::Stopped(why.into()), is_flaky: false });
+    if matches!(effort, Effort::Brief) && is_measured(&best.finding.outcome) {
+        // Each attempt would take as long as the limit, and end at an input that only just breaks it.
+        return stopped("`stress --from` shrinks it");
+    }
+    if best.finding.charge == Some(Charge::Ruling) && plan.oracle == Oracle::None {
+        return stopped("there is no brute force to answer smaller inputs");
+    }
+    let Some(first) = best.test.clone() else { return stopped("there is no input") };
+    let programs = &mut Processes::new(&pipeline.builds, pool)?;
+    programs.allow_forks(true);
+    let unshrunk = best.clone();
+    let how = match choices_of(pipeline, programs, &first, notes)? {
+        Err(why) => Shrinking::Stopped(why),
+        Ok((source, choices)) => {
+            // Joining two lists can make one that is longer than the round's size allowed.
+            let joined = plan.sources.max_size.min(choices.choices.len() as u64);
+            let round = first.spec.recipe().and_then(Recipe::round);
+            // Other failures need no answer, unless a checker is to say whether the input has one.
+            let needs_answers = best.finding.charge == Some(Charge::Ruling)
+                || plan.oracle == Oracle::BruteForce { has_checker: true };
+            let mut attempts = Attempts {
+                plan,
+                programs,
+                spec: InputSpec { source, ..first.spec.clone() },
+                judged_as: first.spec,
+                size: round.map_or(u64::MAX, |round| round.size.max(joined)),
+                budget: if needs_answers { BruteBudget::patient() } else { BruteBudget::none() },
+                best,
+                last: None,
+                tested: HashSet::new(),
+                count: 0,
+                choices: 0,
+                effort,
+                stopwatch: Stopwatch::start(),
+                progress: Progress::start("Shrinking"),
+                why_stopped: String::new(),
+            };
+            match shrink::shrink(choices, &mut attempts) {
+                Ok(_) => Shrinking::Finished { attempts: attempts.count },
+                Err(Stopped) => Shrinking::Stopped(attempts.why_stopped),
+            }
+        }
+    };
+    pool.cancel.check()?;
+    programs.allow_forks(false);
+    let is_shrunk =
+        input_of(best).map(|i| i.fingerprint) != input_of(&unshrunk).map(|i| i.fingerprint);
+    if is_shrunk && best.finding.charge == Some(Charge::CheckedRun) {
+        reconsider_overflow(plan, programs, best, unshrunk)?;
+    }
+    let mut is_flaky = false;
+    if let Effort::Full(_) = effort {
+        add_answer(plan, programs, best)?;
+        is_flaky = passes_now_and_then(plan, programs, best)?;
+    }
+    Ok(Shrunk { how, is_flaky })
+}
+
+fn input_of(hit: &Hit) -> Option<&Input> {
+    hit.test.as_ref().map(|test| &test.input)
+}
+
+/// Time and memory vary from run to run, whatever the solution does.
+fn is_measured(outcome: &Outcome) -> bool {
+    matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
+}
+
+/// The choices behind the failing input, and the source that can replay them. An input that was not
+/// made from choices is parsed by the format. The error says why neither can be done.
+fn choices_of(
+    pipeline: &Pipeline,
+    programs: &mut dyn Programs,
+    test: &TestInput,
+    notes: &mut Vec<String>,
+) -> Result<Result<(Source, Record), String>> {
+    let (plan, source) = (&pipeline.plan, &test.spec.source);
+    let again = match make(plan, programs, source, true)? {
+        Made::Input(again) if again.text == test.input.text => Some(again.choices),
+        _ => None,
+    };
+    let replay = Recipe::Replay { size: 0, choices: Vec::new() };
+    let own_source = match source {
+        Source::Generator(_) if plan.sources.has_kit_generator() => {
+            Some(Source::Generator(replay.clone()))
+        }
+        Source::Format(_) | Source::Mutation { .. } => Some(Source::Format(replay.clone())),
+        _ => None,
+    };
+    if let Some(source) = own_source {
+        return Ok(again.map(|choices| (source, choices)).ok_or(UNREPEATABLE.into()));
+    }
+    notes.extend(again.is_none().then(|| UNREPEATABLE.into()));
+    let Some(format) = plan.sources.format() else {
+        let why = pipeline
+            .gaps
+            .no_format
+            .as_ref()
+            .map_or("there is no format".into(), ToString::to_string);
+        return Ok(Err(match test.input.origin {
+            Origin::Generated => format!("the generator is not made with the kit, and {why}"),
+            _ => why,
+        }));
+    };
+    Ok(match format.record_of(&String::from_utf8_lossy(&test.input.text)) {
+        Ok(Ok(recorded)) => Ok((Source::Format(replay), recorded.record)),
+        Ok(Err(rejection)) => Err(format!("{}: {}", rejection.place, rejection.message)),
+        Err(breach) => Err(format!("it does not fit the format: {breach}")),
+    })
+}
+
+struct Attempts<'a> {
+    plan: &'a Plan,
+    programs: &'a mut dyn Programs,
+    /// Says which source replays the choices, and within which size.
+    spec: InputSpec,
+    size: u64,
+    /// The first failure's spec. It decides how far the brute force is trusted.
+    judged_as: InputSpec,
+    budget: BruteBudget,
+    best: &'a mut Hit,
+    /// The input of the last replay, unless that was rejected.
+    last: Option<Input>,
+    /// The fingerprints of the inputs that were tested. Many choice sequences give the same input.
+    tested: HashSet<u64>,
+    count: u64,
+    choices: usize,
+    effort: Effort,
+    stopwatch: Stopwatch,
+    progress: Progress,
+    why_stopped: String,
+}
+
+impl Attempts<'_> {
+    fn or_stop<T>(&mut self, result: Result<T>) -> shrink::Result<T> {
+        result.map_err(|why| {
+            self.why_stopped = format!("{why:#}");
+            Stopped
+        })
+    }
+
+    fn replay(&mut self, choices: &[u64]) -> Result<Record> {
+        self.count += 1;
+        self.choices += choices.len() + CHOICES_FOR_AN_ATTEMPT;
+        let is_spent = match self.effort {
+            Effort::Brief => self.choices > BRIEF_CHOICES || self.stopwatch.elapsed() > BRIEF_TIME,
+            Effort::Full(time) => self.stopwatch.elapsed() > time,
+        };
+        anyhow::ensure!(!is_spent, "the time ran out; --shrink-seconds allows more");
+        let len = input_of(self.best).map_or(0, |input| input.text.len());
+        self.progress
+            .update(|| format!("{} after {}", count(len, "byte"), count(self.count, "attempt")));
+        let spec =
+            self.spec.with_recipe(Recipe::Replay { size: self.size, choices: choices.into() });
+        self.last = match make(self.plan, self.programs, &spec.source, true)? {
+            Made::Input(input) => Some(input),
+            Made::Rejected { .. } => None,
+            Made::Broken(failure) => anyhow::bail!(failure.message),
+        };
+        Ok(self.last.as_mut().map(|input| std::mem::take(&mut input.choices)).unwrap_or_default())
+    }
+
+    fn still_fails(&mut self) -> Result<bool> {
+        let Some(input) = self.last.take() else { return Ok(false) };
+        let is_best = input_of(self.best).is_some_and(|best| best.text == input.text);
+        if is_best || !self.tested.insert(input.fingerprint) {
+            return Ok(is_best);
+        }
+        // An invalid input that hangs the solution would cost a whole time limit.
+        let validates_first = is_measured(&self.best.finding.outcome);
+        let validity = validate(self.plan, self.programs, &input, validates_first)?;
+        if !matches!(validity, Validity::NotAsked | Validity::Valid) {
+            return Ok(false);
+        }
+        let test = TestInput { spec: self.judged_as.clone(), input, validity };
+        let focus = self.best.finding.charge;
+        let evaluation = evaluate::test(self.plan, self.programs, &test, &self.budget, focus)?;
+        let Some(hit) = Hit::of(self.best.round.clone(), test, evaluation) else {
+            return Ok(false);
+        };
+        // Where a checker can judge the output, an overflow shows as the wrong answer that it causes.
+        let is_effect =
+            focus == Some(Charge::CheckedRun) && hit.finding.charge == Some(Charge::Ruling);
+        let has_new_doubt =
+            hit.doubt == Some(DoubtKind::ManyRounds) && self.best.doubt != hit.doubt;
+        let is_alike = (is_effect || fail_alike(&hit, self.best)) && !has_new_doubt;
+        if is_alike {
+            replace(self.best, hit);
+        }
+        Ok(is_alike)
+    }
+}
+
+impl shrink::Oracle for Attempts<'_> {
+    fn replay(&mut self, choices: &[u64]) -> shrink::Result<Record> {
+        let record = Attempts::replay(self, choices);
+        self.or_stop(record)
+    }
+
+    fn still_fails(&mut self) -> shrink::Result<bool> {
+        let fails = Attempts::still_fails(self);
+        self.or_stop(fails)
+    }
+}
+
+/// Whether the failure is sure was settled by the first input, which a smaller one only illustrates.
+fn replace(best: &mut Hit, better: Hit) {
+    *best = Hit { doubt: best.doubt, follows_repeat: best.follows_repeat, ..better };
+}
+
+fn fail_alike(first: &Hit, second: &Hit) -> bool {
+    let failures =
+        first.finding.outcome.failure.as_ref().zip(second.finding.outcome.failure.as_ref());
+    failures.is_some_and(|(first, second)| first.is_like(second))
+}
+
+/// The shrunk input may be small enough for the brute force. If the output is wrong, that says more than the
+/// overflow. If it is right, the shrunk input shows nothing, and only the first one does.
+fn reconsider_overflow(
+    plan: &Plan,
+    programs: &mut dyn Programs,
+    best: &mut Hit,
+    unshrunk: Hit,
+) -> Result<()> {
+    let (Oracle::BruteForce { .. }, Some(test)) = (plan.oracle, best.test.clone()) else {
+        return Ok(());
+    };
+    let evaluation = evaluate::test(plan, programs, &test, &BruteBudget::brief(), None)?;
+    if let Conclusion::Right = evaluation.conclusion {
+        *best = unshrunk;
+    } else if let Some(hit) = Hit::of(best.round.clone(), test, evaluation)
+        && hit.finding.charge.is_some()
+    {
+        replace(best, hit);
+    }
+    Ok(())
+}
+
+/// Gives a failure that has no answer the brute force's, if that takes the input.
+fn add_answer(plan: &Plan, programs: &mut dyn Programs, hit: &mut Hit) -> Result<()> {
+    if let (Oracle::BruteForce { .. }, None, Some(input)) =
+        (plan.oracle, &hit.expected, input_of(hit))
+    {
+        hit.expected = programs.brute_force(input, Wait::Usual)?.answer().map(Vec::from);
+    }
+    Ok(())
+}
+
+fn passes_now_and_then(plan: &Plan, programs: &mut dyn Programs, hit: &Hit) -> Result<bool> {
+    let Some(mut test) = hit.test.clone().filter(|_| !is_measured(&hit.finding.outcome)) else {
+        return Ok(false);
+    };
+    if hit.finding.charge == Some(Charge::Ruling) {
+        test.input.answer.clone_from(&hit.expected);
+    }
+    let stopwatch = Stopwatch::start();
+    for _ in (0..RERUNS).take_while(|_| stopwatch.elapsed() < RERUN_TIME) {
+        let evaluation =
+            evaluate::test(plan, programs, &test, &BruteBudget::none(), hit.finding.charge)?;
+        let again = Hit::of(hit.round.clone(), test.clone(), evaluation);
+        if !again.is_some_and(|again| fail_alike(&again, hit)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,176 @@
+//! `stress`: every stage by turns, until an input fails or the budget is spent.
+
+use super::builds::build_other_profile;
+use super::findings;
+use super::format_source::NoFormat;
+use super::input::Input;
+use super::plan::Oracle;
+use super::planning::{Pipeline, Purpose, Request};
+use super::rounds::{self, Budget, Goal};
+use super::scheduler::Share;
+use super::shrinking::Effort;
+use super::stages::Stage;
+use super::tally::Tally;
+use crate::packages::CaseSet;
+use crate::report::{Origin, ProblemReport};
+use crate::support::console::Progress;
+use crate::support::files;
+use crate::support::text::short_path;
+use crate::testing::prepare::{Prepared, Setup};
+use anyhow::{Result, bail, ensure};
+use gridwalk_format::MOST_BYTES;
+use std::path::Path;
+use std::time::Duration;
+
+/// `Small` and `Mutated` are cheap, and get only the time that is left. So the shares of the other stages
+/// are kept low.
+const WITH_A_FORMAT: &[Share] = &[
+    (Stage::Stored, u64::MAX, 100),
+    (Stage::Small, 5, 50),
+    (Stage::Random, 5, 25),
+    (Stage::Mutated, 4, 20),
+    (Stage::ManyTests, 1, 15),
+    (Stage::Constants, 1, 5),
+    (Stage::Hostile, 1, 10),
+    (Stage::Largest, 1, 15),
+    (Stage::Screening, 4, 20),
+];
+/// A generator's author knows best which inputs matter, and its failures shrink where a stored case's may not.
+const WITH_A_GENERATOR: &[Share] = &[
+    (Stage::Random, 64, 100),
+    (Stage::Stored, u64::MAX, 100),
+    (Stage::ManyTests, 1, 3),
+    (Stage::Constants, 2, 3),
+    (Stage::Hostile, 1, 10),
+    (Stage::Largest, 1, 10),
+    (Stage::Screening, 1, 5),
+];
+/// `Small` tries every input. The others only bring the likeliest forward, in case time runs out.
+const WITH_FEW_INPUTS: &[Share] = &[
+    (Stage::Stored, u64::MAX, 100),
+    (Stage::Small, 16, 100),
+    (Stage::Constants, 1, 5),
+    (Stage::Largest, 1, 15),
+];
+
+/// What `stress` is asked for.
+pub struct Hunt<'a> {
+    pub budget: Budget,
+    pub shrinking: Duration,
+    /// One input to judge and shrink, in place of a search.
+    pub from: Option<&'a Path>,
+    /// Whether a problem with no generator may have its inputs made by its format.
+    pub may_use_format: bool,
+    pub stored: &'a CaseSet,
+    /// The only stages to play, if there are any.
+    pub stages: &'a [Stage],
+}
+
+pub enum Stressed {
+    Done(Box<ProblemReport>),
+    /// The problem lacks what a search needs, as this explains.
+    Unready(String),
+}
+
+/// Cancelling ends the search or the shrinking early, and what was found by then is returned.
+pub fn stress(setup: &Setup, prepared: &Prepared, hunt: &Hunt) -> Result<Stressed> {
+    let mut report = Box::new(ProblemReport::new(&prepared.problem));
+    if let Err(failure) = prepared.programs() {
+        report.add_setup_failure("build", failure);
+        return Ok(Stressed::Done(report));
+    }
+    let from = hunt.from.map(read_input).transpose()?;
+    let purpose = match &from {
+        Some((name, text, input)) => Purpose::Shrink { name, text, input },
+        None => Purpose::Search { may_read_solution: hunt.may_use_format },
+    };
+    let other_build = build_other_profile(setup, &[prepared])?;
+    let request = Request { stored: hunt.stored, purpose, other_build: Some(&other_build) };
+    let pipeline = match Pipeline::new(setup, prepared, request)? {
+        Ok(pipeline) => pipeline,
+        Err(failure) => {
+            report.add_setup_failure("build", failure);
+            return Ok(Stressed::Done(report));
+        }
+    };
+    if let Some(why) = why_unready(&pipeline, hunt)? {
+        return Ok(Stressed::Unready(why));
+    }
+    add_notes(&pipeline, hunt, &mut report);
+
+    let progress =
+        Progress::start(format!("Stressing {} with seed {}", report.name, hunt.budget.seed));
+    let shares = shares(&pipeline, hunt);
+    let tally =
+        rounds::play(&pipeline, &shares, Goal::Hunt(hunt.budget), Tally::default(), progress)?;
+    let has_found_nothing = tally.failure.is_none() && tally.doubtful.is_none();
+    if has_found_nothing && tally.compared.count == 0 && !setup.pool.cancel.is_cancelled() {
+        if let Some((name, ..)) = &from {
+            match tally.rejected() {
+                Some(rejected) => bail!("{name} is not valid: {}: {}", rejected.by, rejected.why),
+                None => bail!(
+                    "the solution neither crashes nor breaks a limit on {name}, and no brute force or checker could judge its output"
+                ),
+            }
+        }
+        ensure!(tally.declined == 0, "no input was judged: the brute force declined them all");
+    }
+    let search = findings::report(&pipeline, tally, Effort::Full(hunt.shrinking), &mut report)?;
+    report.search = Some(search);
+    Ok(Stressed::Done(report))
+}
+
+/// The file's name, its text as a format reads it, and its very bytes.
+fn read_input(path: &Path) -> Result<(String, String, Input)> {
+    let bytes = files::read_at_most(path, MOST_BYTES as u64)?;
+    Ok((short_path(path), files::text_of(path, &bytes)?, Input::new(bytes, Origin::Stored)))
+}
+
+/// An error is a mistake that the user must mend, even if other problems could be stressed.
+fn why_unready(pipeline: &Pipeline, hunt: &Hunt) -> Result<Option<String>> {
+    let gaps = &pipeline.gaps;
+    let no_generator = gaps.no_generator.as_ref().filter(|_| hunt.from.is_none());
+    Ok(match (no_generator, &gaps.no_format) {
+        (_, Some(why @ NoFormat::Slip(_))) => bail!("{why}"),
+        (_, Some(why @ NoFormat::Misfit(_))) if hunt.from.is_some() => bail!("{why}"),
+        (Some(lack), _) if !hunt.may_use_format => {
+            Some(format!("{lack}; name the problem to use its format"))
+        }
+        (Some(lack), Some(why)) => Some(format!("{lack}, and no format: {why}")),
+        _ => None,
+    })
+}
+
+fn add_notes(pipeline: &Pipeline, hunt: &Hunt, report: &mut ProblemReport) {
+    let Pipeline { plan, gaps, .. } = pipeline;
+    if let Some(lack) = &gaps.no_brute_force {
+        report.notes.push(match plan.oracle {
+            Oracle::Checker => format!("{lack}, so the checker alone judged outputs"),
+            _ if gaps.checker_needs_answer => {
+                format!("{lack}, and the checker reads the answer, so no output was judged")
+            }
+            _ => format!("{lack}, so outputs were not judged"),
+        });
+    }
+    if let Some(source) = &plan.sources.format {
+        report.notes.extend(source.broken_samples.iter().cloned());
+        if plan.sources.generator.is_none() && hunt.from.is_none() {
+            report.assumptions = source.format.assumptions();
+        }
+    }
+}
+
+fn shares(pipeline: &Pipeline, hunt: &Hunt) -> Vec<Share> {
+    let is_wanted = |stage| hunt.stages.is_empty() || hunt.stages.contains(&stage);
+    let sources = &pipeline.plan.sources;
+    let all = if hunt.from.is_some() {
+        &WITH_A_FORMAT[..1]
+    } else if sources.generator.is_some() {
+        WITH_A_GENERATOR
+    } else if sources.all_inputs.is_some() && is_wanted(Stage::Small) {
+        WITH_FEW_INPUTS
+    } else {
+        WITH_A_FORMAT
+    };
+    all.iter().copied().filter(|share| is_wanted(share.0)).collect()
+}

@@ -1,0 +1,354 @@
+//! The one set-up of every command: select problems, read their settings, and build their programs.
+
+use crate::build::lost_output::OutputCheck;
+use crate::build::{self, Built, Order, Profile};
+use crate::judge::{Case, Failure, Judge, Outcome, Rules, Verdict};
+use crate::settings::{INPUT_FORMAT, NamedProgram, Overrides, Role};
+use crate::support::console;
+use crate::support::pool::Pool;
+use crate::testing::helpers::JuryPrograms;
+use crate::workspace::{
+    Problem, ProgramSource, Workspace, WorkspaceManifest, WrongSolution, files_of,
+};
+use anyhow::{Result, anyhow, bail};
+use gridwalk_exec::{CancelToken, Program};
+use itertools::Itertools;
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Once, OnceLock};
+
+pub struct Setup {
+    pub workspace: Workspace,
+    pub pool: Pool,
+}
+
+#[derive(Default)]
+pub struct Selection<'a> {
+    pub names: &'a [String],
+    /// What was asked for that makes sense for one problem only, such as "--program".
+    pub only_one: Option<&'a str>,
+    pub shard: Option<Shard>,
+    pub since: Option<&'a str>,
+    /// The files and folders that the options name. With `since`, a change to one affects all.
+    pub named_paths: &'a [PathBuf],
+}
+
+#[derive(Clone, Copy)]
+pub struct Shard {
+    /// From 0.
+    pub index: usize,
+    pub count: usize,
+}
+
+/// What a command needs built for each problem.
+pub struct Needs {
+    pub solution: Solution,
+    pub roles: &'static [Role],
+    pub wrong_solutions: bool,
+    pub profile: Profile,
+    /// Whether a solution may print or exit past a buffer, as one that is being debugged does.
+    pub allows_output_mistakes: bool,
+}
+
+impl Default for Needs {
+    fn default() -> Self {
+        let (solution, profile) = (Solution::Main, Profile::Release);
+        Self {
+            solution,
+            roles: &Role::ALL,
+            wrong_solutions: false,
+            profile,
+            allows_output_mistakes: false,
+        }
+    }
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Solution {
+    Main,
+    /// One in `src/bin`.
+    Alternative(String),
+    Named(NamedProgram),
+    /// The command makes its own, and calls [`Prepared::replace_solution`].
+    Later,
+}
+
+/// A problem with its programs built.
+#[derive(Clone)]
+pub struct Prepared {
+    pub problem: Problem,
+    /// What the solution was built from, and how.
+    pub source: Option<ProgramSource>,
+    /// The same, or for a bundle the solution that it was made of.
+    pub made_from: Option<ProgramSource>,
+    pub profile: Profile,
+    pub solution: Result<Program, Failure>,
+    /// A failure if the checker or the interactor could not be built.
+    pub jury: Result<JuryPrograms, Failure>,
+    pub wrong_solutions: Vec<(WrongSolution, Result<Program, Failure>)>,
+    pub built: Arc<Built>,
+    /// There if the solution was built incrementally. It is filled at the first slow run.
+    whole_build: Option<Arc<OnceLock<Result<Built>>>>,
+}
+
+impl Prepared {
+    pub fn replace_solution(&mut self, solution: Result<Program, Failure>) {
+        (self.source, self.solution, self.whole_build) = (None, solution, None);
+    }
+
+    /// Judges `solution`, which is this one's. An incremental build can be slower than the judge's, so
+    /// a whole one takes its place once a run is slow.
+    pub fn judge(
+        &self,
+        setup: &Setup,
+        judge: &mut Judge,
+        rules: &Rules,
+        solution: &Program,
+        case: &Case,
+    ) -> Result<Outcome> {
+        let Some((whole, source)) = self.whole_build.as_deref().zip(self.source.as_ref()) else {
+            return judge.judge(rules, solution, case);
+        };
+        let whole_build = || {
+            let built = whole.get_or_init(|| {
+                let mut workspace = setup.workspace.clone();
+                workspace.may_build_incrementally = false;
+                let orders = [Order { source: source.clone(), limits: rules.limits }];
+                build::build(&workspace, &orders, Profile::Release, &setup.pool)
+            });
+            let built = built.as_ref().map_err(|error| anyhow!("{error:#}"))?;
+            Ok(built.program(source).unwrap_or_else(|_| solution.clone()))
+        };
+        match whole.get() {
+            Some(_) => judge.judge(rules, &whole_build()?, case),
+            None => judge.judge_incremental(rules, solution, Some(&whole_build), case),
+        }
+    }
+
+    /// Whether the solution is the crate's `src/main.rs`, or was made from it.
+    pub fn is_own_solution(&self) -> bool {
+        self.source.is_none()
+            || self.source == self.problem.solution().ok().map(ProgramSource::Target)
+    }
+
+    /// All that judging needs, or else the first thing that failed to build.
+    pub fn programs(&self) -> Result<(&Program, &JuryPrograms), Failure> {
+        let both = self.solution.as_ref().and_then(|solution| Ok((solution, self.jury.as_ref()?)));
+        both.map_err(Failure::clone)
+    }
+}
+
+impl Solution {
+    pub fn source(&self, problem: &Problem) -> Result<Option<ProgramSource>> {
+        Ok(Some(match self {
+            Self::Main => problem.main_source()?,
+            // A file that is not here may be in the problem's folder.
+            Self::Named(NamedProgram::Text { text, folder })
+                if !folder.join(text).exists() && problem.folder.join(text).is_file() =>
+            {
+                ProgramSource::Named(NamedProgram::here(problem.folder.join(text)))
+            }
+            Self::Alternative(name) => ProgramSource::Target(problem.alternative(name)?),
+            Self::Named(name) => {
+                build::require_to_exist(name)?;
+                ProgramSource::Named(name.clone())
+            }
+            Self::Later => return Ok(None),
+        }))
+    }
+}
+
+impl Setup {
+    /// For a command that will select these names. The workspace may lack the other problems.
+    pub fn find(
+        names: &[String],
+        jobs: Option<NonZeroUsize>,
+        cancel: &CancelToken,
+    ) -> Result<Self> {
+        Ok(Self { workspace: Workspace::find_for(names, cancel)?, pool: Pool::new(jobs, cancel) })
+    }
+
+    /// The samples of a program or a format file that is named with no problem, if those are to be
+    /// taken on their own: with `--cases` or `--input-format`, or in a plain folder.
+    pub fn loose_cases<'a>(cases: Option<&'a Path>, overrides: &Overrides) -> Option<&'a Path> {
+        let is_loose = overrides.has(&INPUT_FORMAT) || WorkspaceManifest::is_plain_folder();
+        cases.or(is_loose.then_some(Path::new("cases")))
+    }
+
+    /// For a program and a folder of cases with no problem named. Unless the current directory
+    /// means one problem, they are judged on their own, and need no workspace.
+    pub fn for_loose_cases(
+        cases: &Path,
+        overrides: &Overrides,
+        jobs: Option<NonZeroUsize>,
+        cancel: &CancelToken,
+    ) -> Result<(Self, Vec<Problem>)> {
+        let loaded = match WorkspaceManifest::is_plain_folder() {
+            true => None,
+            false => Workspace::find_for_current_folder(cancel).ok(),
+        };
+        let workspace = loaded.map_or_else(Workspace::without_members, Ok)?;
+        let problems = match workspace.select(&[]).as_deref() {
+            Ok(one @ [_]) => workspace.problems(one, overrides)?,
+            _ => vec![workspace.problem_of_cases(cases, overrides)?],
+        };
+        Ok((Self { workspace, pool: Pool::new(jobs, cancel) }, problems))
+    }
+
+    pub fn select(&self, selection: &Selection, overrides: &Overrides) -> Result<Vec<Problem>> {
+        let mut packages = self.workspace.select(selection.names)?;
+        if let Some(what) = selection.only_one.filter(|_| packages.len() != 1) {
+            bail!("with {what}, name one problem");
+        }
+        if let Some(shard) = selection.shard {
+            packages = packages.into_iter().skip(shard.index).step_by(shard.count).collect();
+        }
+        if let Some(revision) = selection.since {
+            packages = self.workspace.affected_since(
+                revision,
+                packages,
+                selection.named_paths,
+                &self.pool.cancel,
+            )?;
+        }
+        self.workspace.problems(&packages, overrides)
+    }
+
+    /// As [`Setup::select`], but it names and leaves out the problems of a group that are not started.
+    pub fn select_started(
+        &self,
+        selection: &Selection,
+        overrides: &Overrides,
+    ) -> Result<Vec<Problem>> {
+        let mut problems = self.select(selection, overrides)?;
+        if selection.only_one.is_none() {
+            let skipped = self.workspace.remove_not_started(selection.names, &mut problems);
+            if !skipped.is_empty() {
+                console::status(format!("not started: {}", skipped.join(", ")));
+            }
+        }
+        Ok(problems)
+    }
+
+    pub fn build(&self, orders: &[Order], profile: Profile) -> Result<Built> {
+        build::build(&self.workspace, orders, profile, &self.pool)
+    }
+
+    /// Builds all the problems' programs at once.
+    pub fn prepare(&self, problems: Vec<Problem>, needs: &Needs) -> Result<Vec<Prepared>> {
+        let parts: Vec<_> = problems.into_iter().map(|p| Parts::of(p, needs)).try_collect()?;
+        let orders = parts.iter().flat_map(Parts::orders).collect_vec();
+        let built = Arc::new(self.build(&orders, needs.profile)?);
+        static WARNED: Once = Once::new();
+        if let Some(gap) =
+            parts.iter().find_map(|p| gridwalk_exec::unenforced(&p.problem.settings.limits()))
+        {
+            WARNED.call_once(|| console::warn(gap));
+        }
+        let mut prepared =
+            parts.into_iter().map(|parts| parts.into_prepared(&built, needs.profile)).collect_vec();
+        if let [alone] = &mut prepared[..]
+            && matches!(alone.source, Some(ProgramSource::Target(_)))
+            && needs.profile == Profile::Release
+            && self.workspace.may_build_incrementally
+        {
+            alone.whole_build = Some(Arc::default());
+        }
+        if !needs.allows_output_mistakes {
+            self.refuse_output_mistakes(&mut prepared);
+        }
+        Ok(prepared)
+    }
+
+    /// Gives CE to each crate that is certain to lose output, or to print it out of order.
+    fn refuse_output_mistakes(&self, problems: &mut [Prepared]) {
+        let check = OutputCheck::new(&self.workspace, &self.pool.cancel);
+        for prepared in problems.iter_mut().filter(|prepared| prepared.solution.is_ok()) {
+            if let Some(ProgramSource::Target(target)) = &prepared.source
+                && let Some(why) = check.mistake_in(&prepared.problem, &target.path)
+            {
+                let message = format!("is refused: {why}");
+                prepared.solution = Err(Failure::new(Verdict::CompileError, message));
+            }
+        }
+    }
+}
+
+/// What is to be built for one problem.
+struct Parts {
+    problem: Problem,
+    solution: Option<ProgramSource>,
+    helpers: Vec<(Role, ProgramSource)>,
+    wrong_solutions: Vec<WrongSolution>,
+}
+
+impl Parts {
+    fn of(mut problem: Problem, needs: &Needs) -> Result<Self> {
+        // Cases that are judged on their own are known by the source that is judged.
+        if let (None, Solution::Named(program)) = (&problem.package, &needs.solution)
+            && let Some(file) = files_of(program).iter().find(|path| path.exists())
+            && let Some(name) = file.file_name()
+        {
+            problem.name = name.display().to_string();
+        }
+        Ok(Self {
+            solution: needs.solution.source(&problem)?,
+            helpers: needs
+                .roles
+                .iter()
+                .flat_map(|&role| problem.helpers(role).into_iter().map(move |one| (role, one)))
+                .collect(),
+            wrong_solutions: if needs.wrong_solutions {
+                problem.wrong_solutions()?
+            } else {
+                Vec::new()
+            },
+            problem,
+        })
+    }
+
+    fn orders(&self) -> impl Iterator<Item = Order> {
+        let settings = &self.problem.settings;
+        let order = |limits| move |source: &ProgramSource| Order { source: source.clone(), limits };
+        let solutions =
+            self.solution.iter().chain(self.wrong_solutions.iter().map(|wrong| &wrong.source));
+        let helpers = self.helpers.iter().map(|(_, source)| source);
+        solutions.map(order(settings.limits())).chain(helpers.map(order(settings.helper_limits())))
+    }
+
+    fn into_prepared(self, built: &Arc<Built>, profile: Profile) -> Prepared {
+        let settings = &self.problem.settings;
+        // A helper that does not build is the judge's fault, not the solution's.
+        let of_the_jury = |name: &str, source: &ProgramSource, limits| {
+            built
+                .program_under(source, &limits)
+                .map_err(|failure| Failure::of_helper(name, failure.message))
+        };
+        let helper = |wanted: Role| {
+            let sources = self.helpers.iter().filter(|(role, _)| *role == wanted);
+            sources
+                .map(|(_, one)| of_the_jury(wanted.name(), one, settings.helper_limits()))
+                .collect()
+        };
+        let wrong_solution = |wrong: &WrongSolution| {
+            let name = format!("wrong solution `{}`", wrong.name);
+            (wrong.clone(), of_the_jury(&name, &wrong.source, settings.limits()))
+        };
+        let catches_panics = self.solution.as_ref().is_some_and(ProgramSource::may_catch_panics);
+        let rules = Rules { catches_panics, ..settings.rules() };
+        Prepared {
+            solution: match &self.solution {
+                Some(source) => built.program_under(source, &settings.limits()),
+                None => Err(Failure::judge_error("no solution was built")),
+            },
+            jury: JuryPrograms::new(rules, helper),
+            wrong_solutions: self.wrong_solutions.iter().map(wrong_solution).collect(),
+            built: Arc::clone(built),
+            whole_build: None,
+            made_from: self.solution.clone(),
+            source: self.solution,
+            profile,
+            problem: self.problem,
+        }
+    }
+}

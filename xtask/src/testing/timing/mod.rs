@@ -1,0 +1,85 @@
+//! Timing whole processes side by side.
+
+mod benchmark;
+pub mod readers;
+
+pub use benchmark::{Candidate, ample_limits};
+
+use crate::judge::Failure;
+use crate::packages;
+use crate::report::ProblemReport;
+use crate::support::console;
+use crate::support::files;
+use crate::support::text::short_path;
+use crate::testing::helpers::{Desk, Generator, JuryPrograms};
+use crate::testing::prepare::{Prepared, Setup};
+use crate::workspace::Problem;
+use anyhow::{Context, Result};
+use benchmark::{Benchmark, Feed};
+use gridwalk_engine::Recipe;
+use std::path::{Path, PathBuf};
+
+/// Times a problem's solution and its rivals on `input`, or else on the largest that it has.
+pub fn time_solution(
+    setup: &Setup,
+    prepared: &Prepared,
+    rivals: &[Candidate],
+    input: Option<&Path>,
+    runs: usize,
+) -> Result<ProblemReport> {
+    let (problem, mut report) = (&prepared.problem, ProblemReport::new(&prepared.problem));
+    let (solution, jury) = match prepared.programs() {
+        Ok(programs) => programs,
+        Err(failure) => {
+            report.add_setup_failure("build", failure);
+            return Ok(report);
+        }
+    };
+    if jury.rules.interactor.is_some() {
+        console::warn(format!("{} is interactive, and was not timed", problem.name));
+        return Ok(report);
+    }
+    let mut jury = JuryPrograms::clone(jury);
+    jury.rules.helper_limits = ample_limits();
+    let mut desk = Desk::new(&jury, &setup.pool)?;
+    let (title, input) = match input {
+        Some(path) => (short_path(path), std::path::absolute(path)?),
+        None => match write_large_input(&mut desk)? {
+            Ok(true) => ("generated input".into(), desk.input.path.clone()),
+            Ok(false) => largest_case(problem)?,
+            Err(failure) => {
+                report.add_setup_failure("generated", failure);
+                return Ok(report);
+            }
+        },
+    };
+    files::open(&input)?;
+    let benchmark = Benchmark {
+        title: format!("{}, {title}", problem.name),
+        input: &input,
+        feed: Feed::File,
+        candidates: &[&[Candidate::new(&problem.name, solution.clone())], rivals].concat(),
+        rules: &jury.rules,
+        has_own_limits: true,
+    };
+    benchmark.run(runs, &setup.pool, &mut report)?;
+    Ok(report)
+}
+
+/// Returns whether the desk has one now. Only a kit generator can be asked for a large input.
+fn write_large_input(desk: &mut Desk) -> Result<Result<bool, Failure>> {
+    Ok(match Generator::meet(desk)? {
+        Ok(Some(Generator::Kit(_))) => {
+            desk.ask_generator(&Recipe::Benchmark, false)?.into_input().map(|_| true)
+        }
+        other => other.map(|_| false),
+    })
+}
+
+fn largest_case(problem: &Problem) -> Result<(String, PathBuf)> {
+    let stored = packages::find(&problem.cases_folder()).unwrap_or_default().cases.into_iter();
+    let largest =
+        stored.max_by_key(|stored| stored.case.input.metadata().map_or(0, |found| found.len()));
+    let largest = largest.context("it has no generator made with the kit, and no stored case")?;
+    Ok((format!("its largest case, {}", largest.name), largest.case.input))
+}

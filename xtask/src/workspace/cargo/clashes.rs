@@ -1,0 +1,94 @@
+//! Cargo builds targets of one kind and name to one path, so one could run in the other's place.
+
+use crate::support::console;
+use crate::support::text::{numbered, short_path};
+use crate::workspace::{Workspace, folder_of, manifest};
+use anyhow::{Context, Result, bail};
+use cargo_metadata::{Package, Target};
+use itertools::Itertools;
+use std::collections::HashMap;
+use toml_edit::{ArrayOfTables, Table};
+
+impl Workspace {
+    /// The packages, once each alternative solution that shares its name has got one of its own.
+    /// Any other clash is an error.
+    pub(in crate::workspace) fn without_clashes(
+        &self,
+        selected: &[&Package],
+    ) -> Result<Vec<Package>> {
+        let binaries = self.packages.iter().flat_map(|p| &p.targets).filter(|t| t.is_bin());
+        let mut uses = binaries.map(|target| target.name.clone()).counts();
+        let mut renamed = selected.iter().copied().cloned().collect_vec();
+        for package in &mut renamed {
+            rename_alternatives(package, &mut uses)?;
+        }
+        let others = self.packages.iter().filter(|p| selected.iter().all(|s| s.id != p.id));
+        let all = renamed.iter().chain(others).sorted_by_key(|package| &package.name);
+        refuse_clashes(&all.collect_vec(), selected)?;
+        Ok(renamed)
+    }
+}
+
+/// `uses` counts the workspace's binaries of each name.
+fn rename_alternatives(package: &mut Package, uses: &mut HashMap<String, usize>) -> Result<()> {
+    let folder = folder_of(package).to_owned();
+    let path = folder.join("Cargo.toml");
+    let is_alternative = |target: &&mut Target| {
+        target.is_bin() && target.src_path.starts_with(folder.join("src/bin"))
+    };
+    for target in package.targets.iter_mut().filter(is_alternative) {
+        if uses[&target.name] == 1 {
+            continue;
+        }
+        let mut document = manifest::read(&path)?;
+        let declared = document.entry("bin").or_insert(ArrayOfTables::new().into());
+        let has_name =
+            |table: &Table| table.get("name").and_then(|n| n.as_str()) == Some(&target.name);
+        // A name that the user chose is theirs to change.
+        let Some(declared) = declared.as_array_of_tables_mut().filter(|d| !d.iter().any(has_name))
+        else {
+            continue;
+        };
+        let mut names = numbered(format!("{}-{}", package.name, target.name));
+        let name = names.find(|name| !uses.contains_key(name)).context("no name is free")?;
+        let source = target.src_path.strip_prefix(&folder)?.iter().join("/");
+        declared.push(Table::from_iter([("name", &name), ("path", &source)]));
+        manifest::write(&path, &document)?;
+        console::status(format!(
+            "Named {source} `{name}` in {}, since another crate has a `{}` too",
+            short_path(&path),
+            target.name
+        ));
+        uses.insert(name.clone(), 1);
+        target.name = name;
+    }
+    Ok(())
+}
+
+fn refuse_clashes(all: &[&Package], selected: &[&Package]) -> Result<()> {
+    let targets = all.iter().flat_map(|&p| p.targets.iter().map(move |t| (p, t)));
+    let programs = targets.filter(|(_, target)| target.is_bin() || target.is_example());
+    let namesakes = programs.into_group_map_by(|(_, target)| (&target.name, target.is_bin()));
+    for (_, sharers) in namesakes.iter().sorted_by_key(|(key, _)| *key) {
+        if let [(first, target), (second, _), ..] = sharers[..]
+            && sharers.iter().any(|(package, _)| selected.iter().any(|s| s.id == package.id))
+        {
+            // A copied problem still has the original's names.
+            let stem =
+                target.src_path.file_stem().filter(|_| target.is_example()).unwrap_or("main");
+            let ours = if target.name == format!("{}-{stem}", first.name) { second } else { first };
+            let kind = if target.is_bin() { "bin" } else { "example" };
+            let path = target.src_path.strip_prefix(folder_of(first)).unwrap_or(&target.src_path);
+            bail!(
+                "`{}` and `{}` both have a target named `{name}`, and would overwrite each other's; \
+                     name it in {}:\n\n[[{kind}]]\nname = \"{}-{stem}\"\npath = \"{path}\"",
+                first.name,
+                second.name,
+                short_path(ours.manifest_path.as_std_path()),
+                ours.name,
+                name = target.name,
+            );
+        }
+    }
+    Ok(())
+}

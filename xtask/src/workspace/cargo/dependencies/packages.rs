@@ -1,0 +1,69 @@
+//! Finding the package that a dependency means.
+
+use crate::support::build_tools::output_of;
+use crate::workspace::{Workspace, folder_of};
+use anyhow::{Result, anyhow};
+use cargo_metadata::{Dependency, Metadata, Package};
+use gridwalk_exec::CancelToken;
+use std::cell::OnceCell;
+use std::env;
+use std::process::Command;
+
+pub struct Packages<'a> {
+    workspace: &'a Workspace,
+    cancel: &'a CancelToken,
+    /// Read only when needed, since it makes Cargo fetch all that the workspace uses.
+    resolved: OnceCell<Result<Metadata>>,
+}
+
+impl<'a> Packages<'a> {
+    pub fn new(workspace: &'a Workspace, cancel: &'a CancelToken) -> Self {
+        Self { workspace, cancel, resolved: OnceCell::new() }
+    }
+
+    /// `None` if Cargo would not build it on this system.
+    pub fn find(&self, dependent: &Package, dependency: &Dependency) -> Result<Option<Package>> {
+        let is_at_path = |package: &&Package| {
+            dependency.path.as_ref().is_some_and(|at| folder_of(package) == at)
+        };
+        if let Some(member) = self.workspace.packages.iter().find(is_at_path) {
+            return Ok(Some(member.clone()));
+        }
+        let metadata = self.resolved()?;
+        let mut nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
+        let node = nodes.find(|node| node.id == dependent.id);
+        let used = node.iter().flat_map(|node| &node.dependencies).map(|id| &metadata[id]);
+        let namesakes: Vec<_> = used.filter(|package| package.name == dependency.name).collect();
+        // A crate may use two versions of one package, under two names.
+        let is_it = |package: &&Package| match dependency.path {
+            Some(_) => is_at_path(package),
+            None => namesakes.len() == 1 || dependency.req.matches(&package.version),
+        };
+        Ok(namesakes.iter().copied().find(is_it).cloned())
+    }
+
+    fn resolved(&self) -> Result<&Metadata> {
+        let read = || {
+            let host = output_of(rustc(self.workspace).arg("--print=host-tuple"), self.cancel)?;
+            let host = String::from_utf8_lossy(&host);
+            self.workspace.resolve(&["--filter-platform", host.trim()], self.cancel)
+        };
+        let resolved = self.resolved.get_or_init(read).as_ref();
+        resolved.map_err(|why| anyhow!("cannot find its dependencies: {why:#}"))
+    }
+}
+
+pub fn is_from_registry(dependency: &Dependency) -> bool {
+    dependency.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"))
+}
+
+/// The workspace's compiler, without what Cargo told the runner about itself.
+pub fn rustc(workspace: &Workspace) -> Command {
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.current_dir(&workspace.root);
+    let names = env::vars_os().map(|(name, _)| name);
+    for name in names.filter(|name| name.to_string_lossy().starts_with("CARGO_")) {
+        rustc.env_remove(name);
+    }
+    rustc
+}

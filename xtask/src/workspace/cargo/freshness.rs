@@ -1,0 +1,199 @@
+//! Holding Cargo to the contents of files.
+//!
+//! Cargo goes by dates, so it misses an older file that is moved over a newer one. Each thing that
+//! it builds from local files therefore gets an [`Account`]. What it later calls fresh is believed
+//! only if that account holds. Nothing is read but what belongs to the programs being built.
+
+use crate::settings::languages::Languages;
+use crate::support::files;
+use crate::support::fingerprint::{Account, Disk, digest, prerequisites};
+use crate::workspace::{Workspace, mentioned_by, without_mirrors};
+use cargo_metadata::{Artifact, BuildScript, PackageId};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+/// Cargo keeps a build for each set of features, and puts the one that is asked for at one path.
+const MOST_BUILDS_AT_A_PATH: usize = 4;
+
+/// The latest builds at one path, each with the size and date that tell it from the others.
+type Builds = Vec<((u64, SystemTime), Account)>;
+
+/// What is known of the things that Cargo has named, over the calls that one build takes.
+pub struct Freshness<'a> {
+    workspace: &'a Workspace,
+    languages: Languages,
+    disk: Disk,
+    started: SystemTime,
+    /// What has been built just now, or has an account that holds.
+    trusted: HashSet<PathBuf>,
+    /// The packages with something that is neither.
+    stale: BTreeSet<PackageId>,
+    /// The programs that have been built and have no account yet, with their main sources.
+    programs: HashMap<PathBuf, PathBuf>,
+    /// The main source and the folder of each package's build script.
+    scripts: HashMap<PackageId, [PathBuf; 2]>,
+    /// The folders that build scripts write to. What is there follows from the scripts' accounts.
+    generated: Vec<PathBuf>,
+}
+
+impl<'a> Freshness<'a> {
+    pub fn new(workspace: &'a Workspace) -> Self {
+        Self {
+            workspace,
+            languages: Languages::default(),
+            disk: Disk::default(),
+            started: SystemTime::now(),
+            trusted: HashSet::new(),
+            stale: BTreeSet::new(),
+            programs: HashMap::new(),
+            scripts: HashMap::new(),
+            generated: Vec::new(),
+        }
+    }
+
+    pub fn add_artifact(&mut self, artifact: &Artifact) {
+        let Some(made) = artifact.executable.as_ref().or(artifact.filenames.first()) else {
+            return;
+        };
+        let (made, package) = (made.as_std_path(), &artifact.package_id);
+        if !is_local(package) {
+            return;
+        }
+        let source = PathBuf::from(&artifact.target.src_path);
+        self.workspace.report_read([artifact.manifest_path.clone().into()]);
+        if artifact.target.is_custom_build() {
+            let folder = artifact.manifest_path.parent().unwrap_or(&artifact.manifest_path);
+            self.scripts.insert(package.clone(), [source.clone(), folder.into()]);
+        }
+        if artifact.fresh {
+            return self.verify(made, package);
+        }
+        self.trusted.insert(made.into());
+        if artifact.executable.is_some() {
+            self.programs.insert(made.into(), source);
+        } else {
+            // At once, so that a build that is cancelled later loses none of its libraries.
+            self.record(made, self.listed_in(rules_of_library(artifact), &source));
+        }
+    }
+
+    /// Cargo does not say whether it has run the script, but it keeps what the script printed.
+    pub fn add_script_run(&mut self, run: &BuildScript) {
+        self.generated.push(run.out_dir.clone().into());
+        let Some([source, folder]) = self.scripts.get(&run.package_id) else { return };
+        let printed = run.out_dir.as_std_path().with_file_name("output");
+        if identity(&printed).is_none_or(|(_, written)| written < self.started) {
+            return self.verify(&printed, &run.package_id);
+        }
+        let text = without_mirrors(&fs::read_to_string(&printed).unwrap_or_default());
+        let lines = text.lines().filter_map(|line| line.strip_prefix("cargo:"));
+        let named =
+            lines.filter_map(|l| l.trim_start_matches(':').strip_prefix("rerun-if-changed="));
+        let mut read: Vec<_> = named.map(|path| folder.join(path)).collect();
+        // A script that names nothing depends on its whole package.
+        read.extend(read.is_empty().then(|| folder.clone()));
+        read.extend(self.mentioned_by(source));
+        self.trusted.insert(printed.clone());
+        self.record(&printed, read);
+    }
+
+    /// The packages that Cargo must be made to build again.
+    pub fn take_stale(&mut self) -> BTreeSet<PackageId> {
+        std::mem::take(&mut self.stale)
+    }
+
+    /// Whether this program has been built just now, and waits for [`Freshness::record_programs`].
+    pub fn is_unrecorded(&self, executable: &Path) -> bool {
+        self.programs.contains_key(executable)
+    }
+
+    /// Cargo lists a program's files only at the end of a call in which nothing has failed.
+    pub fn record_programs<'p>(&mut self, listed: impl Iterator<Item = &'p PathBuf>) {
+        for executable in listed {
+            if let Some(source) = self.programs.remove(executable) {
+                self.record(
+                    executable,
+                    self.listed_in(Some(executable.with_extension("d")), &source),
+                );
+            }
+        }
+    }
+
+    /// It stands in for the compiler's list where there is none, as after an error.
+    pub fn mentioned_by(&self, source: &Path) -> Vec<PathBuf> {
+        Vec::from_iter(mentioned_by(&[source.into()], &self.workspace.root, &self.languages))
+    }
+
+    fn listed_in(&self, rules: Option<PathBuf>, source: &Path) -> Vec<PathBuf> {
+        let rules = rules.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default();
+        let listed = prerequisites(&without_mirrors(&rules))
+            .into_iter()
+            .map(|path| self.workspace.root.join(path));
+        let is_generated = |path: &PathBuf| self.generated.iter().any(|out| path.starts_with(out));
+        let listed: Vec<_> = listed.filter(|path| !is_generated(path)).collect();
+        // The list is relative to some other folder if the user has set `build.dep-info-basedir`.
+        if listed.iter().any(|path| files::normalize(path) == files::normalize(source)) {
+            listed
+        } else {
+            self.mentioned_by(source)
+        }
+    }
+
+    fn verify(&mut self, made: &Path, package: &PackageId) {
+        if self.trusted.contains(made) {
+            return;
+        }
+        let now = identity(made);
+        match self.builds_at(made).into_iter().find(|(then, _)| Some(*then) == now) {
+            Some((_, account)) if self.disk.agrees_with(&account) => {
+                self.workspace.report_read(account.paths().cloned());
+            }
+            _ => drop(self.stale.insert(package.clone())),
+        }
+    }
+
+    /// Trouble here only costs another build.
+    fn record(&mut self, made: &Path, read: Vec<PathBuf>) {
+        let build = identity(made).zip(self.disk.account(&read, self.started));
+        self.workspace.report_read(read);
+        let earlier = self.builds_at(made).into_iter();
+        let builds: Builds = build.into_iter().chain(earlier).take(MOST_BUILDS_AT_A_PATH).collect();
+        if let Ok(json) = serde_json::to_vec(&builds) {
+            let _ = files::write_whole(&accounts_file(self.workspace, made), &json[..]);
+        }
+    }
+
+    fn builds_at(&self, made: &Path) -> Builds {
+        serde_json::from_slice(&fs::read(accounts_file(self.workspace, made)).unwrap_or_default())
+            .unwrap_or_default()
+    }
+}
+
+/// Two checkouts may share one build folder, and neither may trust the other's account.
+pub fn accounts_file(workspace: &Workspace, made: &Path) -> PathBuf {
+    workspace.target.join("gridwalk/accounts").join(digest((&workspace.root, made)))
+}
+
+/// A crate from a registry or from git never changes under the same id.
+fn is_local(package: &PackageId) -> bool {
+    package.repr.starts_with("path+")
+}
+
+fn identity(made: &Path) -> Option<(u64, SystemTime)> {
+    let found = made.metadata().ok()?;
+    Some((found.len(), found.modified().ok()?))
+}
+
+/// rustc lists the files of `libNAME-HASH.rlib` in `NAME-HASH.d`. A build script has its hash in
+/// its folder's name.
+fn rules_of_library(artifact: &Artifact) -> Option<PathBuf> {
+    let name = artifact.target.name.replace('-', "_");
+    artifact.filenames.iter().find_map(|made| {
+        let hashed = if artifact.target.is_custom_build() { made.parent()? } else { made };
+        let hash = hashed.file_stem()?.rsplit('-').next()?;
+        Some(made.with_file_name(format!("{name}-{hash}.d")).into_std_path_buf())
+            .filter(|p| p.is_file())
+    })
+}

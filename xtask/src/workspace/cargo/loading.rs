@@ -1,0 +1,176 @@
+//! Asking Cargo about the workspace, or about as little of a large one as a command needs.
+
+use crate::support::build_tools::{cargo_in, output_of};
+use crate::support::files;
+use crate::workspace::cargo::lock_file;
+use crate::workspace::cargo::mirror::{FEW_CRATES, Mirror};
+use crate::workspace::manifest;
+use crate::workspace::select::select_listed;
+use crate::workspace::{Listed, Workspace, WorkspaceManifest, folder_of};
+use anyhow::{Context, Result};
+use cargo_metadata::{Metadata, MetadataCommand};
+use gridwalk_exec::CancelToken;
+use itertools::Itertools;
+use std::collections::HashSet;
+use std::path::Path;
+use std::process::Command;
+
+const RUNNER: &str = env!("CARGO_PKG_NAME");
+
+/// The problems that a command needs, by their places in the catalog, if it can tell.
+type Choice = Option<Vec<usize>>;
+
+impl Workspace {
+    /// The whole workspace around the current directory.
+    pub fn find(cancel: &CancelToken) -> Result<Self> {
+        Self::at(Path::new("."), cancel).map_err(|error| {
+            let manifest = WorkspaceManifest::find().ok().filter(|_| !cancel.is_cancelled());
+            manifest.and_then(|found| found.why_unloadable()).map_or(error, anyhow::Error::msg)
+        })
+    }
+
+    /// Enough of it for [`Workspace::select`] to be given these names.
+    pub fn find_for(names: &[String], cancel: &CancelToken) -> Result<Self> {
+        Self::find_part(|root, all| select_listed(root, names, all).ok(), cancel)
+    }
+
+    /// Enough of it to tell whether the current directory means one problem or several.
+    pub fn find_for_current_folder(cancel: &CancelToken) -> Result<Self> {
+        Self::find_part(
+            |root, all| Some(select_listed(root, &[], all).ok()?.into_iter().take(2).collect()),
+            cancel,
+        )
+    }
+
+    /// Enough of it to hold the problems in these folders, which are given from the root.
+    pub fn find_with(folders: &[&Path], cancel: &CancelToken) -> Result<Self> {
+        let place = |all: &[Listed], folder: &Path| {
+            all.iter().rposition(|listed| listed.folder.as_os_str() == folder.as_os_str())
+        };
+        Self::find_part(|_, all| folders.iter().map(|folder| place(all, folder)).collect(), cancel)
+    }
+
+    fn find_part(
+        choose: impl FnOnce(&Path, &[Listed]) -> Choice,
+        cancel: &CancelToken,
+    ) -> Result<Self> {
+        Self::mirrored(choose, cancel).map_or_else(|| Self::find(cancel), Ok)
+    }
+
+    pub fn at(folder: &Path, cancel: &CancelToken) -> Result<Self> {
+        let json = metadata_json(cargo_in(folder, "metadata"), &["--no-deps"], cancel);
+        Self::described_by(&json.context("cannot load the workspace")?)
+    }
+
+    fn described_by(json: &str) -> Result<Self> {
+        let metadata = MetadataCommand::parse(json).context("cannot load the workspace")?;
+        let runner = metadata.packages.iter().find(|package| package.name == RUNNER);
+        Ok(Self {
+            runner: runner.map(|package| folder_of(package).into()),
+            root: metadata.workspace_root.into(),
+            target: metadata.target_directory.into(),
+            packages: metadata.packages,
+            metadata: metadata.workspace_metadata,
+            observer: None,
+            may_build_incrementally: true,
+            mirror: None,
+        })
+    }
+
+    /// With only the chosen problems and their libraries. It gives up at anything unusual or wrong,
+    /// so that every error comes from the whole workspace, in Cargo's own words.
+    fn mirrored(
+        choose: impl FnOnce(&Path, &[Listed]) -> Choice,
+        cancel: &CancelToken,
+    ) -> Option<Self> {
+        let manifest = WorkspaceManifest::find().ok()?;
+        let folders = Some(manifest.problem_folders()).filter(|all| all.len() > FEW_CRATES)?;
+        let (mut all, is_member) = (manifest.catalog(&folders), manifest.membership()?);
+        all.retain(|listed| is_member(&listed.folder));
+        let chosen = choose(&manifest.root, &all)?.into_iter().map(|at| &all[at]).collect_vec();
+        // A problem that was copied has the original's name, which Cargo must be left to refuse.
+        let names: HashSet<_> = chosen.iter().map(|listed| &*listed.package).collect();
+        let namesakes = all.iter().filter(|listed| names.contains(&*listed.package)).count();
+        if namesakes != names.len() || chosen.len() > all.len() / 2 {
+            return None;
+        }
+
+        let folders = chosen.iter().map(|listed| &*listed.folder).collect_vec();
+        let mirror = Mirror::open(&manifest, &folders).ok()?;
+        let command = cargo_for(&manifest.root, Some(&mirror), "metadata");
+        let json = metadata_json(command, &["--no-deps"], cancel).ok();
+        let json = json.filter(|json| !mirror.is_bypassed_in(json))?;
+        let part = Self::described_by(&mirror.with_real_paths(&json)).ok()?;
+        let libraries = part
+            .packages
+            .iter()
+            .flat_map(|package| &package.dependencies)
+            .flat_map(|used| &used.path);
+        if libraries.into_iter().any(|folder| leads_back_into(&manifest.root, folder.as_ref())) {
+            return None;
+        }
+        // The catalog cannot tell a library from a problem.
+        let problems = part.problem_packages().into_iter().map(|problem| problem.name.as_str());
+        let has_only_problems = names.is_subset(&problems.collect());
+        let runner = manifest.has_member(RUNNER).then(|| manifest.root.join(RUNNER));
+        has_only_problems.then_some(Self { runner, mirror: Some(mirror), ..part })
+    }
+
+    /// A command of Cargo's that sees the members. Its JSON must go through
+    /// [`Workspace::with_real_paths`], and if it builds, it must be told the build folder.
+    pub fn cargo(&self, subcommand: &str) -> Command {
+        cargo_for(&self.root, self.mirror.as_ref(), subcommand)
+    }
+
+    pub fn with_real_paths(&self, json: &str) -> String {
+        self.mirror.as_ref().map_or_else(|| json.into(), |mirror| mirror.with_real_paths(json))
+    }
+
+    /// The members and all that they use, which Cargo has to fetch.
+    pub fn resolve(&self, options: &[&str], cancel: &CancelToken) -> Result<Metadata> {
+        let json = metadata_json(self.cargo("metadata"), options, cancel)?;
+        self.keep_versions(cancel);
+        Ok(MetadataCommand::parse(self.with_real_paths(&json))?)
+    }
+
+    /// Adds to `Cargo.lock` what the members lack.
+    pub fn update_lock_file(&self, cancel: &CancelToken) -> Result<()> {
+        lock_file::update(|| self.cargo("update"), cancel)?;
+        self.keep_versions(cancel);
+        Ok(())
+    }
+
+    /// To be called once Cargo may have chosen versions. If some other problem is broken, they do
+    /// not reach the root's lock file, and that is no reason to stop work on this one.
+    pub fn keep_versions(&self, cancel: &CancelToken) {
+        if let Some(mirror) = &self.mirror {
+            let members = self.packages.iter().map(|package| package.name.as_str()).collect_vec();
+            let _ = mirror.update_root_lock(&members, cancel);
+        }
+    }
+}
+
+fn cargo_for(root: &Path, mirror: Option<&Mirror>, subcommand: &str) -> Command {
+    let mut command = cargo_in(root, subcommand);
+    if let Some(mirror) = mirror {
+        command.arg("--manifest-path").arg(mirror.manifest());
+    }
+    command
+}
+
+fn metadata_json(mut command: Command, options: &[&str], cancel: &CancelToken) -> Result<String> {
+    Ok(String::from_utf8(output_of(command.arg("--format-version=1").args(options), cancel)?)?)
+}
+
+/// Whether a library outside the root uses a crate within it. Cargo would see that crate twice: once
+/// there, and once in the mirror.
+fn leads_back_into(root: &Path, library: &Path) -> bool {
+    let document =
+        manifest::read(&library.join("Cargo.toml")).ok().filter(|_| !library.starts_with(root));
+    let used = document.as_ref().and_then(|document| document.get("dependencies")?.as_table_like());
+    let mut paths = used
+        .into_iter()
+        .flat_map(|table| table.iter())
+        .filter_map(|(_, used)| used.get("path")?.as_str());
+    paths.any(|path| files::normalize(&library.join(path)).starts_with(root))
+}

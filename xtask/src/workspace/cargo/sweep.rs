@@ -1,0 +1,109 @@
+//! Removing the builds of problems that are done with, so that the build folder stops growing.
+//!
+//! Only the runner's builds and rustc's caches are removed, and libraries stay. Trouble here is never an error:
+//! at worst a file is left, or is built again.
+
+use crate::support::files;
+use crate::support::fingerprint::digest;
+use crate::workspace::{MIRRORS, Workspace};
+use itertools::Itertools;
+use std::collections::HashSet;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+const KEPT_FOR: Duration = Duration::from_secs(14 * 86_400);
+/// rustc keeps some megabytes for each program that it builds incrementally.
+const MOST_INCREMENTAL: usize = 32;
+/// Within the build folder, it holds a package for each problem that was bundled with Cargo.
+pub const BUNDLES: &str = "bundles";
+/// How the name of each of those packages starts.
+pub const BUNDLE_PREFIX: &str = "gridwalk-bundle-";
+
+/// Notes that Cargo's program is in use. The note's date is the date of that use.
+pub fn note_use(workspace: &Workspace, profile: &str, executable: &Path) {
+    let notes = notes_folder(workspace, profile);
+    if let (Ok(()), Some(path)) = (fs::create_dir_all(&notes), executable.to_str()) {
+        let _ = fs::write(notes.join(digest(executable)), path);
+    }
+}
+
+/// To be called while no other run builds with this profile.
+pub fn remove_unused(workspace: &Workspace, profile: &str) {
+    let mut programs = Vec::new();
+    for note in unused_in(&notes_folder(workspace, profile)) {
+        // The build folder may be a copy, whose notes name the original's programs.
+        let program = fs::read_to_string(&note).map(PathBuf::from);
+        programs.extend(program.ok().filter(|path| path.starts_with(&workspace.target)));
+        let _ = fs::remove_file(note);
+    }
+    for (folder, programs) in programs.iter().into_group_map_by(|path| profile_folder(path)) {
+        remove_programs(folder, &programs);
+    }
+    for program in &programs {
+        let _ =
+            fs::remove_file(crate::workspace::cargo::freshness::accounts_file(workspace, program));
+    }
+    // A user may well keep submissions in a folder of that name.
+    let is_package = |folder: &PathBuf| {
+        folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(BUNDLE_PREFIX))
+    };
+    let bundles = unused_in(&workspace.target.join(BUNDLES)).filter(is_package);
+    unused_in(&workspace.root.join(MIRRORS))
+        .chain(bundles)
+        .for_each(|folder| drop(fs::remove_dir_all(folder)));
+}
+
+/// Removes all but the latest of what rustc has kept beside this program.
+pub fn limit_incremental_work(program: &Path) {
+    let kept = entries(&profile_folder(program).join("incremental"));
+    let dated = kept.filter_map(|folder| Some((files::last_change(&folder)?, folder)));
+    dated.sorted().rev().skip(MOST_INCREMENTAL).for_each(|(_, old)| drop(fs::remove_dir_all(old)));
+}
+
+fn notes_folder(workspace: &Workspace, profile: &str) -> PathBuf {
+    workspace.target.join("gridwalk/used").join(profile)
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn unused_in(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let age = |path: &Path| path.symlink_metadata().ok()?.modified().ok()?.elapsed().ok();
+    entries(folder).filter(move |path| age(path) > Some(KEPT_FOR))
+}
+
+fn profile_folder(program: &Path) -> &Path {
+    program.ancestors().skip(1).find(|folder| !folder.ends_with("examples")).unwrap_or(program)
+}
+
+/// Cargo builds `a-b` as `a_b-HASH`, and keeps what it knows of that build in `PACKAGE-HASH`.
+fn remove_programs(folder: &Path, programs: &[&PathBuf]) {
+    fn name_and_hash(path: &Path) -> Option<(&str, &str)> {
+        let (name, hash) = path.file_name()?.to_str()?.split('.').next()?.rsplit_once('-')?;
+        Some((name, hash)).filter(|_| hash.len() == 16 && u64::from_str_radix(hash, 16).is_ok())
+    }
+    let name = |program: &&PathBuf| Some(program.file_stem()?.to_str()?.replace('-', "_"));
+    let names: HashSet<_> = programs.iter().filter_map(name).collect();
+    let parts = ["deps", "examples", ".fingerprint"].map(|inner| folder.join(inner));
+    let files = parts.iter().flat_map(|part| entries(part)).collect_vec();
+    let builds = files.iter().filter_map(|path| name_and_hash(path));
+    let hashes: HashSet<_> =
+        builds.filter(|(name, _)| names.contains(*name)).map(|(_, hash)| hash).collect();
+    for path in &files {
+        if name_and_hash(path).is_some_and(|(_, hash)| hashes.contains(hash)) {
+            let _ = fs::remove_file(path).or_else(|_| fs::remove_dir_all(path));
+        }
+    }
+    for kept in entries(&folder.join("incremental")) {
+        let name = kept.file_name().and_then(|name| name.to_str()?.rsplit_once('-'));
+        if name.is_some_and(|(name, _)| names.contains(name)) {
+            let _ = fs::remove_dir_all(kept);
+        }
+    }
+    for program in programs {
+        let _ = fs::remove_file(program);
+        let _ = fs::remove_file(program.with_extension("d"));
+    }
+}

@@ -1,0 +1,286 @@
+//! The files that a program's sources mention: headers, modules and data, and what those mention.
+//!
+//! A compiler lists what it has read, but only after it has run, and never what it looked for in
+//! vain. This reads the text instead, and would rather find too much than too little.
+
+use crate::packages::entries;
+use crate::settings::languages::{Language, Languages};
+use crate::support::files;
+use itertools::Itertools;
+use std::collections::{BTreeSet, HashSet};
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+/// The options of C compilers that add a folder of headers.
+const FOLDER_OPTIONS: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
+/// The variables that add folders of headers or modules.
+pub const FOLDER_VARIABLES: [&str; 4] =
+    ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "PYTHONPATH"];
+/// The stems of the files that come with their folder, in Python and in Rust.
+const IMPLIED_MODULES: [&str; 2] = ["__init__", "mod"];
+/// An imported folder with no more entries is taken whole, as it may load its modules unnamed.
+const LARGEST_WHOLE_FOLDER: usize = 200;
+/// A larger file in no known language is data, and is not searched for names.
+const LARGEST_SEARCHED_BYTES: u64 = 1 << 20;
+
+/// The `sources` of one program, and every path that they may lead a compiler or an interpreter to.
+/// That includes paths where there is no file yet, since a file put there would be read.
+pub fn mentioned_by(sources: &[PathBuf], root: &Path, languages: &Languages) -> BTreeSet<PathBuf> {
+    let Some(first) = sources.first() else { return BTreeSet::new() };
+    let language = sources.iter().find_map(|source| languages.of(source));
+    let mut search = Search {
+        languages,
+        language,
+        folders: Vec::new(),
+        found: BTreeSet::new(),
+        unread: Vec::new(),
+        opened: HashSet::new(),
+        words: IMPLIED_MODULES.map(String::from).into(),
+        imported: HashSet::new(),
+        unmentioned: Vec::new(),
+    };
+    if let Some(language) = language {
+        search.add_surroundings(language, first.parent().unwrap_or(root), root);
+    }
+    sources.iter().for_each(|source| search.add(source.clone()));
+    while let Some(file) = search.unread.pop() {
+        search.read(&file);
+    }
+    search.found
+}
+
+struct Search<'a> {
+    languages: &'a Languages,
+    language: Option<&'a Language>,
+    /// Where a name is looked for, after the folder of the file that mentions it.
+    folders: Vec<PathBuf>,
+    found: BTreeSet<PathBuf>,
+    unread: Vec<PathBuf>,
+    /// The files read and the folders listed, with links resolved, so that a cycle ends.
+    opened: HashSet<PathBuf>,
+    /// Every word of the sources read so far. Any of them may be a module's name.
+    words: HashSet<String>,
+    /// Those on lines that import something.
+    imported: HashSet<String>,
+    /// The entries of the listed folders that no word names so far.
+    unmentioned: Vec<PathBuf>,
+}
+
+impl Search<'_> {
+    /// The folders and files that the language's commands and the environment name.
+    fn add_surroundings(&mut self, language: &Language, folder: &Path, root: &Path) {
+        let values = |name: &str| match name {
+            "folder" => vec![folder.into()],
+            "root" => vec![root.into()],
+            _ => Vec::<OsString>::new(),
+        };
+        let commands = [&language.compile, &language.flags, &language.checked, &language.run];
+        let words = commands.iter().flat_map(|command| command.fill(&values)).collect_vec();
+        for (index, word) in words.iter().enumerate() {
+            let text = word.to_string_lossy();
+            match FOLDER_OPTIONS.iter().find_map(|option| text.strip_prefix(option)) {
+                Some("") => self.folders.extend(words.get(index + 1).map(|next| root.join(next))),
+                Some(joined) => self.folders.push(root.join(joined)),
+                None if root.join(word).is_file() => self.add(root.join(word)),
+                None => {}
+            }
+        }
+        for list in FOLDER_VARIABLES.iter().filter_map(std::env::var_os) {
+            self.folders.extend(std::env::split_paths(&list).map(|path| root.join(path)));
+        }
+        if language.name == "rust" {
+            // `CARGO_MANIFEST_DIR`, which is also where a build script runs.
+            let package = folder.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
+            self.folders = Vec::from_iter(package.map(PathBuf::from));
+        }
+    }
+
+    fn add(&mut self, path: PathBuf) {
+        if self.found.insert(path.clone())
+            && let Ok(file) = path.metadata()
+            && file.is_file()
+            && (file.len() <= LARGEST_SEARCHED_BYTES || self.languages.of(&path).is_some())
+            && self.is_first_visit(&path)
+        {
+            self.unread.push(path);
+        }
+    }
+
+    fn is_first_visit(&mut self, path: &Path) -> bool {
+        path.canonicalize().is_ok_and(|real| self.opened.insert(real))
+    }
+
+    fn is_source(&self, file: &Path) -> bool {
+        self.languages.of(file).zip(self.language).is_some_and(|(a, b)| a.name == b.name)
+    }
+
+    fn read(&mut self, file: &Path) {
+        let bytes = files::read_bytes(file).unwrap_or_default();
+        if bytes.contains(&0) {
+            return;
+        }
+        let text = String::from_utf8_lossy(&bytes);
+        let text = text.trim_start_matches('\u{FEFF}');
+        let own_folder = file.parent().map(PathBuf::from);
+        let folders = own_folder.into_iter().chain(self.folders.clone()).unique().collect_vec();
+        if text.lines().any(is_include) {
+            for (name, folder) in header_names(text).unique().cartesian_product(&folders) {
+                let header = folder.join(name);
+                if !header.is_dir() {
+                    self.found.insert(header.with_added_extension("gch"));
+                    self.add(header);
+                }
+            }
+        } else if self.is_source(file) {
+            self.add_named(quoted(text), &folders);
+            self.add_modules(file, text, &folders);
+        } else if text.starts_with("#!") || file.extension().is_some_and(|e| e == "sh") {
+            self.add_named(quoted(text).chain(text.split_whitespace()), &folders);
+        }
+    }
+
+    /// The files among `names`. A path that leads upwards counts even if its file is gone.
+    fn add_named<'a>(&mut self, names: impl Iterator<Item = &'a str>, folders: &[PathBuf]) {
+        let is_interpreted = self.language.is_some_and(Language::is_interpreted);
+        let names =
+            names.filter(|name| name.contains(char::is_alphanumeric) || name.contains(".."));
+        // What starts with a slash may be the second half of a path.
+        let names = names.flat_map(|name| [name, name.trim_start_matches('/')]).unique();
+        for (name, folder) in names.cartesian_product(folders) {
+            let path = folder.join(name);
+            match path.metadata() {
+                // It may be a log, and under `--watch` each run would then start the next.
+                Ok(found)
+                    if found.is_file()
+                        && Path::new(name).is_absolute()
+                        && !self.is_source(&path) => {}
+                Ok(found) if found.is_file() => self.add(path),
+                // As in `sys.path.append("../lib")`.
+                Ok(found) if found.is_dir() && is_interpreted => self.list(&path),
+                Err(_) if name.contains("../") => self.add(path),
+                _ => {}
+            }
+        }
+    }
+
+    /// The sources whose names are words of the text: beside it, or in folders whose names are.
+    fn add_modules(&mut self, file: &Path, text: &str, folders: &[PathBuf]) {
+        // Rust keeps the modules of `a.rs` in the folder `a`.
+        self.words.extend(words(text).chain(stem(file)).unique().map(String::from));
+        let imports = text.lines().filter(|line| line.contains("import") || line.contains("mod "));
+        for word in imports.flat_map(words) {
+            if self.imported.insert(word.into()) {
+                let name = Path::new(word).with_extension(file.extension().unwrap_or_default());
+                self.add(file.with_file_name(name));
+            }
+        }
+        folders.iter().for_each(|folder| self.list(folder));
+        loop {
+            let is_mentioned =
+                |path: &mut PathBuf| stem(path).is_some_and(|s| self.words.contains(s));
+            let mentioned = self.unmentioned.extract_if(.., is_mentioned).collect_vec();
+            if mentioned.is_empty() {
+                return;
+            }
+            for path in mentioned {
+                if path.is_dir() {
+                    self.list(&path);
+                } else if self.is_source(&path) {
+                    self.add(path);
+                }
+            }
+        }
+    }
+
+    fn list(&mut self, folder: &Path) {
+        if !self.is_first_visit(folder) {
+            return;
+        }
+        let inside = entries(folder);
+        let is_imported = stem(folder).is_some_and(|name| self.imported.contains(name));
+        if is_imported && inside.len() <= LARGEST_WHOLE_FOLDER {
+            self.words.extend(inside.iter().filter_map(|path| stem(path)).map(String::from));
+        }
+        self.unmentioned.extend(inside);
+    }
+}
+
+/// What follows the `#` of a line for C's preprocessor.
+fn directive(line: &str) -> Option<&str> {
+    line.trim_start().strip_prefix('#').map(str::trim_start)
+}
+
+fn is_include(line: &str) -> bool {
+    let rest = directive(line).and_then(|rest| rest.strip_prefix("include"));
+    rest.is_some_and(|rest| rest.trim_start().starts_with(['"', '<']))
+}
+
+/// Also those in `#define HEADER "a.h"` and `#if __has_include(<a.h>)`.
+fn header_names(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter_map(directive).flat_map(|line| {
+        let enclosed = line.split(['"', '<', '>']).skip(1).step_by(2);
+        enclosed.filter(|name| line.contains("include") || name.contains('.'))
+    })
+}
+
+/// All that stands between two quotes on one line. An apostrophe cannot put that out of step.
+fn quoted(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().flat_map(|line| {
+        let pieces = line.split(['"', '\'']).skip(1);
+        pieces.tuple_windows().map(|(enclosed, _)| enclosed)
+    })
+}
+
+fn words(text: &str) -> impl Iterator<Item = &str> {
+    let all = text.split(|c: char| !c.is_alphanumeric() && c != '_');
+    all.filter(|word| word.starts_with(|c: char| !c.is_numeric()))
+}
+
+fn stem(path: &Path) -> Option<&str> {
+    path.file_stem()?.to_str()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Of these files, those that the first one leads to.
+    fn reached(files: &[(&str, &str)]) -> String {
+        let root = tempfile::tempdir().unwrap();
+        for (path, text) in files {
+            files::write_whole(&root.path().join(path), text.as_bytes()).unwrap();
+        }
+        let found =
+            mentioned_by(&[root.path().join(files[0].0)], root.path(), &Languages::default());
+        let is_found =
+            |path: &&str| found.iter().any(|f| files::normalize(f) == root.path().join(path));
+        files[1..].iter().map(|(path, _)| *path).filter(is_found).join(" ")
+    }
+
+    #[test]
+    fn headers_are_followed_through_every_search_folder_and_round_a_cycle() {
+        let files = [
+            ("c/p/a.cpp", "\u{FEFF} # include <x.h>\n#define Y \"y.h\"\nchar *s = \"in.txt\";"),
+            ("x.h", "#include \"lib/../lib/z.h\""),
+            ("c/y.h.gch", ""),
+            ("lib/z.h", "#include \"../x.h\""),
+            ("c/p/in.txt", ""),
+        ];
+        assert_eq!(reached(&files), "x.h c/y.h.gch lib/z.h");
+    }
+
+    #[test]
+    fn modules_are_followed_by_name_and_a_variable_brings_no_folder_whole() {
+        let files = [
+            ("p/a.py", "sys.path.append('../lib')\nimport far, plugins, deep.er.one\ndata = 1"),
+            ("lib/far.py", "import near"),
+            ("lib/other.py", ""),
+            ("p/near.py", ""),
+            ("p/plugins/unnamed.py", ""),
+            ("p/deep/er/one.py", ""),
+            ("p/data/1.py", ""),
+            ("p/data/script.py", ""),
+        ];
+        assert_eq!(reached(&files), "lib/far.py p/near.py p/plugins/unnamed.py p/deep/er/one.py");
+    }
+}

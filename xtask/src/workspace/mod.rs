@@ -1,0 +1,134 @@
+//! The workspace around the current directory, and the problems in it.
+
+pub mod cargo;
+mod catalog;
+mod changes;
+pub mod contests;
+pub mod links;
+mod main_file;
+pub mod manifest;
+mod mentions;
+mod names;
+mod problem;
+mod programs;
+mod select;
+mod solution;
+mod standalone;
+mod started;
+
+pub use cargo::mirror::{MIRRORS, without_mirrors};
+pub use catalog::Listed;
+pub use changes::files_of;
+pub use manifest::WorkspaceManifest;
+pub use mentions::{FOLDER_VARIABLES, mentioned_by};
+pub use problem::Problem;
+pub use programs::{CargoTarget, ProgramSource, TargetKind, WrongSolution};
+pub use started::{TEMPLATES, metadata_table, record_template};
+
+use crate::settings::languages::Languages;
+use crate::settings::{Overrides, Settings};
+use crate::support::build_tools::BuildLimits;
+use crate::support::text::short_path;
+use anyhow::{Context, Result};
+use cargo::mirror::Mirror;
+use cargo_metadata::Package;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The folder of libraries, and of the problems that belong to no contest.
+pub const CRATES: &str = "crates";
+/// Holds a folder for each contest, which holds one for each problem.
+pub const CONTESTS: &str = "contests";
+/// `cargo-xtask` sets this variable when it starts the runner.
+const CALLED_THROUGH_CARGO: &str = "GRIDWALK_CALLED_THROUGH_CARGO";
+
+/// Tables under `[workspace.metadata.judge]` that are not settings of a problem.
+const OTHER_TABLES: [&str; 3] = ["build", "judges", "languages"];
+
+#[derive(Clone)]
+pub struct Workspace {
+    pub root: PathBuf,
+    /// Cargo's build folder, which also holds whatever the runner keeps.
+    pub target: PathBuf,
+    /// The members. Of a large workspace, perhaps only the problems that were asked for, and their
+    /// libraries.
+    pub packages: Vec<Package>,
+    /// The table `[workspace.metadata]`.
+    pub metadata: Value,
+    /// Under `--watch`, it is told which files each program is built from.
+    pub observer: Option<Observer>,
+    /// The code may then differ a little from a judge's, which a benchmark cannot have.
+    pub may_build_incrementally: bool,
+    /// This tool's own source, if it is a member.
+    runner: Option<PathBuf>,
+    /// What Cargo is shown, if that is not the whole workspace.
+    mirror: Option<Mirror>,
+}
+
+pub type Observer = Arc<dyn Fn(Vec<PathBuf>) + Send + Sync>;
+
+pub fn folder_of(package: &Package) -> &Path {
+    package.manifest_path.as_std_path().parent().unwrap_or(Path::new(""))
+}
+
+impl Workspace {
+    /// Tells the observer, if there is one. Otherwise the paths are not even gone through.
+    pub fn report_read(&self, paths: impl IntoIterator<Item = PathBuf>) {
+        if let Some(observer) = &self.observer {
+            observer(paths.into_iter().collect());
+        }
+    }
+
+    pub fn package(&self, name: &str) -> Option<&Package> {
+        self.packages.iter().find(|package| package.name == name)
+    }
+
+    /// The words that run this tool here.
+    pub fn command(&self) -> Vec<String> {
+        let has_cargo = self.runner.is_some() || std::env::var_os(CALLED_THROUGH_CARGO).is_some();
+        has_cargo.then_some("cargo").into_iter().chain(["xtask"]).map(String::from).collect()
+    }
+
+    /// The table under `[workspace.metadata.judge]`.
+    pub fn judge_table(&self) -> &Value {
+        &self.metadata["judge"]
+    }
+
+    /// Names a table under `[workspace.metadata]` in an error.
+    pub fn origin(&self, table: &str) -> String {
+        format!("{}, [workspace.metadata.{table}]", short_path(&self.root.join("Cargo.toml")))
+    }
+
+    pub fn build_limits(&self) -> Result<BuildLimits> {
+        let limits: serde_json::Result<Option<_>> =
+            serde_json::from_value(self.judge_table()["build"].clone());
+        Ok(limits.with_context(|| self.origin("judge.build"))?.unwrap_or_default())
+    }
+
+    pub fn languages(&self) -> Result<Languages> {
+        Languages::with(&self.judge_table()["languages"])
+            .with_context(|| self.origin("judge.languages"))
+    }
+
+    /// What a problem's settings start from.
+    pub fn default_settings(&self) -> Result<Settings> {
+        let (mut defaults, mut table) = (Settings::default(), self.judge_table().clone());
+        if let Some(table) = table.as_object_mut() {
+            table.retain(|key, _| !OTHER_TABLES.contains(&key.as_str()));
+        }
+        defaults.apply(&table, &self.root, &self.origin("judge"))?;
+        Ok(defaults)
+    }
+
+    /// Reads the packages' settings, with `overrides` from the command line on top.
+    pub fn problems(&self, packages: &[&Package], overrides: &Overrides) -> Result<Vec<Problem>> {
+        let defaults = self.default_settings()?;
+        let languages = self.languages()?;
+        let read = |package: Package| {
+            let name = self.name_of(&package);
+            Problem::new(name, package, &self.root, defaults.clone(), languages.clone(), overrides)
+        };
+        self.without_clashes(packages)?.into_iter().map(read).collect()
+    }
+}

@@ -1,0 +1,133 @@
+//! What a name on the command line means: a problem, a contest, or a short form of a problem.
+
+use crate::support::text::{one_line, suggestion};
+use anyhow::{Result, bail};
+use itertools::Itertools;
+
+const MOST_CHOICES_SHOWN: usize = 20;
+
+/// The problems that a name may mean, and the contests that settle a short one.
+pub struct Names<'a> {
+    /// Each is `NAME` or `CONTEST/NAME`.
+    pub problems: Vec<&'a str>,
+    /// The contest that holds the current directory.
+    pub current: Option<&'a str>,
+    pub last: Option<&'a str>,
+}
+
+/// Problems are given by their index in [`Names::problems`].
+#[derive(Debug, PartialEq)]
+pub enum Meaning {
+    Problem(usize),
+    /// The user should be told which problem this was taken for.
+    ShortForm(usize),
+    Contest(Vec<usize>),
+}
+
+pub fn contest_of(problem: &str) -> Option<&str> {
+    problem.split_once('/').map(|(contest, _)| contest)
+}
+
+impl Names<'_> {
+    /// A whole name, unless it is also a short one in the current contest.
+    pub fn exact(&self, name: &str) -> Option<Meaning> {
+        let position = |name: &str| self.problems.iter().position(|problem| *problem == name);
+        let nearby = self.current.and_then(|contest| position(&format!("{contest}/{name}")));
+        let meaning = nearby.map(Meaning::ShortForm).or(position(name).map(Meaning::Problem));
+        meaning.or_else(|| self.contest(name))
+    }
+
+    pub fn contest(&self, name: &str) -> Option<Meaning> {
+        let is_in_it = |problem: &&str| contest_of(problem).is_some_and(|c| same_word(c, name));
+        let members = self.problems.iter().positions(is_in_it).collect_vec();
+        (!members.is_empty()).then_some(Meaning::Contest(members))
+    }
+
+    /// A problem's name without its contest, or the first words of that: `c` for `c-sort`.
+    pub fn short_form(&self, name: &str) -> Result<Meaning> {
+        let (contest, short) = match name.split_once('/') {
+            Some((contest, short)) => (Some(contest), short),
+            None => (None, name),
+        };
+        let preferred = contest.or(self.current).or(self.last);
+        let mut choices = self.matches(short, preferred);
+        if choices.is_empty() && contest.is_none() {
+            choices = self.matches(short, None);
+        }
+        match choices[..] {
+            [only] => Ok(Meaning::ShortForm(only)),
+            [] => {
+                let contests = self.problems.iter().filter_map(|problem| contest_of(problem));
+                let hint = suggestion(name, self.problems.iter().copied().chain(contests.unique()));
+                bail!("there is no problem `{}`{hint}", one_line(name))
+            }
+            _ => {
+                let shown = choices.iter().take(MOST_CHOICES_SHOWN).map(|&i| self.problems[i]);
+                let more = (choices.len() > MOST_CHOICES_SHOWN).then_some("...");
+                bail!("`{}` could be any of: {}", one_line(name), shown.chain(more).join(", "))
+            }
+        }
+    }
+
+    /// With no `contest`, among all problems. A whole last part beats the first words of one.
+    fn matches(&self, short: &str, contest: Option<&str>) -> Vec<usize> {
+        let is_within = |problem: &str| {
+            contest.is_none_or(|wanted| contest_of(problem).is_some_and(|c| same_word(c, wanted)))
+        };
+        let find = |fits: &dyn Fn(&str) -> bool| {
+            let last_part = |problem: &str| problem.rsplit('/').next().unwrap_or("").to_lowercase();
+            self.problems.iter().positions(|p| is_within(p) && fits(&last_part(p))).collect_vec()
+        };
+        let (short, start) = (short.to_lowercase(), short.to_lowercase() + "-");
+        let whole = find(&|part| part == short);
+        if whole.is_empty() { find(&|part| part.starts_with(&start)) } else { whole }
+    }
+}
+
+fn same_word(a: &str, b: &str) -> bool {
+    a.to_lowercase() == b.to_lowercase()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PROBLEMS: &str = "a bee-breeding bee-maja new/a new/b new/c-sort old/a old/b old/d \
+                            older/b older/d older/e";
+
+    fn meaning(name: &str, current: Option<&str>, last: Option<&str>) -> String {
+        let names = Names { problems: PROBLEMS.split(' ').collect(), current, last };
+        match names.exact(name).map_or_else(|| names.short_form(name), Ok) {
+            Ok(Meaning::Problem(index)) => names.problems[index].into(),
+            Ok(Meaning::ShortForm(index)) => format!("short for {}", names.problems[index]),
+            Ok(Meaning::Contest(all)) => all.iter().map(|&i| names.problems[i]).join(" "),
+            Err(error) => error.to_string(),
+        }
+    }
+
+    #[test]
+    fn a_short_name_is_in_the_last_contest_or_else_wherever_it_is_alone() {
+        for (name, expected) in [
+            ("a", "a"),
+            ("old/b", "old/b"),
+            ("OLD", "old/a old/b old/d"),
+            ("B", "short for new/b"),
+            ("c", "short for new/c-sort"),
+            ("new/c", "short for new/c-sort"),
+            ("e", "short for older/e"),
+            ("d", "`d` could be any of: old/d, older/d"),
+            ("bee", "`bee` could be any of: bee-breeding, bee-maja"),
+        ] {
+            assert_eq!(meaning(name, None, Some("new")), expected);
+        }
+        assert!(meaning("old/e", None, Some("new")).starts_with("there is no problem `old/e`"));
+        assert_eq!(meaning("b", None, None), "`b` could be any of: new/b, old/b, older/b");
+    }
+
+    #[test]
+    fn the_current_contest_comes_first() {
+        assert_eq!(meaning("a", Some("old"), Some("new")), "short for old/a");
+        assert_eq!(meaning("B", Some("old"), Some("new")), "short for old/b");
+        assert_eq!(meaning("new/b", Some("old"), Some("new")), "new/b");
+    }
+}

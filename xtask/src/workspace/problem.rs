@@ -1,0 +1,100 @@
+//! One problem: its name, folder and settings.
+
+use super::{CargoTarget, folder_of};
+use crate::packages::{self, CaseSet};
+use crate::settings::languages::Languages;
+use crate::settings::{Overrides, Settings};
+use crate::support::text::short_path;
+use anyhow::Result;
+use cargo_metadata::Package;
+use serde_json::Value;
+use std::path::{Path, PathBuf};
+
+#[derive(Clone)]
+pub struct Problem {
+    /// What users call it, and reports too: `queen`, or `abc350/a`.
+    pub name: String,
+    pub folder: PathBuf,
+    pub settings: Settings,
+    /// Absent for a folder of cases that is judged on its own.
+    pub package: Option<Package>,
+    pub languages: Languages,
+    pub overrides: Overrides,
+    /// The workspace's root.
+    pub(super) root: PathBuf,
+}
+
+impl Problem {
+    pub(super) fn new(
+        name: String,
+        package: Package,
+        root: &Path,
+        mut settings: Settings,
+        languages: Languages,
+        overrides: &Overrides,
+    ) -> Result<Self> {
+        let (folder, manifest) = (folder_of(&package), package.manifest_path.as_std_path());
+        let origin = format!("{}, [package.metadata.judge]", short_path(manifest));
+        settings.apply(&package.metadata["judge"], folder, &origin)?;
+        overrides.apply_to(&mut settings)?;
+        Ok(Self {
+            name,
+            folder: folder.into(),
+            settings,
+            package: Some(package),
+            languages,
+            overrides: overrides.clone(),
+            root: root.into(),
+        })
+    }
+
+    /// A name for its files, such as `abc350-a`. It is the package's, which no other can have.
+    pub fn file_name(&self) -> String {
+        let name = self.package.as_ref().map(|package| package.name.to_string());
+        name.unwrap_or_else(|| self.name.replace('/', "-"))
+    }
+
+    pub fn manifest(&self) -> PathBuf {
+        self.folder.join("Cargo.toml")
+    }
+
+    pub fn cases_folder(&self) -> PathBuf {
+        if self.package.is_some() { self.folder.join("cases") } else { self.folder.clone() }
+    }
+
+    /// The cases in `instead`, or else its own, of which there may be none.
+    pub fn cases(&self, instead: Option<&Path>) -> Result<CaseSet> {
+        match instead {
+            Some(folder) => packages::find(folder),
+            None if self.cases_folder().exists() => packages::find(&self.cases_folder()),
+            None => Ok(CaseSet::default()),
+        }
+    }
+
+    /// The file that `input-format` names, or else its `format.txt`. For loose cases that is in the
+    /// current directory.
+    pub fn format_file(&self) -> Option<PathBuf> {
+        let folder = if self.package.is_some() { self.folder.clone() } else { PathBuf::new() };
+        self.settings
+            .input_format
+            .clone()
+            .or(Some(folder.join("format.txt")).filter(|path| path.is_file()))
+    }
+
+    /// Whether `check` runs the largest inputs.
+    pub fn tries_limits(&self) -> bool {
+        self.settings.try_limits.unwrap_or_else(|| self.format_file().is_some())
+    }
+
+    /// The settings for a case that has some of its own. The command line's still come last.
+    pub fn settings_with(&self, own: &Value, origin: &str) -> Result<Settings> {
+        let mut settings = self.settings.clone();
+        settings.apply(own, &self.folder, origin)?;
+        self.overrides.apply_to(&mut settings)?;
+        Ok(settings)
+    }
+
+    pub(super) fn targets(&self) -> impl Iterator<Item = CargoTarget> {
+        self.package.iter().flat_map(CargoTarget::all_of)
+    }
+}

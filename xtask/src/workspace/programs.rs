@@ -1,0 +1,170 @@
+//! Which of a problem's files plays which part.
+
+use super::Problem;
+use crate::judge::Verdict;
+use crate::packages::entries;
+use crate::settings::{NamedProgram, Role};
+use crate::support::text::{one_line, short_path, suggestion};
+use anyhow::{Context, Result, ensure};
+use cargo_metadata::{Package, Target};
+use itertools::Itertools;
+use std::path::{Path, PathBuf};
+
+/// Anything that `build` can turn into a program.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum ProgramSource {
+    Target(CargoTarget),
+    Named(NamedProgram),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct CargoTarget {
+    pub package_id: String,
+    pub kind: TargetKind,
+    pub name: String,
+    /// Its root source file.
+    pub path: PathBuf,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum TargetKind {
+    Bin,
+    Example,
+}
+
+/// A solution with a known mistake, which some case must expose.
+#[derive(Clone)]
+pub struct WrongSolution {
+    pub name: String,
+    pub source: ProgramSource,
+    pub verdict: Verdict,
+}
+
+impl CargoTarget {
+    /// A package's binaries and examples.
+    pub fn all_of(package: &Package) -> impl Iterator<Item = Self> {
+        let of = |target: &Target| Self {
+            package_id: package.id.repr.clone(),
+            kind: if target.is_bin() { TargetKind::Bin } else { TargetKind::Example },
+            name: target.name.clone(),
+            path: target.src_path.clone().into(),
+        };
+        package.targets.iter().filter(|target| target.is_bin() || target.is_example()).map(of)
+    }
+}
+
+impl Problem {
+    fn binaries(&self) -> impl Iterator<Item = CargoTarget> {
+        self.targets().filter(|target| target.kind == TargetKind::Bin)
+    }
+
+    /// The crate's own solution.
+    pub fn solution(&self) -> Result<CargoTarget> {
+        let main = self.binaries().find(|target| target.path == self.folder.join("src/main.rs"));
+        main.or_else(|| self.binaries().exactly_one().ok()).with_context(|| {
+            format!("{}: the solution must be src/main.rs", short_path(&self.manifest()))
+        })
+    }
+
+    /// The alternative solution in `src/bin/<name>.rs`.
+    pub fn alternative(&self, name: &str) -> Result<CargoTarget> {
+        let base = self.folder.join("src/bin");
+        let stem = |target: &CargoTarget| {
+            let first = target.path.strip_prefix(&base).ok()?.iter().next()?;
+            Some(first.to_str()?.trim_end_matches(".rs").to_owned())
+        };
+        let is_it =
+            |target: &CargoTarget| target.name == name || stem(target).is_some_and(|s| s == name);
+        self.binaries().find(is_it).with_context(|| {
+            let known = self.binaries().filter_map(|target| stem(&target)).collect_vec();
+            let hint = suggestion(name, known.iter().map(String::as_str));
+            format!("{} has no src/bin/{}.rs{hint}", self.name, one_line(name))
+        })
+    }
+
+    /// The program that a setting names, or else the example that is named after the role.
+    pub fn helper(&self, role: Role) -> Option<ProgramSource> {
+        self.helpers(role).into_iter().next()
+    }
+
+    /// As [`Problem::helper`], with all the programs of a validator that has several.
+    pub fn helpers(&self, role: Role) -> Vec<ProgramSource> {
+        match self.settings.programs(role) {
+            // An import leaves a checker to fill in, which must not keep `compare = "none"` from working.
+            [] if role == Role::Checker && self.settings.compare.is_none() && self.awaits(role) => {
+                Vec::new()
+            }
+            [] => self.example(role.example()).into_iter().collect(),
+            named => named.iter().cloned().map(ProgramSource::Named).collect(),
+        }
+    }
+
+    /// Whether the program for this role is still as its template left it.
+    pub fn awaits(&self, role: Role) -> bool {
+        let example =
+            self.example(role.example()).filter(|_| self.settings.programs(role).is_empty());
+        matches!(example, Some(ProgramSource::Target(target)) if is_unwritten(&target.path))
+    }
+
+    /// `examples/<stem>` as a Cargo example, or else as a source or a folder in another language.
+    /// That one comes first if the Cargo example is still as its template left it.
+    pub fn example(&self, stem: &str) -> Option<ProgramSource> {
+        self.package.as_ref()?;
+        let base = self.folder.join("examples").join(stem);
+        let paths = [base.with_added_extension("rs"), base.join("main.rs")];
+        let is_it = |t: &CargoTarget| t.kind == TargetKind::Example && paths.contains(&t.path);
+        let other = entries(base.parent()?).into_iter().find(|path| {
+            let name = if path.is_dir() { path.clone() } else { path.with_extension("") };
+            name == base && self.is_in_another_language(path)
+        });
+        match (self.targets().find(is_it), other) {
+            (Some(target), Some(other)) if is_unwritten(&target.path) => Some(found_at(other)),
+            (Some(target), _) => Some(ProgramSource::Target(target)),
+            (None, other) => other.map(found_at),
+        }
+    }
+
+    /// Rust is left to Cargo, which gives an example its libraries.
+    fn is_in_another_language(&self, path: &Path) -> bool {
+        let is_source =
+            |file: &Path| self.languages.of(file).is_some_and(|found| found.name != "rust");
+        is_source(path) || entries(path).iter().any(|file| is_source(file))
+    }
+
+    /// Each source in `examples/wrong` must be declared, or it would go unused and unnoticed.
+    pub fn wrong_solutions(&self) -> Result<Vec<WrongSolution>> {
+        let manifest = short_path(&self.manifest());
+        for path in entries(&self.folder.join("examples/wrong")) {
+            if let Some(stem) = path.file_stem().and_then(|stem| stem.to_str())
+                && self.languages.of(&path).is_some()
+            {
+                ensure!(
+                    self.settings.wrong.contains_key(stem),
+                    "{} has no verdict; add to {manifest}:\n\n[package.metadata.judge.wrong]\n{stem} = \"WA\"",
+                    short_path(&path)
+                );
+            }
+        }
+        let mut found = Vec::new();
+        for (name, &verdict) in &self.settings.wrong {
+            let source = self.example(&format!("wrong/{name}")).with_context(|| {
+                format!(
+                    "{manifest}: the wrong solution `{name}` needs its file, and:\n\n[[example]]\n\
+                     name = \"{}-{name}\"\npath = \"examples/wrong/{name}.rs\"",
+                    self.file_name()
+                )
+            })?;
+            found.push(WrongSolution { name: name.clone(), source, verdict });
+        }
+        Ok(found)
+    }
+}
+
+fn found_at(path: PathBuf) -> ProgramSource {
+    ProgramSource::Named(NamedProgram::here(path))
+}
+
+/// The templates of helpers call the kit's `unwritten`.
+fn is_unwritten(source: &Path) -> bool {
+    std::fs::read_to_string(source).is_ok_and(|text| text.contains("unwritten()"))
+}

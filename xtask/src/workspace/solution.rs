@@ -1,0 +1,91 @@
+//! Which file is a problem's solution.
+//!
+//! The candidates are the crate's `src/main.rs`, and each `sol.EXT` in a known language. One that is
+//! still as a template left it does not count. If several count, the runner does not choose.
+
+use super::{Problem, ProgramSource, Workspace};
+use crate::packages::entries;
+use crate::settings::NamedProgram;
+use crate::support::console;
+use crate::support::text::short_path;
+use anyhow::{Result, bail};
+use itertools::Itertools;
+use std::path::{Path, PathBuf};
+
+impl Workspace {
+    /// Takes out the problems that have no written solution, and returns their names. A problem
+    /// that `names` asks for alone stays.
+    pub fn remove_not_started(&self, names: &[String], problems: &mut Vec<Problem>) -> Vec<String> {
+        let stays = self.names_one_problem(names);
+        let is_removed = |problem: &mut Problem| {
+            let is_unwritten = !problem.is_started() && problem.written_files().is_empty();
+            if is_unwritten {
+                problem.warn_of_unknown_languages();
+            }
+            is_unwritten && !stays
+        };
+        problems.extract_if(.., is_removed).map(|problem| problem.name).collect()
+    }
+}
+
+impl Problem {
+    /// The one written solution. If none is written, it is the crate's.
+    pub fn main_source(&self) -> Result<ProgramSource> {
+        match (self.is_started(), &self.written_files()[..]) {
+            (_, []) => Ok(ProgramSource::Target(self.solution()?)),
+            (false, [file]) => Ok(ProgramSource::Named(NamedProgram::here(file))),
+            (is_started, files) => {
+                let main = is_started.then(|| self.solution()).transpose()?.map(|main| main.path);
+                bail!(
+                    "{} has several solutions: {}; rename or remove all but one, or choose one \
+                     with {}",
+                    self.name,
+                    main.iter().chain(files).map(|path| short_path(path)).join(" and "),
+                    match &main {
+                        Some(_) => format!("`--bin {}` or `--program`", self.solution()?.name),
+                        None => "`--program`".into(),
+                    }
+                )
+            }
+        }
+    }
+
+    /// The file such as `sol.cpp` that [`Problem::main_source`] chooses, if it chooses one.
+    pub fn other_solution(&self) -> Option<PathBuf> {
+        match self.main_source() {
+            Ok(ProgramSource::Named(NamedProgram::Text { text, .. })) => Some(text.into()),
+            _ => None,
+        }
+    }
+
+    /// The solutions beside the crate's.
+    fn written_files(&self) -> Vec<PathBuf> {
+        let mut files = files_named_sol(&self.folder);
+        files.retain(|file| self.languages.of(file).is_some() && !self.is_untouched(file));
+        files
+    }
+
+    /// Otherwise a solution in a language that has no table would be skipped in silence.
+    fn warn_of_unknown_languages(&self) {
+        for file in files_named_sol(&self.folder) {
+            let extension = file.extension().unwrap_or_default().as_encoded_bytes();
+            if self.languages.of(&file).is_none() && extension.iter().all(u8::is_ascii_alphanumeric)
+            {
+                console::warn(format!(
+                    "{} is in no known language; if it is the solution, add one under \
+                     [workspace.metadata.judge.languages]",
+                    short_path(&file)
+                ));
+            }
+        }
+    }
+}
+
+/// Each file `sol.EXT` in the folder.
+pub(super) fn files_named_sol(folder: &Path) -> Vec<PathBuf> {
+    let mut files = entries(folder);
+    files.retain(|path| {
+        path.file_stem() == Some("sol".as_ref()) && path.extension().is_some() && path.is_file()
+    });
+    files
+}

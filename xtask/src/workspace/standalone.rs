@@ -1,0 +1,116 @@
+//! Judging a folder of cases that belongs to no problem, perhaps outside any workspace.
+
+use super::{Problem, Workspace, WorkspaceManifest};
+use crate::packages;
+use crate::packages::formats::{Contents, Package};
+use crate::settings::Overrides;
+use crate::support::text::short_path;
+use crate::support::{console, files};
+use anyhow::{Context, Result, ensure};
+use gridwalk_exec::Scratch;
+use serde_json::Value;
+use std::hash::Hash;
+use std::path::{Path, PathBuf};
+use xxhash_rust::xxh3::Xxh3Default;
+
+impl Workspace {
+    /// What stands in for a workspace where there is none, or none that Cargo can load. If there is
+    /// a manifest, its settings and languages apply.
+    pub fn without_members() -> Result<Self> {
+        let (root, metadata) = match WorkspaceManifest::search()? {
+            Some(manifest) => {
+                let tables: Value = toml::from_str(&manifest.document().to_string())?;
+                (manifest.root, tables["workspace"]["metadata"].clone())
+            }
+            None => (std::env::current_dir()?, Value::Null),
+        };
+        let target = cache_folder()?.join("gridwalk");
+        Ok(Self {
+            root,
+            target,
+            packages: Vec::new(),
+            metadata,
+            observer: None,
+            may_build_incrementally: false,
+            runner: None,
+            mirror: None,
+        })
+    }
+
+    /// If the cases are a package's, its limits, comparison, checker and validators apply.
+    pub fn problem_of_cases(&self, cases: &Path, overrides: &Overrides) -> Result<Problem> {
+        let mut settings = self.default_settings()?;
+        // What is wrong with the cases is reported when they are judged.
+        let found = packages::may_be_a_package(cases).then(|| packages::find(cases));
+        let set = found.and_then(Result::ok).unwrap_or_default();
+        if let Some(package) = &set.package {
+            let folder = self.keep_programs(package)?;
+            settings.apply(&package.settings.clone().into(), &folder, &short_path(cases))?;
+            package.notes.iter().for_each(|note| console::status(format!("note: {note}")));
+        }
+        overrides.apply_to(&mut settings)?;
+        if let Some(role) = set.package.and_then(|package| package.needs) {
+            let (cases, key) = (short_path(cases), role.example());
+            ensure!(
+                !settings.programs(role).is_empty(),
+                "{cases} cannot be judged without --{key}"
+            );
+        }
+        let folder = std::path::absolute(cases)?;
+        Ok(Problem {
+            name: name_of_cases(&folder),
+            folder,
+            settings,
+            package: None,
+            languages: self.languages()?,
+            overrides: overrides.clone(),
+            root: self.root.clone(),
+        })
+    }
+
+    /// Copies the package's programs to a folder that is named after their contents, and returns it.
+    /// There they outlast an unpacked archive, and their builds are found again by the next run.
+    fn keep_programs(&self, package: &Package) -> Result<PathBuf> {
+        let mut hasher = Xxh3Default::new();
+        for (path, contents) in &package.programs {
+            match contents {
+                Contents::Text(text) => (path, text).hash(&mut hasher),
+                Contents::CopyOf(source) => (path, files::read_bytes(source)?).hash(&mut hasher),
+            }
+        }
+        let parent = self.target.join("gridwalk/packages");
+        let folder = parent.join(format!("{:032x}", hasher.digest128()));
+        let write = || {
+            std::fs::create_dir_all(&parent)?;
+            let scratch = Scratch::inside(&parent)?;
+            let staged = scratch.folder("new")?;
+            for (path, contents) in &package.programs {
+                contents.write(&staged.join(path))?;
+            }
+            match std::fs::rename(staged, &folder) {
+                // Another run was quicker.
+                Err(_) if folder.is_dir() => Ok(()),
+                renamed => anyhow::Ok(renamed?),
+            }
+        };
+        if !package.programs.is_empty() && !folder.is_dir() {
+            write().with_context(|| format!("cannot write {}", short_path(&folder)))?;
+        }
+        Ok(folder)
+    }
+}
+
+/// The name of the package or the zip, or of the folder that holds `cases`.
+fn name_of_cases(path: &Path) -> String {
+    let path = files::normalize(path);
+    let mut names = path.ancestors().filter_map(Path::file_name);
+    names.find(|name| *name != "cases").unwrap_or("cases".as_ref()).display().to_string()
+}
+
+/// The user's own, since in a shared one somebody else could leave a program to be run.
+fn cache_folder() -> Result<PathBuf> {
+    let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(std::env::var_os);
+    let usual = std::env::home_dir().map(|home| home.join(".cache"));
+    let folder = named.map(PathBuf::from).chain(usual).find(|folder| folder.is_absolute());
+    folder.context("there is no home folder to keep builds in; set XDG_CACHE_HOME")
+}

@@ -1,0 +1,112 @@
+//! Telling a source that is still as its template left it from one that has been started.
+
+use super::solution::files_named_sol;
+use super::{Problem, manifest};
+use crate::support::files;
+use anyhow::{Context, Result};
+use serde_json::Value;
+use std::path::Path;
+use toml_edit::{DocumentMut, Item, Table, TableLike};
+use xxhash_rust::xxh3::xxh3_64;
+
+/// The folder of the usual template, in the workspace's root. The folder of each named template has this as its prefix.
+pub const TEMPLATES: &str = ".templates";
+/// Problems from the first release record no fingerprint. These are those of its two templates.
+const FIRST_FINGERPRINTS: [&str; 2] = ["c0ec1e11ef3a59ed", "7182c8c0d4564049"];
+
+impl Problem {
+    /// Whether the crate's own solution differs from what the template made.
+    pub fn is_started(&self) -> bool {
+        let is_as_made = |skips: fn(&str) -> bool| {
+            let now = fingerprint_of_crate(&self.folder, skips);
+            now.is_ok_and(|now| match self.recorded("fingerprint") {
+                Some(at_first) => now == at_first,
+                None => FIRST_FINGERPRINTS.contains(&now.as_str()),
+            })
+        };
+        // A template may have files in `src/bin`, and the user may add some. Adding one does not count as starting.
+        self.package.is_none() || !(is_as_made(|_| false) || is_as_made(|name| name == "bin"))
+    }
+
+    /// Whether a file in the problem's folder is as it was made, or as one of the templates has it.
+    pub(super) fn is_untouched(&self, file: &Path) -> bool {
+        let (Some(name), Some(now)) = (file.file_name(), fingerprint_of_file(file)) else {
+            return false;
+        };
+        let is_copied_from = |folder: &Path| {
+            folder.file_name().is_some_and(|found| found.to_string_lossy().starts_with(TEMPLATES))
+                && fingerprint_of_file(&folder.join(name)).as_ref() == Some(&now)
+        };
+        self.recorded(&name.to_string_lossy()) == Some(&now)
+            || manifest::subfolders(&self.root).iter().any(|folder| is_copied_from(folder))
+    }
+
+    fn recorded(&self, key: &str) -> Option<&str> {
+        self.package.as_ref()?.metadata.get("template")?.get(key).and_then(Value::as_str)
+    }
+}
+
+/// Writes into a new problem's manifest what its sources are like, since the template may change.
+pub fn record_template(folder: &Path) -> Result<()> {
+    let path = folder.join("Cargo.toml");
+    let mut document = manifest::read(&path)?;
+    let table = metadata_table(&mut document, "template")?;
+    table.insert("fingerprint", toml_edit::value(fingerprint_of_crate(folder, |_| false)?));
+    for file in files_named_sol(folder) {
+        if let Some((name, fingerprint)) = file.file_name().zip(fingerprint_of_file(&file)) {
+            table.insert(&name.to_string_lossy(), toml_edit::value(fingerprint));
+        }
+    }
+    manifest::write(&path, &document)
+}
+
+/// `[package.metadata.NAME]`, which is added if it is not there.
+pub fn metadata_table<'a>(
+    manifest: &'a mut DocumentMut,
+    name: &str,
+) -> Result<&'a mut dyn TableLike> {
+    let mut table: &mut dyn TableLike = manifest.as_table_mut();
+    for key in ["package", "metadata", name] {
+        let mut new = Table::new();
+        new.set_implicit(true);
+        let item = table.entry(key).or_insert(Item::Table(new));
+        table = item.as_table_like_mut().with_context(|| format!("`{key}` must be a table"))?;
+    }
+    Ok(table)
+}
+
+fn fingerprint_of_file(file: &Path) -> Option<String> {
+    files::read_text(file).ok().map(|source| fingerprint(&source))
+}
+
+/// `skips` names the files and folders in `src` to leave out.
+fn fingerprint_of_crate(folder: &Path, skips: fn(&str) -> bool) -> Result<String> {
+    let mut sources = String::new();
+    for path in files::list(&folder.join("src"), |name| name.starts_with('.') || skips(name))? {
+        if path.extension().is_some_and(|extension| extension == "rs") {
+            sources += &(files::read_text(&path)? + "\n");
+        }
+    }
+    Ok(fingerprint(&sources))
+}
+
+/// Lines of comments and spacing do not count, so a note or a reformatting starts nothing.
+fn fingerprint(source: &str) -> String {
+    // With no blank after it, `#` may start a directive in C or an attribute in Rust.
+    let is_comment = |line: &str| line.starts_with("//") || line.starts_with("# ");
+    let lines = source.lines().filter(|line| !is_comment(line.trim_start()));
+    let code: String = lines.flat_map(str::split_whitespace).collect();
+    format!("{:016x}", xxh3_64(code.as_bytes()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::fingerprint;
+
+    #[test]
+    fn only_a_change_to_the_code_starts_a_problem() {
+        let template = fingerprint("// {{title}}\nfn main() { todo!() }\n");
+        assert_eq!(fingerprint("// A. Bells\nfn main() {\r\n  // sort?\n  todo!()\n}"), template);
+        assert_ne!(fingerprint("// {{title}}\nfn main() { sort() }\n"), template);
+    }
+}
