@@ -45,26 +45,31 @@ fn paths_are_found_in_every_form_of_use() {
     assert_eq!(found.iter().filter(|name| !name.is_empty()).join(" "), "a b c e");
 }
 
-#[test]
-fn each_module_is_documented_and_uses_only_those_listed_before_it() {
+/// The table under `heading` lists the modules in `folder`, which others name after `prefix`.
+fn assert_layered(heading: &str, folder: &str, prefix: &str) {
     let page = read("docs/architecture.md");
-    let section =
-        page.split("## ").find(|section| section.starts_with("The runner's modules")).unwrap();
+    let section = page.split("## ").find(|section| section.starts_with(heading)).unwrap();
     let rows =
         section.lines().filter_map(|line| line.strip_prefix("| `")?.split(['`', '/', '.']).next());
     let order = rows.collect_vec();
-    let root = repository().join("xtask/src");
-    for path in sources(&root) {
+    let root = repository().join(folder);
+    for path in sources(&root).into_iter().filter(|path| *path != root.join("mod.rs")) {
         let first = path.strip_prefix(&root).unwrap().iter().next().unwrap().to_str().unwrap();
         let module = first.trim_end_matches(".rs");
         let place = order.iter().position(|listed| *listed == module);
         let place =
             place.unwrap_or_else(|| panic!("docs/architecture.md does not list `{module}`"));
-        let used = named_after("crate::", &fs::read_to_string(&path).unwrap());
+        let used = named_after(prefix, &fs::read_to_string(&path).unwrap());
         let later =
             order[place + 1..].iter().filter(|listed| used.contains(**listed)).collect_vec();
         assert!(later.is_empty(), "{} uses {later:?}", path.display());
     }
+}
+
+#[test]
+fn each_module_is_documented_and_uses_only_those_listed_before_it() {
+    assert_layered("The runner's modules", "xtask/src", "crate::");
+    assert_layered("The modules of `testing/`", "xtask/src/testing", "crate::testing::");
 }
 
 #[test]
