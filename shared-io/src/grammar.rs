@@ -59,7 +59,8 @@ macro_rules! input {
     // The arms that start with `@` are steps of the parser. Each carries what is parsed so far in
     // brackets, and the tokens that are left after them.
 
-    // After a `@float`, each variable gets the error for its value, so its uses give no further one.
+    // A float such as `2e5` stood where an integer is due, and `@float` reports that. The variables
+    // are still declared, or rustc would add a "cannot find value" error for each use of them.
     (@items [float] [$([$($mut:tt)?] $name:tt $kind:tt)*]) => {
         let error = $crate::input!(@float);
         $(let $($mut)? $name = error;)*

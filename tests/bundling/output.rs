@@ -87,3 +87,28 @@ fn the_build_with_checks_notices_lost_output_as_it_runs() {
     let hint = contains("exited with output still in the `Io`").and(contains("src/main.rs:5"));
     workspace.run("check --only 1").code(1).stdout(hint);
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_build_with_checks_lets_blanks_be_lost_or_overtaken() {
+    let workspace = TestWorkspace::new();
+    let main = r#"fn main() { shared_io::run(|io| {
+        let n: u8 = io.read()?;
+        io.write(n)?;
+        io.flush()?;
+        match n {
+            1 => writeln!(io)?,
+            2 => io.write(' ')?,
+            3 => { io.writeln("")?; print!(" 0"); io.write(" 7")?; io.flush()? }
+            4 => { io.write(" ")?; io.write(7)? }
+            _ => write!(io, " {n}")?,
+        }
+        std::process::exit(0)
+    }) }"#;
+    workspace.problem("p", main, "[dependencies]\nshared-io.workspace = true");
+    for (input, answer) in [("1", "1"), ("2", "2"), ("3", "3 0\n 7"), ("4", "4"), ("5", "5")] {
+        workspace.case("p", input, input, answer);
+    }
+    let report = workspace.json("check --checked", 1);
+    assert_eq!(verdicts(results(&report)), "1:AC 2:AC 3:AC 4:RE 5:RE");
+}

@@ -116,7 +116,11 @@ impl<'a> Io<'a> {
     pub(super) fn append(&mut self, fill: impl FnOnce(&mut Room) -> usize) -> Result {
         loop {
             if let Some(room) = self.streams.output.room(self.written) {
+                #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+                let start = self.written;
                 self.written += fill(room);
+                #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+                self.streams.output.note_written(start..self.written);
                 return Ok(());
             }
             self.slowly(|streams| streams.output.send_block())?;

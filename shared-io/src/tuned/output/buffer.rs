@@ -33,9 +33,14 @@ impl<'a> Output<'a> {
     /// Space for a few bytes at `at`, unless the buffer is full.
     #[inline(always)]
     pub fn room(&mut self, at: usize) -> Option<&mut Room> {
-        #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
-        self.watch.iter_mut().for_each(|watch| watch.before_writing());
         (at <= CAPACITY).then(|| (&mut self.bytes[at..at + ROOM]).try_into().ok())?
+    }
+
+    #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+    pub fn note_written(&mut self, range: std::ops::Range<usize>) {
+        if let Some(watch) = &mut self.watch {
+            watch.note(&self.bytes[range]);
+        }
     }
 
     pub fn write_formatted(&mut self, text: fmt::Arguments) -> Result {
@@ -52,6 +57,8 @@ impl<'a> Output<'a> {
         self.flush()?;
         self.bytes.copy_within(CAPACITY..end, 0);
         self.len = end - CAPACITY;
+        #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
+        self.note_written(0..self.len);
         Ok(())
     }
 
@@ -82,7 +89,7 @@ impl fmt::Write for Formatted<'_, '_> {
                 output.send_block().map_err(|_| fmt::Error)?;
             }
             #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
-            output.watch.iter_mut().for_each(|watch| watch.before_writing());
+            output.watch.iter_mut().for_each(|watch| watch.note(part));
             output.bytes[output.len..][..part.len()].copy_from_slice(part);
             output.len += part.len();
         }

@@ -15,7 +15,7 @@ static IS_HOLDING: AtomicBool = AtomicBool::new(false);
 
 /// Watches the buffer of the `Io` that writes to stdout.
 pub struct Watch {
-    /// How much stdout had taken when the buffer got its first byte.
+    /// How much stdout had taken when the buffer got its first byte that is not blank.
     start: Option<u64>,
 }
 
@@ -26,9 +26,10 @@ impl Watch {
         Self { start: None }
     }
 
+    /// Notes bytes that the buffer takes. Blanks do not count, since losing them loses no token.
     #[inline]
-    pub fn before_writing(&mut self) {
-        if !IS_HOLDING.load(Relaxed) {
+    pub fn note(&mut self, bytes: &[u8]) {
+        if !IS_HOLDING.load(Relaxed) && !bytes.iter().all(u8::is_ascii_whitespace) {
             IS_HOLDING.store(true, Relaxed);
             self.start = position_in_stdout();
         }

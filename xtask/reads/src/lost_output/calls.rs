@@ -1,6 +1,6 @@
 //! Following a call into the function that its path names.
 
-use super::{BufferId, Frame, OutputFault, Stream, Walk};
+use super::{Frame, OutputFault, Value, Walk};
 use crate::items::{Definition, Function};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
@@ -11,7 +11,7 @@ const MOST_CALLS: u32 = 2000;
 const DEEPEST_CALLS: usize = 50;
 
 impl Walk<'_> {
-    pub(super) fn call(&mut self, function: &Function, arguments: &[Option<BufferId>]) {
+    pub(super) fn call(&mut self, function: &Function, arguments: &[Option<Value>]) {
         self.calls += 1;
         let name = &function.signature.ident;
         if self.calls > MOST_CALLS
@@ -35,10 +35,7 @@ impl Walk<'_> {
                 function.attributes.iter().any(is_fastout).then(|| this.new_buffer());
             for (index, parameter) in function.signature.inputs.iter().enumerate() {
                 if let FnArg::Typed(typed) = parameter {
-                    this.bind(
-                        &typed.pat,
-                        arguments.get(index).copied().flatten().map(Stream::Buffer),
-                    );
+                    this.bind(&typed.pat, arguments.get(index).copied().flatten());
                 }
             }
             this.visit_block(&function.body);
@@ -49,10 +46,10 @@ impl Walk<'_> {
         }
     }
 
-    pub(super) fn bind(&mut self, pattern: &Pat, stream: Option<Stream>) {
+    pub(super) fn bind(&mut self, pattern: &Pat, value: Option<Value>) {
         match pattern {
-            Pat::Type(typed) => self.bind(&typed.pat, stream),
-            Pat::Ident(name) => self.frame.variables.push((name.ident.to_string(), stream)),
+            Pat::Type(typed) => self.bind(&typed.pat, value),
+            Pat::Ident(name) => self.frame.variables.push((name.ident.to_string(), value)),
             _ => self.visit_pat(pattern),
         }
     }
@@ -72,16 +69,16 @@ impl Walk<'_> {
             }
             return;
         };
-        let (mut buffers, mut is_moved) = (Vec::new(), false);
+        let (mut values, mut is_moved) = (Vec::new(), false);
         for (argument, parameter) in call.args.iter().zip(&function.signature.inputs) {
             let buffer = self.buffer_in(argument);
             match buffer {
                 Some(_) => is_moved |= !is_reference(parameter),
                 None => self.visit_expr(argument),
             }
-            buffers.push(buffer);
+            values.push(buffer.map(Value::Buffer).or_else(|| self.blank_in(argument)));
         }
-        self.call(&function, &buffers);
+        self.call(&function, &values);
         // A function that owns the buffer flushes it by dropping it.
         if is_moved {
             self.held = None;
@@ -97,12 +94,12 @@ impl Walk<'_> {
                     closure
                         .inputs
                         .iter()
-                        .for_each(|input| this.bind(input, Some(Stream::Buffer(io))));
+                        .for_each(|input| this.bind(input, Some(Value::Buffer(io))));
                     this.visit_expr(&closure.body);
                 }
                 E::Path(path) => {
                     if let Some(Definition::Function(function)) = this.resolve(&path.path) {
-                        this.call(&function, &[Some(io)]);
+                        this.call(&function, &[Some(Value::Buffer(io))]);
                     }
                 }
                 _ => {}

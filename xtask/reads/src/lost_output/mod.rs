@@ -8,6 +8,7 @@
 //! between them. The walk therefore forgets a write at every branch, loop and jump, at every macro that
 //! it does not know, and at every other use of the buffer. It follows no method, since it knows no types.
 
+mod blanks;
 mod calls;
 mod statements;
 
@@ -73,9 +74,11 @@ pub fn find(solution: &Solution) -> Option<OutputMistake> {
 
 /// What a variable is known to hold.
 #[derive(Clone, Copy, PartialEq)]
-enum Stream {
+enum Value {
     Stdout,
     Buffer(BufferId),
+    /// Text that may be nothing but blanks.
+    Blank,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,7 +90,7 @@ struct Frame {
     /// The type that `Self` stands for.
     owner: Option<String>,
     /// Later ones hide earlier ones.
-    variables: Vec<(String, Option<Stream>)>,
+    variables: Vec<(String, Option<Value>)>,
     /// The buffer that `#[fastout]` makes this function's `println!` write to.
     fastout: Option<BufferId>,
     /// Whether the walk has passed a `return` or a `?`, so that the code at hand may be skipped.
@@ -138,41 +141,41 @@ impl Walk<'_> {
         BufferId(self.buffers)
     }
 
-    /// The stream in a variable, which may be behind `&mut` or `*`.
-    fn stream_in(&self, expr: &E) -> Option<Stream> {
+    /// What is in a variable, which may be behind `&mut` or `*`.
+    fn value_in(&self, expr: &E) -> Option<Value> {
         match expr {
             E::Path(path) => {
                 self.frame.variables.iter().rfind(|(name, _)| path.path.is_ident(name))?.1
             }
             E::Reference(syn::ExprReference { expr, .. })
-            | E::Unary(syn::ExprUnary { expr, .. }) => self.stream_in(expr),
+            | E::Unary(syn::ExprUnary { expr, .. }) => self.value_in(expr),
             _ => None,
         }
     }
 
     fn buffer_in(&self, expr: &E) -> Option<BufferId> {
-        if let Stream::Buffer(buffer) = self.stream_in(expr)? { Some(buffer) } else { None }
+        if let Value::Buffer(buffer) = self.value_in(expr)? { Some(buffer) } else { None }
     }
 
     /// The stream that `stdout()`, `stdout().lock()` or `BufWriter::new` of those gives.
-    fn stream_made_by(&mut self, expr: &E) -> Option<Stream> {
+    fn stream_made_by(&mut self, expr: &E) -> Option<Value> {
         let call = match expr {
             E::MethodCall(call) if call.method == "lock" => {
                 return self.stream_made_by(&call.receiver);
             }
             E::Call(call) => call,
-            _ => return self.stream_in(expr).filter(|stream| *stream == Stream::Stdout),
+            _ => return self.value_in(expr).filter(|stream| *stream == Value::Stdout),
         };
         let E::Path(syn::ExprPath { path, .. }) = &*call.func else { return None };
         if self.is_outside(path, &["io"], "stdout") {
-            return Some(Stream::Stdout);
+            return Some(Value::Stdout);
         }
         let is_writer = path.segments.len() > 1
             && ["new", "with_capacity"]
                 .iter()
                 .any(|name| self.is_outside(path, &["BufWriter"], name));
-        let wraps_stdout = is_writer && self.stream_made_by(call.args.last()?)? == Stream::Stdout;
-        wraps_stdout.then(|| Stream::Buffer(self.new_buffer()))
+        let wraps_stdout = is_writer && self.stream_made_by(call.args.last()?)? == Value::Stdout;
+        wraps_stdout.then(|| Value::Buffer(self.new_buffer()))
     }
 
     fn write(&mut self, buffer: BufferId, span: Span) {

@@ -63,14 +63,6 @@ impl Walk<'_> {
     }
 }
 
-/// Blanks may be lost or moved without changing the output's tokens.
-fn is_blank(arguments: &[E]) -> bool {
-    match arguments {
-        [E::Lit(syn::ExprLit { lit: Lit::Str(text), .. })] => text.value().trim().is_empty(),
-        others => others.is_empty(),
-    }
-}
-
 impl<'e> Visit<'e> for Walk<'_> {
     /// An item does not run where it stands.
     fn visit_item(&mut self, _: &'e syn::Item) {}
@@ -96,17 +88,18 @@ impl<'e> Visit<'e> for Walk<'_> {
 
     fn visit_local(&mut self, local: &'e syn::Local) {
         local.attrs.iter().for_each(|attribute| self.visit_attribute(attribute));
-        let mut stream = None;
+        let mut value = None;
         if let Some(init) = &local.init {
             self.visit_expr(&init.expr);
             if let Some((_, otherwise)) = &init.diverge {
                 self.branch(|this| this.visit_expr(otherwise));
             }
             if !self.is_optional {
-                stream = self.stream_made_by(&init.expr);
+                value = self.stream_made_by(&init.expr);
             }
+            value = value.or_else(|| self.blank_in(&init.expr));
         }
-        self.bind(&local.pat, stream);
+        self.bind(&local.pat, value);
     }
 
     fn visit_arm(&mut self, arm: &'e syn::Arm) {
@@ -148,9 +141,8 @@ impl<'e> Visit<'e> for Walk<'_> {
             E::MethodCall(call) if self.is_write(expr) => {
                 call.attrs.iter().for_each(|attribute| self.visit_attribute(attribute));
                 call.args.iter().for_each(|argument| self.visit_expr(argument));
-                let arguments = Vec::from_iter(call.args.iter().cloned());
                 if let Some(buffer) = self.buffer_in(&call.receiver)
-                    && !is_blank(&arguments)
+                    && !call.args.iter().all(|argument| self.may_be_blank(argument))
                 {
                     self.write(buffer, call.method.span());
                 }
@@ -202,7 +194,7 @@ impl<'e> Visit<'e> for Walk<'_> {
         text.iter().for_each(|argument| self.visit_expr(argument));
         let is_print = matches!(name, "print" | "println");
         match if is_print { self.frame.fastout } else { target } {
-            _ if is_blank(text) => {}
+            _ if self.may_format_blanks(text) => {}
             Some(buffer) => self.write(buffer, call.path.span()),
             None if is_print => self.report(OutputFault::Overtaken, call.path.span()),
             None => {}

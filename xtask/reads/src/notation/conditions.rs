@@ -3,7 +3,7 @@
 use super::Fix;
 use super::line::Line;
 
-const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
+pub const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 
 /// `not a == b`. Rust's `!` would take only the `a`.
 pub fn negation(line: &Line, start: usize) -> Option<Fix> {
@@ -28,7 +28,9 @@ pub fn chained_comparison(line: &Line, first: usize) -> Option<Fix> {
     if !COMPARISONS.contains(&line.at(first)) {
         return None;
     }
-    let second = line.end_from(first + 1, &[&COMPARISONS[..], &["&&", "||", "|"]].concat());
+    // A comparison after `if` or `match` belongs to that choice.
+    let ends = [&COMPARISONS[..], &["&&", "||", "|", "if", "match"]].concat();
+    let second = line.end_from(first + 1, &ends);
     let is_generic = line.at(first) == "<" && line.at(second) == ">";
     if is_generic || !COMPARISONS.contains(&line.at(second)) {
         return None;

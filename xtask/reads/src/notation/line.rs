@@ -128,7 +128,7 @@ fn quoted_len(text: &str) -> Option<usize> {
 #[derive(Default)]
 pub struct Names {
     pub all: HashSet<String>,
-    /// Those that a `:` follows.
+    /// Those that a `:` gives a type, alone or in a tuple.
     pub declared: HashSet<String>,
     floats: HashSet<String>,
 }
@@ -136,20 +136,90 @@ pub struct Names {
 impl Names {
     pub fn add(&mut self, tokens: &[Token]) {
         for (index, token) in tokens.iter().enumerate() {
-            let is_type = IntegerType::named(token.text).is_some() || is_float_type(token.text);
-            if token.kind != Kind::Word || is_type || is_keyword(token.text) {
-                continue;
+            if is_name(token) {
+                self.all.insert(token.text.into());
             }
-            self.all.insert(token.text.into());
-            let mut rest = tokens[index + 1..].iter().map(|token| token.text);
-            if rest.next() == Some(":") {
-                self.declared.insert(token.text.into());
-                if rest.find(|text| !matches!(*text, "[" | "(")).is_some_and(is_float_type) {
-                    self.floats.insert(token.text.into());
+            let (before, after) =
+                (&tokens[index.saturating_sub(REACH)..index], &tokens[index + 1..]);
+            let after = &after[..after.len().min(REACH)];
+            match (before, token.text) {
+                (_, ":") => self.declare(last_pattern(before), after),
+                ([.., keyword, name], "=") if matches!(keyword.text, "let" | "mut") => {
+                    let mut value =
+                        after.iter().take_while(|token| !matches!(token.text, "," | ";"));
+                    if value.any(|token| self.floats.contains(token.text)) {
+                        self.floats.insert(name.text.into());
+                    }
                 }
+                _ => {}
             }
         }
     }
+
+    /// Pairs each name of the pattern with its part of the type that `kind` starts with.
+    fn declare(&mut self, pattern: &[Token], kind: &[Token]) {
+        match pattern {
+            [opening, ..] if opening.text == "(" => {
+                let kinds = parts_of_tuple(kind);
+                for (index, part) in parts_of_tuple(pattern).into_iter().enumerate() {
+                    self.declare(part, kinds.get(index).copied().unwrap_or_default());
+                }
+            }
+            [.., name] if is_name(name) => {
+                self.declared.insert(name.text.into());
+                let first = kind.iter().find(|token| !matches!(token.text, "[" | "("));
+                if first.is_some_and(|token| is_float_type(token.text)) {
+                    self.floats.insert(name.text.into());
+                }
+            }
+            _ => {}
+        }
+    }
+}
+
+fn is_name(token: &Token) -> bool {
+    token.kind == Kind::Word && !is_number_type(token.text) && !is_keyword(token.text)
+}
+
+fn depth_change(token: &Token) -> i32 {
+    i32::from(matches!(token.text, "(" | "[")) - i32::from(matches!(token.text, ")" | "]"))
+}
+
+/// The name or the tuple that the tokens end with.
+fn last_pattern<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
+    let mut depth = 0;
+    let start = tokens.iter().rposition(|token| {
+        depth += depth_change(token);
+        depth >= 0
+    });
+    &tokens[start.unwrap_or(tokens.len())..]
+}
+
+/// What stands between the commas of the tuple that the tokens start with.
+fn parts_of_tuple<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
+    let (mut parts, mut start, mut depth) = (Vec::new(), 1, 1);
+    if tokens.first().is_none_or(|first| first.text != "(") {
+        return parts;
+    }
+    for (index, token) in tokens.iter().enumerate().skip(1) {
+        depth += depth_change(token);
+        if depth == 0 || depth == 1 && token.text == "," {
+            parts.push(&tokens[start..index]);
+            start = index + 1;
+        }
+        if depth == 0 {
+            break;
+        }
+    }
+    parts
+}
+
+pub fn is_type(word: &str) -> bool {
+    is_number_type(word) || word == "char" || word.starts_with(char::is_uppercase)
+}
+
+fn is_number_type(word: &str) -> bool {
+    IntegerType::named(word).is_some() || is_float_type(word)
 }
 
 pub fn is_keyword(word: &str) -> bool {

@@ -5,6 +5,7 @@
 //! error shows the whole line as a format spells it, which the user can check and copy.
 
 mod conditions;
+mod division;
 mod line;
 mod numbers;
 mod ranges;
@@ -40,7 +41,7 @@ const RULES: [fn(&Line, usize) -> Option<Fix>; 19] = [
     signs::absolute_value,
     signs::length_function,
     signs::type_name,
-    signs::floor_division,
+    division::floor_division,
     signs::comment,
 ];
 
@@ -104,10 +105,6 @@ fn respelled(line: &Line) -> String {
         };
         let bytes = tokens[fix.tokens.start].start..tokens[fix.tokens.end - 1].end();
         text.replace_range(bytes, &fix.text);
-        // The comment is mended last. It must not then be taken for a division.
-        if fix.text.starts_with("//") {
-            break;
-        }
     }
     text.trim().into()
 }

@@ -1,8 +1,8 @@
 //! Signs, quotes, words and comments that have another spelling.
 
 use super::Fix;
-use super::line::{Kind, Line, SUPERSCRIPTS, lex};
-use super::numbers::is_digits;
+use super::division::may_divide;
+use super::line::{Kind, Line, SUPERSCRIPTS};
 
 /// Our spelling, and the others.
 const SYMBOLS: [(&str, &str); 12] = [
@@ -104,46 +104,6 @@ pub fn type_name(line: &Line, start: usize) -> Option<Fix> {
     Some(Fix::new(start..start + len, name))
 }
 
-/// Python's `n // 2`, which is `n` and a comment here.
-pub fn floor_division(line: &Line, index: usize) -> Option<Fix> {
-    let comment = line.at(index).strip_prefix("//")?;
-    let context = line.last_before(index, &["in", "where", "if", "while", "=", ":", ","]);
-    let is_in_expression = context.is_none_or(|context| !matches!(line.at(context), ":" | ","));
-    let fix = Fix::new(index..index + 1, format!("/{comment}"));
-    (line.follows_operand(index) && is_in_expression && is_divisor(line, index, comment))
-        .then(|| fix.or("start the comment with a word"))
-}
-
-/// Whether the comment goes on with the line's arithmetic. One that only repeats the line's bounds or
-/// its variable's name does not.
-fn is_divisor(line: &Line, index: usize, text: &str) -> bool {
-    let tokens = lex(text);
-    let comment = Line { text, tokens: &tokens, names: line.names };
-    let is_last =
-        |&at: &usize| matches!(comment.at(at), "," | "{" | "..=") || comment.is(at, Kind::Comment);
-    let end = (0..tokens.len()).find(is_last).unwrap_or(tokens.len());
-    let is_next_item = text.contains(':') || text.contains("where");
-
-    let own_name = (0..index).rfind(|&at| line.at(at) == ":").map(|colon| line.before(colon));
-    let is_arithmetic = tokens[..end].iter().enumerate().all(|(at, token)| match token.kind {
-        Kind::Number | Kind::Word if comment.follows_operand(at) => false,
-        Kind::Word => line.names.all.contains(token.text) && own_name != Some(token.text),
-        Kind::Sign => {
-            token.text.is_ascii() && !matches!(token.text, "^" | "**" | ":" | "=" | ".." | ".")
-        }
-        _ => token.kind == Kind::Number,
-    });
-    // After a number, a spaced comment such as `// 200000` is more likely the same number again.
-    let is_repetition = line.is(index - 1, Kind::Number)
-        && comment.is(0, Kind::Number)
-        && !line.is_joined(index)
-        && !(is_digits(comment.at(0)) && comment.at(0).len() == 1 && end == 1);
-    comment.starts_operand(0)
-        && is_arithmetic
-        && !is_repetition
-        && (comment.at(end) != "," || is_next_item)
-}
-
 /// Python's `#`, and Rust's doc comments, which its parser takes for code.
 pub fn comment(line: &Line, index: usize) -> Option<Fix> {
     let text = line.at(index);
@@ -151,5 +111,12 @@ pub fn comment(line: &Line, index: usize) -> Option<Fix> {
     // `r#"` opens a raw string, and four slashes a plain comment.
     let is_ours = text.starts_with("////") || line.before(index) == "r" && line.is_joined(index);
     let body = text.trim_start_matches(['#', '/', '!']);
-    (is_foreign && !is_ours).then(|| Fix::new(index..index + 1, format!("//{body}")))
+    (is_foreign && !is_ours).then(|| {
+        // `n # 2` cannot become `n // 2`, which is refused too.
+        let spelling = match may_divide(line, index, body) {
+            true => format!("/* {} */", body.trim()),
+            false => format!("//{body}"),
+        };
+        Fix::new(index..index + 1, spelling)
+    })
 }

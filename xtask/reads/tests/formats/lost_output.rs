@@ -88,6 +88,34 @@ fn what_may_be_right_is_not_refused() {
 }
 
 #[test]
+fn blanks_may_be_lost_or_overtaken() {
+    for write in [
+        r#"io.write_all(b"\n")"#,
+        r"io.write_all(&[b' ', 10])",
+        r"io.write('\n')",
+        r#"io.write_all("\n".as_bytes())"#,
+        r#"let sep = ""; write!(io, "{}", sep)"#,
+        r#"let sep = " "; let end = sep; write!(io, "{end}{0:2}{x}", &sep, x = ' ')"#,
+        r#"const END: &str = "\n"; io.write(END)"#,
+        r#"io.write(if a { "" } else { "-" })"#,
+        r#"let s = String::new(); io.write(s)"#,
+        r#"fn put(io: &mut Io, s: &str) { io.write(s); } put(io, " ")"#,
+    ] {
+        check(&solving(&format!("{write}; exit(0)")), "");
+        check(&solving(&format!("{write}; println!(\"3\")")), "");
+    }
+    for write in [
+        r#"io.write_all(b"1\n")"#,
+        r#"io.write("{}")"#,
+        r#"write!(io, "{{}}")"#,
+        r#"let sep = ""; write!(io, "{n}{}", sep)"#,
+        r#"let sep = ""; let sep = 1; write!(io, "{}", sep)"#,
+    ] {
+        check(&solving(&format!("{write}; /*>*/exit(0)")), "");
+    }
+}
+
+#[test]
 fn a_buf_writer_holds_output_until_it_is_flushed_moved_or_dropped() {
     let items =
         "use std::{io::*, process::exit}; fn keep(_: &mut impl Write) {} fn take(_: impl Write) {}";

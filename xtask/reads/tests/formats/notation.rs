@@ -132,6 +132,133 @@ fn what_only_looks_like_another_notation_keeps_its_meaning() {
 }
 
 #[test]
+fn pythons_division_is_refused_whatever_follows_it() {
+    let rows = [
+        ("k: usize in 1..=n//2,", "k: usize in 1..=n/2,"),
+        ("k: usize in 1..=n//2; j: usize in 1..=5", "k: usize in 1..=n/2; j: usize in 1..=5"),
+        ("m: u8, where m <= n//2 and m > 0", "m: u8, where m <= n/2 && m > 0"),
+        ("m: u8, k: u32 in 1..=1e6//max(n,m)", "m: u8, k: u32 in 1..=1e6/max(n,m)"),
+        ("k: u32 in 1..=1e6//n**2", "k: u32 in 1..=1e6/pow(n, 2)"),
+        ("s: String, k: u8 in 1..=100//len(s)", "s: String, k: u8 in 1..=100/s.len()"),
+        ("k: u32 in 1..=100000//10", "k: u32 in 1..=100000/10"),
+        ("k: u32 in 1..=100000//10**2", "k: u32 in 1..=100000/1e2"),
+        ("k: u8 in 1..=min(5, n//2)", "k: u8 in 1..=min(5, n/2)"),
+        ("k: u8 in n//2..=n", "k: u8 in n/2..=n"),
+        ("a: [u8 in 1..=n//2; n]", "a: [u8 in 1..=n/2; n]"),
+        ("where n//2 >= 1", "where n/2 >= 1"),
+        ("if n > 9//2 { x: u8 }", "if n > 9/2 { x: u8 }"),
+        ("k: u8 in 1..=n//2, where k < n", "k: u8 in 1..=n/2, where k < n"),
+    ];
+    check_advice(&rows);
+    let spaced =
+        rows.map(|(written, meant)| (written.replace("//", " // "), meant.replace('/', " / ")));
+    check_advice(&Vec::from_iter(spaced.iter().map(|(written, meant)| (&**written, &**meant))));
+    // With `//`, these comments would look like divisors.
+    check_advice(&[
+        ("k: u8 in 1..=n # 2", "k: u8 in 1..=n /* 2 */"),
+        ("k: u8 in 1..=n#rows", "k: u8 in 1..=n/* rows */"),
+    ]);
+}
+
+#[test]
+fn a_comment_that_cannot_be_a_divisor_is_a_comment() {
+    let read = |line: &str| format(&format!("n: u8, m: u8, a: u8, b: u8\n{line}"), &[]).to_string();
+    for line in [
+        "where n * m <= 1000 // n*m <= 1000",
+        "where n <= m // n <= m",
+        "k: usize in 1..=n // 1..=n",
+        "k: usize in 1..=n // 1 <= k <= n",
+        "where a + b > 2 // a, b: sides",
+        "where a + b > 2 // a and b are sides",
+        "where a + b > 2 // a, where a is a side",
+        "k: u32 in 1..=1000000007 // 1e9+7",
+        "k: u32 in 1..=100 // 1-100",
+        "k: u32 in 1..=5 // 5",
+        "k: u32 in 1..=100//number of rows",
+        "k: u32//rows",
+    ] {
+        assert_eq!(read(line), read(line.split("//").next().unwrap()));
+    }
+}
+
+#[test]
+fn a_choice_in_a_comparison_and_a_float_in_a_tuple_are_valid() {
+    for text in [
+        "n: u8, m: u8\nwhere n <= if m < 5 { 5 } else { 100 }",
+        "n: u8, m: u8\nwhere n <= match m < 5 { true => 5, _ => 100 }",
+        "(x, y): (f64 in 0.0..=5.0, f64 in 0.0..=5.0)\nwhere x + y <= 9.999",
+        "(n, (m, y)): (u8 in 1..=min(2, 3), (u8, f64))\nwhere y <= 9.999",
+        "x: f64\nlet y = x + x\nwhere y <= 9.999",
+    ] {
+        from_format_file("f", text).unwrap_or_else(|slip| panic!("{slip}"));
+    }
+    check_advice(&[(
+        "(k, x): (u32, f64), where k <= 9.999",
+        "(k, x): (u32, f64), where k <= 9_999",
+    )]);
+}
+
+fn alphabet_doubt(alphabet: &str, sample: &str) -> Option<String> {
+    let outline = from_format_file("f", &format!("s: String(1..=9) of {alphabet:?}")).unwrap();
+    match outline.study(&[sample]) {
+        Err(gridwalk_format::Misfit::Alphabet(doubt)) => Some(doubt.message),
+        _ => None,
+    }
+}
+
+/// The alphabets that the message suggests. None of them may raise a doubt in its turn.
+fn accepted_suggestions(message: &str, sample: &str) -> Vec<String> {
+    let spellings = message.split('`').skip(1).step_by(2);
+    let alphabets = spellings.filter_map(|text| syn::parse_str::<syn::LitStr>(text).ok());
+    let alphabets = Vec::from_iter(alphabets.map(|text| text.value()));
+    for alphabet in &alphabets {
+        assert_eq!(alphabet_doubt(alphabet, sample), None, "{message}");
+    }
+    alphabets
+}
+
+#[test]
+fn a_slash_or_a_bar_between_signs_is_a_letter() {
+    for alphabet in ["./\\", "-|+", "+/-", "1-35"] {
+        let sample = if alphabet == "1-35" { "1235" } else { &alphabet[..1] };
+        assert_eq!(alphabet_doubt(alphabet, sample), None);
+    }
+}
+
+#[test]
+fn an_alphabet_with_a_statements_punctuation_is_refused() {
+    for (written, sample, meant) in [
+        ("0, 1 or 2", "012", "012"),
+        ("a, b, ..., z", "abz", "a-z"),
+        ("a-zA-Z, 0-9", "aZ0", "a-zA-Z0-9"),
+        ("0 and 1", "01", "01"),
+        ("[a-z]{1,9}", "az", "a-z"),
+        ("[a-z]|[A-Z]", "aZ", "a-zA-Z"),
+        ("0-10", "01", "0-9"),
+        ("a;b;c", "ab", "abc"),
+        ("+,-", "+", "+-"),
+    ] {
+        let said = alphabet_doubt(written, sample).unwrap_or_else(|| panic!("{written} passes"));
+        assert_eq!(accepted_suggestions(&said, sample)[0], meant, "{said}");
+    }
+}
+
+#[test]
+fn every_suggested_alphabet_is_accepted() {
+    let pieces =
+        Vec::from_iter("a_z_0_1_a-z_0-9_-_+_,_, _ _/_|_[_]_{_}_(_)_'_._..._ or _é".split('_'));
+    let mut random = Random::new(1);
+    for round in 0..20_000 {
+        let written = String::from_iter((0..3 + round % 5).map(|_| *random.pick(&pieces)));
+        if !written.trim().is_empty()
+            && let Some(said) = alphabet_doubt(&written, "Q")
+        {
+            accepted_suggestions(&said, "Q");
+        }
+    }
+}
+
+#[test]
 fn an_item_that_has_no_value_is_refused() {
     for text in ["n: u8\nwhere { n += 1 }", "n: u8 in 1..=*9", "n: u8 in 1..=2.5q5"] {
         assert!(from_format_file("f", text).is_err(), "{text}");
