@@ -1,4 +1,4 @@
-//! Searching with a problem's format. `mistakes.rs` has the findings, and `xtask/reads/tests` the inputs.
+//! Searching with a problem's format. `mistakes.rs` has the findings, and `xtask/format/tests` the inputs.
 
 use crate::support::*;
 

@@ -1,6 +1,6 @@
 //! Output that would be lost or out of order.
 //!
-//! Which code is refused is tested at more length in `xtask/reads`.
+//! Which code is refused is tested at more length in `xtask/analysis`.
 
 use super::said;
 use crate::support::*;

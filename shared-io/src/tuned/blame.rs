@@ -53,7 +53,7 @@ pub fn breaks_bounds<T>(token: &[u8], range: &impl RangeBounds<T>) -> bool {
 }
 
 /// A variable's name, which is empty for a `where`, and where it is declared.
-pub struct Place(pub &'static str, pub Source);
+pub struct Origin(pub &'static str, pub Source);
 
 /// Turns into the place in the source where it is dereferenced.
 ///

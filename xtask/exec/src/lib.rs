@@ -21,7 +21,7 @@ mod system;
 
 pub use activity::{Activity, ActivityMeter};
 pub use cancel::{CancelToken, Cancelled};
-pub use compare::{Comparison, Mode, Place};
+pub use compare::{Comparison, Mode, TextPosition};
 pub use fork_server::ForkServers;
 pub use limits::{Exit, Limits, Run, ShellLimits, Usage};
 pub use program::Program;

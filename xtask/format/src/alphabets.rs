@@ -3,8 +3,8 @@
 //! Every character between an alphabet's quotes is one of its letters. So `"[a-z]"` has brackets and
 //! `"0, 1"` has a comma, though their writers most likely meant neither. The samples can tell.
 
-use crate::study::Seen;
-use crate::{Kind, Outline, Place};
+use crate::infer::Seen;
+use crate::{Kind, Place, SyntaxTree};
 use shared_io::promises::Alphabet;
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -34,24 +34,24 @@ pub struct DoubtfulAlphabet {
     pub message: String,
 }
 
-impl Outline {
+impl SyntaxTree {
     /// `broken` are the samples that could not be parsed to their end.
     pub(crate) fn doubtful_alphabet(
         &self,
         seen: &Seen,
         broken: &[&str],
     ) -> Option<DoubtfulAlphabet> {
-        self.leaves.iter().zip(&seen.leaves).find_map(|(leaf, seen)| {
+        self.fields.iter().zip(&seen.fields).find_map(|(field, seen)| {
             let (Kind::Char(Some(written)) | Kind::Word(Some(written)) | Kind::Line(Some(written))) =
-                &leaf.kind
+                &field.kind
             else {
                 return None;
             };
-            let is_word = !matches!(leaf.kind, Kind::Line(_));
+            let is_word = !matches!(field.kind, Kind::Line(_));
             let is_held = |c| seen.letters.contains(&c) || broken.iter().any(|text| text.contains(c));
             let message = doubt_about_numbers(written, is_held)
                 .or_else(|| doubt_about_notation(written, is_word, is_held))?;
-            Some(DoubtfulAlphabet { place: leaf.place.clone(), message })
+            Some(DoubtfulAlphabet { place: field.place.clone(), message })
         })
     }
 }

@@ -17,8 +17,8 @@ const MOST_VALUES: usize = 200;
 impl Format {
     /// The shortest come first. `None` if there may be more than `most`, or if a bound is not stated.
     pub fn all_inputs(&self, most: usize) -> Option<Vec<Vec<u8>>> {
-        let mut leaves = (0..self.outline.leaves.len()).map(LeafId);
-        if leaves.any(|leaf| self.is_guessed(leaf) || !self.outline[leaf].terminators.is_empty()) {
+        let mut fields = (0..self.tree.fields.len()).map(FieldId);
+        if fields.any(|field| self.is_guessed(field) || !self.tree[field].terminators.is_empty()) {
             return None;
         }
         let (mut path, mut inputs) = (Vec::new(), BTreeSet::new());
@@ -31,7 +31,7 @@ impl Format {
                 script: Vec::new(),
                 letters: Vec::new(),
             };
-            let mut walk = Walk::new(&self.outline, side, &*self.is_cancelled);
+            let mut walk = Walk::new(&self.tree, side, &*self.is_cancelled);
             match walk.run() {
                 Ok(()) => {
                     // The writer mends a value that breaks a promise, which then gives some other valid input.
@@ -83,8 +83,8 @@ struct Enumerator<'f> {
 
 impl Enumerator<'_> {
     /// Chooses a number from `low` to `high`.
-    fn choose(&mut self, leaf: LeafId, low: i128, high: i128) -> Walked<i128> {
-        let place = &self.format.outline[leaf].place;
+    fn choose(&mut self, field: FieldId, low: i128, high: i128) -> Walked<i128> {
+        let place = &self.format.tree[field].place;
         if low > high {
             return Err(broken(place, [], "no value is within its bounds"));
         }
@@ -112,37 +112,37 @@ impl<'f> Side<'f> for Enumerator<'f> {
 
     fn gap(&mut self, _: GapOwner) {}
 
-    fn integer(&mut self, leaf: LeafId, range: Range<i128>, _: Option<&mut u64>) -> Walked<i128> {
-        let span = range.within(self.format.outline[leaf].whole_span());
-        let number = self.choose(leaf, span.low, span.high)?;
+    fn integer(&mut self, field: FieldId, range: Range<i128>, _: Option<&mut u64>) -> Walked<i128> {
+        let span = range.within(self.format.tree[field].whole_span());
+        let number = self.choose(field, span.low, span.high)?;
         self.script.push(Value::Int(number));
         Ok(number)
     }
 
     fn pair(
         &mut self,
-        [first, second]: [(LeafId, Range<i128>); 2],
+        [first, second]: [(FieldId, Range<i128>); 2],
         _: &[Promise],
         _: Option<&mut u64>,
     ) -> Walked<[i128; 2]> {
         Ok([self.integer(first.0, first.1, None)?, self.integer(second.0, second.1, None)?])
     }
 
-    fn float(&mut self, leaf: LeafId, _: Range<f64>) -> Walked<f64> {
-        Err(too_many(&self.format.outline[leaf].place))
+    fn float(&mut self, field: FieldId, _: Range<f64>) -> Walked<f64> {
+        Err(too_many(&self.format.tree[field].place))
     }
 
-    fn letters(&mut self, leaf: LeafId, lengths: Range<i128>) -> Walked<&[char]> {
-        let facts = &self.format.facts.leaves[leaf.0];
+    fn letters(&mut self, field: FieldId, lengths: Range<i128>) -> Walked<&[char]> {
+        let facts = &self.format.facts.fields[field.0];
         self.letters.clear();
         if facts.options.is_empty() {
-            let lengths = lengths.within(self.format.outline[leaf].whole_span());
-            for _ in 0..self.choose(leaf, lengths.low, lengths.high)? {
-                let letter = self.choose(leaf, 0, facts.alphabet.len() as i128 - 1)?;
+            let lengths = lengths.within(self.format.tree[field].whole_span());
+            for _ in 0..self.choose(field, lengths.low, lengths.high)? {
+                let letter = self.choose(field, 0, facts.alphabet.len() as i128 - 1)?;
                 self.letters.push(facts.alphabet[letter as usize]);
             }
         } else {
-            let option = self.choose(leaf, 0, facts.options.len() as i128 - 1)?;
+            let option = self.choose(field, 0, facts.options.len() as i128 - 1)?;
             self.letters.extend(&facts.options[option as usize]);
         }
         self.script.push(Value::word(self.letters.iter().copied()));
@@ -152,7 +152,7 @@ impl<'f> Side<'f> for Enumerator<'f> {
     fn open(&mut self, id: RepeatId, extent: Extent, _: Option<Promised<'f>>) -> Walked<u64> {
         match extent {
             Extent::Exactly(len) => Ok(len),
-            _ => Err(too_many(&self.format.outline[id].place)),
+            _ => Err(too_many(&self.format.tree[id].place)),
         }
     }
 

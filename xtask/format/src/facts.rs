@@ -1,24 +1,24 @@
 //! What generating needs to know of a format's structure: which reads are sizes, which end a loop,
 //! and which belong together.
 
-use crate::study::Seen;
+use crate::infer::Seen;
 use crate::*;
-use gridwalk_engine::Field;
+use gridwalk_choices::Column;
 use shared_io::promises::Alphabet;
 use std::collections::BTreeSet;
 
-type Leaves = BTreeSet<LeafId>;
+type Fields = BTreeSet<FieldId>;
 
 pub struct Facts {
-    pub leaves: Vec<LeafFacts>,
+    pub fields: Vec<FieldFacts>,
     pub repeats: Vec<RepeatFacts>,
     /// For each variable, the reads that its value comes from.
-    pub sources: Vec<Leaves>,
+    pub sources: Vec<Fields>,
     /// In the order of reading.
     pub sizes: Vec<Size>,
     /// The rules of the form `count(list, value) == wanted`.
     pub counts: Vec<CountRule>,
-    /// Whether any rule has an `==`, which an edited record would seldom keep.
+    /// Whether any rule has an `==`, which an edited choice sequence would seldom keep.
     pub has_equalities: bool,
     /// If the input is a series of tests, the index of their number in `sizes`.
     pub tests: Option<usize>,
@@ -34,7 +34,7 @@ pub enum Role {
 }
 
 #[derive(Clone)]
-pub struct LeafFacts {
+pub struct FieldFacts {
     /// False for a read that was pruned.
     pub is_read: bool,
     pub role: Role,
@@ -45,12 +45,12 @@ pub struct LeafFacts {
     /// Whether a tree's or a permutation's length gives its bounds.
     pub is_numbered: bool,
     /// For a word, the reads that decide its length.
-    pub counters: Vec<LeafId>,
+    pub counters: Vec<FieldId>,
     /// The lists and loops around it, the outermost first.
     pub within: Vec<RepeatId>,
-    pub field: Field,
+    pub column: Column,
     /// The first read whose values are like its own: words, or integers with the same upper bound.
-    pub family: LeafId,
+    pub family: FieldId,
     /// Whether it is part of an item that must differ from all the others in its list.
     pub is_in_distinct_item: bool,
     /// Its value in a terminator.
@@ -63,9 +63,9 @@ pub struct LeafFacts {
 #[derive(Clone, Default)]
 pub struct RepeatFacts {
     /// The reads that decide its length.
-    pub counters: Vec<LeafId>,
+    pub counters: Vec<FieldId>,
     /// The reads within it that make up its terminator.
-    pub enders: Vec<LeafId>,
+    pub enders: Vec<FieldId>,
     /// For a loop with no bound, the index of its number of rounds in [`Facts::sizes`].
     pub rounds: Option<usize>,
 }
@@ -81,20 +81,20 @@ pub struct Size {
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Sized {
-    Leaf(LeafId),
+    Field(FieldId),
     Rounds(RepeatId),
 }
 
 pub struct CountRule {
-    pub leaf: LeafId,
+    pub field: FieldId,
     pub value: Expr,
     pub comparison: Binary,
     pub wanted: Expr,
 }
 
 impl Facts {
-    pub fn of(outline: &Outline, seen: &Seen) -> Self {
-        let leaf = LeafFacts {
+    pub fn of(tree: &SyntaxTree, seen: &Seen) -> Self {
+        let field = FieldFacts {
             is_read: false,
             role: Role::Value,
             size: None,
@@ -102,49 +102,49 @@ impl Facts {
             is_numbered: false,
             counters: Vec::new(),
             within: Vec::new(),
-            field: Field::ONLY,
-            family: LeafId(0),
+            column: Column::ONLY,
+            family: FieldId(0),
             is_in_distinct_item: false,
             pinned: None,
             alphabet: Vec::new(),
             options: Vec::new(),
         };
         let facts = Self {
-            leaves: vec![leaf; outline.leaves.len()],
-            repeats: vec![RepeatFacts::default(); outline.repeats.len()],
-            sources: flow(outline, Expr::variables),
+            fields: vec![field; tree.fields.len()],
+            repeats: vec![RepeatFacts::default(); tree.repeats.len()],
+            sources: flow(tree, Expr::variables),
             sizes: Vec::new(),
             counts: Vec::new(),
             has_equalities: false,
             tests: None,
         };
-        let raisers = flow(outline, raising_variables);
+        let raisers = flow(tree, raising_variables);
         let mut survey =
-            Survey { outline, seen, facts, raisers, within: Vec::new(), order: Vec::new() };
-        survey.steps(&outline.body);
+            Survey { tree, seen, facts, raisers, within: Vec::new(), order: Vec::new() };
+        survey.steps(&tree.body);
         survey.finish()
     }
 
     /// The first and the last of the reads whose values could stand for this one's, if there are several.
     /// Lone values, sizes and the ends of an edge or a range are left out.
-    pub fn ends_of_family(&self, leaf: LeafId) -> Option<[LeafId; 2]> {
-        let is_kin = |read: &LeafFacts| {
-            read.family == self.leaves[leaf.0].family
+    pub fn ends_of_family(&self, field: FieldId) -> Option<[FieldId; 2]> {
+        let is_kin = |read: &FieldFacts| {
+            read.family == self.fields[field.0].family
                 && (read.role == Role::Value || !read.alphabet.is_empty())
                 && !read.within.is_empty()
-                && read.field == Field::ONLY
+                && read.column == Column::ONLY
                 && read.options.is_empty()
         };
-        let ends = [self.leaves.iter().position(is_kin)?, self.leaves.iter().rposition(is_kin)?];
-        (ends[0] < ends[1] && is_kin(&self.leaves[leaf.0])).then_some(ends.map(LeafId))
+        let ends = [self.fields.iter().position(is_kin)?, self.fields.iter().rposition(is_kin)?];
+        (ends[0] < ends[1] && is_kin(&self.fields[field.0])).then_some(ends.map(FieldId))
     }
 
-    pub fn sources_of(&self, expr: &Expr) -> Leaves {
+    pub fn sources_of(&self, expr: &Expr) -> Fields {
         gather(&self.sources, expr.variables())
     }
 }
 
-fn gather(table: &[Leaves], variables: Vec<VariableId>) -> Leaves {
+fn gather(table: &[Fields], variables: Vec<VariableId>) -> Fields {
     variables.into_iter().flat_map(|variable| &table[variable.0]).copied().collect()
 }
 
@@ -163,8 +163,8 @@ fn raising_variables(expr: &Expr) -> Vec<VariableId> {
 }
 
 /// For each variable, the reads that reach it by way of the variables that `follow` names.
-fn flow(outline: &Outline, follow: fn(&Expr) -> Vec<VariableId>) -> Vec<Leaves> {
-    fn add_read(pattern: &Pattern, declared: &Declared, table: &mut [Leaves]) {
+fn flow(tree: &SyntaxTree, follow: fn(&Expr) -> Vec<VariableId>) -> Vec<Fields> {
+    fn add_read(pattern: &Pattern, declared: &Declared, table: &mut [Fields]) {
         match (pattern, declared) {
             (Pattern::Tuple(patterns), Declared::Tuple(parts, _)) => {
                 patterns
@@ -172,13 +172,13 @@ fn flow(outline: &Outline, follow: fn(&Expr) -> Vec<VariableId>) -> Vec<Leaves> 
                     .zip(parts)
                     .for_each(|(pattern, part)| add_read(pattern, part, table));
             }
-            _ => pattern.variables().iter().for_each(|to| table[to.0].extend(declared.leaves())),
+            _ => pattern.variables().iter().for_each(|to| table[to.0].extend(declared.fields())),
         }
     }
-    let mut table = vec![Leaves::new(); outline.variables.len()];
+    let mut table = vec![Fields::new(); tree.variables.len()];
     loop {
         let before = table.clone();
-        for_each_step(&outline.body, &mut |step| {
+        for_each_step(&tree.body, &mut |step| {
             let (targets, from) = match &step.action {
                 Action::Read(pattern, declared) => return add_read(pattern, declared, &mut table),
                 Action::Let(pattern, expr) => (pattern.variables(), follow(expr)),
@@ -187,8 +187,8 @@ fn flow(outline: &Outline, follow: fn(&Expr) -> Vec<VariableId>) -> Vec<Leaves> 
                 }
                 _ => return,
             };
-            let leaves = gather(&table, from);
-            targets.iter().for_each(|to| table[to.0].extend(&leaves));
+            let fields = gather(&table, from);
+            targets.iter().for_each(|to| table[to.0].extend(&fields));
         });
         if table == before {
             return table;
@@ -197,27 +197,27 @@ fn flow(outline: &Outline, follow: fn(&Expr) -> Vec<VariableId>) -> Vec<Leaves> 
 }
 
 struct Survey<'a> {
-    outline: &'a Outline,
+    tree: &'a SyntaxTree,
     seen: &'a Seen,
     facts: Facts,
     /// For each variable, the reads whose growth makes it greater.
-    raisers: Vec<Leaves>,
+    raisers: Vec<Fields>,
     within: Vec<RepeatId>,
     /// Every read and every loop with no bound, as they come, with its depth.
     order: Vec<(Sized, usize)>,
 }
 
 impl<'a> Survey<'a> {
-    fn raisers_of(&self, expr: &Expr) -> Leaves {
-        let is_integer = |leaf: &LeafId| matches!(self.outline[*leaf].kind, Kind::Integer(_));
+    fn raisers_of(&self, expr: &Expr) -> Fields {
+        let is_integer = |field: &FieldId| matches!(self.tree[*field].kind, Kind::Integer(_));
         gather(&self.raisers, raising_variables(expr)).into_iter().filter(is_integer).collect()
     }
 
     /// Returns the reads that are sizes for deciding this amount.
-    fn add_sizes(&mut self, amount: &Expr) -> Vec<LeafId> {
-        let leaves = self.raisers_of(amount);
-        leaves.iter().for_each(|leaf| self.facts.leaves[leaf.0].role = Role::Size);
-        leaves.into_iter().collect()
+    fn add_sizes(&mut self, amount: &Expr) -> Vec<FieldId> {
+        let fields = self.raisers_of(amount);
+        fields.iter().for_each(|field| self.facts.fields[field.0].role = Role::Size);
+        fields.into_iter().collect()
     }
 
     fn steps(&mut self, steps: &'a [Step]) {
@@ -263,12 +263,12 @@ impl<'a> Survey<'a> {
         let variables = guards.iter().flat_map(|guard| guard.variables());
         let mut enders =
             gather(&self.facts.sources, variables.filter(|&v| !is_running(body, v)).collect());
-        enders.retain(|leaf| self.facts.leaves[leaf.0].within.contains(&id));
+        enders.retain(|field| self.facts.fields[field.0].within.contains(&id));
         for guard in guards {
-            for (leaf, value) in
-                self.equalities(guard).into_iter().filter(|(leaf, _)| enders.contains(leaf))
+            for (field, value) in
+                self.equalities(guard).into_iter().filter(|(field, _)| enders.contains(field))
             {
-                self.facts.leaves[leaf.0].pinned = Some(value);
+                self.facts.fields[field.0].pinned = Some(value);
             }
             // A loop such as `while i < n` ends by itself, and is as long as what it counts to.
             if enders.is_empty() && matches!(head, Head::While(_)) {
@@ -285,24 +285,24 @@ impl<'a> Survey<'a> {
 
     fn declared(&mut self, declared: &'a Declared) {
         match declared {
-            Declared::Leaf(leaf) => self.leaf(*leaf),
+            Declared::Field(field) => self.field(*field),
             Declared::Tuple(parts, _) => parts.iter().for_each(|part| self.declared(part)),
             Declared::List(list) => {
                 self.facts.repeats[list.id.0].counters = match &list.len {
                     Length::Given(len) => self.add_sizes(len),
-                    Length::Read(leaf) => {
-                        self.leaf(*leaf);
-                        let facts = &mut self.facts.leaves[leaf.0];
+                    Length::Read(field) => {
+                        self.field(*field);
+                        let facts = &mut self.facts.fields[field.0];
                         (facts.role, facts.is_length) = (Role::Size, true);
-                        vec![*leaf]
+                        vec![*field]
                     }
                 };
                 if list.promises.iter().any(|promise| promise.numbered(0).is_some()) {
-                    let numbers = list.item.leaves().into_iter().take(2);
-                    numbers.for_each(|leaf| self.facts.leaves[leaf.0].is_numbered = true);
+                    let numbers = list.item.fields().into_iter().take(2);
+                    numbers.for_each(|field| self.facts.fields[field.0].is_numbered = true);
                 }
-                for leaf in list.item.leaves() {
-                    self.facts.leaves[leaf.0].is_in_distinct_item |= list.has_distinct_items;
+                for field in list.item.fields() {
+                    self.facts.fields[field.0].is_in_distinct_item |= list.has_distinct_items;
                 }
                 self.within.push(list.id);
                 self.declared(&list.item);
@@ -311,27 +311,27 @@ impl<'a> Survey<'a> {
         }
     }
 
-    fn leaf(&mut self, id: LeafId) {
-        let (leaf, within) = (&self.outline[id], self.within.clone());
-        self.order.push((Sized::Leaf(id), within.len()));
-        let raisers: Leaves =
-            leaf.bounds.high.iter().flat_map(|high| self.raisers_of(high)).collect();
-        let is_word = matches!(leaf.kind, Kind::Word(_) | Kind::Line(_));
+    fn field(&mut self, id: FieldId) {
+        let (field, within) = (&self.tree[id], self.within.clone());
+        self.order.push((Sized::Field(id), within.len()));
+        let raisers: Fields =
+            field.bounds.high.iter().flat_map(|high| self.raisers_of(high)).collect();
+        let is_word = matches!(field.kind, Kind::Word(_) | Kind::Line(_));
         for raiser in &raisers {
-            let other = &mut self.facts.leaves[raiser.0];
+            let other = &mut self.facts.fields[raiser.0];
             if is_word {
                 other.role = Role::Size;
             } else if other.role == Role::Value && other.within.len() < within.len() {
                 other.role = Role::Scale;
             }
         }
-        let facts = &mut self.facts.leaves[id.0];
-        if is_word && leaf.has_one_length() {
+        let facts = &mut self.facts.fields[id.0];
+        if is_word && field.has_one_length() {
             facts.counters = raisers.into_iter().collect();
         } else if is_word {
             (facts.role, facts.is_length) = (Role::Size, true);
         }
-        facts.alphabet = match &leaf.kind {
+        facts.alphabet = match &field.kind {
             Kind::Char(Some(alphabet)) | Kind::Word(Some(alphabet)) => {
                 Alphabet(alphabet).ranges().flatten().filter(|c| !c.is_whitespace()).collect()
             }
@@ -340,24 +340,24 @@ impl<'a> Survey<'a> {
                 .flatten()
                 .filter(|&c| c == ' ' || !c.is_whitespace())
                 .collect(),
-            _ => self.seen.leaves[id.0].letters.iter().copied().collect(),
+            _ => self.seen.fields[id.0].letters.iter().copied().collect(),
         };
-        if leaf.promise == Some(Promise::Numeral) {
-            let is_stated = leaf.kind != Kind::Word(None);
+        if field.promise == Some(Promise::Numeral) {
+            let is_stated = field.kind != Kind::Word(None);
             facts.alphabet =
                 ('0'..='9').filter(|digit| !is_stated || facts.alphabet.contains(digit)).collect();
         }
-        facts.options = leaf.words.iter().map(|word| word.chars().collect()).collect();
-        let is_alike = |other: &Leaf| match (&other.kind, &leaf.kind) {
-            (Kind::Integer(_), Kind::Integer(_)) => other.bounds.high == leaf.bounds.high,
+        facts.options = field.words.iter().map(|word| word.chars().collect()).collect();
+        let is_alike = |other: &Field| match (&other.kind, &field.kind) {
+            (Kind::Integer(_), Kind::Integer(_)) => other.bounds.high == field.bounds.high,
             (one, another) => matches!((one, another), (Kind::Word(_), Kind::Word(_))),
         };
-        facts.family = self.outline.leaves.iter().position(is_alike).map_or(id, LeafId);
+        facts.family = self.tree.fields.iter().position(is_alike).map_or(id, FieldId);
         (facts.is_read, facts.within) = (true, within);
     }
 
     /// The constants that a condition compares reads with.
-    fn equalities(&self, condition: &Expr) -> Vec<(LeafId, Value)> {
+    fn equalities(&self, condition: &Expr) -> Vec<(FieldId, Value)> {
         let Expr::Binary(Binary::Equal | Binary::NotEqual, sides) = condition else {
             return condition.parts().iter().flat_map(|part| self.equalities(part)).collect();
         };
@@ -366,25 +366,25 @@ impl<'a> Survey<'a> {
             (Some(value), _) => (&sides[1], value),
             _ => return Vec::new(),
         };
-        let leaves = self.facts.sources_of(compared).into_iter();
+        let fields = self.facts.sources_of(compared).into_iter();
         match value {
-            Value::Tuple(parts) => leaves.zip(parts.iter().cloned()).collect(),
-            value => leaves.map(|leaf| (leaf, value.clone())).collect(),
+            Value::Tuple(parts) => fields.zip(parts.iter().cloned()).collect(),
+            value => fields.map(|field| (field, value.clone())).collect(),
         }
     }
 
     /// A word with no alphabet that is compared with known words is taken to be one of a few.
     fn add_options(&mut self, condition: &Expr) {
-        for (leaf, value) in self.equalities(condition) {
+        for (field, value) in self.equalities(condition) {
             if let (Kind::Word(None) | Kind::Line(None), Value::List(_)) =
-                (&self.outline[leaf].kind, &value)
-                && self.outline[leaf].words.is_empty()
-                && self.outline[leaf].promise.is_none()
-                && self.outline[leaf].bounds == Bounds::default()
+                (&self.tree[field].kind, &value)
+                && self.tree[field].words.is_empty()
+                && self.tree[field].promise.is_none()
+                && self.tree[field].bounds == Bounds::default()
             {
-                let options = &mut self.facts.leaves[leaf.0].options;
+                let options = &mut self.facts.fields[field.0].options;
                 options.extend(value.letters().filter(|word| is_one_token(word)));
-                options.extend(self.seen.leaves[leaf.0].words.iter().cloned());
+                options.extend(self.seen.fields[field.0].words.iter().cloned());
                 options.sort();
                 options.dedup();
             }
@@ -397,10 +397,10 @@ impl<'a> Survey<'a> {
         if *operator == Binary::And {
             sides.iter().for_each(|side| self.add_count_rules(side));
         } else if let Expr::Binary(Binary::Count, arguments) = &sides[0]
-            && let [leaf] = Vec::from_iter(self.facts.sources_of(&arguments[0]))[..]
+            && let [field] = Vec::from_iter(self.facts.sources_of(&arguments[0]))[..]
         {
             let (value, wanted) = (arguments[1].clone(), sides[1].clone());
-            self.facts.counts.push(CountRule { leaf, value, comparison: *operator, wanted });
+            self.facts.counts.push(CountRule { field, value, comparison: *operator, wanted });
         }
     }
 
@@ -409,20 +409,17 @@ impl<'a> Survey<'a> {
             let (index, mut group) = (Some(self.facts.sizes.len()), depth);
             match of {
                 Sized::Rounds(repeat) => self.facts.repeats[repeat.0].rounds = index,
-                Sized::Leaf(leaf) if self.facts.leaves[leaf.0].role == Role::Value => {
-                    self.facts.leaves[leaf.0].field = self.field(leaf);
+                Sized::Field(field) if self.facts.fields[field.0].role == Role::Value => {
+                    self.facts.fields[field.0].column = self.column(field);
                     continue;
                 }
-                Sized::Leaf(leaf) if !self.facts.leaves[leaf.0].options.is_empty() => continue,
-                Sized::Leaf(leaf) => {
-                    let bounding = self.outline[leaf]
-                        .bounds
-                        .high
-                        .iter()
-                        .flat_map(|high| self.raisers_of(high));
-                    let sizes = bounding.filter_map(|other| self.facts.leaves[other.0].size);
+                Sized::Field(field) if !self.facts.fields[field.0].options.is_empty() => continue,
+                Sized::Field(field) => {
+                    let bounding =
+                        self.tree[field].bounds.high.iter().flat_map(|high| self.raisers_of(high));
+                    let sizes = bounding.filter_map(|other| self.facts.fields[other.0].size);
                     group = sizes.map(|size| self.facts.sizes[size].group).fold(depth, usize::min);
-                    self.facts.leaves[leaf.0].size = index;
+                    self.facts.fields[field.0].size = index;
                 }
             }
             self.facts.sizes.push(Size { of, depth, group });
@@ -433,33 +430,33 @@ impl<'a> Survey<'a> {
 
     fn tests(&self) -> Option<usize> {
         let reading = Vec::from_iter(
-            self.outline.body.iter().filter(|&step| has_reads(std::slice::from_ref(step))),
+            self.tree.body.iter().filter(|&step| has_reads(std::slice::from_ref(step))),
         );
         match reading.iter().map(|step| &step.action).collect::<Vec<_>>()[..] {
             [Action::Loop { id, .. }] => self.facts.repeats[id.0].rounds,
             [
-                Action::Read(_, Declared::Leaf(count)),
+                Action::Read(_, Declared::Field(count)),
                 Action::Loop { head: Head::For(counter, _), .. },
-            ] if !self.outline[*counter].is_used => self.facts.leaves[count.0].size,
+            ] if !self.tree[*counter].is_used => self.facts.fields[count.0].size,
             _ => None,
         }
     }
 
     /// The values of one item that have the same upper bound are alike, as `l` and `r` are.
-    fn field(&self, id: LeafId) -> Field {
+    fn column(&self, id: FieldId) -> Column {
         let is_alike = |other: &usize| {
-            let (facts, leaves) = (&self.facts.leaves, &self.outline.leaves);
+            let (facts, fields) = (&self.facts.fields, &self.tree.fields);
             facts[*other].is_read
                 && facts[*other].within == facts[id.0].within
-                && leaves[*other].bounds.high == leaves[id.0].bounds.high
-                && matches!(leaves[*other].kind, Kind::Integer(_) | Kind::Float)
+                && fields[*other].bounds.high == fields[id.0].bounds.high
+                && matches!(fields[*other].kind, Kind::Integer(_) | Kind::Float)
         };
         let count = |end: usize| (0..end).filter(is_alike).count() as u64;
-        Field { index: count(id.0), count: count(self.outline.leaves.len()).max(1) }
+        Column { index: count(id.0), count: count(self.tree.fields.len()).max(1) }
     }
 }
 
-impl LeafFacts {
+impl FieldFacts {
     /// Where `#` and `.` are in its alphabet.
     pub fn wall_and_floor(&self) -> Option<(usize, usize)> {
         let position = |wanted| self.alphabet.iter().position(|&letter| letter == wanted);
@@ -506,7 +503,7 @@ fn is_running(steps: &[Step], variable: VariableId) -> bool {
     })
 }
 
-impl Leaf {
+impl Field {
     /// As in `Bytes(n)`.
     pub(crate) fn has_one_length(&self) -> bool {
         self.bounds.low.is_some()

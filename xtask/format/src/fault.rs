@@ -1,6 +1,6 @@
 //! Why a walk ends early, and which values are to blame.
 
-use crate::{Expr, LeafId, Place, VariableId};
+use crate::{Expr, FieldId, Place, VariableId};
 
 /// Why a walk ended early.
 pub struct Fault {
@@ -23,7 +23,7 @@ pub enum FaultKind {
 #[derive(Default, PartialEq)]
 pub struct Blame {
     pub variables: Vec<VariableId>,
-    pub leaves: Vec<LeafId>,
+    pub fields: Vec<FieldId>,
     /// For a rule that compares integers.
     pub miss: Option<Miss>,
 }

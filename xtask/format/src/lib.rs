@@ -1,16 +1,16 @@
 //! A problem's input format as a value, and the one interpreter that generates and parses inputs by it.
 //!
 //! ```text
-//! Outline --study(samples)--> Format --generate(recipe)--> an input
-//!                                    --parse(text)-------> its record, or where it breaks the format
+//! Outline --study(samples)--> Format --generate(parameters)--> an input
+//!                                    --parse(text)-------> its choice sequence, or where it breaks the format
 //! ```
 //!
-//! An [`Outline`] is what a solution's reads or a format file say; `gridwalk-reads` makes one. The
+//! A [`SyntaxTree`] is what a solution's reads or a format file say; `gridwalk-analysis` makes one. The
 //! samples add where lines break, and whatever bounds are not stated.
 //!
 //! Invariants:
 //!
-//! - Every input that is generated, from any recipe, also parses.
+//! - Every input that is generated, from any parameters, also parses.
 //! - No solution is run, and no file is read.
 //! - Work is bounded by [`MOST_BYTES`] and [`MOST_STEPS`], whatever the format says.
 
@@ -20,6 +20,7 @@ mod expr;
 mod facts;
 mod fault;
 mod generate;
+mod infer;
 mod loosen;
 mod parse;
 mod print;
@@ -28,7 +29,6 @@ mod prune;
 mod range;
 mod series;
 mod side;
-mod study;
 mod terminators;
 mod tree;
 mod unique;
@@ -36,11 +36,11 @@ mod walk;
 
 pub use alphabets::DoubtfulAlphabet;
 pub use expr::{Binary, Expr, Unary, Value};
-pub use generate::{Generated, Rejection};
-pub use parse::{Breach, count_tokens, fingerprint};
+pub use generate::{Generated, NoInput};
+pub use infer::Mismatch;
+pub use parse::{Violation, count_tokens, fingerprint};
 pub use promise::{Promise, Subject};
 pub use shared_io::{REJECTED_STATUS, VALIDATE_VARIABLE};
-pub use study::Misfit;
 pub use tree::*;
 
 /// The largest input that is generated.
@@ -52,10 +52,10 @@ pub const MOST_SIZES: usize = 64;
 /// How often a loop with no bound goes round, at most.
 pub const MANY_ROUNDS: u64 = 100_000;
 
-/// An outline that has been held against the samples, and is ready for use.
+/// A syntax tree that has been held against the samples, and is ready for use.
 pub struct Format {
-    outline: Outline,
-    seen: study::Seen,
+    tree: SyntaxTree,
+    seen: infer::Seen,
     facts: facts::Facts,
     assumed: generate::Assumed,
     is_cancelled: Box<dyn Fn() -> bool + Send + Sync>,
@@ -69,6 +69,6 @@ impl Format {
 
     /// The rules and bounds that could not be evaluated. Only the solution's own build can check them.
     pub fn unchecked(&self) -> &[Place] {
-        &self.outline.unchecked
+        &self.tree.unchecked
     }
 }

@@ -2,15 +2,15 @@
 
 use crate::*;
 
-impl Outline {
+impl SyntaxTree {
     pub(crate) fn loosened(&self) -> Self {
         let mut loose = self.clone();
-        for leaf in &mut loose.leaves {
-            leaf.bounds = Bounds::default();
-            (leaf.promise, leaf.decimals) = (None, None);
-            leaf.words.clear();
+        for field in &mut loose.fields {
+            field.bounds = Bounds::default();
+            (field.promise, field.decimals) = (None, None);
+            field.words.clear();
             if let Kind::Char(alphabet) | Kind::Word(alphabet) | Kind::Line(alphabet) =
-                &mut leaf.kind
+                &mut field.kind
             {
                 *alphabet = None;
             }
@@ -39,7 +39,7 @@ fn loosen_steps(steps: &mut Vec<Step>) {
 
 fn loosen_declared(declared: &mut Declared) {
     match declared {
-        Declared::Leaf(_) => {}
+        Declared::Field(_) => {}
         Declared::Tuple(parts, promises) => {
             promises.clear();
             parts.iter_mut().for_each(loosen_declared);

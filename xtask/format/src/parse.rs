@@ -1,29 +1,29 @@
 //! The side of a walk that takes its tokens from a text, and checks them.
 
 use crate::fault::*;
+use crate::infer::Seen;
 use crate::range::Range;
 use crate::side::*;
-use crate::study::Seen;
 use crate::walk::Walk;
 use crate::*;
-use gridwalk_engine::Span;
+use gridwalk_choices::Span;
 use shared_io::promises::{self, Alphabet};
 use std::fmt::{self, Display};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
 /// Where a text breaks a format.
 #[derive(Debug)]
-pub struct Breach {
+pub struct Violation {
     pub line: usize,
     pub column: usize,
     pub message: String,
     /// The declaration or the rule that it breaks. There is none for a text that goes on too long.
     pub rule: Option<Place>,
-    /// The read whose token is not of its kind at all, if that is the breach.
-    pub(crate) malformed: Option<LeafId>,
+    /// The read whose token is not of its kind at all, if that is the violation.
+    pub(crate) malformed: Option<FieldId>,
 }
 
-impl Display for Breach {
+impl Display for Violation {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         let separator = if self.message.starts_with("in `") { "," } else { ":" };
         write!(f, "line {}, column {}{separator} {}", self.line, self.column, self.message)?;
@@ -41,10 +41,10 @@ pub struct Notes<'a> {
     pub rounds: Option<(RepeatId, &'a mut Vec<usize>)>,
 }
 
-impl Outline {
-    pub(crate) fn parse(&self, text: &str, notes: Notes) -> Result<(), Breach> {
+impl SyntaxTree {
+    pub(crate) fn parse(&self, text: &str, notes: Notes) -> Result<(), Violation> {
         let parser = Parser {
-            outline: self,
+            tree: self,
             text,
             at: 0,
             token_start: 0,
@@ -66,14 +66,14 @@ impl Outline {
         let line_start = before.rfind(['\n', '\r']).map_or(0, |at| at + 1);
         let line = 1 + before.matches(['\n', '\r']).count();
         let column = 1 + before[line_start..].trim_start_matches('\u{FEFF}').chars().count();
-        Err(Breach { line, column, message, rule, malformed: parser.malformed })
+        Err(Violation { line, column, message, rule, malformed: parser.malformed })
     }
 }
 
 impl Format {
     /// Whether `text` is a valid input.
-    pub fn validate(&self, text: &str) -> Result<(), Breach> {
-        self.outline.parse(text, Notes::default())
+    pub fn validate(&self, text: &str) -> Result<(), Violation> {
+        self.tree.parse(text, Notes::default())
     }
 }
 
@@ -88,14 +88,14 @@ pub fn fingerprint(input: &[u8]) -> u64 {
 }
 
 struct Parser<'f, 'a> {
-    outline: &'f Outline,
+    tree: &'f SyntaxTree,
     text: &'a str,
     at: usize,
-    /// Where a breach is said to be.
+    /// Where a violation is said to be.
     token_start: usize,
     owner: Option<GapOwner>,
     letters: Vec<char>,
-    malformed: Option<LeafId>,
+    malformed: Option<FieldId>,
     notes: Notes<'a>,
 }
 
@@ -155,12 +155,12 @@ impl<'a> Parser<'_, 'a> {
         self.take(is_blank)
     }
 
-    fn refusal(&self, leaf: LeafId, expected: String, token: &str) -> Box<Fault> {
-        self.complaint(leaf, format!("expected {expected}, found {}", quoted(token)))
+    fn refusal(&self, field: FieldId, expected: String, token: &str) -> Box<Fault> {
+        self.complaint(field, format!("expected {expected}, found {}", quoted(token)))
     }
 
-    fn complaint(&self, leaf: LeafId, message: String) -> Box<Fault> {
-        let Leaf { name, place, .. } = &self.outline[leaf];
+    fn complaint(&self, field: FieldId, message: String) -> Box<Fault> {
+        let Field { name, place, .. } = &self.tree[field];
         let name = if name == "_" { String::new() } else { format!("in `{name}`: ") };
         fault(place, FaultKind::Final, name + &message)
     }
@@ -168,12 +168,12 @@ impl<'a> Parser<'_, 'a> {
     /// Holds the token that has just been taken against its declaration.
     fn check_word(
         &mut self,
-        leaf: LeafId,
+        field: FieldId,
         token: &str,
         lengths: Range<i128>,
         alphabet: Option<&str>,
     ) -> Walked<()> {
-        if !lengths.within(self.outline[leaf].whole_span()).contains(self.letters.len() as i128) {
+        if !lengths.within(self.tree[field].whole_span()).contains(self.letters.len() as i128) {
             let expected = match lengths {
                 Range { low: None, high: None } => "more".into(),
                 Range { low: Some(low), high } if Some(low) == high => {
@@ -181,16 +181,16 @@ impl<'a> Parser<'_, 'a> {
                 }
                 _ => format!("a word with a length{}", between(lengths)),
             };
-            return Err(self.refusal(leaf, expected, token));
+            return Err(self.refusal(field, expected, token));
         }
         if let Some(alphabet) = alphabet
             && let Some((at, letter)) =
                 token.char_indices().find(|&(_, c)| !Alphabet(alphabet).contains(c))
         {
             self.token_start += at;
-            return Err(self.refusal(leaf, format!("one of {alphabet:?}"), &letter.to_string()));
+            return Err(self.refusal(field, format!("one of {alphabet:?}"), &letter.to_string()));
         }
-        let Leaf { promise, words, .. } = &self.outline[leaf];
+        let Field { promise, words, .. } = &self.tree[field];
         let checked = match promise {
             _ if !words.is_empty() => {
                 promises::one_of(token, &Vec::from_iter(words.iter().map(String::as_str)))
@@ -198,7 +198,7 @@ impl<'a> Parser<'_, 'a> {
             Some(promise) => promise.check_word(token),
             None => Ok(()),
         };
-        checked.map_err(|breach| self.complaint(leaf, breach.message))
+        checked.map_err(|violation| self.complaint(field, violation.message))
     }
 
     fn note(&mut self, value: impl FnOnce(&Self) -> Value) {
@@ -219,54 +219,54 @@ impl<'f> Side<'f> for Parser<'f, '_> {
 
     fn integer(
         &mut self,
-        leaf: LeafId,
+        field: FieldId,
         range: Range<i128>,
         list: Option<&mut Self::List>,
     ) -> Walked<i128> {
-        let (token, span) = (self.token(), range.within(self.outline[leaf].whole_span()));
+        let (token, span) = (self.token(), range.within(self.tree[field].whole_span()));
         let number = token.parse().ok();
         let Some(number) = number.filter(|&number| span.contains(number)) else {
-            self.malformed = (number.is_none() && !token.is_empty()).then_some(leaf);
+            self.malformed = (number.is_none() && !token.is_empty()).then_some(field);
             let shown = if number.is_some() {
                 Range { low: Some(span.low), high: Some(span.high) }
             } else {
                 range
             };
-            return Err(self.refusal(leaf, format!("an integer{}", between(shown)), token));
+            return Err(self.refusal(field, format!("an integer{}", between(shown)), token));
         };
-        if let Some(promise) = self.outline[leaf].promise {
+        if let Some(promise) = self.tree[field].promise {
             promise
                 .check(&[number], span)
-                .map_err(|breach| self.complaint(leaf, breach.message))?;
+                .map_err(|violation| self.complaint(field, violation.message))?;
         }
         if let Some(list) = list {
             list.numbers.push(number);
             list.starts.push(self.token_start);
         }
-        self.notes.seen.iter_mut().for_each(|seen| seen.leaves[leaf.0].add_integer(number));
+        self.notes.seen.iter_mut().for_each(|seen| seen.fields[field.0].add_integer(number));
         self.note(|_| Value::Int(number));
         Ok(number)
     }
 
     fn pair(
         &mut self,
-        [first, second]: [(LeafId, Range<i128>); 2],
+        [first, second]: [(FieldId, Range<i128>); 2],
         promises: &[Promise],
         mut list: Option<&mut Self::List>,
     ) -> Walked<[i128; 2]> {
-        self.gap(GapOwner::Leaf(first.0));
+        self.gap(GapOwner::Field(first.0));
         let from = self.integer(first.0, first.1, list.as_deref_mut())?;
-        self.gap(GapOwner::Leaf(second.0));
+        self.gap(GapOwner::Field(second.0));
         let to = self.integer(second.0, second.1, None)?;
         list.into_iter().for_each(|list| list.numbers.push(to));
         for promise in promises {
             let checked = promise.check(&[from, to], Span { low: from, high: from });
-            checked.map_err(|breach| self.complaint(second.0, breach.message))?;
+            checked.map_err(|violation| self.complaint(second.0, violation.message))?;
         }
         Ok([from, to])
     }
 
-    fn float(&mut self, leaf: LeafId, range: Range<f64>) -> Walked<f64> {
+    fn float(&mut self, field: FieldId, range: Range<f64>) -> Walked<f64> {
         let token = self.token();
         let number = token.parse::<f64>().ok().filter(|number| number.is_finite());
         let is_within = |number: &f64| {
@@ -274,20 +274,20 @@ impl<'f> Side<'f> for Parser<'f, '_> {
                 && range.high.is_none_or(|high| *number <= high)
         };
         let Some(number) = number.filter(is_within) else {
-            self.malformed = (number.is_none() && !token.is_empty()).then_some(leaf);
-            return Err(self.refusal(leaf, format!("a number{}", between(range)), token));
+            self.malformed = (number.is_none() && !token.is_empty()).then_some(field);
+            return Err(self.refusal(field, format!("a number{}", between(range)), token));
         };
-        if let Some(most) = self.outline[leaf].decimals {
+        if let Some(most) = self.tree[field].decimals {
             promises::decimals(number, most as usize)
-                .map_err(|breach| self.complaint(leaf, breach.message))?;
+                .map_err(|violation| self.complaint(field, violation.message))?;
         }
-        self.notes.seen.iter_mut().for_each(|seen| seen.leaves[leaf.0].add_float(number, token));
+        self.notes.seen.iter_mut().for_each(|seen| seen.fields[field.0].add_float(number, token));
         self.note(|_| Value::Float(number));
         Ok(number)
     }
 
-    fn letters(&mut self, leaf: LeafId, lengths: Range<i128>) -> Walked<&[char]> {
-        let (mut taken, kind) = (0, &self.outline[leaf].kind);
+    fn letters(&mut self, field: FieldId, lengths: Range<i128>) -> Walked<&[char]> {
+        let (mut taken, kind) = (0, &self.tree[field].kind);
         let (token, alphabet) = match kind {
             Kind::Char(alphabet) => (self.take(|_| (taken += 1, taken > 1).1), alphabet),
             Kind::Word(alphabet) => (self.token(), alphabet),
@@ -298,10 +298,10 @@ impl<'f> Side<'f> for Parser<'f, '_> {
         };
         self.letters.clear();
         self.letters.extend(token.chars());
-        if !self.outline[leaf].terminators.contains(&self.letters) {
-            self.check_word(leaf, token, lengths, alphabet.as_deref())?;
+        if !self.tree[field].terminators.contains(&self.letters) {
+            self.check_word(field, token, lengths, alphabet.as_deref())?;
         }
-        self.notes.seen.iter_mut().for_each(|seen| seen.leaves[leaf.0].add_word(&self.letters));
+        self.notes.seen.iter_mut().for_each(|seen| seen.fields[field.0].add_word(&self.letters));
         self.note(|parser| Value::word(parser.letters.iter().copied()));
         Ok(&self.letters)
     }
@@ -343,13 +343,13 @@ impl<'f> Side<'f> for Parser<'f, '_> {
             // The gap around an empty list says nothing of where its items would stand.
             self.owner = None;
         }
-        let Some(Promised { list: declared, leaf, range }) = list.promised else { return Ok(()) };
+        let Some(Promised { list: declared, field, range }) = list.promised else { return Ok(()) };
         for promise in &declared.promises {
             let span = range.within(Span { low: i128::MIN, high: promises::NO_END });
-            if let Err(breach) = promise.check(&list.numbers, span) {
+            if let Err(violation) = promise.check(&list.numbers, span) {
                 self.token_start =
-                    list.starts.get(breach.index).copied().unwrap_or(self.token_start);
-                return Err(self.complaint(leaf, breach.message));
+                    list.starts.get(violation.index).copied().unwrap_or(self.token_start);
+                return Err(self.complaint(field, violation.message));
             }
         }
         Ok(())

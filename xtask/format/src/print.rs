@@ -11,14 +11,14 @@ impl Display for Place {
 
 impl Display for Format {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
-        self.outline.fmt(f)
+        self.tree.fmt(f)
     }
 }
 
-impl Display for Outline {
+impl Display for SyntaxTree {
     fn fmt(&self, f: &mut Formatter) -> fmt::Result {
         let mut printer =
-            Printer { outline: self, text: String::new(), loops: Vec::new(), known: Vec::new() };
+            Printer { tree: self, text: String::new(), loops: Vec::new(), known: Vec::new() };
         printer.steps(&self.body, 0);
         f.write_str(&printer.text)
     }
@@ -82,7 +82,7 @@ fn constant(value: &Value) -> String {
     }
 }
 
-impl Outline {
+impl SyntaxTree {
     pub(crate) fn show(&self, expr: &Expr) -> String {
         self.operand(expr, 0)
     }
@@ -138,7 +138,7 @@ impl Outline {
 
     fn declared(&self, declared: &Declared) -> String {
         match declared {
-            Declared::Leaf(leaf) => self.leaf(&self[*leaf]),
+            Declared::Field(field) => self.field(&self[*field]),
             Declared::Tuple(parts, promises) => {
                 format!(
                     "({}){}",
@@ -159,30 +159,30 @@ impl Outline {
         }
     }
 
-    fn leaf(&self, leaf: &Leaf) -> String {
-        let has_bounds = leaf.bounds.ends().next().is_some();
-        let promise = promised(&leaf.promise);
+    fn field(&self, field: &Field) -> String {
+        let has_bounds = field.bounds.ends().next().is_some();
+        let promise = promised(&field.promise);
         let number = |name: &str| match has_bounds {
-            true => format!("{name}{promise} in {}", self.bounds(&leaf.bounds)),
+            true => format!("{name}{promise} in {}", self.bounds(&field.bounds)),
             false => format!("{name}{promise}"),
         };
         let of = |alphabet: &Option<String>| {
             String::from_iter(alphabet.iter().map(|a| format!(" of {a:?}"))) + &promise
         };
-        match (&leaf.kind, &leaf.bounds.low) {
-            _ if !leaf.words.is_empty() => format!("String of {:?}", leaf.words),
+        match (&field.kind, &field.bounds.low) {
+            _ if !field.words.is_empty() => format!("String of {:?}", field.words),
             (Kind::Integer(integer), _) => number(integer.name),
             (Kind::Float, _) => {
-                number(&leaf.decimals.map_or("f64".into(), |most| format!("f64({most})")))
+                number(&field.decimals.map_or("f64".into(), |most| format!("f64({most})")))
             }
             (Kind::Char(alphabet), _) => format!("char{}", of(alphabet)),
             (Kind::Word(alphabet) | Kind::Line(alphabet), low) => {
                 let length = match low {
-                    Some(len) if leaf.has_one_length() => format!("({})", self.show(len)),
-                    _ if has_bounds => format!("({})", self.bounds(&leaf.bounds)),
+                    Some(len) if field.has_one_length() => format!("({})", self.show(len)),
+                    _ if has_bounds => format!("({})", self.bounds(&field.bounds)),
                     _ => String::new(),
                 };
-                let name = if let Kind::Line(_) = leaf.kind { "Line" } else { "String" };
+                let name = if let Kind::Line(_) = field.kind { "Line" } else { "String" };
                 format!("{name}{length}{}", of(alphabet))
             }
         }
@@ -201,18 +201,18 @@ impl Outline {
     fn continues_line(&self, declared: &Declared) -> bool {
         Gap::Newline
             != match declared {
-                Declared::Leaf(leaf) => self[*leaf].gap,
+                Declared::Field(field) => self[*field].gap,
                 Declared::Tuple(parts, _) => return self.continues_line(&parts[0]),
                 Declared::List(list) => match list.len {
                     Length::Given(_) => self[list.id].opening,
-                    Length::Read(leaf) => self[leaf].gap,
+                    Length::Read(field) => self[field].gap,
                 },
             }
     }
 }
 
 struct Printer<'a> {
-    outline: &'a Outline,
+    tree: &'a SyntaxTree,
     text: String,
     /// The loops around the present step. A block that is no loop is `None`.
     loops: Vec<Option<RepeatId>>,
@@ -226,21 +226,19 @@ impl Printer<'_> {
     }
 
     fn steps(&mut self, steps: &[Step], depth: usize) {
-        let (outline, mut follows_read) = (self.outline, false);
+        let (tree, mut follows_read) = (self.tree, false);
         for step in steps {
             let (line, continues) = match &step.action {
                 Action::Read(pattern, declared) => {
                     self.known.extend(pattern.variables());
-                    let line =
-                        format!("{}: {}", outline.pattern(pattern), outline.declared(declared));
-                    (line, outline.continues_line(declared))
+                    let line = format!("{}: {}", tree.pattern(pattern), tree.declared(declared));
+                    (line, tree.continues_line(declared))
                 }
-                Action::Rule(condition) => (format!("where {}", outline.show(condition)), true),
-                Action::Unique(value) => (format!("where once({})", outline.show(value)), true),
-                Action::Sum { term, bound, .. } => (
-                    format!("where sum({}) <= {}", outline.show(term), outline.operand(bound, 4)),
-                    true,
-                ),
+                Action::Rule(condition) => (format!("where {}", tree.show(condition)), true),
+                Action::Unique(value) => (format!("where once({})", tree.show(value)), true),
+                Action::Sum { term, bound, .. } => {
+                    (format!("where sum({}) <= {}", tree.show(term), tree.operand(bound, 4)), true)
+                }
                 other => {
                     self.statement(other, depth);
                     follows_read = false;
@@ -257,7 +255,7 @@ impl Printer<'_> {
     }
 
     fn statement(&mut self, action: &Action, depth: usize) {
-        let outline = self.outline;
+        let tree = self.tree;
         match action {
             Action::Let(pattern, expr) => {
                 let is_new =
@@ -266,11 +264,11 @@ impl Printer<'_> {
                 let opening = if is_new { "let " } else { "" };
                 self.line(
                     depth,
-                    format!("{opening}{} = {}", outline.pattern(pattern), outline.show(expr)),
+                    format!("{opening}{} = {}", tree.pattern(pattern), tree.show(expr)),
                 );
             }
             Action::If { condition, then, otherwise } => {
-                self.line(depth, format!("if {} {{", outline.show(condition)));
+                self.line(depth, format!("if {} {{", tree.show(condition)));
                 self.steps(then, depth + 1);
                 if !otherwise.is_empty() {
                     self.line(depth, "} else {");
@@ -295,13 +293,13 @@ impl Printer<'_> {
     }
 
     fn repeat(&mut self, id: RepeatId, head: &Head, body: &[Step], depth: usize) {
-        let outline = self.outline;
+        let tree = self.tree;
         let opening = match head {
             Head::For(variable, range) => {
-                format!("for {} in {} ", outline[*variable].name, outline.bounds(range))
+                format!("for {} in {} ", tree[*variable].name, tree.bounds(range))
             }
             Head::While(condition) if *condition == Expr::bool(true) => "loop ".into(),
-            Head::While(condition) => format!("while {} ", outline.show(condition)),
+            Head::While(condition) => format!("while {} ", tree.show(condition)),
             Head::MoreInput => "while has_more() ".into(),
             Head::Once => String::new(),
         };

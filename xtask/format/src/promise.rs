@@ -4,9 +4,9 @@
 //! `generate/keeping.rs` has how those about lists are kept when an input is made, and
 //! `generate/spelling.rs` those about one number or word.
 
-use crate::{Declared, Kind, Outline};
-use gridwalk_engine::{SimpleEdges, Span};
-use shared_io::promises::{self, Breach};
+use crate::{Declared, Kind, SyntaxTree};
+use gridwalk_choices::{SimpleEdges, Span};
+use shared_io::promises::{self, Violation};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Promise {
@@ -70,9 +70,9 @@ impl Kind {
     }
 }
 
-impl Outline {
+impl SyntaxTree {
     pub(crate) fn is_integer(&self, declared: &Declared) -> bool {
-        declared.as_leaf().is_some_and(|leaf| matches!(self[leaf].kind, Kind::Integer(_)))
+        declared.as_field().is_some_and(|field| matches!(self[field].kind, Kind::Integer(_)))
     }
 
     /// What a promise can take a tuple for.
@@ -140,7 +140,7 @@ impl Promise {
     }
 
     /// `numbers` are as they stand in the text: a list's values, or its edges' ends.
-    pub(crate) fn check(self, numbers: &[i128], span: Span) -> Result<(), Breach> {
+    pub(crate) fn check(self, numbers: &[i128], span: Span) -> Result<(), Violation> {
         let (values, range) = (numbers.iter().copied(), span.low..=span.high);
         let edges = numbers.chunks_exact(2).map(|ends| (ends[0], ends[1]));
         match self {
@@ -161,7 +161,7 @@ impl Promise {
         }
     }
 
-    pub(crate) fn check_word(self, word: &str) -> Result<(), Breach> {
+    pub(crate) fn check_word(self, word: &str) -> Result<(), Violation> {
         match self {
             Self::Balanced => promises::balanced(word),
             Self::Numeral => promises::numeral(word),

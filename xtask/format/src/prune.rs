@@ -2,7 +2,7 @@
 
 use crate::*;
 
-impl Outline {
+impl SyntaxTree {
     /// Also finds out which variables are used.
     pub fn prune(&mut self) {
         self.variables.iter_mut().for_each(|variable| variable.is_used = false);
@@ -72,7 +72,7 @@ impl Outline {
         let mut add = |expr: &Expr| used.extend(expr.variables());
         match action {
             Action::Read(_, declared) => declared.for_each(&mut |part| match part {
-                Declared::Leaf(leaf) => self[*leaf].bounds.ends().for_each(&mut add),
+                Declared::Field(field) => self[*field].bounds.ends().for_each(&mut add),
                 Declared::List(list) => list.len.given().into_iter().for_each(&mut add),
                 Declared::Tuple(..) => {}
             }),

@@ -1,7 +1,7 @@
 //! Bounds once they are evaluated, and what a type allows.
 
-use crate::{Kind, Leaf, Promise};
-use gridwalk_engine::Span;
+use crate::{Field, Kind, Promise};
+use gridwalk_choices::Span;
 
 /// Bounds with their values. Both ends are inclusive.
 #[derive(Clone, Copy, Default)]
@@ -33,7 +33,7 @@ impl Range<i128> {
     }
 }
 
-impl Leaf {
+impl Field {
     #[inline]
     pub(crate) fn offset(&self) -> i128 {
         if let Kind::Integer(integer) = &self.kind { integer.offset } else { 0 }

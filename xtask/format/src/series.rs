@@ -19,7 +19,7 @@ impl Format {
     pub fn has_separate_tests(&self) -> bool {
         let Some(tests) = self.facts.tests else { return false };
         let name = match self.facts.sizes[tests].of {
-            Sized::Leaf(count) => self.outline[count].name.to_lowercase(),
+            Sized::Field(count) => self.tree[count].name.to_lowercase(),
             Sized::Rounds(_) => String::new(),
         };
         if NAMES_OF_QUERIES.contains(&name.as_str()) || name.contains("quer") {
@@ -29,8 +29,8 @@ impl Format {
             || name.contains("test")
             || name.contains("case");
         let is_own_count = |size: &facts::Size| match size.of {
-            Sized::Leaf(leaf) => {
-                size.depth > 0 && matches!(self.outline[leaf].kind, Kind::Integer(_))
+            Sized::Field(field) => {
+                size.depth > 0 && matches!(self.tree[field].kind, Kind::Integer(_))
             }
             Sized::Rounds(_) => false,
         };
@@ -42,14 +42,14 @@ impl Format {
 
     /// Each test of an input, as an input of its own. There are none if the text does not fit the format.
     pub fn tests_alone(&self, text: &str) -> Vec<String> {
-        let series = self.outline.body.iter().find_map(|step| match &step.action {
+        let series = self.tree.body.iter().find_map(|step| match &step.action {
             Action::Loop { id, head, body } if has_reads(body) => Some((*id, head)),
             _ => None,
         });
         let Some((id, head)) = series.filter(|_| self.has_tests()) else { return Vec::new() };
         let mut starts = Vec::new();
         let notes = Notes { rounds: Some((id, &mut starts)), ..Notes::default() };
-        if self.outline.parse(text, notes).is_err() {
+        if self.tree.parse(text, notes).is_err() {
             return Vec::new();
         }
         starts.push(text.trim_end().len());

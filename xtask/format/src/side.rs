@@ -7,7 +7,7 @@ use crate::*;
 /// Whose gap stands before the next token: the first of these to begin since the last token.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum GapOwner {
-    Leaf(LeafId),
+    Field(FieldId),
     Opening(RepeatId),
     Between(RepeatId),
 }
@@ -25,7 +25,7 @@ pub enum Extent {
 #[derive(Clone, Copy)]
 pub struct Promised<'f> {
     pub list: &'f List,
-    pub leaf: LeafId,
+    pub field: FieldId,
     pub range: Range<i128>,
 }
 
@@ -39,14 +39,14 @@ pub trait Side<'f> {
     /// `list` is there if the number is subject to that list's promises.
     fn integer(
         &mut self,
-        leaf: LeafId,
+        field: FieldId,
         range: Range<i128>,
         list: Option<&mut Self::List>,
     ) -> Walked<i128>;
     /// Takes all the items of a plain list of integers, if this side has a quick way to. Returns whether it did.
     fn integers(
         &mut self,
-        _leaf: LeafId,
+        _field: FieldId,
         _range: Range<i128>,
         _list: &mut Self::List,
     ) -> Walked<bool> {
@@ -55,13 +55,13 @@ pub trait Side<'f> {
     /// Two integers that have `promises` of their own, or are the ends of an edge of `list`.
     fn pair(
         &mut self,
-        ends: [(LeafId, Range<i128>); 2],
+        ends: [(FieldId, Range<i128>); 2],
         promises: &[Promise],
         list: Option<&mut Self::List>,
     ) -> Walked<[i128; 2]>;
-    fn float(&mut self, leaf: LeafId, range: Range<f64>) -> Walked<f64>;
+    fn float(&mut self, field: FieldId, range: Range<f64>) -> Walked<f64>;
     /// A character, a word or a line.
-    fn letters(&mut self, leaf: LeafId, lengths: Range<i128>) -> Walked<&[char]>;
+    fn letters(&mut self, field: FieldId, lengths: Range<i128>) -> Walked<&[char]>;
 
     fn open(
         &mut self,

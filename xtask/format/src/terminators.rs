@@ -4,7 +4,7 @@
 
 use crate::*;
 
-impl Outline {
+impl SyntaxTree {
     /// A word with no alphabet is passed over, since the samples give it the terminator's letters too.
     pub(crate) fn note_terminators(&mut self) {
         let mut found = Vec::new();
@@ -13,22 +13,22 @@ impl Outline {
             Action::Loop { body, .. } => found.extend(terminators_in(body)),
             _ => {}
         });
-        self.leaves.iter_mut().for_each(|leaf| leaf.terminators.clear());
-        for (leaf, word) in found {
-            let can_be_read = match self[leaf].kind {
+        self.fields.iter_mut().for_each(|field| field.terminators.clear());
+        for (field, word) in found {
+            let can_be_read = match self[field].kind {
                 Kind::Word(Some(_)) => !word.contains(char::is_whitespace),
                 Kind::Line(Some(_)) => word.trim() == word && !word.contains(['\n', '\r']),
                 _ => false,
             };
             if can_be_read && !word.is_empty() {
-                self[leaf].terminators.push(word.chars().collect());
+                self[field].terminators.push(word.chars().collect());
             }
         }
     }
 }
 
 /// Only a word that is sure to end the loop counts, or it could stand in the middle of the list.
-fn terminators_in(body: &[Step]) -> Vec<(LeafId, String)> {
+fn terminators_in(body: &[Step]) -> Vec<(FieldId, String)> {
     let (mut reads, mut found) = (Vec::new(), Vec::new());
     for step in body {
         let may_skip_the_rest = any_step(std::slice::from_ref(step), |action| {
@@ -36,8 +36,8 @@ fn terminators_in(body: &[Step]) -> Vec<(LeafId, String)> {
         });
         match &step.action {
             _ if may_skip_the_rest => reads.clear(),
-            Action::Read(Pattern::Variable(variable), Declared::Leaf(leaf)) => {
-                reads.push((*variable, *leaf))
+            Action::Read(Pattern::Variable(variable), Declared::Field(field)) => {
+                reads.push((*variable, *field))
             }
             Action::Let(pattern, _) => {
                 reads.retain(|(read, _)| !pattern.variables().contains(read))
@@ -45,9 +45,9 @@ fn terminators_in(body: &[Step]) -> Vec<(LeafId, String)> {
             Action::If { condition, then, .. }
                 if matches!(then.last(), Some(Step { action: Action::Exit(_), .. })) =>
             {
-                for &(variable, leaf) in &reads {
+                for &(variable, field) in &reads {
                     found.extend(
-                        words_that_meet(condition, variable).into_iter().map(|word| (leaf, word)),
+                        words_that_meet(condition, variable).into_iter().map(|word| (field, word)),
                     );
                 }
             }

@@ -1,35 +1,35 @@
 //! The tree of reads, bounds, loops, branches and promises.
 
 use crate::{Binary, Expr, Promise};
-use gridwalk_engine::Span;
+use gridwalk_choices::Span;
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 /// A format as it is written.
 #[derive(Clone, Default)]
-pub struct Outline {
+pub struct SyntaxTree {
     pub body: Vec<Step>,
     pub variables: Vec<Variable>,
-    pub leaves: Vec<Leaf>,
+    pub fields: Vec<Field>,
     pub repeats: Vec<Repeat>,
     /// Where a solution has a rule or a bound that could not be evaluated.
     pub unchecked: Vec<Place>,
 }
 
-/// Defines the number of an entry in one of the outline's tables.
+/// Defines the number of an entry in one of the syntax tree's tables.
 macro_rules! ids {
     ($($Id:ident, $table:ident: $Entry:ty, $add:ident;)*) => {$(
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub struct $Id(pub usize);
 
-        impl Outline {
+        impl SyntaxTree {
             pub fn $add(&mut self, entry: $Entry) -> $Id {
                 self.$table.push(entry);
                 $Id(self.$table.len() - 1)
             }
         }
 
-        impl Index<$Id> for Outline {
+        impl Index<$Id> for SyntaxTree {
             type Output = $Entry;
 
             fn index(&self, id: $Id) -> &$Entry {
@@ -37,7 +37,7 @@ macro_rules! ids {
             }
         }
 
-        impl IndexMut<$Id> for Outline {
+        impl IndexMut<$Id> for SyntaxTree {
             fn index_mut(&mut self, id: $Id) -> &mut $Entry {
                 &mut self.$table[id.0]
             }
@@ -47,7 +47,7 @@ macro_rules! ids {
 
 ids! {
     VariableId, variables: Variable, add_variable;
-    LeafId, leaves: Leaf, add_leaf;
+    FieldId, fields: Field, add_field;
     RepeatId, repeats: Repeat, add_repeat;
 }
 
@@ -67,7 +67,7 @@ pub struct Variable {
 
 /// A read of one token, or of one line.
 #[derive(Clone)]
-pub struct Leaf {
+pub struct Field {
     /// The variable that it is declared in.
     pub name: String,
     pub place: Place,
@@ -199,7 +199,7 @@ pub enum Pattern {
 /// What follows the colon of a declaration.
 #[derive(Clone)]
 pub enum Declared {
-    Leaf(LeafId),
+    Field(FieldId),
     Tuple(Vec<Declared>, Vec<Promise>),
     List(Box<List>),
 }
@@ -219,7 +219,7 @@ pub struct List {
 pub enum Length {
     Given(Expr),
     /// It comes first in the text.
-    Read(LeafId),
+    Read(FieldId),
 }
 
 /// What keeps a loop going.
@@ -237,7 +237,7 @@ pub enum Head {
 pub struct Exit {
     pub jump: Jump,
     /// Set for a solution's exit that may be only an early answer, which ends no input.
-    pub doubt: Option<Doubt>,
+    pub doubt: Option<Evidence>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -249,7 +249,7 @@ pub enum Jump {
 
 /// What the samples must show for an exit to be taken as the end of the input.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Doubt {
+pub enum Evidence {
     /// It looks like a terminator, so it is enough that no sample goes on past it.
     Slight,
     /// It is in a loop with no bound, and a sample must end there.
@@ -292,21 +292,21 @@ impl Declared {
     pub fn for_each<'a>(&'a self, visit: &mut impl FnMut(&'a Self)) {
         visit(self);
         match self {
-            Self::Leaf(_) => {}
+            Self::Field(_) => {}
             Self::Tuple(parts, _) => parts.iter().for_each(|part| part.for_each(visit)),
             Self::List(list) => list.item.for_each(visit),
         }
     }
 
     /// The reads of its values, without those of its lists' lengths.
-    pub fn leaves(&self) -> Vec<LeafId> {
-        let mut leaves = Vec::new();
-        self.for_each(&mut |part| leaves.extend(part.as_leaf()));
-        leaves
+    pub fn fields(&self) -> Vec<FieldId> {
+        let mut fields = Vec::new();
+        self.for_each(&mut |part| fields.extend(part.as_field()));
+        fields
     }
 
-    pub fn as_leaf(&self) -> Option<LeafId> {
-        if let Self::Leaf(leaf) = self { Some(*leaf) } else { None }
+    pub fn as_field(&self) -> Option<FieldId> {
+        if let Self::Field(field) = self { Some(*field) } else { None }
     }
 }
 

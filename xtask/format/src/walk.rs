@@ -11,7 +11,7 @@ use crate::*;
 const STEPS_TO_A_PAUSE: u64 = 1 << 20;
 
 pub struct Walk<'f, S> {
-    outline: &'f Outline,
+    tree: &'f SyntaxTree,
     pub side: S,
     variables: Vec<Value>,
     /// Which loops read something. The others only check rules or keep counts.
@@ -27,16 +27,16 @@ pub struct Walk<'f, S> {
 }
 
 impl<'f, S: Side<'f>> Walk<'f, S> {
-    pub fn new(outline: &'f Outline, side: S, is_cancelled: &'f dyn Fn() -> bool) -> Self {
-        let mut is_reading = vec![false; outline.repeats.len()];
-        for_each_step(&outline.body, &mut |step| {
+    pub fn new(tree: &'f SyntaxTree, side: S, is_cancelled: &'f dyn Fn() -> bool) -> Self {
+        let mut is_reading = vec![false; tree.repeats.len()];
+        for_each_step(&tree.body, &mut |step| {
             if let Action::Loop { id, head, body } = &step.action {
                 is_reading[id.0] = !matches!(head, Head::Once) && has_reads(body);
             }
         });
-        let variables = vec![Value::Unset; outline.variables.len()];
+        let variables = vec![Value::Unset; tree.variables.len()];
         Self {
-            outline,
+            tree,
             side,
             variables,
             is_reading,
@@ -50,7 +50,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
     }
 
     pub fn run(&mut self) -> Walked<()> {
-        self.round(None, |walk| Ok(((), walk.block(&walk.outline.body)?.is_some())))
+        self.round(None, |walk| Ok(((), walk.block(&walk.tree.body)?.is_some())))
     }
 
     /// Plays one round of a loop, or the whole input, as often as the side wants to try it.
@@ -122,7 +122,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             }
             Action::Read(pattern, declared) => {
                 self.side.begin_read(declared, &self.variables);
-                let value = self.read(declared, self.outline.is_used(pattern))?;
+                let value = self.read(declared, self.tree.is_used(pattern))?;
                 bind(pattern, value, &mut self.variables);
             }
             Action::Let(pattern, expr) => {
@@ -139,7 +139,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
                 if !self.used.insert((self.loop_start, std::ptr::from_ref(step)), &value) {
                     let message = format!(
                         "expected `once({})`, but this value comes twice",
-                        self.outline.show(expr)
+                        self.tree.show(expr)
                     );
                     return Err(broken(place, [expr], message));
                 }
@@ -159,7 +159,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
                 if !is_within {
                     let [term_text, most, sum] =
                         [term, &Expr::Constant(most), &Expr::Constant(sum)]
-                            .map(|expr| self.outline.show(expr));
+                            .map(|expr| self.tree.show(expr));
                     return Err(broken(
                         place,
                         [term],
@@ -207,12 +207,12 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             let by = || left?.int()?.checked_sub(right?.int()?)?.checked_add(slack?);
             miss = by().map(|by| Miss { by, is_equality: *operator == Binary::Equal });
         }
-        let message = format!("expected `{}`", self.outline.show(condition));
+        let message = format!("expected `{}`", self.tree.show(condition));
         broken(place, [condition], message).blaming(|blame| blame.miss = miss)
     }
 
     fn repeat(&mut self, id: RepeatId, head: &'f Head, body: &'f [Step]) -> Walked<Option<Jump>> {
-        let (place, mut first) = (&self.outline[id].place, 0);
+        let (place, mut first) = (&self.tree[id].place, 0);
         let extent = match head {
             Head::For(_, bounds) => {
                 let Range { low, high } = self.range(bounds, place)?;
@@ -284,15 +284,15 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
     /// The value is built only if it `is_used`.
     fn read(&mut self, declared: &'f Declared, is_used: bool) -> Walked<Value> {
         match declared {
-            Declared::Leaf(leaf) => self.leaf(*leaf, is_used),
+            Declared::Field(field) => self.field(*field, is_used),
             Declared::Tuple(parts, promises) => self.tuple(parts, promises, None, is_used),
             Declared::List(list) => self.list(list, is_used),
         }
     }
 
-    fn leaf(&mut self, id: LeafId, is_used: bool) -> Walked<Value> {
-        let Leaf { kind, bounds, place, .. } = &self.outline[id];
-        self.side.gap(GapOwner::Leaf(id));
+    fn field(&mut self, id: FieldId, is_used: bool) -> Walked<Value> {
+        let Field { kind, bounds, place, .. } = &self.tree[id];
+        self.side.gap(GapOwner::Field(id));
         if *kind == Kind::Float {
             let range = self.float_range(bounds, place)?;
             return Ok(Value::Float(self.side.float(id, range)?));
@@ -319,12 +319,12 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         is_used: bool,
     ) -> Walked<Value> {
         let mut values = Vec::new();
-        if let [Declared::Leaf(first), Declared::Leaf(second), rest @ ..] = parts
+        if let [Declared::Field(first), Declared::Field(second), rest @ ..] = parts
             && (edge.is_some() || !promises.is_empty())
         {
-            let mut ends = [*first, *second].map(|leaf| (leaf, Range::default()));
-            for (leaf, range) in &mut ends {
-                let Leaf { bounds, place, .. } = &self.outline[*leaf];
+            let mut ends = [*first, *second].map(|field| (field, Range::default()));
+            for (field, range) in &mut ends {
+                let Field { bounds, place, .. } = &self.tree[*field];
                 let (own, all) = (
                     self.range(bounds, place)?,
                     edge.as_ref().map(|edge| edge.1).unwrap_or_default(),
@@ -332,7 +332,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
                 *range = Range { low: own.low.or(all.low), high: own.high.or(all.high) };
             }
             let numbers = self.side.pair(ends, promises, edge.map(|(list, _)| list))?;
-            let value = |at: usize| Value::Int(numbers[at] - self.outline[ends[at].0].offset());
+            let value = |at: usize| Value::Int(numbers[at] - self.tree[ends[at].0].offset());
             values.extend([0, 1].map(value).into_iter().filter(|_| is_used));
             parts = rest;
         }
@@ -343,36 +343,36 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
     }
 
     fn list(&mut self, list: &'f List, is_used: bool) -> Walked<Value> {
-        let place = &self.outline[list.id].place;
+        let place = &self.tree[list.id].place;
         let len = match &list.len {
             Length::Given(len) => {
                 u64::try_from(self.whole(len, place, f64::floor)?).map_err(|_| {
-                    broken(place, [len], format!("`{}` is no length", self.outline.show(len)))
+                    broken(place, [len], format!("`{}` is no length", self.tree.show(len)))
                 })?
             }
-            Length::Read(leaf) => self.leaf(*leaf, true)?.int().unwrap_or(0) as u64,
+            Length::Read(field) => self.field(*field, true)?.int().unwrap_or(0) as u64,
         };
         // The bounds of a list of integers, or of a graph's vertices, are the same for every item.
         let first = match &list.item {
-            Declared::Tuple(parts, _) if !list.promises.is_empty() => parts[0].as_leaf(),
+            Declared::Tuple(parts, _) if !list.promises.is_empty() => parts[0].as_field(),
             item => {
-                item.as_leaf().filter(|&leaf| matches!(self.outline[leaf].kind, Kind::Integer(_)))
+                item.as_field().filter(|&field| matches!(self.tree[field].kind, Kind::Integer(_)))
             }
         };
         let mut numbers = None;
-        if let Some(leaf) = first.filter(|_| len > 0 || !list.promises.is_empty()) {
+        if let Some(field) = first.filter(|_| len > 0 || !list.promises.is_empty()) {
             let mut range = Range::default();
-            for end in list.item.leaves().into_iter().take(2) {
-                range = range.hull(self.range(&self.outline[end].bounds, place)?);
+            for end in list.item.fields().into_iter().take(2) {
+                range = range.hull(self.range(&self.tree[end].bounds, place)?);
             }
-            numbers = Some(Promised { list, leaf, range: range.numbered(&list.promises, len) });
+            numbers = Some(Promised { list, field, range: range.numbered(&list.promises, len) });
         }
         let promised = numbers.filter(|_| !list.promises.is_empty());
         let (mut open, mut values) =
             (self.open(list.id, Extent::Exactly(len), promised)?, Vec::new());
-        if let Some(Promised { leaf, range, .. }) = numbers
+        if let Some(Promised { field, range, .. }) = numbers
             && !(is_used || promised.is_some() || list.has_distinct_items)
-            && self.side.integers(leaf, range, &mut open)?
+            && self.side.integers(field, range, &mut open)?
         {
             self.steps += len;
             return self.side.close(open).map(|()| Value::Unset);
@@ -407,10 +407,10 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             (Declared::Tuple(parts, promises), Some(Promised { range, .. })) => {
                 self.tuple(parts, promises, Some((open, range)), is_used)
             }
-            (_, Some(Promised { leaf, range, .. })) => {
+            (_, Some(Promised { field, range, .. })) => {
                 let number =
-                    self.side.integer(leaf, range, (!list.promises.is_empty()).then_some(open))?;
-                Ok(Value::Int(number - self.outline[leaf].offset()))
+                    self.side.integer(field, range, (!list.promises.is_empty()).then_some(open))?;
+                Ok(Value::Int(number - self.tree[field].offset()))
             }
             (item, None) => self.read(item, is_used),
         }
@@ -429,11 +429,11 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             if walk.used.insert((start, list.id), &value) {
                 return Ok((value, false));
             }
-            let (outline, leaves) = (walk.outline, list.item.leaves());
-            let bounds = leaves.iter().flat_map(|&leaf| outline[leaf].bounds.ends());
+            let (tree, fields) = (walk.tree, list.item.fields());
+            let bounds = fields.iter().flat_map(|&field| tree[field].bounds.ends());
             let message = "expected distinct items, but this one comes twice";
-            let fault = broken(&outline[list.id].place, bounds.chain(list.len.given()), message);
-            Err(fault.blaming(|blame| blame.leaves = leaves))
+            let fault = broken(&tree[list.id].place, bounds.chain(list.len.given()), message);
+            Err(fault.blaming(|blame| blame.fields = fields))
         };
         // A keeper of other promises cannot take an item back.
         if list.promises.is_empty() { self.round(None, play) } else { Ok(play(self)?.0) }
@@ -449,7 +449,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
     fn undefined(&self, expr: &Expr, place: &Place, why: &str) -> Box<Fault> {
         // No other values would be of another kind.
         let causes = (why != expr::MISMATCH).then_some(expr);
-        broken(place, causes, format!("`{}` {why}", self.outline.show(expr)))
+        broken(place, causes, format!("`{}` {why}", self.tree.show(expr)))
     }
 
     fn holds(&mut self, condition: &Expr, place: &Place) -> Walked<bool> {

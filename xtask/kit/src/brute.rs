@@ -1,8 +1,8 @@
 //! The entry point of a brute force.
 
 use crate::runner::{self, or_fail, Call};
-use gridwalk_engine::protocol::{Reply, DECLINED};
-use gridwalk_engine::Record;
+use gridwalk_choices::protocol::{Reply, DECLINED};
+use gridwalk_choices::ChoiceSequence;
 use shared_io::{Io, Result};
 use std::fs::File;
 use std::panic::{self, AssertUnwindSafe};
@@ -21,7 +21,7 @@ pub fn brute_force(solve: impl Fn(&mut Io) -> Result) {
                 let mut io = Io::new(input, answer);
                 unless_declined(|| or_fail(io.run_until_exit(&solve).and(io.flush())))
             });
-            answered.map_or(Reply::Declined, |()| Reply::Done(Record::default()))
+            answered.map_or(Reply::Declined, |()| Reply::Done(ChoiceSequence::default()))
         }),
         Call::Plain => unless_declined(|| shared_io::run(solve))
             .unwrap_or_else(|| runner::exit(DECLINED, "too large to search")),

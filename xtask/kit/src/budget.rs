@@ -3,7 +3,7 @@
 //! A size is charged only once that many choices have followed it. Until then it may be a mere
 //! number, such as a board's side, which costs nothing however large it is.
 
-use gridwalk_engine::Recipe;
+use gridwalk_choices::Parameters;
 use std::panic::Location;
 
 /// The call in a generator's source that draws a size.
@@ -35,11 +35,11 @@ pub struct Budget {
 
 impl Budget {
     /// How many items the lists within lists may hold between them depends on the kind of input.
-    pub fn new(recipe: &Recipe) -> Self {
-        let left = match recipe {
+    pub fn new(parameters: &Parameters) -> Self {
+        let left = match parameters {
             // Enough for a grid of 2,000 by 2,000.
-            Recipe::Benchmark | Recipe::Largest { .. } | Recipe::Mixed(_) => 4_000_000,
-            Recipe::Named(_) => u64::MAX,
+            Parameters::Benchmark | Parameters::Largest { .. } | Parameters::Mixed(_) => 4_000_000,
+            Parameters::Named(_) => u64::MAX,
             _ => 1_000_000,
         };
         Self { left, claims: Vec::new() }

@@ -4,7 +4,7 @@ use crate::budget::{Budget, Place};
 use crate::largest::{give_up, Shaping};
 use crate::lists::Item;
 use crate::runner::or_fail;
-use gridwalk_engine::{Draw, Recipe, Round, Sequence, Span};
+use gridwalk_choices::{ChoiceSource, ListPosition, Parameters, Round, Span};
 use shared_io::{Io, Writable};
 use std::io::Write;
 use std::ops::RangeInclusive;
@@ -41,17 +41,17 @@ ints!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
 
 /// A generator's source of choices, and the input that it is writing.
 pub struct Gen<'a> {
-    pub(crate) draw: Draw,
+    pub(crate) draw: ChoiceSource,
     pub(crate) shaping: Shaping,
-    /// How many sequences have begun outside any list.
-    pub(crate) outer_sequences: u64,
+    /// How many runs of values have begun outside any list.
+    pub(crate) outer_positions: u64,
     /// How many choices a largest input may take before it is given up.
     pub(crate) most_choices: u64,
     pub(crate) budget: Budget,
     /// The innermost list item that is being drawn, or else the input as a whole.
     pub(crate) item: Item,
     /// The draws since the latest [`Gen::sized`] number.
-    pub(crate) counted: Option<Sequence>,
+    pub(crate) counted: Option<ListPosition>,
     /// The first such number outside any list.
     pub(crate) first_size: Option<(Place, u64)>,
     /// Whether that is known to be the count of a plain loop over tests.
@@ -62,8 +62,8 @@ pub struct Gen<'a> {
 /// Calls `test` with a [`Gen`] for each seed and no limit on size, for a unit test's random points.
 pub fn for_seeds(seeds: std::ops::Range<u64>, mut test: impl FnMut(&mut Gen)) {
     for seed in seeds {
-        let recipe = Recipe::Random(Round { seed, size: u64::MAX });
-        Gen::new(&recipe, false, std::io::sink()).finish(&mut test);
+        let parameters = Parameters::Random(Round { seed, size: u64::MAX });
+        Gen::new(&parameters, false, std::io::sink()).finish(&mut test);
     }
 }
 
@@ -79,13 +79,13 @@ pub(crate) fn narrow<T: Int>(wide: i128) -> T {
 }
 
 impl<'a> Gen<'a> {
-    pub(crate) fn new(recipe: &Recipe, is_recorded: bool, output: impl Write + 'a) -> Self {
+    pub(crate) fn new(parameters: &Parameters, is_recorded: bool, output: impl Write + 'a) -> Self {
         Self {
-            draw: Draw::new(recipe, is_recorded),
+            draw: ChoiceSource::new(parameters, is_recorded),
             shaping: Shaping::All,
-            outer_sequences: 0,
+            outer_positions: 0,
             most_choices: u64::MAX,
-            budget: Budget::new(recipe),
+            budget: Budget::new(parameters),
             item: Item::whole_input(),
             counted: None,
             first_size: None,
@@ -94,7 +94,7 @@ impl<'a> Gen<'a> {
         }
     }
 
-    pub(crate) fn finish(mut self, generate: impl FnOnce(&mut Gen)) -> Draw {
+    pub(crate) fn finish(mut self, generate: impl FnOnce(&mut Gen)) -> ChoiceSource {
         generate(&mut self);
         or_fail(self.output.flush());
         self.draw

@@ -3,8 +3,8 @@
 use crate::largest;
 use crate::runner::{self, Call};
 use crate::Gen;
-use gridwalk_engine::protocol::{Reply, Request};
-use gridwalk_engine::{Recipe, Record, Shape};
+use gridwalk_choices::protocol::{Reply, Request};
+use gridwalk_choices::{ChoiceSequence, Parameters, Shape};
 use std::io::Write;
 
 type Generate<'a> = Box<dyn Fn(&mut Gen) + 'a>;
@@ -35,10 +35,12 @@ impl<'a> Generator<'a> {
         match runner::call() {
             Call::Greet => runner::greet(self.named.iter().map(|(name, _)| name.as_str())),
             Call::Serve(files) => runner::serve(|request| {
-                let (Request::Write(recipe) | Request::Record(recipe)) = &request else { usage() };
+                let (Request::Write(parameters) | Request::Record(parameters)) = &request else {
+                    usage()
+                };
                 let is_recorded = matches!(request, Request::Record(_));
                 Reply::Done(runner::rewrite(&files[0], |file| {
-                    self.write(recipe, is_recorded, file)
+                    self.write(parameters, is_recorded, file)
                 }))
             }),
             Call::Plain => {
@@ -50,7 +52,7 @@ impl<'a> Generator<'a> {
                     words => words.join(" "),
                 };
                 self.write(
-                    &Recipe::parse(&line).unwrap_or_else(|| usage()),
+                    &Parameters::parse(&line).unwrap_or_else(|| usage()),
                     false,
                     std::io::stdout(),
                 );
@@ -58,18 +60,24 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Writes one input. The record is empty unless it is asked for.
-    pub(crate) fn write(&self, recipe: &Recipe, is_recorded: bool, output: impl Write) -> Record {
-        let generate = match recipe {
-            Recipe::Largest { .. } | Recipe::Mixed(_) => {
-                return largest::write(&self.random, recipe, is_recorded, output);
+    /// Writes one input. The choice sequence is empty unless it is asked for. It is public for the shrinker's tests.
+    #[doc(hidden)]
+    pub fn write(
+        &self,
+        parameters: &Parameters,
+        is_recorded: bool,
+        output: impl Write,
+    ) -> ChoiceSequence {
+        let generate = match parameters {
+            Parameters::Largest { .. } | Parameters::Mixed(_) => {
+                return largest::write(&self.random, parameters, is_recorded, output);
             }
-            Recipe::Named(name) => {
+            Parameters::Named(name) => {
                 &self.named.iter().find(|(known, _)| known == name).unwrap_or_else(|| usage()).1
             }
             _ => &self.random,
         };
-        Gen::new(recipe, is_recorded, output).finish(generate).finish()
+        Gen::new(parameters, is_recorded, output).finish(generate).finish()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::draw::span;
 use crate::Gen;
-use gridwalk_engine::SimpleEdges;
+use gridwalk_choices::SimpleEdges;
 use std::collections::HashSet;
 use std::ops::RangeInclusive;
 

@@ -1,7 +1,7 @@
 //! The entry points of checkers and interactors. Both speak testlib's protocol.
 
 use crate::runner::{exit, or_fail};
-use gridwalk_engine::protocol::FAULT;
+use gridwalk_choices::protocol::FAULT;
 use shared_io::{Integer, Io, Readable, Writable};
 use std::fmt::Display;
 use std::fs::File;
@@ -62,7 +62,7 @@ impl Contestant<'_> {
     #[doc(hidden)]
     pub fn declared<T>(
         &mut self,
-        place: shared_io::declare::Place,
+        place: shared_io::declare::Origin,
         read: impl FnOnce(&mut Io) -> shared_io::Result<T>,
     ) -> Ruling<T> {
         self.0.declared(place, read).or_else(wrong)

@@ -6,7 +6,7 @@
 
 use crate::runner::or_fail;
 use crate::Gen;
-use gridwalk_engine::{Draw, Recipe, Record};
+use gridwalk_choices::{ChoiceSequence, ChoiceSource, Parameters};
 use std::io::{self, Write};
 use std::panic::{self, AssertUnwindSafe};
 
@@ -52,13 +52,13 @@ impl Write for BoundedText {
 /// A run that finished.
 struct Run {
     text: Vec<u8>,
-    draw: Draw,
+    draw: ChoiceSource,
     has_loop: bool,
 }
 
 struct Largest<'a> {
     generate: &'a dyn Fn(&mut Gen),
-    recipe: &'a Recipe,
+    parameters: &'a Parameters,
     is_recorded: bool,
     /// Whether the generator draws its tests in a plain loop, rather than as a list.
     has_loop: bool,
@@ -66,11 +66,11 @@ struct Largest<'a> {
 
 pub fn write(
     generate: &dyn Fn(&mut Gen),
-    recipe: &Recipe,
+    parameters: &Parameters,
     is_recorded: bool,
     mut output: impl Write,
-) -> Record {
-    let largest = Largest { generate, recipe, is_recorded, has_loop: false }.first_to_finish();
+) -> ChoiceSequence {
+    let largest = Largest { generate, parameters, is_recorded, has_loop: false }.first_to_finish();
     let run = or_fail(largest.ok_or(
         "even a small input is too large; draw each count with `g.sized` or `g.list`, not `g.int`",
     ));
@@ -98,9 +98,9 @@ impl Largest<'_> {
     fn attempt(&self, shaping: Shaping, size: u64, limit: u64) -> Option<Run> {
         let (mut text, mut has_loop) = (BoundedText(Vec::new()), false);
         let run = || {
-            Gen::new(self.recipe, self.is_recorded, &mut text).finish(|g| {
+            Gen::new(self.parameters, self.is_recorded, &mut text).finish(|g| {
                 (g.shaping, g.draw.size, g.most_choices) =
-                    (shaping, size.min(self.recipe.size()), limit);
+                    (shaping, size.min(self.parameters.size()), limit);
                 g.has_loop = self.has_loop;
                 (self.generate)(g);
                 has_loop = g.budget.has_seen_loop();

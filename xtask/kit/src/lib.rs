@@ -1,7 +1,7 @@
 //! What generators, brute forces, checkers and interactors are written with.
 //!
 //! A generator draws all of its randomness from a [`Gen`]. The runner records those draws, and
-//! shrinks a failure by editing the record and running the generator on it again.
+//! shrinks a failure by editing the choice sequence and running the generator on it again.
 //!
 //! ```no_run
 //! use gridwalk_kit::{Gen, Generator};
@@ -73,7 +73,7 @@
 //!   tells the shrinker where its items are.
 //! - Draw any count with [`Gen::sized`], since [`Gen::int`] takes no notice of the round's size.
 //! - Make each draw valid, or mend it, rather than drawing again until it is. Every draw that is
-//!   thrown away stays in the record.
+//!   thrown away stays in the choice sequence.
 
 #![warn(missing_docs)]
 

@@ -4,7 +4,7 @@ use crate::budget::Place;
 use crate::draw::span;
 use crate::largest::{give_up, MOST_CHOICES};
 use crate::Gen;
-use gridwalk_engine::{Balance, Growth, OpenList, Sequence, Span, Style};
+use gridwalk_choices::{Balance, Growth, ListPosition, OpenList, Span, Style};
 use std::ops::RangeInclusive;
 use std::panic::Location;
 
@@ -15,7 +15,7 @@ const BENCHMARK_QUERIES: usize = 1_000_000;
 pub struct Item {
     /// Differs from item to item, and is 0 for the whole input.
     pub id: u64,
-    pub list: Option<Sequence>,
+    pub list: Option<ListPosition>,
     /// How many such items are planned, in all of the lists around it together.
     pub repeats: u64,
     /// How many there must be.
@@ -183,7 +183,7 @@ impl Gen<'_> {
         mut item: impl FnMut(&mut Self) -> T,
     ) -> Vec<T> {
         let mut open = OpenList::new(least, growth);
-        let list = Some(self.begin_sequence(open.planned));
+        let list = Some(self.begin_position(open.planned));
         let repeats = self.item.repeats.saturating_mul(open.planned);
         let fewest_repeats = self.item.fewest_repeats.saturating_mul(least);
         if fewest_repeats > MOST_CHOICES && matches!(self.draw.style, Style::Largest(_)) {

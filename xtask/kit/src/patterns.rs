@@ -2,20 +2,21 @@
 
 use crate::largest::Shaping;
 use crate::Gen;
-use gridwalk_engine::{Field, Pattern, Sequence, Shape, Span, Style};
+use gridwalk_choices::{Column, ListPosition, Pattern, Shape, Span, Style};
 
 /// An item's first draws are taken for its fields, and any more for a loop within it.
 const FIELDS: u64 = 8;
 
 impl Gen<'_> {
-    pub(crate) fn begin_sequence(&mut self, len: u64) -> Sequence {
+    pub(crate) fn begin_position(&mut self, len: u64) -> ListPosition {
         // A list within a list is told by the outer one, and any other by how many came before it.
-        self.outer_sequences += u64::from(self.item.list.is_none());
-        let sequence =
-            self.draw.sequence(len, 2 * self.outer_sequences + u64::from(self.item.list.is_some()));
+        self.outer_positions += u64::from(self.item.list.is_none());
+        let position = self
+            .draw
+            .begin_list(len, 2 * self.outer_positions + u64::from(self.item.list.is_some()));
         match self.shaping {
-            Shaping::Nothing => Sequence { pattern: Pattern::Uniform, seed: None, ..sequence },
-            _ => sequence,
+            Shaping::Nothing => ListPosition { pattern: Pattern::Uniform, seed: None, ..position },
+            _ => position,
         }
     }
 
@@ -44,12 +45,12 @@ impl Gen<'_> {
         match (self.item.list, &mut self.counted) {
             (Some(list), _) if index < FIELDS => self.draw.patterned(
                 list.of_column(index),
-                Field { index, count: self.item.width },
+                Column { index, count: self.item.width },
                 span,
             ),
             _ if index >= FIELDS && self.shaping == Shaping::FirstDraws => None,
             (_, Some(counted)) if is_largest || counted.index < counted.len => {
-                let planned = self.draw.patterned(*counted, Field::ONLY, span);
+                let planned = self.draw.patterned(*counted, Column::ONLY, span);
                 counted.index += 1;
                 planned
             }
@@ -57,7 +58,7 @@ impl Gen<'_> {
         }
     }
 
-    /// A number before any size may well be a count itself, so the shapes that need a long sequence
+    /// A number before any size may well be a count itself, so the shapes that need a long run of values
     /// make it the greatest.
     fn lone_number(&mut self, span: Span) -> Option<i128> {
         let offset = match self.shape()?.pattern {
@@ -67,7 +68,7 @@ impl Gen<'_> {
             _ => span.width(),
         };
         if self.item.list.is_none() && offset > FIELDS {
-            self.counted = Some(self.begin_sequence(offset.saturating_add(1)));
+            self.counted = Some(self.begin_position(offset.saturating_add(1)));
         }
         Some(span.at(offset))
     }

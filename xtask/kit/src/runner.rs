@@ -1,7 +1,7 @@
-//! This side of the conversation with the runner. [`gridwalk_engine::protocol`] describes it.
+//! This side of the conversation with the runner. [`gridwalk_choices::protocol`] describes it.
 
-use gridwalk_engine::protocol::{Reply, Request, GREETING};
-use gridwalk_engine::protocol::{FAULT, GREET_VARIABLE, SERVE_FLAG, UNWRITTEN};
+use gridwalk_choices::protocol::{Reply, Request, GREETING};
+use gridwalk_choices::protocol::{FAULT, GREET_VARIABLE, SERVE_FLAG, UNWRITTEN};
 use std::fs::File;
 use std::io::{self, BufRead, Seek, Write};
 use std::path::{Path, PathBuf};

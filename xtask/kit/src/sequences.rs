@@ -2,7 +2,7 @@
 
 use crate::draw::{narrow, span};
 use crate::{Gen, Int};
-use gridwalk_engine::{ranks, Pattern, Span, Taken};
+use gridwalk_choices::{ranks, Pattern, Span, Taken};
 use std::ops::RangeInclusive;
 
 impl Gen<'_> {
@@ -26,7 +26,7 @@ impl Gen<'_> {
 
     /// Puts `items` in a random order. It shrinks toward the order given.
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
-        let pattern = self.begin_sequence(items.len() as u64).pattern;
+        let pattern = self.begin_position(items.len() as u64).pattern;
         for index in 1..items.len() {
             self.watch_for_excess();
             let mirror = items.len() - 1 - index;

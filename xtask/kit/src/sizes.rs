@@ -3,7 +3,7 @@
 use crate::budget::Place;
 use crate::draw::{narrow, span};
 use crate::{Gen, Int};
-use gridwalk_engine::{Balance, Growth, Shape, Style};
+use gridwalk_choices::{Balance, Growth, Shape, Style};
 use std::ops::RangeInclusive;
 use std::panic::Location;
 
@@ -30,7 +30,7 @@ impl Gen<'_> {
     pub(crate) fn draw_size(&mut self, least: u64, growth: Growth) -> u64 {
         self.watch_for_excess();
         let grown = self.draw.choose(0, growth.most, growth.planned);
-        self.counted = Some(self.begin_sequence(least + grown));
+        self.counted = Some(self.begin_position(least + grown));
         grown
     }
 

@@ -4,7 +4,7 @@
 //! time. Trouble here is never an error: it only costs another build.
 
 use crate::support::files;
-use crate::support::fingerprint::{Account, Disk, digest, stamp};
+use crate::support::fingerprint::{Disk, Fingerprint, digest, stamp};
 use anyhow::{Context, Result, ensure};
 use gridwalk_exec::Scratch;
 use itertools::Itertools;
@@ -30,7 +30,7 @@ pub struct Entry {
 
 #[derive(Serialize, Deserialize)]
 pub struct Record {
-    pub account: Account,
+    pub fingerprint: Fingerprint,
     made: Vec<PathBuf>,
     pub warnings: String,
 }
@@ -59,7 +59,7 @@ impl Entry {
     /// Puts an earlier build's files in `out`.
     pub fn restore(&mut self, out: &Path) -> Result<Record> {
         let record: Record = serde_json::from_slice(&fs::read(self.folder.join(RECORD))?)?;
-        ensure!(self.disk.agrees_with(&record.account), "a file has changed");
+        ensure!(self.disk.agrees_with(&record.fingerprint), "a file has changed");
         link_all(&record.made, &self.folder.join("out"), out).inspect_err(|_| {
             // The compiler would write through these links, into the cache.
             record.made.iter().for_each(|file| drop(fs::remove_file(out.join(file))));
@@ -68,8 +68,9 @@ impl Entry {
     }
 
     pub fn store(&mut self, out: &Path, read: &[PathBuf], warnings: &str) -> Result<()> {
-        let account = self.disk.account(read, self.opened).context("a file was saved meanwhile")?;
-        let mut record = Record { account, made: Vec::new(), warnings: warnings.into() };
+        let fingerprint =
+            self.disk.fingerprint(read, self.opened).context("a file was saved meanwhile")?;
+        let mut record = Record { fingerprint, made: Vec::new(), warnings: warnings.into() };
         for path in files::list(out, |_| false)? {
             record.made.push(path.strip_prefix(out)?.into());
         }

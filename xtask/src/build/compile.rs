@@ -85,7 +85,7 @@ impl Compiler<'_> {
         let key = (folder, language, files, &job.sources.compiled, is_checked, surroundings);
         let mut entry = Entry::new(&self.workspace.target.join("gridwalk/builds"), key, &installed);
         if let Ok(record) = entry.restore(&job.out) {
-            self.report(record.account.paths(), &entry.disk);
+            self.report(record.fingerprint.paths(), &entry.disk);
             return Ok(Ok(record.warnings));
         }
 

@@ -3,8 +3,8 @@
 use crate::support::text::short_path;
 use crate::workspace::cargo::dependencies::{Packages, libraries_of};
 use crate::workspace::{Problem, Workspace};
+use gridwalk_analysis::{OutputFault, OutputMistake, Solution, output_mistake};
 use gridwalk_exec::CancelToken;
-use gridwalk_reads::{OutputFault, OutputMistake, Solution, output_mistake};
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 

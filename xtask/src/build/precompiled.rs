@@ -85,7 +85,7 @@ impl Compiler<'_> {
         let key = (version, options, variables, root);
         let mut entry = Entry::new(&cache, key, gcc).among(MOST_KEPT);
         if let Ok(record) = entry.restore(folder) {
-            return Ok(record.account.paths().cloned().collect());
+            return Ok(record.fingerprint.paths().cloned().collect());
         }
         self.progress().announce(&format!("{HEADER}, once for these flags"));
         let (header, source) = (folder.join(HEADER), folder.with_extension("h"));

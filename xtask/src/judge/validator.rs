@@ -11,7 +11,7 @@ use super::{Judge, Rules, jury, rewound, saved};
 use crate::support::files;
 use crate::support::text::one_line;
 use anyhow::Result;
-use gridwalk_engine::protocol::UNWRITTEN;
+use gridwalk_choices::protocol::UNWRITTEN;
 use gridwalk_exec::{Exit, Limits, Program, Run};
 use std::path::Path;
 

@@ -2,7 +2,7 @@
 
 use crate::support::text::{count, one_line};
 use anyhow::Result;
-use gridwalk_exec::Place;
+use gridwalk_exec::TextPosition;
 use std::fmt;
 use std::io::{BufRead, BufReader, Read};
 
@@ -11,7 +11,7 @@ const WIDTH: u64 = 90;
 
 #[derive(Clone)]
 pub struct Window {
-    pub place: Place,
+    pub place: TextPosition,
     pub lines: Vec<Line>,
     /// How many lines before and after these are left out.
     pub earlier: u64,
@@ -30,7 +30,7 @@ pub struct Line {
 }
 
 impl Window {
-    pub fn around(place: Place, text: &mut dyn Read) -> Result<Self> {
+    pub fn around(place: TextPosition, text: &mut dyn Read) -> Result<Self> {
         let mut text = BufReader::with_capacity(1 << 16, text);
         let first = place.line.saturating_sub(LINES_AROUND);
         let (earlier, mut lines) = (skip_lines(&mut text, first)?, Vec::new());

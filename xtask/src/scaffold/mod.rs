@@ -26,7 +26,7 @@ use gridwalk_exec::CancelToken;
 use itertools::Itertools;
 use lock::WorkspaceLock;
 use membership::NewMember;
-use name::{Place, TakenNames};
+use name::{Destination, TakenNames};
 use source::Source;
 use std::collections::VecDeque;
 use std::fs;
@@ -69,7 +69,7 @@ impl Scaffolder {
     fn create(
         &mut self,
         lock: &WorkspaceLock,
-        places: &[Place],
+        places: &[Destination],
         import: &Import,
         of_the_judge: Option<&Path>,
     ) -> Result<()> {
@@ -113,7 +113,7 @@ struct Made {
 fn try_to_make(
     lock: &WorkspaceLock,
     named: Option<&Path>,
-    places: &[Place],
+    places: &[Destination],
     import: &Import,
     cancel: &CancelToken,
 ) -> Result<(Workspace, Vec<Made>)> {

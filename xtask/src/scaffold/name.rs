@@ -21,7 +21,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     pub ref return self static struct super trait true try type typeof unsafe unsized use virtual \
     where while yield";
 
-pub struct Place {
+pub struct Destination {
     pub contest: Option<String>,
     /// From the workspace's root.
     pub folder: PathBuf,
@@ -145,7 +145,7 @@ impl TakenNames {
     }
 
     /// Takes a name as a user typed it: `NAME` or `CONTEST/NAME`.
-    pub fn take(&mut self, name: &str) -> Result<Place> {
+    pub fn take(&mut self, name: &str) -> Result<Destination> {
         let shown = one_line(name);
         let Some((contest, problem)) = name.split_once('/').filter(|_| !name.starts_with('.'))
         else {
@@ -175,15 +175,15 @@ impl TakenNames {
     }
 
     /// Takes a free name outside any contest that is made from `text`.
-    pub fn take_like(&mut self, text: &str) -> Place {
+    pub fn take_like(&mut self, text: &str) -> Destination {
         let is_usable = objection(text, &self.names).is_none();
         let package = if is_usable { text.into() } else { free_name(text, &self.names) };
         self.names.insert(folded(&package));
-        Place { contest: None, folder: Path::new(CRATES).join(&package), package }
+        Destination { contest: None, folder: Path::new(CRATES).join(&package), package }
     }
 
     /// Takes these folder names, or the nearest that are free.
-    pub fn take_in_contest(&mut self, contest: &str, problem: &str) -> Place {
+    pub fn take_in_contest(&mut self, contest: &str, problem: &str) -> Destination {
         let contest = self.free_contest(contest);
         let problem = self.free_in_contest(&contest, problem);
         let prefix = if ascii_slug(&contest).is_empty() { "contest" } else { &contest };
@@ -192,7 +192,7 @@ impl TakenNames {
         self.names.extend([folded(&package), folded(&contest)]);
         self.contests.push(contest.clone());
         self.folders.insert(folded_path(&folder), folder.clone());
-        Place { contest: Some(contest), folder, package }
+        Destination { contest: Some(contest), folder, package }
     }
 
     /// The folder that has these names already, from the workspace's root.

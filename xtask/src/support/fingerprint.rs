@@ -1,6 +1,6 @@
-//! The account of a build: each file that it was made from, and what was in that file.
+//! The fingerprint of a build: each file that it was made from, and what was in that file.
 //!
-//! A build is used again only while its account holds, and `--watch` watches the same files.
+//! A build is used again only while its fingerprint holds, and `--watch` watches the same files.
 //! A file's date is never taken as a sign that its contents are the same.
 
 use crate::support::files;
@@ -29,15 +29,15 @@ pub fn stamp(path: &Path) -> Option<String> {
 
 /// A digest for each path, or `None` where there was no file, and a file would have been read.
 #[derive(Serialize, Deserialize)]
-pub struct Account(BTreeMap<PathBuf, Option<String>>);
+pub struct Fingerprint(BTreeMap<PathBuf, Option<String>>);
 
-impl Account {
+impl Fingerprint {
     pub fn paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.0.keys()
     }
 }
 
-/// What is on disk now. It reads each file once, however many accounts have it.
+/// What is on disk now. It reads each file once, however many fingerprints have it.
 #[derive(Default)]
 pub struct Disk {
     /// The compiler's own files are many, so within these folders stamps stand for contents.
@@ -56,14 +56,15 @@ impl Disk {
 
     /// For a build that began at `started`. There is none if a file has been saved since, for the
     /// compiler may have read either version.
-    pub fn account(&mut self, paths: &[PathBuf], started: SystemTime) -> Option<Account> {
+    pub fn fingerprint(&mut self, paths: &[PathBuf], started: SystemTime) -> Option<Fingerprint> {
         let digests = paths.iter().map(|path| (path.clone(), self.digest_of(path))).collect();
         let is_saved = |file: PathBuf| files::last_change(&file).is_some_and(|at| at >= started);
-        (!paths.iter().flat_map(|path| files_in(path)).any(is_saved)).then_some(Account(digests))
+        (!paths.iter().flat_map(|path| files_in(path)).any(is_saved))
+            .then_some(Fingerprint(digests))
     }
 
-    pub fn agrees_with(&mut self, account: &Account) -> bool {
-        account.0.iter().all(|(path, then)| self.digest_of(path) == *then)
+    pub fn agrees_with(&mut self, fingerprint: &Fingerprint) -> bool {
+        fingerprint.0.iter().all(|(path, then)| self.digest_of(path) == *then)
     }
 
     fn digest_of(&mut self, path: &Path) -> Option<String> {
@@ -121,14 +122,14 @@ mod tests {
     }
 
     #[test]
-    fn a_build_has_no_account_if_a_file_was_saved_meanwhile() {
+    fn a_build_has_no_fingerprint_if_a_file_was_saved_meanwhile() {
         let folder = tempfile::tempdir().unwrap();
         fs::write(folder.path().join("a.h"), "").unwrap();
         let (now, margin) = (SystemTime::now(), Duration::from_secs(60));
         for path in [folder.path().join("a.h"), folder.path().into()] {
             let paths = [path];
-            assert!(Disk::default().account(&paths, now - margin).is_none());
-            assert!(Disk::default().account(&paths, now + margin).is_some());
+            assert!(Disk::default().fingerprint(&paths, now - margin).is_none());
+            assert!(Disk::default().fingerprint(&paths, now + margin).is_some());
         }
     }
 }

@@ -12,7 +12,7 @@ use crate::testing::failures;
 use crate::testing::prepare::{Prepared, Setup};
 use crate::workspace::{Problem, ProgramSource};
 use anyhow::Result;
-use gridwalk_engine::protocol::{DECLINED, WRONG_LINE_VARIABLE};
+use gridwalk_choices::protocol::{DECLINED, WRONG_LINE_VARIABLE};
 use gridwalk_exec::{CancelToken, Exit, Limits, Scratch};
 use itertools::Itertools;
 use std::fmt;

@@ -2,12 +2,12 @@
 
 use crate::promises::*;
 
-fn index(checked: Result<(), Breach>) -> Option<usize> {
-    checked.err().map(|breach| breach.index)
+fn index(checked: Result<(), Violation>) -> Option<usize> {
+    checked.err().map(|violation| violation.index)
 }
 
 #[test]
-fn a_breach_gives_the_first_value_at_fault() {
+fn a_violation_gives_the_first_value_at_fault() {
     let values = [1i128, 2, 2, 1];
     assert_eq!(index(sorted(values.iter())), Some(3));
     assert_eq!(index(increasing(values.iter())), Some(2));
@@ -19,7 +19,7 @@ fn a_breach_gives_the_first_value_at_fault() {
 }
 
 #[test]
-fn a_breach_gives_the_first_edge_at_fault() {
+fn a_violation_gives_the_first_edge_at_fault() {
     let edges = || [(1i64, 2), (2, 3), (3, 1), (2, 1)].into_iter();
     assert_eq!(index(tree(edges(), 1..=5)), Some(2));
     assert_eq!(index(simple_graph(edges())), Some(3));

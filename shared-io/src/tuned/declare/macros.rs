@@ -228,14 +228,14 @@ macro_rules! input_read {
 #[doc(hidden)]
 #[macro_export]
 macro_rules! input_declared {
-    (@place "" $name:tt) => { $crate::declare::Place("", &$crate::declare::Here) };
+    (@place "" $name:tt) => { $crate::declare::Origin("", &$crate::declare::Here) };
     // The name is passed twice. The first tells a plain name from a pattern, and the second is
     // matched as a `tt`, since only then does it keep its line in the solution's source.
     (@place $is_name:ident $name:tt) => {{
         let $name = &$crate::declare::Here;
-        $crate::declare::Place(stringify!($name), $name)
+        $crate::declare::Origin(stringify!($name), $name)
     }};
-    (@place $copy:tt $pattern:tt) => { $crate::declare::Place(stringify!($pattern), &$crate::declare::Here) };
+    (@place $copy:tt $pattern:tt) => { $crate::declare::Origin(stringify!($pattern), &$crate::declare::Here) };
     // Without the `let`, an unused variable would get a second warning, of a dead assignment.
     ($io:tt $name:tt $read:expr) => {{
         let value = $io.declared($crate::input_declared!(@place $name $name), $read)?;

@@ -13,7 +13,7 @@ use std::fmt::Display;
 use std::ops::Range;
 
 #[cfg(not(feature = "bundled"))]
-pub use super::blame::{Here, Place};
+pub use super::blame::{Here, Origin};
 pub use super::integer::copied;
 pub use kinds::{Declared, Number, Whole};
 pub use promised::{covering, kept, promised, widen};
@@ -27,7 +27,7 @@ impl Io<'_> {
     #[inline(always)]
     pub fn declared<T>(
         &mut self,
-        Place(name, source): Place,
+        Origin(name, source): Origin,
         read: impl FnOnce(&mut Io) -> Result<T>,
     ) -> Result<T> {
         read(self).map_err(|error| error.at(source).named(name))

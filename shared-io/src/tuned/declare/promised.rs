@@ -1,7 +1,7 @@
 //! Reading a list while its promise is checked, so that an error stands at the item that breaks it.
 
 use crate::tuned::integer::{Bounds, Integer};
-use crate::tuned::promises::{Breach, Checked, NO_END};
+use crate::tuned::promises::{Checked, Violation, NO_END};
 use crate::tuned::{error::Result, io::Io};
 use std::ops::{Bound, Range, RangeInclusive};
 
@@ -42,17 +42,17 @@ where
     match checked {
         Ok(()) => Ok(list),
         // The reader has gone past the item, so the error's line and column do not tell which it is.
-        Err(Breach { index, message }) if index + 1 < list.len() => {
+        Err(Violation { index, message }) if index + 1 < list.len() => {
             Err(io.broken_rule(&format!("{message} (item {} of {count})", index + 1)))
         }
-        Err(breach) => Err(io.broken_rule(&breach.message)),
+        Err(violation) => Err(io.broken_rule(&violation.message)),
     }
 }
 
-/// Makes a breach an error at what was read last.
+/// Makes a violation an error at what was read last.
 #[inline(always)]
 pub fn kept(io: &mut Io, checked: Checked) -> Result {
-    checked.map_err(|breach| io.broken_rule(&breach.message))
+    checked.map_err(|violation| io.broken_rule(&violation.message))
 }
 
 /// Any integer, as `prime` takes it.

@@ -45,7 +45,9 @@ impl<'a> WordRule<'a> {
         }
         if let Some(promise) = self.promise {
             let checked = promise(io.streams.text_of(token)?);
-            checked.map_err(|breach| io.streams.broken_at_letter(breach.index, &breach.message))?;
+            checked.map_err(|violation| {
+                io.streams.broken_at_letter(violation.index, &violation.message)
+            })?;
         }
         Ok(token)
     }

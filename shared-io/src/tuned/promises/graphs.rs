@@ -1,6 +1,6 @@
 //! Promises about edges.
 
-use super::breach::{breach, Checked};
+use super::violation::{violation, Checked};
 use super::{lists::set_for, numbering::Numbering};
 use crate::tuned::integer::Integer;
 use std::collections::HashMap;
@@ -16,7 +16,10 @@ pub fn tree<T: Integer>(
     let mut components = Components::new(vertices);
     for (index, (u, v)) in edges.enumerate() {
         if !components.join(index, u, v)? {
-            return breach(index, format!("expected a tree, but the edge {u} {v} closes a cycle"));
+            return violation(
+                index,
+                format!("expected a tree, but the edge {u} {v} closes a cycle"),
+            );
         }
     }
     Ok(())
@@ -53,7 +56,7 @@ fn simple<T: Integer>(
         if u == v || !seen.insert(key(u, v)) {
             let fault = if u == v { "is a loop" } else { "comes twice" };
             let message = format!("expected a simple {what}, but the edge {u} {v} {fault}");
-            return breach(index, message);
+            return violation(index, message);
         }
     }
     Ok(())
@@ -74,7 +77,7 @@ pub fn dag<T: Integer>(edges: impl Iterator<Item = (T, T)>) -> Checked {
     let indices: Vec<_> = (0..edges.len()).collect();
     let index = indices.partition_point(|&last| is_acyclic(&numbered[..=last], numbers.len()));
     let (u, v) = edges[index];
-    breach(index, format!("expected no directed cycle, but the edge {u} {v} closes one"))
+    violation(index, format!("expected no directed cycle, but the edge {u} {v} closes one"))
 }
 
 /// Takes away vertices that no edge enters. Only a cycle keeps some from ever being taken.
@@ -108,7 +111,7 @@ pub fn connected_graph<T: Integer>(
     }
     match components.count {
         0 | 1 => Ok(()),
-        count => breach(last, format!("expected a connected graph, found {count} components")),
+        count => violation(last, format!("expected a connected graph, found {count} components")),
     }
 }
 
@@ -152,7 +155,7 @@ impl Components {
             (Some(a), Some(b)) => (self.root(a), self.root(b)),
             _ => {
                 let edge = format!("the edge {u} {v}");
-                return breach(index, self.vertices.refusal("vertices", &edge));
+                return violation(index, self.vertices.refusal("vertices", &edge));
             }
         };
         if a != b {

@@ -1,7 +1,7 @@
 //! Promises about the order and the repeats in a list.
 
-use super::breach::{breach, Checked};
 use super::numbering::Numbering;
+use super::violation::{violation, Checked};
 use crate::tuned::integer::Integer;
 use std::collections::{HashMap, HashSet};
 use std::fmt::Display;
@@ -28,7 +28,7 @@ fn in_order<T: Copy + Display>(
     for (index, value) in values.enumerate() {
         if let Some(before) = last.replace(value).filter(|before| !may_precede(before, &value)) {
             let message = format!("expected {relation} the {before} before it, found {value}");
-            return breach(index, message);
+            return violation(index, message);
         }
     }
     Ok(())
@@ -44,7 +44,7 @@ pub fn distinct<T: Copy + Eq + Hash + Display>(
     for (index, value) in values.enumerate() {
         let is_new = if is_pair { last.replace(value) != Some(value) } else { seen.insert(value) };
         if !is_new {
-            return breach(index, format!("expected distinct values, found {value} again"));
+            return violation(index, format!("expected distinct values, found {value} again"));
         }
     }
     Ok(())
@@ -55,7 +55,7 @@ pub fn distinct_items<T: Eq + Hash>(items: impl Iterator<Item = T>) -> Checked {
     let mut seen = HashMap::new();
     for (index, item) in items.enumerate() {
         if let Some(first) = seen.insert(item, index + 1) {
-            return breach(index, format!("expected distinct items, found item {first} again"));
+            return violation(index, format!("expected distinct items, found item {first} again"));
         }
     }
     Ok(())
@@ -70,9 +70,9 @@ pub fn permutation<T: Integer>(
     let mut is_seen = vec![false; numbering.count];
     for (index, value) in values.enumerate() {
         match numbering.offset(value) {
-            None => return breach(index, numbering.refusal("an integer", &value)),
+            None => return violation(index, numbering.refusal("an integer", &value)),
             Some(offset) if is_seen[offset] => {
-                return breach(index, format!("expected a permutation, found {value} again"));
+                return violation(index, format!("expected a permutation, found {value} again"));
             }
             Some(offset) => is_seen[offset] = true,
         }

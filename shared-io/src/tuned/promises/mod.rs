@@ -6,17 +6,17 @@
 //!
 //! To add a promise, write its function in one of these modules, and its line in `input_promise!`.
 
-mod breach;
 mod graphs;
 mod lists;
 mod numbering;
 mod tokens;
+mod violation;
 
 pub use super::alphabet::Alphabet;
-pub use breach::{Breach, Checked};
 pub use graphs::{
     connected_graph, dag, parents, simple_connected_graph, simple_digraph, simple_graph, tree,
 };
 pub use lists::{distinct, distinct_items, increasing, permutation, sorted};
 pub use numbering::NO_END;
 pub use tokens::{balanced, decimals, numeral, one_of, prime};
+pub use violation::{Checked, Violation};

@@ -1,6 +1,6 @@
 //! The numbers that a permutation or a graph is made of.
 
-use super::breach::{breach, Checked};
+use super::violation::{violation, Checked};
 use crate::tuned::integer::Integer;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -22,7 +22,7 @@ impl Numbering {
     pub fn exactly(range: RangeInclusive<i128>, count: i128, what: &str) -> Checked<Self> {
         match size(&range) {
             Some(stated) if stated != count => {
-                breach(0, format!("the bounds hold {stated} {what}, but there must be {count}"))
+                violation(0, format!("the bounds hold {stated} {what}, but there must be {count}"))
             }
             _ => Self::new(*range.start(), count),
         }
@@ -32,14 +32,14 @@ impl Numbering {
     pub fn stated(range: RangeInclusive<i128>) -> Checked<Self> {
         match size(&range) {
             Some(count) => Self::new(*range.start(), count),
-            None => breach(0, "declare the vertices' bounds, as in `Usize1 in 1..=n`".into()),
+            None => violation(0, "declare the vertices' bounds, as in `Usize1 in 1..=n`".into()),
         }
     }
 
     fn new(first: i128, count: i128) -> Checked<Self> {
         match count <= MOST_NUMBERED {
             true => Ok(Self { first, count: count as usize }),
-            false => breach(0, format!("a size of {count} is over the most, {MOST_NUMBERED}")),
+            false => violation(0, format!("a size of {count} is over the most, {MOST_NUMBERED}")),
         }
     }
 

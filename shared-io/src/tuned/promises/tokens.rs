@@ -1,6 +1,6 @@
 //! Promises about one word or one number.
 
-use super::breach::{breach, Checked};
+use super::violation::{violation, Checked};
 use std::fmt::Display;
 
 /// The word is one of `words`.
@@ -9,7 +9,7 @@ pub fn one_of(word: &str, words: &[&str]) -> Checked {
         return Ok(());
     }
     let shown: String = word.chars().take(48).collect();
-    breach(0, format!("expected one of {words:?}, found {shown:?}"))
+    violation(0, format!("expected one of {words:?}, found {shown:?}"))
 }
 
 /// Each of `([{<` is closed by its own partner, the innermost first. Other letters are free.
@@ -21,23 +21,26 @@ pub fn balanced(word: &str) -> Checked {
         last = index;
         open.extend(OPENING.find(letter));
         if CLOSING.contains(letter) && open.pop() != CLOSING.find(letter) {
-            return breach(index, format!("expected balanced brackets, found a stray {letter:?}"));
+            return violation(
+                index,
+                format!("expected balanced brackets, found a stray {letter:?}"),
+            );
         }
     }
     match open.len() {
         0 => Ok(()),
-        count => breach(last, format!("expected balanced brackets, found {count} left open")),
+        count => violation(last, format!("expected balanced brackets, found {count} left open")),
     }
 }
 
 /// The word is decimal digits, and starts with 0 only if that is all of it.
 pub fn numeral(word: &str) -> Checked {
     match word.chars().enumerate().find(|(_, letter)| !letter.is_ascii_digit()) {
-        _ if word.is_empty() => breach(0, "expected a numeral, found nothing".into()),
+        _ if word.is_empty() => violation(0, "expected a numeral, found nothing".into()),
         _ if word.len() > 1 && word.starts_with('0') => {
-            breach(0, "expected a numeral, found a leading zero".into())
+            violation(0, "expected a numeral, found a leading zero".into())
         }
-        Some((index, letter)) => breach(index, format!("expected a digit, found {letter:?}")),
+        Some((index, letter)) => violation(index, format!("expected a digit, found {letter:?}")),
         None => Ok(()),
     }
 }
@@ -47,7 +50,7 @@ pub fn decimals(value: impl Display, most: usize) -> Checked {
     let text = value.to_string();
     match text.split_once('.').map_or(0, |(_, decimals)| decimals.len()) <= most {
         true => Ok(()),
-        false => breach(0, format!("expected at most {most} decimals, found {text}")),
+        false => violation(0, format!("expected at most {most} decimals, found {text}")),
     }
 }
 
@@ -55,8 +58,8 @@ pub fn decimals(value: impl Display, most: usize) -> Checked {
 pub fn prime(value: i128) -> Checked {
     match u64::try_from(value.max(0)) {
         Ok(n) if is_prime(n) => Ok(()),
-        Ok(_) => breach(0, format!("expected a prime, found {value}")),
-        Err(_) => breach(0, "expected a prime below 2^64, found a greater number".into()),
+        Ok(_) => violation(0, format!("expected a prime, found {value}")),
+        Err(_) => violation(0, "expected a prime below 2^64, found a greater number".into()),
     }
 }
 

@@ -30,13 +30,13 @@ pub struct Comparison {
 
 /// Both count from 0, and the column in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Place {
+pub struct TextPosition {
     pub line: u64,
     pub column: u64,
 }
 
 /// Where the texts part ways: in the answer, then in the output.
-pub type Difference = [Place; 2];
+pub type Difference = [TextPosition; 2];
 
 impl Comparison {
     /// Reads each text from where it stands, for as far as its `Take` allows.
@@ -129,8 +129,10 @@ impl Comparison {
             let shared = expected.iter().zip(got).take_while(|(a, b)| are_alike(a, b)).count();
             let is_same = shared == expected.len().max(got.len());
             if !(is_same || may_be_number && is_last && self.is_close(expected, got)) {
-                let column = |start: Place| start.column + shared as u64;
-                return Ok(Some(starts.map(|start| Place { column: column(start), ..start })));
+                let column = |start: TextPosition| start.column + shared as u64;
+                return Ok(Some(
+                    starts.map(|start| TextPosition { column: column(start), ..start }),
+                ));
             }
             if is_last {
                 return Ok(None);
@@ -175,7 +177,7 @@ fn pass_shared_tokens<R>(answer: &mut Cursor<R>, output: &mut Cursor<R>) -> bool
     for cursor in [answer, output] {
         let column = if breaks == 0 { cursor.place.column } else { 0 } + (len - line_start) as u64;
         cursor.next += len;
-        cursor.place = Place { line: cursor.place.line + breaks, column };
+        cursor.place = TextPosition { line: cursor.place.line + breaks, column };
     }
     len > 0
 }
@@ -245,13 +247,19 @@ struct Cursor<R> {
     text: io::Take<R>,
     buffer: Vec<u8>,
     next: usize,
-    place: Place,
+    place: TextPosition,
     piece: Vec<u8>,
 }
 
 impl<R: Read> Cursor<R> {
     fn new(text: io::Take<R>) -> Self {
-        Self { text, buffer: Vec::new(), next: 0, place: Place::default(), piece: Vec::new() }
+        Self {
+            text,
+            buffer: Vec::new(),
+            next: 0,
+            place: TextPosition::default(),
+            piece: Vec::new(),
+        }
     }
 
     #[inline(always)]
@@ -272,7 +280,7 @@ impl<R: Read> Cursor<R> {
         self.next += 1;
         self.place.column += 1;
         if byte == b'\n' {
-            self.place = Place { line: self.place.line + 1, column: 0 };
+            self.place = TextPosition { line: self.place.line + 1, column: 0 };
         }
     }
 

@@ -1,4 +1,4 @@
-use super::{Comparison, Difference, Mode, PIECE, Place};
+use super::{Comparison, Difference, Mode, PIECE, TextPosition};
 use itertools::{Itertools, iproduct};
 use std::io::{Cursor, Read};
 
@@ -68,7 +68,7 @@ fn letter_case_counts_unless_it_is_ignored() {
 fn a_long_token_differs_where_it_differs() {
     for len in [PIECE - 1, PIECE, PIECE + 1, 70_000] {
         let [answer, output] = ["1", "1.0"].map(|end| format!("x\n{}{end}", "0".repeat(len)));
-        let place = Place { line: 1, column: len as u64 + 1 };
+        let place = TextPosition { line: 1, column: len as u64 + 1 };
         assert_eq!(difference(within(Some(0.1), None), &answer, &output), Some([place; 2]));
         assert_eq!(difference(by(Mode::Lines), &answer, &format!("{answer} ")), None);
     }

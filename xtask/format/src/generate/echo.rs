@@ -2,9 +2,9 @@
 //! introduced, is rare by chance alone.
 
 use super::writer::Part;
-use crate::facts::LeafFacts;
-use crate::{Format, LeafId, RepeatId, Value};
-use gridwalk_engine::{Draw, Pattern, Random, Style};
+use crate::facts::FieldFacts;
+use crate::{FieldId, Format, RepeatId, Value};
+use gridwalk_choices::{ChoiceSource, Pattern, Random, Style};
 
 /// No more values and letters than these are kept.
 const MOST_KEPT: usize = 1 << 21;
@@ -17,7 +17,7 @@ enum Habit {
     /// It brings all the new values of its family.
     Source,
     /// It only repeats what that read has brought.
-    Follows(LeafId),
+    Follows(FieldId),
 }
 
 #[derive(Default)]
@@ -27,13 +27,13 @@ pub struct Echo {
     /// The values so far, under the first of each family of reads.
     pools: Vec<Vec<Value>>,
     /// The pool and the size of each value, in order, so that some can be taken back.
-    log: Vec<(LeafId, usize)>,
+    log: Vec<(FieldId, usize)>,
     kept: usize,
 }
 
 impl Echo {
     /// A large input's shape may ask for repeats, and otherwise chance does.
-    pub fn new(format: &Format, draw: &mut Draw) -> Self {
+    pub fn new(format: &Format, draw: &mut ChoiceSource) -> Self {
         let mut mixed = draw.mixed(Part::Echo.key());
         let random = match (&mut mixed, draw.style) {
             (Some(random), _) => random.one_in(2).then_some(random),
@@ -47,7 +47,7 @@ impl Echo {
             return Self::from_sources(format, pattern);
         }
         let habit = |_| Habit::Repeats(*random.pick(&[0, 0, 1, 2]));
-        Self::with(format.facts.leaves.iter().map(habit).collect())
+        Self::with(format.facts.fields.iter().map(habit).collect())
     }
 
     fn from_sources(format: &Format, pattern: Pattern) -> Self {
@@ -61,7 +61,7 @@ impl Echo {
             }
             None => Habit::Repeats(0),
         };
-        Self::with((0..format.facts.leaves.len()).map(LeafId).map(habit).collect())
+        Self::with((0..format.facts.fields.len()).map(FieldId).map(habit).collect())
     }
 
     fn with(habits: Vec<Habit>) -> Self {
@@ -73,15 +73,15 @@ impl Echo {
     }
 
     #[inline]
-    pub fn is_source(&self, leaf: LeafId) -> bool {
-        self.habits.get(leaf.0) == Some(&Habit::Source)
+    pub fn is_source(&self, field: FieldId) -> bool {
+        self.habits.get(field.0) == Some(&Habit::Source)
     }
 
     /// Whether a list would have to repeat values that only come after it.
-    pub fn is_too_early_for(&self, list: RepeatId, reads: &[LeafFacts]) -> bool {
+    pub fn is_too_early_for(&self, list: RepeatId, reads: &[FieldFacts]) -> bool {
         reads.iter().zip(&self.habits).enumerate().any(|(at, (read, habit))| {
             let comes_later =
-                |source: LeafId| source.0 > at && !reads[source.0].within.contains(&list);
+                |source: FieldId| source.0 > at && !reads[source.0].within.contains(&list);
             matches!(*habit, Habit::Follows(source) if comes_later(source))
                 && read.within.contains(&list)
                 && self.pools[read.family.0].is_empty()
@@ -91,13 +91,13 @@ impl Echo {
     #[inline]
     pub fn note(
         &mut self,
-        leaf: LeafId,
-        family: LeafId,
+        field: FieldId,
+        family: FieldId,
         size: usize,
         value: impl FnOnce() -> Value,
     ) {
         // Noting a follower's values too would make the earliest ever more likely.
-        let is_noted = matches!(self.habits.get(leaf.0), Some(Habit::Repeats(_) | Habit::Source));
+        let is_noted = matches!(self.habits.get(field.0), Some(Habit::Repeats(_) | Habit::Source));
         if is_noted && self.kept + size <= MOST_KEPT {
             self.pools[family.0].push(value());
             self.log.push((family, size));
@@ -107,8 +107,8 @@ impl Echo {
 
     /// An earlier value, if this read is to repeat one now. Of a word it may be only a stretch.
     #[inline]
-    pub fn repeat(&self, leaf: LeafId, family: LeafId, random: &mut Random) -> Option<Value> {
-        let (in_two, may_cut) = match *self.habits.get(leaf.0)? {
+    pub fn repeat(&self, field: FieldId, family: FieldId, random: &mut Random) -> Option<Value> {
+        let (in_two, may_cut) = match *self.habits.get(field.0)? {
             Habit::Repeats(in_two) => (in_two, true),
             Habit::Source => return None,
             Habit::Follows(_) => (2, false),

@@ -38,12 +38,12 @@ impl Format {
         let estimate = Estimate {
             bytes: 0.0,
             steps: 0.0,
-            totals: vec![0.0; self.outline.leaves.len()],
+            totals: vec![0.0; self.tree.fields.len()],
             sizes: vec![0; self.facts.sizes.len()],
             is_within_bounds: true,
             rules: Vec::new(),
         };
-        let variables = vec![Value::Unset; self.outline.variables.len()];
+        let variables = vec![Value::Unset; self.tree.variables.len()];
         let mut estimator = Estimator {
             format: self,
             setting,
@@ -54,7 +54,7 @@ impl Format {
             variety: 1.0,
             depth: 0,
         };
-        estimator.steps(&self.outline.body, true);
+        estimator.steps(&self.tree.body, true);
         estimator.estimate
     }
 }
@@ -142,7 +142,7 @@ impl Estimator<'_> {
                 && expr.parts().iter().all(is_smooth)
         }
         let facts = &self.format.facts;
-        let is_size = |leaf: LeafId| facts.leaves[leaf.0].role != Role::Value;
+        let is_size = |field: FieldId| facts.fields[field.0].role != Role::Value;
         match condition {
             Expr::Binary(Binary::And, sides) => sides.iter().for_each(|side| self.rule(side)),
             Expr::Binary(Binary::Less | Binary::AtMost | Binary::Greater | Binary::AtLeast, _)
@@ -176,7 +176,7 @@ impl Estimator<'_> {
 
     fn repeated<T>(&mut self, id: RepeatId, len: i128, body: impl FnOnce(&mut Self) -> T) -> T {
         let facts = &self.format.facts;
-        let holds = |size: &crate::facts::Size| matches!(size.of, Sized::Leaf(leaf) if facts.leaves[leaf.0].within.contains(&id));
+        let holds = |size: &crate::facts::Size| matches!(size.of, Sized::Field(field) if facts.fields[field.0].within.contains(&id));
         let is_single = self.depth < self.setting.single_below && facts.sizes.iter().any(holds);
         let outer = self.times;
         self.times *= len.clamp(0, if is_single { 1 } else { i128::MAX }) as f64;
@@ -201,7 +201,7 @@ impl Estimator<'_> {
     /// `numbered` is the range of a promised list's numbers.
     fn declared(&mut self, declared: &Declared, numbered: Option<Range<i128>>) -> Value {
         match declared {
-            Declared::Leaf(leaf) => self.leaf(*leaf, numbered),
+            Declared::Field(field) => self.field(*field, numbered),
             Declared::Tuple(parts, _) => {
                 let part = |(index, part)| self.declared(part, numbered.filter(|_| index < 2));
                 Value::Tuple(parts.iter().enumerate().map(part).collect())
@@ -209,16 +209,16 @@ impl Estimator<'_> {
             Declared::List(list) => {
                 let len = match &list.len {
                     Length::Given(len) => self.on_average(|this| this.amount(len)),
-                    Length::Read(leaf) => self.leaf(*leaf, None).int(),
+                    Length::Read(field) => self.field(*field, None).int(),
                 };
                 let (len, mut numbered) = (len.unwrap_or(1), None);
                 if !list.promises.is_empty() {
-                    let (leaf, len) = (list.item.leaves()[0], len.try_into().unwrap_or(0));
-                    let ends = list.item.leaves().into_iter().take(2);
-                    let ranges = ends.map(|end| self.range(&self.format.outline[end].bounds));
+                    let (field, len) = (list.item.fields()[0], len.try_into().unwrap_or(0));
+                    let ends = list.item.fields().into_iter().take(2);
+                    let ranges = ends.map(|end| self.range(&self.format.tree[end].bounds));
                     let range =
                         ranges.fold(Range::default(), Range::hull).numbered(&list.promises, len);
-                    let span = self.format.span(leaf, range);
+                    let span = self.format.span(field, range);
                     let is_possible =
                         span.is_some_and(|span| list.impossible_promise(len, span).is_none());
                     self.estimate.rules.push(len == 0 || is_possible);
@@ -238,18 +238,18 @@ impl Estimator<'_> {
         }
     }
 
-    fn leaf(&mut self, id: LeafId, numbered: Option<Range<i128>>) -> Value {
-        let (leaf, facts) = (&self.format.outline[id], &self.format.facts.leaves[id.0]);
-        let range = numbered.unwrap_or_else(|| self.range(&leaf.bounds));
+    fn field(&mut self, id: FieldId, numbered: Option<Range<i128>>) -> Value {
+        let (field, facts) = (&self.format.tree[id], &self.format.facts.fields[id.0]);
+        let range = numbered.unwrap_or_else(|| self.range(&field.bounds));
         let longest = facts.options.iter().map(|word| word.len() as i128).max();
         let span = self.format.span(id, range).filter(|_| longest.is_none());
-        let span = span.unwrap_or(gridwalk_engine::Span { low: 0, high: longest.unwrap_or(0) });
+        let span = span.unwrap_or(gridwalk_choices::Span { low: 0, high: longest.unwrap_or(0) });
         let greatest = facts.size.map_or(span.high, |size| self.size(size, span.low, span.high));
         let digits = |number: i128| {
             1 + number.unsigned_abs().checked_ilog10().unwrap_or(0) + u32::from(number < 0)
         };
         let digits = f64::from(digits(span.low).max(digits(greatest)));
-        let (count, bytes, value) = match leaf.kind {
+        let (count, bytes, value) = match field.kind {
             Kind::Integer(integer) => (1.0, digits, Value::Int(greatest - integer.offset)),
             Kind::Float => {
                 (1.0, digits + 1.0 + f64::from(self.format.places(id)), Value::Int(greatest))
@@ -266,8 +266,8 @@ impl Estimator<'_> {
             }
         };
         let values = span.width() as f64 + 1.0;
-        self.variety *= match leaf.kind {
-            Kind::Integer(_) if leaf.promise == Some(Promise::Prime) => {
+        self.variety *= match field.kind {
+            Kind::Integer(_) if field.promise == Some(Promise::Prime) => {
                 values / (span.high as f64).ln().max(1.0)
             }
             Kind::Integer(_) => values,

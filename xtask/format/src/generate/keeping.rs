@@ -1,11 +1,11 @@
 //! Keeping promises while an input is written.
 //!
 //! A list is first *planned* whole, in a way that keeps its promise. Each item is then *mended* as it
-//! is drawn, which changes nothing unless it comes from an edited record.
+//! is drawn, which changes nothing unless it comes from an edited choice sequence.
 
 use super::writer::{Part, Writer};
 use crate::*;
-use gridwalk_engine::{
+use gridwalk_choices::{
     Components, Pattern, Random, SimpleEdges, Span, Style, Taken, TreeShape, ranks,
 };
 
@@ -33,7 +33,7 @@ pub struct Keeper {
 enum Dag {
     /// Every edge leads forward in an order of the vertices: that of their numbers, or one from a seed.
     Planned(Option<u64>),
-    /// A record does not hold the order.
+    /// A choice sequence does not hold the order.
     Replayed,
 }
 
@@ -149,7 +149,7 @@ impl Keeper {
 
     /// Why the whole list breaks a promise after all. Mending for one promise can undo another, and the
     /// cycles of a replayed graph are not mended at all.
-    pub fn breach(&self) -> Option<String> {
+    pub fn violation(&self) -> Option<String> {
         let is_sure = self.promises.len() == 1 && !matches!(self.dag, Some(Dag::Replayed));
         let mut doubtful = self.promises.iter().filter(|_| !is_sure);
         doubtful.find_map(|promise| Some(promise.check(&self.numbers, self.span).err()?.message))
@@ -182,7 +182,7 @@ impl Writer<'_> {
     pub(super) fn plan_promised(
         &mut self,
         list: &List,
-        leaf: LeafId,
+        field: FieldId,
         len: u64,
         keeper: &mut Keeper,
     ) {
@@ -190,7 +190,7 @@ impl Writer<'_> {
         let planned = match &list.item {
             _ if list.promises.contains(&Promise::Parents) => self.plan_parents(list, keeper.span),
             Declared::Tuple(..) => self.plan_edges(list.id, is_connected, len, keeper.span),
-            _ => self.plan_values(&list.promises, leaf, len, keeper.span),
+            _ => self.plan_values(&list.promises, field, len, keeper.span),
         };
         keeper.planned = planned.into_iter();
         if let Some(dag) = &mut keeper.dag {
@@ -207,12 +207,12 @@ impl Writer<'_> {
     fn plan_values(
         &mut self,
         promises: &[Promise],
-        leaf: LeafId,
+        field: FieldId,
         len: u64,
         span: Span,
     ) -> Vec<i128> {
         let has = |promise| promises.contains(&promise);
-        let pattern = self.innermost().of_column(leaf.0 as u64).pattern;
+        let pattern = self.innermost().of_column(field.0 as u64).pattern;
         let is_ordered = has(Promise::Sorted) || has(Promise::Increasing);
         let is_level = matches!(pattern, Pattern::Greatest | Pattern::Least | Pattern::Equal);
         // Values that never fall become different when each has its index added.
@@ -229,7 +229,7 @@ impl Writer<'_> {
             self.innermost().index = index;
             match has(Promise::Permutation) && pattern == Pattern::Uniform {
                 true => self.draw.uniform(drawn),
-                false => self.plan_value(leaf, drawn),
+                false => self.plan_value(field, drawn),
             }
         };
         let mut values: Vec<i128> = (0..len).map(&mut plan).collect();

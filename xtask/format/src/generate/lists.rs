@@ -5,7 +5,7 @@ use super::writer::{Part, Writer};
 use crate::fault::*;
 use crate::side::*;
 use crate::*;
-use gridwalk_engine::{Growth, OpenList};
+use gridwalk_choices::{Growth, OpenList};
 
 pub struct WrittenList {
     pub id: RepeatId,
@@ -15,7 +15,7 @@ pub struct WrittenList {
     before_end: Option<u64>,
     pub keeper: Option<Keeper>,
     /// The read that its promises are about.
-    leaf: Option<LeafId>,
+    field: Option<FieldId>,
 }
 
 impl WrittenList {
@@ -35,7 +35,7 @@ impl<'f> Writer<'f> {
         extent: Extent,
         promised: Option<Promised<'f>>,
     ) -> Walked<WrittenList> {
-        let (place, facts) = (&self.format.outline[id].place, &self.format.facts.repeats[id.0]);
+        let (place, facts) = (&self.format.tree[id].place, &self.format.facts.repeats[id.0]);
         let target =
             facts.rounds.and_then(|size| self.targets.get(size)).map_or(1, |&target| target.max(1));
         let len = match extent {
@@ -60,22 +60,25 @@ impl<'f> Writer<'f> {
             }
             _ => OpenList::exactly(u64::MAX),
         };
-        let sequence = self.draw.sequence(len, Part::List(id).key());
-        self.sequences.push(sequence);
+        let position = self.draw.begin_list(len, Part::List(id).key());
+        self.positions.push(position);
         let mut keeper = None;
-        if let Some(Promised { list, leaf, range }) = promised {
+        if let Some(Promised { list, field, range }) = promised {
             self.require_room(len, place)?;
-            let span =
-                if len == 0 { self.span(leaf, range).ok() } else { Some(self.span(leaf, range)?) };
+            let span = if len == 0 {
+                self.span(field, range).ok()
+            } else {
+                Some(self.span(field, range)?)
+            };
             if let Some(promise) = span.and_then(|span| list.impossible_promise(len, span)) {
                 let message =
                     format!("no list of this length and these bounds is `{}`", promise.name());
-                let causes = self.format.outline[leaf].bounds.ends().chain(list.len.given());
+                let causes = self.format.tree[field].bounds.ends().chain(list.len.given());
                 return Err(broken(place, causes, message));
             }
             keeper = span.map(|span| Keeper::new(list, len, span));
             if let Some(keeper) = keeper.as_mut().filter(|_| self.may_go_back()) {
-                self.plan_promised(list, leaf, len, keeper);
+                self.plan_promised(list, field, len, keeper);
                 self.note_vertices(keeper.span);
             }
         }
@@ -86,14 +89,14 @@ impl<'f> Writer<'f> {
             open,
             before_end,
             keeper,
-            leaf: promised.map(|promised| promised.leaf),
+            field: promised.map(|promised| promised.field),
         })
     }
 
     /// Returns whether the list has a further item.
     #[inline]
     pub(super) fn begin_item(&mut self, list: &mut WrittenList) -> Walked<bool> {
-        let place = &self.format.outline[list.id].place;
+        let place = &self.format.tree[list.id].place;
         self.require_room(0, place)?;
         if list.extent == Extent::UntilInputEnds
             && let Some(Value::Bool(has_more)) = self.script.next()
@@ -126,11 +129,11 @@ impl<'f> Writer<'f> {
     pub(super) fn end_list(&mut self, list: WrittenList) -> Walked<()> {
         let facts = &self.format.facts.repeats[list.id.0];
         if list.open.len == 0 {
-            self.text.empty_list(self.format.outline[list.id].between);
+            self.text.empty_list(self.format.tree[list.id].between);
         }
-        if let Some(breach) = list.keeper.as_ref().and_then(Keeper::breach) {
-            let fault = broken(&self.format.outline[list.id].place, [], breach);
-            return Err(fault.blaming(|blame| blame.leaves.extend(list.leaf)));
+        if let Some(violation) = list.keeper.as_ref().and_then(Keeper::violation) {
+            let fault = broken(&self.format.tree[list.id].place, [], violation);
+            return Err(fault.blaming(|blame| blame.fields.extend(list.field)));
         }
         let terminators = u64::from(list.has_terminator());
         self.tally(facts.rounds, list.open.len.saturating_sub(terminators).into());

@@ -1,7 +1,7 @@
 //! Making an input by a format.
 //!
 //! `sizes.rs` first plans how large each size may be, so that sums, products and the limit on an
-//! input's bytes all hold, in the room that `start.rs` gives a recipe. `writer.rs` then walks the format,
+//! input's bytes all hold, in the room that `start.rs` gives parameters. `writer.rs` then walks the format,
 //! with `values.rs` to plan each value, `lists.rs` to begin and end lists, `echo.rs` to repeat earlier ones,
 //! `keeping.rs` and `spelling.rs` to keep promises, and `retrying.rs` and `solving.rs` to meet each `where`.
 
@@ -25,7 +25,7 @@ use crate::fault::{Fault, FaultKind};
 use crate::parse::Notes;
 use crate::walk::Walk;
 use crate::*;
-use gridwalk_engine::{Balance, Content, Recipe, Record, Round, Shape};
+use gridwalk_choices::{Balance, ChoiceSequence, Content, Parameters, Round, Shape};
 use sizes::Room;
 use writer::Writer;
 
@@ -33,7 +33,7 @@ use writer::Writer;
 pub struct Generated {
     pub text: Vec<u8>,
     /// Empty unless it was asked for.
-    pub record: Record,
+    pub sequence: ChoiceSequence,
     /// The sizes that it really has, as in "t = 10, n up to 20000 (200000 in all)".
     pub sizes: String,
     /// Whether it has a value with no bounds, which only the samples vouch for.
@@ -44,16 +44,16 @@ pub struct Generated {
     pub has_many_tests: bool,
 }
 
-/// Why a recipe gave no input.
+/// Why parameters gave no input.
 #[derive(Clone, Debug)]
-pub struct Rejection {
+pub struct NoInput {
     pub place: Place,
     pub message: String,
     /// Whether other values would fare no better.
     pub is_final: bool,
 }
 
-impl From<Fault> for Rejection {
+impl From<Fault> for NoInput {
     fn from(Fault { place, message, kind }: Fault) -> Self {
         Self { place, message, is_final: !matches!(kind, FaultKind::Broken(_)) }
     }
@@ -76,40 +76,48 @@ impl Format {
     }
 
     fn has(&self, part: Content) -> bool {
-        let reads = self.outline.leaves.iter().zip(&self.facts.leaves).enumerate();
+        let reads = self.tree.fields.iter().zip(&self.facts.fields).enumerate();
         let reads = reads.filter(|(_, (_, facts))| facts.is_read);
-        let are_all_lone = reads.clone().all(|(_, (leaf, facts))| {
-            facts.within.is_empty() && matches!(leaf.kind, Kind::Integer(_) | Kind::Float)
+        let are_all_lone = reads.clone().all(|(_, (field, facts))| {
+            facts.within.is_empty() && matches!(field.kind, Kind::Integer(_) | Kind::Float)
         });
-        reads.clone().any(|(read, (leaf, facts))| {
-            let (is_repeated, high) = (!facts.within.is_empty(), leaf.bounds.high.as_ref());
+        reads.clone().any(|(read, (field, facts))| {
+            let (is_repeated, high) = (!facts.within.is_empty(), field.bounds.high.as_ref());
             match part {
-                Content::Pairs => is_repeated && facts.field.count > 1,
+                Content::Pairs => is_repeated && facts.column.count > 1,
                 Content::LargeNumbers => {
                     is_repeated && high.and_then(|high| high.constant()?.int()) > Some(10_000)
                 }
                 Content::Letters => facts.alphabet.len() > 1 && facts.options.is_empty(),
-                Content::AlikeReads => self.facts.ends_of_family(LeafId(read)).is_some(),
+                Content::AlikeReads => self.facts.ends_of_family(FieldId(read)).is_some(),
                 Content::AlikeReadsByTurns => {
-                    self.facts.ends_of_family(LeafId(read)).is_some_and(|ends| {
-                        let [first, last] = ends.map(|end| &self.facts.leaves[end.0].within);
+                    self.facts.ends_of_family(FieldId(read)).is_some_and(|ends| {
+                        let [first, last] = ends.map(|end| &self.facts.fields[end.0].within);
                         first.starts_with(last)
                     })
                 }
                 Content::Walls => is_repeated && facts.wall_and_floor().is_some(),
-                Content::OnlyLoneNumbers => are_all_lone && leaf.kind != Kind::Float,
+                Content::OnlyLoneNumbers => are_all_lone && field.kind != Kind::Float,
             }
         })
     }
 
-    /// Makes the input of a recipe. A named case is taken for a random one.
-    pub fn generate(&self, recipe: &Recipe, is_recorded: bool) -> Result<Generated, Rejection> {
-        self.write(recipe, recipe.size(), is_recorded, Vec::new())
+    /// Makes the input of parameters. A named case is taken for a random one.
+    pub fn generate(
+        &self,
+        parameters: &Parameters,
+        is_recorded: bool,
+    ) -> Result<Generated, NoInput> {
+        self.write(parameters, parameters.size(), is_recorded, Vec::new())
     }
 
     /// As [`Format::generate`], but no size is more than `size` above its least.
-    pub fn generate_within(&self, recipe: &Recipe, size: u64) -> Result<Generated, Rejection> {
-        self.write(recipe, size, false, Vec::new())
+    pub fn generate_within(
+        &self,
+        parameters: &Parameters,
+        size: u64,
+    ) -> Result<Generated, NoInput> {
+        self.write(parameters, size, false, Vec::new())
     }
 
     /// Writes these values down, in the order of reading.
@@ -117,27 +125,28 @@ impl Format {
         &self,
         script: Vec<Value>,
         is_recorded: bool,
-    ) -> Result<Generated, Rejection> {
-        self.write(&Recipe::Random(Round { seed: 0, size: 0 }), 0, is_recorded, script)
+    ) -> Result<Generated, NoInput> {
+        self.write(&Parameters::Random(Round { seed: 0, size: 0 }), 0, is_recorded, script)
     }
 
-    /// The record that gives a valid text again, as nearly as the format can write it.
-    pub fn record_of(&self, text: &str) -> Result<Result<Generated, Rejection>, Breach> {
+    /// The choice sequence that gives a valid text again, as nearly as the format can write it.
+    pub fn choices_of(&self, text: &str) -> Result<Result<Generated, NoInput>, Violation> {
         let mut script = Vec::new();
-        self.outline.parse(text, Notes { script: Some(&mut script), ..Notes::default() })?;
+        self.tree.parse(text, Notes { script: Some(&mut script), ..Notes::default() })?;
         Ok(self.write_script(script, true))
     }
 
     fn write(
         &self,
-        recipe: &Recipe,
+        parameters: &Parameters,
         mut size: u64,
         is_recorded: bool,
         mut script: Vec<Value>,
-    ) -> Result<Generated, Rejection> {
+    ) -> Result<Generated, NoInput> {
         loop {
-            let writer = Writer::new(self, recipe, is_recorded, size, std::mem::take(&mut script));
-            let mut walk = Walk::new(&self.outline, writer, &*self.is_cancelled);
+            let writer =
+                Writer::new(self, parameters, is_recorded, size, std::mem::take(&mut script));
+            let mut walk = Walk::new(&self.tree, writer, &*self.is_cancelled);
             match walk.run() {
                 Ok(()) => return Ok(walk.side.finish()),
                 // The plan is only an estimate where a loop ends by a condition of its own.
@@ -154,18 +163,18 @@ impl Format {
     }
 
     /// The limit that even the smallest input passes, if there is one.
-    pub(crate) fn least_overrun(&self) -> Option<Rejection> {
+    pub(crate) fn least_overrun(&self) -> Option<NoInput> {
         let writer =
-            Writer::new(self, &Recipe::Small(Round { seed: 0, size: 0 }), false, 0, Vec::new());
-        let fault = Walk::new(&self.outline, writer, &|| false).run().err()?;
+            Writer::new(self, &Parameters::Small(Round { seed: 0, size: 0 }), false, 0, Vec::new());
+        let fault = Walk::new(&self.tree, writer, &|| false).run().err()?;
         (fault.kind == FaultKind::TooLarge).then(|| (*fault).into())
     }
 
     /// Whether the largest inputs are large: no size rests on the samples alone.
     pub fn has_bounded_sizes(&self) -> bool {
-        let mut leaves = self.outline.leaves.iter().zip(&self.facts.leaves);
-        !leaves.any(|(leaf, facts)| {
-            facts.size.is_some() && facts.role == Role::Size && leaf.bounds.high.is_none()
+        let mut fields = self.tree.fields.iter().zip(&self.facts.fields);
+        !fields.any(|(field, facts)| {
+            facts.size.is_some() && facts.role == Role::Size && field.bounds.high.is_none()
         })
     }
 
@@ -173,9 +182,9 @@ impl Format {
     pub fn assumptions(&self) -> Vec<String> {
         let mut assumptions = Vec::new();
         let mut unbounded =
-            (0..self.outline.leaves.len()).map(LeafId).filter(|&leaf| self.is_guessed(leaf));
+            (0..self.tree.fields.len()).map(FieldId).filter(|&field| self.is_guessed(field));
         if let Some(first) = unbounded.next() {
-            let Leaf { name, place, .. } = &self.outline[first];
+            let Field { name, place, .. } = &self.tree[first];
             let others = match unbounded.count() {
                 0 => String::new(),
                 count => format!(" So do {count} more."),
@@ -190,12 +199,12 @@ impl Format {
                 assumptions.push(format!(
                     "the loop at {} has no bound, so it is tried with one round at full size, and with up \
                      to {MANY_ROUNDS} rounds, on which a broken limit only warns",
-                    self.outline[id].place
+                    self.tree[id].place
                 ));
             }
         }
-        if let Some(leaf) = self.assumed.summed {
-            let Leaf { name, place, .. } = &self.outline[leaf];
+        if let Some(field) = self.assumed.summed {
+            let Field { name, place, .. } = &self.tree[field];
             assumptions.push(format!(
                 "the bounds multiply to over {} MiB, so a bound on the sum of `{name}` at {place} is assumed: \
                  all together are no larger than one may be. State it, as in `where sum(n) <= 200_000`",
@@ -214,9 +223,9 @@ impl Format {
     }
 
     /// Whether only the samples say what a read may hold.
-    pub(crate) fn is_guessed(&self, id: LeafId) -> bool {
-        let (Leaf { kind, bounds, words, promise, .. }, facts) =
-            (&self.outline[id], &self.facts.leaves[id.0]);
+    pub(crate) fn is_guessed(&self, id: FieldId) -> bool {
+        let (Field { kind, bounds, words, promise, .. }, facts) =
+            (&self.tree[id], &self.facts.fields[id.0]);
         facts.is_read
             && match kind {
                 Kind::Char(alphabet) => alphabet.is_none(),

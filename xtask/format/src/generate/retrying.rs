@@ -9,7 +9,7 @@ use super::text;
 use super::writer::{Drawn, Tally, Writer};
 use crate::fault::{Fault, FaultKind};
 use crate::*;
-use gridwalk_engine::Style;
+use gridwalk_choices::Style;
 
 /// How often one round is tried.
 const MOST_TRIES: u64 = 200;
@@ -17,7 +17,7 @@ const MOST_TRIES: u64 = 200;
 const SPARE_STEPS: u64 = 2_000_000;
 
 pub struct Checkpoint {
-    draw: gridwalk_engine::Checkpoint,
+    draw: gridwalk_choices::Checkpoint,
     made: u64,
     text: text::State,
     echo: usize,
@@ -27,12 +27,12 @@ pub struct Checkpoint {
     steps: u64,
     tries: u64,
     /// The reads whose count of tries this round has raised, once for each time.
-    strayed: Vec<LeafId>,
+    strayed: Vec<FieldId>,
     guess: Option<Guess>,
 }
 
 impl Writer<'_> {
-    /// A record or a text is followed as it is.
+    /// A choice sequence or a text is followed as it is.
     pub(super) fn may_go_back(&self) -> bool {
         self.draw.style != Style::Replay && self.script.len() == 0
     }
@@ -44,7 +44,7 @@ impl Writer<'_> {
             made: self.draw.made(),
             text: self.text.state(),
             echo: self.echo.position(),
-            depth: self.sequences.len(),
+            depth: self.positions.len(),
             tallies: self.tallies.clone(),
             ending: self.ending,
             steps,
@@ -63,7 +63,7 @@ impl Writer<'_> {
         steps: u64,
     ) -> bool {
         let (facts, mut miss, mut is_blind) = (&self.format.facts, None, false);
-        let mut blamed: Vec<LeafId> = match (result, list) {
+        let mut blamed: Vec<FieldId> = match (result, list) {
             (Err(Fault { kind: FaultKind::Broken(blame), .. }), _) => {
                 miss = blame.miss;
                 // A variable such as `seen = true` comes from no read, so none can be blamed. The round is
@@ -72,7 +72,7 @@ impl Writer<'_> {
                     blame.variables.iter().any(|variable| facts.sources[variable.0].is_empty());
                 let sources =
                     blame.variables.iter().flat_map(|variable| &facts.sources[variable.0]);
-                sources.chain(&blame.leaves).copied().collect()
+                sources.chain(&blame.fields).copied().collect()
             }
             // A terminator came too early, or did not come when it was due.
             (Ok(is_last), Some(list))
@@ -83,7 +83,7 @@ impl Writer<'_> {
             _ => Vec::new(),
         };
         // A read from before this round is for a round further out to change.
-        blamed.retain(|leaf| self.latest[leaf.0].when > checkpoint.made);
+        blamed.retain(|field| self.latest[field.0].when > checkpoint.made);
         let wasted = self.wasted_steps + (steps - checkpoint.steps);
         let is_affordable = wasted <= SPARE_STEPS + 8 * steps.saturating_sub(wasted);
         let may_try =
@@ -91,9 +91,9 @@ impl Writer<'_> {
         blamed.sort_unstable();
         blamed.dedup();
         let is_integer =
-            |leaf: &LeafId| matches!(self.format.outline[*leaf].kind, Kind::Integer(_));
+            |field: &FieldId| matches!(self.format.tree[*field].kind, Kind::Integer(_));
         let unknowns =
-            blamed.iter().copied().filter(is_integer).map(|leaf| (leaf, self.latest[leaf.0]));
+            blamed.iter().copied().filter(is_integer).map(|field| (field, self.latest[field.0]));
         let attempt =
             Attempt { start: checkpoint.made, restart: self.draw.made(), tries: checkpoint.tries };
         // A round that cannot be mended is drawn as the list's terminator. In the last round, a rule such as
@@ -112,10 +112,10 @@ impl Writer<'_> {
         } else {
             self.solver.forget(checkpoint.made, self.draw.made());
             if !may_try || !self.may_go_back() {
-                checkpoint.strayed.iter().for_each(|leaf| self.tries[leaf.0] -= 1);
+                checkpoint.strayed.iter().for_each(|field| self.tries[field.0] -= 1);
                 return false;
             }
-            blamed.iter().for_each(|leaf| self.tries[leaf.0] += 1);
+            blamed.iter().for_each(|field| self.tries[field.0] += 1);
             checkpoint.strayed.extend(blamed);
         }
         (checkpoint.tries, checkpoint.steps, self.wasted_steps) =
@@ -123,7 +123,7 @@ impl Writer<'_> {
         self.draw.go_back(&mut checkpoint.draw);
         self.text.go_back(checkpoint.text);
         self.echo.go_back(checkpoint.echo);
-        self.sequences.truncate(checkpoint.depth);
+        self.positions.truncate(checkpoint.depth);
         self.tallies.clone_from(&checkpoint.tallies);
         self.ending = checkpoint.ending;
         self.latest

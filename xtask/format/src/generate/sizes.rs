@@ -6,7 +6,7 @@
 use super::estimate::{Estimate, Setting};
 use crate::facts::Sized;
 use crate::*;
-use gridwalk_engine::Balance;
+use gridwalk_choices::Balance;
 use std::cmp::Reverse;
 
 const BALANCES: [Balance; 4] = [Balance::Even, Balance::ManyTests, Balance::Tall, Balance::Wide];
@@ -17,7 +17,7 @@ pub struct Assumed {
     /// For each read, the most numbers or letters that it takes in one input. Empty for no limit.
     totals: Vec<f64>,
     /// A size whose sum is bounded because the bounds multiply past the limit on bytes.
-    pub summed: Option<LeafId>,
+    pub summed: Option<FieldId>,
 }
 
 impl Assumed {
@@ -49,7 +49,7 @@ impl Assumed {
                 .for_each(|(most, total)| *most = total.max(*most));
         }
         let summed = sizes.iter().find_map(|size| match size.of {
-            Sized::Leaf(leaf) if (1..=single_below).contains(&size.depth) => Some(leaf),
+            Sized::Field(field) if (1..=single_below).contains(&size.depth) => Some(field),
             _ => None,
         });
         Self { totals, summed }

@@ -5,7 +5,7 @@
 //! This is the secant method, and it solves any rule that is linear in that integer.
 
 use super::writer::Drawn;
-use crate::LeafId;
+use crate::FieldId;
 use crate::fault::Miss;
 
 /// A solution sits at the very edge of an inequality, so chance gets this many tries at one first.
@@ -20,7 +20,7 @@ pub struct Solver {
 
 /// The value for the integer that will be drawn after `made` choices.
 struct Ruling {
-    leaf: LeafId,
+    field: FieldId,
     made: u64,
     value: i128,
 }
@@ -28,7 +28,7 @@ struct Ruling {
 /// The integer that a round is being solved for, and how its last value missed.
 #[derive(Clone, Copy)]
 pub struct Guess {
-    leaf: LeafId,
+    field: FieldId,
     value: i128,
     missed_by: i128,
     moves: u32,
@@ -46,8 +46,9 @@ pub struct Attempt {
 impl Solver {
     /// The value, if one is set, for an integer that is drawn after `made` choices.
     #[inline]
-    pub fn ruling(&self, leaf: LeafId, made: u64) -> Option<i128> {
-        let ruling = self.rulings.iter().rfind(|ruling| (ruling.leaf, ruling.made) == (leaf, made));
+    pub fn ruling(&self, field: FieldId, made: u64) -> Option<i128> {
+        let ruling =
+            self.rulings.iter().rfind(|ruling| (ruling.field, ruling.made) == (field, made));
         ruling.map(|ruling| ruling.value)
     }
 
@@ -61,7 +62,7 @@ impl Solver {
         &mut self,
         last: &mut Option<Guess>,
         miss: Option<Miss>,
-        unknowns: impl Iterator<Item = (LeafId, Drawn)>,
+        unknowns: impl Iterator<Item = (FieldId, Drawn)>,
         attempt: Attempt,
     ) -> bool {
         let earlier = last.take();
@@ -73,13 +74,13 @@ impl Solver {
         let mut unknowns = Vec::from_iter(unknowns);
         unknowns.sort_by_key(|(_, drawn)| std::cmp::Reverse(drawn.when));
         let earlier =
-            earlier.filter(|earlier| unknowns.iter().any(|(leaf, _)| *leaf == earlier.leaf));
+            earlier.filter(|earlier| unknowns.iter().any(|(field, _)| *field == earlier.field));
         let turn = attempt.tries as usize / 2 % unknowns.len().max(1);
         let unknown = match earlier {
-            Some(earlier) => unknowns.iter().find(|(leaf, _)| *leaf == earlier.leaf),
+            Some(earlier) => unknowns.iter().find(|(field, _)| *field == earlier.field),
             None => unknowns.get(turn),
         };
-        let Some(&(leaf, Drawn { when, value, .. })) = unknown else { return false };
+        let Some(&(field, Drawn { when, value, .. })) = unknown else { return false };
         let next = match earlier {
             Some(earlier) => earlier.next(value, miss.by),
             // A small step toward zero is the likeliest to stay within the bounds.
@@ -87,8 +88,8 @@ impl Solver {
         };
         let Some(next) = next else { return false };
         let moves = earlier.map_or(1, |earlier| earlier.moves + 1);
-        *last = Some(Guess { leaf, value, missed_by: miss.by, moves });
-        self.rulings.push(Ruling { leaf, made: when - 1, value: next });
+        *last = Some(Guess { field, value, missed_by: miss.by, moves });
+        self.rulings.push(Ruling { field, made: when - 1, value: next });
         for ruling in self.rulings.iter_mut().filter(|ruling| ruling.made >= attempt.start) {
             ruling.made += attempt.restart - attempt.start;
         }

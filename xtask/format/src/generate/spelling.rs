@@ -2,8 +2,8 @@
 
 use super::writer::{Part, Writer};
 use crate::fault::Walked;
-use crate::{Kind, LeafId, Promise};
-use gridwalk_engine::{Growth, OpenList, Span, Style};
+use crate::{FieldId, Kind, Promise};
+use gridwalk_choices::{Growth, OpenList, Span, Style};
 use shared_io::promises;
 
 const BRACKETS: [[char; 2]; 4] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']];
@@ -23,26 +23,27 @@ impl Writer<'_> {
     /// Draws the letters of a word, a line or a character, as near to `given` as they can be.
     pub(super) fn draw_letters(
         &mut self,
-        leaf: LeafId,
+        field: FieldId,
         lengths: Span,
         given: Option<Vec<char>>,
     ) -> Walked<()> {
-        let (declared, facts) = (&self.format.outline[leaf], &self.format.facts.leaves[leaf.0]);
+        let (declared, facts) = (&self.format.tree[field], &self.format.facts.fields[field.0]);
         let alphabet = Span::new(0, facts.alphabet.len() as i128 - 1)
-            .ok_or_else(|| self.no_value(leaf, declared.promise.is_some()))?;
-        let len =
-            given.as_ref().map_or_else(|| self.plan_size(leaf, lengths), |word| word.len() as i128);
+            .ok_or_else(|| self.no_value(field, declared.promise.is_some()))?;
+        let len = given
+            .as_ref()
+            .map_or_else(|| self.plan_size(field, lengths), |word| word.len() as i128);
         let growth =
             Growth { most: lengths.width(), planned: (lengths.nearest(len) - lengths.low) as u64 };
         let mut open = OpenList::new(lengths.low as u64, growth);
         self.require_room(open.planned, &declared.place)?;
         let mut speller = Speller::new(declared.promise, &facts.alphabet, &mut open)
-            .ok_or_else(|| self.no_value(leaf, true))?;
+            .ok_or_else(|| self.no_value(field, true))?;
         // A character takes its place in the list around it, and a word is a list of its own.
         let is_word = !matches!(declared.kind, Kind::Char(_));
         if is_word {
-            let sequence = self.draw.sequence(open.planned, Part::Word(leaf).key());
-            self.sequences.push(sequence);
+            let position = self.draw.begin_list(open.planned, Part::Word(field).key());
+            self.positions.push(position);
         }
         while if is_word { self.draw.has_next(&mut open) } else { self.letters.is_empty() } {
             self.require_room(0, &declared.place)?;
@@ -53,13 +54,13 @@ impl Writer<'_> {
             let wanted = given.as_ref().and_then(|word| word.get(index));
             let planned =
                 wanted.and_then(|wanted| facts.alphabet.iter().position(|letter| letter == wanted));
-            let planned = planned.map_or_else(|| self.plan_value(leaf, alphabet), |at| at as i128);
+            let planned = planned.map_or_else(|| self.plan_value(field, alphabet), |at| at as i128);
             let (is_replay, mut mended) = (self.draw.style == Style::Replay, None);
             self.draw.mended([alphabet], [planned], |[at]| {
                 mended = speller.mend(at as usize, &facts.alphabet, &mut open, is_replay);
                 [mended.map_or(at, |at| at as i128)]
             });
-            self.letters.push(facts.alphabet[mended.ok_or_else(|| self.no_value(leaf, true))?]);
+            self.letters.push(facts.alphabet[mended.ok_or_else(|| self.no_value(field, true))?]);
         }
         if is_word {
             self.close_list(open, &facts.counters);

@@ -11,11 +11,11 @@ use super::text::{Last, Text};
 use super::values::Planting;
 use crate::facts::{Role, Sized};
 use crate::fault::*;
+use crate::infer::MOST_PLACES;
 use crate::range::Range;
 use crate::side::*;
-use crate::study::MOST_PLACES;
 use crate::*;
-use gridwalk_engine::{Draw, OpenList, Sequence, Span};
+use gridwalk_choices::{ChoiceSource, ListPosition, OpenList, Span};
 use std::io::Write;
 
 /// Statements seldom bound the sum of sizes that are below this.
@@ -26,17 +26,17 @@ const LONG_LIST: u64 = 10;
 
 pub struct Writer<'f> {
     pub format: &'f Format,
-    pub draw: Draw,
-    /// The greatest value for each size. It is empty if a record or a text decides them.
+    pub draw: ChoiceSource,
+    /// The greatest value for each size. It is empty if a choice sequence or a text decides them.
     pub targets: Vec<u64>,
     /// How far a number may be from its simplest, in an input whose numbers are small.
     pub reach: Option<i128>,
     /// The one read whose numbers are that near their greatest instead.
-    pub large_read: Option<LeafId>,
+    pub large_read: Option<FieldId>,
     /// Whether a number that only bounds others may be large, though the input is short.
     pub has_free_scales: bool,
     /// The whole input, and then each list, loop or word that is open.
-    pub sequences: Vec<Sequence>,
+    pub positions: Vec<ListPosition>,
     /// For each read, how often its value has been rejected in the rounds that are open.
     pub tries: Vec<u64>,
     /// What those were when the terminator became due. A read keeps to it unless it is rejected after that.
@@ -61,8 +61,8 @@ pub struct Writer<'f> {
 pub enum Part {
     Whole,
     Echo,
-    Size(LeafId),
-    Word(LeafId),
+    Size(FieldId),
+    Word(FieldId),
     List(RepeatId),
 }
 
@@ -71,8 +71,8 @@ impl Part {
         let (kind, number) = match self {
             Self::Whole => (0, 0),
             Self::Echo => (1, 0),
-            Self::Size(leaf) => (2, leaf.0),
-            Self::Word(leaf) => (3, leaf.0),
+            Self::Size(field) => (2, field.0),
+            Self::Word(field) => (3, field.0),
             Self::List(list) => (4, list.0),
         };
         8 * number as u64 + kind
@@ -84,7 +84,7 @@ impl Part {
 pub struct Drawn {
     /// How many choices had been made, plus 1. It is 0 for a read that has not been drawn.
     pub when: u64,
-    /// Where it is in the record.
+    /// Where it is in the choice sequence.
     position: usize,
     /// For an integer.
     pub value: i128,
@@ -100,16 +100,16 @@ pub struct Tally {
 
 impl<'f> Writer<'f> {
     pub fn finish(self) -> Generated {
-        let Format { outline, facts, seen, .. } = self.format;
+        let Format { tree, facts, seen, .. } = self.format;
         let tallies = || facts.sizes.iter().zip(&self.tallies).filter(|(_, tally)| tally.times > 0);
         let sizes = tallies().map(|(size, Tally { times, greatest, total })| {
             let name = match size.of {
                 Sized::Rounds(_) => "rounds".into(),
-                Sized::Leaf(leaf) if outline[leaf].name == "_" => "a count".into(),
-                Sized::Leaf(leaf) if facts.leaves[leaf.0].is_length => {
-                    format!("length of {}", outline[leaf].name)
+                Sized::Field(field) if tree[field].name == "_" => "a count".into(),
+                Sized::Field(field) if facts.fields[field.0].is_length => {
+                    format!("length of {}", tree[field].name)
                 }
-                Sized::Leaf(leaf) => outline[leaf].name.clone(),
+                Sized::Field(field) => tree[field].name.clone(),
             };
             match times {
                 1 => format!("{name} = {greatest}"),
@@ -117,25 +117,25 @@ impl<'f> Writer<'f> {
             }
         });
         let is_guess =
-            |leaf: usize| self.latest[leaf].when > 0 && self.format.is_guessed(LeafId(leaf));
+            |field: usize| self.latest[field].when > 0 && self.format.is_guessed(FieldId(field));
         Generated {
             sizes: Vec::from_iter(sizes).join(", "),
-            has_guesses: (0..outline.leaves.len()).any(is_guess),
+            has_guesses: (0..tree.fields.len()).any(is_guess),
             has_many_rounds: tallies().any(|(size, tally)| {
                 matches!(size.of, Sized::Rounds(id) if tally.greatest > seen.rounds[id.0].max(1).into())
             }),
-            has_many_tests: !any_step(&outline.body, |action| matches!(action, Action::Sum { .. }))
+            has_many_tests: !any_step(&tree.body, |action| matches!(action, Action::Sum { .. }))
                 && tallies().any(|(_, tally)| tally.greatest >= LARGE_TEST && tally.total >= 2 * tally.greatest),
             text: self.text.finish(),
-            record: self.draw.finish(),
+            sequence: self.draw.finish(),
         }
     }
 
     /// The list, loop or word that is being drawn, or else the whole input.
     #[inline]
-    pub fn innermost(&mut self) -> &mut Sequence {
-        let last = self.sequences.len() - 1;
-        &mut self.sequences[last]
+    pub fn innermost(&mut self) -> &mut ListPosition {
+        let last = self.positions.len() - 1;
+        &mut self.positions[last]
     }
 
     pub fn tally(&mut self, size: Option<usize>, value: i128) {
@@ -147,16 +147,16 @@ impl<'f> Writer<'f> {
 
     /// Notes that a read is about to be drawn. Returns its value if the text or a terminator gives it.
     #[inline]
-    fn begin_leaf(&mut self, leaf: LeafId) -> Option<Value> {
-        self.latest[leaf.0] =
+    fn begin_field(&mut self, field: FieldId) -> Option<Value> {
+        self.latest[field.0] =
             Drawn { when: self.draw.made() + 1, position: self.draw.position(), value: 0 };
         self.script.next().or_else(|| {
             let ending =
-                self.ending.filter(|_| self.tries[leaf.0] <= self.tries_at_ending[leaf.0])?;
-            let facts = &self.format.facts.leaves[leaf.0];
+                self.ending.filter(|_| self.tries[field.0] <= self.tries_at_ending[field.0])?;
+            let facts = &self.format.facts.fields[field.0];
             let pinned = facts.pinned.clone().filter(|_| facts.within.contains(&ending));
             Some(match pinned {
-                Some(Value::Int(number)) => Value::Int(number + self.format.outline[leaf].offset()),
+                Some(Value::Int(number)) => Value::Int(number + self.format.tree[field].offset()),
                 // Whatever else stands in a terminator is usually zero.
                 other => other.unwrap_or(Value::Int(0)),
             })
@@ -164,15 +164,15 @@ impl<'f> Writer<'f> {
     }
 
     #[inline]
-    pub fn span(&self, leaf: LeafId, range: Range<i128>) -> Walked<Span> {
+    pub fn span(&self, field: FieldId, range: Range<i128>) -> Walked<Span> {
         self.format
-            .span(leaf, range)
-            .ok_or_else(|| self.no_value(leaf, range.low.and(range.high).is_some()))
+            .span(field, range)
+            .ok_or_else(|| self.no_value(field, range.low.and(range.high).is_some()))
     }
 
     #[cold]
-    pub fn no_value(&self, leaf: LeafId, has_bounds: bool) -> Box<Fault> {
-        let Leaf { name, place, bounds, .. } = &self.format.outline[leaf];
+    pub fn no_value(&self, field: FieldId, has_bounds: bool) -> Box<Fault> {
+        let Field { name, place, bounds, .. } = &self.format.tree[field];
         match has_bounds {
             true => {
                 broken(place, bounds.ends(), format!("no value is within the bounds of `{name}`"))
@@ -212,21 +212,22 @@ impl<'f> Writer<'f> {
     /// An earlier value to repeat here. None is offered where a rule or a promise would likely refuse it,
     /// or at a long list's outlier, which gives one new value among many known ones.
     #[inline]
-    fn echoed(&mut self, leaf: LeafId) -> Option<Value> {
-        let facts = &self.format.facts.leaves[leaf.0];
-        let echoed = self.echo.repeat(leaf, facts.family, &mut self.draw.random)?;
+    fn echoed(&mut self, field: FieldId) -> Option<Value> {
+        let facts = &self.format.facts.fields[field.0];
+        let echoed = self.echo.repeat(field, facts.family, &mut self.draw.random)?;
         let is_counted = self.planting.as_ref().is_some_and(|planting| !planting.only_forbids());
-        let long = self.sequences.iter().rfind(|sequence| sequence.len >= LONG_LIST);
-        let is_outlier = long.is_some_and(|sequence| sequence.is_at_outlier());
-        (self.tries[leaf.0] == 0 && !is_counted && !is_outlier && !facts.is_in_distinct_item)
+        let long = self.positions.iter().rfind(|position| position.len >= LONG_LIST);
+        let is_outlier = long.is_some_and(|position| position.is_at_outlier());
+        (self.tries[field.0] == 0 && !is_counted && !is_outlier && !facts.is_in_distinct_item)
             .then_some(echoed)
     }
 
-    pub fn close_list(&mut self, open: OpenList, counters: &[LeafId]) {
-        let drawn = counters.iter().map(|leaf| self.latest[leaf.0]).filter(|drawn| drawn.when > 0);
+    pub fn close_list(&mut self, open: OpenList, counters: &[FieldId]) {
+        let drawn =
+            counters.iter().map(|field| self.latest[field.0]).filter(|drawn| drawn.when > 0);
         let counts = Vec::from_iter(drawn.map(|drawn| drawn.position));
         self.draw.close(open, Some(&counts));
-        self.sequences.pop();
+        self.positions.pop();
     }
 }
 
@@ -236,11 +237,11 @@ impl<'f> Side<'f> for Writer<'f> {
 
     #[inline]
     fn gap(&mut self, owner: GapOwner) {
-        let outline = &self.format.outline;
+        let tree = &self.format.tree;
         self.text.gap(match owner {
-            GapOwner::Leaf(leaf) => outline[leaf].gap,
-            GapOwner::Opening(repeat) => outline[repeat].opening,
-            GapOwner::Between(repeat) => outline[repeat].between,
+            GapOwner::Field(field) => tree[field].gap,
+            GapOwner::Opening(repeat) => tree[repeat].opening,
+            GapOwner::Between(repeat) => tree[repeat].between,
         });
     }
 
@@ -251,42 +252,42 @@ impl<'f> Side<'f> for Writer<'f> {
     #[inline]
     fn integer(
         &mut self,
-        leaf: LeafId,
+        field: FieldId,
         range: Range<i128>,
         list: Option<&mut WrittenList>,
     ) -> Walked<i128> {
-        let given = self.begin_leaf(leaf).and_then(|value| value.int());
-        let facts = &self.format.facts.leaves[leaf.0];
+        let given = self.begin_field(field).and_then(|value| value.int());
+        let facts = &self.format.facts.fields[field.0];
         let mut keeper = list.and_then(|list| list.keeper.as_mut());
         let (span, planned) = match &mut keeper {
             Some(keeper) => (keeper.span, given.or(keeper.planned.next()).unwrap_or(0)),
             None => {
-                let span = self.span(leaf, range)?;
+                let span = self.span(field, range)?;
                 let planned = given.unwrap_or_else(|| match facts.role {
                     Role::Value => {
-                        let echoed = self.echoed(leaf).and_then(|value| value.int());
+                        let echoed = self.echoed(field).and_then(|value| value.int());
                         echoed
                             .filter(|&number| span.contains(number))
-                            .unwrap_or_else(|| self.plan_value(leaf, span))
+                            .unwrap_or_else(|| self.plan_value(field, span))
                     }
-                    Role::Scale | Role::Size => self.plan_size(leaf, span),
+                    Role::Scale | Role::Size => self.plan_size(field, span),
                 });
                 (span, planned)
             }
         };
-        let is_prime = self.format.outline[leaf].promise == Some(Promise::Prime);
-        let ruling = self.solver.ruling(leaf, self.draw.made());
+        let is_prime = self.format.tree[field].promise == Some(Promise::Prime);
+        let ruling = self.solver.ruling(field, self.draw.made());
         let [number] = self.draw.mended([span], [planned], |[value]| {
             let value = ruling.map_or(value, |ruling| span.nearest(ruling));
             let value = if is_prime { prime_near(value, span).unwrap_or(value) } else { value };
             [keeper.map_or(value, |keeper| keeper.mend_value(value))]
         });
         if is_prime && Promise::Prime.check(&[number], span).is_err() {
-            return Err(self.no_value(leaf, true));
+            return Err(self.no_value(field, true));
         }
-        self.latest[leaf.0].value = number;
+        self.latest[field.0].value = number;
         if facts.role == Role::Value {
-            self.echo.note(leaf, facts.family, 1, || Value::Int(number));
+            self.echo.note(field, facts.family, 1, || Value::Int(number));
         }
         self.tally(facts.size, number);
         self.write_integer(number);
@@ -296,21 +297,21 @@ impl<'f> Side<'f> for Writer<'f> {
     /// Most of a large input is such lists. This makes the choices that `has_next` and `integer` would.
     fn integers(
         &mut self,
-        leaf: LeafId,
+        field: FieldId,
         range: Range<i128>,
         list: &mut WrittenList,
     ) -> Walked<bool> {
-        let Format { outline, facts, .. } = self.format;
-        let is_plain = outline[leaf].promise.is_none() && facts.leaves[leaf.0].role == Role::Value;
+        let Format { tree, facts, .. } = self.format;
+        let is_plain = tree[field].promise.is_none() && facts.fields[field.0].role == Role::Value;
         if !(is_plain && self.may_go_back() && self.ending.is_none() && self.echo.is_off()) {
             return Ok(false);
         }
-        let (span, Repeat { place, between, .. }) = (self.span(leaf, range)?, &outline[list.id]);
-        self.begin_leaf(leaf);
+        let (span, Repeat { place, between, .. }) = (self.span(field, range)?, &tree[list.id]);
+        self.begin_field(field);
         while self.draw.has_next(&mut list.open) {
             self.require_room(0, place)?;
             self.innermost().index = list.open.len - 1;
-            let planned = self.plan_value(leaf, span);
+            let planned = self.plan_value(field, span);
             let number = self.draw.int(span, planned);
             if list.open.len > 1 {
                 self.text.gap(*between);
@@ -322,19 +323,20 @@ impl<'f> Side<'f> for Writer<'f> {
 
     fn pair(
         &mut self,
-        ends: [(LeafId, Range<i128>); 2],
+        ends: [(FieldId, Range<i128>); 2],
         promises: &[Promise],
         list: Option<&mut WrittenList>,
     ) -> Walked<[i128; 2]> {
         let mut keeper = list.and_then(|list| list.keeper.as_mut());
         let spans = [self.span(ends[0].0, ends[0].1)?, self.span(ends[1].0, ends[1].1)?];
         let planned = [0, 1].map(|at| {
-            let (leaf, span) = (ends[at].0, spans[at]);
-            self.begin_leaf(leaf).and_then(|value| value.int()).unwrap_or_else(|| match &mut keeper
-            {
-                // Most patterns would make every edge a loop.
-                Some(keeper) => keeper.planned.next().unwrap_or_else(|| self.draw.any(span)),
-                None => self.plan_value(leaf, span),
+            let (field, span) = (ends[at].0, spans[at]);
+            self.begin_field(field).and_then(|value| value.int()).unwrap_or_else(|| {
+                match &mut keeper {
+                    // Most patterns would make every edge a loop.
+                    Some(keeper) => keeper.planned.next().unwrap_or_else(|| self.draw.any(span)),
+                    None => self.plan_value(field, span),
+                }
             })
         });
         let mut mended = None;
@@ -346,7 +348,7 @@ impl<'f> Side<'f> for Writer<'f> {
             mended.unwrap_or(numbers)
         });
         let Some(numbers) = mended else {
-            let [first, second] = ends.map(|(leaf, _)| &self.format.outline[leaf]);
+            let [first, second] = ends.map(|(field, _)| &self.format.tree[field]);
             let bounds = first.bounds.ends().chain(second.bounds.ends());
             return Err(broken(
                 &first.place,
@@ -354,31 +356,31 @@ impl<'f> Side<'f> for Writer<'f> {
                 "no pair within the bounds keeps the promise",
             ));
         };
-        for ((leaf, _), number) in ends.into_iter().zip(numbers) {
-            self.gap(GapOwner::Leaf(leaf));
+        for ((field, _), number) in ends.into_iter().zip(numbers) {
+            self.gap(GapOwner::Field(field));
             self.write_integer(number);
         }
         Ok(numbers)
     }
 
-    fn float(&mut self, leaf: LeafId, range: Range<f64>) -> Walked<f64> {
-        let (given, usual) = (self.begin_leaf(leaf), self.format.places(leaf));
+    fn float(&mut self, field: FieldId, range: Range<f64>) -> Walked<f64> {
+        let (given, usual) = (self.begin_field(field), self.format.places(field));
         // Narrow bounds may need more decimals, unless their number is declared.
-        let most = if self.format.outline[leaf].decimals.is_some() { usual } else { MOST_PLACES };
+        let most = if self.format.tree[field].decimals.is_some() { usual } else { MOST_PLACES };
         let has_values = |&places: &u32| {
-            self.format.float_span(leaf, range, 10_f64.powi(places as i32)).is_some()
+            self.format.float_span(field, range, 10_f64.powi(places as i32)).is_some()
         };
         let places = (usual..=most).find(has_values).unwrap_or(usual);
         let (unit, has_bounds) = (10_i128.pow(places), range.low.and(range.high).is_some());
-        let span = self.format.float_span(leaf, range, unit as f64);
-        let span = span.ok_or_else(|| self.no_value(leaf, has_bounds))?;
+        let span = self.format.float_span(field, range, unit as f64);
+        let span = span.ok_or_else(|| self.no_value(field, has_bounds))?;
         let planned = match (given.and_then(|value| value.float()), self.reach) {
             (Some(number), _) => (number * unit as f64).round() as i128,
             // Small floats are whole numbers, among which ties and right angles are frequent.
             (None, Some(_)) if span.high - span.low > 2 * unit => {
-                unit * self.plan_value(leaf, Span { low: span.low / unit, high: span.high / unit })
+                unit * self.plan_value(field, Span { low: span.low / unit, high: span.high / unit })
             }
-            (None, _) => self.plan_value(leaf, span),
+            (None, _) => self.plan_value(field, span),
         };
         let number = self.draw.int(span, planned);
         let (sign, digits, unit) =
@@ -391,17 +393,17 @@ impl<'f> Side<'f> for Writer<'f> {
         Ok(number as f64 / unit as f64)
     }
 
-    fn letters(&mut self, leaf: LeafId, lengths: Range<i128>) -> Walked<&[char]> {
-        let given = self.begin_leaf(leaf).filter(|value| *value != Value::Int(0));
-        let (kind, facts) = (&self.format.outline[leaf].kind, &self.format.facts.leaves[leaf.0]);
+    fn letters(&mut self, field: FieldId, lengths: Range<i128>) -> Walked<&[char]> {
+        let given = self.begin_field(field).filter(|value| *value != Value::Int(0));
+        let (kind, facts) = (&self.format.tree[field].kind, &self.format.facts.fields[field.0]);
         let is_word = matches!(kind, Kind::Word(_)) && facts.options.is_empty();
         let is_terminator = given.is_some() && self.ending.is_some();
         let given = given
-            .or_else(|| self.echoed(leaf).filter(|_| is_word))
+            .or_else(|| self.echoed(field).filter(|_| is_word))
             .and_then(|value| value.letters());
         self.letters.clear();
         // Terminators are the lowest choices, so that shrinking ends the list early.
-        let terminators = &self.format.outline[leaf].terminators;
+        let terminators = &self.format.tree[field].terminators;
         let planned = terminators.iter().take_while(|&word| Some(word) != given.as_ref()).count();
         let chosen = match terminators.len() as u64 {
             0 => 0,
@@ -411,10 +413,10 @@ impl<'f> Side<'f> for Writer<'f> {
             self.letters.extend(terminator);
         } else if let Some(options) = Span::new(0, facts.options.len() as i128 - 1) {
             let planned = facts.options.iter().position(|option| Some(option) == given.as_ref());
-            let planned = planned.map_or_else(|| self.plan_value(leaf, options), |at| at as i128);
+            let planned = planned.map_or_else(|| self.plan_value(field, options), |at| at as i128);
             self.letters.extend(&facts.options[self.draw.int(options, planned) as usize]);
         } else {
-            self.draw_letters(leaf, self.span(leaf, lengths)?, given)?;
+            self.draw_letters(field, self.span(field, lengths)?, given)?;
         }
         // A line's blanks at either end would be lost in reading it.
         let solid = facts.alphabet.iter().copied().find(|letter| !letter.is_whitespace());
@@ -425,7 +427,7 @@ impl<'f> Side<'f> for Writer<'f> {
         }
         self.tally(facts.size, self.letters.len() as i128);
         if is_word && !is_terminator {
-            self.echo.note(leaf, facts.family, self.letters.len(), || {
+            self.echo.note(field, facts.family, self.letters.len(), || {
                 Value::word(self.letters.iter().copied())
             });
         }

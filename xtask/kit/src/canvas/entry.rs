@@ -1,7 +1,7 @@
 //! The entry point of a drawing.
 
 use super::Canvas;
-use gridwalk_engine::protocol::{DECLINED, WRONG_LINE_VARIABLE};
+use gridwalk_choices::protocol::{DECLINED, WRONG_LINE_VARIABLE};
 use shared_io::Io;
 use std::fmt::{self, Display};
 use std::process;

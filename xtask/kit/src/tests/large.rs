@@ -2,14 +2,14 @@
 
 use super::input_for;
 use crate::{Gen, Generator};
-use gridwalk_engine::{Recipe, Shape};
+use gridwalk_choices::{Parameters, Shape};
 use std::cell::RefCell;
 use std::collections::HashSet;
 
 /// What `draw` returned in the run that was kept.
-fn drawn<T>(recipe: &str, draw: impl Fn(&mut Gen) -> T) -> T {
+fn drawn<T>(parameters: &str, draw: impl Fn(&mut Gen) -> T) -> T {
     let last = RefCell::new(None);
-    input_for(|g| *last.borrow_mut() = Some(draw(g)), recipe);
+    input_for(|g| *last.borrow_mut() = Some(draw(g)), parameters);
     last.into_inner().unwrap()
 }
 
@@ -141,19 +141,19 @@ fn an_input_too_large_to_write_gives_way_to_a_smaller_one() {
 }
 
 #[test]
-fn a_largest_input_replays_from_its_record() {
+fn a_largest_input_replays_from_its_sequence() {
     let generator = Generator::new(|g| {
         let tests =
             g.list(1..=20, |g| (g.list(1..=200, |g| g.int(-9..=9)), g.graph(1..=9, 0..=20)));
         g.lines(tests);
     });
     for shape in Shape::ALL.iter().filter(|shape| shape.suits_the_kit()) {
-        let largest = Recipe::Largest { shape, attempt: 0 };
+        let largest = Parameters::Largest { shape, attempt: 0 };
         let [mut plain, mut recorded, mut replayed] = [(); 3].map(|()| Vec::new());
         generator.write(&largest, false, &mut plain);
-        let record = generator.write(&largest, true, &mut recorded);
-        let replay = Recipe::Replay { size: u64::MAX, choices: record.choices.clone() };
-        assert_eq!(generator.write(&replay, true, &mut replayed), record);
+        let sequence = generator.write(&largest, true, &mut recorded);
+        let replay = Parameters::Replay { size: u64::MAX, choices: sequence.choices.clone() };
+        assert_eq!(generator.write(&replay, true, &mut replayed), sequence);
         assert!(plain == recorded && plain == replayed, "{shape:?}");
     }
 }

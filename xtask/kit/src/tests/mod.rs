@@ -1,13 +1,12 @@
 mod large;
-mod shrinking;
 
 use crate::{for_seeds, Gen, Generator};
-use gridwalk_engine::Recipe;
+use gridwalk_choices::Parameters;
 use std::collections::HashSet;
 
-fn input_for(generate: impl Fn(&mut Gen), recipe: &str) -> (String, Vec<u64>) {
-    let (mut text, recipe) = (Vec::new(), Recipe::parse(recipe).unwrap());
-    let choices = Generator::new(generate).write(&recipe, true, &mut text).choices;
+fn input_for(generate: impl Fn(&mut Gen), parameters: &str) -> (String, Vec<u64>) {
+    let (mut text, parameters) = (Vec::new(), Parameters::parse(parameters).unwrap());
+    let choices = Generator::new(generate).write(&parameters, true, &mut text).choices;
     (String::from_utf8(text).unwrap(), choices)
 }
 
@@ -36,18 +35,19 @@ fn everything(g: &mut Gen) {
 }
 
 #[test]
-fn a_record_replays_to_the_same_input() {
+fn a_sequence_replays_to_the_same_input() {
     for seed in 0..300 {
         let recorded = input_for(everything, &format!("random {seed} 6"));
-        let (mut unrecorded, recipe) = (Vec::new(), Recipe::parse(&format!("random {seed} 6")));
-        Generator::new(everything).write(&recipe.unwrap(), false, &mut unrecorded);
+        let (mut unrecorded, parameters) =
+            (Vec::new(), Parameters::parse(&format!("random {seed} 6")));
+        Generator::new(everything).write(&parameters.unwrap(), false, &mut unrecorded);
         assert_eq!(recorded.0.as_bytes(), unrecorded);
         assert_eq!(replay(everything, &recorded.1), recorded);
     }
 }
 
 #[test]
-fn any_record_gives_a_valid_input_and_a_record_of_that_input() {
+fn any_sequence_gives_a_valid_input_and_a_sequence_of_that_input() {
     for_seeds(0..500, |g| {
         let junk = g.list(0..=60, |g| g.int(0..=u64::MAX) >> g.choose(&[63, 61, 0]));
         let first = replay(everything, &junk);
@@ -56,7 +56,7 @@ fn any_record_gives_a_valid_input_and_a_record_of_that_input() {
 }
 
 #[test]
-fn an_empty_record_gives_the_simplest_input() {
+fn an_empty_sequence_gives_the_simplest_input() {
     assert_eq!(replay(everything, &[]).0, "0 -2 3 | 0 1 | 1 | 1 2 a yes x y z\n");
 }
 
@@ -106,7 +106,7 @@ fn a_generator_that_draws_until_valid_is_let_out() {
 }
 
 #[test]
-fn tests_grids_graphs_and_floats_keep_their_promises_under_any_record() {
+fn tests_grids_graphs_and_floats_keep_their_promises_under_any_sequence() {
     let structures = |g: &mut Gen| {
         let sizes = g.tests(3..=9, 2..=7, 11, |_, n| n);
         assert!(sizes.len() >= 3 && sizes.iter().sum::<usize>() <= 11);

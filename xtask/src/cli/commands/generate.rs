@@ -91,7 +91,7 @@ fn show_format(pipeline: &Pipeline, options: &Options) -> Result<()> {
             console::say(so_far.to_string().trim_end());
             bail!("{why}");
         }
-        (Some(why), _) if needs_format || matches!(why, NoFormat::Slip(_)) => bail!("{why}"),
+        (Some(why), _) if needs_format || matches!(why, NoFormat::SyntaxError(_)) => bail!("{why}"),
         (_, Some(source)) if needs_format => {
             console::say(source.format.to_string().trim_end());
             for note in source.broken_samples.iter().chain(&source.format.assumptions()) {

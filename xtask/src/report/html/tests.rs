@@ -1,7 +1,7 @@
 use super::render;
 use crate::judge::{Excerpt, Failure, Outcome, Speaker, Transcript, Verdict, Window};
 use crate::report::*;
-use gridwalk_exec::{Limits, Place, Usage};
+use gridwalk_exec::{Limits, TextPosition, Usage};
 use std::time::Duration;
 
 fn problem(name: &str, results: Vec<CaseResult>) -> ProblemReport {
@@ -28,7 +28,7 @@ fn failed(name: &str, verdict: Verdict) -> CaseResult {
 }
 
 fn window(text: &str, line: u64, column: u64) -> Excerpt {
-    Excerpt::Window(Window::around(Place { line, column }, &mut text.as_bytes()).unwrap())
+    Excerpt::Window(Window::around(TextPosition { line, column }, &mut text.as_bytes()).unwrap())
 }
 
 fn timed(name: &str, milliseconds: u64) -> ProgramTiming {

@@ -1,9 +1,9 @@
 //! Finding out what kind of generator a problem has.
 
-use super::{Desk, Response};
+use super::{HelperWorker, Response};
 use crate::judge::Failure;
 use anyhow::Result;
-use gridwalk_engine::{Recipe, Round};
+use gridwalk_choices::{Parameters, Round};
 
 /// A plain generator that prints nothing for this many seeds is taken to be broken.
 const MOST_EMPTY_INPUTS: u64 = 8;
@@ -17,14 +17,17 @@ pub enum Generator {
 
 impl Generator {
     /// Runs the generator, to learn its protocol. `None` if there is none, or it is still as the template left it.
-    pub fn meet(desk: &mut Desk) -> Result<Result<Option<Self>, Failure>> {
-        let generator = match desk.greet_generator()? {
-            Response::Done(None) => return Ok(require_output(desk)?.map(|()| Some(Self::Plain))),
+    pub fn meet(helper_worker: &mut HelperWorker) -> Result<Result<Option<Self>, Failure>> {
+        let generator = match helper_worker.greet_generator()? {
+            Response::Done(None) => {
+                return Ok(require_output(helper_worker)?.map(|()| Some(Self::Plain)));
+            }
             Response::Done(Some(names)) => Self::Kit(names),
             Response::Failed(failure) | Response::TimedOut(failure) => return Ok(Err(failure)),
             Response::Unwritten | Response::Declined => return Ok(Ok(None)),
         };
-        let smallest = desk.ask_generator(&Recipe::Random(Round { seed: 1, size: 1 }), false)?;
+        let smallest =
+            helper_worker.ask_generator(&Parameters::Random(Round { seed: 1, size: 1 }), false)?;
         Ok(Ok((!matches!(smallest, Response::Unwritten)).then_some(generator)))
     }
 
@@ -34,16 +37,21 @@ impl Generator {
 }
 
 /// An empty input can be a valid one, so further seeds are tried.
-fn require_output(desk: &mut Desk) -> Result<Result<(), Failure>> {
+fn require_output(helper_worker: &mut HelperWorker) -> Result<Result<(), Failure>> {
     for seed in 2..=MOST_EMPTY_INPUTS {
-        if !desk.input.is_empty()? {
+        if !helper_worker.input.is_empty()? {
             return Ok(Ok(()));
         }
-        let response = desk.ask_generator(&Recipe::Random(Round { seed, size: 1 }), false)?;
+        let response =
+            helper_worker.ask_generator(&Parameters::Random(Round { seed, size: 1 }), false)?;
         if let Err(failure) = response.into_input() {
             return Ok(Err(failure));
         }
     }
     let what = "printed nothing; it must print the input to stdout, and not write a file";
-    Ok(if desk.input.is_empty()? { Err(Failure::of_helper("generator", what)) } else { Ok(()) })
+    Ok(if helper_worker.input.is_empty()? {
+        Err(Failure::of_helper("generator", what))
+    } else {
+        Ok(())
+    })
 }

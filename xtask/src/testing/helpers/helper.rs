@@ -1,13 +1,13 @@
 //! Talking to a generator or a brute force. One made with the kit stays alive between requests,
-//! and any other program is run afresh for each. `gridwalk_engine::protocol` describes the conversation.
+//! and any other program is run afresh for each. `gridwalk_choices::protocol` describes the conversation.
 
 use super::Response;
 use crate::judge::{Excerpt, Failure, SolutionFiles, Starter, Verdict, crash_report, failed_run};
 use crate::settings::Role;
 use crate::support::pool::Pool;
 use anyhow::Result;
-use gridwalk_engine::Record;
-use gridwalk_engine::protocol::{
+use gridwalk_choices::ChoiceSequence;
+use gridwalk_choices::protocol::{
     DECLINED, GREET_VARIABLE, Greeting, Reply, Request, SERVE_FLAG, UNWRITTEN,
 };
 use gridwalk_exec::{ActivityMeter, Exit, Limits, Program, Run, Running, Scratch, ScratchFile};
@@ -92,14 +92,14 @@ impl Helper {
         request: &Request,
         arguments: &[String],
         files: Files,
-    ) -> Result<Response<Record>> {
+    ) -> Result<Response<ChoiceSequence>> {
         self.pool.clone().beside_others(|| {
             if self.named_cases().is_some() {
                 return self.ask_server(request, files);
             }
             self.run_once(arguments, files)?.and_then(|()| match self.named_cases() {
                 Some(_) => self.ask_server(request, files),
-                None => Ok(Response::Done(Record::default())),
+                None => Ok(Response::Done(ChoiceSequence::default())),
             })
         })
     }
@@ -171,7 +171,7 @@ impl Helper {
         Ok(Server { running, requests, replies })
     }
 
-    fn ask_server(&mut self, request: &Request, files: Files) -> Result<Response<Record>> {
+    fn ask_server(&mut self, request: &Request, files: Files) -> Result<Response<ChoiceSequence>> {
         let mut server = self.server.take().map_or_else(|| self.start_server(files), Ok)?;
         if !self.stderr.is_empty()? {
             self.stderr.emptied()?;
@@ -203,7 +203,7 @@ impl Helper {
         self.server = Some(server);
         self.last_cpu = meter.cpu;
         Ok(match Reply::parse(&line) {
-            Some(Reply::Done(record)) => Response::Done(record),
+            Some(Reply::Done(sequence)) => Response::Done(sequence),
             Some(Reply::Declined) => Response::Declined,
             None => self.failed("printed to stdout by itself; write through its `Gen` or `Io`"),
         })

@@ -5,7 +5,7 @@ mod helper;
 mod worker;
 
 pub use generator::Generator;
-pub use worker::Desk;
+pub use worker::HelperWorker;
 
 use crate::judge::{Failure, Rules, Validator};
 use crate::settings::Role;

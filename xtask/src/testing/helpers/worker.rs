@@ -7,8 +7,8 @@ use crate::settings::Role;
 use crate::support::pool::Pool;
 use crate::support::text::one_line;
 use anyhow::Result;
-use gridwalk_engine::protocol::Request;
-use gridwalk_engine::{Recipe, Record};
+use gridwalk_choices::protocol::Request;
+use gridwalk_choices::{ChoiceSequence, Parameters};
 use gridwalk_exec::{Limits, Program, Scratch, ScratchFile};
 use itertools::Itertools;
 use std::time::Duration;
@@ -16,7 +16,7 @@ use std::time::Duration;
 /// A helper, or why it could not be built.
 type Slot = Option<Result<Helper, Failure>>;
 
-pub struct Desk {
+pub struct HelperWorker {
     generator: Slot,
     brute: Slot,
     pub input: ScratchFile,
@@ -36,7 +36,7 @@ fn call<T>(
     }
 }
 
-impl Desk {
+impl HelperWorker {
     pub fn new(jury: &JuryPrograms, pool: &Pool) -> Result<Self> {
         let slot = |role, program: &Option<Result<Program, Failure>>, limits| {
             anyhow::Ok(match program {
@@ -76,21 +76,22 @@ impl Desk {
         })
     }
 
-    /// A plain generator gets only the recipe's seed.
+    /// A plain generator gets only the seed.
     pub fn ask_generator(
         &mut self,
-        recipe: &Recipe,
+        parameters: &Parameters,
         is_recorded: bool,
-    ) -> Result<Response<Record>> {
-        let request = if is_recorded { Request::Record } else { Request::Write }(recipe.clone());
+    ) -> Result<Response<ChoiceSequence>> {
+        let request =
+            if is_recorded { Request::Record } else { Request::Write }(parameters.clone());
         // It may well read its seed into a C `int`.
-        let seed = recipe.round().map_or(0, |round| round.seed % (1 << 31));
+        let seed = parameters.round().map_or(0, |round| round.seed % (1 << 31));
         let files = Files { read: None, written: &self.input };
         call(&mut self.generator, |generator| {
             let mut response = generator.ask(&request, &[seed.to_string()], files)?;
             if let Response::Failed(failure) | Response::TimedOut(failure) = &mut response {
                 let asked = match generator.named_cases() {
-                    Some(_) => recipe.to_string().split(' ').take(3).join(" "),
+                    Some(_) => parameters.to_string().split(' ').take(3).join(" "),
                     None => format!("seed {seed}"),
                 };
                 failure.message += &format!("\n(it was asked for: {asked})");

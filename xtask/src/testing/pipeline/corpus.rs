@@ -6,7 +6,7 @@ use crate::report::Origin;
 use crate::support::files;
 use crate::testing::prepare::Prepared;
 use crate::workspace::{self, ProgramSource};
-use gridwalk_engine::Record;
+use gridwalk_choices::ChoiceSequence;
 use gridwalk_format::Format;
 use itertools::Itertools;
 use std::path::Path;
@@ -23,7 +23,7 @@ pub struct Corpus {
     /// The stored cases, or else the one file that is to be judged.
     pub inputs: Vec<Input>,
     /// The choices by which the format would make those, for mutation to change.
-    pub choices: Vec<Record>,
+    pub choices: Vec<ChoiceSequence>,
     /// The numbers in the solution's source.
     pub constants: Vec<u64>,
 }
@@ -35,7 +35,7 @@ impl Corpus {
             let text = std::str::from_utf8(&input.text)
                 .ok()
                 .filter(|text| text.len() <= LONGEST_MUTATED)?;
-            Some(format?.record_of(text).ok()?.ok()?.record)
+            Some(format?.choices_of(text).ok()?.ok()?.sequence)
         };
         let sources = match &prepared.made_from {
             Some(ProgramSource::Target(target)) => vec![target.path.clone()],

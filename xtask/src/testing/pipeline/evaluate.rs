@@ -181,11 +181,11 @@ fn question_the_input(
 
 /// A short input of the same shape as a large one, provided that the large one's sizes are declared.
 fn short_twin(plan: &Plan, test: &TestInput) -> Option<Input> {
-    let (format, Source::Format(recipe)) = (plan.sources.format()?, &test.spec.source) else {
+    let (format, Source::Format(parameters)) = (plan.sources.format()?, &test.spec.source) else {
         return None;
     };
     if !test.spec.stage.is_large() || !format.has_bounded_sizes() {
         return None;
     }
-    format.generate_within(recipe, SHORT).ok().map(Input::from)
+    format.generate_within(parameters, SHORT).ok().map(Input::from)
 }

@@ -14,7 +14,7 @@ use crate::report::{
 use crate::support::text::{count, short_path};
 use crate::testing::failures;
 use anyhow::Result;
-use gridwalk_engine::{Mix, Recipe};
+use gridwalk_choices::{Mix, Parameters};
 use std::path::PathBuf;
 
 /// How much of a long input or output `check` shows. Its description says more than a page of numbers.
@@ -56,9 +56,9 @@ pub fn report(
 fn summary(tally: &Tally) -> Search {
     let (rounds, runs) = tally.rounds_and_runs();
     let failure = tally.failure.as_ref();
-    let recipe = failure.and_then(|hit| hit.test.as_ref()?.spec.recipe());
+    let parameters = failure.and_then(|hit| hit.test.as_ref()?.spec.parameters());
     let was_chosen_by_time =
-        matches!(recipe, Some(Recipe::Mixed(mix)) if mix.variation > 0 || !mix.is_reduced);
+        matches!(parameters, Some(Parameters::Mixed(mix)) if mix.variation > 0 || !mix.is_reduced);
     // With only its own stage played, other inputs would count as repeats.
     let needs_other_stages =
         tally.has_stage_sat_out && failure.is_some_and(|hit| hit.follows_repeat);
@@ -142,8 +142,10 @@ fn shrunk_result(
     let (stage, mut outcome) = (hit.round.spec.stage, hit.finding.outcome.clone());
     if let (Some(failure), Some(first), Some(last)) = (&mut outcome.failure, &first, &hit.test) {
         if stage.is_large() {
-            let is_reduced =
-                matches!(first.spec.recipe(), Some(Recipe::Mixed(Mix { is_reduced: true, .. })));
+            let is_reduced = matches!(
+                first.spec.parameters(),
+                Some(Parameters::Mixed(Mix { is_reduced: true, .. }))
+            );
             let input = if is_reduced { "a large input" } else { "one of the largest inputs" };
             let how = if last.input.text == first.input.text { "on" } else { "shrunk from" };
             failure.message += &format!("\n{how} {input}: {}", describe(first));

@@ -7,14 +7,14 @@ use crate::testing::prepare::{Prepared, Setup};
 use crate::workspace::cargo::dependencies::{Packages, libraries_of};
 use crate::workspace::{CargoTarget, Problem, ProgramSource};
 use anyhow::Result;
-use gridwalk_format::{Breach, DoubtfulAlphabet, Format, MOST_SIZES, Misfit, Outline};
-use gridwalk_reads::Solution;
+use gridwalk_analysis::Solution;
+use gridwalk_format::{DoubtfulAlphabet, Format, MOST_SIZES, Mismatch, SyntaxTree, Violation};
 use itertools::Itertools;
 use std::fmt;
 use std::path::Path;
 
 /// How many bytes of stored cases a format is held against, the smallest cases first.
-const MOST_STUDIED: u64 = 64 << 20;
+const MOST_SAMPLE_BYTES: u64 = 64 << 20;
 /// Further cases that break the format are only named.
 const MOST_EXPLAINED: usize = 5;
 
@@ -29,18 +29,18 @@ pub struct FormatSource {
 /// Why a problem has no format.
 pub enum NoFormat {
     /// The format file has a mistake, which its author must mend.
-    Slip(String),
+    SyntaxError(String),
     /// Stored cases break it, so it or they are wrong. Each string is a line of the message.
-    Misfit(Vec<String>),
-    /// It has no format file, and its solution gives none. The outline is what was understood.
-    Unread(String, Box<Outline>),
+    Mismatch(Vec<String>),
+    /// It has no format file, and its solution gives none. The syntax tree is what was understood.
+    Unread(String, Box<SyntaxTree>),
 }
 
 impl fmt::Display for NoFormat {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
-            Self::Slip(why) | Self::Unread(why, _) => f.write_str(&one_line(why)),
-            Self::Misfit(lines) => f.write_str(&lines.join("\n")),
+            Self::SyntaxError(why) | Self::Unread(why, _) => f.write_str(&one_line(why)),
+            Self::Mismatch(lines) => f.write_str(&lines.join("\n")),
         }
     }
 }
@@ -64,12 +64,15 @@ impl FormatSource {
             Some(ProgramSource::Target(target)) => Some(target),
             _ => None,
         };
-        let (outline, read_from) = match problem.format_file() {
+        let (tree, read_from) = match problem.format_file() {
             Some(path) => {
                 let text = files::read_text(&path)
-                    .map_err(|error| NoFormat::Slip(format!("{error:#}")))?;
-                let outline = gridwalk_reads::from_format_file(&short_path(&path), &text);
-                (outline.map_err(|slip| NoFormat::Slip(slip.to_string()))?, None)
+                    .map_err(|error| NoFormat::SyntaxError(format!("{error:#}")))?;
+                let tree = gridwalk_analysis::from_format_file(&short_path(&path), &text);
+                (
+                    tree.map_err(|syntax_error| NoFormat::SyntaxError(syntax_error.to_string()))?,
+                    None,
+                )
             }
             None => {
                 let of = |target: &CargoTarget| {
@@ -83,41 +86,46 @@ impl FormatSource {
         let stored_count = samples.len();
         samples.extend(also.map(|(name, text)| (name.into(), text.into())));
         let texts = samples.iter().map(|(_, text)| text.as_str()).collect_vec();
-        let (mut studied, mut broken_samples) = (outline.clone().study(&texts), Vec::new());
+        let (mut inferred, mut broken_samples) = (tree.clone().infer(&texts), Vec::new());
         // A format file may be narrower than the statement on purpose. A file that is to be shrunk must keep to it.
-        if let Err(Misfit::Samples(breaches)) = &studied
+        if let Err(Mismatch::Samples(violations)) = &inferred
             && read_from.is_none()
-            && breaches.iter().all(|(index, _)| *index < stored_count)
-            && let Ok(format) = outline.study_loosely(&texts)
+            && violations.iter().all(|(index, _)| *index < stored_count)
+            && let Ok(format) = tree.infer_loosely(&texts)
         {
-            broken_samples = explain(breaches, &samples);
-            studied = Ok(format);
+            broken_samples = explain(violations, &samples);
+            inferred = Ok(format);
         }
-        match studied {
+        match inferred {
             Ok(format) => {
                 let cancel = setup.pool.cancel.clone();
                 let format = format.cancelled_by(move || cancel.is_cancelled());
                 Ok(Self { format, read_from, broken_samples })
             }
-            Err(Misfit::Samples(breaches)) => Err(NoFormat::Misfit(explain(&breaches, &samples))),
-            Err(Misfit::Alphabet(DoubtfulAlphabet { place, message })) => {
-                Err(NoFormat::Slip(format!("{place}: {message}")))
+            Err(Mismatch::Samples(violations)) => {
+                Err(NoFormat::Mismatch(explain(&violations, &samples)))
             }
-            Err(Misfit::TooLarge(gridwalk_format::Rejection { place, message, .. })) => Err(
-                NoFormat::Slip(format!("{place}: even the smallest input is too large: {message}")),
-            ),
-            Err(Misfit::TooManySizes) => {
-                Err(NoFormat::Slip(format!("a format may have {MOST_SIZES} sizes")))
+            Err(Mismatch::Alphabet(DoubtfulAlphabet { place, message })) => {
+                Err(NoFormat::SyntaxError(format!("{place}: {message}")))
+            }
+            Err(Mismatch::TooLarge(gridwalk_format::NoInput { place, message, .. })) => {
+                Err(NoFormat::SyntaxError(format!(
+                    "{place}: even the smallest input is too large: {message}"
+                )))
+            }
+            Err(Mismatch::TooManySizes) => {
+                Err(NoFormat::SyntaxError(format!("a format may have {MOST_SIZES} sizes")))
             }
         }
     }
 }
 
-/// Each breach has the index of its sample.
-fn explain(breaches: &[(usize, Breach)], samples: &[(String, String)]) -> Vec<String> {
-    let (explained, others) = breaches.split_at(breaches.len().min(MOST_EXPLAINED));
+/// Each violation has the index of its sample.
+fn explain(violations: &[(usize, Violation)], samples: &[(String, String)]) -> Vec<String> {
+    let (explained, others) = violations.split_at(violations.len().min(MOST_EXPLAINED));
     let name = |index: &usize| &samples[*index].0;
-    let explain = |(index, breach): &(_, _)| format!("{} breaks the format: {breach}", name(index));
+    let explain =
+        |(index, violation): &(_, _)| format!("{} breaks the format: {violation}", name(index));
     let mut lines = explained.iter().map(explain).collect_vec();
     if !others.is_empty() {
         let names = others.iter().map(|(index, _)| name(index)).join(", ");
@@ -145,7 +153,7 @@ fn read_solution(
     setup: &Setup,
     problem: &Problem,
     target: &CargoTarget,
-) -> Result<Outline, NoFormat> {
+) -> Result<SyntaxTree, NoFormat> {
     if problem.helper(crate::settings::Role::Interactor).is_some() {
         return Err(unread(
             "an interactive solution's reads are not the input; describe that in format.txt",
@@ -155,8 +163,8 @@ fn read_solution(
     let libraries = problem.package.as_ref().map(|package| libraries_of(package, &packages));
     let libraries = libraries.unwrap_or_default();
     let solution = Solution { root: &target.path, libraries: &libraries, name_of: short_path };
-    gridwalk_reads::from_solution(&solution).map_err(|unread| {
-        NoFormat::Unread(format!("{}; write format.txt", unread.slip), unread.so_far.into())
+    gridwalk_analysis::from_solution(&solution).map_err(|unread| {
+        NoFormat::Unread(format!("{}; write format.txt", unread.syntax_error), unread.so_far.into())
     })
 }
 
@@ -171,7 +179,7 @@ fn samples(stored: &CaseSet) -> Vec<(String, String)> {
     let mut total = 0;
     let affordable = paths.take_while(|path| {
         total += len(path);
-        total <= MOST_STUDIED
+        total <= MOST_SAMPLE_BYTES
     });
     affordable.filter_map(|path| Some((stored.show(path), files::read_text(path).ok()?))).collect()
 }

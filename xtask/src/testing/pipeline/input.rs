@@ -1,7 +1,7 @@
 //! A test input, and the ways in which one can be invalid.
 
 use crate::report::Origin;
-use gridwalk_engine::Record;
+use gridwalk_choices::ChoiceSequence;
 use gridwalk_format::Generated;
 use std::fmt;
 
@@ -14,7 +14,7 @@ pub struct Input {
     /// The right output, if that is known already, as it is for a stored case.
     pub answer: Option<Vec<u8>>,
     /// The choices that made it. Empty unless they were asked for.
-    pub choices: Record,
+    pub choices: ChoiceSequence,
     /// As in "n = 200000". Only a format knows them.
     pub sizes: String,
     pub assumptions: Assumptions,
@@ -38,7 +38,7 @@ impl Input {
             text,
             origin,
             answer: None,
-            choices: Record::default(),
+            choices: ChoiceSequence::default(),
             sizes: String::new(),
             assumptions: Assumptions::default(),
         }
@@ -52,9 +52,10 @@ impl Input {
 
 impl From<Generated> for Input {
     fn from(made: Generated) -> Self {
-        let Generated { text, record, sizes, has_guesses, has_many_rounds, has_many_tests } = made;
+        let Generated { text, sequence, sizes, has_guesses, has_many_rounds, has_many_tests } =
+            made;
         let assumptions = Assumptions { has_guesses, has_many_rounds, has_many_tests };
-        Self { choices: record, sizes, assumptions, ..Self::new(text, Origin::Derived) }
+        Self { choices: sequence, sizes, assumptions, ..Self::new(text, Origin::Derived) }
     }
 }
 

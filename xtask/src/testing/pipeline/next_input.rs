@@ -8,7 +8,7 @@ use super::spec::{InputSpec, Source};
 use crate::judge::Failure;
 use crate::report::Origin;
 use anyhow::Result;
-use gridwalk_engine::{Random, Recipe, mutate};
+use gridwalk_choices::{Parameters, Random, mutate};
 
 /// After this many repeats in a row, a stage is taken to have no more inputs. A generator's cost a process each.
 const MOST_REPEATS: u64 = 2000;
@@ -150,26 +150,26 @@ pub fn make(
     is_recorded: bool,
 ) -> Result<Made> {
     let sources = &plan.sources;
-    let by_format = |recipe: &Recipe| {
+    let by_format = |parameters: &Parameters| {
         let Some(format) = sources.format() else {
             return Made::Broken(Failure::judge_error("there is no format"));
         };
-        match format.generate(recipe, is_recorded) {
+        match format.generate(parameters, is_recorded) {
             Ok(generated) => Made::Input(generated.into()),
-            Err(gridwalk_format::Rejection { place, message, is_final }) => {
+            Err(gridwalk_format::NoInput { place, message, is_final }) => {
                 let rejection = Rejection { by: Rejector::Format(place.to_string()), why: message };
                 Made::Rejected { rejection, is_final }
             }
         }
     };
     Ok(match source {
-        Source::Generator(recipe) => {
-            programs.generate(recipe, is_recorded)?.map_or_else(Made::Broken, Made::Input)
+        Source::Generator(parameters) => {
+            programs.generate(parameters, is_recorded)?.map_or_else(Made::Broken, Made::Input)
         }
-        Source::Format(recipe) => by_format(recipe),
+        Source::Format(parameters) => by_format(parameters),
         Source::Mutation { of, seed } => {
             let choices = mutate(&sources.corpus.choices[*of], &mut Random::new(*seed));
-            by_format(&Recipe::Replay { size: u64::MAX, choices })
+            by_format(&Parameters::Replay { size: u64::MAX, choices })
         }
         Source::Corpus(index) => Made::Input(sources.corpus.inputs[*index].clone()),
         Source::Enumeration(index) => {
@@ -193,9 +193,9 @@ pub fn validate(
     if input.origin == Origin::Generated
         && validators.holds_generator_to_format
         && let Some(format) = plan.sources.format()
-        && let Err(breach) = format.validate(&String::from_utf8_lossy(&input.text))
+        && let Err(violation) = format.validate(&String::from_utf8_lossy(&input.text))
     {
-        let what = format!("wrote an input that breaks the format: {breach}");
+        let what = format!("wrote an input that breaks the format: {violation}");
         return Ok(Validity::Broken(Failure::of_helper("generator", what)));
     }
     // The solution's reads may be its very mistake, so they never reject an input from elsewhere.

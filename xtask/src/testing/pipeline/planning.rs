@@ -12,7 +12,7 @@ use crate::build::{Built, Order, Profile};
 use crate::judge::Failure;
 use crate::packages::CaseSet;
 use crate::settings::{INPUT_FORMAT, Role, Settings};
-use crate::testing::helpers::{self, Desk, Generator, JuryPrograms, Response};
+use crate::testing::helpers::{self, Generator, HelperWorker, JuryPrograms, Response};
 use crate::testing::prepare::{Prepared, Setup};
 use crate::workspace::ProgramSource;
 use anyhow::Result;
@@ -78,15 +78,17 @@ impl<'a> Pipeline<'a> {
         if let Some(failure) = jury.unbuilt() {
             return Ok(Err(failure));
         }
-        let (problem, mut desk) = (&prepared.problem, Desk::new(jury, &setup.pool)?);
+        let (problem, mut helper_worker) =
+            (&prepared.problem, HelperWorker::new(jury, &setup.pool)?);
         // A format file on the command line takes the generator's place.
         let wants_generator = !problem.overrides.has(&INPUT_FORMAT)
             && !matches!(request.purpose, Purpose::Shrink { .. });
-        let generator = match wants_generator.then(|| Generator::meet(&mut desk)).transpose()? {
-            Some(Err(failure)) => return Ok(Err(failure)),
-            Some(Ok(generator)) => generator,
-            None => None,
-        };
+        let generator =
+            match wants_generator.then(|| Generator::meet(&mut helper_worker)).transpose()? {
+                Some(Err(failure)) => return Ok(Err(failure)),
+                Some(Ok(generator)) => generator,
+                None => None,
+            };
 
         let mut gaps = Gaps::default();
         if generator.is_none() {
@@ -106,7 +108,7 @@ impl<'a> Pipeline<'a> {
                 asks_solution: builds.own_rules.is_some(),
                 holds_generator_to_format: is_format_trusted,
             },
-            oracle: choose_oracle(prepared, jury, &mut desk, &mut gaps)?,
+            oracle: choose_oracle(prepared, jury, &mut helper_worker, &mut gaps)?,
             self_checks: SelfChecks::default(),
             checked_build: match (&builds.checked, prepared.profile) {
                 (None, _) => CheckedBuild::Never,
@@ -190,7 +192,7 @@ fn build_for_own_rules(
 fn choose_oracle(
     prepared: &Prepared,
     jury: &JuryPrograms,
-    desk: &mut Desk,
+    helper_worker: &mut HelperWorker,
     gaps: &mut Gaps,
 ) -> Result<Oracle> {
     let rules = &jury.rules;
@@ -204,8 +206,8 @@ fn choose_oracle(
     let mut is_written = jury.brute.is_some();
     if is_written && matches!(prepared.problem.helper(Role::Brute), Some(ProgramSource::Target(_)))
     {
-        desk.input.overwrite(&[])?;
-        is_written = !matches!(desk.ask_brute(rules.helper_limits)?, Response::Unwritten);
+        helper_worker.input.overwrite(&[])?;
+        is_written = !matches!(helper_worker.ask_brute(rules.helper_limits)?, Response::Unwritten);
     }
     let has_checker = rules.checker.is_some();
     if is_written {

@@ -7,9 +7,9 @@ use crate::judge::{self, Answer, Case, Failure, Judge, Outcome, Rules, SolutionF
 use crate::report::Origin;
 use crate::support::pool::Pool;
 use crate::support::text::one_line;
-use crate::testing::helpers::{Desk, Response};
+use crate::testing::helpers::{HelperWorker, Response};
 use anyhow::{Context, Result};
-use gridwalk_engine::Recipe;
+use gridwalk_choices::Parameters;
 use gridwalk_exec::{Exit, Limits, Stopwatch};
 use gridwalk_format::{REJECTED_STATUS, VALIDATE_VARIABLE};
 use std::time::Duration;
@@ -22,7 +22,7 @@ const LONGEST_FORKED: usize = 16 << 10;
 pub struct Processes<'a> {
     builds: &'a Builds<'a>,
     pool: Pool,
-    desk: Desk,
+    helper_worker: HelperWorker,
     judge: Judge,
     checked_rules: Rules,
     /// The fingerprint of the input that is in the input file.
@@ -40,7 +40,7 @@ impl<'a> Processes<'a> {
         Ok(Self {
             builds,
             pool: pool.clone(),
-            desk: Desk::new(builds.jury, pool)?,
+            helper_worker: HelperWorker::new(builds.jury, pool)?,
             judge: Judge::new(pool)?,
             checked_rules: Rules { limits: checked_limits, ..rules.clone() },
             placed: None,
@@ -54,20 +54,20 @@ impl<'a> Processes<'a> {
         self.place(input)?;
         let answer = match answer {
             Some(answer) => {
-                self.desk.answer.overwrite(answer)?;
-                Answer::File(self.desk.answer.path.clone())
+                self.helper_worker.answer.overwrite(answer)?;
+                Answer::File(self.helper_worker.answer.path.clone())
             }
             None => Answer::LeftToChecker,
         };
-        Ok(Case { input: self.desk.input.path.clone(), answer })
+        Ok(Case { input: self.helper_worker.input.path.clone(), answer })
     }
 
     fn place(&mut self, input: &Input) -> Result<()> {
         let may_fork = self.allows_forks && input.text.len() <= LONGEST_FORKED;
         self.judge.starter.may_fork = may_fork;
-        self.desk.allow_forks(may_fork);
+        self.helper_worker.allow_forks(may_fork);
         if self.placed != Some(input.fingerprint) {
-            self.desk.input.overwrite(&input.text)?;
+            self.helper_worker.input.overwrite(&input.text)?;
             self.placed = Some(input.fingerprint);
         }
         Ok(())
@@ -76,18 +76,26 @@ impl<'a> Processes<'a> {
     /// For a run whose output is not looked at yet.
     fn unjudged_case_of(&mut self, input: &Input) -> Result<Case> {
         self.place(input)?;
-        Ok(Case { input: self.desk.input.path.clone(), answer: Answer::Unknown })
+        Ok(Case { input: self.helper_worker.input.path.clone(), answer: Answer::Unknown })
     }
 }
 
 impl Programs for Processes<'_> {
-    fn generate(&mut self, recipe: &Recipe, is_recorded: bool) -> Result<Result<Input, Failure>> {
+    fn generate(
+        &mut self,
+        parameters: &Parameters,
+        is_recorded: bool,
+    ) -> Result<Result<Input, Failure>> {
         self.placed = None;
-        let choices = match self.desk.ask_generator(recipe, is_recorded)?.into_input() {
+        let choices = match self.helper_worker.ask_generator(parameters, is_recorded)?.into_input()
+        {
             Ok(choices) => choices,
             Err(failure) => return Ok(Err(failure)),
         };
-        let input = Input { choices, ..Input::new(self.desk.input.contents()?, Origin::Generated) };
+        let input = Input {
+            choices,
+            ..Input::new(self.helper_worker.input.contents()?, Origin::Generated)
+        };
         self.placed = Some(input.fingerprint);
         Ok(Ok(input))
     }
@@ -98,7 +106,7 @@ impl Programs for Processes<'_> {
         self.place(input)?;
         let rules = &self.builds.jury.rules;
         let limits = rules.helper_limits.with_time(rules.limits.cpu);
-        let stdin = self.desk.input.rewound()?;
+        let stdin = self.helper_worker.input.rewound()?;
         let (run, _) =
             self.pool.beside_others(|| self.judge.run_on_file(&program, limits, &stdin))?;
         if run.exit != Exit::Status(REJECTED_STATUS) {
@@ -114,7 +122,9 @@ impl Programs for Processes<'_> {
     fn validate(&mut self, input: &Input) -> Result<Validity> {
         self.place(input)?;
         let (rules, stopwatch) = (&self.builds.jury.rules, Stopwatch::start());
-        let said = self.pool.beside_others(|| self.judge.validate(rules, &self.desk.input.path))?;
+        let said = self
+            .pool
+            .beside_others(|| self.judge.validate(rules, &self.helper_worker.input.path))?;
         self.time_validating += stopwatch.elapsed();
         Ok(match said {
             judge::Validity::Valid => Validity::Valid,
@@ -156,9 +166,9 @@ impl Programs for Processes<'_> {
             Wait::Usual => helper_limits.with_time(usual.min(helper_limits.cpu)),
             Wait::AtMost(time) => Limits { cpu: time, wall: time, ..helper_limits },
         };
-        Ok(match self.desk.ask_brute(limits)? {
+        Ok(match self.helper_worker.ask_brute(limits)? {
             Response::Done(took) => {
-                BruteRun::Answered { answer: self.desk.answer.contents()?, took }
+                BruteRun::Answered { answer: self.helper_worker.answer.contents()?, took }
             }
             Response::Declined | Response::Unwritten => BruteRun::Declined,
             Response::TimedOut(failure) => BruteRun::TimedOut(failure),
@@ -198,7 +208,7 @@ impl Programs for Processes<'_> {
     }
 
     fn take_has_forked(&mut self) -> bool {
-        let has_brute_forked = self.desk.take_has_forked();
+        let has_brute_forked = self.helper_worker.take_has_forked();
         self.judge.starter.take_has_forked() || has_brute_forked
     }
 }

@@ -3,13 +3,17 @@
 use super::input::{Input, Rejection};
 use crate::judge::{Failure, Outcome};
 use anyhow::Result;
-use gridwalk_engine::Recipe;
+use gridwalk_choices::Parameters;
 use std::time::Duration;
 
 /// An `Err` means that the run was cancelled, or that the runner itself is in trouble.
 pub trait Programs {
     /// A failure is the generator's.
-    fn generate(&mut self, recipe: &Recipe, is_recorded: bool) -> Result<Result<Input, Failure>>;
+    fn generate(
+        &mut self,
+        parameters: &Parameters,
+        is_recorded: bool,
+    ) -> Result<Result<Input, Failure>>;
     /// Has the solution's own build read the input, and check its rules.
     fn check_own_rules(&mut self, input: &Input) -> Result<Option<Rejection>>;
     fn validate(&mut self, input: &Input) -> Result<Validity>;

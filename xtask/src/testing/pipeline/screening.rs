@@ -1,7 +1,7 @@
 //! Choosing which of screening's reduced inputs are run again at full size.
 
 use super::spec::InputSpec;
-use gridwalk_engine::{Mix, Recipe, Shape};
+use gridwalk_choices::{Mix, Parameters, Shape};
 use std::time::Duration;
 
 /// By how much the CPU time of one run varies anyway.
@@ -23,7 +23,7 @@ impl Screening {
     /// The same mix at full size, if it is much the slowest so far. Some others go too, since not every
     /// failure is one of time.
     pub fn follow_up(&mut self, spec: &InputSpec, cpu: Duration, number: u64) -> Option<InputSpec> {
-        let &Recipe::Mixed(mix @ Mix { is_reduced: true, .. }) = spec.recipe()? else {
+        let &Parameters::Mixed(mix @ Mix { is_reduced: true, .. }) = spec.parameters()? else {
             return None;
         };
         let before = self.slowest.map_or(Duration::ZERO, |(cpu, _)| cpu);
@@ -34,7 +34,7 @@ impl Screening {
         // At full size, that is another stage's input.
         let is_largest_input =
             mix.variation == 0 && mix.plain.is_some_and(|shape| Shape::ALL.contains(shape));
-        let at_full_size = Recipe::Mixed(Mix { is_reduced: false, ..mix });
-        (is_chosen && !is_largest_input).then(|| spec.with_recipe(at_full_size))
+        let at_full_size = Parameters::Mixed(Mix { is_reduced: false, ..mix });
+        (is_chosen && !is_largest_input).then(|| spec.with_parameters(at_full_size))
     }
 }

@@ -1,4 +1,4 @@
-//! Shrinking a failure. The engine edits the choices that made its input, and each new input is tested.
+//! Shrinking a failure. The shrinker edits the choices that made its input, and each new input is tested.
 
 use super::brute_budget::BruteBudget;
 use super::conclude::Conclusion;
@@ -17,8 +17,8 @@ use crate::report::{DoubtKind, Origin, Shrinking};
 use crate::support::console::Progress;
 use crate::support::text::count;
 use anyhow::Result;
-use gridwalk_engine::shrink::{self, Stopped};
-use gridwalk_engine::{Recipe, Record};
+use gridwalk_choices::shrink::{self, Stopped};
+use gridwalk_choices::{ChoiceSequence, Parameters};
 use gridwalk_exec::Stopwatch;
 use std::collections::HashSet;
 use std::time::Duration;
@@ -72,7 +72,7 @@ pub fn shrink(
         Ok((source, choices)) => {
             // Joining two lists can make one that is longer than the round's size allowed.
             let joined = plan.sources.max_size.min(choices.choices.len() as u64);
-            let round = first.spec.recipe().and_then(Recipe::round);
+            let round = first.spec.parameters().and_then(Parameters::round);
             // Other failures need no answer, unless a checker is to say whether the input has one.
             let needs_answers = best.finding.charge == Some(Charge::Ruling)
                 || plan.oracle == Oracle::BruteForce { has_checker: true };
@@ -130,13 +130,13 @@ fn choices_of(
     programs: &mut dyn Programs,
     test: &TestInput,
     notes: &mut Vec<String>,
-) -> Result<Result<(Source, Record), String>> {
+) -> Result<Result<(Source, ChoiceSequence), String>> {
     let (plan, source) = (&pipeline.plan, &test.spec.source);
     let again = match make(plan, programs, source, true)? {
         Made::Input(again) if again.text == test.input.text => Some(again.choices),
         _ => None,
     };
-    let replay = Recipe::Replay { size: 0, choices: Vec::new() };
+    let replay = Parameters::Replay { size: 0, choices: Vec::new() };
     let own_source = match source {
         Source::Generator(_) if plan.sources.has_kit_generator() => {
             Some(Source::Generator(replay.clone()))
@@ -159,10 +159,10 @@ fn choices_of(
             _ => why,
         }));
     };
-    Ok(match format.record_of(&String::from_utf8_lossy(&test.input.text)) {
-        Ok(Ok(recorded)) => Ok((Source::Format(replay), recorded.record)),
+    Ok(match format.choices_of(&String::from_utf8_lossy(&test.input.text)) {
+        Ok(Ok(recorded)) => Ok((Source::Format(replay), recorded.sequence)),
         Ok(Err(rejection)) => Err(format!("{}: {}", rejection.place, rejection.message)),
-        Err(breach) => Err(format!("it does not fit the format: {breach}")),
+        Err(violation) => Err(format!("it does not fit the format: {violation}")),
     })
 }
 
@@ -196,7 +196,7 @@ impl Attempts<'_> {
         })
     }
 
-    fn replay(&mut self, choices: &[u64]) -> Result<Record> {
+    fn replay(&mut self, choices: &[u64]) -> Result<ChoiceSequence> {
         self.count += 1;
         self.choices += choices.len() + CHOICES_FOR_AN_ATTEMPT;
         let is_spent = match self.effort {
@@ -207,8 +207,9 @@ impl Attempts<'_> {
         let len = input_of(self.best).map_or(0, |input| input.text.len());
         self.progress
             .update(|| format!("{} after {}", count(len, "byte"), count(self.count, "attempt")));
-        let spec =
-            self.spec.with_recipe(Recipe::Replay { size: self.size, choices: choices.into() });
+        let spec = self
+            .spec
+            .with_parameters(Parameters::Replay { size: self.size, choices: choices.into() });
         self.last = match make(self.plan, self.programs, &spec.source, true)? {
             Made::Input(input) => Some(input),
             Made::Rejected { .. } => None,
@@ -249,9 +250,9 @@ impl Attempts<'_> {
 }
 
 impl shrink::Oracle for Attempts<'_> {
-    fn replay(&mut self, choices: &[u64]) -> shrink::Result<Record> {
-        let record = Attempts::replay(self, choices);
-        self.or_stop(record)
+    fn replay(&mut self, choices: &[u64]) -> shrink::Result<ChoiceSequence> {
+        let sequence = Attempts::replay(self, choices);
+        self.or_stop(sequence)
     }
 
     fn still_fails(&mut self) -> shrink::Result<bool> {

@@ -3,7 +3,7 @@
 use super::brute_budget::BruteDuty;
 use super::stages::{SMALL, Stage};
 use crate::support::text::file_size;
-use gridwalk_engine::{Mix, Random, Recipe, Round};
+use gridwalk_choices::{Mix, Parameters, Random, Round};
 
 /// The same spec always gives the same input, unless a generator ignores its seed.
 #[derive(Clone)]
@@ -14,8 +14,8 @@ pub struct InputSpec {
 
 #[derive(Clone)]
 pub enum Source {
-    Generator(Recipe),
-    Format(Recipe),
+    Generator(Parameters),
+    Format(Parameters),
     /// The corpus's input of this index.
     Corpus(usize),
     /// The corpus's choice sequence of this index, changed as the seed decides.
@@ -28,18 +28,18 @@ pub enum Source {
 }
 
 impl InputSpec {
-    pub fn recipe(&self) -> Option<&Recipe> {
+    pub fn parameters(&self) -> Option<&Parameters> {
         match &self.source {
-            Source::Generator(recipe) | Source::Format(recipe) => Some(recipe),
+            Source::Generator(parameters) | Source::Format(parameters) => Some(parameters),
             _ => None,
         }
     }
 
-    /// A spec for the same source. A spec with no recipe stays as it is.
-    pub fn with_recipe(&self, recipe: Recipe) -> Self {
+    /// A spec for the same source. A spec with no parameters stays as it is.
+    pub fn with_parameters(&self, parameters: Parameters) -> Self {
         let source = match &self.source {
-            Source::Generator(_) => Source::Generator(recipe),
-            Source::Format(_) => Source::Format(recipe),
+            Source::Generator(_) => Source::Generator(parameters),
+            Source::Format(_) => Source::Format(parameters),
             other => other.clone(),
         };
         Self { stage: self.stage, source }
@@ -47,11 +47,11 @@ impl InputSpec {
 
     /// What reports and files call it. The slash keeps it apart from the names of stored cases.
     pub fn name(&self) -> String {
-        match self.recipe() {
-            Some(Recipe::Largest { shape, .. }) => format!("largest/{}", shape.name),
-            Some(Recipe::Named(name)) => format!("generated/{name}"),
-            recipe => {
-                let seed = recipe.and_then(Recipe::round).map_or(0, |round| round.seed);
+        match self.parameters() {
+            Some(Parameters::Largest { shape, .. }) => format!("largest/{}", shape.name),
+            Some(Parameters::Named(name)) => format!("generated/{name}"),
+            parameters => {
+                let seed = parameters.and_then(Parameters::round).map_or(0, |round| round.seed);
                 format!("generated/random-{seed}")
             }
         }
@@ -59,10 +59,12 @@ impl InputSpec {
 
     /// A large input in a few words.
     pub fn describe(&self, sizes: &str, bytes: usize) -> String {
-        let shape = match self.recipe() {
-            Some(Recipe::Largest { shape, .. }) => shape.description,
-            Some(Recipe::Mixed(Mix { plain: Some(shape), variation: 0, .. })) => shape.description,
-            Some(Recipe::Mixed(_)) => "a mix of shapes",
+        let shape = match self.parameters() {
+            Some(Parameters::Largest { shape, .. }) => shape.description,
+            Some(Parameters::Mixed(Mix { plain: Some(shape), variation: 0, .. })) => {
+                shape.description
+            }
+            Some(Parameters::Mixed(_)) => "a mix of shapes",
             _ => return sizes.into(),
         };
         match sizes {
@@ -74,37 +76,41 @@ impl InputSpec {
 
     /// Whether the user wrote this very input. It is then run even if it repeats another, and never replaced.
     pub fn is_handwritten(&self) -> bool {
-        matches!(self.source, Source::Corpus(_) | Source::Generator(Recipe::Named(_)))
+        matches!(self.source, Source::Corpus(_) | Source::Generator(Parameters::Named(_)))
     }
 
     pub fn brute_duty(&self) -> BruteDuty {
         match &self.source {
-            Source::Generator(Recipe::Random(_) | Recipe::Named(_)) => BruteDuty::MustAnswer,
-            Source::Format(Recipe::Small(round)) if round.size <= SMALL => BruteDuty::MayTimeOut,
-            Source::Format(Recipe::ManyTests(_)) => BruteDuty::MayFailOnSmallValues,
+            Source::Generator(Parameters::Random(_) | Parameters::Named(_)) => {
+                BruteDuty::MustAnswer
+            }
+            Source::Format(Parameters::Small(round)) if round.size <= SMALL => {
+                BruteDuty::MayTimeOut
+            }
+            Source::Format(Parameters::ManyTests(_)) => BruteDuty::MayFailOnSmallValues,
             _ => BruteDuty::MayFail,
         }
     }
 
     /// What to try if the brute force has declined this input.
     pub fn smaller(&self) -> Option<Self> {
-        Some(self.with_recipe(self.recipe()?.smaller()?))
+        Some(self.with_parameters(self.parameters()?.smaller()?))
     }
 
     /// What to try if this input was rejected.
     pub fn after_rejection(&self) -> Option<Self> {
-        let recipe = match self.source {
-            Source::Format(Recipe::Largest { shape, attempt }) => {
-                Recipe::Largest { shape, attempt: attempt + 1 }
+        let parameters = match self.source {
+            Source::Format(Parameters::Largest { shape, attempt }) => {
+                Parameters::Largest { shape, attempt: attempt + 1 }
             }
             // The kit has only one input of each shape, but any number of mixes.
-            Source::Generator(Recipe::Largest { shape, .. }) => {
+            Source::Generator(Parameters::Largest { shape, .. }) => {
                 let seed = gridwalk_format::fingerprint(shape.name.as_bytes());
-                Recipe::Mixed(Mix { seed, plain: None, variation: 0, is_reduced: false })
+                Parameters::Mixed(Mix { seed, plain: None, variation: 0, is_reduced: false })
             }
             _ => return self.reseeded(|size| size),
         };
-        Some(self.with_recipe(recipe))
+        Some(self.with_parameters(parameters))
     }
 
     /// What to try if this input has been tried before. The shortest inputs run out first, so it may be longer.
@@ -121,12 +127,12 @@ impl InputSpec {
             return Some(Self { source: Source::Mutation { of, seed: next(seed) }, ..*self });
         }
         let other = |round: Round| Round { seed: next(round.seed), size: resize(round.size) };
-        Some(self.with_recipe(match *self.recipe()? {
-            Recipe::Random(round) => Recipe::Random(other(round)),
-            Recipe::Small(round) => Recipe::Small(other(round)),
-            Recipe::ManyTests(round) => Recipe::ManyTests(other(round)),
-            Recipe::Near(round, number) => Recipe::Near(other(round), number),
-            Recipe::Mixed(mix) => Recipe::Mixed(Mix { seed: next(mix.seed), ..mix }),
+        Some(self.with_parameters(match *self.parameters()? {
+            Parameters::Random(round) => Parameters::Random(other(round)),
+            Parameters::Small(round) => Parameters::Small(other(round)),
+            Parameters::ManyTests(round) => Parameters::ManyTests(other(round)),
+            Parameters::Near(round, number) => Parameters::Near(other(round), number),
+            Parameters::Mixed(mix) => Parameters::Mixed(Mix { seed: next(mix.seed), ..mix }),
             _ => return None,
         }))
     }

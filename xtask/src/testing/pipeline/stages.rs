@@ -6,7 +6,7 @@
 use super::plan::Sources;
 use super::spec::{InputSpec, Source};
 use crate::testing::helpers::Generator;
-use gridwalk_engine::{Mix, Random, Recipe, Round, Shape};
+use gridwalk_choices::{Mix, Parameters, Random, Round, Shape};
 
 /// Most rounds have a size of at most this.
 pub const SMALL: u64 = 20;
@@ -103,26 +103,26 @@ impl<'a> Stages<'a> {
             Stage::Small if sources.all_inputs.is_some() => {
                 Source::Enumeration(*self.enumeration.get(index)?)
             }
-            Stage::Small if format.is_some() => Source::Format(Recipe::Small(small)),
+            Stage::Small if format.is_some() => Source::Format(Parameters::Small(small)),
             Stage::Random => {
                 // A format's small inputs have a stage of their own.
                 let is_middling = format.is_some() && number % 4 == 3;
                 let usual = if is_middling { middling(max_size, &mut random) } else { small.size };
                 let size = grown(usual, number, max_size, &mut random);
-                sources.of_random(Recipe::Random(Round { size, seed }))?
+                sources.of_random(Parameters::Random(Round { size, seed }))?
             }
             Stage::Mutated if format.is_some() => {
                 Source::Mutation { of: index.checked_rem(corpus.choices.len())?, seed }
             }
             Stage::ManyTests if sources.allows_large && format.is_none_or(|f| f.has_tests()) => {
-                sources.of_steered(Recipe::ManyTests(small))?
+                sources.of_steered(Parameters::ManyTests(small))?
             }
             Stage::Constants => {
                 let constant = corpus.constants[index.checked_rem(corpus.constants.len())?];
                 // Every other time round, a length may reach it.
                 let is_for_lengths = index / corpus.constants.len() % 2 == 0 && constant < max_size;
                 let size = if is_for_lengths { constant + 1 } else { small.size };
-                sources.of_steered(Recipe::Near(Round { seed, size }, constant))?
+                sources.of_steered(Parameters::Near(Round { seed, size }, constant))?
             }
             Stage::Screening if sources.allows_large => {
                 let plain = self.plain_shapes.get(index).copied();
@@ -132,7 +132,7 @@ impl<'a> Stages<'a> {
                     }
                     _ => Mix { seed, plain, variation: 0, is_reduced: true },
                 };
-                sources.of_steered(Recipe::Mixed(mix))?
+                sources.of_steered(Parameters::Mixed(mix))?
             }
             _ => return None,
         };
@@ -142,17 +142,17 @@ impl<'a> Stages<'a> {
 
 impl Sources {
     /// Random inputs come from the generator, if there is one.
-    fn of_random(&self, recipe: Recipe) -> Option<Source> {
+    fn of_random(&self, parameters: Parameters) -> Option<Source> {
         match (&self.generator, &self.format) {
-            (Some(_), _) => Some(Source::Generator(recipe)),
-            (None, Some(_)) => Some(Source::Format(recipe)),
+            (Some(_), _) => Some(Source::Generator(parameters)),
+            (None, Some(_)) => Some(Source::Format(parameters)),
             (None, None) => None,
         }
     }
 
-    /// The same for a recipe that says more than a seed, which is all that a plain generator takes.
-    fn of_steered(&self, recipe: Recipe) -> Option<Source> {
-        if let Some(Generator::Plain) = self.generator { None } else { self.of_random(recipe) }
+    /// The same for parameters that say more than a seed, which is all that a plain generator takes.
+    fn of_steered(&self, parameters: Parameters) -> Option<Source> {
+        if let Some(Generator::Plain) = self.generator { None } else { self.of_random(parameters) }
     }
 
     /// Those of the shapes that there are large inputs in.
@@ -171,13 +171,13 @@ impl Sources {
         let shapes = self.shapes(if stage == Stage::Hostile { Shape::HOSTILE } else { Shape::ALL });
         let source = if self.has_kit_generator() { Source::Generator } else { Source::Format };
         let spec =
-            |shape| InputSpec { stage, source: source(Recipe::Largest { shape, attempt: 0 }) };
+            |shape| InputSpec { stage, source: source(Parameters::Largest { shape, attempt: 0 }) };
         shapes.into_iter().map(spec).collect()
     }
 
     pub fn named_specs(&self) -> Vec<InputSpec> {
         let names = self.generator.iter().flat_map(Generator::named_cases);
-        let source = |name: &String| Source::Generator(Recipe::Named(name.clone()));
+        let source = |name: &String| Source::Generator(Parameters::Named(name.clone()));
         names.map(|name| InputSpec { stage: Stage::Random, source: source(name) }).collect()
     }
 
@@ -186,9 +186,9 @@ impl Sources {
         let spec = |(seed, index): (u64, u64)| {
             let round = Round { seed, size: self.max_size.min((1 + index % SMALL).pow(2)) };
             let has_small_values = self.generator.is_none() && index % 2 == 0;
-            let recipe =
-                if has_small_values { Recipe::Small(round) } else { Recipe::Random(round) };
-            Some(InputSpec { stage: Stage::Random, source: self.of_random(recipe)? })
+            let parameters =
+                if has_small_values { Parameters::Small(round) } else { Parameters::Random(round) };
+            Some(InputSpec { stage: Stage::Random, source: self.of_random(parameters)? })
         };
         seeds.zip(0..).filter_map(spec).collect()
     }

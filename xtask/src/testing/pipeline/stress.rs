@@ -131,8 +131,8 @@ fn why_unready(pipeline: &Pipeline, hunt: &Hunt) -> Result<Option<String>> {
     let gaps = &pipeline.gaps;
     let no_generator = gaps.no_generator.as_ref().filter(|_| hunt.from.is_none());
     Ok(match (no_generator, &gaps.no_format) {
-        (_, Some(why @ NoFormat::Slip(_))) => bail!("{why}"),
-        (_, Some(why @ NoFormat::Misfit(_))) if hunt.from.is_some() => bail!("{why}"),
+        (_, Some(why @ NoFormat::SyntaxError(_))) => bail!("{why}"),
+        (_, Some(why @ NoFormat::Mismatch(_))) if hunt.from.is_some() => bail!("{why}"),
         (Some(lack), _) if !hunt.may_use_format => {
             Some(format!("{lack}; name the problem to use its format"))
         }

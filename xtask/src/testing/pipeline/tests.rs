@@ -14,7 +14,7 @@ use super::tally::{Round, Tally};
 use crate::judge::{Failure, Outcome, Verdict};
 use crate::report::Origin;
 use anyhow::Result;
-use gridwalk_engine::Recipe;
+use gridwalk_choices::Parameters;
 use std::time::Duration;
 
 /// A problem in a few words, such as "plain=RE validator=rejects". What is not mentioned goes well.
@@ -64,11 +64,11 @@ impl<'a> Pretend<'a> {
     }
 
     fn input(&self) -> TestInput {
-        let (kind, round) = (self.get("input"), gridwalk_engine::Round { seed: 1, size: 1 });
+        let (kind, round) = (self.get("input"), gridwalk_choices::Round { seed: 1, size: 1 });
         let (source, origin) = match kind {
-            Some("generated") => (Source::Generator(Recipe::Random(round)), Origin::Generated),
-            Some("large") => (Source::Format(Recipe::Random(round)), Origin::Derived),
-            _ => (Source::Format(Recipe::Small(round)), Origin::Derived),
+            Some("generated") => (Source::Generator(Parameters::Random(round)), Origin::Generated),
+            Some("large") => (Source::Format(Parameters::Random(round)), Origin::Derived),
+            _ => (Source::Format(Parameters::Small(round)), Origin::Derived),
         };
         let assumptions = Assumptions {
             has_guesses: kind == Some("guessed"),
@@ -89,10 +89,10 @@ fn fault(verdict: Verdict) -> Failure {
 }
 
 impl Programs for Pretend<'_> {
-    fn generate(&mut self, recipe: &Recipe, _: bool) -> Result<Result<Input, Failure>> {
+    fn generate(&mut self, parameters: &Parameters, _: bool) -> Result<Result<Input, Failure>> {
         self.calls.push("generate");
         let seeds = self.get("seeds").map_or(u64::MAX, |count| count.parse().unwrap());
-        let number = recipe.round().unwrap().seed % seeds;
+        let number = parameters.round().unwrap().seed % seeds;
         Ok(Ok(Input::new(number.to_string().into(), Origin::Generated)))
     }
 
@@ -247,8 +247,8 @@ fn play(problem: &str, policy: Policy, rounds: u64) -> (String, Tally) {
     let (plan, ledger, mut tally) = (programs.plan(), Ledger::default(), Tally::default());
     let mut fates = String::new();
     for number in 0..rounds {
-        let recipe = Recipe::Random(gridwalk_engine::Round { seed: number, size: 1 });
-        let spec = InputSpec { stage: Stage::Random, source: Source::Generator(recipe) };
+        let parameters = Parameters::Random(gridwalk_choices::Round { seed: number, size: 1 });
+        let spec = InputSpec { stage: Stage::Random, source: Source::Generator(parameters) };
         let next =
             next_input(&plan, programs, spec.clone(), policy, Some(&mut ledger.ticket(number)))
                 .unwrap();

@@ -159,7 +159,7 @@ fn report_gaps(
         .notes
         .extend(plan.sources.format.iter().flat_map(|source| source.broken_samples.clone()));
     match &gaps.no_format {
-        Some(why @ NoFormat::Slip(_)) => {
+        Some(why @ NoFormat::SyntaxError(_)) => {
             report.add_setup_failure("format", Failure::judge_error(why))
         }
         Some(why) if wants_largest && !plan.sources.has_kit_generator() => {

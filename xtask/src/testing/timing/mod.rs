@@ -11,12 +11,12 @@ use crate::report::ProblemReport;
 use crate::support::console;
 use crate::support::files;
 use crate::support::text::short_path;
-use crate::testing::helpers::{Desk, Generator, JuryPrograms};
+use crate::testing::helpers::{Generator, HelperWorker, JuryPrograms};
 use crate::testing::prepare::{Prepared, Setup};
 use crate::workspace::Problem;
 use anyhow::{Context, Result};
 use benchmark::{Benchmark, Feed};
-use gridwalk_engine::Recipe;
+use gridwalk_choices::Parameters;
 use std::path::{Path, PathBuf};
 
 /// Times a problem's solution and its rivals on `input`, or else on the largest that it has.
@@ -41,11 +41,11 @@ pub fn time_solution(
     }
     let mut jury = JuryPrograms::clone(jury);
     jury.rules.helper_limits = ample_limits();
-    let mut desk = Desk::new(&jury, &setup.pool)?;
+    let mut helper_worker = HelperWorker::new(&jury, &setup.pool)?;
     let (title, input) = match input {
         Some(path) => (short_path(path), std::path::absolute(path)?),
-        None => match write_large_input(&mut desk)? {
-            Ok(true) => ("generated input".into(), desk.input.path.clone()),
+        None => match write_large_input(&mut helper_worker)? {
+            Ok(true) => ("generated input".into(), helper_worker.input.path.clone()),
             Ok(false) => largest_case(problem)?,
             Err(failure) => {
                 report.add_setup_failure("generated", failure);
@@ -67,10 +67,10 @@ pub fn time_solution(
 }
 
 /// Returns whether the desk has one now. Only a kit generator can be asked for a large input.
-fn write_large_input(desk: &mut Desk) -> Result<Result<bool, Failure>> {
-    Ok(match Generator::meet(desk)? {
+fn write_large_input(helper_worker: &mut HelperWorker) -> Result<Result<bool, Failure>> {
+    Ok(match Generator::meet(helper_worker)? {
         Ok(Some(Generator::Kit(_))) => {
-            desk.ask_generator(&Recipe::Benchmark, false)?.into_input().map(|_| true)
+            helper_worker.ask_generator(&Parameters::Benchmark, false)?.into_input().map(|_| true)
         }
         other => other.map(|_| false),
     })

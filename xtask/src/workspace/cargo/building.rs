@@ -102,7 +102,7 @@ pub fn build(
     Ok(CargoBuild { targets: built, libraries: messages.libraries })
 }
 
-/// Another runner must not find a program before its account is written, or it would remove it.
+/// Another runner must not find a program before its fingerprint is written, or it would remove it.
 fn await_turn(
     workspace: &Workspace,
     profile: Profile,

@@ -1,12 +1,12 @@
 //! Holding Cargo to the contents of files.
 //!
 //! Cargo goes by dates, so it misses an older file that is moved over a newer one. Each thing that
-//! it builds from local files therefore gets an [`Account`]. What it later calls fresh is believed
-//! only if that account holds. Nothing is read but what belongs to the programs being built.
+//! it builds from local files therefore gets an [`Fingerprint`]. What it later calls fresh is believed
+//! only if that fingerprint holds. Nothing is read but what belongs to the programs being built.
 
 use crate::settings::languages::Languages;
 use crate::support::files;
-use crate::support::fingerprint::{Account, Disk, digest, prerequisites};
+use crate::support::fingerprint::{Disk, Fingerprint, digest, prerequisites};
 use crate::workspace::{Workspace, mentioned_by, without_mirrors};
 use cargo_metadata::{Artifact, BuildScript, PackageId};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -18,7 +18,7 @@ use std::time::SystemTime;
 const MOST_BUILDS_AT_A_PATH: usize = 4;
 
 /// The latest builds at one path, each with the size and date that tell it from the others.
-type Builds = Vec<((u64, SystemTime), Account)>;
+type Builds = Vec<((u64, SystemTime), Fingerprint)>;
 
 /// What is known of the things that Cargo has named, over the calls that one build takes.
 pub struct Freshness<'a> {
@@ -26,15 +26,15 @@ pub struct Freshness<'a> {
     languages: Languages,
     disk: Disk,
     started: SystemTime,
-    /// What has been built just now, or has an account that holds.
+    /// What has been built just now, or has a fingerprint that holds.
     trusted: HashSet<PathBuf>,
     /// The packages with something that is neither.
     stale: BTreeSet<PackageId>,
-    /// The programs that have been built and have no account yet, with their main sources.
+    /// The programs that have been built and have no fingerprint yet, with their main sources.
     programs: HashMap<PathBuf, PathBuf>,
     /// The main source and the folder of each package's build script.
     scripts: HashMap<PackageId, [PathBuf; 2]>,
-    /// The folders that build scripts write to. What is there follows from the scripts' accounts.
+    /// The folders that build scripts write to. What is there follows from the scripts' fingerprints.
     generated: Vec<PathBuf>,
 }
 
@@ -147,8 +147,8 @@ impl<'a> Freshness<'a> {
         }
         let now = identity(made);
         match self.builds_at(made).into_iter().find(|(then, _)| Some(*then) == now) {
-            Some((_, account)) if self.disk.agrees_with(&account) => {
-                self.workspace.report_read(account.paths().cloned());
+            Some((_, fingerprint)) if self.disk.agrees_with(&fingerprint) => {
+                self.workspace.report_read(fingerprint.paths().cloned());
             }
             _ => drop(self.stale.insert(package.clone())),
         }
@@ -156,7 +156,7 @@ impl<'a> Freshness<'a> {
 
     /// Trouble here only costs another build.
     fn record(&mut self, made: &Path, read: Vec<PathBuf>) {
-        let build = identity(made).zip(self.disk.account(&read, self.started));
+        let build = identity(made).zip(self.disk.fingerprint(&read, self.started));
         self.workspace.report_read(read);
         let earlier = self.builds_at(made).into_iter();
         let builds: Builds = build.into_iter().chain(earlier).take(MOST_BUILDS_AT_A_PATH).collect();
@@ -171,7 +171,7 @@ impl<'a> Freshness<'a> {
     }
 }
 
-/// Two checkouts may share one build folder, and neither may trust the other's account.
+/// Two checkouts may share one build folder, and neither may trust the other's fingerprint.
 pub fn accounts_file(workspace: &Workspace, made: &Path) -> PathBuf {
     workspace.target.join("gridwalk/accounts").join(digest((&workspace.root, made)))
 }

@@ -4,7 +4,7 @@ use crate::packages;
 use crate::settings::Role;
 use crate::support::text::{numbered, one_line, short_path, words};
 use crate::support::{console, files};
-use crate::testing::helpers::{self, Desk, Response};
+use crate::testing::helpers::{self, HelperWorker, Response};
 use crate::testing::prepare::{Needs, Setup, Solution};
 use crate::workspace::Problem;
 use anyhow::{Result, bail, ensure};
@@ -112,10 +112,10 @@ fn ask_brute(setup: &Setup, problem: &Problem, input: &[u8]) -> Result<BruteAnsw
     let needs = Needs { solution: Solution::Later, roles: &[Role::Brute], ..Needs::default() };
     let prepared = setup.prepare(vec![problem.clone()], &needs)?.remove(0);
     let jury = prepared.jury.as_ref().map_err(|failure| anyhow::anyhow!("{}", failure.message))?;
-    let mut desk = Desk::new(jury, &setup.pool)?;
-    desk.input.overwrite(input)?;
-    Ok(BruteAnswer::Lacking(match desk.ask_brute(jury.rules.helper_limits)? {
-        Response::Done(_) => return Ok(BruteAnswer::Given(desk.answer.contents()?)),
+    let mut helper_worker = HelperWorker::new(jury, &setup.pool)?;
+    helper_worker.input.overwrite(input)?;
+    Ok(BruteAnswer::Lacking(match helper_worker.ask_brute(jury.rules.helper_limits)? {
+        Response::Done(_) => return Ok(BruteAnswer::Given(helper_worker.answer.contents()?)),
         Response::Declined => "the brute force declined the input".into(),
         Response::Unwritten => helpers::lacking(Role::Brute, jury.brute.as_ref()),
         Response::Failed(failure) | Response::TimedOut(failure) => {

@@ -1,0 +1,145 @@
+//! Lists: their lengths, their spans in the choice sequence, and values that must differ.
+
+use crate::{ChoiceSource, Count, Span, Style};
+use std::collections::HashMap;
+
+/// How many tests an input of many small ones has, if it may.
+pub const MANY_TESTS: u64 = 300;
+
+/// How far a size may rise above its least, and how far it is planned to.
+#[derive(Clone, Copy)]
+pub struct Growth {
+    /// No choice takes it further.
+    pub most: u64,
+    /// Where it ends, unless a choice sequence says otherwise.
+    pub planned: u64,
+}
+
+/// A list that is being drawn.
+pub struct OpenList {
+    /// The fewest items that it may have.
+    pub least: u64,
+    /// The most. It may be lowered along the way, and so may `planned`.
+    pub most: u64,
+    /// How many it gets, unless a choice sequence says otherwise.
+    pub planned: u64,
+    /// How many it has begun.
+    pub len: u64,
+    starts: Vec<usize>,
+}
+
+impl OpenList {
+    /// A list of `least` items, and as many more as `growth` says.
+    pub fn new(least: u64, growth: Growth) -> Self {
+        let [most, planned] = [growth.most, growth.planned].map(|more| least.saturating_add(more));
+        Self { least, most, planned, len: 0, starts: Vec::new() }
+    }
+
+    /// A list whose length is known.
+    pub fn exactly(len: u64) -> Self {
+        Self::new(len, Growth { most: 0, planned: 0 })
+    }
+}
+
+impl ChoiceSource {
+    /// Plans a size from `least` to `least + width`, as the input's style would have it.
+    pub fn growth(&mut self, least: u64, width: u64) -> Growth {
+        let (most, random) = (width.min(self.size), &mut self.random);
+        let number = self.leaning.number.unwrap_or(0);
+        let planned = match self.style {
+            Style::Benchmark | Style::Largest(_) => most,
+            // This counts only once the choice sequence is overrun, and then a little is enough.
+            Style::Replay => random.mostly_small(most.min(100)),
+            Style::Random
+                if (least.max(1)..=least.saturating_add(most)).contains(&number)
+                    && !random.one_in(4) =>
+            {
+                (number.saturating_add(random.up_to(2)) - 1).saturating_sub(least).min(most)
+            }
+            Style::Random => match random.up_to(7) {
+                0 | 1 => most,
+                // Tables and blocks end at a power of two, so try that and one either side of it.
+                2 | 3 => {
+                    let highest = least.saturating_add(most).checked_ilog2().unwrap_or(0);
+                    let lower_by = random.mostly_small(highest.into()) * random.up_to(1);
+                    let len = (1_u64 << highest >> lower_by) - 1 + random.up_to(2);
+                    len.saturating_sub(least).min(most)
+                }
+                _ => random.up_to(most),
+            },
+        };
+        Growth { most, planned }
+    }
+
+    /// As [`ChoiceSource::growth`], for a number of tests or queries that do not depend on one another.
+    pub fn growth_of_tests(&mut self, least: u64, width: u64) -> Growth {
+        let most = width.min(MANY_TESTS);
+        if self.has_many_tests { Growth { most, planned: most } } else { self.growth(least, width) }
+    }
+
+    /// Makes the "one more" choice that opens each item, and that ends the list.
+    #[inline]
+    pub fn has_next(&mut self, list: &mut OpenList) -> bool {
+        if let Some(sequence) = &self.sequence {
+            list.starts.push(sequence.choices.len());
+        }
+        let [must, may, wants] = [list.least, list.most, list.planned].map(|len| list.len < len);
+        let has_next = self.choose((must && may).into(), may.into(), wants.into()) == 1;
+        list.len += u64::from(has_next);
+        has_next
+    }
+
+    /// Puts a list's span in the choice sequence. Its last "one more" choice is taken for its end.
+    /// `counts` are the places of the choices that decided its length, if those are known.
+    pub fn close(&mut self, list: OpenList, counts: Option<&[usize]>) {
+        let Some((sequence, &opening)) = self.sequence.as_mut().zip(list.starts.first()) else {
+            return;
+        };
+        if let Some(counts) = counts {
+            let counts = counts.iter().map(|&choice| Count { choice, list: opening });
+            sequence.counts.get_or_insert_default().extend(counts);
+        }
+        sequence.lists.push(list.starts);
+    }
+}
+
+/// The numbers of a span that are in use.
+pub struct Taken {
+    span: Span,
+    /// For each, where the search for a free one goes on.
+    onward: HashMap<i128, i128>,
+}
+
+impl Taken {
+    /// All are free.
+    pub fn none_of(span: Span) -> Self {
+        Self { span, onward: HashMap::new() }
+    }
+
+    /// As [`Taken::take_from`], unless all are taken.
+    pub fn try_take_from(&mut self, value: i128) -> Option<i128> {
+        (self.onward.len() as u64 <= self.span.width()).then(|| self.take_from(value))
+    }
+
+    /// Takes the first free number from `value` on, going round at the end. There must be one.
+    pub fn take_from(&mut self, mut value: i128) -> i128 {
+        let mut passed = Vec::new();
+        while let Some(&onward) = self.onward.get(&value) {
+            passed.push(std::mem::replace(&mut value, onward));
+        }
+        let onward = if value == self.span.high { self.span.low } else { value + 1 };
+        self.onward.extend(passed.into_iter().chain([value]).map(|taken| (taken, onward)));
+        value
+    }
+}
+
+/// Each key's place in sorted order, from 0: a permutation that lies as the keys do.
+pub fn ranks<T: Ord>(keys: &[T]) -> Vec<usize> {
+    let mut order: Vec<usize> = (0..keys.len()).collect();
+    order.sort_by_key(|&index| &keys[index]);
+    let mut ranks = vec![0; keys.len()];
+    for (rank, index) in order.into_iter().enumerate() {
+        ranks[index] = rank;
+    }
+    ranks
+}

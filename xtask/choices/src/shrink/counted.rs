@@ -1,0 +1,146 @@
+//! The pass for a count that is drawn before its items: lower it, and cut as many of them.
+
+use super::Result;
+use super::attempts::{SHORT, Shrinker, halvings};
+use super::cut::{Cut, Indices};
+use super::lists::Parallel;
+
+/// A count's choice is how far it is above its least. These leasts are usual, the first the most.
+const LIKELY_LEASTS: [usize; 3] = [1, 0, 2];
+
+/// A guess at how a count's items lie in a choice sequence that does not mark them.
+#[derive(Clone, Copy)]
+struct Layout {
+    /// How many arrays follow one another, each with a part of every item.
+    arrays: usize,
+    /// How many choices an item takes in each.
+    width: usize,
+    /// The count's least value.
+    least: usize,
+}
+
+impl Layout {
+    /// For items of `width` choices: one array of them, or as many arrays of single choices.
+    fn guesses(width: usize) -> impl Iterator<Item = Self> {
+        let parallel = LIKELY_LEASTS.map(|least| Self { arrays: width, width: 1, least });
+        let whole = Self { arrays: 1, width, least: LIKELY_LEASTS[0] };
+        [whole].into_iter().chain(parallel.into_iter().filter(move |_| width > 1))
+    }
+}
+
+impl Shrinker<'_> {
+    pub fn cut_counted_items(&mut self) -> Result {
+        self.cut_counted(Indices::Keep)
+    }
+
+    pub fn cut_counted(&mut self, indices: Indices) -> Result {
+        self.for_each_count(|shrinker, count| {
+            if shrinker.best.counts.is_some() {
+                shrinker.cut_from_lists(count, Parallel::Counted, Some(count), indices)?;
+                return if indices == Indices::Keep { shrinker.lower(&[count]) } else { Ok(()) };
+            }
+            if indices == Indices::Keep {
+                shrinker.lower(&[count])?;
+                shrinker.cut_uneven_items(count)?;
+            }
+            for parallel in
+                [Parallel::AsLong, Parallel::AboutAsLong, Parallel::Inner, Parallel::First]
+            {
+                shrinker.cut_from_lists(count, parallel, Some(count), indices)?;
+            }
+            // Guessing is dear in a long choice sequence, and its marked lists have just been tried.
+            if shrinker.is_hurried() && shrinker.list_from(count).is_some() {
+                return Ok(());
+            }
+            for width in shrinker.item_widths(count)? {
+                Layout::guesses(width)
+                    .try_for_each(|layout| shrinker.cut_by_layout(count, layout, indices))?;
+            }
+            Ok(())
+        })
+    }
+
+    /// Slides a cut along the choice sequence. Items need not follow their count at once, so the last steps
+    /// in a short choice sequence try every start.
+    fn cut_by_layout(&mut self, count: usize, layout: Layout, indices: Indices) -> Result {
+        if self.is_hurried() && !self.can_lose_an_item(count, layout, indices)? {
+            return Ok(());
+        }
+        for run in halvings(self.len() / (layout.arrays * layout.width)) {
+            let (mut start, mut patience) = (count + 1, self.patience());
+            let step = if run == 1 && self.len() <= SHORT { 1 } else { run * layout.width };
+            while let Some(cut) =
+                self.cut_at(start, run, count, layout).filter(|_| patience.is_left())
+            {
+                if !patience.note(self.attempt_cut(&cut, indices)?) {
+                    start += step;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Tries a few single items, to spare a long choice sequence the whole search under a wrong guess.
+    fn can_lose_an_item(&mut self, count: usize, layout: Layout, indices: Indices) -> Result<bool> {
+        let room = (self.len() - count) / layout.arrays;
+        for start in [count + 1, count + 1 + room / 3, count + 1 + room * 2 / 3] {
+            if let Some(cut) = self.cut_at(start, 1, count, layout)
+                && self.attempt_cut(&cut, indices)?
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// The cut of `run` items from the choice at `start` on, if the count and the choice sequence have room.
+    fn cut_at(&self, start: usize, run: usize, count: usize, layout: Layout) -> Option<Cut> {
+        let spare =
+            usize::try_from(self.choice(count)).ok().filter(|&n| run <= n && n <= self.len())?;
+        let array_len = (spare + layout.least) * layout.width;
+        let starts = (0..layout.arrays).map(|array| start + array * array_len);
+        let stretches: Vec<_> = starts.map(|start| start..start + run * layout.width).collect();
+        let first = (start - count - 1) / layout.width;
+        let list = count + 1..count + 1 + layout.arrays * array_len;
+        let is_within = stretches.last()?.end <= self.len();
+        is_within.then_some(Cut { stretches, items: first..first + run, count: Some(count), list })
+    }
+
+    /// Cuts items that differ in length, such as whole tests. Nothing may follow the last of them,
+    /// since the length of a replay with a lower count is taken for the place where an item ends.
+    fn cut_uneven_items(&mut self, count: usize) -> Result {
+        if self.choice(count) > self.len() as u64 || self.next_count(count + 1)?.is_none() {
+            return Ok(());
+        }
+        for run in halvings(self.choice(count) as usize) {
+            let (mut item, mut patience) = (0, self.patience());
+            while (item + run) as u64 <= self.choice(count) && patience.is_left() {
+                let stretch =
+                    self.start_of_item(count, item)?..self.start_of_item(count, item + run)?;
+                let is_sound = count < stretch.start
+                    && stretch.start < stretch.end
+                    && stretch.end <= self.len();
+                let list = count + 1..self.len();
+                let cut = Cut {
+                    stretches: vec![stretch],
+                    items: item..item + run,
+                    count: Some(count),
+                    list,
+                };
+                if !patience.note(is_sound && self.attempt_cut(&cut, Indices::Keep)?) {
+                    item += run;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Where an item's choices start. The items that the count must have at its least are taken
+    /// together as item 0, and each later item starts where a replay without it would end.
+    fn start_of_item(&mut self, count: usize, item: usize) -> Result<usize> {
+        match item.checked_sub(1) {
+            Some(spare) => self.replayed_len(&self.edited(|choices| choices[count] = spare as u64)),
+            None => Ok(count + 1),
+        }
+    }
+}
