@@ -39,17 +39,19 @@
 /// | `Bytes(1..=n) of "a-z"`, `char of "LR"` | A word of that length and alphabet; a character |
 /// | `String of ["push", "pop"]` | One of these words |
 /// | `Bytes of "()" as balanced`, `String as numeral` | Balanced brackets; a number of any length |
-/// | `[i64; n] as sorted` | Also `increasing`, `distinct`, `permutation` and `parents` |
+/// | `[i64; n] as sorted` | Also `increasing`, `decreasing`, `distinct`, `permutation` and `parents` |
 /// | `[(i64, i64); n] as distinct`, `[String; n] as distinct` | No point or word twice |
 /// | `(usize in 1..=n, usize in 1..=n) as sorted` | A promise about a tuple's first two parts |
 /// | `[(Usize1, Usize1); n - 1] as tree` | Edges. More may follow the two ends, such as a weight |
 /// | `[(Usize1 in 1..=n, Usize1 in 1..=n); m] as simple_graph` | Also `connected_graph`, `simple_connected_graph`, `dag` and `simple_digraph` |
+/// | `[(i64, i64); n] as convex_polygon` | Corners, anticlockwise, and no three in line |
 /// | `[i64; n] as sorted + distinct` | Both promises |
 ///
 /// | Between commas | Promises |
 /// |---|---|
 /// | `where h * w <= 200_000` | Any condition on what has been read |
 /// | `where sum(n) <= 200_000` | The total, over all the times that this place is reached |
+/// | `where sum(a) <= 1_000_000`, or `==` | For a list `a`, the total of its values |
 /// | `where once(x)` | No two rounds of the loop around it have the same `x`. Only the runner checks this |
 /// | `where count(&grid, 'S') == 1` | How often a value occurs in a list, a word or a grid |
 ///
@@ -75,6 +77,12 @@ macro_rules! input {
     };
     (@items $io:tt $done:tt where sum($term:expr) < $end:expr $(, $($rest:tt)*)?) => {
         $crate::input!(@sum $io $done $term < $end $($($rest)*)?);
+    };
+    (@items $io:tt $done:tt where sum($list:expr) == $total:expr $(, $($rest:tt)*)?) => {
+        $crate::input!(@sum $io $done $list == $total $($($rest)*)?);
+    };
+    (@items $io:tt $done:tt where sum($list:expr) >= $least:expr $(, $($rest:tt)*)?) => {
+        $crate::input!(@sum $io $done $list >= $least $($($rest)*)?);
     };
     // Only the runner sees the other rounds. Here rustc just checks the names.
     (@items $io:tt [$($done:tt)*] where once($value:expr) $(, $($rest:tt)*)?) => {
@@ -110,10 +118,11 @@ macro_rules! input {
     };
     (@sum $io:tt [$($done:tt)*] $term:tt $op:tt $limit:tt $($rest:tt)*) => {
         $crate::input!(@items $io [$($done)* [] _ {
-            where $term, $op $limit,
-            concat!(
-                "`sum(", stringify!($term), ") ", stringify!($op), " ", stringify!($limit),
-                "`, but one term"
+            where $crate::sum::Sum::total_of(&$term), $op $limit,
+            $crate::sum::message(
+                &$term,
+                concat!("`sum(", stringify!($term), ") ", stringify!($op), " ", stringify!($limit), "`, but one term"),
+                concat!("`sum(", stringify!($term), ") ", stringify!($op), " ", stringify!($limit), "`, but the total"),
             )
         }] $($rest)*);
     };

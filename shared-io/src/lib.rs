@@ -47,6 +47,8 @@ pub mod count;
 mod grammar;
 pub mod marker;
 mod run;
+#[doc(hidden)]
+pub mod sum;
 #[cfg(test)]
 mod tests;
 mod writing;

@@ -9,6 +9,7 @@ use syn::{Expr, Ident, Pat, Token, Type, token};
 pub enum Item {
     Declaration(Pat, Written),
     Rule(Expr),
+    Literal(String),
 }
 
 /// What is to be read, with its names not yet looked up.
@@ -112,6 +113,9 @@ pub fn parse_items(input: ParseStream, module: ModuleId) -> syn::Result<Vec<(Spa
 fn parse_item(input: ParseStream, module: ModuleId) -> syn::Result<Item> {
     if input.parse::<Option<Token![where]>>()?.is_some() {
         return Ok(Item::Rule(input.parse()?));
+    }
+    if input.peek(syn::LitStr) {
+        return Ok(Item::Literal(input.parse::<syn::LitStr>()?.value()));
     }
     let start = input.span();
     match Pat::parse_single(input) {

@@ -1,8 +1,8 @@
 //! Telling a solution's terminators from its early answers.
 //!
 //! `if n == 0 { break }` may end the input. `if found { return io.writeln("Yes") }` ends nothing: the
-//! judge's input goes on, though this solution does not read it. The two look alike only where nothing
-//! more is read after the exit. Such an exit is marked as doubtful, and the samples decide.
+//! judge's input goes on, though this solution does not read it. The two look alike where nothing
+//! more is read after the exit, and where it leaves a counted loop. Such an exit is marked as doubtful, and the samples decide.
 
 use crate::SyntaxError;
 use gridwalk_format::*;
@@ -67,11 +67,13 @@ fn settle_steps(
                 settle_steps(otherwise, &around, Some(condition))?;
             }
             Action::Loop { id, head, body } => {
+                split_condition(*id, head, body, place);
                 let kind = match head {
                     _ if !has_reads(body) => LoopKind::Block,
                     Head::Once => LoopKind::Block,
                     Head::For(..) => LoopKind::Counted,
                     Head::While(condition) if *condition == Expr::bool(true) => LoopKind::Endless,
+                    Head::While(condition) if is_counting(condition, body) => LoopKind::Counted,
                     Head::While(_) | Head::MoreInput => LoopKind::Unbounded,
                 };
                 let is_followed = around
@@ -89,6 +91,39 @@ fn settle_steps(
     Ok(())
 }
 
+/// Whether the condition compares a variable that goes up or down by a constant in each round.
+fn is_counting(condition: &Expr, body: &[Step]) -> bool {
+    let Expr::Binary(comparison, sides) = condition else { return false };
+    let is_stepped = |step: &Step| match &step.action {
+        Action::Let(
+            Pattern::Variable(counter),
+            Expr::Binary(Binary::Add | Binary::Subtract, parts),
+        ) => {
+            parts[0] == Expr::Variable(*counter)
+                && parts[1].constant().is_some()
+                && sides.contains(&parts[0])
+        }
+        _ => false,
+    };
+    comparison.opposite().is_some() && body.iter().any(is_stepped)
+}
+
+/// `while i < n && s < k` is a counted loop that is left early once `s >= k`.
+fn split_condition(id: RepeatId, head: &mut Head, body: &mut Vec<Step>, place: &Place) {
+    let Head::While(condition) = head else { return };
+    let mut others = Vec::from_iter(condition.conjuncts().into_iter().cloned());
+    let Some(counting) = others.iter().position(|part| is_counting(part, body)) else { return };
+    *condition = others.remove(counting);
+    if let Some(goes_on) = others.into_iter().reduce(|all, next| all.binary(Binary::And, next)) {
+        let step = |action| Step { place: place.clone(), action };
+        let then = vec![step(Action::Exit(Exit { jump: Jump::Break(id), doubt: None }))];
+        body.insert(
+            0,
+            step(Action::If { condition: goes_on.unary(Unary::Not), then, otherwise: Vec::new() }),
+        );
+    }
+}
+
 /// The loops and blocks that a jump leaves, or goes on with, the outermost first.
 fn left_by(jump: Jump, around: &[Around]) -> &[Around] {
     let is_target =
@@ -98,12 +133,18 @@ fn left_by(jump: Jump, around: &[Around]) -> &[Around] {
 
 fn doubt(jump: Jump, around: &[Around], guard: Option<&Expr>) -> Option<Evidence> {
     let left = left_by(jump, around);
-    if matches!(jump, Jump::Continue(_)) || left[0].is_followed || left[0].kind == LoopKind::Endless
-    {
-        return None;
-    }
     let is_unbounded =
         |outer: &Around| matches!(outer.kind, LoopKind::Unbounded | LoopKind::Endless);
+    let goes_on = matches!(jump, Jump::Continue(_));
+    if goes_on || left[0].is_followed {
+        let ended = &left[usize::from(goes_on)..];
+        let is_counted = ended.iter().any(|outer| outer.kind == LoopKind::Counted)
+            && !ended.iter().any(is_unbounded);
+        return is_counted.then_some(Evidence::Needed);
+    }
+    if left[0].kind == LoopKind::Endless {
+        return None;
+    }
     Some(match left.iter().any(is_unbounded) {
         true if guard.is_none_or(pins_a_value) => Evidence::Slight,
         true => Evidence::Some,

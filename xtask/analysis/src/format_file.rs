@@ -137,16 +137,15 @@ fn ends_before(item: &[TokenTree], next: &TokenTree) -> bool {
 }
 
 fn is_statement(item: &[TokenTree]) -> bool {
-    let is_assignment = match item {
+    let is_change = match item {
         [TokenTree::Ident(_), sign, ..] if is_punct(sign, "=") => true,
+        [TokenTree::Ident(_), dot, TokenTree::Ident(_), TokenTree::Group(_)] => is_punct(dot, "."),
         [TokenTree::Ident(_), operator, sign, ..] => {
             is_punct(operator, "+-*/%") && is_punct(sign, "=")
         }
         _ => false,
     };
-    is_assignment
-        || is_punct(&item[0], "'")
-        || STATEMENTS.iter().any(|word| is_word(&item[0], word))
+    is_change || is_punct(&item[0], "'") || STATEMENTS.iter().any(|word| is_word(&item[0], word))
 }
 
 fn is_word(token: &TokenTree, word: &str) -> bool {

@@ -16,12 +16,13 @@
 #![warn(missing_docs)]
 
 mod graphs;
-mod hostile;
+pub mod hostile;
 mod lists;
 #[cfg(feature = "editing")]
 mod mutate;
 mod numbers;
 mod parameters;
+pub mod polygons;
 mod position;
 pub mod protocol;
 mod random;

@@ -1,7 +1,8 @@
 //! Lists: their lengths, their spans in the choice sequence, and values that must differ.
 
-use crate::{ChoiceSource, Count, Span, Style};
+use crate::{ChoiceSource, Count, Random, Span, Style};
 use std::collections::HashMap;
+use std::hash::{BuildHasherDefault, Hasher};
 
 /// How many tests an input of many small ones has, if it may.
 pub const MANY_TESTS: u64 = 300;
@@ -107,13 +108,31 @@ impl ChoiceSource {
 pub struct Taken {
     span: Span,
     /// For each, where the search for a free one goes on.
-    onward: HashMap<i128, i128>,
+    onward: HashMap<i128, i128, BuildHasherDefault<QuickHasher>>,
+}
+
+/// The standard hasher guards against chosen keys, and took a third of the time for a large graph.
+#[derive(Default)]
+struct QuickHasher(u64);
+
+impl Hasher for QuickHasher {
+    fn write(&mut self, bytes: &[u8]) {
+        bytes.iter().for_each(|&byte| self.write_i128(byte.into()));
+    }
+
+    fn write_i128(&mut self, key: i128) {
+        self.0 = Random::new(self.0 ^ key as u64 ^ (key >> 64) as u64).any();
+    }
+
+    fn finish(&self) -> u64 {
+        self.0
+    }
 }
 
 impl Taken {
     /// All are free.
     pub fn none_of(span: Span) -> Self {
-        Self { span, onward: HashMap::new() }
+        Self { span, onward: HashMap::default() }
     }
 
     /// As [`Taken::take_from`], unless all are taken.

@@ -184,6 +184,9 @@ impl ChoiceSource {
     /// Distance and direction are separate choices, so that halving the first always simplifies.
     #[inline]
     fn keep_int(&mut self, span: Span, value: i128) {
+        if !self.is_recorded() {
+            return self.keep(0, 0);
+        }
         let distance = value.abs_diff(span.nearest(0));
         if span.reach() > u64::MAX.into() {
             self.keep((distance >> 64) as u64, (span.reach() >> 64) as u64);

@@ -66,6 +66,13 @@ pub enum Parameters {
         /// How many inputs of this shape were rejected. Each later one strays further from the shape.
         attempt: u64,
     },
+    /// A large input that is aimed at limits which no shape reaches. Only a format has those.
+    Aimed {
+        /// Which of the format's aims it is.
+        aim: usize,
+        /// As for [`Parameters::Largest`].
+        attempt: u64,
+    },
     /// The input that these choices make.
     Replay {
         /// As [`Round::size`]. A greater one leaves an unedited choice sequence's input as it was.
@@ -91,6 +98,15 @@ impl Parameters {
         }
     }
 
+    /// The shape of a large input, if all its parts have the same.
+    pub fn shape(&self) -> Option<&'static Shape> {
+        match self {
+            Self::Largest { shape, .. }
+            | Self::Mixed(Mix { plain: Some(shape), variation: 0, .. }) => Some(shape),
+            _ => None,
+        }
+    }
+
     /// How far lengths and sizes may rise above their least.
     pub fn size(&self) -> u64 {
         match self {
@@ -110,7 +126,7 @@ impl Parameters {
     pub(crate) fn seed(&self) -> u64 {
         match self {
             Self::Mixed(mix) => mix.seed,
-            Self::Largest { attempt, .. } => *attempt,
+            Self::Largest { attempt, .. } | Self::Aimed { attempt, .. } => *attempt,
             Self::Named(name) => {
                 name.bytes().fold(0, |seed, byte| Random::for_part(seed, byte.into()).any())
             }

@@ -123,7 +123,15 @@ impl ChoiceSource {
             Pattern::Least => 0,
             Pattern::Equal if position.seed.is_some() => value_of(0),
             Pattern::Equal => width - third,
-            Pattern::Rising => climbed(index, last),
+            Pattern::Consecutive => item.min(width),
+            Pattern::Lopsided => {
+                if item == 0 {
+                    width
+                } else {
+                    0
+                }
+            }
+            Pattern::Rising | Pattern::Together => climbed(index, last),
             Pattern::Falling => width - climbed(index, last),
             Pattern::RiseAndFall => climbed(index.min(last - index), last / 2),
             Pattern::Alternating => width * ((item * column.count + column.index) % 2),
@@ -158,8 +166,8 @@ impl ChoiceSource {
                 Some(edge) => edge.weight?.min(width),
                 None => width,
             },
-            Pattern::Colliding => return hostile::in_one_bucket(item, len, span),
-            Pattern::Probing => return hostile::along_one_probe(item, len, span),
+            Pattern::Colliding => return hostile::in_one_bucket(item, len, column, span),
+            Pattern::Probing => return hostile::along_one_probe(item, len, column, span),
             Pattern::ThueMorse => u64::from(item.count_ones() % 2).min(width),
             Pattern::Uniform
             | Pattern::KnownFromFirst

@@ -11,9 +11,9 @@
 //!
 //! ```
 //! use gridwalk_choices::protocol::{Reply, Request};
-//! use gridwalk_choices::{Recipe, Round};
+//! use gridwalk_choices::{Parameters, Round};
 //!
-//! let request = Request::Record(Recipe::Random(Round { seed: 5, size: 10 }));
+//! let request = Request::Record(Parameters::Random(Round { seed: 5, size: 10 }));
 //! assert_eq!(request.to_string(), "record random 5 10");
 //! assert_eq!(Request::parse("record random 5 10\n"), Some(request));
 //!
@@ -140,6 +140,7 @@ impl Display for Parameters {
             }
             // Nothing rejects a generator's input, so there is only one attempt.
             Self::Largest { shape, .. } => write!(f, "largest {}", shape.name),
+            Self::Aimed { .. } => write!(f, "largest {}", Shape::RANDOM.name),
             Self::Named(name) => write!(f, "case {name}"),
             Self::Benchmark => f.write_str("benchmark"),
         }

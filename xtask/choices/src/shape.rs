@@ -25,6 +25,13 @@ pub enum Pattern {
     Rising,
     /// From the upper bound to the lower.
     Falling,
+    /// All the numbers of an item, and its lengths too, are above those of the item before. That keeps many
+    /// promises that a format cannot state, such as that no two segments touch.
+    Together,
+    /// The lower bound, one more, and so on. Under a bounded total, that gives the most distinct values.
+    Consecutive,
+    /// The first takes all that it can of a bounded total, and the others are at the lower bound.
+    Lopsided,
     /// Up to the middle of the list, and then down.
     RiseAndFall,
     /// At the two bounds by turns, so a pair is the widest range.
@@ -64,9 +71,15 @@ pub enum Pattern {
 }
 
 impl Pattern {
-    /// Whether the values pass through their whole range in some order.
-    pub fn is_ordered(self) -> bool {
-        matches!(self, Self::Rising | Self::Falling)
+    /// Whether items that follow it differ from one another, as far as their bounds allow.
+    pub fn has_distinct_items(self) -> bool {
+        use Pattern::*;
+        matches!(self, Rising | Falling | Together | Consecutive | Colliding | Probing)
+    }
+
+    /// Whether the shapes that have it are named after graphs.
+    pub fn is_about_graphs(self) -> bool {
+        matches!(self, Self::Graph(_) | Self::NearGreatest)
     }
 
     pub(crate) fn by_chance(random: &mut Random) -> Self {
@@ -93,6 +106,7 @@ impl Pattern {
             Periodic,
             Palindrome,
             Clustered,
+            Consecutive,
             Small,
             Small,
         ])
@@ -101,9 +115,10 @@ impl Pattern {
     /// What an input must have for the pattern to make a difference.
     pub fn needs(self) -> Option<Content> {
         match self {
-            Self::NearGreatest | Self::FromFirst | Self::ToFirst | Self::Graph(_) => {
-                Some(Content::Pairs)
-            }
+            Self::NearGreatest | Self::FromFirst | Self::ToFirst => Some(Content::Pairs),
+            Self::Graph(_) => Some(Content::Edges),
+            Self::Together => Some(Content::CompoundItems),
+            Self::Consecutive | Self::Lopsided => Some(Content::Totals),
             Self::Colliding | Self::Probing => Some(Content::LargeNumbers),
             Self::OneBelow | Self::TwoBelow | Self::GreatestPrime => Some(Content::OnlyLoneNumbers),
             Self::ThueMorse => Some(Content::Letters),
@@ -120,7 +135,13 @@ impl Pattern {
 pub enum Content {
     /// Two numbers with the same upper bound.
     Pairs,
-    /// Numbers that are no indices.
+    /// Pairs that could be the edges of a graph.
+    Edges,
+    /// Items with several numbers, or with lengths of their own.
+    CompoundItems,
+    /// Numbers whose total is bounded.
+    Totals,
+    /// Numbers that could be the keys of a large hash table.
     LargeNumbers,
     /// Characters or words.
     Letters,
@@ -135,7 +156,7 @@ pub enum Content {
 }
 
 /// Which sizes come first, where not all can be at their greatest.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Balance {
     /// Few tests, each as large as can be. Sizes that multiply are as equal as they can be.
     Even,
@@ -189,6 +210,9 @@ impl Shape {
         "few-distinct", "few distinct values", FewDistinct, Star, Even;
         "equal", "equal values", Equal, Binary, Even;
         "rise-and-fall", "values that rise and then fall", RiseAndFall, Broom, Even;
+        "together", "items that rise in all their parts", Together, Path, Even;
+        "lopsided", "one term with nearly all of the total", Lopsided, Path, ManyTests;
+        "consecutive", "the most distinct terms", Consecutive, Binary, ManyTests;
         "from-first", "pairs 1 2, 1 3, 1 4 and so on", FromFirst, Star, Even;
         "to-first", "pairs 2 1, 3 1, 4 1 and so on", ToFirst, Star, Even;
         "two-arms", "two long arms, and pairs at their tips", NearGreatest, TwoArms, Even;
@@ -222,6 +246,9 @@ impl Shape {
         "thue-morse", "a Thue-Morse word", ThueMorse, Path, Even;
         "maze", "one winding corridor", Maze, Path, Even;
     };
+
+    /// For the values that an aim leaves to chance.
+    pub(crate) const RANDOM: &Self = &Self::ALL[1];
 
     /// The shape of this name.
     pub fn named(name: &str) -> Option<&'static Self> {

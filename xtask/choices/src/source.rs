@@ -48,9 +48,6 @@ pub struct ChoiceSource {
 
 /// A point to which a [`ChoiceSource`] can go back.
 pub struct Checkpoint {
-    random: Random,
-    leaning: Leaning,
-    replayed: usize,
     choices: usize,
     lists: usize,
     counts: usize,
@@ -62,9 +59,13 @@ impl ChoiceSource {
         let (mut mix, mut replay) = (None, None);
         let style = match parameters {
             Parameters::Largest { shape, .. } => Style::Largest(shape),
+            Parameters::Aimed { .. } => Style::Largest(Shape::RANDOM),
             Parameters::Mixed(mixed) => Style::Largest(mix.insert(*mixed).shape()),
             Parameters::Benchmark => Style::Benchmark,
-            Parameters::Replay { choices, .. } => (replay = Some(choices.clone()), Style::Replay).1,
+            Parameters::Replay { choices, .. } => {
+                replay = Some(choices.clone());
+                Style::Replay
+            }
             _ => Style::Random,
         };
         let number =
@@ -138,6 +139,11 @@ impl ChoiceSource {
         self.made
     }
 
+    /// Whether the choices are kept.
+    pub fn is_recorded(&self) -> bool {
+        self.sequence.is_some()
+    }
+
     /// Where in the choice sequence the next choice will be.
     pub fn position(&self) -> usize {
         self.sequence.as_ref().map_or(0, |sequence| sequence.choices.len())
@@ -152,30 +158,20 @@ impl ChoiceSource {
     pub fn checkpoint(&self) -> Checkpoint {
         let sequence = self.sequence.as_ref();
         Checkpoint {
-            random: self.random.clone(),
-            leaning: self.leaning.clone(),
-            replayed: self.replayed,
             choices: self.position(),
             lists: sequence.map_or(0, |sequence| sequence.lists.len()),
             counts: sequence.and_then(|sequence| sequence.counts.as_ref()).map_or(0, Vec::len),
         }
     }
 
-    /// Lets chance, or the replay, go again as it did after the checkpoint.
-    pub fn repeat_chances(&mut self, from: &Checkpoint) {
-        (self.random, self.leaning) = (from.random.clone(), from.leaning.clone());
-        self.replayed = from.replayed;
-    }
-
-    /// Forgets the choices that were made since the checkpoint, which then stands for this new start.
-    pub fn go_back(&mut self, to: &mut Checkpoint) {
+    /// Forgets the choices that were made since the checkpoint. Chance goes on, and so gives other ones.
+    pub fn go_back(&mut self, to: &Checkpoint) {
         if let Some(sequence) = &mut self.sequence {
             sequence.choices.truncate(to.choices);
             sequence.greatest.truncate(to.choices);
             sequence.lists.truncate(to.lists);
             sequence.counts.iter_mut().for_each(|counts| counts.truncate(to.counts));
         }
-        *to = self.checkpoint();
     }
 
     /// The choice sequence, which is empty unless one was asked for.

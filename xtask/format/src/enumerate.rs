@@ -2,11 +2,10 @@
 //!
 //! Each walk takes one path through the choices of values, and the paths are counted off as on an odometer.
 
-use crate::fault::*;
-use crate::range::Range;
-use crate::side::*;
-use crate::walk::Walk;
-use crate::*;
+use crate::format::Format;
+use crate::model::Model;
+use crate::syntax::*;
+use crate::walk::*;
 use std::collections::BTreeSet;
 
 /// Rules reject some paths, so there may be this many times as many paths as inputs.
@@ -17,25 +16,27 @@ const MOST_VALUES: usize = 200;
 impl Format {
     /// The shortest come first. `None` if there may be more than `most`, or if a bound is not stated.
     pub fn all_inputs(&self, most: usize) -> Option<Vec<Vec<u8>>> {
-        let mut fields = (0..self.tree.fields.len()).map(FieldId);
-        if fields.any(|field| self.is_guessed(field) || !self.tree[field].terminators.is_empty()) {
+        let (model, mut fields) = (&*self.model, self.model.fields());
+        if fields.any(|field| model.is_guessed(field) || !model.tree[field].terminators.is_empty())
+        {
             return None;
         }
         let (mut path, mut inputs) = (Vec::new(), BTreeSet::new());
         loop {
             let side = Enumerator {
-                format: self,
+                model,
                 path,
                 depth: 0,
                 paths_left: most as u64 * PATHS_FOR_AN_INPUT,
                 script: Vec::new(),
                 letters: Vec::new(),
             };
-            let mut walk = Walk::new(&self.tree, side, &*self.is_cancelled);
+            let mut walk = Walk::new(&model.tree, side, &*self.is_cancelled);
             match walk.run() {
                 Ok(()) => {
                     // The writer mends a value that breaks a promise, which then gives some other valid input.
-                    let written = self.write_script(std::mem::take(&mut walk.side.script), false);
+                    let written =
+                        self.generator().write_script(std::mem::take(&mut walk.side.script), false);
                     inputs.extend(written.map(|input| (input.text.len(), input.text)));
                 }
                 Err(fault) if matches!(fault.kind, FaultKind::Broken(_)) => {}
@@ -72,7 +73,7 @@ fn advance(path: &mut Vec<Turning>) -> bool {
 }
 
 struct Enumerator<'f> {
-    format: &'f Format,
+    model: &'f Model,
     path: Vec<Turning>,
     depth: usize,
     /// How many paths may still branch off from here. Dividing it at each choice bounds the number of walks.
@@ -84,7 +85,7 @@ struct Enumerator<'f> {
 impl Enumerator<'_> {
     /// Chooses a number from `low` to `high`.
     fn choose(&mut self, field: FieldId, low: i128, high: i128) -> Walked<i128> {
-        let place = &self.format.tree[field].place;
+        let place = &self.model.tree[field].place;
         if low > high {
             return Err(broken(place, [], "no value is within its bounds"));
         }
@@ -112,8 +113,14 @@ impl<'f> Side<'f> for Enumerator<'f> {
 
     fn gap(&mut self, _: GapOwner) {}
 
-    fn integer(&mut self, field: FieldId, range: Range<i128>, _: Option<&mut u64>) -> Walked<i128> {
-        let span = range.within(self.format.tree[field].whole_span());
+    fn integer(
+        &mut self,
+        field: FieldId,
+        range: Range<i128>,
+        _: Option<&mut u64>,
+        _: &State,
+    ) -> Walked<i128> {
+        let span = range.within(self.model.tree[field].whole_span());
         let number = self.choose(field, span.low, span.high)?;
         self.script.push(Value::Int(number));
         Ok(number)
@@ -124,19 +131,26 @@ impl<'f> Side<'f> for Enumerator<'f> {
         [first, second]: [(FieldId, Range<i128>); 2],
         _: &[Promise],
         _: Option<&mut u64>,
+        state: &State,
     ) -> Walked<[i128; 2]> {
-        Ok([self.integer(first.0, first.1, None)?, self.integer(second.0, second.1, None)?])
+        Ok([
+            self.integer(first.0, first.1, None, state)?,
+            self.integer(second.0, second.1, None, state)?,
+        ])
     }
 
     fn float(&mut self, field: FieldId, _: Range<f64>) -> Walked<f64> {
-        Err(too_many(&self.format.tree[field].place))
+        Err(too_many(&self.model.tree[field].place))
     }
 
-    fn letters(&mut self, field: FieldId, lengths: Range<i128>) -> Walked<&[char]> {
-        let facts = &self.format.facts.fields[field.0];
+    fn letters(&mut self, field: FieldId, lengths: Range<i128>, _: &State) -> Walked<&[char]> {
+        let facts = self.model.facts(field);
         self.letters.clear();
+        if let Kind::Literal(_) = self.model.tree[field].kind {
+            return Ok(&[]);
+        }
         if facts.options.is_empty() {
-            let lengths = lengths.within(self.format.tree[field].whole_span());
+            let lengths = lengths.within(self.model.tree[field].whole_span());
             for _ in 0..self.choose(field, lengths.low, lengths.high)? {
                 let letter = self.choose(field, 0, facts.alphabet.len() as i128 - 1)?;
                 self.letters.push(facts.alphabet[letter as usize]);
@@ -149,10 +163,16 @@ impl<'f> Side<'f> for Enumerator<'f> {
         Ok(&self.letters)
     }
 
-    fn open(&mut self, id: RepeatId, extent: Extent, _: Option<Promised<'f>>) -> Walked<u64> {
+    fn open(
+        &mut self,
+        id: RepeatId,
+        extent: Extent,
+        _: Option<Promised<'f>>,
+        _: &State,
+    ) -> Walked<u64> {
         match extent {
             Extent::Exactly(len) => Ok(len),
-            _ => Err(too_many(&self.format.tree[id].place)),
+            _ => Err(too_many(&self.model.tree[id].place)),
         }
     }
 

@@ -1,47 +1,40 @@
 //! A problem's input format as a value, and the one interpreter that generates and parses inputs by it.
 //!
 //! ```text
-//! Outline --study(samples)--> Format --generate(parameters)--> an input
-//!                                    --parse(text)-------> its choice sequence, or where it breaks the format
+//! SyntaxTree --infer(samples)--> Format --generate(parameters)--> an input, and its measures
+//!                                       --validate(text)--------> where the text breaks the format
+//!                                       --reach(measures)-------> how near some inputs came to its limits
 //! ```
 //!
 //! A [`SyntaxTree`] is what a solution's reads or a format file say; `gridwalk-analysis` makes one. The
-//! samples add where lines break, and whatever bounds are not stated.
+//! samples add where lines break, and whatever bounds are not stated. `docs/architecture.md` has the map.
 //!
 //! Invariants:
 //!
-//! - Every input that is generated, from any parameters, also parses.
+//! - Every input that is generated is parsed too, and what is said of it comes from that.
+//! - No valid input passes a ceiling.
 //! - No solution is run, and no file is read.
 //! - Work is bounded by [`MOST_BYTES`] and [`MOST_STEPS`], whatever the format says.
 
-mod alphabets;
+mod constraints;
 mod enumerate;
-mod expr;
-mod facts;
-mod fault;
+mod format;
 mod generate;
 mod infer;
-mod loosen;
+mod limits;
+mod model;
 mod parse;
-mod print;
-mod promise;
-mod prune;
-mod range;
 mod series;
-mod side;
-mod terminators;
-mod tree;
-mod unique;
+mod syntax;
 mod walk;
 
-pub use alphabets::DoubtfulAlphabet;
-pub use expr::{Binary, Expr, Unary, Value};
-pub use generate::{Generated, NoInput};
-pub use infer::Mismatch;
-pub use parse::{Violation, count_tokens, fingerprint};
-pub use promise::{Promise, Subject};
+pub use format::{Format, Generated};
+pub use generate::NoInput;
+pub use infer::{DoubtfulAlphabet, Mismatch};
+pub use limits::Reach;
+pub use parse::{Measures, Violation, count_tokens, fingerprint};
 pub use shared_io::{REJECTED_STATUS, VALIDATE_VARIABLE};
-pub use tree::*;
+pub use syntax::*;
 
 /// The largest input that is generated.
 pub const MOST_BYTES: usize = 64 << 20;
@@ -51,24 +44,3 @@ pub const MOST_STEPS: u64 = 100_000_000;
 pub const MOST_SIZES: usize = 64;
 /// How often a loop with no bound goes round, at most.
 pub const MANY_ROUNDS: u64 = 100_000;
-
-/// A syntax tree that has been held against the samples, and is ready for use.
-pub struct Format {
-    tree: SyntaxTree,
-    seen: infer::Seen,
-    facts: facts::Facts,
-    assumed: generate::Assumed,
-    is_cancelled: Box<dyn Fn() -> bool + Send + Sync>,
-}
-
-impl Format {
-    /// An input can take seconds to make, so that asks now and then whether to give up.
-    pub fn cancelled_by(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
-        Self { is_cancelled: Box::new(is_cancelled), ..self }
-    }
-
-    /// The rules and bounds that could not be evaluated. Only the solution's own build can check them.
-    pub fn unchecked(&self) -> &[Place] {
-        &self.tree.unchecked
-    }
-}

@@ -3,6 +3,7 @@
 use super::{CaseResult, ProblemReport, Report, ReportKind};
 use crate::support::text::{milliseconds, shell_command, short_path, verbatim};
 use gridwalk_exec::Usage;
+use gridwalk_format::Reach;
 use serde_json::{Value, json};
 
 pub fn render(report: &Report) -> Value {
@@ -42,6 +43,14 @@ fn cases(report: &Report) -> Value {
     object
 }
 
+/// The numbers are texts, since JSON readers lose the last digits of large ones.
+fn reach(reach: &Reach) -> Value {
+    let (ceiling, reached) =
+        (reach.ceiling.to_string(), reach.reached.map(|reached| reached.to_string()));
+    let end = if reach.is_lower { "least" } else { "greatest" };
+    json!({"name": reach.name, "place": reach.place.to_string(), "end": end, "limit": ceiling, "reached": reached})
+}
+
 /// For each problem, what its made inputs rest on.
 fn inputs(problems: &[ProblemReport]) -> Value {
     let of = |problem: &ProblemReport| {
@@ -49,7 +58,8 @@ fn inputs(problems: &[ProblemReport]) -> Value {
         let rejected =
             rejected.map(|r| json!({"count": r.count, "of": r.of, "by": r.by, "why": r.why}));
         let has_tried_all = problem.search.as_ref().is_some_and(|search| search.has_tried_all);
-        json!({"problem": problem.name, "large": problem.has_tried_large, "exhausted": has_tried_all, "assumptions": problem.assumptions, "rejected": rejected})
+        let reach = Vec::from_iter(problem.reach.iter().map(reach));
+        json!({"problem": problem.name, "reach": reach, "large": problem.has_tried_large, "exhausted": has_tried_all, "assumptions": problem.assumptions, "rejected": rejected})
     };
     problems.iter().map(of).collect()
 }

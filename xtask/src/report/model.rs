@@ -3,6 +3,7 @@
 use crate::judge::{Failure, Outcome, Status, Verdict};
 use crate::workspace::Problem;
 use gridwalk_exec::{Limits, Usage};
+use gridwalk_format::Reach;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -31,6 +32,8 @@ pub struct ProblemReport {
     pub results: Vec<CaseResult>,
     /// The largest inputs that broke no limit. They have no answer, so they are not AC.
     pub largest: Vec<LargestRun>,
+    /// How near the valid inputs came to each limit of the format.
+    pub reach: Vec<Reach>,
     /// Whether one of them was really large: none of its sizes rested on the samples alone.
     pub has_tried_large: bool,
     /// False for a check of some cases only, from which nobody expects large inputs.
@@ -93,6 +96,8 @@ pub enum DoubtKind {
     Randomised,
     /// No valid input came near a declared limit.
     LimitNotReached,
+    /// A solution states a bound that could not be worked out.
+    UnknownBound,
     SlowValidator,
     /// The checker accepted nobody's output.
     NoAnswer,
@@ -114,6 +119,7 @@ impl DoubtKind {
             Self::ManyRounds => "many-rounds",
             Self::Randomised => "randomised",
             Self::LimitNotReached => "limit-not-reached",
+            Self::UnknownBound => "unknown-bound",
             Self::SlowValidator => "slow-validator",
             Self::NoAnswer => "no-answer",
             Self::UnconfirmedAnswer => "unconfirmed-answer",
@@ -248,6 +254,7 @@ impl ProblemReport {
             limits,
             results: Vec::new(),
             largest: Vec::new(),
+            reach: Vec::new(),
             has_tried_large: false,
             is_whole_check: false,
             assumptions: Vec::new(),

@@ -259,6 +259,7 @@ macro_rules! input_declared {
 macro_rules! input_promise {
     (values sorted $values:tt $bounds:tt) => { $crate::promises::sorted($values) };
     (values increasing $values:tt $bounds:tt) => { $crate::promises::increasing($values) };
+    (values decreasing $values:tt $bounds:tt) => { $crate::promises::decreasing($values) };
     (values distinct $values:tt $bounds:tt) => { $crate::promises::distinct($values) };
     (values permutation $values:tt $bounds:tt) => { $crate::promises::permutation($values, $crate::declare::covering(&$bounds)) };
     (values parents $values:tt $bounds:tt) => { $crate::promises::parents($values, $crate::declare::covering(&$bounds)) };
@@ -268,6 +269,7 @@ macro_rules! input_promise {
     (edges simple_connected_graph $edges:tt $bounds:tt $weights:tt) => { $crate::promises::simple_connected_graph($edges, $crate::declare::covering(&$bounds)) };
     (edges simple_digraph $edges:tt $bounds:tt $weights:tt) => { $crate::promises::simple_digraph($edges) };
     (edges dag $edges:tt $bounds:tt $weights:tt) => { $crate::promises::dag($edges) };
+    (edges convex_polygon $edges:tt $bounds:tt $weights:tt) => { $crate::promises::convex_polygon($edges) };
     (edges distinct $edges:tt $bounds:tt []) => { $crate::promises::distinct_items($edges) };
     (integer prime $value:tt) => { $crate::promises::prime($crate::declare::widen($value)) };
     (word balanced $word:tt) => { $crate::promises::balanced($word) };

@@ -18,6 +18,11 @@ pub fn increasing<T: Copy + PartialOrd + Display>(values: impl Iterator<Item = T
     in_order(values, "more than", T::lt)
 }
 
+/// Every value is less than the one before it.
+pub fn decreasing<T: Copy + PartialOrd + Display>(values: impl Iterator<Item = T>) -> Checked {
+    in_order(values, "less than", T::gt)
+}
+
 #[inline(always)]
 fn in_order<T: Copy + Display>(
     values: impl Iterator<Item = T>,

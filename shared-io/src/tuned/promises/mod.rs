@@ -9,6 +9,7 @@
 mod graphs;
 mod lists;
 mod numbering;
+mod polygons;
 mod tokens;
 mod violation;
 
@@ -16,7 +17,8 @@ pub use super::alphabet::Alphabet;
 pub use graphs::{
     connected_graph, dag, parents, simple_connected_graph, simple_digraph, simple_graph, tree,
 };
-pub use lists::{distinct, distinct_items, increasing, permutation, sorted};
+pub use lists::{decreasing, distinct, distinct_items, increasing, permutation, sorted};
 pub use numbering::NO_END;
+pub use polygons::convex_polygon;
 pub use tokens::{balanced, decimals, numeral, one_of, prime};
 pub use violation::{Checked, Violation};

@@ -162,6 +162,9 @@ impl Lowering<'_> {
         if arguments.iter().any(|argument| self.is_io(argument)) {
             return self.call_with_io(call, Some(callee), 0, arguments);
         }
+        if let Definition::Function(function) = &callee {
+            return self.call_for_value(call, function);
+        }
         let names = Vec::from_iter(path.segments.iter().map(|segment| segment.ident.to_string()));
         let name = match &callee {
             Definition::Outside(name) => name.as_str(),
@@ -185,7 +188,11 @@ impl Lowering<'_> {
                     value => Ok(value),
                 }
             }
-            _ if self.is_format_file => self.unknown(path, "a format's functions are `min`, `max`, `pow`, `abs` and `xor`; `sum`, `once` and `count` come straight after `where`"),
+            ("sum", [list]) if self.is_format_file => match self.value(list)? {
+                Some(list) if self.list_depth(&list) > 0 => Ok(Some(list.unary(Unary::Sum))),
+                _ => self.unknown(path, "a sum over rounds comes straight after `where`, as in `where sum(n) <= 2e5`"),
+            },
+            _ if self.is_format_file => self.unknown(path, "a format's functions are `min`, `max`, `pow`, `abs`, `xor`, `sum` and `count`; `once` comes straight after `where`, and `set()` after `let name =`"),
             _ => self.opaque(call, arguments),
         }
     }
@@ -201,6 +208,18 @@ impl Lowering<'_> {
         }
         if let Some(value) = self.repeating_call(call, wanted)? {
             return Ok(value);
+        }
+        if let Some(set) = self.set_named(&call.receiver) {
+            return self.call_on_set(set, call);
+        }
+        if name == "sum" && arguments.is_empty() {
+            let list = self
+                .value(passing::iterated(&call.receiver))?
+                .filter(|list| self.list_depth(list) == 1);
+            return list.map_or_else(
+                || self.unknown(&call.method, "only a list of numbers has a sum"),
+                |list| Ok(Some(list.unary(Unary::Sum))),
+            );
         }
         if let ("contains", Some(range), [value]) =
             (name.as_str(), passing::as_range(&call.receiver), &arguments[..])
@@ -263,6 +282,30 @@ fn builtin(name: &str, first: Expr, mut rest: Vec<Expr>) -> Option<Expr> {
         ("abs" | "unsigned_abs", None, _) => first.unary(Unary::Abs),
         ("abs_diff", Some(second), true) => {
             first.binary(Binary::Subtract, second).unary(Unary::Abs)
+        }
+        ("div_ceil", Some(divisor), true) => {
+            let almost = divisor.clone().binary(Binary::Subtract, Expr::int(1));
+            first.binary(Binary::Add, almost).binary(Binary::Divide, divisor)
+        }
+        ("is_multiple_of", Some(divisor), true) => {
+            first.binary(Binary::Remainder, divisor).binary(Binary::Equal, Expr::int(0))
+        }
+        ("rem_euclid", Some(modulus), true) => {
+            let signed = first.binary(Binary::Remainder, modulus.clone());
+            signed
+                .binary(Binary::Add, modulus.clone().unary(Unary::Abs))
+                .binary(Binary::Remainder, modulus)
+        }
+        ("is_power_of_two", None, _) => {
+            let lower_bits = first
+                .clone()
+                .binary(Binary::BitAnd, first.clone().binary(Binary::Subtract, Expr::int(1)));
+            first
+                .binary(Binary::Greater, Expr::int(0))
+                .binary(Binary::And, lower_bits.binary(Binary::Equal, Expr::int(0)))
+        }
+        ("clamp", Some(high), false) => {
+            first.binary(Binary::Max, rest.pop()?).binary(Binary::Min, high)
         }
         ("min", Some(second), true) => first.binary(Binary::Min, second),
         ("max", Some(second), true) => first.binary(Binary::Max, second),

@@ -56,7 +56,9 @@ impl Lowering<'_> {
                 self.repeat(span, kind, |_| Ok(Some(Head::Once)), |this| this.block(block))?;
             }
             E::ForLoop(_) | E::While(_) | E::Loop(_) => {
-                if !(self.is_format_file || self.uses(expr).concerns_input())
+                if !(self.is_format_file
+                    || self.is_in_const_fn()
+                    || self.uses(expr).concerns_input())
                     || !self.any_loop(expr)?
                 {
                     self.pass_over(expr, UNKNOWN_LOOP)?;

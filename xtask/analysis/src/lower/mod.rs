@@ -7,7 +7,9 @@ mod calls;
 mod control;
 mod loops;
 mod passing;
+mod pure;
 mod reads;
+mod sets;
 mod types;
 mod values;
 
@@ -90,6 +92,13 @@ struct Lowering<'a> {
     unnamed: HashMap<VariableId, Vec<FieldId>>,
     /// Where the last read was, unless a list ended its line of input.
     last_read: Option<Place>,
+    /// If the last read was a literal, what stands between that and the next read on its line.
+    after_literal: Option<Gap>,
+    /// For each variable that a list is read into, how many levels of lists that has.
+    list_depths: HashMap<VariableId, usize>,
+    sets: BTreeSet<VariableId>,
+    /// The functions that are being followed only for their values, and whether each is a `const fn`.
+    pure_calls: Vec<(syn::Ident, bool)>,
     visits: u32,
     depth: u32,
 }
@@ -106,6 +115,10 @@ impl<'a> Lowering<'a> {
             forgotten: BTreeSet::new(),
             unnamed: HashMap::new(),
             last_read: None,
+            after_literal: None,
+            list_depths: HashMap::new(),
+            sets: BTreeSet::new(),
+            pure_calls: Vec::new(),
             visits: 0,
             depth: 0,
         }
@@ -131,6 +144,9 @@ impl<'a> Lowering<'a> {
     }
 
     fn emit(&mut self, span: Span, action: Action) {
+        if let Action::Read(pattern, declared) = &action {
+            self.note_lists(pattern, declared);
+        }
         self.tree.body.push(Step { place: self.place(span), action });
     }
 
@@ -283,10 +299,15 @@ impl<'a> Lowering<'a> {
             }
             Stmt::Local(local) => {
                 let Some(init) = &local.init else {
-                    return Ok((self.bind(&local.pat, None), None).1);
+                    self.bind(&local.pat, None);
+                    return Ok(None);
                 };
                 if self.is_io(&init.expr) {
-                    return Ok((self.bind_io(&local.pat), None).1);
+                    self.bind_io(&local.pat);
+                    return Ok(None);
+                }
+                if self.create_set(&local.pat, &init.expr) {
+                    return Ok(None);
                 }
                 let value =
                     self.expr(&init.expr, &Written::of_pattern(&local.pat, self.scope.module))?;

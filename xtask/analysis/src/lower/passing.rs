@@ -278,7 +278,7 @@ pub(super) fn only_writes(method: &str) -> bool {
 /// Any method may, unless it is one of the usual ones that do not.
 pub(super) fn may_change_receiver(method: &str) -> bool {
     const READ_ONLY: &str = "len is_empty iter into_iter clone get first last contains windows chunks chars bytes \
-        min max pow powi abs abs_diff unsigned_abs signum sqrt cmp partial_cmp rem_euclid div_euclid div_ceil into try_into";
+        min max pow powi abs abs_diff unsigned_abs signum sqrt cmp partial_cmp rem_euclid div_euclid div_ceil clamp into try_into";
     let is_by_value = ["to_", "is_", "checked_", "wrapping_", "saturating_", "count_", "as_"]
         .iter()
         .any(|start| method.starts_with(start));
@@ -307,6 +307,18 @@ pub(super) fn plain_arguments(call: &syn::Macro) -> Option<Vec<E>> {
 
 pub(super) fn called_path(call: &syn::ExprCall) -> Option<&syn::Path> {
     if let E::Path(path) = &*call.func { Some(&path.path) } else { None }
+}
+
+/// The `a` in `a.iter().copied()`.
+pub(super) fn iterated(expr: &E) -> &E {
+    match expr {
+        E::MethodCall(call)
+            if ["iter", "into_iter", "copied", "cloned"].iter().any(|name| call.method == name) =>
+        {
+            iterated(&call.receiver)
+        }
+        _ => expr,
+    }
 }
 
 pub(super) fn as_range(expr: &E) -> Option<&syn::ExprRange> {

@@ -39,6 +39,7 @@ impl Lowering<'_> {
                 Item::Declaration(pattern, written) => {
                     self.declaration(span, &pattern, &written)?
                 }
+                Item::Literal(text) => self.literal_item(span, &text)?,
                 Item::Rule(condition) => self.where_item(span, &condition)?,
             }
         }
@@ -101,29 +102,97 @@ impl Lowering<'_> {
         })
     }
 
+    /// Blanks at either end of the text become gaps, which the samples may overrule.
+    fn literal_item(&mut self, span: Span, text: &str) -> Lowered {
+        if !self.is_format_file {
+            return Err(self.syntax_error(span, "only a format file can have literal text"));
+        }
+        if text.trim().is_empty() || text.contains(['\n', '\r']) {
+            return Err(self
+                .syntax_error(span, "literal text needs more than blanks, and stays on one line"));
+        }
+        let gap = |is_blank| if is_blank { Gap::Space } else { Gap::Nothing };
+        let mut declared = self.field(
+            Site { span, name: "_" },
+            Kind::Literal(text.trim().into()),
+            Bounds::default(),
+        );
+        self.after_literal = Some(gap(text.starts_with(char::is_whitespace)));
+        self.start_line(span, &mut declared);
+        self.after_literal = Some(gap(text.ends_with(char::is_whitespace)));
+        let unused = Pattern::Variable(self.new_variable("_"));
+        self.emit(span, Action::Read(unused, declared));
+        Ok(())
+    }
+
+    pub(super) fn note_lists(&mut self, pattern: &Pattern, declared: &Declared) {
+        match (pattern, declared) {
+            (Pattern::Tuple(patterns), Declared::Tuple(parts, _)) => {
+                patterns
+                    .iter()
+                    .zip(parts)
+                    .for_each(|(pattern, part)| self.note_lists(pattern, part));
+            }
+            (Pattern::Variable(variable), _) => {
+                let inward = std::iter::successors(Some(declared), |outer| match outer {
+                    Declared::List(list) => Some(&list.item),
+                    _ => None,
+                });
+                self.list_depths.insert(*variable, inward.count() - 1);
+            }
+            _ => {}
+        }
+    }
+
+    /// How many levels of lists a value has. A word is no list here.
+    pub(super) fn list_depth(&self, value: &Expr) -> usize {
+        match value {
+            Expr::Variable(variable) => self.list_depths.get(variable).copied().unwrap_or(0),
+            Expr::Binary(Binary::Index, sides) => self.list_depth(&sides[0]).saturating_sub(1),
+            _ => 0,
+        }
+    }
+
+    /// `where sum(term) comparison bound`.
+    fn sum_item(&mut self, span: Span, term: &E, comparison: Binary, bound: &E) -> Lowered {
+        let Some([term, bound]) =
+            self.values([term, bound])?.and_then(|both| <[Expr; 2]>::try_from(both).ok())
+        else {
+            return Err(self.syntax_error(
+                span,
+                "only the runner checks a sum, and it cannot work this one out",
+            ));
+        };
+        if self.list_depth(&term) > 0 {
+            self.rule(span, Some(term.unary(Unary::Sum).binary(comparison, bound)));
+            return Ok(());
+        }
+        let bound = match comparison {
+            Binary::AtMost => bound,
+            Binary::Less => bound.binary(Binary::Subtract, Expr::int(1)),
+            _ => {
+                return Err(self.syntax_error(
+                    span,
+                    "a sum over rounds takes `<=` or `<`; only the sum of a list takes more",
+                ));
+            }
+        };
+        let total = self.new_variable("_");
+        self.emit(span, Action::Sum { total, term, bound });
+        Ok(())
+    }
+
     fn where_item(&mut self, span: Span, condition: &E) -> Lowered {
-        if let E::Binary(
-            comparison @ syn::ExprBinary { op: syn::BinOp::Le(_) | syn::BinOp::Lt(_), .. },
-        ) = condition
-            && let E::Call(call) = &*comparison.left
+        if let E::Binary(binary) = condition
+            && let Some((
+                comparison @ (Binary::AtMost | Binary::Less | Binary::Equal | Binary::AtLeast),
+                _,
+            )) = super::values::operator(&binary.op)
+            && let E::Call(call) = &*binary.left
             && passing::called_path(call).is_some_and(|path| path.is_ident("sum"))
             && call.args.len() == 1
         {
-            let Some([term, bound]) = self
-                .values([&call.args[0], &comparison.right])?
-                .and_then(|v| <[Expr; 2]>::try_from(v).ok())
-            else {
-                return Err(self.syntax_error(
-                    span,
-                    "only the runner checks a sum, and it cannot work this one out",
-                ));
-            };
-            let is_strict = matches!(comparison.op, syn::BinOp::Lt(_));
-            let bound =
-                if is_strict { bound.binary(Binary::Subtract, Expr::int(1)) } else { bound };
-            let total = self.new_variable("_");
-            self.emit(span, Action::Sum { total, term, bound });
-            return Ok(());
+            return self.sum_item(span, &call.args[0], comparison, &binary.right);
         }
         if let E::Call(call) = condition
             && passing::called_path(call).is_some_and(|path| path.is_ident("once"))
@@ -263,11 +332,25 @@ impl Lowering<'_> {
         Ok(declared)
     }
 
+    fn join_to_literal(&mut self, declared: &Declared, gap: Gap) {
+        match declared {
+            Declared::Field(field) => self.tree[*field].gap = gap,
+            Declared::Tuple(parts, _) => self.join_to_literal(&parts[0], gap),
+            Declared::List(list) => match list.len {
+                Length::Given(_) => self.tree[list.id].opening = gap,
+                Length::Read(len) => self.tree[len].gap = gap,
+            },
+        }
+    }
+
     /// Where no sample shows otherwise, lines of input break where the lines of source do, and
     /// around lists.
     fn start_line(&mut self, span: Span, declared: &mut Declared) {
         let place = self.place(span);
         let is_new_line = self.last_read.replace(place.clone()) != Some(place);
+        if let (Some(gap), false) = (self.after_literal.take(), is_new_line) {
+            return self.join_to_literal(declared, gap);
+        }
         let mut first = None;
         declared.for_each(&mut |part| match part {
             Declared::Field(field) => first = first.or(Some(*field)),

@@ -68,7 +68,9 @@ impl Lowering<'_> {
             decimals: None,
             words: Vec::new(),
             terminators: Vec::new(),
+            separators: Vec::new(),
             gap: Gap::Space,
+            width: 0,
         }))
     }
 
@@ -114,7 +116,9 @@ impl Lowering<'_> {
                     && self.tree[item.fields()[0]].promise.is_none();
                 let has_distinct_items = !is_plain && promises.contains(&Promise::Distinct);
                 promises.retain(|&promise| is_plain || promise != Promise::Distinct);
-                Ok(Declared::List(List { id, item, len, promises, has_distinct_items }.into()))
+                Ok(Declared::List(
+                    List { id, item, len, promises, has_distinct_items, is_summed: false }.into(),
+                ))
             }
         }
     }

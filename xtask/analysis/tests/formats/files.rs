@@ -42,7 +42,7 @@ fn a_format_past_a_limit_is_refused() {
     );
     let endless = "let i = 0\nwhile i >= 0 { i += 1 }\nx: u8 in 0..=i";
     let inferred = gridwalk_analysis::from_format_file("f", endless).unwrap().infer(&[]);
-    assert!(matches!(inferred, Err(Mismatch::TooLarge(why)) if why.message.contains("steps")));
+    assert!(matches!(inferred, Err(Mismatch::Impossible(_, why)) if why.contains("steps")));
 }
 
 #[test]

@@ -124,7 +124,7 @@ impl Shrinker<'_> {
         self.lists_from(from).first().map(Vec::as_slice)
     }
 
-    fn list_at(&self, opening: usize) -> Option<&List> {
+    pub fn list_at(&self, opening: usize) -> Option<&List> {
         self.list_from(opening).filter(|list| list[0] == opening)
     }
 
@@ -148,7 +148,7 @@ impl Shrinker<'_> {
     }
 
     /// The lists from the choice at `from` to the end of its item that are `parallel`.
-    fn parallel_lists(&self, from: usize, parallel: Parallel) -> Vec<&List> {
+    pub fn parallel_lists(&self, from: usize, parallel: Parallel) -> Vec<&List> {
         if let (Parallel::Counted, Some(counts)) = (parallel, &self.best.counts) {
             let own = counts[counts.partition_point(|count| count.choice < from)..].iter();
             let own = own.take_while(|count| count.choice == from);

@@ -7,16 +7,16 @@
 //! A format's choice sequence says which choices count its lists. In a generator's, they are found by replaying.
 //!
 //! ```
-//! use gridwalk_choices::Record;
+//! use gridwalk_choices::ChoiceSequence;
 //! use gridwalk_choices::shrink::{Oracle, Result, shrink};
 //!
 //! /// Draws one number, and fails from 1000 on.
 //! struct Threshold(u64);
 //!
 //! impl Oracle for Threshold {
-//!     fn replay(&mut self, choices: &[u64]) -> Result<Record> {
+//!     fn replay(&mut self, choices: &[u64]) -> Result<ChoiceSequence> {
 //!         self.0 = choices.first().copied().unwrap_or(0);
-//!         Ok(Record { choices: vec![self.0], ..Record::default() })
+//!         Ok(ChoiceSequence { choices: vec![self.0], ..ChoiceSequence::default() })
 //!     }
 //!
 //!     fn still_fails(&mut self) -> Result<bool> {
@@ -39,6 +39,7 @@ mod lists;
 mod lowering;
 mod merging;
 mod reordering;
+mod trees;
 
 use crate::ChoiceSequence;
 use attempts::Shrinker;
@@ -91,6 +92,7 @@ impl Shrinker<'_> {
     fn shrink_in_bulk(&mut self) -> Result {
         let passes = [
             Self::cut_counted_items,
+            Self::cut_vertices,
             Self::cut_parallel_lists,
             Self::cut_and_clear,
             Self::cut_and_renumber,
@@ -105,6 +107,7 @@ impl Shrinker<'_> {
     fn shrink_finely(&mut self) -> Result<bool> {
         let passes = [
             Self::cut_counted_items,
+            Self::cut_vertices,
             Self::cut_and_clear,
             Self::cut_parallel_lists,
             Self::join_lists,

@@ -1,10 +1,11 @@
-//! How long each list or loop is, and when its terminator is due.
+//! Beginning and ending a list or a loop: how long it is, and when its terminator is due.
 
-use super::keeping::Keeper;
-use super::writer::{Part, Writer};
-use crate::fault::*;
-use crate::side::*;
-use crate::*;
+use super::rules::Keeper;
+use super::shapes::Numbers;
+use super::writer::Writer;
+use crate::MANY_ROUNDS;
+use crate::syntax::*;
+use crate::walk::*;
 use gridwalk_choices::{Growth, OpenList};
 
 pub struct WrittenList {
@@ -14,7 +15,7 @@ pub struct WrittenList {
     /// For a loop with a terminator, how many rounds are planned before it.
     before_end: Option<u64>,
     pub keeper: Option<Keeper>,
-    /// The read that its promises are about.
+    /// The field that its promises are about.
     field: Option<FieldId>,
 }
 
@@ -34,69 +35,83 @@ impl<'f> Writer<'f> {
         id: RepeatId,
         extent: Extent,
         promised: Option<Promised<'f>>,
+        state: &State,
     ) -> Walked<WrittenList> {
-        let (place, facts) = (&self.format.tree[id].place, &self.format.facts.repeats[id.0]);
-        let target =
-            facts.rounds.and_then(|size| self.targets.get(size)).map_or(1, |&target| target.max(1));
+        let facts = &self.model.structure.repeats[id.0];
+        let has_terminator = !facts.enders.is_empty();
         let len = match extent {
-            _ if !facts.enders.is_empty() && self.has_nothing_to_echo(id) => 0,
+            _ if has_terminator && self.shaper.is_best_left_empty(id) => 0,
             // A terminator may end such a loop early, or not come at all.
-            Extent::Exactly(len) if !facts.enders.is_empty() => self.draw.random.up_to(len),
+            Extent::Exactly(len) if has_terminator => self.source.random.up_to(len),
             Extent::Exactly(len) => len,
             // A loop such as `while i < n` is likely to be as long as what it counts to.
             _ if !facts.counters.is_empty() => {
-                let counts = facts.counters.iter().map(|counter| self.latest[counter.0].value);
+                let counts = facts.counters.iter().map(|&counter| self.rules.latest(counter));
                 counts.max().and_then(|count| count.try_into().ok()).unwrap_or(1)
             }
-            _ if facts.rounds == self.format.facts.tests => {
-                1 + self.draw.growth_of_tests(1, target - 1).planned
-            }
-            _ => 1 + self.draw.growth(1, target - 1).planned,
+            _ => self.shaper.rounds(id, &mut self.source),
         };
         let open = match extent {
             Extent::Exactly(len) => OpenList::exactly(len),
-            Extent::UntilInputEnds if facts.enders.is_empty() => {
+            Extent::UntilInputEnds if !has_terminator => {
                 OpenList::new(1, Growth { most: u64::MAX, planned: len - 1 })
             }
             _ => OpenList::exactly(u64::MAX),
         };
-        let position = self.draw.begin_list(len, Part::List(id).key());
-        self.positions.push(position);
-        let mut keeper = None;
-        if let Some(Promised { list, field, range }) = promised {
-            self.require_room(len, place)?;
-            let span = if len == 0 {
-                self.span(field, range).ok()
-            } else {
-                Some(self.span(field, range)?)
-            };
-            if let Some(promise) = span.and_then(|span| list.impossible_promise(len, span)) {
-                let message =
-                    format!("no list of this length and these bounds is `{}`", promise.name());
-                let causes = self.format.tree[field].bounds.ends().chain(list.len.given());
-                return Err(broken(place, causes, message));
-            }
-            keeper = span.map(|span| Keeper::new(list, len, span));
-            if let Some(keeper) = keeper.as_mut().filter(|_| self.may_go_back()) {
-                self.plan_promised(list, field, len, keeper);
-                self.note_vertices(keeper.span);
-            }
+        self.shaper.begin_list(id, len, &mut self.source);
+        let keeper =
+            promised.map(|promised| self.keeper(promised, len, state)).transpose()?.flatten();
+        self.rules.begin_list(Some(id), len);
+        let (before_end, field) =
+            (has_terminator.then_some(len), promised.map(|promised| promised.field));
+        Ok(WrittenList { id, extent, open, before_end, keeper, field })
+    }
+
+    /// `None` for an empty list whose bounds allow no value.
+    fn keeper(
+        &mut self,
+        promised: Promised<'f>,
+        len: u64,
+        state: &State,
+    ) -> Walked<Option<Keeper>> {
+        let Promised { list, field, range, ends } = promised;
+        let place = &self.model.tree[list.id].place;
+        self.require_room(len, place)?;
+        let span = match self.span(field, range) {
+            Err(_) if len == 0 => return Ok(None),
+            span => span?,
+        };
+        let impossible = |promise: Promise| {
+            let causes = self.model.tree[field].bounds.ends().chain(list.len.given());
+            broken(
+                place,
+                causes,
+                format!("no list of this length and these bounds is `{}`", promise.name()),
+            )
+        };
+        if let Some(promise) = list.impossible_promise(len, span) {
+            return Err(impossible(promise));
         }
-        let before_end = (!facts.enders.is_empty()).then_some(len);
-        Ok(WrittenList {
-            id,
-            extent,
-            open,
-            before_end,
-            keeper,
-            field: promised.map(|promised| promised.field),
-        })
+        let totals = match list.is_summed && self.script.len() == 0 {
+            true => self.rules.allowed_totals(list.id, field, len, state),
+            false => None,
+        };
+        let mut keeper = Keeper::new(list, len, span, totals);
+        if self.is_drawing() {
+            let ends = ends.map(|end| end.within(span));
+            let planned = self
+                .shaper
+                .whole_list(Numbers { list, field, len, span, ends, totals }, &mut self.source);
+            let planned = planned.ok_or_else(|| impossible(Promise::ConvexPolygon))?;
+            keeper.follow(planned.numbers, planned.vertex_order);
+        }
+        Ok(Some(keeper))
     }
 
     /// Returns whether the list has a further item.
     #[inline]
     pub(super) fn begin_item(&mut self, list: &mut WrittenList) -> Walked<bool> {
-        let place = &self.format.tree[list.id].place;
+        let place = &self.model.tree[list.id].place;
         self.require_room(0, place)?;
         if list.extent == Extent::UntilInputEnds
             && let Some(Value::Bool(has_more)) = self.script.next()
@@ -104,41 +119,52 @@ impl<'f> Writer<'f> {
         {
             list.open.planned = list.open.len + u64::from(has_more);
         }
-        if let Some(before_end) = list.before_end.filter(|_| self.may_go_back()) {
-            if list.open.len > before_end && self.ending == Some(list.id) {
+        if let Some(before_end) = list.before_end
+            && self.is_drawing()
+        {
+            if list.open.len > before_end && self.retries.ending == Some(list.id) {
                 return Err(fault(
                     place,
                     FaultKind::Final,
                     "no values were found that end this loop",
                 ));
             }
-            self.ending = (list.open.len >= before_end).then_some(list.id);
-            if self.ending.is_some() {
-                self.tries_at_ending.clone_from(&self.tries);
+            self.retries.set_ending((list.open.len >= before_end).then_some(list.id), &self.shaper);
+        }
+        if list.extent == Extent::UntilTold && list.open.len > MANY_ROUNDS {
+            let is_counted = !self.model.structure.repeats[list.id.0].counters.is_empty();
+            if !list.has_terminator() && !is_counted {
+                return Err(fault(place, FaultKind::Final, "this loop does not come to an end"));
             }
         }
-        let is_open_ended =
-            !list.has_terminator() && self.format.facts.repeats[list.id.0].counters.is_empty();
-        if list.extent == Extent::UntilTold && is_open_ended && list.open.len > MANY_ROUNDS {
-            return Err(fault(place, FaultKind::Final, "this loop does not come to an end"));
-        }
-        self.innermost().index = list.open.len;
-        Ok(self.draw.has_next(&mut list.open))
+        self.shaper.go_to_item(list.open.len);
+        self.rules.go_to_item(list.open.len);
+        Ok(self.source.has_next(&mut list.open))
     }
 
     pub(super) fn end_list(&mut self, list: WrittenList) -> Walked<()> {
-        let facts = &self.format.facts.repeats[list.id.0];
+        let repeat = &self.model.tree[list.id];
         if list.open.len == 0 {
-            self.text.empty_list(self.format.tree[list.id].between);
+            self.text.empty_list(list.id, repeat.between);
         }
         if let Some(violation) = list.keeper.as_ref().and_then(Keeper::violation) {
-            let fault = broken(&self.format.tree[list.id].place, [], violation);
-            return Err(fault.blaming(|blame| blame.fields.extend(list.field)));
+            return Err(broken(&repeat.place, [], violation)
+                .blaming(|blame| blame.fields.extend(list.field)));
         }
-        let terminators = u64::from(list.has_terminator());
-        self.tally(facts.rounds, list.open.len.saturating_sub(terminators).into());
-        self.ending = self.ending.filter(|&ending| ending != list.id);
-        self.close_list(list.open, &facts.counters);
+        self.retries.ending.take_if(|ending| *ending == list.id);
+        self.close_list(list.open, &self.model.structure.repeats[list.id.0].counters);
         Ok(())
+    }
+
+    /// `counters` are the fields that decided its length.
+    pub(super) fn close_list(&mut self, open: OpenList, counters: &[FieldId]) {
+        if self.source.is_recorded() {
+            let counts = Vec::from_iter(
+                counters.iter().filter_map(|&field| self.retries.position_of(field)),
+            );
+            self.source.close(open, Some(&counts));
+        }
+        self.shaper.end_list();
+        self.rules.end_list();
     }
 }

@@ -1,57 +1,115 @@
 //! Trying a round again.
 //!
-//! A round that breaks a rule is taken back and drawn again, with only the reads at fault changed. So a
+//! A round that breaks a rule is taken back and drawn again, and the fields at fault stray from their shape. So a
 //! rule on each of many items costs a few more draws for each, and not the whole input.
 
 use super::lists::WrittenList;
-use super::solving::{Attempt, Guess};
+use super::shapes::{self, Shaper};
 use super::text;
-use super::writer::{Drawn, Tally, Writer};
-use crate::fault::{Fault, FaultKind};
-use crate::*;
-use gridwalk_choices::Style;
+use super::writer::Writer;
+use crate::model::{Model, Role};
+use crate::syntax::*;
+use crate::walk::{Fault, FaultKind};
+use gridwalk_choices::{ChoiceSource, Style};
 
 /// How often one round is tried.
 const MOST_TRIES: u64 = 200;
-/// How many steps may be taken back, beside a few for each that is kept.
-const SPARE_STEPS: u64 = 2_000_000;
+/// In a large input, the values at fault get this many tries before any size is changed.
+const TRIES_AT_FULL_SIZE: u64 = 100;
+/// After this many tries at a fault that no field can be blamed for, every field is.
+const BLIND_TRIES: u64 = 2;
+/// For each step that is kept, this many may be taken back.
+const WASTE_FOR_A_STEP: u64 = 6;
 
+pub struct Retries {
+    /// The last time that each field was drawn.
+    latest: Vec<Drawn>,
+    /// The loop whose terminator is being written.
+    pub ending: Option<RepeatId>,
+    /// How often each field had been rejected when that terminator was scheduled. A field keeps its value in
+    /// the terminator unless it is rejected after that.
+    rejections_at_ending: Vec<u64>,
+    wasted_steps: u64,
+    spare_steps: u64,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Drawn {
+    /// How many choices had been made, plus 1. It is 0 for a field that has not been drawn.
+    when: u64,
+    /// Where it is in the choice sequence.
+    position: usize,
+}
+
+/// The start of a round, and what its tries have changed.
 pub struct Checkpoint {
-    draw: gridwalk_choices::Checkpoint,
+    source: gridwalk_choices::Checkpoint,
+    text: text::Mark,
+    shaper: shapes::Mark,
+    rules: usize,
+    /// How many choices had been made.
     made: u64,
-    text: text::State,
-    echo: usize,
-    depth: usize,
-    tallies: Vec<Tally>,
     ending: Option<RepeatId>,
     steps: u64,
     tries: u64,
-    /// The reads whose count of tries this round has raised, once for each time.
-    strayed: Vec<FieldId>,
-    guess: Option<Guess>,
+    /// The fields that this round has rejected, once for each time.
+    rejected: Vec<FieldId>,
+}
+
+impl Retries {
+    pub fn new(model: &Model, spare_steps: u64) -> Self {
+        let fields = model.tree.fields.len();
+        Self {
+            latest: vec![Drawn::default(); fields],
+            ending: None,
+            rejections_at_ending: vec![0; fields],
+            wasted_steps: 0,
+            spare_steps,
+        }
+    }
+
+    #[inline]
+    pub fn note_drawn(&mut self, field: FieldId, source: &ChoiceSource) {
+        self.latest[field.0] = Drawn { when: source.made() + 1, position: source.position() };
+    }
+
+    pub fn position_of(&self, field: FieldId) -> Option<usize> {
+        let Drawn { when, position } = self.latest[field.0];
+        (when > 0).then_some(position)
+    }
+
+    pub fn is_ending(&self) -> bool {
+        self.ending.is_some()
+    }
+
+    pub fn set_ending(&mut self, ending: Option<RepeatId>, shaper: &Shaper) {
+        self.ending = ending;
+        if ending.is_some() {
+            self.rejections_at_ending.copy_from_slice(shaper.rejections());
+        }
+    }
+
+    /// The loop that is ending, unless this field has been rejected in its terminator.
+    #[inline]
+    pub fn ending_for(&self, field: FieldId, shaper: &Shaper) -> Option<RepeatId> {
+        let ending = self.ending?;
+        (shaper.rejections()[field.0] <= self.rejections_at_ending[field.0]).then_some(ending)
+    }
 }
 
 impl Writer<'_> {
-    /// A choice sequence or a text is followed as it is.
-    pub(super) fn may_go_back(&self) -> bool {
-        self.draw.style != Style::Replay && self.script.len() == 0
-    }
-
-    pub(super) fn begin_round(&mut self, steps: u64) -> Option<Checkpoint> {
-        let may_solve = self.draw.style == Style::Replay && self.format.facts.has_equalities;
-        (self.may_go_back() || may_solve).then(|| Checkpoint {
-            draw: self.draw.checkpoint(),
-            made: self.draw.made(),
-            text: self.text.state(),
-            echo: self.echo.position(),
-            depth: self.positions.len(),
-            tallies: self.tallies.clone(),
-            ending: self.ending,
+    pub(super) fn begin_round(&self, steps: u64) -> Checkpoint {
+        Checkpoint {
+            source: self.source.checkpoint(),
+            text: self.text.mark(),
+            shaper: self.shaper.mark(),
+            rules: self.rules.mark(),
+            made: self.source.made(),
+            ending: self.retries.ending,
             steps,
             tries: 0,
-            strayed: Vec::new(),
-            guess: None,
-        })
+            rejected: Vec::new(),
+        }
     }
 
     /// Returns whether the round has been taken back, to be tried again.
@@ -62,40 +120,12 @@ impl Writer<'_> {
         result: Result<bool, &Fault>,
         steps: u64,
     ) -> bool {
-        let (facts, mut miss, mut is_blind) = (&self.format.facts, None, false);
-        let mut blamed: Vec<FieldId> = match (result, list) {
-            (Err(Fault { kind: FaultKind::Broken(blame), .. }), _) => {
-                miss = blame.miss;
-                // A variable such as `seen = true` comes from no read, so none can be blamed. The round is
-                // still worth drawing again, since it may then take other branches.
-                is_blind =
-                    blame.variables.iter().any(|variable| facts.sources[variable.0].is_empty());
-                let sources =
-                    blame.variables.iter().flat_map(|variable| &facts.sources[variable.0]);
-                sources.chain(&blame.fields).copied().collect()
-            }
-            // A terminator came too early, or did not come when it was due.
-            (Ok(is_last), Some(list))
-                if is_last != (checkpoint.ending == Some(list.id)) && self.may_go_back() =>
-            {
-                facts.repeats[list.id.0].enders.clone()
-            }
-            _ => Vec::new(),
-        };
-        // A read from before this round is for a round further out to change.
-        blamed.retain(|field| self.latest[field.0].when > checkpoint.made);
-        let wasted = self.wasted_steps + (steps - checkpoint.steps);
-        let is_affordable = wasted <= SPARE_STEPS + 8 * steps.saturating_sub(wasted);
+        let (blamed, is_blind) = self.blamed(checkpoint, list, result);
+        let wasted = self.retries.wasted_steps + (steps - checkpoint.steps);
+        let is_affordable =
+            wasted <= self.retries.spare_steps + WASTE_FOR_A_STEP * steps.saturating_sub(wasted);
         let may_try =
             (is_blind || !blamed.is_empty()) && checkpoint.tries < MOST_TRIES && is_affordable;
-        blamed.sort_unstable();
-        blamed.dedup();
-        let is_integer =
-            |field: &FieldId| matches!(self.format.tree[*field].kind, Kind::Integer(_));
-        let unknowns =
-            blamed.iter().copied().filter(is_integer).map(|field| (field, self.latest[field.0]));
-        let attempt =
-            Attempt { start: checkpoint.made, restart: self.draw.made(), tries: checkpoint.tries };
         // A round that cannot be mended is drawn as the list's terminator. In the last round, a rule such as
         // `where i < 5` most likely asks for just that, so no tries are spent first.
         let is_broken = matches!(result, Err(Fault { kind: FaultKind::Broken(_), .. }));
@@ -103,34 +133,73 @@ impl Writer<'_> {
             let may_end = is_broken && list.has_terminator() && checkpoint.ending.is_none();
             may_end && (!may_try || is_blind && list.is_in_last_round())
         });
-        if let Some(list) = to_end.filter(|_| self.may_go_back()) {
-            self.solver.forget(checkpoint.made, self.draw.made());
+        if let Some(list) = to_end {
             checkpoint.ending = Some(list.id);
-            self.tries_at_ending.clone_from(&self.tries);
-        } else if may_try && self.solver.guess(&mut checkpoint.guess, miss, unknowns, attempt) {
-            self.draw.repeat_chances(&checkpoint.draw);
+            self.retries.set_ending(checkpoint.ending, &self.shaper);
+        } else if may_try {
+            self.shaper.reject(&blamed);
+            checkpoint.rejected.extend(blamed);
         } else {
-            self.solver.forget(checkpoint.made, self.draw.made());
-            if !may_try || !self.may_go_back() {
-                checkpoint.strayed.iter().for_each(|field| self.tries[field.0] -= 1);
-                return false;
-            }
-            blamed.iter().for_each(|field| self.tries[field.0] += 1);
-            checkpoint.strayed.extend(blamed);
+            self.shaper.forgive(&checkpoint.rejected);
+            return false;
         }
-        (checkpoint.tries, checkpoint.steps, self.wasted_steps) =
+        (checkpoint.tries, checkpoint.steps, self.retries.wasted_steps) =
             (checkpoint.tries + 1, steps, wasted);
-        self.draw.go_back(&mut checkpoint.draw);
-        self.text.go_back(checkpoint.text);
-        self.echo.go_back(checkpoint.echo);
-        self.positions.truncate(checkpoint.depth);
-        self.tallies.clone_from(&checkpoint.tallies);
-        self.ending = checkpoint.ending;
-        self.latest
-            .iter_mut()
-            .filter(|drawn| drawn.when > checkpoint.made)
-            .for_each(|drawn| *drawn = Drawn::default());
-        checkpoint.made = self.draw.made();
+        self.go_back(checkpoint);
         true
+    }
+
+    /// The fields of this round that are at fault, and whether something that comes from no field is too. A
+    /// variable such as `seen = true` is of that kind. The round is then worth drawing again, for its other branches.
+    fn blamed(
+        &self,
+        checkpoint: &Checkpoint,
+        list: Option<&WrittenList>,
+        result: Result<bool, &Fault>,
+    ) -> (Vec<FieldId>, bool) {
+        let structure = &self.model.structure;
+        let (mut blamed, is_blind) = match (result, list) {
+            (Err(Fault { kind: FaultKind::Broken(blame), .. }), _) => {
+                let sources = blame.variables.iter().map(|variable| &structure.sources[variable.0]);
+                let is_blind = sources.clone().any(|fields| fields.is_empty());
+                (sources.flatten().chain(&blame.fields).copied().collect(), is_blind)
+            }
+            // A terminator came too early, or did not come when it was due.
+            (Ok(is_last), Some(list)) if is_last != (checkpoint.ending == Some(list.id)) => {
+                (structure.repeats[list.id.0].enders.clone(), false)
+            }
+            _ => return (Vec::new(), false),
+        };
+        // A fixed shape would take the same branches again.
+        if is_blind && checkpoint.tries >= BLIND_TRIES {
+            blamed.extend(self.model.fields());
+        }
+        // A field from before this round is for a round further out to change.
+        blamed.retain(|field| self.retries.latest[field.0].when > checkpoint.made);
+        let is_value = |field: &FieldId| {
+            let facts = self.model.facts(*field);
+            facts.role == Role::Value || facts.is_length
+        };
+        if matches!(self.source.style, Style::Largest(_))
+            && checkpoint.tries < TRIES_AT_FULL_SIZE
+            && blamed.iter().any(is_value)
+        {
+            blamed.retain(is_value);
+        }
+        blamed.sort_unstable();
+        blamed.dedup();
+        (blamed, is_blind)
+    }
+
+    fn go_back(&mut self, checkpoint: &mut Checkpoint) {
+        self.source.go_back(&checkpoint.source);
+        self.text.go_back(checkpoint.text);
+        self.shaper.go_back(checkpoint.shaper);
+        self.rules.go_back(checkpoint.rules);
+        self.retries.ending = checkpoint.ending;
+        for drawn in self.retries.latest.iter_mut().filter(|drawn| drawn.when > checkpoint.made) {
+            *drawn = Drawn::default();
+        }
+        checkpoint.made = self.source.made();
     }
 }

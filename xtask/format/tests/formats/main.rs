@@ -1,11 +1,15 @@
 //! Formats from their text to their inputs, in process. No solution is built or run.
 
+mod extremes;
 mod largest;
+mod layout;
 mod properties;
+mod reach;
+mod shrinking;
 mod values;
 
 use gridwalk_choices::{Parameters, Shape};
-use gridwalk_format::{Format, Generated};
+use gridwalk_format::{Format, Generated, Measures, Reach};
 
 fn format(text: &str, samples: &[&str]) -> Format {
     let tree = gridwalk_analysis::from_format_file("format.txt", text);
@@ -16,6 +20,22 @@ fn format(text: &str, samples: &[&str]) -> Format {
 fn largest(format: &Format, shape: &str) -> Generated {
     let parameters = Parameters::Largest { shape: Shape::named(shape).unwrap(), attempt: 0 };
     format.generate(&parameters, false).unwrap()
+}
+
+/// Those of the shapes and aims that give an input.
+fn all_largest(format: &Format) -> Vec<Generated> {
+    let shaped = format
+        .shapes(Shape::ALL)
+        .into_iter()
+        .map(|shape| Parameters::Largest { shape, attempt: 0 });
+    let aimed = (0..format.count_aims()).map(|aim| Parameters::Aimed { aim, attempt: 0 });
+    shaped.chain(aimed).filter_map(|parameters| format.generate(&parameters, false).ok()).collect()
+}
+
+fn reach(format: &Format) -> Vec<Reach> {
+    let mut all = Measures::default();
+    all_largest(format).iter().for_each(|input| all.add(&input.measures));
+    format.reach(&all)
 }
 
 fn text(input: &Generated) -> &str {

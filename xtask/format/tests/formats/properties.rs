@@ -45,6 +45,12 @@ const FORMATS: &[&str] = &[
     "n: usize in 2..=30, s: Bytes(n) of \"()[]\" as balanced, t: Bytes(1..=9) of \"(x)\" as balanced
      x: String(1..=n) as numeral, y: f64(2) in 0..=1, op: String of [\"push\", \"pop\"], b: bool",
     "n: usize in 2..=1e9, a: usize in 1..=n, b: usize in 1..=n, where a + b == n, k: u32 in 1..=1e9, where k % 1000 == 7",
+    "n: usize in 3..=30, p: [(i8 in -99..=99, i16 in 0..=999); n] as convex_polygon, d: [i8 in -50..=50; n] as decreasing
+     a: [u8 in 0..=9; n], where sum(a) == 20, r: (u8 in 1..=9, u8 in 1..=9) as decreasing",
+    "let held = set()
+     for _ in 0..9 { k: u8 in 0..=1, x: u8 in 1..=5; if k == 0 { held.insert(x) } else { where held.contains(x); held.remove(x) } }",
+    "for _ in 0..3 { name: Line(1..=9) of \"a-c \", \",\", hour: u8 in 0..24, \":\", minute: i8 in -9..60 }",
+    "n: usize in 1..=9, d: [[u8 in 0..=9; n]; n]; for i in 0..n { for j in 0..i { where d[i][j] == d[j][i] } }",
 ];
 
 fn all_parameters(format: &Format) -> Vec<Parameters> {

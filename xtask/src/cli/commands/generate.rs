@@ -1,6 +1,7 @@
 //! `generate`: write inputs to files, and show the format as it was understood.
 
 use crate::judge::Status;
+use crate::report::terminal;
 use crate::settings::{Overrides, Role};
 use crate::support::text::{count, numbered, short_path};
 use crate::support::{console, files};
@@ -10,6 +11,7 @@ use crate::testing::prepare::{Needs, Selection, Setup, Solution};
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use gridwalk_exec::CancelToken;
+use gridwalk_format::Measures;
 use std::path::{Path, PathBuf};
 
 #[derive(Args)]
@@ -63,16 +65,21 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     let seeds = (!options.largest).then(|| options.seed..options.seed + u64::from(options.count));
     let written = pipeline::export(&pipeline, seeds, |exported| {
         write_case(&options.out, &exported)?;
-        Ok((exported.answer.is_some(), exported.replaces))
+        Ok((exported.answer.is_some(), exported.replaces, exported.measures))
     })?;
-    let replaced = Vec::from_iter(written.iter().filter_map(|(_, replaces)| replaces.as_ref()));
+    let replaced = Vec::from_iter(written.iter().filter_map(|(_, replaces, _)| replaces.as_ref()));
     if let Some(why) = replaced.first().filter(|_| options.largest) {
         console::status(format!(
             "note: {} took the place of a rejected one, and may be smaller than the largest: {why}",
             count(replaced.len(), "input")
         ));
     }
-    let answers = match written.iter().filter(|(has_answer, _)| *has_answer).count() {
+    if let (Some(format), true) = (pipeline.plan.sources.format_of_largest(), options.largest) {
+        let mut all = Measures::default();
+        written.iter().flat_map(|(.., measures)| measures).for_each(|measures| all.add(measures));
+        terminal::print_reach_table(&format.reach(&all));
+    }
+    let answers = match written.iter().filter(|(has_answer, ..)| *has_answer).count() {
         0 => String::new(),
         answers => format!(" and {}", count(answers, "answer")),
     };

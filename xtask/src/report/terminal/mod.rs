@@ -1,11 +1,13 @@
 //! The results for a person.
 
 mod check;
+mod reach;
 mod search;
 mod summary;
 mod timing;
 
 pub use check::{CheckPrinter, print_failures};
+pub use reach::print_reach_table;
 pub use search::print_search;
 pub use summary::{print_stored_pass, print_summary};
 pub use timing::print_timing;

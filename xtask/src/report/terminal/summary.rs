@@ -1,6 +1,6 @@
 //! How `check` ends: a sentence for one problem or a table for several, and then the notes.
 
-use super::{print_doubts, print_notes, style_of};
+use super::{print_doubts, print_notes, reach, style_of};
 use crate::report::{ProblemReport, Report};
 use crate::support::console;
 use crate::support::text::{count, mebibytes, one_line};
@@ -60,6 +60,9 @@ fn print_sentence(problem: &ProblemReport) {
     let parts = [cases].into_iter().chain(largest).chain(extras(problem)).join("; ");
     let after = format!(" {}: {parts}", problem.name);
     console::say_marked("", style_of(problem.verdict()), problem.label(), after);
+    if let Some(reached) = reach::in_one_line(&problem.reach).filter(|_| has_passed) {
+        console::say(reached);
+    }
     if let Some(nearest) = nearest_to_a_limit(problem).filter(|_| has_passed) {
         console::say(format!("nearest to a limit: {nearest}"));
     }

@@ -11,12 +11,14 @@ use super::programs::{BruteRun, Programs, Validity};
 use super::spec::InputSpec;
 use super::stages::Stage;
 use anyhow::{Result, bail};
+use gridwalk_format::Measures;
 use std::ops::Range;
 
 pub struct Exported {
     pub name: String,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
+    pub measures: Option<Measures>,
     /// Why the first input that was made for this name would not do, if it would not.
     pub replaces: Option<Rejection>,
 }
@@ -75,5 +77,11 @@ fn make(
         brute = BruteRun::Overflowed;
     }
     let answer = brute.answer().map(Vec::from);
-    Ok(Exported { name, input: test.input.text, answer, replaces: rejections.pop() })
+    Ok(Exported {
+        name,
+        input: test.input.text,
+        answer,
+        measures: test.input.measures,
+        replaces: rejections.pop(),
+    })
 }

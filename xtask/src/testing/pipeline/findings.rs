@@ -15,10 +15,13 @@ use crate::support::text::{count, short_path};
 use crate::testing::failures;
 use anyhow::Result;
 use gridwalk_choices::{Mix, Parameters};
+use gridwalk_format::{Place, Reach};
 use std::path::PathBuf;
 
 /// How much of a long input or output `check` shows. Its description says more than a page of numbers.
 const SHOWN_BYTES: usize = 72;
+/// One collapse often holds many limits back, so only the first few are named.
+const MOST_SHORTFALLS: usize = 3;
 
 /// Shrinks the failure, if there is one. Returns how the search went.
 pub fn report(
@@ -42,6 +45,17 @@ pub fn report(
         let doubt = doubt_of(pipeline, hit, effort, &mut report.notes)?;
         report.doubts.push(doubt);
     }
+    if let Some(format) = pipeline.plan.sources.format_of_largest()
+        && tally.has_dealt_all_largest
+        && !tally.has_tried_all
+    {
+        report.reach = format.reach(&tally.measures);
+        // With no large input at all, one doubt says so for every limit.
+        if !tally.largest.is_empty() && report.doubts.is_empty() {
+            report.doubts.extend(shortfalls(&report.reach, &tally));
+        }
+        report.doubts.extend(format.unknown_bounds().into_iter().map(unknown_bound));
+    }
     report.doubts.extend(tally.doubts());
     if tally.has_gone_unchecked || pipeline.gaps.no_checked_build {
         let why = "the build with checks did not compile, or did not finish";
@@ -51,6 +65,38 @@ pub fn report(
         search.slowest = slowest(pipeline, tally)?;
     }
     Ok(search)
+}
+
+/// A doubt for each of the first few limits that no valid input came within half of.
+fn shortfalls(reach: &[Reach], tally: &Tally) -> Vec<Doubt> {
+    let why = tally
+        .missed_largest
+        .as_ref()
+        .map(|rejection| format!("; larger inputs were rejected by {rejection}"));
+    let short = Vec::from_iter(reach.iter().filter(|reach| reach.is_short()));
+    let doubt = |(index, Reach { name, place, ceiling, reached, .. }): (usize, &&Reach)| {
+        let mut message = match reached {
+            Some(reached) => format!(
+                "`{name}` at {place} can be {ceiling}, but valid inputs reached only {reached}"
+            ),
+            None => format!("`{name}` at {place} can be {ceiling}, but no valid input had it"),
+        };
+        if index + 1 == MOST_SHORTFALLS && short.len() > MOST_SHORTFALLS {
+            message +=
+                &format!("; {} fell short too", count(short.len() - MOST_SHORTFALLS, "more limit"));
+        }
+        message.extend(why.as_deref().filter(|_| index == 0));
+        Doubt::new(DoubtKind::LimitNotReached, message)
+    };
+    short.iter().take(MOST_SHORTFALLS).enumerate().map(doubt).collect()
+}
+
+fn unknown_bound((name, place): (String, &Place)) -> Doubt {
+    let advice = "write it in plain arithmetic, or write format.txt";
+    let message = format!(
+        "a bound of `{name}` at {place} could not be worked out, so it was not tried; {advice}"
+    );
+    Doubt::new(DoubtKind::UnknownBound, message)
 }
 
 fn summary(tally: &Tally) -> Search {
@@ -233,7 +279,7 @@ fn doubt_of(
 }
 
 fn describe(test: &TestInput) -> String {
-    test.spec.describe(&test.input.sizes, test.input.text.len())
+    test.spec.describe(&test.input)
 }
 
 fn keep(pipeline: &Pipeline, name: &str, input: &[u8]) -> Option<PathBuf> {

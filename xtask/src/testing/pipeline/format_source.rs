@@ -108,10 +108,8 @@ impl FormatSource {
             Err(Mismatch::Alphabet(DoubtfulAlphabet { place, message })) => {
                 Err(NoFormat::SyntaxError(format!("{place}: {message}")))
             }
-            Err(Mismatch::TooLarge(gridwalk_format::NoInput { place, message, .. })) => {
-                Err(NoFormat::SyntaxError(format!(
-                    "{place}: even the smallest input is too large: {message}"
-                )))
+            Err(Mismatch::Impossible(place, why)) => {
+                Err(NoFormat::SyntaxError(format!("{place}: {why}")))
             }
             Err(Mismatch::TooManySizes) => {
                 Err(NoFormat::SyntaxError(format!("a format may have {MOST_SIZES} sizes")))

@@ -2,7 +2,7 @@
 
 use crate::report::Origin;
 use gridwalk_choices::ChoiceSequence;
-use gridwalk_format::Generated;
+use gridwalk_format::{Generated, Measures};
 use std::fmt;
 
 #[derive(Clone)]
@@ -17,6 +17,9 @@ pub struct Input {
     pub choices: ChoiceSequence,
     /// As in "n = 200000". Only a format knows them.
     pub sizes: String,
+    pub measures: Option<Measures>,
+    /// For a large input from a format, its shape or its aim in a few words.
+    pub shape: Option<String>,
     pub assumptions: Assumptions,
 }
 
@@ -40,6 +43,8 @@ impl Input {
             answer: None,
             choices: ChoiceSequence::default(),
             sizes: String::new(),
+            measures: None,
+            shape: None,
             assumptions: Assumptions::default(),
         }
     }
@@ -52,10 +57,25 @@ impl Input {
 
 impl From<Generated> for Input {
     fn from(made: Generated) -> Self {
-        let Generated { text, sequence, sizes, has_guesses, has_many_rounds, has_many_tests } =
-            made;
+        let Generated {
+            text,
+            sequence,
+            measures,
+            shape,
+            sizes,
+            has_guesses,
+            has_many_rounds,
+            has_many_tests,
+        } = made;
         let assumptions = Assumptions { has_guesses, has_many_rounds, has_many_tests };
-        Self { choices: sequence, sizes, assumptions, ..Self::new(text, Origin::Derived) }
+        Self {
+            choices: sequence,
+            sizes,
+            measures: Some(measures),
+            shape,
+            assumptions,
+            ..Self::new(text, Origin::Derived)
+        }
     }
 }
 

@@ -156,7 +156,7 @@ pub fn make(
         };
         match format.generate(parameters, is_recorded) {
             Ok(generated) => Made::Input(generated.into()),
-            Err(gridwalk_format::NoInput { place, message, is_final }) => {
+            Err(gridwalk_format::NoInput { place, message, is_final, .. }) => {
                 let rejection = Rejection { by: Rejector::Format(place.to_string()), why: message };
                 Made::Rejected { rejection, is_final }
             }

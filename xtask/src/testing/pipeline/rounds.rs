@@ -12,7 +12,7 @@ use super::ledger::{Ledger, Ticket};
 use super::next_input::{Found, Policy, next_input};
 use super::planning::Pipeline;
 use super::processes::Processes;
-use super::programs::Programs;
+use super::programs::{Programs, Validity};
 use super::scheduler::{Scheduler, Share, Turn};
 use super::screening::Screening;
 use super::spec::{InputSpec, Source};
@@ -100,7 +100,9 @@ pub fn play(
     tally.elapsed = search.stopwatch.elapsed();
     tally.has_stage_sat_out = lock(&search.scheduler).has_sat_out;
     tally.has_brute_timed_out = search.brute_budget.has_timed_out();
-    tally.has_tried_all &= !search.pool.cancel.is_cancelled();
+    if search.pool.cancel.is_cancelled() {
+        (tally.has_tried_all, tally.has_dealt_all_largest) = (false, false);
+    }
     Ok(tally)
 }
 
@@ -138,6 +140,9 @@ impl Search<'_> {
         }
         let (turn, spec) =
             scheduler.deal(|stage, number| self.stages.spec(stage, number, slowest))?;
+        if spec.stage == Stage::Largest && turn.in_stage + 1 == self.stages.count_largest() {
+            lock(&self.tally).has_dealt_all_largest = true;
+        }
         let all_inputs = self.pipeline.plan.sources.all_inputs.as_ref();
         if matches!(spec.source, Source::Enumeration(_))
             && all_inputs.is_some_and(|all| turn.in_stage + 1 == all.len() as u64)
@@ -187,7 +192,8 @@ impl Search<'_> {
             self.is_over.store(true, Relaxed);
         }
         if round.number >= rounds {
-            lock(&self.tally).has_tried_all = false;
+            let tally = &mut *lock(&self.tally);
+            (tally.has_tried_all, tally.has_dealt_all_largest) = (false, false);
             return Ok(None);
         }
 
@@ -211,6 +217,15 @@ impl Search<'_> {
                     follow_up = lock(&self.screening).follow_up(&test.spec, cpu, turn.in_stage);
                 }
                 let conclusion = evaluation.conclusion.clone();
+                let is_valid = match evaluation.facts.validity {
+                    Validity::NotAsked => {
+                        !plan.validators.has_program || round.spec.stage == Stage::Largest
+                    }
+                    _ => !matches!(conclusion, Conclusion::Invalid(_)),
+                };
+                if let (Some(measures), true) = (&test.input.measures, is_valid) {
+                    lock(&self.tally).measures.add(measures);
+                }
                 lock(&self.tally).add(round, &next.discarded, *test, evaluation);
                 self.end_if_decided(&conclusion);
             }

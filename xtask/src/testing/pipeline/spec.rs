@@ -1,6 +1,7 @@
 //! Saying which input to make, and which to make in its place if that one will not do.
 
 use super::brute_budget::BruteDuty;
+use super::input::Input;
 use super::stages::{SMALL, Stage};
 use crate::support::text::file_size;
 use gridwalk_choices::{Mix, Parameters, Random, Round};
@@ -49,6 +50,7 @@ impl InputSpec {
     pub fn name(&self) -> String {
         match self.parameters() {
             Some(Parameters::Largest { shape, .. }) => format!("largest/{}", shape.name),
+            Some(Parameters::Aimed { aim, .. }) => format!("largest/aimed-{}", aim + 1),
             Some(Parameters::Named(name)) => format!("generated/{name}"),
             parameters => {
                 let seed = parameters.and_then(Parameters::round).map_or(0, |round| round.seed);
@@ -58,13 +60,16 @@ impl InputSpec {
     }
 
     /// A large input in a few words.
-    pub fn describe(&self, sizes: &str, bytes: usize) -> String {
-        let shape = match self.parameters() {
-            Some(Parameters::Largest { shape, .. }) => shape.description,
-            Some(Parameters::Mixed(Mix { plain: Some(shape), variation: 0, .. })) => {
-                shape.description
-            }
-            Some(Parameters::Mixed(_)) => "a mix of shapes",
+    pub fn describe(&self, input: &Input) -> String {
+        let (sizes, bytes) = (input.sizes.as_str(), input.text.len());
+        let shape = match (
+            &input.shape,
+            self.parameters().and_then(Parameters::shape),
+            self.parameters(),
+        ) {
+            (Some(described), ..) => described.as_str(),
+            (_, Some(shape), _) => shape.description,
+            (.., Some(Parameters::Mixed(_))) => "a mix of shapes",
             _ => return sizes.into(),
         };
         match sizes {
@@ -102,6 +107,9 @@ impl InputSpec {
         let parameters = match self.source {
             Source::Format(Parameters::Largest { shape, attempt }) => {
                 Parameters::Largest { shape, attempt: attempt + 1 }
+            }
+            Source::Format(Parameters::Aimed { aim, attempt }) => {
+                Parameters::Aimed { aim, attempt: attempt + 1 }
             }
             // The kit has only one input of each shape, but any number of mixes.
             Source::Generator(Parameters::Largest { shape, .. }) => {

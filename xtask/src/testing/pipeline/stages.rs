@@ -85,6 +85,10 @@ impl<'a> Stages<'a> {
         stages
     }
 
+    pub fn count_largest(&self) -> u64 {
+        self.largest.len() as u64
+    }
+
     /// `None` once the stage has come to an end, or if it does not apply. `slowest` is the mix that
     /// screening has found slowest so far.
     pub fn spec(&self, stage: Stage, number: u64, slowest: Option<Mix>) -> Option<InputSpec> {
@@ -170,9 +174,16 @@ impl Sources {
     pub fn large_specs(&self, stage: Stage) -> Vec<InputSpec> {
         let shapes = self.shapes(if stage == Stage::Hostile { Shape::HOSTILE } else { Shape::ALL });
         let source = if self.has_kit_generator() { Source::Generator } else { Source::Format };
-        let spec =
-            |shape| InputSpec { stage, source: source(Parameters::Largest { shape, attempt: 0 }) };
-        shapes.into_iter().map(spec).collect()
+        let aims = match self.format_of_largest() {
+            Some(format) if stage == Stage::Largest => format.count_aims(),
+            _ => 0,
+        };
+        let shaped = shapes.into_iter().map(|shape| Parameters::Largest { shape, attempt: 0 });
+        let aimed = (0..aims).map(|aim| Parameters::Aimed { aim, attempt: 0 });
+        shaped
+            .chain(aimed)
+            .map(|parameters| InputSpec { stage, source: source(parameters) })
+            .collect()
     }
 
     pub fn named_specs(&self) -> Vec<InputSpec> {

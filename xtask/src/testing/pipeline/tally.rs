@@ -11,6 +11,7 @@ use super::stages::Stage;
 use crate::judge::{Failure, Verdict};
 use crate::report::{Doubt, DoubtKind, InputSizes, LargestRun, Rejected};
 use crate::support::text::count;
+use gridwalk_format::Measures;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
@@ -33,8 +34,11 @@ pub struct Tally {
     rejections: BTreeMap<Rejector, (u64, u64, String)>,
     /// The largest inputs that were valid and broke no limit, by round.
     pub largest: BTreeMap<u64, LargestRun>,
+    /// What the valid inputs from a format held, and whether all its largest ones had their round.
+    pub measures: Measures,
+    pub has_dealt_all_largest: bool,
     /// Why some shape had no such input.
-    missed_largest: Option<Rejection>,
+    pub missed_largest: Option<Rejection>,
     /// The slowest runs. A fork's time is not comparable with a fresh process's.
     pub slowest_fresh: Option<(Duration, TestInput)>,
     pub slowest_forked: Option<(Duration, TestInput)>,
@@ -245,7 +249,7 @@ impl Tally {
                 self.missed_largest.take().or(discarded.rejections.first().cloned());
             return;
         }
-        let description = test.spec.describe(&test.input.sizes, bytes);
+        let description = test.spec.describe(&test.input);
         let usage = facts.plain.outcome.usage;
         self.largest
             .insert(round.number, LargestRun { name: round.spec.name(), description, usage });

@@ -1,0 +1,256 @@
+//! Compiling a loop.
+//!
+//! Its body is compiled once for the round that the index speaks of, and again for other rounds that tell
+//! something: the first and the last, and those that add the least and the most to a running total.
+
+use super::compiler::*;
+use super::interval::{ANY, at_least, span};
+use super::network::{NodeId, Operation, Origin};
+use super::symbols::Symbol;
+use crate::MANY_ROUNDS;
+use crate::syntax::*;
+use std::collections::{BTreeMap, BTreeSet};
+
+/// Some rounds of one loop.
+pub struct Stretch<'s> {
+    pub id: RepeatId,
+    pub body: &'s [Step],
+    /// Whether there is any round.
+    pub guard: NodeId,
+    /// How many rounds there are, unless the body leaves the loop.
+    pub count: NodeId,
+    /// The counter, and its first and last value.
+    pub counter: Option<(VariableId, [NodeId; 2])>,
+}
+
+/// What one round adds to each running total.
+type Added = BTreeMap<VariableId, Symbol>;
+
+impl Compiler<'_> {
+    pub(super) fn repeat(&mut self, id: RepeatId, head: &Head, body: &[Step]) {
+        let always = self.network.constant(1);
+        let stretch = match head {
+            Head::Once => return self.block(body),
+            Head::For(variable, bounds) => {
+                let ends = self.ends(bounds).map(|end| end.unwrap_or_else(|| self.free(ANY)));
+                let count = self.count_between(ends);
+                let guard = self.op_with(count, Binary::AtLeast, 1);
+                Stretch { id, body, guard, count, counter: Some((*variable, ends)) }
+            }
+            Head::While(condition) => {
+                let (guard, count) =
+                    (self.condition(condition), self.rounds_of(id, Some(condition)));
+                Stretch { id, body, guard, count, counter: None }
+            }
+            Head::MoreInput => {
+                Stretch { id, body, guard: always, count: self.rounds_of(id, None), counter: None }
+            }
+        };
+        self.rounds(&stretch);
+    }
+
+    /// How many integers there are from one node to another. It is negative if they have crossed.
+    pub(super) fn count_between(&mut self, [first, last]: [NodeId; 2]) -> NodeId {
+        // `0..n` ends at `n - 1`. Undoing that keeps the count the very node of `n`.
+        if let (Some(first), Operation::Binary(Binary::Subtract, [end, one])) =
+            (self.network.constant_of(first), self.network.nodes[last.0].operation)
+            && self.network.constant_of(one) == Some(1)
+        {
+            return self.op_with(end, Binary::Subtract, first);
+        }
+        if let Some(before) = self.network.constant_of(first).and_then(|first| first.checked_sub(1))
+        {
+            return self.op_with(last, Binary::Subtract, before);
+        }
+        let difference = self.op(last, Binary::Subtract, first);
+        self.op_with(difference, Binary::Add, 1)
+    }
+
+    /// For a loop with no counter. One such as `while i < n` is taken to be as long as what it counts to.
+    fn rounds_of(&mut self, id: RepeatId, condition: Option<&Expr>) -> NodeId {
+        if self.model.structure.repeats[id.0].rounds.is_some() {
+            let rounds = self.free(span(1, MANY_ROUNDS.into()));
+            if self.pass == Pass::Indexed {
+                self.index.rounds.insert(id, rounds);
+            }
+            return rounds;
+        }
+        let distance = match condition.map(|condition| condition.conjuncts()[0]) {
+            Some(Expr::Binary(_, sides)) => self.symbol(
+                &sides[0].clone().binary(Binary::Subtract, sides[1].clone()).unary(Unary::Abs),
+            ),
+            _ => Symbol::Opaque,
+        };
+        self.number(&distance).unwrap_or_else(|| self.network.constant(1))
+    }
+
+    pub(super) fn rounds(&mut self, stretch: &Stretch) {
+        let some = self.alternative(stretch.guard, |this| this.some_rounds(stretch));
+        let is_empty = self.op_with(stretch.guard, Binary::Equal, 0);
+        let none = self.alternative(is_empty, |_| {});
+        self.join(some, none);
+        for_each_step(stretch.body, &mut |step| {
+            if let Action::Sum { total, bound, .. } = &step.action {
+                self.place = step.place.clone();
+                self.bound_total(*total, bound);
+            }
+        });
+    }
+
+    fn some_rounds(&mut self, stretch: &Stretch) {
+        let totals = self.running_totals(stretch.body);
+        let is_counted = stretch.counter.is_some() && !may_jump_out(stretch.body);
+        let count = if is_counted { stretch.count } else { self.free(at_least(1)) };
+        if stretch.counter.is_some() && !is_counted {
+            self.require_at_most(count, stretch.count, Origin::Declaration);
+        }
+        let (outer, pass) = (std::mem::take(&mut self.added), self.pass);
+        let mut starts = Vec::new();
+        self.within.push((stretch.id, stretch.count));
+        let outer_body =
+            std::mem::replace(&mut self.counted_body, is_counted.then_some(self.scope));
+        let own = self.round(stretch, None, &totals, &mut starts);
+        self.pass = if pass == Pass::Indexed { Pass::OtherRound } else { pass };
+        if let Some((variable, ends)) = stretch.counter
+            && is_counted
+            && pass == Pass::Indexed
+            && self.model.tree[variable].is_used
+        {
+            ends.into_iter()
+                .for_each(|end| _ = self.round(stretch, Some(end), &totals, &mut starts));
+        }
+        // A lookahead is consulted for each value, so it makes do with fewer rounds.
+        let (least, most) = match pass {
+            _ if totals.is_empty() => Default::default(),
+            Pass::Indexed => {
+                [(); 2].map(|()| self.round(stretch, None, &totals, &mut starts)).into()
+            }
+            _ if totals.iter().all(|(total, _)| is_sum(stretch.body, *total))
+                && pass == Pass::Lookahead =>
+            {
+                (own.clone(), Added::new())
+            }
+            _ => (own.clone(), self.round(stretch, None, &totals, &mut starts)),
+        };
+        self.within.pop();
+        (self.added, self.pass, self.counted_body) = (outer.clone(), pass, outer_body);
+        self.forget_all_set_in(stretch.body);
+        self.added.extend(
+            totals.iter().filter_map(|(total, _)| Some((*total, outer.get(total)?.clone()))),
+        );
+
+        for &(total, before) in &totals {
+            let terms = [&own, &least, &most].map(|added| self.number(added.get(&total)?));
+            let added = self.add_up(count, stretch.count, terms);
+            if pass != Pass::Lookahead {
+                let own_starts = starts.iter().filter(|(of, _)| *of == total);
+                own_starts.for_each(|&(_, start)| self.bound_start(start, before, count, terms));
+            }
+            self.variables[total.0] = self.apply(Binary::Add, &Symbol::Number(before), &added);
+            self.note_added(total, Binary::Add, &added);
+        }
+    }
+
+    /// Compiles one round. `starts` gets the node for what each running total is at its start.
+    fn round(
+        &mut self,
+        stretch: &Stretch,
+        counter_value: Option<NodeId>,
+        totals: &[(VariableId, NodeId)],
+        starts: &mut Vec<(VariableId, NodeId)>,
+    ) -> Added {
+        self.added.clear();
+        self.forget_all_set_in(stretch.body);
+        for &(total, _) in totals {
+            if self.pass != Pass::Lookahead {
+                let start = self.free(ANY);
+                self.variables[total.0] = Symbol::Number(start);
+                starts.push((total, start));
+            }
+            self.added.insert(total, Symbol::int(0));
+        }
+        if let Some((variable, ends)) = stretch.counter
+            && self.model.tree[variable].is_used
+        {
+            self.variables[variable.0] =
+                Symbol::Number(counter_value.unwrap_or_else(|| self.counter(ends)));
+        }
+        self.block(stretch.body);
+        std::mem::take(&mut self.added)
+    }
+
+    fn counter(&mut self, ends: [NodeId; 2]) -> NodeId {
+        let counter = self.network.add(Operation::Counter(ends), self.scope, ANY);
+        self.require_at_most(ends[0], counter, Origin::Declaration);
+        self.require_at_most(counter, ends[1], Origin::Declaration);
+        if self.pass == Pass::Indexed {
+            self.index.counters.push(counter);
+        }
+        counter
+    }
+
+    /// The variables from outside that the body only adds to, with their nodes before the loop.
+    pub(super) fn running_totals(&mut self, body: &[Step]) -> Vec<(VariableId, NodeId)> {
+        let (mut added_to, mut set) = (BTreeSet::new(), BTreeSet::new());
+        for_each_step(body, &mut |step| match (&step.action, addition(&step.action)) {
+            (&Action::Sum { total, .. }, _) | (_, Some((total, ..))) => _ = added_to.insert(total),
+            (action, _) => set.extend(action.variables_set()),
+        });
+        let node_before =
+            |&total: &VariableId| Some((total, self.number(&self.variables[total.0].clone())?));
+        added_to.difference(&set).filter_map(node_before).collect()
+    }
+
+    /// What `count` rounds add, given what one round, the least and the most add.
+    fn add_up(&mut self, count: NodeId, usual_count: NodeId, terms: [Option<NodeId>; 3]) -> Symbol {
+        let [Some(own), Some(least), most] = terms else { return Symbol::Opaque };
+        let others = self.op_with(count, Binary::Subtract, 1);
+        let mut with_others = |term| {
+            if own == least {
+                return self.op(count, Binary::Multiply, term);
+            }
+            let by_others = self.op(others, Binary::Multiply, term);
+            self.op(own, Binary::Add, by_others)
+        };
+        let (low, high) = (with_others(least), most.map(with_others));
+        let high = high.unwrap_or_else(|| self.network.constant(i128::MAX));
+        let total = self.network.add(Operation::Between([low, high]), self.scope, ANY);
+        if own != least {
+            self.share(total, usual_count, own);
+        }
+        Symbol::Number(total)
+    }
+
+    /// If `count` rounds are alike and add `term` each, that must not be more than their total. Terms of both signs
+    /// cancel out, so a negative one has no such limit.
+    pub(super) fn share(&mut self, total: NodeId, count: NodeId, term: NodeId) {
+        let (is_negative, all) =
+            (self.op_with(term, Binary::Less, 0), self.op(count, Binary::Multiply, term));
+        let is_shared = self.op(all, Binary::AtMost, total);
+        let holds = self.op(is_negative, Binary::Or, is_shared);
+        self.require(holds, Origin::AlikeRounds);
+    }
+
+    /// At the start of a round, a total has moved from what it was `before` by at most all the other rounds.
+    fn bound_start(
+        &mut self,
+        start: NodeId,
+        before: NodeId,
+        count: NodeId,
+        terms: [Option<NodeId>; 3],
+    ) {
+        let [_, Some(least), Some(most)] = terms else { return };
+        let others = self.op_with(count, Binary::Subtract, 1);
+        let [low, high] = [(least, Binary::Min), (most, Binary::Max)].map(|(term, extreme)| {
+            let step = self.op_with(term, extreme, 0);
+            let moved = self.op(others, Binary::Multiply, step);
+            self.op(before, Binary::Add, moved)
+        });
+        self.require_at_most(low, start, Origin::Declaration);
+        self.require_at_most(start, high, Origin::Declaration);
+    }
+}
+
+pub fn is_sum(body: &[Step], variable: VariableId) -> bool {
+    any_step(body, |action| matches!(action, Action::Sum { total, .. } if *total == variable))
+}

@@ -1,0 +1,30 @@
+//! A format's bounds, rules and promises as a network of constraints on integers.
+//!
+//! Each *node* of a [`Network`] stands for one number, such as `n` or `n * (n - 1) / 2`, and has an interval
+//! that the number is sure to lie in. *Propagation* narrows these intervals by the constraints, and never
+//! takes out a value that a valid input could have. It may leave some that none has, so `search.rs` splits
+//! an interval where an exact answer is wanted.
+//!
+//! A field in a loop has many values, but only one node. That stands for its value in some one round.
+//!
+//! One compiler builds two kinds of network. [`Whole`] has all of a format, and says how large its inputs
+//! can be. A [`Lookahead`] has what follows one field, and says which values that field may take next.
+
+mod compiler;
+mod declarations;
+mod interval;
+mod lookahead;
+mod loops;
+mod network;
+mod propagation;
+mod search;
+mod slicing;
+mod symbols;
+
+pub use compiler::{Counted, Whole};
+pub use interval::{ANY, at_least, meet, point};
+pub use lookahead::{Lookahead, Subject};
+pub use network::{Network, NodeId, Rounds};
+pub use propagation::Domains;
+pub use search::Direction;
+pub use symbols::Probe;

@@ -1,0 +1,184 @@
+//! Turning expressions into nodes.
+
+use super::compiler::Compiler;
+use super::interval::{ANY, EITHER};
+use super::network::{NodeId, Operation, ROOT};
+use crate::syntax::*;
+use std::rc::Rc;
+
+/// A known expression that grows past this many parts becomes a node. Otherwise `x = x + x`, over and over,
+/// would double it each time.
+const LARGEST_KNOWN: usize = 64;
+
+/// What the compiler knows of a value.
+#[derive(Clone, PartialEq)]
+pub enum Symbol {
+    /// It can be worked out exactly: it is a constant, or in a lookahead it follows from what has been read.
+    Known(Expr),
+    Number(NodeId),
+    /// Some number from the first to the second, such as any item of a list. Each use may be another.
+    Within([NodeId; 2]),
+    Tuple(Vec<Symbol>),
+    List(Rc<ListSymbol>),
+    /// Nothing is known of it. Floats and sets are always so.
+    Opaque,
+}
+
+/// A word is a list too.
+#[derive(PartialEq)]
+pub struct ListSymbol {
+    pub len: Symbol,
+    pub item: Symbol,
+    pub total: Symbol,
+}
+
+/// Where a given node gets its value from, while an input is written.
+#[derive(Clone, PartialEq)]
+pub enum Probe {
+    Value(Expr),
+    /// An earlier field of the declaration that is being read, as it stands in the text.
+    Latest(FieldId),
+    /// How many items or rounds are to follow the present one.
+    Remaining(RepeatId),
+    /// A cell of the list that is being read, by its index among those that the rule names.
+    Cell(usize),
+}
+
+impl Symbol {
+    pub fn int(value: i128) -> Self {
+        Self::Known(Expr::int(value))
+    }
+
+    fn known(&self) -> Option<&Expr> {
+        if let Self::Known(expr) = self { Some(expr) } else { None }
+    }
+}
+
+impl Compiler<'_> {
+    pub(super) fn symbol(&mut self, expr: &Expr) -> Symbol {
+        if let Expr::Variable(variable) = expr {
+            return self.variables[variable.0].clone();
+        }
+        if let Some(cell) = self.cells.iter().position(|cell| cell == expr) {
+            return Symbol::Number(self.probe(Probe::Cell(cell)));
+        }
+        let parts = Vec::from_iter(expr.parts().iter().map(|part| self.symbol(part)));
+        if let Some(known) = parts.iter().map(Symbol::known).collect::<Option<Vec<_>>>()
+            && known.iter().map(|part| part.size()).sum::<usize>() < LARGEST_KNOWN
+        {
+            let mut known = known.into_iter();
+            return Symbol::Known(expr.map_parts(|part| known.next().unwrap_or(part).clone()));
+        }
+        match expr {
+            Expr::Unary(operator, _) => self.unary(*operator, &parts[0]),
+            Expr::Binary(operator, _) => self.apply(*operator, &parts[0], &parts[1]),
+            _ => Symbol::Tuple(parts),
+        }
+    }
+
+    pub(super) fn unary(&mut self, operator: Unary, inner: &Symbol) -> Symbol {
+        match (operator, inner) {
+            (_, Symbol::Known(expr)) if expr.size() < LARGEST_KNOWN => {
+                Symbol::Known(expr.clone().unary(operator))
+            }
+            (Unary::Field(index), Symbol::Tuple(parts)) => {
+                parts.get(index).cloned().unwrap_or(Symbol::Opaque)
+            }
+            (Unary::Len, Symbol::List(list)) => list.len.clone(),
+            (Unary::Sum, Symbol::List(list)) => list.total.clone(),
+            (Unary::Negate, _) => self.apply(Binary::Subtract, &Symbol::int(0), inner),
+            (Unary::Not, _) => self.apply(Binary::Equal, inner, &Symbol::int(0)),
+            (Unary::Abs, _) => {
+                let inner = self.number(inner).map_or(Symbol::Opaque, Symbol::Number);
+                let negated = self.unary(Unary::Negate, &inner);
+                let greater = self.apply(Binary::Max, &inner, &negated);
+                self.apply(Binary::Max, &greater, &Symbol::int(0))
+            }
+            // A cast that changes a value is a mistake in the solution, which a format need not follow.
+            (Unary::AsInteger(_), Symbol::Number(_) | Symbol::Within(_)) => inner.clone(),
+            _ => Symbol::Opaque,
+        }
+    }
+
+    pub(super) fn apply(&mut self, operator: Binary, left: &Symbol, right: &Symbol) -> Symbol {
+        let operands = match (operator, left) {
+            (Binary::Index, Symbol::List(list)) => return list.item.clone(),
+            (Binary::Index, Symbol::Known(Expr::Constant(Value::List(table)))) => {
+                return self.any_of(table);
+            }
+            (Binary::Index | Binary::Count | Binary::Contains, _) => None,
+            (Binary::And | Binary::Or, _) => Some((self.truth(left), self.truth(right))),
+            _ => self.number(left).zip(self.number(right)),
+        };
+        operands.map_or(Symbol::Opaque, |(left, right)| {
+            Symbol::Number(self.network.binary(operator, left, right))
+        })
+    }
+
+    fn any_of(&mut self, table: &[Value]) -> Symbol {
+        let numbers = table.iter().map(Value::int).collect::<Option<Vec<_>>>().unwrap_or_default();
+        match numbers.iter().min().zip(numbers.iter().max()) {
+            Some((&least, &most)) => {
+                Symbol::Within([least, most].map(|end| self.network.constant(end)))
+            }
+            None => Symbol::Opaque,
+        }
+    }
+
+    /// The node of an integer or of a truth value.
+    pub(super) fn number(&mut self, symbol: &Symbol) -> Option<NodeId> {
+        match symbol {
+            Symbol::Number(node) => Some(*node),
+            Symbol::Within(ends) => {
+                Some(self.network.add(Operation::Between(*ends), self.scope, ANY))
+            }
+            Symbol::Known(expr) => match expr.constant() {
+                Some(Value::Int(number)) => Some(self.network.constant(number)),
+                Some(Value::Bool(truth)) => Some(self.network.constant(truth.into())),
+                None if !expr.variables().is_empty() => {
+                    Some(self.probe(Probe::Value(expr.clone())))
+                }
+                _ => None,
+            },
+            _ => None,
+        }
+    }
+
+    /// The node of a condition. One that is opaque may be true or false.
+    pub(super) fn truth(&mut self, symbol: &Symbol) -> NodeId {
+        self.number(symbol).unwrap_or_else(|| self.free(EITHER))
+    }
+
+    /// The node of a bound or a length. A float, such as `2.5e5`, is rounded.
+    pub(super) fn whole(&mut self, expr: &Expr, round: fn(f64) -> f64) -> Option<NodeId> {
+        match self.symbol(expr) {
+            Symbol::Known(Expr::Constant(Value::Float(number))) => {
+                Some(self.network.constant(round(number) as i128))
+            }
+            symbol => self.number(&symbol),
+        }
+    }
+
+    pub(super) fn probe(&mut self, probe: Probe) -> NodeId {
+        if let Some((node, _)) = self.probes.iter().find(|(_, known)| *known == probe) {
+            return *node;
+        }
+        let start =
+            if let Probe::Remaining(_) = probe { super::interval::at_least(0) } else { ANY };
+        let node = self.network.add(Operation::Given, ROOT, start);
+        self.probes.push((node, probe));
+        node
+    }
+
+    pub(super) fn bind(&mut self, pattern: &Pattern, symbol: Symbol) {
+        match pattern {
+            Pattern::Variable(variable) => self.variables[variable.0] = symbol,
+            Pattern::Tuple(patterns) => {
+                for (index, pattern) in patterns.iter().enumerate() {
+                    let part = self.unary(Unary::Field(index), &symbol);
+                    self.bind(pattern, part);
+                }
+            }
+        }
+    }
+}

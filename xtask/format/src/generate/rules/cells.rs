@@ -1,0 +1,246 @@
+//! Meeting the rules on a list's cells as each cell is drawn.
+//!
+//! Before the list is read, every instance of those rules is filed under the last cell that it names. When that
+//! cell is drawn the others are known, so the instance narrows it. An instance of a rule with at most one loop
+//! is filed under its earlier cells too, so that those leave room.
+
+use super::Progress;
+use super::checks::{CellCheck, ListChecks};
+use super::narrowing::{Narrowing, nearest_for_all};
+use crate::constraints::{ANY, Direction, Probe, meet, point};
+use crate::model::Model;
+use crate::syntax::*;
+use crate::walk::{Fault, broken};
+use gridwalk_choices::Span;
+
+/// Further instances are left to retries.
+const MOST_INSTANCES: usize = 4_000_000;
+
+/// Says which cell is meant. Cells are read in the order of their keys, which have 32 bits for each level.
+type Key = u128;
+
+pub struct Cells<'f> {
+    model: &'f Model,
+    checks: &'f [CellCheck],
+    declared: &'f Declared,
+    /// How many lists and loops are around the declaration.
+    depth: usize,
+    state: State,
+    /// In the order of their keys.
+    instances: Vec<Instance>,
+    counters: Vec<i64>,
+    /// Where the last cell's instances end, which is mostly where the next one's start.
+    next_instance: usize,
+    /// Those of the cells that the present instance names.
+    keys: Vec<Option<Key>>,
+    /// The cells so far, in order.
+    values: Vec<(Key, i128)>,
+    /// Those of the present cell's instances, with the index of each one's check; and spare ones for each check.
+    active: Vec<Narrowing<'f>>,
+    active_checks: Vec<usize>,
+    spare: Vec<Vec<Narrowing<'f>>>,
+}
+
+struct Instance {
+    key: Key,
+    check: u32,
+    /// Where the values of its loops' counters start.
+    counters: u32,
+}
+
+fn key_of(path: impl Iterator<Item = Option<u32>>) -> Option<Key> {
+    path.zip([96, 64, 32, 0]).map(|(step, shift)| Some(Key::from(step?) << shift)).sum()
+}
+
+fn key_in(path: &[Expr], state: &State) -> Option<Key> {
+    key_of(path.iter().map(|step| state.integer(step)?.try_into().ok()))
+}
+
+impl<'f> Cells<'f> {
+    pub fn new(
+        model: &'f Model,
+        checks: &'f ListChecks,
+        declared: &'f Declared,
+        depth: usize,
+        state: &State,
+    ) -> Option<Self> {
+        if checks.on_cells.is_empty() {
+            return None;
+        }
+        let (mut state, mut instances, mut counters) =
+            (checks.own_state(state), Vec::new(), Vec::new());
+        let mut keys = Vec::new();
+        for (index, check) in checks.on_cells.iter().enumerate() {
+            check.loops.for_each(&mut state, &mut |state| {
+                keys.clear();
+                keys.extend(check.cells.iter().filter_map(|cell| key_in(&cell.path, state)));
+                keys.sort_unstable();
+                keys.dedup();
+                let first = if check.loops.0.len() > 1 { keys.len().saturating_sub(1) } else { 0 };
+                let instance =
+                    |&key| Instance { key, check: index as u32, counters: counters.len() as u32 };
+                instances.extend(keys[first..].iter().map(instance));
+                let value_of = |(counter, _): &(VariableId, _)| {
+                    state.variables[counter.0].int().unwrap_or(0) as i64
+                };
+                counters.extend(check.loops.0.iter().map(value_of));
+                instances.len().max(counters.len() / 2) < MOST_INSTANCES
+            });
+        }
+        instances.sort_unstable_by_key(|instance| instance.key);
+        let spare = checks.on_cells.iter().map(|_| Vec::new()).collect();
+        let (values, active, active_checks) = Default::default();
+        Some(Self {
+            model,
+            checks: &checks.on_cells,
+            declared,
+            depth,
+            state,
+            instances,
+            counters,
+            next_instance: 0,
+            keys: Vec::new(),
+            values,
+            active,
+            active_checks,
+            spare,
+        })
+    }
+
+    pub fn is_outermost_list(&self, id: RepeatId) -> bool {
+        matches!(self.declared, Declared::List(list) if list.id == id)
+    }
+
+    /// The key of the field's present cell. `None` for a list's length, which is no cell.
+    fn key(&self, field: FieldId, progress: &Progress) -> Option<Key> {
+        fn has(declared: &Declared, field: FieldId) -> bool {
+            match declared {
+                Declared::Field(own) => *own == field,
+                Declared::Tuple(parts, _) => parts.iter().any(|part| has(part, field)),
+                Declared::List(list) => has(&list.item, field),
+            }
+        }
+        let mut indices =
+            progress.open.get(self.depth..)?.iter().map(|item| item.index.try_into().ok());
+        let mut inner = has(self.declared, field).then_some(self.declared)?;
+        key_of(std::iter::from_fn(|| match inner {
+            Declared::List(list) => {
+                inner = &list.item;
+                indices.next()
+            }
+            Declared::Tuple(parts, _) => {
+                let part = parts.iter().position(|part| has(part, field))?;
+                inner = &parts[part];
+                Some(Some(part as u32))
+            }
+            // A word's letter has one more index.
+            Declared::Field(_) => indices.next(),
+        }))
+    }
+
+    pub fn note(&mut self, field: FieldId, value: i128, progress: &Progress) {
+        let Some(key) = self.key(field, progress) else { return };
+        // Any cells from this one on are from a try that was taken back.
+        while self.values.last().is_some_and(|&(last, _)| last >= key) {
+            self.values.pop();
+        }
+        self.values.push((key, value));
+    }
+
+    /// What the rules leave of an integer's span.
+    pub fn allowed(&mut self, field: FieldId, span: Span, progress: &Progress) -> Option<Span> {
+        let offset = self.model.tree[field].offset();
+        let values = self.narrow(
+            field,
+            Span { low: span.low - offset, high: span.high - offset },
+            progress,
+        )?;
+        Some(Span { low: values.low + offset, high: values.high + offset })
+    }
+
+    pub fn nearest(&mut self, field: FieldId, text: i128) -> Option<i128> {
+        let offset = self.model.tree[field].offset();
+        Some(nearest_for_all(&mut self.active, text - offset, Direction::Up)? + offset)
+    }
+
+    pub fn nearest_letter(&mut self, field: FieldId, index: usize, progress: &Progress) -> usize {
+        let alphabet = &self.model.facts(field).alphabet;
+        self.narrow(field, Span { low: 0, high: u32::from(char::MAX).into() }, progress);
+        let mut onward = (index..alphabet.len()).chain(0..index);
+        onward
+            .find(|&at| {
+                self.active.iter_mut().all(|one| one.allows(u32::from(alphabet[at]).into()))
+            })
+            .unwrap_or(index)
+    }
+
+    pub fn refusal(&self) -> Box<Fault> {
+        let check = &self.checks[self.active_checks.last().copied().unwrap_or(0)];
+        let message = format!("expected `{}`", self.model.tree.show(&check.condition));
+        broken(&check.place, [], message).blaming(|blame| blame.fields = self.declared.fields())
+    }
+
+    /// Sets up the instances of the present cell, and stops at one that allows no value.
+    fn narrow(&mut self, field: FieldId, whole: Span, progress: &Progress) -> Option<Span> {
+        for (narrowing, check) in self.active.drain(..).zip(self.active_checks.drain(..)) {
+            self.spare[check].push(narrowing);
+        }
+        let Some(key) = self.key(field, progress) else { return Some(whole) };
+        let is_before = |instance: &Instance| instance.key < key;
+        let (earlier, later) = self.instances.split_at(self.next_instance);
+        if !earlier.last().is_none_or(is_before) || later.first().is_some_and(is_before) {
+            self.next_instance = self.instances.partition_point(is_before);
+        }
+        let mut span = whole;
+        for instance in
+            self.instances[self.next_instance..].iter().take_while(|instance| instance.key == key)
+        {
+            self.next_instance += 1;
+            let (index, check) = (instance.check as usize, &self.checks[instance.check as usize]);
+            for ((counter, _), &value) in
+                check.loops.0.iter().zip(&self.counters[instance.counters as usize..])
+            {
+                self.state.variables[counter.0] = Value::Int(value.into());
+            }
+            self.keys.clear();
+            self.keys.extend(check.cells.iter().map(|cell| key_in(&cell.path, &self.state)));
+            let is_this_cell =
+                |probe: &Probe| matches!(probe, Probe::Cell(cell) if self.keys[*cell] == Some(key));
+            let mut subjects =
+                check.lookahead.probes.iter().filter(|(_, probe)| is_this_cell(probe));
+            // Where two names are one cell, as `d[i][j]` and `d[j][i]` are on the diagonal, only the walk can tell.
+            let (Some(&(subject, _)), None) = (subjects.next(), subjects.next()) else { continue };
+            let mut narrowing =
+                self.spare[index].pop().unwrap_or_else(|| Narrowing::new(&check.lookahead));
+            narrowing.set_subject(subject);
+            let mut is_about_integers = true;
+            let narrowed = narrowing.narrow(span, |probe| {
+                let value = match *probe {
+                    Probe::Cell(cell) => Some(match self.keys[cell] {
+                        Some(other) if other < key => self.value_at(other).map_or(ANY, point),
+                        Some(_) if check.cells[cell].field == field => whole,
+                        _ => ANY,
+                    }),
+                    _ => progress.probe(probe, &self.state),
+                };
+                is_about_integers &= value.is_some();
+                value
+            });
+            if !is_about_integers {
+                self.spare[index].push(narrowing);
+                continue;
+            }
+            self.active.push(narrowing);
+            self.active_checks.push(index);
+            span = meet(span, narrowed?);
+        }
+        Some(span)
+    }
+
+    fn value_at(&self, key: Key) -> Option<i128> {
+        // It is most often one of the last few.
+        let recent = &self.values[self.values.len().saturating_sub(8)..];
+        let among = if recent.first()?.0 <= key { recent } else { &self.values };
+        among.binary_search_by_key(&key, |&(key, _)| key).ok().map(|at| among[at].1)
+    }
+}

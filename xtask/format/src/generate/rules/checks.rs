@@ -1,0 +1,287 @@
+//! Finding the rules that follow a list and are about its cells, such as a loop that holds a table to be symmetric.
+
+use crate::constraints::Lookahead;
+use crate::model::Model;
+use crate::syntax::*;
+
+/// A condition that grows past this many parts, as variables are replaced by their values, is left to retries.
+const LARGEST_CONDITION: usize = 400;
+/// A cell's key has room for this many indices and parts of tuples.
+const DEEPEST_CELL: usize = 4;
+
+/// The later rules on one list or word.
+pub struct ListChecks {
+    /// The list, and the variables that get their values after it.
+    pub unknown: Vec<VariableId>,
+    pub on_cells: Vec<CellCheck>,
+    pub on_counts: Vec<CountCheck>,
+}
+
+/// The loops around a rule, from the outermost. A rule has one *instance* for each value of their counters.
+#[derive(Clone, Default)]
+pub struct Loops(pub Vec<(VariableId, Bounds)>);
+
+pub struct CellCheck {
+    pub loops: Loops,
+    pub place: Place,
+    pub condition: Expr,
+    pub cells: Vec<Cell>,
+    pub lookahead: Lookahead,
+}
+
+/// An expression such as `a[i].0`, which names one number or letter of the list.
+pub struct Cell {
+    pub expr: Expr,
+    /// The index, or the part of a tuple, at each level.
+    pub path: Vec<Expr>,
+    pub field: FieldId,
+}
+
+/// `count(list, value) comparison wanted`.
+pub struct CountCheck {
+    pub loops: Loops,
+    pub value: Expr,
+    pub comparison: Binary,
+    pub wanted: Expr,
+}
+
+impl Loops {
+    /// Calls `visit` with the counters set for each instance, until it returns false. Returns false if it did.
+    pub fn for_each(&self, state: &mut State, visit: &mut impl FnMut(&State) -> bool) -> bool {
+        self.for_each_from(0, state, visit)
+    }
+
+    fn for_each_from(
+        &self,
+        depth: usize,
+        state: &mut State,
+        visit: &mut impl FnMut(&State) -> bool,
+    ) -> bool {
+        let Some((counter, bounds)) = self.0.get(depth) else { return visit(state) };
+        let [Some(low), Some(high)] =
+            [&bounds.low, &bounds.high].map(|end| state.integer(end.as_ref()?))
+        else {
+            return true;
+        };
+        // A round with no instance must count too, or a long outer loop could run for ever.
+        let last = high
+            .saturating_sub(bounds.is_exclusive.into())
+            .min(low.saturating_add(crate::MOST_BYTES as i128));
+        (low..=last).all(|value| {
+            state.variables[counter.0] = Value::Int(value);
+            self.for_each_from(depth + 1, state, visit)
+        })
+    }
+}
+
+impl ListChecks {
+    /// For each variable.
+    pub fn of_all(model: &Model) -> Vec<Option<Self>> {
+        let mut all = Vec::from_iter(model.tree.variables.iter().map(|_| None));
+        let mut add_block = |steps: &[Step]| {
+            for (index, step) in steps.iter().enumerate() {
+                if let Action::Read(Pattern::Variable(list), declared) = &step.action
+                    && model.tree[*list].is_used
+                    && declared.as_field().is_none_or(|field| model.tree[field].is_text())
+                {
+                    all[list.0] = Finder::new(model, *list, declared).find(&steps[index + 1..]);
+                }
+            }
+        };
+        add_block(&model.tree.body);
+        for_each_step(&model.tree.body, &mut |step| match &step.action {
+            Action::If { then, otherwise, .. } => {
+                [then, otherwise].into_iter().for_each(|steps| add_block(steps))
+            }
+            Action::Loop { body, .. } => add_block(body),
+            _ => {}
+        });
+        all
+    }
+
+    /// The state at the list's read, for working out its rules' instances.
+    pub fn own_state(&self, state: &State) -> State {
+        let mut own = State::new(state.variables.clone());
+        self.unknown.iter().for_each(|variable| own.variables[variable.0] = Value::Unset);
+        own
+    }
+}
+
+struct Finder<'m> {
+    model: &'m Model,
+    list: VariableId,
+    declared: &'m Declared,
+    /// The reads between the list and the present step.
+    between: Vec<&'m Step>,
+    loops: Loops,
+    /// The conditions of the branches around the present step.
+    guards: Vec<Expr>,
+    /// The variables that stand for an expression.
+    lets: Vec<(VariableId, Expr)>,
+    found: ListChecks,
+}
+
+impl<'m> Finder<'m> {
+    fn new(model: &'m Model, list: VariableId, declared: &'m Declared) -> Self {
+        let found = ListChecks { unknown: vec![list], on_cells: Vec::new(), on_counts: Vec::new() };
+        Self {
+            model,
+            list,
+            declared,
+            between: Vec::new(),
+            loops: Loops::default(),
+            guards: Vec::new(),
+            lets: Vec::new(),
+            found,
+        }
+    }
+
+    fn find(mut self, steps: &'m [Step]) -> Option<ListChecks> {
+        self.steps(steps);
+        (!self.found.on_cells.is_empty() || !self.found.on_counts.is_empty()).then_some(self.found)
+    }
+
+    fn steps(&mut self, steps: &'m [Step]) {
+        let has_exit =
+            |step| any_step(std::slice::from_ref(step), |action| matches!(action, Action::Exit(_)));
+        for step in steps.iter().take_while(|&step| !has_exit(step)) {
+            match &step.action {
+                Action::Rule(rule) => self
+                    .replaced(rule)
+                    .conjuncts()
+                    .into_iter()
+                    .for_each(|rule| self.add(rule, &step.place)),
+                Action::Let(Pattern::Variable(variable), value)
+                    if self.replaced(value).size() < LARGEST_CONDITION =>
+                {
+                    let value = self.replaced(value);
+                    self.forget(step);
+                    self.lets.push((*variable, value));
+                }
+                Action::If { condition, then, otherwise } => {
+                    let condition = self.replaced(condition);
+                    for (guard, steps) in
+                        [(condition.clone(), then), (condition.unary(Unary::Not), otherwise)]
+                    {
+                        self.guards.push(guard);
+                        self.inner_steps(steps);
+                        self.guards.pop();
+                    }
+                    self.forget(step);
+                }
+                Action::Loop { head: Head::For(counter, bounds), body, .. } => {
+                    let [low, high] = [&bounds.low, &bounds.high]
+                        .map(|end| end.as_ref().map(|end| self.replaced(end)));
+                    self.forget(step);
+                    self.loops.0.push((*counter, Bounds { low, high, ..bounds.clone() }));
+                    self.inner_steps(body);
+                    self.loops.0.pop();
+                }
+                Action::Read(..) if self.loops.0.is_empty() && self.guards.is_empty() => {
+                    self.forget(step);
+                    self.between.push(step);
+                }
+                _ => self.forget(step),
+            }
+        }
+    }
+
+    fn inner_steps(&mut self, steps: &'m [Step]) {
+        let lets = self.lets.clone();
+        self.steps(steps);
+        self.lets = lets;
+    }
+
+    /// Whatever the step sets has no known value from here on.
+    fn forget(&mut self, step: &Step) {
+        for_each_step(std::slice::from_ref(step), &mut |step| {
+            for variable in step.action.variables_set() {
+                self.lets.retain(|(known, value)| {
+                    *known != variable && !value.variables().contains(&variable)
+                });
+                self.found.unknown.push(variable);
+            }
+        });
+    }
+
+    fn replaced(&self, expr: &Expr) -> Expr {
+        match self.lets.iter().rfind(|(variable, _)| *expr == Expr::Variable(*variable)) {
+            Some((_, value)) => value.clone(),
+            None => expr.map_parts(|part| self.replaced(part)),
+        }
+    }
+
+    fn add(&mut self, rule: &Expr, place: &Place) {
+        if let (Expr::Binary(comparison, sides), true) = (rule, self.guards.is_empty())
+            && let [Expr::Binary(Binary::Count, arguments), wanted] = &**sides
+            && arguments[0] == Expr::Variable(self.list)
+        {
+            let (value, wanted) = (arguments[1].clone(), wanted.clone());
+            self.found.on_counts.push(CountCheck {
+                loops: self.loops.clone(),
+                value,
+                comparison: *comparison,
+                wanted,
+            });
+            return;
+        }
+        let unless =
+            |rule: Expr, guard: &Expr| guard.clone().unary(Unary::Not).binary(Binary::Or, rule);
+        let condition = self.guards.iter().rfold(rule.clone(), unless);
+        let mut cells: Vec<Cell> = Vec::new();
+        condition.for_each(&mut |part| {
+            if cells.iter().all(|cell| cell.expr != *part) {
+                cells.extend(self.cell(part));
+            }
+        });
+        if cells.is_empty() || condition.size() > LARGEST_CONDITION {
+            return;
+        }
+        let is_counter =
+            |variable: &VariableId| self.loops.0.iter().any(|(counter, _)| counter == variable);
+        let unknown = Vec::from_iter(
+            self.found.unknown.iter().copied().filter(|variable| !is_counter(variable)),
+        );
+        let exprs = cells.iter().map(|cell| cell.expr.clone()).collect();
+        let lookahead = Lookahead::of_cells(self.model, &unknown, &self.between, exprs, &condition);
+        self.found.on_cells.push(CellCheck {
+            loops: self.loops.clone(),
+            place: place.clone(),
+            condition,
+            cells,
+            lookahead,
+        });
+    }
+
+    /// The cell that an expression names, if it names one.
+    fn cell(&self, expr: &Expr) -> Option<Cell> {
+        let (mut path, mut inner) = (Vec::new(), expr);
+        while *inner != Expr::Variable(self.list) {
+            let (outer, step) = match inner {
+                Expr::Binary(Binary::Index, sides) => (&sides[0], sides[1].clone()),
+                Expr::Unary(Unary::Field(part), tuple) => (&**tuple, Expr::int(*part as i128)),
+                _ => return None,
+            };
+            path.insert(0, step);
+            inner = outer;
+        }
+        let (mut declared, mut is_letter) = (self.declared, false);
+        for step in &path {
+            declared = match declared {
+                Declared::List(list) => &list.item,
+                Declared::Tuple(parts, _) => {
+                    parts.get(usize::try_from(step.constant()?.int()?).ok()?)?
+                }
+                Declared::Field(field) if self.model.tree[*field].is_text() && !is_letter => {
+                    is_letter = true;
+                    declared
+                }
+                Declared::Field(_) => return None,
+            };
+        }
+        let field = declared.as_field()?;
+        let is_cell =
+            is_letter || matches!(self.model.tree[field].kind, Kind::Integer(_) | Kind::Char(_));
+        (is_cell && path.len() <= DEEPEST_CELL).then(|| Cell { expr: expr.clone(), path, field })
+    }
+}

@@ -1,0 +1,209 @@
+//! Keeping a list's promises, and its total.
+//!
+//! The list is first *planned* whole, in a way that mostly keeps them. Each item is then *mended* as it is drawn.
+//! That changes little, unless the item comes from an edited choice sequence.
+
+use crate::syntax::*;
+use gridwalk_choices::{Components, Random, SimpleEdges, Span, Taken};
+
+const EDGE_TRIES: u32 = 100;
+
+/// What a promised list has had so far.
+pub struct Keeper {
+    pub span: Span,
+    /// The values, or the edges' ends, for as many items as were planned.
+    pub planned: std::vec::IntoIter<i128>,
+    /// How many items are still to come.
+    left: u64,
+    order: Option<Order>,
+    /// What the values that are still to come may add up to.
+    totals: Option<Span>,
+    /// The values that must differ, or the numbers of a simple digraph's edges.
+    taken: Option<Taken>,
+    simple: Option<SimpleEdges>,
+    components: Option<Components>,
+    dag: Option<Dag>,
+    promises: Vec<Promise>,
+    /// The values, or the edges' ends.
+    numbers: Vec<i128>,
+}
+
+enum Dag {
+    /// Every edge leads forward in an order of the vertices: that of their numbers, or one from a seed.
+    Planned(Option<u64>),
+    /// A choice sequence does not hold the order.
+    Replayed,
+}
+
+impl Keeper {
+    /// Each promise must be possible.
+    pub fn new(list: &List, len: u64, span: Span, totals: Option<Span>) -> Self {
+        let (has, nodes) =
+            (|promise| list.promises.contains(&promise), span.width().saturating_add(1));
+        let order = Order::of(&list.promises);
+        let taken = match has(Promise::SimpleDigraph) && !list.is_simple() {
+            true => Span::new(0, 2 * SimpleEdges::capacity(nodes) - 1),
+            false => (Promise::must_differ(&list.promises) && order.is_none()).then_some(span),
+        };
+        Self {
+            span,
+            planned: Vec::new().into_iter(),
+            left: len,
+            order,
+            totals,
+            taken: taken.map(Taken::none_of),
+            simple: list.is_simple().then(|| SimpleEdges::new(nodes)),
+            components: list
+                .promises
+                .iter()
+                .any(|p| p.is_connected())
+                .then(|| Components::new(nodes)),
+            dag: has(Promise::Dag).then_some(Dag::Replayed),
+            promises: list.promises.clone(),
+            numbers: Vec::new(),
+        }
+    }
+
+    /// `vertex_order` is a seed for the order in which an acyclic graph's edges lead, unless that is by number.
+    pub fn follow(&mut self, planned: Vec<i128>, vertex_order: Option<u64>) {
+        self.planned = planned.into_iter();
+        if let Some(dag) = &mut self.dag {
+            *dag = Dag::Planned(vertex_order);
+        }
+    }
+
+    pub fn mend_value(&mut self, mut value: i128) -> i128 {
+        self.left -= 1;
+        let (Span { low, high }, left) = (self.span, i128::from(self.left));
+        if let Some(totals) = self.totals {
+            let least = totals.low.saturating_sub(left.saturating_mul(high));
+            value = self.span.nearest(
+                value.max(least).min(totals.high.saturating_sub(left.saturating_mul(low))),
+            );
+        }
+        value = match (self.order, self.numbers.last()) {
+            (None, _) => value,
+            (Some(Order { is_falling: false, step }), last) => {
+                value.max(last.map_or(low, |last| last + step)).min(high - step * left)
+            }
+            (Some(Order { is_falling: true, step }), last) => {
+                value.min(last.map_or(high, |last| last - step)).max(low + step * left)
+            }
+        };
+        // A list of values has components only if they are parents.
+        if let Some(components) = &mut self.components {
+            let edge =
+                components.bridge([self.span.width() - self.left, (value - self.span.low) as u64]);
+            components.add(edge);
+            value = self.span.at(edge[1]);
+        }
+        value = self.taken.as_mut().map_or(value, |taken| taken.take_from(value));
+        self.numbers.push(value);
+        if let Some(totals) = &mut self.totals {
+            *totals = Span {
+                low: totals.low.saturating_sub(value),
+                high: totals.high.saturating_sub(value),
+            };
+        }
+        value
+    }
+
+    /// `promises` and `spans` are those of the two ends themselves. Where those leave few edges, as in a
+    /// bipartite graph, it may take several tries to find one, or none may be found.
+    pub fn mend_edge(
+        &mut self,
+        promises: &[Promise],
+        spans: [Span; 2],
+        mut ends: [i128; 2],
+    ) -> Option<[i128; 2]> {
+        let (low, mut random) = (self.span.low, Random::new(self.left));
+        for _ in 0..EDGE_TRIES {
+            ends = mend_pair(promises, spans, ends)?;
+            if self.dag.is_some() || self.taken.is_some() {
+                ends = mend_pair(&[Promise::Distinct], spans, ends)?;
+            }
+            let edge = self.mend_offsets(ends.map(|end| end.abs_diff(low).min(1 << 61) as u64))?;
+            let [from, to] = edge.map(|end| low + i128::from(end));
+            let fits = |ends: &[i128; 2]| {
+                spans[0].contains(ends[0])
+                    && spans[1].contains(ends[1])
+                    && mend_pair(promises, spans, *ends) == Some(*ends)
+                    && self.leads_forward(*ends)
+            };
+            // Only a simple digraph's edge may not be turned round.
+            let ways = if self.taken.is_some() { 1 } else { 2 };
+            if let Some(found) = [[from, to], [to, from]].into_iter().take(ways).find(fits) {
+                self.components.iter_mut().for_each(|components| components.add(edge));
+                self.numbers.extend(found);
+                self.left -= 1;
+                return Some(found);
+            }
+            ends = spans.map(|span| span.at(random.up_to(span.width())));
+        }
+        None
+    }
+
+    /// Makes an edge join two components if it must, and be new if it must. Vertices count from 0.
+    fn mend_offsets(&mut self, mut edge: [u64; 2]) -> Option<[u64; 2]> {
+        if let Some(components) =
+            self.components.as_mut().filter(|c| c.missing_edges() == self.left)
+        {
+            edge = components.bridge(edge);
+        }
+        if let Some(taken) = &mut self.taken {
+            // The edges from one vertex are numbered in a row, without the loop.
+            let ([from, to], others) =
+                (edge.map(i128::from), i128::from(self.span.width().min((1 << 62) - 1)));
+            let number = taken.try_take_from(from * others + to - i128::from(to > from))?;
+            let (from, to) = (number / others, number % others);
+            edge = [from, to + i128::from(to >= from)].map(|end| end as u64);
+        }
+        self.simple.as_mut().map_or(Some(edge), |simple| simple.add(edge))
+    }
+
+    fn leads_forward(&self, [from, to]: [i128; 2]) -> bool {
+        let rank = |seed, vertex: i128| (Random::for_part(seed, vertex as u64).any(), vertex);
+        match self.dag {
+            Some(Dag::Planned(Some(seed))) => rank(seed, from) < rank(seed, to),
+            Some(Dag::Planned(None)) => from < to,
+            _ => true,
+        }
+    }
+
+    /// Why the whole list breaks a promise after all. Mending for one promise can undo another, and
+    /// a replayed graph's cycles and a polygon's corners are not mended at all.
+    pub fn violation(&self) -> Option<String> {
+        let is_mended =
+            !matches!(self.dag, Some(Dag::Replayed)) && self.promises != [Promise::ConvexPolygon];
+        if self.promises.len() == 1 && is_mended {
+            return None;
+        }
+        self.promises
+            .iter()
+            .find_map(|promise| Some(promise.check(&self.numbers, self.span).err()?.message))
+    }
+}
+
+/// The nearest pair within `spans` that keeps the promises, if there is one.
+pub fn mend_pair(
+    promises: &[Promise],
+    spans: [Span; 2],
+    [mut a, mut b]: [i128; 2],
+) -> Option<[i128; 2]> {
+    let order = Order::of(promises);
+    if order.is_some_and(|order| order.is_falling) {
+        let [low, high] = mend_pair(&[Promise::Increasing], [spans[1], spans[0]], [b, a])?;
+        return Some([high, low]);
+    }
+    if let Some(Order { step, .. }) = order {
+        (a, b) = (a.min(b), a.max(b));
+        a = Span::new(spans[0].low, spans[0].high.min(spans[1].high.checked_sub(step)?))?
+            .nearest(a);
+        b = spans[1].nearest(b.max(a + step));
+    } else if a == b && Promise::must_differ(promises) {
+        let (up, down) = (a.saturating_add(1), a.saturating_sub(1));
+        let mut others = [[a, up], [a, down], [up, b], [down, b]].into_iter();
+        return others.find(|&[a, b]| a != b && spans[0].contains(a) && spans[1].contains(b));
+    }
+    Some([a, b])
+}

@@ -1,0 +1,210 @@
+//! Planning a promised list as a whole: its values, its tree or graph, or its polygon.
+
+use super::{Part, Shaper};
+use crate::syntax::{Declared, FieldId, List, Order, Promise, RepeatId};
+use gridwalk_choices::{ChoiceSource, Pattern, Span, Style, TreeShape, hostile, polygons, ranks};
+
+/// The numbers of a list that are to be planned.
+pub struct Numbers<'f> {
+    pub list: &'f List,
+    pub field: FieldId,
+    pub len: u64,
+    pub span: Span,
+    /// If its items are pairs, the bounds of each of the two.
+    pub ends: [Span; 2],
+    /// What its values may add up to.
+    pub totals: Option<Span>,
+}
+
+pub struct PlannedList {
+    /// Its values, or the two numbers of each pair. A graph's further edges are left to chance.
+    pub numbers: Vec<i128>,
+    /// If the edges of an acyclic graph are not to lead from lower numbers to higher, a seed for another order.
+    pub vertex_order: Option<u64>,
+}
+
+impl Shaper<'_> {
+    /// The list must be the innermost. `None` if it is a polygon with more corners than fit.
+    pub fn whole_list(
+        &mut self,
+        wanted: Numbers,
+        source: &mut ChoiceSource,
+    ) -> Option<PlannedList> {
+        let has = |promise| wanted.list.promises.contains(&promise);
+        let numbers = match wanted.list.item {
+            _ if has(Promise::Parents) => parents(wanted.list, wanted.span, source),
+            _ if has(Promise::ConvexPolygon) => self.polygon(&wanted, source)?,
+            Declared::Tuple(..) => self.edges(&wanted, source),
+            _ if has(Promise::Permutation) => self.permutation(&wanted, source),
+            _ => self.values(&wanted, source),
+        };
+        self.note_vertices(wanted.span);
+        let is_mixed = has(Promise::Dag)
+            && !wanted.list.has_ordered_ends()
+            && match source.style {
+                Style::Largest(shape) => shape.tree == TreeShape::Random,
+                _ => source.random.one_in(2),
+            };
+        Some(PlannedList { numbers, vertex_order: is_mixed.then(|| source.random.any()) })
+    }
+
+    fn pattern_of(&mut self, field: FieldId) -> Pattern {
+        self.innermost().of_column(field.0 as u64).pattern
+    }
+
+    fn each_value(&mut self, wanted: &Numbers, span: Span, source: &mut ChoiceSource) -> Vec<i128> {
+        let plan = |index| {
+            self.go_to_item(index);
+            self.value(wanted.field, span, source)
+        };
+        (0..wanted.len).map(plan).collect()
+    }
+
+    fn permutation(&mut self, wanted: &Numbers, source: &mut ChoiceSource) -> Vec<i128> {
+        if self.pattern_of(wanted.field) == Pattern::Uniform {
+            let mut values = Vec::from_iter((0..wanted.len).map(|offset| wanted.span.at(offset)));
+            source.random.shuffle(&mut values);
+            return values;
+        }
+        let keys = self.each_value(wanted, Span { low: 0, high: u32::MAX.into() }, source);
+        ranks(&keys).into_iter().map(|rank| wanted.span.at(rank as u64)).collect()
+    }
+
+    fn values(&mut self, wanted: &Numbers, source: &mut ChoiceSource) -> Vec<i128> {
+        let Numbers { list, field, len, span, totals, .. } = *wanted;
+        let (pattern, order, must_differ) = (
+            self.pattern_of(field),
+            Order::of(&list.promises),
+            Promise::must_differ(&list.promises),
+        );
+        if must_differ
+            && order.is_none()
+            && totals.is_none()
+            && let Some(keys) = hostile::distinct_keys(pattern, len, span)
+        {
+            return keys;
+        }
+        // Values become different when each has its rank added. Others are left to be mended, which keeps their pattern.
+        let is_level = matches!(pattern, Pattern::Greatest | Pattern::Least | Pattern::Equal)
+            || self.is_aimed(field);
+        let step = i128::from(must_differ && (order.is_some() || is_level || totals.is_some()));
+        let drawn = Span { high: span.high - step * i128::from(len.max(1) - 1), ..span };
+        let mut values = self.each_value(wanted, drawn, source);
+        if let Some(totals) = totals {
+            let of_ranks = step * i128::from(len) * i128::from(len.max(1) - 1) / 2;
+            let totals = Span {
+                low: totals.low.saturating_sub(of_ranks),
+                high: totals.high.saturating_sub(of_ranks),
+            };
+            let keeps_first =
+                self.is_aimed(field) || matches!(pattern, Pattern::Consecutive | Pattern::Lopsided);
+            fit_total(&mut values, drawn, totals, keeps_first);
+        }
+        if order.is_some() {
+            values.sort_unstable();
+        }
+        if step == 1 {
+            let ranks = ranks(&values);
+            values.iter_mut().zip(ranks).for_each(|(value, rank)| *value += rank as i128);
+        }
+        if order.is_some_and(|order| order.is_falling) {
+            values.reverse();
+        }
+        values
+    }
+
+    fn polygon(&mut self, wanted: &Numbers, source: &mut ChoiceSource) -> Option<Vec<i128>> {
+        let mut plan = |spans| polygons::convex_polygon(wanted.len, spans, &mut source.random);
+        let small = wanted.ends.map(|span| self.narrowed(wanted.field, span));
+        let roomy = wanted.ends.map(|span| span.around(0, i128::from(wanted.len).pow(2)));
+        let candidates =
+            if small == wanted.ends { vec![wanted.ends] } else { vec![small, roomy, wanted.ends] };
+        Some(candidates.into_iter().find_map(&mut plan)?.concat())
+    }
+
+    /// A graph starts with a tree, unless it has a shape of its own.
+    fn edges(&mut self, wanted: &Numbers, source: &mut ChoiceSource) -> Vec<i128> {
+        let Numbers { list, len, span, .. } = *wanted;
+        if let Pattern::Graph(graph) = self.innermost().pattern {
+            let edges =
+                (0..len).map_while(|index| graph.edge(index, len, span.width().saturating_add(1)));
+            return edges.flat_map(|edge| edge.ends).map(|end| span.at(end)).collect();
+        }
+        let is_connected = list.promises.iter().any(|promise| promise.is_connected());
+        if !is_connected && source.style == Style::Random && source.random.one_in(2) {
+            return Vec::new();
+        }
+        let last = span.width().min(len);
+        let ((mut edges, is_mixed), random) = (tree(list.id, last + 1, source), &mut source.random);
+        let mut names = Vec::from_iter((0..=last).map(|node| span.at(node)));
+        if is_mixed {
+            // With too few edges to touch every vertex, it still gets to the last.
+            let spread = |node| {
+                (u128::from(span.width()) * u128::from(node) / u128::from(last.max(1))) as u64
+            };
+            names = (0..=last).map(|node| span.at(spread(node))).collect();
+            random.shuffle(&mut names);
+            random.shuffle(&mut edges);
+            edges.iter_mut().for_each(|ends| random.shuffle(ends));
+        }
+        edges.into_iter().flatten().map(|node| names[node as usize]).collect()
+    }
+}
+
+/// Moves values within `span` until their total is within `totals`. They are scaled, which keeps their pattern,
+/// unless it `keeps_first`: then the first stay as they are, and the rest make up for that.
+fn fit_total(values: &mut [i128], span: Span, totals: Span, keeps_first: bool) {
+    let total = values.iter().fold(0_i128, |total, value| total.saturating_add(*value));
+    let wanted = totals.nearest(total);
+    // All move toward one end, and `room` is how far they are from it together.
+    let (end, direction) = if wanted < total { (span.low, 1) } else { (span.high, -1) };
+    let room = values.iter().fold(0_u128, |room, value| room.saturating_add(value.abs_diff(end)));
+    let mut left = room.saturating_sub(wanted.abs_diff(total));
+    let mut room_left = room;
+    for value in values.iter_mut().take_while(|_| wanted != total) {
+        let distance = value.abs_diff(end);
+        let scaled = match distance.checked_mul(left) {
+            Some(product) => product / room_left.max(1),
+            None => (distance as f64 * (left as f64 / room_left as f64)) as u128,
+        };
+        // The last ones take what rounding has left over.
+        let must_keep = left.saturating_sub(room_left.saturating_sub(distance));
+        let kept =
+            if keeps_first { distance } else { scaled.max(must_keep) }.min(left).min(distance);
+        (left, room_left) = (left - kept, room_left.saturating_sub(distance));
+        *value = end.saturating_add(direction * kept.min(i128::MAX as u128) as i128);
+    }
+}
+
+/// The edges of a tree from each parent, on vertices from 0, and whether to mix its numbers up.
+fn tree(list: RepeatId, nodes: u64, source: &mut ChoiceSource) -> (Vec<[u64; 2]>, bool) {
+    let (shaped, random) = (source.tree(Part::List(list).key()), &mut source.random);
+    let (tree, is_mixed) = match shaped {
+        Some(tree) => (tree, tree == TreeShape::Random),
+        _ if random.one_in(2) => (TreeShape::Random, !random.one_in(4)),
+        _ => (*random.pick(&TreeShape::ALL), random.one_in(2)),
+    };
+    let edge = |child| {
+        let parent =
+            tree.parent(child, nodes).map_or_else(|| random.up_to(child - 2), |parent| parent - 1);
+        [parent, child - 1]
+    };
+    ((2..=nodes).map(edge).collect(), is_mixed)
+}
+
+fn parents(list: &List, span: Span, source: &mut ChoiceSource) -> Vec<i128> {
+    let (edges, is_mixed) = tree(list.id, span.width() + 1, source);
+    let (mut names, mut parents) = (Vec::from_iter(0..=edges.len()), vec![0; edges.len()]);
+    let is_sorted = list.promises.contains(&Promise::Sorted);
+    if is_mixed && !is_sorted {
+        source.random.shuffle(&mut names[1..]);
+    }
+    for [parent, child] in edges {
+        parents[names[child as usize] - 1] = span.at(names[parent as usize] as u64);
+    }
+    if is_sorted {
+        // Each parent is below its child, and sorting keeps that so.
+        parents.sort_unstable();
+    }
+    parents
+}

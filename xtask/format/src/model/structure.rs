@@ -1,0 +1,559 @@
+//! A format's structure: which reads are sizes, which end a loop,
+//! and which belong together.
+
+use crate::parse::Seen;
+use crate::syntax::*;
+use gridwalk_choices::Column;
+use shared_io::promises::Alphabet;
+use std::collections::BTreeSet;
+
+type Fields = BTreeSet<FieldId>;
+
+pub struct Structure {
+    pub fields: Vec<FieldFacts>,
+    pub repeats: Vec<RepeatFacts>,
+    /// For each variable, the reads that its value comes from.
+    pub sources: Vec<Fields>,
+    /// In the order of reading.
+    pub sizes: Vec<Size>,
+    /// If the input is a series of tests, the index of their number in `sizes`.
+    pub tests: Option<usize>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Role {
+    Value,
+    /// It only bounds the values of a list or a loop, as the number of vertices may.
+    Scale,
+    /// It decides how much input follows.
+    Size,
+}
+
+#[derive(Clone)]
+pub struct FieldFacts {
+    /// False for a read that was pruned.
+    pub is_read: bool,
+    pub role: Role,
+    /// Its index in [`Structure::sizes`].
+    pub size: Option<usize>,
+    /// Whether, as a size, it is the length of a word or of a list, and no variable of its own.
+    pub is_length: bool,
+    /// Whether a tree's or a permutation's length gives its bounds.
+    pub is_numbered: bool,
+    /// For a word, the reads that decide its length.
+    pub counters: Vec<FieldId>,
+    /// The lists and loops around it, the outermost first.
+    pub within: Vec<RepeatId>,
+    pub column: Column,
+    /// The first read whose values are like its own: words, or integers with the same upper bound.
+    pub family: FieldId,
+    /// Whether it is part of an item that must differ from all the others in its list.
+    pub is_in_distinct_item: bool,
+    /// If it is an end of an edge, in a list that is promised to be a graph, the other end.
+    pub other_end: Option<FieldId>,
+    pub chain: Option<Chain>,
+    pub member_of: Option<Membership>,
+    /// Its value in a terminator.
+    pub pinned: Option<Value>,
+    pub alphabet: Vec<char>,
+    /// If there are any, a word is one of these.
+    pub options: Vec<Vec<char>>,
+}
+
+/// How a field in a loop uses up the values of its later rounds, as `x in last + 1..=9; last = x` does.
+#[derive(Clone, Copy)]
+pub enum Chain {
+    /// The nearer to its lower bound, the more it leaves.
+    FromLow,
+    FromHigh,
+}
+
+/// A set that a field's value must be in.
+#[derive(Clone, Copy)]
+pub struct Membership {
+    pub set: VariableId,
+    /// If the set holds tuples, which part of one the field is.
+    pub part: Option<usize>,
+}
+
+#[derive(Clone, Default)]
+pub struct RepeatFacts {
+    /// The reads that decide its length.
+    pub counters: Vec<FieldId>,
+    /// The reads within it that make up its terminator.
+    pub enders: Vec<FieldId>,
+    /// For a loop with no bound, the index of its number of rounds in [`Structure::sizes`].
+    pub rounds: Option<usize>,
+}
+
+/// A number that is planned for the input as a whole.
+pub struct Size {
+    pub of: Sized,
+    /// How many lists and loops are around it.
+    pub depth: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Sized {
+    Field(FieldId),
+    Rounds(RepeatId),
+}
+
+impl Structure {
+    pub fn of(tree: &SyntaxTree, seen: &Seen) -> Self {
+        let field = FieldFacts {
+            is_read: false,
+            role: Role::Value,
+            size: None,
+            is_length: false,
+            is_numbered: false,
+            counters: Vec::new(),
+            within: Vec::new(),
+            column: Column::ONLY,
+            family: FieldId(0),
+            is_in_distinct_item: false,
+            other_end: None,
+            chain: None,
+            member_of: None,
+            pinned: None,
+            alphabet: Vec::new(),
+            options: Vec::new(),
+        };
+        let structure = Self {
+            fields: vec![field; tree.fields.len()],
+            repeats: vec![RepeatFacts::default(); tree.repeats.len()],
+            sources: flow(tree, Expr::variables),
+            sizes: Vec::new(),
+            tests: None,
+        };
+        let raisers = flow(tree, raising_variables);
+        let mut survey =
+            Survey { tree, seen, structure, raisers, within: Vec::new(), order: Vec::new() };
+        survey.steps(&tree.body);
+        survey.finish()
+    }
+
+    /// The first and the last of the reads whose values could stand for this one's, if there are several.
+    /// Lone values, sizes and the ends of an edge or a range are left out.
+    pub fn ends_of_family(&self, field: FieldId) -> Option<[FieldId; 2]> {
+        let is_kin = |read: &FieldFacts| {
+            read.family == self.fields[field.0].family
+                && (read.role == Role::Value || !read.alphabet.is_empty())
+                && !read.within.is_empty()
+                && read.column == Column::ONLY
+                && read.options.is_empty()
+        };
+        let ends = [self.fields.iter().position(is_kin)?, self.fields.iter().rposition(is_kin)?];
+        (ends[0] < ends[1] && is_kin(&self.fields[field.0])).then_some(ends.map(FieldId))
+    }
+
+    pub fn sources_of(&self, expr: &Expr) -> Fields {
+        gather(&self.sources, expr.variables())
+    }
+}
+
+fn gather(table: &[Fields], variables: Vec<VariableId>) -> Fields {
+    variables.into_iter().flat_map(|variable| &table[variable.0]).copied().collect()
+}
+
+/// The variables whose growth makes an expression greater: in `n - k`, only `n`.
+fn raising_variables(expr: &Expr) -> Vec<VariableId> {
+    use Binary::*;
+    match expr {
+        Expr::Variable(variable) => vec![*variable],
+        // A list's length is a size already, and its values have no part in that.
+        Expr::Unary(Unary::Len | Unary::Negate, _) | Expr::Binary(Count, _) => Vec::new(),
+        Expr::Binary(Subtract | Divide | Remainder | ShiftRight | Index, sides) => {
+            raising_variables(&sides[0])
+        }
+        _ => expr.parts().iter().flat_map(raising_variables).collect(),
+    }
+}
+
+/// For each variable, the reads that reach it by way of the variables that `follow` names.
+fn flow(tree: &SyntaxTree, follow: fn(&Expr) -> Vec<VariableId>) -> Vec<Fields> {
+    fn add_read(pattern: &Pattern, declared: &Declared, table: &mut [Fields]) {
+        match (pattern, declared) {
+            (Pattern::Tuple(patterns), Declared::Tuple(parts, _)) => {
+                patterns
+                    .iter()
+                    .zip(parts)
+                    .for_each(|(pattern, part)| add_read(pattern, part, table));
+            }
+            _ => pattern.variables().iter().for_each(|to| table[to.0].extend(declared.fields())),
+        }
+    }
+    let mut table = vec![Fields::new(); tree.variables.len()];
+    loop {
+        let before = table.clone();
+        for_each_step(&tree.body, &mut |step| {
+            let (targets, from) = match &step.action {
+                Action::Read(pattern, declared) => return add_read(pattern, declared, &mut table),
+                Action::Let(pattern, expr) => (pattern.variables(), follow(expr)),
+                Action::Loop { head: Head::For(variable, range), .. } => {
+                    (vec![*variable], range.high.iter().flat_map(follow).collect())
+                }
+                _ => return,
+            };
+            let fields = gather(&table, from);
+            targets.iter().for_each(|to| table[to.0].extend(&fields));
+        });
+        if table == before {
+            return table;
+        }
+    }
+}
+
+struct Survey<'a> {
+    tree: &'a SyntaxTree,
+    seen: &'a Seen,
+    structure: Structure,
+    /// For each variable, the reads whose growth makes it greater.
+    raisers: Vec<Fields>,
+    within: Vec<RepeatId>,
+    /// Every read and every loop with no bound, as they come, with its depth.
+    order: Vec<(Sized, usize)>,
+}
+
+impl<'a> Survey<'a> {
+    fn raisers_of(&self, expr: &Expr) -> Fields {
+        let is_integer = |field: &FieldId| matches!(self.tree[*field].kind, Kind::Integer(_));
+        gather(&self.raisers, raising_variables(expr)).into_iter().filter(is_integer).collect()
+    }
+
+    /// Returns the reads that are sizes for deciding this amount.
+    fn add_sizes(&mut self, amount: &Expr) -> Vec<FieldId> {
+        let fields = self.raisers_of(amount);
+        fields.iter().for_each(|field| self.structure.fields[field.0].role = Role::Size);
+        fields.into_iter().collect()
+    }
+
+    fn steps(&mut self, steps: &'a [Step]) {
+        for step in steps {
+            match &step.action {
+                Action::Read(_, declared) => self.declared(declared),
+                Action::Sum { .. } => {}
+                Action::Rule(condition) => {
+                    self.add_members(condition);
+                    self.add_options(condition);
+                }
+                Action::If { condition, then, otherwise } => {
+                    self.add_options(condition);
+                    self.steps(then);
+                    self.steps(otherwise);
+                }
+                Action::Loop { head, body, .. }
+                    if matches!(head, Head::Once) || !has_reads(body) =>
+                {
+                    self.steps(body);
+                }
+                Action::Loop { id, head, body } => self.repeat(*id, head, body),
+                Action::Let(..) | Action::Change(..) | Action::Unique(_) | Action::Exit(_) => {}
+            }
+        }
+    }
+
+    fn repeat(&mut self, id: RepeatId, head: &'a Head, body: &'a [Step]) {
+        let first = self.order.len();
+        self.within.push(id);
+        self.steps(body);
+        self.within.pop();
+        self.add_chains(body);
+        let mut guards = Vec::new();
+        match head {
+            Head::For(_, range) => {
+                let counters = range.high.iter().flat_map(|high| self.add_sizes(high)).collect();
+                self.structure.repeats[id.0].counters = counters;
+            }
+            Head::While(condition) => guards.push(condition),
+            Head::MoreInput | Head::Once => {}
+        }
+        add_guards(body, &mut vec![], id, &mut guards);
+        let variables = guards.iter().flat_map(|guard| guard.variables());
+        let mut enders =
+            gather(&self.structure.sources, variables.filter(|&v| !is_running(body, v)).collect());
+        enders.retain(|field| self.structure.fields[field.0].within.contains(&id));
+        for guard in guards {
+            for (field, value) in
+                self.equalities(guard).into_iter().filter(|(field, _)| enders.contains(field))
+            {
+                self.structure.fields[field.0].pinned = Some(value);
+            }
+            // A loop such as `while i < n` ends by itself, and is as long as what it counts to.
+            if enders.is_empty() && matches!(head, Head::While(_)) {
+                let counters: Vec<_> =
+                    guard.parts().iter().flat_map(|side| self.add_sizes(side)).collect();
+                self.structure.repeats[id.0].counters.extend(counters);
+            }
+        }
+        if !enders.is_empty() && !matches!(head, Head::For(..)) || matches!(head, Head::MoreInput) {
+            self.order.insert(first, (Sized::Rounds(id), self.within.len()));
+        }
+        self.structure.repeats[id.0].enders = enders.into_iter().collect();
+    }
+
+    fn declared(&mut self, declared: &'a Declared) {
+        match declared {
+            Declared::Field(field) => self.field(*field),
+            Declared::Tuple(parts, _) => parts.iter().for_each(|part| self.declared(part)),
+            Declared::List(list) => {
+                self.structure.repeats[list.id.0].counters = match &list.len {
+                    Length::Given(len) => self.add_sizes(len),
+                    Length::Read(field) => {
+                        self.field(*field);
+                        let facts = &mut self.structure.fields[field.0];
+                        (facts.role, facts.is_length) = (Role::Size, true);
+                        vec![*field]
+                    }
+                };
+                if list.promises.iter().any(|promise| promise.numbered(0).is_some()) {
+                    let numbers = list.item.fields().into_iter().take(2);
+                    numbers.for_each(|field| self.structure.fields[field.0].is_numbered = true);
+                }
+                if let ([first, second, ..], true) = (&list.item.fields()[..], list.is_graph()) {
+                    self.structure.fields[first.0].other_end = Some(*second);
+                    self.structure.fields[second.0].other_end = Some(*first);
+                }
+                for field in list.item.fields() {
+                    self.structure.fields[field.0].is_in_distinct_item |= list.has_distinct_items;
+                }
+                self.within.push(list.id);
+                self.declared(&list.item);
+                self.within.pop();
+            }
+        }
+    }
+
+    fn field(&mut self, id: FieldId) {
+        let (field, within) = (&self.tree[id], self.within.clone());
+        self.order.push((Sized::Field(id), within.len()));
+        let raisers: Fields =
+            field.bounds.high.iter().flat_map(|high| self.raisers_of(high)).collect();
+        let is_word = matches!(field.kind, Kind::Word(_) | Kind::Line(_));
+        for raiser in &raisers {
+            let other = &mut self.structure.fields[raiser.0];
+            if is_word {
+                other.role = Role::Size;
+            } else if other.role == Role::Value && other.is_read && other.within.len() < within.len() {
+                other.role = Role::Scale;
+            }
+        }
+        let facts = &mut self.structure.fields[id.0];
+        if is_word && field.has_one_length() {
+            facts.counters = raisers.into_iter().collect();
+        } else if is_word {
+            (facts.role, facts.is_length) = (Role::Size, true);
+        }
+        facts.alphabet = match &field.kind {
+            Kind::Char(Some(alphabet)) | Kind::Word(Some(alphabet)) => {
+                Alphabet(alphabet).ranges().flatten().filter(|c| !c.is_whitespace()).collect()
+            }
+            Kind::Line(Some(alphabet)) => Alphabet(alphabet)
+                .ranges()
+                .flatten()
+                .filter(|&c| c == ' ' || !c.is_whitespace())
+                .collect(),
+            _ => self.seen.fields[id.0].letters.iter().copied().collect(),
+        };
+        // A word that held its separator would end there.
+        facts
+            .alphabet
+            .retain(|&letter| !field.separators.iter().any(|text| text.starts_with(letter)));
+        if field.promise == Some(Promise::Numeral) {
+            let is_stated = field.kind != Kind::Word(None);
+            facts.alphabet =
+                ('0'..='9').filter(|digit| !is_stated || facts.alphabet.contains(digit)).collect();
+        }
+        facts.options = field.words.iter().map(|word| word.chars().collect()).collect();
+        let is_alike = |other: &Field| match (&other.kind, &field.kind) {
+            (Kind::Integer(_), Kind::Integer(_)) => other.bounds.high == field.bounds.high,
+            (one, another) => matches!((one, another), (Kind::Word(_), Kind::Word(_))),
+        };
+        facts.family = self.tree.fields.iter().position(is_alike).map_or(id, FieldId);
+        (facts.is_read, facts.within) = (true, within);
+    }
+
+    /// The constants that a condition compares reads with.
+    fn equalities(&self, condition: &Expr) -> Vec<(FieldId, Value)> {
+        let Expr::Binary(Binary::Equal | Binary::NotEqual, sides) = condition else {
+            return condition.parts().iter().flat_map(|part| self.equalities(part)).collect();
+        };
+        let (compared, value) = match (sides[0].constant(), sides[1].constant()) {
+            (_, Some(value)) => (&sides[0], value),
+            (Some(value), _) => (&sides[1], value),
+            _ => return Vec::new(),
+        };
+        let fields = self.structure.sources_of(compared).into_iter();
+        match value {
+            Value::Tuple(parts) => fields.zip(parts.iter().cloned()).collect(),
+            value => fields.map(|field| (field, value.clone())).collect(),
+        }
+    }
+
+    /// A word with no alphabet that is compared with known words is taken to be one of a few.
+    fn add_options(&mut self, condition: &Expr) {
+        for (field, value) in self.equalities(condition) {
+            if let (Kind::Word(None) | Kind::Line(None), Value::List(_)) =
+                (&self.tree[field].kind, &value)
+                && self.tree[field].words.is_empty()
+                && self.tree[field].promise.is_none()
+                && self.tree[field].bounds == Bounds::default()
+            {
+                let options = &mut self.structure.fields[field.0].options;
+                options.extend(value.letters().filter(|word| is_one_token(word)));
+                options.extend(self.seen.fields[field.0].words.iter().cloned());
+                options.sort();
+                options.dedup();
+            }
+        }
+    }
+
+    /// Finds the fields of a loop's body that are kept in a variable, or taken off one, which then limits them.
+    fn add_chains(&mut self, body: &[Step]) {
+        for step in body {
+            let Action::Read(Pattern::Variable(read), Declared::Field(field)) = step.action else {
+                continue;
+            };
+            let (value, bounds) = (Expr::Variable(read), &self.tree[field].bounds);
+            let (mut below, mut above) =
+                (Vec::from_iter(&bounds.low), Vec::from_iter(&bounds.high));
+            let rules = body.iter().flat_map(|step| {
+                if let Action::Rule(rule) = &step.action { rule.conjuncts() } else { Vec::new() }
+            });
+            for rule in rules {
+                let [lower, higher] = match rule {
+                    Expr::Binary(Binary::Less | Binary::AtMost, sides) => [&sides[0], &sides[1]],
+                    Expr::Binary(Binary::Greater | Binary::AtLeast, sides) => {
+                        [&sides[1], &sides[0]]
+                    }
+                    _ => continue,
+                };
+                above.extend((*lower == value).then_some(higher));
+                below.extend((*higher == value).then_some(lower));
+            }
+            for step in body {
+                let Action::Let(Pattern::Variable(kept), new) = &step.action else { continue };
+                let limits = |ends: &[&Expr]| ends.iter().any(|end| end.variables().contains(kept));
+                let is_taken_off =
+                    *new == Expr::Variable(*kept).binary(Binary::Subtract, value.clone());
+                if *new == value && limits(&below) || is_taken_off && limits(&above) {
+                    self.structure.fields[field.0].chain = Some(Chain::FromLow);
+                } else if *new == value && limits(&above) {
+                    self.structure.fields[field.0].chain = Some(Chain::FromHigh);
+                }
+            }
+        }
+    }
+
+    /// Notes the fields that a rule such as `where held.contains(x)` asks to be in a set.
+    fn add_members(&mut self, condition: &Expr) {
+        for conjunct in condition.conjuncts() {
+            let Expr::Binary(Binary::Contains, sides) = conjunct else { continue };
+            let [Expr::Variable(set), member] = &**sides else { continue };
+            let fields = match member {
+                Expr::Tuple(parts) => {
+                    parts.iter().flat_map(|part| self.structure.sources_of(part)).collect()
+                }
+                _ => Vec::from_iter(self.structure.sources_of(member)),
+            };
+            for (index, field) in fields.iter().enumerate() {
+                let part = (fields.len() > 1).then_some(index);
+                self.structure.fields[field.0].member_of = Some(Membership { set: *set, part });
+            }
+        }
+    }
+
+    fn finish(mut self) -> Structure {
+        for (of, depth) in std::mem::take(&mut self.order) {
+            let index = Some(self.structure.sizes.len());
+            match of {
+                Sized::Rounds(repeat) => self.structure.repeats[repeat.0].rounds = index,
+                Sized::Field(field) if self.structure.fields[field.0].role == Role::Value => {
+                    self.structure.fields[field.0].column = self.column(field);
+                    continue;
+                }
+                Sized::Field(field) if !self.structure.fields[field.0].options.is_empty() => {
+                    continue;
+                }
+                Sized::Field(field) => self.structure.fields[field.0].size = index,
+            }
+            self.structure.sizes.push(Size { of, depth });
+        }
+        self.structure.tests = self.tests();
+        self.structure
+    }
+
+    fn tests(&self) -> Option<usize> {
+        let reading = Vec::from_iter(
+            self.tree.body.iter().filter(|&step| has_reads(std::slice::from_ref(step))),
+        );
+        match reading.iter().map(|step| &step.action).collect::<Vec<_>>()[..] {
+            [Action::Loop { id, .. }] => self.structure.repeats[id.0].rounds,
+            [
+                Action::Read(_, Declared::Field(count)),
+                Action::Loop { head: Head::For(counter, _), .. },
+            ] if !self.tree[*counter].is_used => self.structure.fields[count.0].size,
+            _ => None,
+        }
+    }
+
+    /// The values of one item that have the same upper bound are alike, as `l` and `r` are.
+    fn column(&self, id: FieldId) -> Column {
+        let is_alike = |other: &usize| {
+            let (facts, fields) = (&self.structure.fields, &self.tree.fields);
+            facts[*other].is_read
+                && facts[*other].within == facts[id.0].within
+                && fields[*other].bounds.high == fields[id.0].bounds.high
+                && matches!(fields[*other].kind, Kind::Integer(_) | Kind::Float)
+        };
+        let count = |end: usize| (0..end).filter(is_alike).count() as u64;
+        Column { index: count(id.0), count: count(self.tree.fields.len()).max(1) }
+    }
+}
+
+impl FieldFacts {
+    /// Where `#` and `.` are in its alphabet.
+    pub fn wall_and_floor(&self) -> Option<(usize, usize)> {
+        let position = |wanted| self.alphabet.iter().position(|&letter| letter == wanted);
+        position('#').zip(position('.'))
+    }
+}
+
+fn is_one_token(word: &[char]) -> bool {
+    !word.is_empty() && !word.iter().any(|letter| letter.is_whitespace())
+}
+
+/// Gathers the conditions under which a loop is left. `around` are those of the branches so far.
+fn add_guards<'a>(
+    steps: &'a [Step],
+    around: &mut Vec<&'a Expr>,
+    id: RepeatId,
+    guards: &mut Vec<&'a Expr>,
+) {
+    for step in steps {
+        match &step.action {
+            Action::If { condition, then, otherwise } => {
+                around.push(condition);
+                [then, otherwise]
+                    .into_iter()
+                    .for_each(|steps| add_guards(steps, around, id, guards));
+                around.pop();
+            }
+            Action::Loop { body, .. } => add_guards(body, around, id, guards),
+            // A loop's number is lower than those of the loops within it.
+            Action::Exit(Exit { jump: Jump::Break(left), .. }) if *left <= id => {
+                guards.extend(&*around)
+            }
+            Action::Exit(Exit { jump: Jump::End, .. }) => guards.extend(&*around),
+            _ => {}
+        }
+    }
+}
+
+/// Whether the steps keep a running total or count in the variable.
+fn is_running(steps: &[Step], variable: VariableId) -> bool {
+    any_step(steps, |action| {
+        matches!(action, Action::Let(pattern, expr)
+            if pattern.variables().contains(&variable) && expr.variables().contains(&variable))
+    })
+}

@@ -1,0 +1,22 @@
+//! A format as it is written: its steps, expressions and promises.
+
+mod evaluate;
+mod expr;
+mod loosen;
+mod print;
+mod promise;
+mod prune;
+mod range;
+mod separators;
+mod sets;
+mod terminators;
+mod tree;
+mod value;
+
+pub(crate) use evaluate::{MIXED_KINDS, State};
+pub use expr::{Binary, Expr, Unary};
+pub(crate) use promise::{Order, prime_near};
+pub use promise::{Promise, Subject};
+pub(crate) use range::Range;
+pub use tree::*;
+pub use value::Value;

@@ -1,0 +1,88 @@
+//! The contents of a format's sets. Changes are logged, so that a round can be taken back.
+
+use super::{Value, VariableId};
+use std::collections::{BTreeMap, HashMap};
+
+#[derive(Default)]
+pub struct Sets {
+    sets: BTreeMap<VariableId, Set>,
+    log: Vec<(VariableId, Undo)>,
+}
+
+#[derive(Default)]
+struct Set {
+    /// In a list, so that one can be drawn at random.
+    members: Vec<Value>,
+    /// Where each member is in that list, by its hash.
+    indices: HashMap<u64, usize>,
+}
+
+enum Undo {
+    Insert(Value),
+    Remove(Value),
+    Restore(Box<Set>),
+}
+
+impl Sets {
+    pub fn members(&self, set: VariableId) -> &[Value] {
+        self.sets.get(&set).map_or(&[], |set| &set.members)
+    }
+
+    pub fn contains(&self, set: VariableId, value: &Value) -> bool {
+        self.sets.get(&set).is_some_and(|set| set.indices.contains_key(&value.hash()))
+    }
+
+    pub fn clear(&mut self, set: VariableId) {
+        let old = self.sets.remove(&set).unwrap_or_default();
+        self.log.push((set, Undo::Restore(old.into())));
+    }
+
+    pub fn insert(&mut self, set: VariableId, value: Value) {
+        if self.sets.entry(set).or_default().insert(value.clone()) {
+            self.log.push((set, Undo::Remove(value)));
+        }
+    }
+
+    pub fn remove(&mut self, set: VariableId, value: Value) {
+        if self.sets.entry(set).or_default().remove(&value) {
+            self.log.push((set, Undo::Insert(value)));
+        }
+    }
+
+    pub fn mark(&self) -> usize {
+        self.log.len()
+    }
+
+    pub fn go_back(&mut self, mark: usize) {
+        for (set, undo) in self.log.drain(mark..).rev() {
+            let set = self.sets.entry(set).or_default();
+            match undo {
+                Undo::Insert(value) => _ = set.insert(value),
+                Undo::Remove(value) => _ = set.remove(&value),
+                Undo::Restore(old) => *set = *old,
+            }
+        }
+    }
+}
+
+impl Set {
+    /// Returns whether the value is new.
+    fn insert(&mut self, value: Value) -> bool {
+        let index = *self.indices.entry(value.hash()).or_insert(self.members.len());
+        let is_new = index == self.members.len();
+        if is_new {
+            self.members.push(value);
+        }
+        is_new
+    }
+
+    /// Returns whether the value was there.
+    fn remove(&mut self, value: &Value) -> bool {
+        let Some(index) = self.indices.remove(&value.hash()) else { return false };
+        self.members.swap_remove(index);
+        if let Some(moved) = self.members.get(index) {
+            self.indices.insert(moved.hash(), index);
+        }
+        true
+    }
+}

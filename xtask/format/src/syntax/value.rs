@@ -1,0 +1,94 @@
+//! What a variable holds.
+
+use super::VariableId;
+use std::hash::{DefaultHasher, Hasher};
+use std::sync::Arc;
+
+/// A character is its number, and a word is a list of those.
+#[derive(Clone, Debug, Default, PartialEq, PartialOrd)]
+pub enum Value {
+    /// Not read yet, or not needed.
+    #[default]
+    Unset,
+    Int(i128),
+    Float(f64),
+    Bool(bool),
+    List(Arc<[Value]>),
+    Tuple(Arc<[Value]>),
+    /// The set that was created in this variable.
+    Set(VariableId),
+}
+
+impl Value {
+    pub fn word(letters: impl IntoIterator<Item = char>) -> Self {
+        Self::List(letters.into_iter().map(|letter| Self::Int(u32::from(letter).into())).collect())
+    }
+
+    /// The letters of a word or of a character.
+    pub fn letters(&self) -> Option<Vec<char>> {
+        let letter = |value: &Self| char::from_u32(value.int()?.try_into().ok()?);
+        match self {
+            Self::List(items) => items.iter().map(letter).collect(),
+            single => Some(vec![letter(single)?]),
+        }
+    }
+
+    #[inline]
+    pub fn int(&self) -> Option<i128> {
+        if let Self::Int(number) = self { Some(*number) } else { None }
+    }
+
+    pub fn float(&self) -> Option<f64> {
+        if let Self::Float(number) = self {
+            Some(*number)
+        } else {
+            self.int().map(|int| int as f64)
+        }
+    }
+
+    /// How many values it holds, itself included. That is the work of comparing it.
+    pub(super) fn weight(&self) -> u64 {
+        match self {
+            Self::List(items) | Self::Tuple(items) => {
+                1 + items.iter().map(Self::weight).sum::<u64>()
+            }
+            _ => 1,
+        }
+    }
+
+    /// Calls `visit` with each value in a list that is no list itself, however deep.
+    pub(super) fn for_each_cell(&self, visit: &mut impl FnMut(&Self)) {
+        match self {
+            Self::List(items) => items.iter().for_each(|item| item.for_each_cell(visit)),
+            cell => visit(cell),
+        }
+    }
+
+    /// Among a million values, two share a hash with odds of 1 in 30,000,000.
+    pub(super) fn hash(&self) -> u64 {
+        let mut hasher = DefaultHasher::new();
+        self.feed(&mut hasher);
+        hasher.finish()
+    }
+
+    /// Equal values feed a hasher the same.
+    pub(crate) fn feed(&self, hasher: &mut impl Hasher) {
+        match self {
+            Self::List(items) | Self::Tuple(items) => {
+                hasher.write_usize(items.len());
+                items.iter().for_each(|item| item.feed(hasher));
+            }
+            // Adding zero makes a negative zero a plain one.
+            Self::Float(number) => hasher.write_u64((number + 0.0).to_bits()),
+            other => hasher.write_i128(other.int().unwrap_or(0)),
+        }
+    }
+
+    pub(super) fn occurrences(&self, wanted: &Self) -> i128 {
+        match self {
+            _ if self == wanted => 1,
+            Self::List(items) => items.iter().map(|item| item.occurrences(wanted)).sum(),
+            _ => 0,
+        }
+    }
+}
