@@ -163,8 +163,9 @@ fn stress_needs_only_a_brute_force_or_a_checker_or_nothing() {
         .script("at-most-2", "[ $(cat $2) -le 2 ]");
     for (options, input) in [("--brute sum --save", "2\n1\n1\n"), ("--checker at-most-2", "1\n3\n")]
     {
-        let doubt =
-            &workspace.json(&format!("stress p {options} --seed 1 --runs 300"), 0)["doubts"][0];
+        let doubt = &workspace
+            .json(&format!("stress p {options} --stages small --seed 1 --runs 300"), 0)["doubts"]
+            [0];
         assert!(text(&doubt["message"]).starts_with("it gets WA"), "{doubt}");
         assert_eq!(workspace.read(text(&doubt["input_file"])), input);
     }

@@ -80,7 +80,13 @@ fn find_all(mistakes: &[&str]) {
         let mended = format!("{name}-mended");
         passes_check(&mended);
         if let Some(smallest) = verdict.strip_prefix("WA ") {
-            passes_check(name);
+            // A brute force that is quick enough for the largest inputs may show the mistake to `check` too.
+            match of("results", name)[..] {
+                [sample, finding] => {
+                    assert!(sample["verdict"] == "AC" && finding["verdict"] == "WA", "{finding}")
+                }
+                _ => passes_check(name),
+            }
             let failure = &workspace
                 .json(&format!("stress {name} --seed 1 --runs 5000 --shrink-seconds 500"), 1)["failure"];
             assert_eq!(

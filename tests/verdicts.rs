@@ -99,6 +99,47 @@ fn only_valid_inputs_count_as_the_largest() {
 }
 
 #[test]
+fn a_limit_that_no_valid_input_came_near_is_named_with_its_line() {
+    let folder = folder(LIST);
+    folder.script("validator", "! grep -qE '[0-9]{7}'");
+    let check = "check --program sum --validator validator";
+    let lines = stdout(&folder.run("check --program sum").success());
+    assert!(lines.contains("reached: n = 20000, and 2 of 2 other limits"), "{lines}");
+    let report = folder.json(check, 0);
+    assert_eq!(kinds(&report), ["limit-not-reached"]);
+    let message = text(&report["doubts"][0]["message"]);
+    assert!(
+        message.starts_with("`a` at format.txt:2 can be 1000000000, but valid inputs reached only"),
+        "{message}"
+    );
+    assert_eq!(report["inputs"][0]["reach"][0]["reached"], "20000");
+    let table = stderr(&folder.run("generate --largest --out made").success());
+    assert!(
+        table
+            .lines()
+            .any(|line| line.split_whitespace().join(" ") == "greatest n 20000 20000 format.txt:1"),
+        "{table}"
+    );
+}
+
+#[test]
+fn a_bound_that_cannot_be_worked_out_is_unsure() {
+    let workspace = TestWorkspace::new();
+    let main = "use shared_io::*;\nfn main() { run(|io| {
+        input! { io, x: u32 in 1..=(1e9_f64.sqrt() as u32) }
+        io.writeln(x) }) }";
+    let manifest =
+        "[package.metadata.judge]\ntry-limits = true\n[dependencies]\nshared-io.workspace = true";
+    workspace.problem("p", main, manifest).case("p", "sample", "3\n", "3\n");
+    let report = workspace.json("check p", 0);
+    assert_eq!(kinds(&report), ["unknown-bound"]);
+    assert!(
+        text(&report["doubts"][0]["message"]).contains("`x` at crates/p/src/main.rs:3"),
+        "{report}"
+    );
+}
+
+#[test]
 fn a_crash_is_reported_beside_the_checkers_objection_to_the_brute_force() {
     let folder = folder("n: usize in 2..=2\na: [i64 in 1..=1e9; n]");
     unless(&folder, "$1 != 5", "exit 1");

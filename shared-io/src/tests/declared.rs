@@ -247,6 +247,20 @@ fn conditions_that_hold_are_passed() {
 }
 
 #[test]
+fn a_list_has_a_total_and_points_may_be_a_polygon() {
+    let read = |io: &mut Io| {
+        input! { io,
+            n: usize, a: [usize; n] as decreasing, where sum(a) == 2 * n, where sum(a) >= n,
+            p: [(i64, i64); n] as convex_polygon, x: [f64; 2], where sum(x) <= 1.0,
+        }
+        Ok((a, p.len()))
+    };
+    let far = i64::MAX;
+    let text = format!("3  3 2 1  -{far} -{far}  {far} -{far}  {far} {far}  0.5 0.25");
+    assert_eq!(outcome(&text, read), Ok((vec![3, 2, 1], 3)));
+}
+
+#[test]
 fn variables_may_be_named_sum_and_count() {
     let read = |io: &mut Io| {
         input! { io,

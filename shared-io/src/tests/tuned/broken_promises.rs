@@ -54,6 +54,16 @@ fn a_list_must_keep_its_promise() {
         "2 2 1" => "1, column 5, in `a`: expected at least the 2 before it, found 1",
         "2 2 10" => "1, column 5, in `a`: expected an integer from 1 to 9, found \"10\"",
     );
+    refused!({ a: [i8; 3] as decreasing }
+        "3 2 2" => "1, column 5, in `a`: expected less than the 2 before it, found 2",
+    );
+    let bent = "in `p`: expected a convex polygon, anticlockwise and with no three corners in line";
+    refused!({ n: usize, p: [(i64, i64); n] as convex_polygon }
+        "3 0 0 0 1 1 0" => format!("1, column 13, {bent}, found the corner 1 0"),
+        "4 0 0 1 0 1 1 2 2" => format!("1, column 17, {bent}, found the corner 2 2"),
+        "5 0 0 5 3 -1 3 4 0 2 5" => format!("1, column 18, {bent}, found the corner 4 0"),
+        "2 0 0 1 1" => "1, column 9, in `p`: expected a polygon, which has at least 3 corners (item 1 of 2)",
+    );
     refused!({ pair: (u8, u8) as increasing }
         "2 2" => "1, column 3, in `pair`: expected more than the 2 before it, found 2",
     );
@@ -159,6 +169,10 @@ fn each_end_keeps_its_own_bounds() {
 
 #[test]
 fn a_condition_must_hold() {
+    refused!({ a: [u8; 3], where sum(a) == 600, g: [[i32; 1]; 2], where sum(&g) <= 4_000_000_000 }
+        "200 200 201" => "1, column 9: expected `sum(a) == 600`, but the total is 601",
+        "200 200 200 2000000000 2000000001" => "1, column 24: expected `sum(&g) <= 4_000_000_000`, but the total is 4000000001",
+    );
     refused!({ n: usize, where n % 2 == 1, m: usize, where sum(n * m) <= 9, where sum(m) < 5 }
         "\n 2 1" => "2, column 2: expected `n % 2 == 1`, but it is false",
         "5 2" => "1, column 3: expected `sum(n * m) <= 9`, but one term is 10",

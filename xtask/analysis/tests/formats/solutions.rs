@@ -190,3 +190,53 @@ fn modules_are_found_by_rustcs_rules() {
     let lengths = printed.split("; ").skip(1).filter_map(|rest| rest.split(']').next());
     assert_eq!(Vec::from_iter(lengths), ["1", "2", "3", "4", "5"], "{printed}");
 }
+
+#[test]
+fn common_bounds_are_worked_out() {
+    let bound = |high: &str, items: &str| {
+        let read = read(
+            &format!(
+                "input! {{ io, n: u64 in 1..=9, a: [u64 in 1..=9; n], k: u64 in 0..={high} }} Ok(())\n\n{items}"
+            ),
+            &[],
+        );
+        read.split_once("0..").unwrap().1.to_owned()
+    };
+    assert_eq!(bound("n.div_ceil(2)", ""), "=(n + 1) / 2");
+    assert_eq!(bound("a.iter().sum::<u64>()", ""), "=sum(a)");
+    assert_eq!(
+        bound("pairs(n)", "fn pairs(n: u64) -> u64 { n * (n - 1) / 2 }"),
+        "=n * (n - 1) / 2"
+    );
+    let power = "const fn ten_to(k: u32) -> u64 { let (mut all, mut i) = (1, 0); while i < k { all *= 10; i += 1 } all }";
+    assert_eq!(bound("ten_to(18)", power), "=1000000000000000000");
+    assert_eq!(bound("MOST", &format!("const MOST: u64 = 2 * ten_to(5); {power}")), "=200000");
+    assert_eq!(
+        bound("f(n)", "fn f(n: u64) -> u64 { if n < 2 { 1 } else { n * f(n - 1) } }"),
+        " unchecked s:1"
+    );
+}
+
+#[test]
+fn a_counted_loop_keeps_its_count_unless_the_samples_need_its_exit() {
+    let tests = |body: &str| {
+        format!(
+            "input! {{ io, t: u8 }} 'tests: for _ in 0..t {{ input! {{ io, n: u8 }} {body} }} Ok(())"
+        )
+    };
+    let whole = "t: u8 for _ in 0..t { n: u8 for _ in 0..n { x: u8 } }";
+    for exit in ["break", "continue 'tests"] {
+        let early = tests(&format!(
+            "for _ in 0..n {{ input! {{ io, x: u8 }} if x % 2 == 0 {{ {exit} }} }}"
+        ));
+        assert_eq!(read(&early, &["2\n2\n1 3\n2\n1 4\n"]), whole);
+        assert!(read(&early, &["2\n3\n1 4\n1\n5\n"]).contains("if x % 2 == 0"));
+    }
+    let summing = tests(
+        "let (mut i, mut s) = (0, 0); while i < n && s < 9 { input! { io, x: u8 } s += x; i += 1 }",
+    );
+    assert_eq!(
+        read(&summing, &["1\n2\n1 3\n"]),
+        "t: u8 for _ in 0..t { n: u8 let i = 0 while i < n { x: u8 i = i + 1 } }"
+    );
+}

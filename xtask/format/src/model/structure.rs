@@ -334,7 +334,10 @@ impl<'a> Survey<'a> {
             let other = &mut self.structure.fields[raiser.0];
             if is_word {
                 other.role = Role::Size;
-            } else if other.role == Role::Value && other.is_read && other.within.len() < within.len() {
+            } else if other.role == Role::Value
+                && other.is_read
+                && other.within.len() < within.len()
+            {
                 other.role = Role::Scale;
             }
         }

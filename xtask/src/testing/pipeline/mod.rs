@@ -43,7 +43,7 @@ mod tests;
 pub use builds::build_other_profile;
 pub use cases::{GeneratedCase, GeneratedCases};
 pub use export::{Exported, export};
-pub use format_source::NoFormat;
+pub use format_source::{FormatSource, NoFormat};
 pub use largest::try_largest;
 pub use planning::{Pipeline, Purpose, Request};
 pub use processes::Processes;

@@ -12,6 +12,7 @@ use crate::support::console;
 use crate::support::files;
 use crate::support::text::short_path;
 use crate::testing::helpers::{Generator, HelperWorker, JuryPrograms};
+use crate::testing::pipeline::FormatSource;
 use crate::testing::prepare::{Prepared, Setup};
 use crate::workspace::Problem;
 use anyhow::{Context, Result};
@@ -46,6 +47,9 @@ pub fn time_solution(
         Some(path) => (short_path(path), std::path::absolute(path)?),
         None => match write_large_input(&mut helper_worker)? {
             Ok(true) => ("generated input".into(), helper_worker.input.path.clone()),
+            Ok(false) if write_by_format(setup, prepared, &mut helper_worker)? => {
+                ("input from its format".into(), helper_worker.input.path.clone())
+            }
             Ok(false) => largest_case(problem)?,
             Err(failure) => {
                 report.add_setup_failure("generated", failure);
@@ -66,7 +70,7 @@ pub fn time_solution(
     Ok(report)
 }
 
-/// Returns whether the desk has one now. Only a kit generator can be asked for a large input.
+/// Returns whether the worker's input file has one now. Only a kit generator can be asked for a large input.
 fn write_large_input(helper_worker: &mut HelperWorker) -> Result<Result<bool, Failure>> {
     Ok(match Generator::meet(helper_worker)? {
         Ok(Some(Generator::Kit(_))) => {
@@ -76,10 +80,29 @@ fn write_large_input(helper_worker: &mut HelperWorker) -> Result<Result<bool, Fa
     })
 }
 
+/// The same by the problem's format, if that declares its bounds.
+fn write_by_format(
+    setup: &Setup,
+    prepared: &Prepared,
+    helper_worker: &mut HelperWorker,
+) -> Result<bool> {
+    let stored = packages::find(&prepared.problem.cases_folder()).unwrap_or_default();
+    let Ok(source) = FormatSource::find(setup, prepared, &stored, None) else { return Ok(false) };
+    match source.format.generate(&Parameters::Benchmark, false) {
+        Ok(input) if !input.has_guesses && prepared.problem.tries_limits() => {
+            helper_worker.input.overwrite(&input.text)?;
+            Ok(true)
+        }
+        _ => Ok(false),
+    }
+}
+
 fn largest_case(problem: &Problem) -> Result<(String, PathBuf)> {
     let stored = packages::find(&problem.cases_folder()).unwrap_or_default().cases.into_iter();
     let largest =
         stored.max_by_key(|stored| stored.case.input.metadata().map_or(0, |found| found.len()));
-    let largest = largest.context("it has no generator made with the kit, and no stored case")?;
+    let largest = largest.context(
+        "it has no generator made with the kit, no format with bounds, and no stored case",
+    )?;
     Ok((format!("its largest case, {}", largest.name), largest.case.input))
 }

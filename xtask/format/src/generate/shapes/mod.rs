@@ -228,7 +228,9 @@ fn plan(
             within(Room::whole(shape.balance), MOST_REDUCED_BYTES)
         }
         (Style::Largest(shape), _) => within(Room::whole(shape.balance), crate::MOST_BYTES),
-        (Style::Benchmark, _) => within(Room::whole(Balance::Even), crate::MOST_BYTES),
+        (Style::Benchmark, _) => {
+            within(Room { rounds: MANY_ROUNDS, ..Room::whole(Balance::Even) }, crate::MOST_BYTES)
+        }
         (_, Parameters::ManyTests(_)) => limits.plan(Room {
             size,
             tests: MANY_TESTS,
