@@ -29,9 +29,9 @@ fn check_says_how_near_the_limits_it_came_or_why_it_could_not_try() {
     let first = &report["limits"][0];
     assert!(first["case"] == "largest/greatest" && first["verdict"].is_null(), "{first}");
     assert_eq!(first["description"], "n = 1000, greatest values");
-    workspace
-        .run("check")
-        .stdout(contains("9 largest inputs broke no limit").and(contains("on n = 1000")));
+    workspace.run("check").stdout(
+        contains("9 largest inputs broke no limit").and(contains("reached: n = 1000, and 2 of 2")),
+    );
     for options in ["--only sample", "--cases crates/p/cases", "--try-limits=false"] {
         assert_eq!(workspace.json(&format!("check {options}"), 0)["limits"], serde_json::json!([]));
     }

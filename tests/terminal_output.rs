@@ -25,10 +25,11 @@ fn lines(workspace: &TestWorkspace, arguments: &str, status: i32) -> Vec<String>
 }
 
 #[test]
-fn a_pass_is_two_lines() {
+fn a_pass_is_three_lines() {
     let said = lines(&adding("i64::from(n[0]) + i64::from(n[1])"), "check", 0);
     assert!(said[0].starts_with("AC p: passed 2 cases; "), "{said:?}");
-    assert!(said[1].starts_with("nearest to a limit: ") && said.len() == 2, "{said:?}");
+    assert_eq!(said[1], "reached: 4 of 4 limits");
+    assert!(said[2].starts_with("nearest to a limit: ") && said.len() == 3, "{said:?}");
 }
 
 #[test]

@@ -113,7 +113,8 @@ fn a_limit_that_no_valid_input_came_near_is_named_with_its_line() {
         "{message}"
     );
     assert_eq!(report["inputs"][0]["reach"][0]["reached"], "20000");
-    let table = stderr(&folder.run("generate --largest --out made").success());
+    let made = folder.run("generate --largest --out made").success();
+    let table = String::from_utf8_lossy(&made.get_output().stderr);
     assert!(
         table
             .lines()
@@ -150,6 +151,24 @@ fn a_crash_is_reported_beside_the_checkers_objection_to_the_brute_force() {
         failure["verdict"] == "RE" && failure["hints"].to_string().contains("no such sum"),
         "{failure}"
     );
+}
+
+#[test]
+fn a_broken_helper_never_turns_a_wrong_answer_into_a_pass() {
+    let folder = folder("n: usize in 2..=2\na: [i64 in 1..=9; n]");
+    unless(&folder, "$1 != 5", "s = 1");
+    folder.script("crashes", "exit 1");
+    folder.script("knows-the-sample", "grep -qx '5 7' $1 || exit 3");
+    folder.script("adds", "awk -v out=$(cat $2) 'NR == 2 { exit $1 + $2 != out }' $1");
+    for (helpers, status, verdict) in [
+        ("--brute sum --checker knows-the-sample", 2, "JE "),
+        ("--brute crashes", 2, "JE "),
+        ("--brute crashes --checker adds", 1, "WA "),
+    ] {
+        let stressed =
+            folder.run(&format!("stress --program solution {helpers} --seed 1 --runs 200"));
+        stressed.code(status).stdout(contains(verdict));
+    }
 }
 
 #[test]

@@ -123,7 +123,8 @@ impl ChoiceSource {
             Pattern::Least => 0,
             Pattern::Equal if position.seed.is_some() => value_of(0),
             Pattern::Equal => width - third,
-            Pattern::Consecutive => item.min(width),
+            Pattern::Opposed if column.index > 0 => (len - 1 - item).min(width),
+            Pattern::Consecutive | Pattern::Opposed => item.min(width),
             Pattern::Lopsided => {
                 if item == 0 {
                     width

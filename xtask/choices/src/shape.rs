@@ -30,6 +30,9 @@ pub enum Pattern {
     Together,
     /// The lower bound, one more, and so on. Under a bounded total, that gives the most distinct values.
     Consecutive,
+    /// One number of each item is consecutive, and the others fall as that rises. So no item beats another in
+    /// every respect, and a solution that drops such items drops none.
+    Opposed,
     /// The first takes all that it can of a bounded total, and the others are at the lower bound.
     Lopsided,
     /// Up to the middle of the list, and then down.
@@ -74,7 +77,7 @@ impl Pattern {
     /// Whether items that follow it differ from one another, as far as their bounds allow.
     pub fn has_distinct_items(self) -> bool {
         use Pattern::*;
-        matches!(self, Rising | Falling | Together | Consecutive | Colliding | Probing)
+        matches!(self, Rising | Falling | Together | Consecutive | Opposed | Colliding | Probing)
     }
 
     /// Whether the shapes that have it are named after graphs.
@@ -117,6 +120,7 @@ impl Pattern {
         match self {
             Self::NearGreatest | Self::FromFirst | Self::ToFirst => Some(Content::Pairs),
             Self::Graph(_) => Some(Content::Edges),
+            Self::Opposed => Some(Content::Pairs),
             Self::Together => Some(Content::CompoundItems),
             Self::Consecutive | Self::Lopsided => Some(Content::Totals),
             Self::Colliding | Self::Probing => Some(Content::LargeNumbers),
@@ -211,6 +215,7 @@ impl Shape {
         "equal", "equal values", Equal, Binary, Even;
         "rise-and-fall", "values that rise and then fall", RiseAndFall, Broom, Even;
         "together", "items that rise in all their parts", Together, Path, Even;
+        "opposed", "items whose one number rises as the others fall", Opposed, Path, Even;
         "lopsided", "one term with nearly all of the total", Lopsided, Path, ManyTests;
         "consecutive", "the most distinct terms", Consecutive, Binary, ManyTests;
         "from-first", "pairs 1 2, 1 3, 1 4 and so on", FromFirst, Star, Even;

@@ -33,24 +33,6 @@ fn main() {
         let mut times = Vec::from_iter(all.iter().map(|parameters| (time(parameters), parameters)));
         let total: Duration = times.iter().map(|((time, _), _)| time).sum();
         times.sort_by_key(|((time, _), _)| *time);
-        if std::env::var_os("ALL").is_some() {
-            for ((time, sizes), parameters) in &times {
-                println!("   {time:.0?} {parameters}: {sizes}");
-            }
-            let mut measures = gridwalk_format::Measures::default();
-            all.iter()
-                .filter_map(|p| format.generate(p, false).ok())
-                .for_each(|g| measures.add(&g.measures));
-            for r in format.reach(&measures).iter().filter(|r| r.reached != Some(r.ceiling)) {
-                println!(
-                    "   {} {:?} of {} {}",
-                    r.name,
-                    r.reached,
-                    r.ceiling,
-                    if r.is_short() { "SHORT" } else { "" }
-                );
-            }
-        }
         let Some(((first, sizes), slowest)) = times.pop() else { continue };
         let least = first.min(time(slowest).0).min(time(slowest).0);
         println!(

@@ -36,7 +36,9 @@ pub struct Index {
 }
 
 pub struct SideNode {
+    /// The side where its rule is reached, and its value anywhere.
     pub node: NodeId,
+    pub value: NodeId,
     pub place: Place,
     /// The direction in which the rule limits it.
     pub direction: Direction,
@@ -72,6 +74,8 @@ pub struct Compiler<'m> {
     pub cells: Vec<Expr>,
     /// For the value of a `Usize1`, the node of its text.
     pub texts: BTreeMap<NodeId, NodeId>,
+    /// The node of the field that was compiled last.
+    pub last_field: Option<NodeId>,
     /// The step that new constraints come from.
     pub place: Place,
     depth: usize,
@@ -80,7 +84,7 @@ pub struct Compiler<'m> {
 /// Why steps are being compiled.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pass {
-    /// For the round that the index speaks of.
+    /// For the one round that stands for all, whose nodes the [`Index`] records.
     Indexed,
     /// For another round, such as the first or the smallest, which must be possible too.
     OtherRound,
@@ -122,6 +126,7 @@ impl<'m> Compiler<'m> {
             probes: Vec::new(),
             cells: Vec::new(),
             texts: BTreeMap::new(),
+            last_field: None,
             place: Place { file: "".into(), line: 0 },
             depth: 0,
         }
@@ -258,7 +263,13 @@ impl<'m> Compiler<'m> {
         let comparison = Comparison { rule: rule.clone(), side: sides[side].clone() };
         let direction = if is_left_lower == (side == 0) { Direction::Up } else { Direction::Down };
         self.index.comparisons.push(comparison);
-        self.index.sides.push(SideNode { node: nodes[side], place: self.place.clone(), direction });
+        let node = self.network.add(Operation::Between([nodes[side]; 2]), self.scope, super::ANY);
+        self.index.sides.push(SideNode {
+            node,
+            value: nodes[side],
+            place: self.place.clone(),
+            direction,
+        });
     }
 
     fn sum(&mut self, total: VariableId, term: &Expr, bound: &Expr) {
@@ -310,7 +321,15 @@ impl<'m> Compiler<'m> {
             && self.network.scope_of(variety) < self.scope
         {
             self.require_at_most(rounds, variety, Origin::Declaration);
-            self.leave_values_over(rounds, variety);
+            if !self
+                .model
+                .structure
+                .sources_of(value)
+                .iter()
+                .all(|&field| self.model.facts(field).is_once)
+            {
+                self.plan_with_values_to_spare(rounds, variety);
+            }
         }
     }
 

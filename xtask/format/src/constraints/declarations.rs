@@ -11,13 +11,16 @@ use gridwalk_choices::Span;
 /// to be left over, unless there are only a few.
 const SPARE_ONE_IN: i128 = 5;
 const FEW_VALUES: i128 = 30;
+/// Our polygons gain corners four at a time, so the best may have a few more.
+const MISSED_CORNERS: i128 = 4;
 
 /// The least and the greatest value, where those are known.
 type Ends = [Option<NodeId>; 2];
 
-/// A value that is read, and what is known of any other that the same declaration reads.
 pub struct Read {
+    /// The value that is read here.
     pub own: Symbol,
+    /// Any of the values that its declaration reads, as an index into its list would give.
     pub any: Symbol,
 }
 
@@ -60,6 +63,7 @@ impl Compiler<'_> {
 
     pub(super) fn pair(&mut self, promises: &[Promise], parts: &[Symbol]) {
         let operator = match Order::of(promises) {
+            Some(Order { is_falling: true, step: 0 }) => Binary::AtLeast,
             Some(Order { is_falling: true, .. }) => Binary::Greater,
             Some(Order { step: 0, .. }) => Binary::AtMost,
             Some(_) => Binary::Less,
@@ -131,6 +135,7 @@ impl Compiler<'_> {
         if high.is_none() || !is_possible {
             self.require_at_most(node, ends[1], Origin::Declaration);
         }
+        self.last_field = Some(node);
         if self.pass == Pass::Indexed {
             self.index.fields.insert(id, node);
         }
@@ -159,22 +164,17 @@ impl Compiler<'_> {
             && let Some(variety) = self.variety(&list.item)
         {
             self.require_at_most(count, variety, Origin::Declaration);
-            self.leave_values_over(count, variety);
+            self.plan_with_values_to_spare(count, variety);
         }
 
-        let (mut own, mut item) = (Symbol::Opaque, Symbol::Opaque);
+        let mut item = Symbol::Opaque;
         let has_items = self.op_with(count, Binary::AtLeast, 1);
         self.within.push((list.id, count));
-        let some = self.alternative(has_items, |this| {
-            Read { own, any: item } = this.part(&list.item, numbered)
-        });
+        let some = self.alternative(has_items, |this| item = this.part(&list.item, numbered).any);
         self.within.pop();
-        let total = match &item {
-            Symbol::Within(ends) if list.is_summed => {
-                self.total(list, count, *ends, &own, some.scope)
-            }
-            _ => Symbol::Opaque,
-        };
+        let has_total = list.is_summed && self.is_outside(&item, some.scope);
+        let total = if has_total { self.total(list, count, &item) } else { None };
+        let total = total.map_or(Symbol::Opaque, Symbol::Number);
         // What is known of an item may rest on nodes that an empty list does not have.
         let item = if self.is_outside(&item, some.scope) { item } else { Symbol::Opaque };
         let any = ListSymbol { len: len.any, item: item.clone(), total: Symbol::Opaque };
@@ -184,7 +184,7 @@ impl Compiler<'_> {
         }
     }
 
-    pub(super) fn leave_values_over(&mut self, count: NodeId, variety: NodeId) {
+    pub(super) fn plan_with_values_to_spare(&mut self, count: NodeId, variety: NodeId) {
         let spare = self.op_with(variety, Binary::Divide, SPARE_ONE_IN);
         let usable = self.op(variety, Binary::Subtract, spare);
         let usable = self.op_with(usable, Binary::Max, FEW_VALUES);
@@ -204,32 +204,33 @@ impl Compiler<'_> {
         }
     }
 
-    /// The total of `count` integers within `ends`. `item` is one of them, in the scope `with_items`.
-    fn total(
-        &mut self,
-        list: &List,
-        count: NodeId,
-        ends: [NodeId; 2],
-        item: &Symbol,
-        with_items: ScopeId,
-    ) -> Symbol {
-        let (&Symbol::Number(item), true) =
-            (item, self.is_outside(&Symbol::Within(ends), with_items))
-        else {
-            return Symbol::Opaque;
+    /// The total of `count` items, which are integers or rows of those. Their field has just been compiled.
+    fn total(&mut self, list: &List, count: NodeId, item: &Symbol) -> Option<NodeId> {
+        let (count, ends) = match item {
+            Symbol::Within(ends) => (count, *ends),
+            Symbol::List(row) => match **row {
+                ListSymbol { len: Symbol::Number(len), item: Symbol::Within(ends), .. } => {
+                    (self.op(count, Binary::Multiply, len), ends)
+                }
+                _ => return None,
+            },
+            _ => return None,
         };
+        let text = self.last_field?;
+        let item =
+            self.op_with(text, Binary::Subtract, self.model.tree[list.item.fields()[0]].offset());
         let total = self.free(ANY);
         let others = self.op_with(count, Binary::Subtract, 1);
         let [least, most] = self.extreme_totals(list, count, ends);
         self.require_at_most(least, total, Origin::Declaration);
         self.require_at_most(total, most, Origin::Declaration);
-        let outer = std::mem::replace(&mut self.scope, with_items);
+        let outer = std::mem::replace(&mut self.scope, self.network.scope_of(item));
         let [least, most] =
             self.extreme_totals(list, others, ends).map(|rest| self.op(item, Binary::Add, rest));
         self.require_at_most(least, total, Origin::Declaration);
         self.require_at_most(total, most, Origin::Declaration);
         self.scope = outer;
-        Symbol::Number(total)
+        Some(total)
     }
 
     fn extreme_totals(&mut self, list: &List, count: NodeId, ends: [NodeId; 2]) -> [NodeId; 2] {
@@ -279,7 +280,7 @@ impl Compiler<'_> {
         let values = self.count_between([low, high]);
         let is_empty = self.op_with(len, Binary::Equal, 0);
         for &promise in &list.promises {
-            if let Some(most) = self.most_items(list, promise, values, &widths) {
+            if let Some(most) = self.most_items(list, promise, len, values, &widths) {
                 let fits = self.op(len, Binary::AtMost, most);
                 let holds = self.op(is_empty, Binary::Or, fits);
                 self.require(holds, Origin::Declaration);
@@ -306,19 +307,28 @@ impl Compiler<'_> {
         &mut self,
         list: &List,
         promise: Promise,
+        len: NodeId,
         values: NodeId,
         widths: &[NodeId],
     ) -> Option<NodeId> {
         match promise {
             Promise::Increasing | Promise::Decreasing | Promise::Distinct => Some(values),
             Promise::ConvexPolygon => {
-                let width =
-                    self.extreme(widths.first().copied(), Binary::Min, widths.get(1).copied())?;
-                Some(self.network.add(
-                    Operation::MostCorners(width),
-                    self.network.scope_of(width),
-                    ANY,
-                ))
+                let [narrow, wide] = [Binary::Min, Binary::Max]
+                    .map(|end| self.extreme(widths.first().copied(), end, widths.get(1).copied()));
+                let [can_be_made, in_a_square] = [narrow?, wide?].map(|width| {
+                    self.network.add(
+                        Operation::MostCorners(width),
+                        self.network.scope_of(width),
+                        ANY,
+                    )
+                });
+                self.require_at_most(len, can_be_made, Origin::AlikeRounds);
+                // No line holds three corners. And the best polygon in a square is only a little better than ours.
+                let lines = self.op_with(narrow?, Binary::Add, 1);
+                let on_lines = self.op_with(lines, Binary::Multiply, 2);
+                let at_best = self.op_with(in_a_square, Binary::Add, MISSED_CORNERS);
+                Some(self.op(on_lines, Binary::Min, at_best))
             }
             _ if promise.is_simple() || promise == Promise::SimpleDigraph => {
                 let pairs = self.pairs_among(values);
@@ -411,7 +421,13 @@ impl Compiler<'_> {
     /// The same for a variable that holds one field, or a tuple of those.
     pub(super) fn variety_of_expr(&mut self, expr: &Expr) -> Option<NodeId> {
         let fields = Vec::from_iter(self.model.structure.sources_of(expr));
-        let is_plain = |part: &Expr| matches!(part, Expr::Variable(_));
+        let is_assigned = |variable| {
+            any_step(&self.model.tree.body, |action| {
+                !matches!(action, Action::Read(..)) && action.variables_set().contains(&variable)
+            })
+        };
+        let is_plain =
+            |part: &Expr| matches!(part, Expr::Variable(variable) if !is_assigned(*variable));
         let parts = if let Expr::Tuple(parts) = expr { parts } else { std::slice::from_ref(expr) };
         let is_repeated_no_further =
             |field: &FieldId| self.model.facts(*field).within.len() == self.within.len();

@@ -4,7 +4,7 @@ use super::compiler::{Compiler, Pass, may_jump_out};
 use super::declarations::Read;
 use super::interval::{ANY, meet};
 use super::loops::Stretch;
-use super::network::{Network, NodeId, Operation, Origin, Rounds};
+use super::network::{Constraint, Network, NodeId, Operation, Origin, Rounds};
 use super::propagation::Domains;
 use super::symbols::{Probe, Symbol};
 use crate::model::Model;
@@ -90,17 +90,22 @@ impl Lookahead {
         let (network, renumber) = compiler.network.slice(subject);
         let has = |origin| network.constraints.iter().any(|constraint| constraint.origin == origin);
         let subject = renumber(subject).filter(|_| !network.constraints.is_empty())?;
-        let is_convex = is_convex(&network, subject);
+        let (is_convex, depends) = (is_convex(&network, subject), dependents(&network, subject));
         let is_only_unknown =
             network.nodes.iter().filter(|node| node.operation == Operation::Free).count() == 1;
+        // A field that only picks a branch is no term, though the branch may add to a total.
+        let is_share = |constraint: &Constraint| {
+            constraint.origin == Origin::AlikeRounds && depends[constraint.node.0]
+        };
+        let has_share = network.constraints.iter().any(is_share);
         Some(Self {
             subject,
             probes: Self::renumbered(compiler.probes, renumber),
             has_rules: has(Origin::Rule),
-            has_share: has(Origin::AlikeRounds),
+            has_share,
             is_convex,
             // A further pass would only narrow the later rounds' terms, which nobody asks about.
-            needs_one_pass: is_convex && (has(Origin::AlikeRounds) || is_only_unknown),
+            needs_one_pass: is_convex && (has_share || is_only_unknown),
             network,
         })
     }
@@ -113,17 +118,27 @@ impl Lookahead {
     }
 }
 
+/// For each node, whether it is worked out from the subject.
+fn dependents(network: &Network, subject: NodeId) -> Vec<bool> {
+    let mut depends: Vec<bool> = Vec::new();
+    for (index, node) in network.nodes.iter().enumerate() {
+        depends.push(
+            index == subject.0
+                || node.operation.operands().iter().any(|operand| depends[operand.0]),
+        );
+    }
+    depends
+}
+
 /// Whether only sums, comparisons other than `!=`, and products with known numbers lead from the subject to the constraints.
 fn is_convex(network: &Network, subject: NodeId) -> bool {
     use Binary::*;
-    let mut depends = vec![false; network.nodes.len()];
-    depends[subject.0] = true;
+    let depends = dependents(network, subject);
     for (index, node) in network.nodes.iter().enumerate() {
         let operands = node.operation.operands();
         if !operands.iter().any(|operand| depends[operand.0]) {
             continue;
         }
-        depends[index] = true;
         let is_known = |operand: &NodeId| {
             matches!(network.nodes[operand.0].operation, Operation::Constant | Operation::Given)
         };

@@ -1,6 +1,6 @@
 //! Compiling a loop.
 //!
-//! Its body is compiled once for the round that the index speaks of, and again for other rounds that tell
+//! Its body is compiled once for the round that stands for all, and again for other rounds that tell
 //! something: the first and the last, and those that add the least and the most to a running total.
 
 use super::compiler::*;
@@ -52,9 +52,8 @@ impl Compiler<'_> {
     /// How many integers there are from one node to another. It is negative if they have crossed.
     pub(super) fn count_between(&mut self, [first, last]: [NodeId; 2]) -> NodeId {
         // `0..n` ends at `n - 1`. Undoing that keeps the count the very node of `n`.
-        if let (Some(first), Operation::Binary(Binary::Subtract, [end, one])) =
-            (self.network.constant_of(first), self.network.nodes[last.0].operation)
-            && self.network.constant_of(one) == Some(1)
+        if let (Some(first), Some(end)) =
+            (self.network.constant_of(first), self.exclusive_end(last))
         {
             return self.op_with(end, Binary::Subtract, first);
         }
@@ -64,6 +63,18 @@ impl Compiler<'_> {
         }
         let difference = self.op(last, Binary::Subtract, first);
         self.op_with(difference, Binary::Add, 1)
+    }
+
+    /// The `n` in `n - 1`.
+    fn exclusive_end(&self, last: NodeId) -> Option<NodeId> {
+        match self.network.nodes[last.0].operation {
+            Operation::Binary(Binary::Subtract, [end, one])
+                if self.network.constant_of(one) == Some(1) =>
+            {
+                Some(end)
+            }
+            _ => None,
+        }
     }
 
     /// For a loop with no counter. One such as `while i < n` is taken to be as long as what it counts to.
@@ -183,6 +194,11 @@ impl Compiler<'_> {
         let counter = self.network.add(Operation::Counter(ends), self.scope, ANY);
         self.require_at_most(ends[0], counter, Origin::Declaration);
         self.require_at_most(counter, ends[1], Origin::Declaration);
+        // Intervals alone cannot tell that `n - i` is positive in `for i in 0..n`.
+        let (end, least_gap) = self.exclusive_end(ends[1]).map_or((ends[1], 0), |end| (end, 1));
+        let gap = self.op(end, Binary::Subtract, counter);
+        let is_before_end = self.op_with(gap, Binary::AtLeast, least_gap);
+        self.require(is_before_end, Origin::Declaration);
         if self.pass == Pass::Indexed {
             self.index.counters.push(counter);
         }

@@ -29,7 +29,7 @@ impl Direction {
 
 impl Solved {
     /// Takes what was not refuted to be possible.
-    pub fn hopefully(self) -> Option<Domains> {
+    pub fn unless_refuted(self) -> Option<Domains> {
         match self {
             Self::Found(domains) | Self::GaveUp(domains) => Some(domains),
             Self::Refuted => None,
@@ -103,6 +103,6 @@ impl Network {
         let mut domains = domains.clone();
         self.assume(&mut domains, node, onward, Rounds::Any).ok()?;
         let solved = self.solve(domains, &[(node, first)], Rounds::Any, &mut { EFFORT });
-        Some(first.end_of(solved.hopefully()?[node]))
+        Some(first.end_of(solved.unless_refuted()?[node]))
     }
 }

@@ -93,15 +93,17 @@ impl<'f> Writer<'f> {
             return Err(impossible(promise));
         }
         let totals = match list.is_summed && self.script.len() == 0 {
-            true => self.rules.allowed_totals(list.id, field, len, state),
+            true => self.rules.allowed_totals(list.id, field, len, span, state),
             false => None,
         };
+        let (totals, even_totals) = totals.map(|totals| (totals.allowed, totals.even)).unzip();
         let mut keeper = Keeper::new(list, len, span, totals);
         if self.is_drawing() {
             let ends = ends.map(|end| end.within(span));
-            let planned = self
-                .shaper
-                .whole_list(Numbers { list, field, len, span, ends, totals }, &mut self.source);
+            let planned = self.shaper.whole_list(
+                Numbers { list, field, len, span, ends, totals, even_totals },
+                &mut self.source,
+            );
             let planned = planned.ok_or_else(|| impossible(Promise::ConvexPolygon))?;
             keeper.follow(planned.numbers, planned.vertex_order);
         }

@@ -140,7 +140,9 @@ impl<'f> Writer<'f> {
         let earlier = member.or_else(|| self.reused(field)?.int());
         let planned = match (earlier, allowed.share, self.model.facts(field).chain) {
             (Some(earlier), ..) if allowed.span.contains(earlier) => earlier,
-            (_, _, Some(chain)) => self.shaper.link(field, allowed.span, chain, &mut self.source),
+            (_, _, Some(chain)) => {
+                self.shaper.value_in_chain(field, allowed.span, chain, &mut self.source)
+            }
             (_, Some(share), _) => self.shaper.term(field, span, share, &mut self.source),
             _ => self.shaper.value_among(field, span, allowed.span, &mut self.source),
         };
@@ -225,6 +227,9 @@ impl<'f> Side<'f> for Writer<'f> {
             if declared.promise == Some(Promise::Prime) {
                 let prime = prime_near(value, allowed.span).or_else(|| prime_near(value, span));
                 (value, has_value) = (prime.unwrap_or(value), prime.is_some());
+            }
+            if given.is_none() {
+                value = self.rules.unused(field, span, value);
             }
             [keeper.map_or(value, |keeper| keeper.mend_value(value))]
         });

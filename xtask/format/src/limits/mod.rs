@@ -84,7 +84,7 @@ impl Limits {
             network.propagate(&mut domains, Rounds::Any).is_ok()
                 && network
                     .solve(domains, &goals, Rounds::Any, &mut { EFFORT })
-                    .hopefully()
+                    .unless_refuted()
                     .is_some()
         };
         if is_possible(&self.whole.network) {
@@ -116,6 +116,6 @@ impl Limits {
         goals: &[(NodeId, Direction)],
         rounds: Rounds,
     ) -> Option<Domains> {
-        self.whole.network.solve(domains, goals, rounds, &mut { EFFORT }).hopefully()
+        self.whole.network.solve(domains, goals, rounds, &mut { EFFORT }).unless_refuted()
     }
 }

@@ -41,7 +41,7 @@ pub struct Room {
     pub is_exact: bool,
 }
 
-/// The sum that a statement must have, though the format does not say it.
+/// Bounds on totals that the format does not state. They are assumed where its bounds multiply past the limit on bytes.
 #[derive(Default)]
 pub struct Assumed {
     /// For each field, the most numbers or letters that it takes in one input. Empty for no limit.
@@ -62,7 +62,7 @@ pub(super) struct Planner<'l> {
     limits: &'l Limits,
     room: Room,
     /// As for [`Limits::usage`].
-    single_levels: usize,
+    levels_counted_once: usize,
     pub rounds: Rounds,
     /// Where planning starts.
     pub start: Domains,
@@ -81,7 +81,7 @@ impl Limits {
         plan
     }
 
-    /// With `where a + b == n`, two long lists need a large `n`, and two short ones a small one.
+    /// For each field that is read before a size, the values that keep the planned size possible. With `where a + b == n`, two long lists need a large `n`, and two short ones a small one.
     pub(super) fn spans_before_sizes(
         &self,
         planned: &Domains,
@@ -133,7 +133,7 @@ impl Limits {
                 Rounds::Any
             }
         };
-        Planner { limits: self, room, single_levels: 0, rounds, start }
+        Planner { limits: self, room, levels_counted_once: 0, rounds, start }
     }
 
     /// All the rounds of a loop with no bound share what one round may hold. If an input could still be
@@ -146,16 +146,16 @@ impl Limits {
             return Assumed::default();
         }
         let unlimited = |balance| Room { bytes: usize::MAX, ..Room::whole(balance) };
-        let largest = |single_levels| {
+        let largest = |levels_counted_once| {
             BALANCES.map(|balance| {
-                let planner = Planner { single_levels, ..self.planner(unlimited(balance)) };
-                self.usage(&planner.raise_from_least(), single_levels)
+                let planner = Planner { levels_counted_once, ..self.planner(unlimited(balance)) };
+                self.usage(&planner.raise_from_least(), levels_counted_once)
             })
         };
         let fits =
             |&levels: &usize| largest(levels).iter().all(|usage| usage.bytes <= MOST_BYTES as f64);
-        let single_levels = (0..deepest).find(fits).unwrap_or(deepest);
-        if single_levels == 0 && !has_rounds {
+        let levels_counted_once = (0..deepest).find(fits).unwrap_or(deepest);
+        if levels_counted_once == 0 && !has_rounds {
             return Assumed::default();
         }
         // However many tests there are, each has room to be as small as it may.
@@ -166,11 +166,11 @@ impl Limits {
             (0..sizes.len()).filter(|&size| sizes[size].depth == 0).collect(),
         );
         let mut totals = self.usage(&many_small, 0).totals;
-        for usage in largest(single_levels) {
+        for usage in largest(levels_counted_once) {
             totals.iter_mut().zip(usage.totals).for_each(|(most, total)| *most = total.max(*most));
         }
         let summed = sizes.iter().find_map(|size| match size.of {
-            Sized::Field(field) if (1..=single_levels).contains(&size.depth) => Some(field),
+            Sized::Field(field) if (1..=levels_counted_once).contains(&size.depth) => Some(field),
             _ => None,
         });
         Assumed { totals, summed }
@@ -278,7 +278,7 @@ impl Planner<'_> {
 
     pub fn fits(&self, domains: &Domains) -> bool {
         let (usage, most_bytes) =
-            (self.limits.usage(domains, self.single_levels), self.room.bytes as f64);
+            (self.limits.usage(domains, self.levels_counted_once), self.room.bytes as f64);
         let most_steps = most_bytes / MOST_BYTES as f64 * MOST_STEPS as f64 / 2.0;
         let mut totals = usage.totals.iter().zip(&self.limits.assumed.totals);
         usage.bytes <= most_bytes

@@ -42,6 +42,8 @@ pub struct Reach {
     pub ceiling: i128,
     /// `None` if no input has it at all.
     pub reached: Option<i128>,
+    /// Whether a rule on single cells, which the ceiling takes no account of, may keep it lower.
+    pub is_ceiling_loose: bool,
 }
 
 impl Reach {
@@ -49,6 +51,7 @@ impl Reach {
     pub fn is_short(&self) -> bool {
         match (self.reached, self.is_lower) {
             (None, is_lower) => !is_lower,
+            _ if self.is_ceiling_loose => false,
             (Some(reached), false) => self.ceiling > 0 && reached.saturating_mul(2) < self.ceiling,
             (Some(reached), true) => self.ceiling < 0 && reached.saturating_mul(2) > self.ceiling,
         }
@@ -79,10 +82,10 @@ impl Limits {
         let mut targets = Vec::new();
         for (&id, &node) in &self.whole.index.fields {
             let (field, facts) = (&self.model.tree[id], self.model.facts(id));
-            let is_follower = field.is_text() && facts.role == Role::Value;
+            let has_given_length = field.is_text() && facts.role == Role::Value;
             if self.model.is_guessed(id)
                 || field.bounds.is_unchecked
-                || is_follower
+                || has_given_length
                 || !facts.options.is_empty()
             {
                 continue;
@@ -132,7 +135,7 @@ impl Limits {
         targets
     }
 
-    /// A side that is one field is a target already. Of one with an index, the network knows too little.
+    /// A side that is one field is a target already. One such as `a[i]` is left out, since the network does not follow single cells.
     fn side_targets(&self) -> Vec<Target> {
         let (index, mut targets) = (&self.whole.index, Vec::new());
         for (at, (comparison, side)) in index.comparisons.iter().zip(&index.sides).enumerate() {
@@ -140,8 +143,8 @@ impl Limits {
             comparison
                 .side
                 .for_each(&mut |part| has_index |= matches!(part, Expr::Binary(Binary::Index, _)));
-            let is_field = index.fields.values().any(|&field| field == side.node);
-            let is_counter = index.counters.contains(&side.node);
+            let is_field = index.fields.values().any(|&field| field == side.value);
+            let is_counter = index.counters.contains(&side.value);
             if !has_index && !is_field && !is_counter {
                 let name = self.model.tree.show(&comparison.side);
                 targets.extend(self.target(
@@ -188,6 +191,13 @@ impl Limits {
                 .measured(target, measures)
                 .into_iter()
                 .map(|span| target.direction.end_of(span));
+            let field = if let Gauge::Field(field) = target.gauge {
+                Some(self.model.facts(field))
+            } else {
+                None
+            };
+            // An edge's other end may go further than this one can.
+            let ceiling_of_vertex = field.and_then(|facts| facts.other_end).map(|_| target.ceiling);
             let is_lower = target.direction == Direction::Down;
             Reach {
                 name: target.name.clone(),
@@ -195,7 +205,12 @@ impl Limits {
                 is_size: self.is_about_size(target),
                 is_lower,
                 ceiling: target.ceiling,
-                reached: if is_lower { ends.min() } else { ends.max() },
+                reached: match is_lower {
+                    true => ends.min().map(|end| end.max(ceiling_of_vertex.unwrap_or(end))),
+                    false => ends.max().map(|end| end.min(ceiling_of_vertex.unwrap_or(end))),
+                },
+                is_ceiling_loose: field
+                    .is_some_and(|facts| facts.has_rules_on_cells && facts.size.is_none()),
             }
         };
         self.targets().iter().map(reach).collect()

@@ -13,16 +13,16 @@ pub struct Usage {
 }
 
 impl Limits {
-    /// Each size is at the least that the domains allow. The outermost `single_levels` of lists and loops
+    /// Each size is at the least that the domains allow. The outermost `levels_counted_once` of lists and loops
     /// count as one item each, if their items have sizes of their own. That gives the usage of a single test.
-    pub(super) fn usage(&self, domains: &Domains, single_levels: usize) -> Usage {
+    pub(super) fn usage(&self, domains: &Domains, levels_counted_once: usize) -> Usage {
         let typical = self.whole.network.typical(domains);
         let mut usage =
             Usage { bytes: 0.0, steps: 0.0, totals: vec![0.0; self.model.tree.fields.len()] };
         for cost in &self.whole.index.costs {
             let mut times = 1.0;
             for (depth, &(id, len)) in cost.within.iter().enumerate() {
-                let is_single = depth < single_levels && self.holds_a_size(id);
+                let is_single = depth < levels_counted_once && self.holds_a_size(id);
                 times *= typical[len].low.clamp(0, if is_single { 1 } else { i128::MAX }) as f64;
             }
             match cost.of {

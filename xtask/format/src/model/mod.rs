@@ -40,7 +40,19 @@ impl Model {
             "_" if self.facts(field).role == Role::Value => "a value".into(),
             "_" => "a count".into(),
             name if self.facts(field).is_length => format!("length of {name}"),
-            name => name.into(),
+            name => {
+                // The parts of a tuple have one name between them.
+                let is_alike = |other: &FieldId| {
+                    self.tree[*other].name == name
+                        && self.tree[*other].place == self.tree[field].place
+                };
+                match Vec::from_iter(self.fields().filter(is_alike)) {
+                    parts if parts.len() > 1 => {
+                        format!("{name}.{}", parts.partition_point(|&part| part < field))
+                    }
+                    _ => name.into(),
+                }
+            }
         }
     }
 

@@ -51,6 +51,10 @@ pub struct FieldFacts {
     pub is_in_distinct_item: bool,
     /// If it is an end of an edge, in a list that is promised to be a graph, the other end.
     pub other_end: Option<FieldId>,
+    /// Whether it is an integer that `where once(..)` is said of, by itself.
+    pub is_once: bool,
+    /// Whether it is in a list that some `where` has an index into.
+    pub has_rules_on_cells: bool,
     pub chain: Option<Chain>,
     pub member_of: Option<Membership>,
     /// Its value in a terminator.
@@ -113,6 +117,8 @@ impl Structure {
             family: FieldId(0),
             is_in_distinct_item: false,
             other_end: None,
+            is_once: false,
+            has_rules_on_cells: false,
             chain: None,
             member_of: None,
             pinned: None,
@@ -127,8 +133,15 @@ impl Structure {
             tests: None,
         };
         let raisers = flow(tree, raising_variables);
-        let mut survey =
-            Survey { tree, seen, structure, raisers, within: Vec::new(), order: Vec::new() };
+        let mut survey = Survey {
+            tree,
+            seen,
+            structure,
+            raisers,
+            within: Vec::new(),
+            terms: Fields::new(),
+            order: Vec::new(),
+        };
         survey.steps(&tree.body);
         survey.finish()
     }
@@ -211,6 +224,8 @@ struct Survey<'a> {
     /// For each variable, the reads whose growth makes it greater.
     raisers: Vec<Fields>,
     within: Vec<RepeatId>,
+    /// The fields that a `sum` adds up.
+    terms: Fields,
     /// Every read and every loop with no bound, as they come, with its depth.
     order: Vec<(Sized, usize)>,
 }
@@ -232,9 +247,10 @@ impl<'a> Survey<'a> {
         for step in steps {
             match &step.action {
                 Action::Read(_, declared) => self.declared(declared),
-                Action::Sum { .. } => {}
+                Action::Sum { term, .. } => self.terms.extend(self.structure.sources_of(term)),
                 Action::Rule(condition) => {
                     self.add_members(condition);
+                    self.add_rules_on_cells(condition);
                     self.add_options(condition);
                 }
                 Action::If { condition, then, otherwise } => {
@@ -259,6 +275,7 @@ impl<'a> Survey<'a> {
         self.steps(body);
         self.within.pop();
         self.add_chains(body);
+        self.add_once(body);
         let mut guards = Vec::new();
         match head {
             Head::For(_, range) => {
@@ -448,6 +465,30 @@ impl<'a> Survey<'a> {
         }
     }
 
+    fn add_once(&mut self, body: &[Step]) {
+        for step in body {
+            if let Action::Read(Pattern::Variable(read), Declared::Field(field)) = step.action {
+                let is_said = body.iter().any(|step| matches!(&step.action, Action::Unique(value) if *value == Expr::Variable(read)));
+                let is_assigned = any_step(
+                    body,
+                    |action| matches!(action, Action::Let(to, _) if to.variables().contains(&read)),
+                );
+                self.structure.fields[field.0].is_once =
+                    is_said && !is_assigned && self.tree[field].is_integer();
+            }
+        }
+    }
+
+    fn add_rules_on_cells(&mut self, condition: &Expr) {
+        condition.for_each(&mut |part| {
+            if let Expr::Binary(Binary::Index, sides) = part {
+                for field in self.structure.sources_of(&sides[0]) {
+                    self.structure.fields[field.0].has_rules_on_cells = true;
+                }
+            }
+        });
+    }
+
     /// Notes the fields that a rule such as `where held.contains(x)` asks to be in a set.
     fn add_members(&mut self, condition: &Expr) {
         for conjunct in condition.conjuncts() {
@@ -509,8 +550,11 @@ impl<'a> Survey<'a> {
                 && fields[*other].bounds.high == fields[id.0].bounds.high
                 && matches!(fields[*other].kind, Kind::Integer(_) | Kind::Float)
         };
-        let count = |end: usize| (0..end).filter(is_alike).count() as u64;
-        Column { index: count(id.0), count: count(self.tree.fields.len()).max(1) }
+        // A term of a sum comes first, since shapes give the first column the most distinct values.
+        let rank = |field: usize| (!self.terms.contains(&FieldId(field)), field);
+        let alike = Vec::from_iter((0..self.tree.fields.len()).filter(is_alike));
+        let index = alike.iter().filter(|&&other| rank(other) < rank(id.0)).count();
+        Column { index: index as u64, count: alike.len().max(1) as u64 }
     }
 }
 

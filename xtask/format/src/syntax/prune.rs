@@ -88,9 +88,19 @@ impl SyntaxTree {
             if let Action::Read(Pattern::Variable(variable), Declared::List(list)) =
                 &mut step.action
             {
-                let item = list.item.as_field().map(|field| &fields[field.0]);
-                list.is_summed = summed.contains(&Expr::Variable(*variable))
-                    && item.is_some_and(|item| item.is_integer() && item.promise.is_none());
+                let is_plain = |item: &Declared| {
+                    item.as_field().is_some_and(|field| {
+                        fields[field.0].is_integer() && fields[field.0].promise.is_none()
+                    })
+                };
+                let is_summed = summed.contains(&Expr::Variable(*variable));
+                list.is_summed = is_summed && is_plain(&list.item);
+                if let Declared::List(row) = &mut list.item
+                    && is_summed
+                    && is_plain(&row.item)
+                {
+                    (list.is_summed, row.is_summed) = (true, true);
+                }
             }
         });
     }

@@ -235,7 +235,7 @@ pub struct List {
     pub promises: Vec<Promise>,
     /// `as distinct` on any items but plain integers. Each is compared whole with those before it.
     pub has_distinct_items: bool,
-    /// Whether it is a list of integers, and the format uses their total.
+    /// Whether it is a list or a grid of integers whose total the format uses, or a row of such a grid.
     pub is_summed: bool,
 }
 

@@ -110,6 +110,7 @@ fn measures_of<'t>(format: &Format, inputs: impl Iterator<Item = &'t str>) -> Me
 }
 
 #[test]
+#[allow(clippy::print_stdout, reason = "`--nocapture` shows the figures")]
 fn the_largest_inputs_reach_the_true_extremes_or_say_that_they_did_not() {
     let (mut formats, mut extremes, mut reached, mut false_alarms) = (0, 0, 0, 0);
     for seed in 0..FORMATS {

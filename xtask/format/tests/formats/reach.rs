@@ -70,7 +70,7 @@ fn values_reach_what_rules_leave() {
     check(queries, &[("x", 1_000_000_000_000_000_000)]);
     check(
         "n: usize in 1..=1e9, e: [(usize in 1..=n, usize in 1..=n); 3] as simple_graph",
-        &[("e", 1_000_000_000)],
+        &[("e.0", 1_000_000_000)],
     );
 }
 
@@ -119,6 +119,13 @@ fn shapes_survive_a_bounded_total() {
 }
 
 #[test]
+fn the_other_values_of_an_item_can_fall_as_its_term_rises() {
+    let format =
+        format("for _ in 0..6 { h: u8 in 1..=99, w: u8 in 1..=99, where sum(w) <= 12 }", &[]);
+    assert_eq!(numbers(&format, "opposed"), [6, 1, 5, 2, 4, 3, 3, 4, 2, 1, 1, 1]);
+}
+
+#[test]
 fn a_list_has_the_total_that_it_must_in_every_shape() {
     for promise in ["", "as sorted", "as distinct", "as decreasing"] {
         let declared = format!(
@@ -135,9 +142,19 @@ fn polygons_and_sets_reach_their_sizes() {
         "n: usize in 3..=2e4, p: [(i64 in -1e9..=1e9, i64 in 0..=1e8); n] as convex_polygon",
         &[("n", 20_000)],
     );
-    check(
+    let tight = check(
         "n: usize in 3..=1e5, p: [(i64 in 0..=1000, i64 in 0..=1000); n] as convex_polygon",
-        &[("n", 352)],
+        &[],
+    );
+    assert_eq!(largest(&tight, "random").sizes, "n = 352");
+    check(
+        "n: usize in 3..=99, p: [(i64 in -9e18..=9e18, i64 in -9e18..=9e18); n] as convex_polygon",
+        &[("n", 99)],
+    );
+    // Two parabolas have 202 corners, so this format is possible, though no input is made for it.
+    format(
+        "n: usize in 100..=200, p: [(i64 in 0..=100, i64 in 0..=1e9); n] as convex_polygon",
+        &[],
     );
     let queries = "q: usize in 1..=1e4
         let held = set()
@@ -244,4 +261,63 @@ fn only_graphs_are_described_as_graphs() {
         ["pairs that share their ends"]
     );
     assert_eq!(described("points: [(u8 in 1..=99, u8 in 1..=99); n]"), [""; 0]);
+}
+
+#[test]
+fn a_count_that_rises_and_falls_gets_both_kinds_of_query() {
+    for (pop, start) in [("where held > 0", 0), ("where held > 0", 1), ("j: usize in 1..=held", 0)]
+    {
+        let declared = format!(
+            "n: usize in 1..=2000; let held = {start}
+             for _ in 0..n {{ k: u8 in 1..=2; if k == 1 {{ held += 1 }} else {{ {pop}; held -= 1 }} }}"
+        );
+        let format = format(&declared, &[]);
+        assert!(
+            reach(&format).iter().all(|reach| !reach.is_lower || reach.ceiling >= 0),
+            "{declared}"
+        );
+        let input = largest(&format, "random");
+        assert!(
+            text(&input).lines().filter(|line| line.starts_with('2')).count() > 800,
+            "{declared}"
+        );
+    }
+}
+
+#[test]
+fn once_fills_its_range_and_says_nothing_of_a_running_total() {
+    check("n: usize in 1..=2000\nfor _ in 0..n { x: i64 in 1..=n, where once(x) }", &[("n", 2000)]);
+    check(
+        "n: usize in 11..=2000; let p = 0\nfor _ in 0..n { d: i64 in 1..=10; p += d; where once(p) }",
+        &[("n", 2000)],
+    );
+}
+
+#[test]
+fn a_grid_has_its_total_in_every_shape() {
+    for comparison in ["<=", "=="] {
+        let declared = format!(
+            "n: usize in 1..=45, m: usize in 1..=45, g: [[Usize1 in 1..=1000; m]; n], where sum(g) {comparison} 5000"
+        );
+        let format = check(&declared, &[("n", 45), ("g", 1000)]);
+        for shape in ["greatest", "least", "random", "rising"] {
+            assert_eq!(largest(&format, shape).sizes, "n = 45, m = 45");
+        }
+    }
+}
+
+#[test]
+fn other_declarations_neither_collapse_nor_raise_a_false_doubt() {
+    check(
+        "n: usize in 1..=1e4; let last = 1e18\nfor i in 0..n { f: i64 in n - i..last; last = f }",
+        &[("n", 10_000)],
+    );
+    check(
+        "n: usize in 2..=99, e: [(usize in 1..=n, usize in 1..=n) as decreasing; n] as dag",
+        &[("n", 99)],
+    );
+    check(
+        "n: usize in 1..=99, a: [i64 in 1..=1e9; n]\nfor i in 0..n { where a[i] <= 100 }",
+        &[("n", 99)],
+    );
 }

@@ -69,7 +69,8 @@ fn a_tree_shrinks_as_a_tree() {
     let by_edges = |all: &[usize]| {
         is_greedy_wrong(all[0], all[1 + all[0]..].chunks(2).map(|ends| [ends[0], ends[1]]))
     };
-    let trees: [(&str, fn(&[usize]) -> bool); 3] = [
+    type Fails = fn(&[usize]) -> bool;
+    let trees: [(&str, Fails); 3] = [
         ("p: [usize; n - 1] as parents", by_parents),
         ("for v in 2..=n { p: usize in 1..v }", by_parents),
         ("w: [u8 in 1..=9; n], e: [(usize, usize); n - 1] as tree", by_edges),

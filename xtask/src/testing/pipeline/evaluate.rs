@@ -22,6 +22,8 @@ pub struct Evaluation {
     pub conclusion: Conclusion,
     /// Whether a fork server had a part in it. Its times are then too low to be reported.
     pub is_forked: bool,
+    /// Whether a fork failed, and a fresh process did not.
+    pub has_unrepeated_failure: bool,
 }
 
 /// Evaluates an input, and concludes. A failure stands only if fresh processes repeat it.
@@ -38,14 +40,15 @@ pub fn test(
     let conclusion = conclude(&facts);
     let is_forked = programs.take_has_forked();
     if !is_forked || conclusion.finding().is_none() {
-        return Ok(Evaluation { facts, conclusion, is_forked });
+        return Ok(Evaluation { facts, conclusion, is_forked, has_unrepeated_failure: false });
     }
     programs.allow_forks(false);
     let facts = evaluate(plan, programs, test, budget, focus)?;
     let conclusion = conclude(&facts);
     // If they disagree, a program behaves otherwise in a fork, or fails only now and then.
     programs.allow_forks(conclusion.finding().is_some());
-    Ok(Evaluation { facts, conclusion, is_forked: false })
+    let has_unrepeated_failure = conclusion.finding().is_none();
+    Ok(Evaluation { facts, conclusion, is_forked: false, has_unrepeated_failure })
 }
 
 fn evaluate(
@@ -124,6 +127,11 @@ fn judge_output(
         // Its ruling was part of the run.
         (Oracle::Interactor, _) => None,
         (_, Some(_)) | (Oracle::Checker, None) => programs.judge_output(input, output, answer)?,
+        (_, None) if plan.checker_judges_alone => {
+            // Without an answer it may pass an output that is valid but not the best, so only its rejection counts.
+            let Some(wrong) = programs.judge_output(input, output, None)? else { return Ok(()) };
+            Some(wrong)
+        }
         (_, None) => return Ok(()),
     };
     let Some(wrong) = wrong else {
@@ -166,7 +174,9 @@ fn question_the_input(
         && let Some(answer) = facts.brute.answer()
     {
         let objection = programs.judge_output(input, answer, Some(answer))?;
-        let said = objection.and_then(|outcome| outcome.failure).map(|failure| failure.message);
+        // A checker that crashes has said nothing against the input.
+        let rejection = objection.filter(|outcome| outcome.verdict() == Verdict::WrongAnswer);
+        let said = rejection.and_then(|outcome| outcome.failure).map(|failure| failure.message);
         facts.checkers_objection = said.map(|said| one_line(said.lines().next().unwrap_or("")));
     }
     if facts.plain.outcome.verdict().is_broken_limit()

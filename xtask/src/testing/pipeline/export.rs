@@ -18,7 +18,7 @@ pub struct Exported {
     pub name: String,
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
-    pub measures: Option<Measures>,
+    pub measures: Option<Box<Measures>>,
     /// Why the first input that was made for this name would not do, if it would not.
     pub replaces: Option<Rejection>,
 }

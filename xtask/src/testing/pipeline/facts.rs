@@ -36,7 +36,7 @@ pub enum Ruling {
 /// The solution gave two different outputs where it should have given one.
 #[derive(Clone)]
 pub struct Contradiction {
-    /// A WA that says which two.
+    /// A WA that shows the two outputs.
     pub outcome: Outcome,
     /// Whether the source draws random numbers, so that both may be right.
     pub may_be_chance: bool,

@@ -1,6 +1,7 @@
 //! Putting what a search found into its report.
 
 use super::facts::Charge;
+use super::input::Input;
 use super::next_input::TestInput;
 use super::planning::Pipeline;
 use super::processes::Processes;
@@ -41,6 +42,13 @@ pub fn report(
         report.add_setup_failure("validator", failure);
         return Ok(search);
     }
+    if let Some(failure) = tally.fault_of_brute_force() {
+        report.add_setup_failure("brute", failure);
+        return Ok(search);
+    }
+    if let Some(input) = &tally.unrepeated_failure {
+        report.notes.push(note_on_unrepeated(pipeline, input));
+    }
     if let Some(hit) = tally.doubtful.take() {
         let doubt = doubt_of(pipeline, hit, effort, &mut report.notes)?;
         report.doubts.push(doubt);
@@ -62,7 +70,7 @@ pub fn report(
         report.notes.push(format!("overflow may have gone unseen: {why}"));
     }
     if matches!(effort, Effort::Full(_)) && !pipeline.builds.setup.pool.cancel.is_cancelled() {
-        search.slowest = slowest(pipeline, tally)?;
+        search.slowest = slowest(pipeline, tally, &mut report.notes)?;
     }
     Ok(search)
 }
@@ -156,14 +164,22 @@ pub fn note_on_repeats(new: u64, repeats: u64) -> Option<String> {
     })
 }
 
+fn note_on_unrepeated(pipeline: &Pipeline, input: &Input) -> String {
+    let file = keep(pipeline, "unrepeated", &input.text);
+    let input = file.as_deref().map_or("an input".into(), short_path);
+    format!("it failed on {input} in one run and passed in another, so it may depend on chance")
+}
+
 /// A fork's time is never reported, so if one was the slowest, a fresh process runs its input again.
-fn slowest(pipeline: &Pipeline, tally: Tally) -> Result<Option<Slowest>> {
+fn slowest(pipeline: &Pipeline, tally: Tally, notes: &mut Vec<String>) -> Result<Option<Slowest>> {
     let mut slowest = tally.slowest_fresh;
     if let Some((forked_cpu, test)) = tally.slowest_forked
         && slowest.as_ref().is_none_or(|(fresh_cpu, _)| forked_cpu > *fresh_cpu)
     {
         let mut programs = Processes::new(&pipeline.builds, &pipeline.builds.setup.pool)?;
-        slowest = Some((programs.run(Build::Plain, &test.input)?.outcome.usage.cpu, test));
+        let outcome = programs.run(Build::Plain, &test.input)?.outcome;
+        notes.extend(outcome.failure.map(|_| note_on_unrepeated(pipeline, &test.input)));
+        slowest = Some((outcome.usage.cpu, test));
     }
     Ok(slowest.map(|(cpu, test)| Slowest {
         cpu,

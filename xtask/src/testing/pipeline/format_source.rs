@@ -30,7 +30,7 @@ pub struct FormatSource {
 pub enum NoFormat {
     /// The format file has a mistake, which its author must mend.
     SyntaxError(String),
-    /// Stored cases break it, so it or they are wrong. Each string is a line of the message.
+    /// Some stored cases do not fit the format, so either those or the format is wrong. Each string is a line of the message.
     Mismatch(Vec<String>),
     /// It has no format file, and its solution gives none. The syntax tree is what was understood.
     Unread(String, Box<SyntaxTree>),

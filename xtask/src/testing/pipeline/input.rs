@@ -17,7 +17,7 @@ pub struct Input {
     pub choices: ChoiceSequence,
     /// As in "n = 200000". Only a format knows them.
     pub sizes: String,
-    pub measures: Option<Measures>,
+    pub measures: Option<Box<Measures>>,
     /// For a large input from a format, its shape or its aim in a few words.
     pub shape: Option<String>,
     pub assumptions: Assumptions,
@@ -71,7 +71,7 @@ impl From<Generated> for Input {
         Self {
             choices: sequence,
             sizes,
-            measures: Some(measures),
+            measures: Some(measures.into()),
             shape,
             assumptions,
             ..Self::new(text, Origin::Derived)

@@ -10,6 +10,8 @@ pub struct Plan {
     pub sources: Sources,
     pub validators: Validators,
     pub oracle: Oracle,
+    /// Whether the checker can reject an output that the brute force has no answer to.
+    pub checker_judges_alone: bool,
     pub self_checks: SelfChecks,
     pub checked_build: CheckedBuild,
 }

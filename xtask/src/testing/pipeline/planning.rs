@@ -109,6 +109,7 @@ impl<'a> Pipeline<'a> {
                 holds_generator_to_format: is_format_trusted,
             },
             oracle: choose_oracle(prepared, jury, &mut helper_worker, &mut gaps)?,
+            checker_judges_alone: false,
             self_checks: SelfChecks::default(),
             checked_build: match (&builds.checked, prepared.profile) {
                 (None, _) => CheckedBuild::Never,
@@ -120,8 +121,12 @@ impl<'a> Pipeline<'a> {
         if builds.plain.is_some() && !matches!(request.purpose, Purpose::Cases) {
             let samples = Corpus::samples(request.stored);
             let programs = &mut Processes::new(&builds, &setup.pool)?;
-            if plan.oracle == Oracle::Checker && checker_needs_answer(programs, &samples)? {
-                (plan.oracle, gaps.checker_needs_answer) = (Oracle::None, true);
+            if matches!(plan.oracle, Oracle::Checker | Oracle::BruteForce { has_checker: true }) {
+                let needs_answer = checker_needs_answer(programs, &samples)?;
+                plan.checker_judges_alone = needs_answer == Some(false);
+                if plan.oracle == Oracle::Checker && needs_answer == Some(true) {
+                    (plan.oracle, gaps.checker_needs_answer) = (Oracle::None, true);
+                }
             }
             plan.self_checks = choose_self_checks(&builds, &plan.sources, programs, &samples)?;
         }
@@ -202,7 +207,8 @@ fn choose_oracle(
     if rules.take_any_output() {
         return Ok(Oracle::AnyOutputWillDo);
     }
-    // Only a template leaves a brute force unwritten, and another program might hang on the empty input that asks.
+    // An empty input shows whether a template has been filled in. Only a Cargo target can be a template, and
+    // any other brute force might hang on that input.
     let mut is_written = jury.brute.is_some();
     if is_written && matches!(prepared.problem.helper(Role::Brute), Some(ProgramSource::Target(_)))
     {
@@ -217,14 +223,16 @@ fn choose_oracle(
     Ok(if has_checker { Oracle::Checker } else { Oracle::None })
 }
 
-/// Whether the checker rejects a sample's own answer once the answer file is empty.
-fn checker_needs_answer(programs: &mut dyn Programs, samples: &[Input]) -> Result<bool> {
+/// Whether the checker rejects a sample's own answer once the answer file is empty. `None` if no sample can tell.
+fn checker_needs_answer(programs: &mut dyn Programs, samples: &[Input]) -> Result<Option<bool>> {
     let Some((sample, answer)) = samples.iter().find_map(|s| Some((s, s.answer.as_deref()?)))
     else {
-        return Ok(false);
+        return Ok(None);
     };
-    let accepts_it_as_it_is = programs.judge_output(sample, answer, Some(answer))?.is_none();
-    Ok(accepts_it_as_it_is && programs.judge_output(sample, answer, None)?.is_some())
+    if programs.judge_output(sample, answer, Some(answer))?.is_some() {
+        return Ok(None);
+    }
+    Ok(Some(programs.judge_output(sample, answer, None)?.is_some()))
 }
 
 fn choose_self_checks(

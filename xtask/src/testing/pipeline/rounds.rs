@@ -193,7 +193,8 @@ impl Search<'_> {
         }
         if round.number >= rounds {
             let tally = &mut *lock(&self.tally);
-            (tally.has_tried_all, tally.has_dealt_all_largest) = (false, false);
+            tally.has_tried_all = false;
+            tally.has_dealt_all_largest &= round.spec.stage != Stage::Largest;
             return Ok(None);
         }
 
@@ -255,13 +256,10 @@ impl Search<'_> {
         }
     }
 
-    /// Each further input with too many rounds would cost a whole time limit, and prove as little.
+    /// Once an input with a long unbounded loop has broken a limit, others like it are passed over. Each would
+    /// take a whole time limit, and give the same doubt.
     fn would_only_repeat_a_doubt(&self, input: &Input) -> bool {
-        input.assumptions.has_many_rounds
-            && lock(&self.tally)
-                .doubtful
-                .as_ref()
-                .is_some_and(|hit| hit.doubt == Some(DoubtKind::ManyRounds))
+        input.assumptions.has_many_rounds && lock(&self.tally).has_doubt_of_many_rounds
     }
 
     fn end_if_decided(&self, conclusion: &Conclusion) {
@@ -277,7 +275,7 @@ impl Search<'_> {
             return;
         }
         self.is_over.store(true, Relaxed);
-        if verdict == Verdict::TimeLimit {
+        if verdict == Verdict::TimeLimit && matches!(conclusion, Conclusion::Failed(_)) {
             // The other workers' inputs would most likely take a whole time limit each too.
             self.pool.cancel.cancel();
         }

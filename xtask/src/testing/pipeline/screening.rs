@@ -6,8 +6,8 @@ use std::time::Duration;
 
 /// By how much the CPU time of one run varies anyway.
 const NOISE: Duration = Duration::from_millis(3);
-/// One in this many mixes is run at full size, whatever its time. Every third mix is a variation, so a
-/// multiple of 3 would choose only those.
+/// One in this many mixes is run at full size, whatever its time. It must not be a multiple of 3: every
+/// third mix varies the slowest one, and only such mixes would be chosen.
 const CHOSEN_ONE_IN: u64 = 25;
 
 #[derive(Default)]

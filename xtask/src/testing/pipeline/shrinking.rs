@@ -28,8 +28,8 @@ const UNREPEATABLE: &str =
 /// How often, and for how long at most, the result is run again to see that it always fails.
 const RERUNS: usize = 20;
 const RERUN_TIME: Duration = Duration::from_secs(3);
-/// A brief effort is counted in choices replayed, so that it ends at the same input every time. Each
-/// attempt counts for some more, and the clock only guards against a slow solution.
+/// Brief shrinking has a budget of replayed choices, so that it always ends at the same input. Each attempt costs
+/// `CHOICES_FOR_AN_ATTEMPT` on top of its own. `BRIEF_TIME` only ends the wait for a slow solution.
 const BRIEF_CHOICES: usize = 24_000_000;
 const CHOICES_FOR_AN_ATTEMPT: usize = 30_000;
 const BRIEF_TIME: Duration = Duration::from_secs(8);
@@ -73,7 +73,7 @@ pub fn shrink(
             // Joining two lists can make one that is longer than the round's size allowed.
             let joined = plan.sources.max_size.min(choices.choices.len() as u64);
             let round = first.spec.parameters().and_then(Parameters::round);
-            // Other failures need no answer, unless a checker is to say whether the input has one.
+            // The brute force is needed to shrink a wrong answer, or for a checker to confirm that an input has an answer.
             let needs_answers = best.finding.charge == Some(Charge::Ruling)
                 || plan.oracle == Oracle::BruteForce { has_checker: true };
             let mut attempts = Attempts {

@@ -154,7 +154,7 @@ impl Sources {
         }
     }
 
-    /// The same for parameters that say more than a seed, which is all that a plain generator takes.
+    /// As `of_random`, but `None` for a plain generator, which cannot be asked for a shape or a constant.
     fn of_steered(&self, parameters: Parameters) -> Option<Source> {
         if let Some(Generator::Plain) = self.generator { None } else { self.of_random(parameters) }
     }
@@ -218,7 +218,7 @@ fn grown(small: u64, number: u64, max_size: u64, random: &mut Random) -> u64 {
         return small;
     }
     let power = 1 << random.up_to((1 + number / 20).min(max_size.ilog2().into()));
-    // Just past a power of two, a length can be at it or on either side of it.
+    // Half the time the size is `power + 1`, which allows lengths just below, at and above that power of two.
     max_size.min(power + 1 + random.up_to(power - 1) * random.up_to(1))
 }
 

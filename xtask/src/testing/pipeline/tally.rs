@@ -24,6 +24,11 @@ pub struct Tally {
     pub uncompared: InputSizes,
     /// How many short inputs the brute force declined.
     pub declined: u64,
+    /// How many made inputs an oracle has judged.
+    judged: u64,
+    /// Whether the brute force has answered any input, and its first crash on a short one.
+    has_brute_answered: bool,
+    brute_crash: Option<Failure>,
     pub validator: ValidatorTally,
     /// How many inputs were made, not counting repeats.
     made: u64,
@@ -46,6 +51,10 @@ pub struct Tally {
     pub doubtful: Option<Hit>,
     /// Whether the build with checks did not finish some input.
     pub has_gone_unchecked: bool,
+    /// An input that failed in a fork, and passed in a fresh process.
+    pub unrepeated_failure: Option<Input>,
+    /// Whether an input in which a loop with no bound went round very often has broken a limit.
+    pub has_doubt_of_many_rounds: bool,
     pub has_brute_overflowed: bool,
     pub has_timed_out_on_invalid: bool,
     /// Whether every input that the format allows was tried.
@@ -152,6 +161,9 @@ impl Tally {
     ) {
         self.add_discarded(&round, discarded);
         self.add_facts(&test, &evaluation.facts);
+        if evaluation.has_unrepeated_failure {
+            self.unrepeated_failure.get_or_insert_with(|| test.input.clone());
+        }
         match &evaluation.conclusion {
             Conclusion::Invalid(rejection) => {
                 self.add_rejection(round.number, rejection);
@@ -176,6 +188,7 @@ impl Tally {
 
     pub fn add_hit(&mut self, hit: Hit) {
         self.rounds = self.rounds.max(hit.round.number + 1);
+        self.has_doubt_of_many_rounds |= hit.doubt == Some(DoubtKind::ManyRounds);
         let kept = if hit.doubt.is_some() { &mut self.doubtful } else { &mut self.failure };
         if kept.as_ref().is_none_or(|kept| hit.round.number < kept.round.number) {
             *kept = Some(hit);
@@ -226,6 +239,10 @@ impl Tally {
         }
         let is_short = matches!(test.spec.stage, Stage::Small | Stage::Random);
         self.declined += u64::from(is_short && facts.brute == BruteRun::Declined);
+        self.has_brute_answered |= facts.brute.answer().is_some();
+        if let (BruteRun::Crashed(failure), Stage::Small) = (&facts.brute, test.spec.stage) {
+            self.brute_crash.get_or_insert_with(|| failure.clone());
+        }
         self.has_brute_overflowed |= facts.brute == BruteRun::Overflowed;
         self.has_gone_unchecked |= facts.checked.as_ref().is_some_and(|run| {
             !matches!(
@@ -259,6 +276,7 @@ impl Tally {
         let is_compared = matches!(evaluation.conclusion, Conclusion::Right);
         let sizes = if is_compared { &mut self.compared } else { &mut self.uncompared };
         sizes.count += 1;
+        self.judged += u64::from(is_compared && !test.input.is_stored_case());
         if test.input.text.len() as u64 > sizes.most_bytes {
             sizes.most_bytes = test.input.text.len() as u64;
             sizes.most_tokens =
@@ -309,10 +327,18 @@ impl Tally {
         (self.validator.accepted == 0).then(|| Failure::of_helper("validator", what))
     }
 
+    /// JE, if the brute force has crashed on short inputs and answered none. One crash is excused if values are large.
+    pub fn fault_of_brute_force(&self) -> Option<Failure> {
+        self.brute_crash.clone().filter(|_| !self.has_brute_answered)
+    }
+
     /// What keeps a search with no failure from being a pass, beside a failure that is in doubt.
     pub fn doubts(&self) -> Vec<Doubt> {
         let mut doubts = Vec::new();
-        if let Some(rejection) = self.missed_largest.as_ref().filter(|_| self.largest.is_empty()) {
+        if let Some(rejection) = &self.missed_largest
+            && self.has_dealt_all_largest
+            && self.largest.is_empty()
+        {
             let message =
                 format!("no valid large input was made, so the limits were not tried: {rejection}");
             doubts.push(Doubt::new(DoubtKind::LimitNotReached, message));
@@ -325,7 +351,7 @@ impl Tally {
             doubts.push(Doubt::new(DoubtKind::SlowValidator, message));
         }
         if let Some((_, _, why)) = self.rejections.get(&Rejector::Checker)
-            && self.compared.count == 0
+            && self.judged == 0
         {
             let message = format!("the checker accepted no output on a made input: {why}");
             doubts.push(Doubt::new(DoubtKind::NoAnswer, message));

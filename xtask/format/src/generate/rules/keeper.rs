@@ -23,6 +23,7 @@ pub struct Keeper {
     simple: Option<SimpleEdges>,
     components: Option<Components>,
     dag: Option<Dag>,
+    has_falling_ends: bool,
     promises: Vec<Promise>,
     /// The values, or the edges' ends.
     numbers: Vec<i128>,
@@ -59,6 +60,7 @@ impl Keeper {
                 .any(|p| p.is_connected())
                 .then(|| Components::new(nodes)),
             dag: has(Promise::Dag).then_some(Dag::Replayed),
+            has_falling_ends: matches!(&list.item, Declared::Tuple(_, own) if Order::of(own).is_some_and(|order| order.is_falling)),
             promises: list.promises.clone(),
             numbers: Vec::new(),
         }
@@ -116,6 +118,11 @@ impl Keeper {
         spans: [Span; 2],
         mut ends: [i128; 2],
     ) -> Option<[i128; 2]> {
+        if self.promises == [Promise::ConvexPolygon] {
+            let corner = mend_pair(promises, spans, ends)?;
+            self.numbers.extend(corner);
+            return Some(corner);
+        }
         let (low, mut random) = (self.span.low, Random::new(self.left));
         for _ in 0..EDGE_TRIES {
             ends = mend_pair(promises, spans, ends)?;
@@ -165,7 +172,7 @@ impl Keeper {
         let rank = |seed, vertex: i128| (Random::for_part(seed, vertex as u64).any(), vertex);
         match self.dag {
             Some(Dag::Planned(Some(seed))) => rank(seed, from) < rank(seed, to),
-            Some(Dag::Planned(None)) => from < to,
+            Some(Dag::Planned(None)) => self.has_falling_ends == (from > to),
             _ => true,
         }
     }
@@ -191,8 +198,9 @@ pub fn mend_pair(
     [mut a, mut b]: [i128; 2],
 ) -> Option<[i128; 2]> {
     let order = Order::of(promises);
-    if order.is_some_and(|order| order.is_falling) {
-        let [low, high] = mend_pair(&[Promise::Increasing], [spans[1], spans[0]], [b, a])?;
+    if let Some(Order { is_falling: true, step }) = order {
+        let rising = if step == 0 { Promise::Sorted } else { Promise::Increasing };
+        let [low, high] = mend_pair(&[rising], [spans[1], spans[0]], [b, a])?;
         return Some([high, low]);
     }
     if let Some(Order { step, .. }) = order {

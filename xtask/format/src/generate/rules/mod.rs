@@ -5,6 +5,8 @@
 //! | `narrowing.rs` | Later bounds, rules and promises, by narrowing the value that is drawn now |
 //! | `cells.rs` | Rules on a list's cells that `checks.rs` finds after it, as each cell is drawn |
 //! | `quotas.rs` | Rules on how often a value occurs in a list |
+//! | `once.rs` | `where once(x)` |
+//! | `totals.rs` | A grid's total, by sharing it out among the rows |
 //! | `keeper.rs` | A list's promises, and its total |
 //! | `speller.rs` | A word's promise |
 
@@ -12,8 +14,10 @@ mod cells;
 mod checks;
 mod keeper;
 mod narrowing;
+mod once;
 mod quotas;
 mod speller;
+mod totals;
 
 pub use keeper::{Keeper, mend_pair};
 pub use speller::Speller;
@@ -28,6 +32,7 @@ use gridwalk_choices::{Random, Span};
 use narrowing::{Narrowing, nearest_for_all};
 use quotas::Quotas;
 use std::collections::HashMap;
+use totals::Totals;
 
 /// Each lookahead is compiled from the whole rest of its format, so a longer format is left to retries.
 const MOST_FIELDS: usize = 300;
@@ -51,6 +56,10 @@ pub struct Rules<'f> {
     /// These two are about the declaration that is being read.
     cells: Option<Cells<'f>>,
     quotas: Option<Quotas>,
+    /// What the rest of the grid that is being read may add up to, if a rule says.
+    grid_totals: Option<Span>,
+    /// For each field that may not repeat a value.
+    used: Vec<Option<once::Used>>,
     /// What the last call of [`Rules::allowed`] has set up, for [`Rules::nearest`] to go by.
     active: Active,
 }
@@ -68,11 +77,15 @@ struct Progress {
     open: Vec<OpenItem>,
     /// Each field's last integer, or its last word's length.
     latest: Vec<i128>,
+    /// How many lists, loops and words have been opened.
+    opened: u64,
 }
 
 #[derive(Clone, Copy)]
 struct OpenItem {
     id: Option<RepeatId>,
+    /// How many were opened before it.
+    run: u64,
     index: u64,
     len: u64,
 }
@@ -157,15 +170,27 @@ impl<'f> Rules<'f> {
             model,
             book,
             narrowings: book.fields.iter().map(narrowing).collect(),
-            progress: Progress { open: Vec::new(), latest: vec![0; model.tree.fields.len()] },
+            progress: Progress {
+                open: Vec::new(),
+                opened: 0,
+                latest: vec![0; model.tree.fields.len()],
+            },
             cells: None,
             quotas: None,
+            grid_totals: None,
+            used: model.tree.fields.iter().map(|_| None).collect(),
             active: Active::Nothing,
         }
     }
 
     #[inline]
     pub fn begin_read(&mut self, pattern: &Pattern, declared: &'f Declared, state: &State) {
+        self.grid_totals = match declared {
+            Declared::List(list) if list.is_summed && list.item.as_field().is_none() => {
+                self.totals_of(list.id, state)
+            }
+            _ => None,
+        };
         let checks = match pattern {
             Pattern::Variable(variable) => self.book.checks[variable.0].as_ref(),
             Pattern::Tuple(_) => None,
@@ -180,7 +205,8 @@ impl<'f> Rules<'f> {
     }
 
     pub fn begin_list(&mut self, id: Option<RepeatId>, len: u64) {
-        self.progress.open.push(OpenItem { id, index: 0, len });
+        self.progress.open.push(OpenItem { id, run: self.progress.opened, index: 0, len });
+        self.progress.opened += 1;
     }
 
     #[inline]
@@ -252,24 +278,40 @@ impl<'f> Rules<'f> {
         }
     }
 
-    /// What the text of a list's values may add up to.
+    /// What the text of a list's values may add up to. It has `len` of them, within `span`.
     pub fn allowed_totals(
         &self,
         id: RepeatId,
         item: FieldId,
         len: u64,
+        span: Span,
         state: &State,
-    ) -> Option<Span> {
+    ) -> Option<Totals> {
+        let offset = self.model.tree[item].offset();
+        let totals = match (self.grid_totals, self.progress.open.last()) {
+            (Some(left), Some(&rows)) => totals::of_row(left, rows, len, moved(span, -offset)),
+            _ => self.totals_of(id, state).map(|allowed| Totals { allowed, even: allowed })?,
+        };
+        let [allowed, even] =
+            [totals.allowed, totals.even].map(|totals| moved(totals, offset * i128::from(len)));
+        Some(Totals { allowed, even })
+    }
+
+    fn totals_of(&self, id: RepeatId, state: &State) -> Option<Span> {
         let mut narrowing = Narrowing::new(self.book.totals.get(&id)?);
         let totals = narrowing.narrow(ANY, |probe| self.progress.probe(probe, state))?;
-        let (totals, offsets) = (
-            narrowing.true_ends().unwrap_or(totals),
-            self.model.tree[item].offset() * i128::from(len),
-        );
-        Some(Span {
-            low: totals.low.saturating_add(offsets),
-            high: totals.high.saturating_add(offsets),
-        })
+        narrowing.true_ends().or(Some(totals))
+    }
+
+    /// The value, unless its field may not repeat one and has had it.
+    #[inline]
+    pub fn unused(&mut self, field: FieldId, span: Span, value: i128) -> i128 {
+        match self.progress.open.last() {
+            Some(item) if self.model.facts(field).is_once => {
+                once::unused(&mut self.used[field.0], item.run, span, value)
+            }
+            _ => value,
+        }
     }
 
     /// The value, or else one near it, that the last call of [`Rules::allowed`] has not ruled out.
@@ -316,6 +358,11 @@ impl<'f> Rules<'f> {
     #[inline]
     pub fn note_value(&mut self, field: FieldId, text: i128) {
         self.progress.latest[field.0] = text;
+        if let Some(left) = &mut self.grid_totals
+            && !self.model.facts(field).is_length
+        {
+            *left = moved(*left, self.model.tree[field].offset().saturating_sub(text));
+        }
         if let Some(cells) = &mut self.cells {
             cells.note(field, text - self.model.tree[field].offset(), &self.progress);
         }
@@ -350,4 +397,8 @@ impl<'f> Rules<'f> {
             None => planned,
         }
     }
+}
+
+fn moved(span: Span, by: i128) -> Span {
+    Span { low: span.low.saturating_add(by), high: span.high.saturating_add(by) }
 }

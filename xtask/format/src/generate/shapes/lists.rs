@@ -14,6 +14,8 @@ pub struct Numbers<'f> {
     pub ends: [Span; 2],
     /// What its values may add up to.
     pub totals: Option<Span>,
+    /// For a row of a grid, the part of that which leaves each later row as much.
+    pub even_totals: Option<Span>,
 }
 
 pub struct PlannedList {
@@ -90,14 +92,14 @@ impl Shaper<'_> {
         let step = i128::from(must_differ && (order.is_some() || is_level || totals.is_some()));
         let drawn = Span { high: span.high - step * i128::from(len.max(1) - 1), ..span };
         let mut values = self.each_value(wanted, drawn, source);
-        if let Some(totals) = totals {
+        let keeps_first = self.is_aimed(field)
+            || matches!(pattern, Pattern::Consecutive | Pattern::Opposed | Pattern::Lopsided);
+        if let Some(totals) = if keeps_first { totals } else { wanted.even_totals } {
             let of_ranks = step * i128::from(len) * i128::from(len.max(1) - 1) / 2;
             let totals = Span {
                 low: totals.low.saturating_sub(of_ranks),
                 high: totals.high.saturating_sub(of_ranks),
             };
-            let keeps_first =
-                self.is_aimed(field) || matches!(pattern, Pattern::Consecutive | Pattern::Lopsided);
             fit_total(&mut values, drawn, totals, keeps_first);
         }
         if order.is_some() {

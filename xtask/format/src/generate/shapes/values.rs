@@ -69,7 +69,7 @@ impl Shaper<'_> {
     }
 
     /// A value that limits the same field in later rounds. It takes about its share of the span, and leaves the rest.
-    pub fn link(
+    pub fn value_in_chain(
         &mut self,
         field: FieldId,
         span: Span,
@@ -98,7 +98,7 @@ impl Shaper<'_> {
             {
                 None
             }
-            Pattern::Consecutive | Pattern::Lopsided => None,
+            Pattern::Consecutive | Pattern::Opposed | Pattern::Lopsided => None,
             Pattern::Greatest | Pattern::NearGreatest | Pattern::Equal | Pattern::Least => Some(1),
             _ => Some(2),
         }
