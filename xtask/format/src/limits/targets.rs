@@ -42,7 +42,7 @@ pub struct Reach {
     pub ceiling: i128,
     /// `None` if no input has it at all.
     pub reached: Option<i128>,
-    /// Whether a rule on single cells, which the ceiling takes no account of, may keep it lower.
+    /// Whether a list's single cells, which the ceiling takes no account of, may keep it lower.
     pub is_ceiling_loose: bool,
 }
 
@@ -106,10 +106,12 @@ impl Limits {
                     node,
                     direction,
                 );
-                // If only the type limits it, its bound rests on something that is known only as an input is made.
-                targets.extend(target.filter(|target| {
-                    is_constant || target.ceiling != direction.end_of(field.whole_span())
-                }));
+                // If it gets to its type's limit, or to within a few steps of that, its bound rests on something that is known only as an input is made.
+                let type_limit = direction.end_of(field.whole_span());
+                let is_limited = |target: &Target| {
+                    target.ceiling.abs_diff(type_limit) > type_limit.unsigned_abs() / 1_000_000
+                };
+                targets.extend(target.filter(|target| is_constant || is_limited(target)));
             }
         }
         targets
@@ -209,11 +211,21 @@ impl Limits {
                     true => ends.min().map(|end| end.max(ceiling_of_vertex.unwrap_or(end))),
                     false => ends.max().map(|end| end.min(ceiling_of_vertex.unwrap_or(end))),
                 },
-                is_ceiling_loose: field
-                    .is_some_and(|facts| facts.has_rules_on_cells && facts.size.is_none()),
+                is_ceiling_loose: matches!(target.gauge, Gauge::Field(field) if self.depends_on_cells(field)),
             }
         };
         self.targets().iter().map(reach).collect()
+    }
+
+    /// Whether it is a value that a rule on its cell limits, or a cell of another list.
+    fn depends_on_cells(&self, field: FieldId) -> bool {
+        let facts = self.model.facts(field);
+        let mut limiting = self.model.tree[field]
+            .bounds
+            .ends()
+            .flat_map(|end| self.model.structure.sources_of(end));
+        let is_in_other_list = |other| !facts.within.starts_with(&self.model.facts(other).within);
+        facts.size.is_none() && (facts.has_rules_on_cells || limiting.any(is_in_other_list))
     }
 
     fn measured(&self, target: &Target, measures: &Measures) -> Vec<Span> {

@@ -1,8 +1,10 @@
 //! All that is known of a format before any input is planned.
 
+mod chains;
 mod content;
 mod structure;
 
+pub use chains::Chain;
 pub use structure::*;
 
 use crate::parse::{MOST_PLACES, Seen};

@@ -1,6 +1,7 @@
 //! A format's structure: which reads are sizes, which end a loop,
 //! and which belong together.
 
+use super::chains::{Chain, chains_in};
 use crate::parse::Seen;
 use crate::syntax::*;
 use gridwalk_choices::Column;
@@ -62,14 +63,6 @@ pub struct FieldFacts {
     pub alphabet: Vec<char>,
     /// If there are any, a word is one of these.
     pub options: Vec<Vec<char>>,
-}
-
-/// How a field in a loop uses up the values of its later rounds, as `x in last + 1..=9; last = x` does.
-#[derive(Clone, Copy)]
-pub enum Chain {
-    /// The nearer to its lower bound, the more it leaves.
-    FromLow,
-    FromHigh,
 }
 
 /// A set that a field's value must be in.
@@ -274,7 +267,9 @@ impl<'a> Survey<'a> {
         self.within.push(id);
         self.steps(body);
         self.within.pop();
-        self.add_chains(body);
+        for (field, chain) in chains_in(self.tree, body) {
+            self.structure.fields[field.0].chain = Some(chain);
+        }
         self.add_once(body);
         let mut guards = Vec::new();
         match head {
@@ -424,43 +419,6 @@ impl<'a> Survey<'a> {
                 options.extend(self.seen.fields[field.0].words.iter().cloned());
                 options.sort();
                 options.dedup();
-            }
-        }
-    }
-
-    /// Finds the fields of a loop's body that are kept in a variable, or taken off one, which then limits them.
-    fn add_chains(&mut self, body: &[Step]) {
-        for step in body {
-            let Action::Read(Pattern::Variable(read), Declared::Field(field)) = step.action else {
-                continue;
-            };
-            let (value, bounds) = (Expr::Variable(read), &self.tree[field].bounds);
-            let (mut below, mut above) =
-                (Vec::from_iter(&bounds.low), Vec::from_iter(&bounds.high));
-            let rules = body.iter().flat_map(|step| {
-                if let Action::Rule(rule) = &step.action { rule.conjuncts() } else { Vec::new() }
-            });
-            for rule in rules {
-                let [lower, higher] = match rule {
-                    Expr::Binary(Binary::Less | Binary::AtMost, sides) => [&sides[0], &sides[1]],
-                    Expr::Binary(Binary::Greater | Binary::AtLeast, sides) => {
-                        [&sides[1], &sides[0]]
-                    }
-                    _ => continue,
-                };
-                above.extend((*lower == value).then_some(higher));
-                below.extend((*higher == value).then_some(lower));
-            }
-            for step in body {
-                let Action::Let(Pattern::Variable(kept), new) = &step.action else { continue };
-                let limits = |ends: &[&Expr]| ends.iter().any(|end| end.variables().contains(kept));
-                let is_taken_off =
-                    *new == Expr::Variable(*kept).binary(Binary::Subtract, value.clone());
-                if *new == value && limits(&below) || is_taken_off && limits(&above) {
-                    self.structure.fields[field.0].chain = Some(Chain::FromLow);
-                } else if *new == value && limits(&above) {
-                    self.structure.fields[field.0].chain = Some(Chain::FromHigh);
-                }
             }
         }
     }

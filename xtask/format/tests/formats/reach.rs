@@ -308,6 +308,9 @@ fn a_grid_has_its_total_in_every_shape() {
 
 #[test]
 fn other_declarations_neither_collapse_nor_raise_a_false_doubt() {
+    let apart = "n: usize in 0..=1e4, t: i64 in 1..=1e9; let last = -1
+        for _ in 0..n { l: i64 in last + 1..t, r: i64 in l + 1..=t; last = r }";
+    assert!(largest(&check(apart, &[("n", 10_000)]), "random").sizes.starts_with("n = 10000"));
     check(
         "n: usize in 1..=1e4; let last = 1e18\nfor i in 0..n { f: i64 in n - i..last; last = f }",
         &[("n", 10_000)],

@@ -77,15 +77,17 @@ impl Shaper<'_> {
         source: &mut ChoiceSource,
     ) -> i128 {
         let position = *self.innermost();
-        let later = position.len.saturating_sub(position.index + 1);
-        let share = span.width() / (later + 1);
+        let later_rounds = position.len.saturating_sub(position.index + 1);
+        let later =
+            later_rounds.saturating_mul(chain.in_a_round).saturating_add(chain.later_in_round);
+        let share = span.width() / later.saturating_add(1);
         let most = span.width().saturating_sub(later);
         let width = self
             .stretch(field, source)
             .map_or(most, |stretch| most.min(share.saturating_mul(stretch)));
-        let near = match chain {
-            Chain::FromLow => Span { high: span.at(width), ..span },
-            Chain::FromHigh => Span { low: span.at(span.width() - width), ..span },
+        let near = match chain.is_from_low {
+            true => Span { high: span.at(width), ..span },
+            false => Span { low: span.at(span.width() - width), ..span },
         };
         self.value(field, if self.rejections[field.0] < NEARBY_TRIES { near } else { span }, source)
     }

@@ -1,0 +1,84 @@
+//! Finding the fields of a loop that use up the values of its later rounds, as `x in last + 1..=9; last = x` does.
+
+use crate::syntax::*;
+
+/// A field's place among those that, round after round, each limit the next.
+#[derive(Clone, Copy)]
+pub struct Chain {
+    /// Whether it leaves the most for the later ones when it is near its lower bound, and not its upper.
+    pub is_from_low: bool,
+    /// How many fields of one round are in the chain, and how many of those come after this one.
+    pub in_a_round: u64,
+    pub later_in_round: u64,
+}
+
+/// A field that is read by itself, and the variables that limit it from below and from above.
+struct Limited {
+    field: FieldId,
+    variable: VariableId,
+    below: Vec<VariableId>,
+    above: Vec<VariableId>,
+}
+
+pub fn chains_in(tree: &SyntaxTree, body: &[Step]) -> Vec<(FieldId, Chain)> {
+    let reads = Vec::from_iter(body.iter().filter_map(|step| limited(tree, step, body)));
+    let mut chains = Vec::new();
+    for step in body {
+        let Action::Let(Pattern::Variable(kept), new) = &step.action else { continue };
+        for (at, read) in reads.iter().enumerate() {
+            let value = Expr::Variable(read.variable);
+            // As in `x in 1..=left; left -= x`.
+            if *new == Expr::Variable(*kept).binary(Binary::Subtract, value.clone())
+                && read.above.contains(kept)
+            {
+                chains.push((
+                    read.field,
+                    Chain { is_from_low: true, in_a_round: 1, later_in_round: 0 },
+                ));
+            }
+            for is_from_low in [true, false].into_iter().filter(|_| *new == value) {
+                let fields = back_to(*kept, &reads[..=at], is_from_low).unwrap_or_default();
+                let in_a_round = fields.len() as u64;
+                let link = |(field, later_in_round)| {
+                    (field, Chain { is_from_low, in_a_round, later_in_round })
+                };
+                chains.extend(fields.into_iter().zip(0..).map(link));
+            }
+        }
+    }
+    chains
+}
+
+/// The last of the reads, the one that limits it, and so on back to one that `kept` limits.
+fn back_to(kept: VariableId, reads: &[Limited], is_from_low: bool) -> Option<Vec<FieldId>> {
+    let (last, earlier) = reads.split_last()?;
+    let limits = if is_from_low { &last.below } else { &last.above };
+    if limits.contains(&kept) {
+        return Some(vec![last.field]);
+    }
+    let previous = earlier.iter().rposition(|read| limits.contains(&read.variable))?;
+    Some([vec![last.field], back_to(kept, &earlier[..=previous], is_from_low)?].concat())
+}
+
+fn limited(tree: &SyntaxTree, step: &Step, body: &[Step]) -> Option<Limited> {
+    let Action::Read(Pattern::Variable(variable), Declared::Field(field)) = step.action else {
+        return None;
+    };
+    let (value, bounds) = (Expr::Variable(variable), &tree[field].bounds);
+    let (mut below, mut above) = (Vec::from_iter(&bounds.low), Vec::from_iter(&bounds.high));
+    for step in body {
+        let Action::Rule(rule) = &step.action else { continue };
+        for conjunct in rule.conjuncts() {
+            let [lower, higher] = match conjunct {
+                Expr::Binary(Binary::Less | Binary::AtMost, sides) => [&sides[0], &sides[1]],
+                Expr::Binary(Binary::Greater | Binary::AtLeast, sides) => [&sides[1], &sides[0]],
+                _ => continue,
+            };
+            above.extend((*lower == value).then_some(higher));
+            below.extend((*higher == value).then_some(lower));
+        }
+    }
+    let [below, above] =
+        [below, above].map(|ends| ends.into_iter().flat_map(Expr::variables).collect());
+    Some(Limited { field, variable, below, above })
+}
