@@ -1,9 +1,10 @@
 //! Any text, taken for a format file, gives an error or a format, and that format's inputs fit it.
+//! None of them passes a ceiling.
 //! What follows a NUL is taken for a sample.
 
 #![no_main]
 
-use gridwalk_choices::{Parameters, Round};
+use gridwalk_choices::{Parameters, Round, Shape};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let mut parts = text.split('\0');
@@ -11,12 +12,25 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(tree) = gridwalk_analysis::from_format_file("format.txt", declared) else { return };
     let Ok(format) = tree.infer(&samples) else { return };
     let round = Round { seed: text.len() as u64, size: 3 };
-    for parameters in [Parameters::Small(round), Parameters::Random(round)] {
-        if let Ok(input) = format.generate(&parameters, true) {
-            let input = String::from_utf8(input.text).unwrap();
+    let aims = (0..format.count_aims().min(2)).map(|aim| Parameters::Aimed { aim, attempt: 0 });
+    let shape = &Shape::ALL[text.len() % Shape::ALL.len()];
+    let others = [
+        Parameters::Small(round),
+        Parameters::Random(round),
+        Parameters::Largest { shape, attempt: 0 },
+    ];
+    for parameters in aims.chain(others) {
+        if let Ok(input) = format.generate_within(&parameters, 3) {
+            let text = String::from_utf8(input.text).unwrap();
             format
-                .validate(&input)
-                .unwrap_or_else(|violation| panic!("{violation}\n{input}\n{format}"));
+                .validate(&text)
+                .unwrap_or_else(|violation| panic!("{violation}\n{text}\n{format}"));
+            for reach in format.reach(&input.measures) {
+                let is_past = |reached| {
+                    if reach.is_lower { reached < reach.ceiling } else { reached > reach.ceiling }
+                };
+                assert!(!reach.reached.is_some_and(is_past), "{reach:?}\n{text}\n{format}");
+            }
         }
     }
 });
