@@ -44,7 +44,7 @@ fn an_exception_that_ends_a_python_thread_is_re() {
     workspace.run("check p --program 'python3 a.py'").code(1);
     workspace.run("run p --program a.py --only c").code(1).stderr(contains("RE p"));
     let checked =
-        workspace.script("right", "echo ok").run("check p --program right --checker a.py");
+        workspace.write("right.py", "print('ok')").run("check p --program right.py --checker a.py");
     checked.code(2).stdout(contains("the checker").and(contains("IndexError")));
 }
 

@@ -8,7 +8,7 @@ const STRESS: &str = "stress --stages small --jobs 1 --seed 1 --runs 40 --shrink
 /// All 40 inputs are tried in order, and the answer to each is its number.
 fn folder() -> TestWorkspace {
     let folder =
-        TestWorkspace::plain_folder("n: u8 in 1..=40\nrest: [u8 in 7..=7; 2]", "1\n7 7\n", "1\n");
+        TestWorkspace::with_format("n: u8 in 1..=40\nrest: [u8 in 7..=7; 2]", "1\n7 7\n", "1\n");
     folder.script("first", "read n; echo $n");
     folder
 }

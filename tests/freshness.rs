@@ -1,6 +1,7 @@
 //! What is judged follows the contents of all that it is built from, whatever their dates.
 
 use crate::contests::bare_workspace;
+#[cfg(unix)]
 use crate::languages::plain_folder;
 use crate::support::*;
 use std::fs::{self, File};

@@ -19,7 +19,7 @@ fn sum_in(kind: &str) -> String {
 #[test]
 fn the_largest_inputs_are_compared_with_a_quick_brute_force() {
     needs!("gcc");
-    let folder = TestWorkspace::plain_folder(LIST, "2\n5 7\n", "12\n");
+    let folder = TestWorkspace::with_format(LIST, "2\n5 7\n", "12\n");
     folder.write("wide.c", sum_in("long long")).write("int.c", sum_in("int"));
     // No sanitizer objects to this one.
     folder.write("wraps.c", sum_in("unsigned"));
@@ -39,7 +39,7 @@ fn the_largest_inputs_are_compared_with_a_quick_brute_force() {
 #[test]
 fn memory_that_is_never_cleared_makes_the_two_builds_disagree() {
     needs!("g++");
-    let folder = TestWorkspace::plain_folder(LIST, "2\n5 7\n", "2\n");
+    let folder = TestWorkspace::with_format(LIST, "2\n5 7\n", "2\n");
     let counts = |clearing: &str| {
         format!(
             "#include <cstdio>
@@ -72,7 +72,7 @@ fn for_each_test(folder: &TestWorkspace, output: &str) {
 
 #[test]
 fn state_that_is_left_from_an_earlier_test_is_found() {
-    let folder = TestWorkspace::plain_folder(TESTS, "2\n1\n3\n2\n4 9\n", "3\n9\n");
+    let folder = TestWorkspace::with_format(TESTS, "2\n1\n3\n2\n4 9\n", "3\n9\n");
     for_each_test(&folder, "best");
     for command in ["check", "stress --runs 500"] {
         let found = folder.run(&format!("{command} --program solution")).code(1);
@@ -85,7 +85,7 @@ fn state_that_is_left_from_an_earlier_test_is_found() {
 #[test]
 fn tests_that_depend_on_each_other_or_have_many_answers_are_left_alone() {
     let passes = |format: &str, sample: &str, answer: &str, output: &str, options: &str| {
-        let folder = TestWorkspace::plain_folder(format, sample, answer);
+        let folder = TestWorkspace::with_format(format, sample, answer);
         for_each_test(folder.script("any", "exit 0"), output);
         for command in ["check", "stress --runs 60"] {
             let passed = folder.run(&format!("{command} --program solution {options}")).success();

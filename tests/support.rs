@@ -76,7 +76,8 @@ impl TestWorkspace {
     }
 
     /// A folder with no workspace, but with a format file and one sample.
-    pub fn plain_folder(format: &str, sample: &str, answer: &str) -> Self {
+    #[cfg(unix)]
+    pub fn with_format(format: &str, sample: &str, answer: &str) -> Self {
         let folder = Self::new();
         fs::remove_file(folder.path("Cargo.toml")).unwrap();
         folder.write("format.txt", format).write("cases/1.in", sample).write("cases/1.ans", answer);

@@ -8,7 +8,7 @@ const LIST: &str = "n: usize in 1..=2e4\na: [i64 in 1..=1e9; n]";
 const SUM: &str = "exec awk 'NR == 2 { for (i = 1; i <= NF; i++) s += $i; printf \"%.0f\\n\", s }'";
 
 fn folder(format: &str) -> TestWorkspace {
-    let folder = TestWorkspace::plain_folder(format, "2\n5 7\n", "12\n");
+    let folder = TestWorkspace::with_format(format, "2\n5 7\n", "12\n");
     folder.script("sum", SUM);
     folder
 }

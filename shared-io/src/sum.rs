@@ -47,13 +47,17 @@ macro_rules! numbers {
     )*};
 }
 
-numbers!(f32 => f64, f64 => f64: |number, totals| totals.1 += *number as f64, totals.1);
+numbers!(f32 => f64, f64 => f64: |number, totals| totals.1 += widened(*number), totals.1);
 numbers!(
     i8 => i64, i16 => i64, i32 => i64, i64 => i64, i128 => i128, isize => isize,
     u8 => u64, u16 => u64, u32 => u64, u64 => u64, u128 => u128, usize => usize:
     |number, totals| totals.0 = totals.0.saturating_add(nearest(*number, i128::MIN, i128::MAX)),
     nearest(totals.0, <Self as Item>::Total::MIN, <Self as Item>::Total::MAX)
 );
+
+fn widened(number: impl Into<f64>) -> f64 {
+    number.into()
+}
 
 fn nearest<T: Copy + Default + PartialOrd, U: TryFrom<T>>(number: T, least: U, most: U) -> U {
     U::try_from(number).unwrap_or(if number < T::default() { least } else { most })
