@@ -30,8 +30,8 @@ pub enum Pattern {
     Together,
     /// The lower bound, one more, and so on. Under a bounded total, that gives the most distinct values.
     Consecutive,
-    /// One number of each item is consecutive, and the others fall as that rises. So no item beats another in
-    /// every respect, and a solution that drops such items drops none.
+    /// From item to item, one number rises by one and the others fall, as in (1, 9), (2, 8), (3, 7). No item
+    /// beats another in every number, so a solution that skips beaten items can skip none.
     Opposed,
     /// The first takes all that it can of a bounded total, and the others are at the lower bound.
     Lopsided,

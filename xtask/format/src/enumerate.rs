@@ -34,7 +34,8 @@ impl Format {
             let mut walk = Walk::new(&model.tree, side, &*self.is_cancelled);
             match walk.run() {
                 Ok(()) => {
-                    // The writer mends a value that breaks a promise, which then gives some other valid input.
+                    // These values may break a promise such as `distinct`. The writer then changes
+                    // them, so the input that it gives is valid all the same.
                     let written =
                         self.generator().write_script(std::mem::take(&mut walk.side.script), false);
                     inputs.extend(written.map(|input| (input.text.len(), input.text)));

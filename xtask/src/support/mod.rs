@@ -1,4 +1,4 @@
-//! What every other module needs, and that knows nothing of problems.
+//! Helpers for files, the console and build tools. Any module may use them, and they know nothing of problems.
 
 pub mod build_tools;
 pub mod console;

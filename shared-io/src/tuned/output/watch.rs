@@ -26,7 +26,8 @@ impl Watch {
         Self { start: None }
     }
 
-    /// Notes bytes that the buffer takes. Blanks do not count, since losing them loses no token.
+    /// Records that the buffer holds unwritten output. Whitespace alone does not count, since
+    /// the answer is whole without it.
     #[inline]
     pub fn note(&mut self, bytes: &[u8]) {
         if !IS_HOLDING.load(Relaxed) && !bytes.iter().all(u8::is_ascii_whitespace) {

@@ -57,7 +57,7 @@ fn grouped_by_dots(line: &Line, index: usize) -> Option<Fix> {
     if rest.contains('.') {
         return Some(fix);
     }
-    // With any other number of decimals, it is plainly a float.
+    // `1.000` could be a thousand or a float. `1.00` can only be a float, so offer that spelling.
     let decimals = rest.strip_suffix('0').map_or_else(|| format!("{rest}0"), String::from);
     (!line.is_about_floats(index)).then(|| fix.or(format!("`{first}.{decimals}` for the float")))
 }

@@ -12,7 +12,7 @@ pub struct Facts {
     pub plain: Run,
     pub brute: BruteRun,
     pub brute_duty: BruteDuty,
-    /// Of the plain build's output.
+    /// Whether the output of the run in `plain` is right.
     pub ruling: Ruling,
     /// `None` if the build with checks was not run.
     pub checked: Option<Run>,

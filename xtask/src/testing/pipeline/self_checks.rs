@@ -56,7 +56,8 @@ pub fn find_contradiction(
     Ok(Some(Contradiction { outcome, may_be_chance: plan.self_checks.is_randomised }))
 }
 
-/// The last test has had the most tests before it, so it is the one that is tried.
+/// Runs the input's last test by itself, to see whether earlier tests changed its answer.
+/// State that a solution forgets to clear has built up most by then.
 fn compare_last_test_alone(
     format: &Format,
     programs: &mut dyn Programs,
