@@ -1,6 +1,7 @@
-//! Compiles the fork server into a shared library, which this crate then holds as bytes.
+//! Compiles the fork server into a shared library, which this crate then embeds with `include_bytes!`.
 //!
-//! Cargo cannot yet hand one crate the shared library that another has built.
+//! The script calls rustc itself, because Cargo cannot yet hand one crate the shared library that another has
+//! built.
 
 use std::env;
 use std::path::PathBuf;

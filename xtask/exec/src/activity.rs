@@ -1,4 +1,4 @@
-//! Telling a running program that is idle from one that is working, or is waiting for a core.
+//! Measuring whether a running program is idle, as opposed to working or waiting for a free core.
 
 use crate::Stopwatch;
 use serde::{Deserialize, Serialize};
@@ -6,8 +6,9 @@ use std::ops::Add;
 use std::time::Duration;
 
 const SAMPLING_INTERVAL: Duration = Duration::from_millis(40);
-/// Programs that were busy for one part in this many of an interval were not idle in it. The rest
-/// may have gone to the runner, which carries their messages and has to wait for cores too.
+/// Programs count as busy for the whole of a sampling interval if they were busy for one part in this many of it.
+/// The rest of the interval may have gone to the runner, which passes messages between a solution and its
+/// interactor, and which has to wait for a core too.
 const BUSY_ONE_PART_IN: u32 = 4;
 
 /// What a running program and its children have done so far.
@@ -15,12 +16,12 @@ const BUSY_ONE_PART_IN: u32 = 4;
 pub struct Activity {
     pub cpu: Duration,
     pub waited_for_core: Duration,
-    /// Whether it is on a core or waiting for one at this moment.
+    /// Whether the program is running on a core, or waiting for one, at this moment.
     pub is_runnable: bool,
 }
 
 impl Activity {
-    /// False on systems where every running program looks idle.
+    /// Whether this system reports a running program's activity. Where it does not, every program looks idle.
     pub const IS_KNOWN: bool = cfg!(any(target_os = "linux", windows));
 
     fn busy(&self) -> Duration {
@@ -42,7 +43,8 @@ impl Add for Activity {
 
 /// Adds up CPU time and idle time from samples of activity.
 ///
-/// It counts from the first sample, so work that ends before one is due costs no sampling at all.
+/// The totals start at the first sample. So a caller need not take a sample at the start, and work that ends
+/// before the first sample is due costs no sampling at all.
 pub struct ActivityMeter {
     pub cpu: Duration,
     pub idle: Duration,
@@ -72,7 +74,7 @@ impl ActivityMeter {
 
     fn add_at(&mut self, now: Duration, sample: Activity) {
         if let Some(last) = self.last_sample {
-            // The figures fall when a program ends.
+            // A program that has ended reports zero, so a sample can be lower than the one before it.
             self.cpu += sample.cpu.saturating_sub(last.cpu);
             let busy = sample.busy().saturating_sub(last.busy());
             if !sample.is_runnable {
@@ -87,7 +89,8 @@ impl ActivityMeter {
 mod tests {
     use super::*;
 
-    /// The CPU and idle milliseconds of a second that starts with 5 s of CPU time already used.
+    /// Samples one second of a program that has already used 5 s of CPU time. Returns the CPU time and the idle
+    /// time that the meter counts for that second, in milliseconds.
     fn measured(cpu_ms: u64, waited_ms: u64, is_runnable: bool) -> (u128, u128) {
         let before = Activity { cpu: Duration::from_secs(5), ..Activity::default() };
         let [cpu, waited_for_core] = [cpu_ms, waited_ms].map(Duration::from_millis);

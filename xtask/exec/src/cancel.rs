@@ -1,4 +1,5 @@
-//! Cancelling only sets a flag. Work that notices it returns an error, and cleans up on the way out.
+//! Cancelling work, as on Ctrl-C. Cancelling only sets a flag. Work that notices the flag returns an error, and
+//! cleans up as that error is passed up.
 
 use anyhow::Result;
 use signal_hook::consts::SIGINT;
@@ -6,7 +7,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-/// Clones share one flag.
+/// A flag that asks work to stop. Clones of a token share the flag, so cancelling one cancels them all.
 #[derive(Clone, Default)]
 pub struct CancelToken {
     flag: Arc<AtomicBool>,
@@ -25,7 +26,7 @@ impl fmt::Display for Cancelled {
 impl std::error::Error for Cancelled {}
 
 impl CancelToken {
-    /// A token that Ctrl-C and the system's other requests to end will cancel.
+    /// Makes a token that is cancelled by Ctrl-C, and by the other signals that ask a process to end.
     pub fn on_signals() -> Result<Self> {
         let token = Self::default();
         for &signal in crate::system::ENDING_SIGNALS.iter().chain(&[SIGINT]) {
@@ -34,7 +35,8 @@ impl CancelToken {
         Ok(token)
     }
 
-    /// A token for one piece of work: it is cancelled with this one, or on its own.
+    /// Makes a token for one piece of work. Cancelling `self` cancels the new token too, but not the other way
+    /// round.
     pub fn child(&self) -> Self {
         Self { flag: Arc::default(), parent: Some(Arc::new(self.clone())) }
     }

@@ -1,9 +1,11 @@
 //! Runs programs under limits, and compares their outputs.
 //!
-//! This is the only part of the runner that is built optimised, so it stays small and its public
-//! functions are not generic. It knows nothing of problems or verdicts, and prints nothing.
+//! Unlike the `xtask` crate, this crate is built with optimisations, so it is kept small to compile quickly. Its
+//! public functions are not generic, because generic code would be compiled in the calling crate. It knows
+//! nothing of problems or verdicts, and prints nothing.
 //!
-//! Each system's module provides `Running`, whose drop ends the program and all that it started.
+//! The module for each operating system provides a type `Running`. Dropping a `Running` ends the program and
+//! every process that the program started.
 
 mod activity;
 mod cancel;

@@ -6,16 +6,17 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
     pub cpu: Duration,
-    /// Time spent waiting for a core does not count, where the system tells it.
+    /// The limit on elapsed time. Time spent waiting for a free core does not count, on systems that report it.
     pub wall: Duration,
-    /// Resident memory, and the stack's greatest size.
+    /// The limit on resident memory. It is also the greatest size of the stack.
     pub memory_bytes: u64,
-    /// stdout and stderr together, where they are files.
+    /// The limit on the total size of stdout and stderr. A stream counts only if it goes to a file.
     pub output_bytes: u64,
 }
 
 impl Limits {
-    /// A time that no run reaches, and that can still be added to.
+    /// Stands for "no time limit". No run lasts this long, and unlike `Duration::MAX` it can be added to without
+    /// overflow.
     pub const FOREVER: Duration = Duration::from_secs(1 << 30);
 
     pub fn new(cpu: Duration, memory_mib: u64, output_mib: u64) -> Self {
@@ -27,17 +28,19 @@ impl Limits {
         }
     }
 
-    /// These limits with another time limit.
+    /// Returns these limits with a new limit on CPU time, and the limit on elapsed time that goes with it.
     pub fn with_time(self, cpu: Duration) -> Self {
         Self { cpu, wall: wall_time_for(cpu), ..self }
     }
 
-    /// These limits for a program that may wait for as long as its caller lets it.
+    /// Returns these limits with no limit on elapsed time. The caller then decides when an idle program is
+    /// stopped.
     pub fn without_deadline(self) -> Self {
         Self { wall: Self::FOREVER, ..self }
     }
 
-    /// How often a running program is measured: about as often as it could fill half its memory.
+    /// How long to wait between measurements of a running program. That is about the time that the program would
+    /// need to fill half of its memory limit.
     pub(crate) fn polling_interval(&self) -> Duration {
         Duration::from_millis((self.memory_bytes >> 23).clamp(10, 100))
     }
@@ -75,11 +78,11 @@ pub struct Usage {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Exit {
     Status(i32),
-    /// By a signal or an exception, which this names.
+    /// It was ended by a signal, or on Windows by an exception. The string names the signal or exception.
     Crashed(String),
-    /// By the runner.
+    /// The runner stopped it.
     Stopped,
-    /// The system refused to start it, for this reason.
+    /// The system refused to start it. The string gives the reason.
     NotStarted(String),
 }
 

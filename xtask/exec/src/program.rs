@@ -31,7 +31,7 @@ impl Program {
         self
     }
 
-    /// Starts the program in `folder`, on stdin, stdout and stderr in that order.
+    /// Starts the program in `folder`. `streams` are its stdin, stdout and stderr, in that order.
     ///
     /// A program that the system refuses to start is no error: it ends with [`Exit::NotStarted`].
     pub fn start(&self, limits: Limits, folder: &Path, streams: [Stream; 3]) -> Result<Running> {
@@ -51,9 +51,10 @@ pub(crate) struct Job {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Kind {
     Judged,
-    /// It keeps the usual stack and temporary folder, and its memory is that of its largest process.
+    /// Unlike a judged program, a compiler keeps the usual stack size and temporary folder. Its memory use is
+    /// that of its largest process, and not the sum over all its processes.
     Compiler {
-        /// The variables to set, and those to remove.
+        /// Environment variables, each with the value to set, or with `None` if the variable is to be removed.
         environment: Vec<(OsString, Option<OsString>)>,
     },
 }
@@ -80,7 +81,8 @@ impl Job {
         command
     }
 
-    /// A program may ignore a write that fails. What it wrote must then not be taken for its output.
+    /// Fails if the disk is full after a judged program has run. The program may have ignored a failed write, and
+    /// its truncated output must then not be judged.
     pub fn require_room(&self) -> Result<()> {
         match self.kind {
             Kind::Judged => scratch::require_room_in(self.folder.as_ref(), scratch::LEAST_ROOM),

@@ -1,4 +1,4 @@
-//! A worker's temporary files. They are reused from case to case, and go when it does.
+//! A worker thread's temporary files. They are reused from case to case, and deleted when the worker is dropped.
 
 use crate::Stream;
 use anyhow::{Context, Result};
@@ -9,7 +9,8 @@ use std::sync::{Mutex, PoisonError};
 use tempfile::TempDir;
 
 const PREFIX: &str = "gridwalk-";
-/// A file that the folder's owner keeps locked. The system unlocks it if the owner is killed.
+/// The name of a file in each scratch folder, which the process that owns the folder keeps locked. The system
+/// unlocks the file if that process is killed, so an unlocked file marks an abandoned folder.
 const LOCK: &str = "gridwalk.lock";
 /// A file system with less room than this is taken to be full.
 pub(crate) const LEAST_ROOM: usize = 32 << 10;
@@ -20,7 +21,7 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// In the system's temporary folder.
+    /// Makes a scratch folder in the system's temporary folder.
     pub fn new() -> Result<Self> {
         Self::inside(&std::env::temp_dir())
     }
@@ -29,7 +30,8 @@ impl Scratch {
         remove_abandoned(parent);
         let make = || -> Result<Self> {
             let folder = TempDir::with_prefix_in(PREFIX, parent)?;
-            // It gets its name once locked, or another run could take the folder for abandoned.
+            // Lock the file first, and only then rename it to `LOCK`. Otherwise another Gridwalk process could
+            // find it unlocked, and delete the folder as abandoned.
             let unlocked = folder.path().join("unlocked");
             let lock = File::create(&unlocked)?;
             if lock.try_lock().is_ok() {
@@ -48,12 +50,14 @@ impl Scratch {
         let path = self.path().join(name);
         let file = File::options().read(true).write(true).create(true).truncate(false).open(&path);
         let file = file.with_context(|| format!("cannot make {}", path.display()))?;
-        // Windows would keep a program that shares only reading from opening a file held for writing.
+        // On Windows, keep the file open only for reading. While it is open for writing, Windows refuses to open
+        // it for a program that shares its files only with readers.
         let file = if cfg!(windows) { File::open(&path)? } else { file };
         Ok(ScratchFile { path, file })
     }
 
-    /// Fails if nothing more can be written here. A program's failure is then not its own fault.
+    /// Returns an error if the disk that holds this folder is full. A program that has failed is then not to
+    /// blame.
     pub fn require_room(&self) -> Result<()> {
         probe(self.path(), LEAST_ROOM)
     }
@@ -62,7 +66,7 @@ impl Scratch {
         require_room_in(self.path(), bytes)
     }
 
-    /// An empty folder, whatever the last program left in it.
+    /// Returns the path of an empty subfolder with this name. Whatever an earlier program left there is deleted.
     pub fn folder(&self, name: &str) -> Result<PathBuf> {
         let path = self.path().join(name);
         let made = match fs::read_dir(&path).map(|mut entries| entries.next().is_none()) {
@@ -75,7 +79,8 @@ impl Scratch {
     }
 }
 
-/// Quick enough for every run: it writes only where the system does not say that there is room.
+/// Returns an error unless `bytes` more bytes can be written in `folder`. This is quick enough to call after
+/// every run, since it writes a test file only if the system does not report enough free space.
 pub(crate) fn require_room_in(folder: &Path, bytes: usize) -> Result<()> {
     let has_room = crate::system::free_bytes(folder).is_some_and(|free| free >= bytes as u64);
     // A program may have removed the folder that it ran in.
@@ -108,7 +113,8 @@ fn has_our_prefix(folder: &Path) -> bool {
     folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(PREFIX))
 }
 
-/// Removes the folders of runs that were killed. Each parent is searched once.
+/// Deletes the scratch folders that killed Gridwalk processes have left in `parent`. Only the first call for each
+/// `parent` does anything.
 fn remove_abandoned(parent: &Path) {
     static SEARCHED: Mutex<Vec<PathBuf>> = Mutex::new(Vec::new());
     let mut searched = SEARCHED.lock().unwrap_or_else(PoisonError::into_inner);
@@ -124,7 +130,8 @@ fn remove_abandoned(parent: &Path) {
     }
 }
 
-/// It stays open, because on ext4 closing a file that was emptied and rewritten goes to the disk.
+/// A temporary file that is rewritten many times. It is kept open between uses, because ext4 writes a file to the
+/// disk when the file is closed after being emptied and rewritten, which is slow.
 pub struct ScratchFile {
     pub path: PathBuf,
     file: File,
@@ -151,7 +158,8 @@ impl ScratchFile {
         copied.map(drop).with_context(|| self.cannot_write())
     }
 
-    /// As [`Self::fill`], but quicker: emptying the file first would make some file systems go to the disk.
+    /// Replaces the contents, as [`Self::fill`] does, but more quickly. It writes over the old bytes, because
+    /// emptying the file first would make some file systems write to the disk.
     pub fn overwrite(&self, bytes: &[u8]) -> Result<()> {
         if cfg!(windows) {
             return self.fill(&mut &*bytes);
@@ -165,7 +173,7 @@ impl ScratchFile {
         format!("cannot write the temporary file {}", self.path.display())
     }
 
-    /// The file at its start, for reading.
+    /// Returns a handle for reading the file from its start.
     pub fn rewound(&self) -> Result<File> {
         (&self.file).rewind()?;
         Ok(self.file.try_clone()?)
@@ -183,7 +191,8 @@ impl ScratchFile {
         self.tail(u64::MAX)
     }
 
-    /// The text from the first of these marks on. It is empty if there is none.
+    /// Returns the file's text from the earliest occurrence of any of `marks` to the end. The result is empty if
+    /// no mark occurs.
     pub fn text_from_first(&self, marks: &[&str]) -> Result<String> {
         if self.is_empty()? {
             return Ok(String::new());

@@ -1,7 +1,8 @@
-//! On Windows the size of a program's stack is a field in its executable, and is usually 1 MiB.
+//! Giving a program a larger stack on Windows. There the stack's size is a field in the executable, and is
+//! usually 1 MiB.
 //!
-//! Changing that field in a copy does what linking with `/STACK` would, whichever compiler made the
-//! program, and needs no new build when the memory limit changes.
+//! This module changes that field in a copy of the executable. That has the same effect as linking with `/STACK`,
+//! whichever compiler made the program, and needs no new build when the memory limit changes.
 
 use crate::scratch;
 use std::collections::BTreeMap;
@@ -10,17 +11,19 @@ use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 use std::{fs, io};
 
-/// The executable to start for a stack of `bytes`. Only on Windows can it be another file.
+/// Returns the executable to start so that the program gets a stack of `bytes`. On Windows that may be a patched
+/// copy. On other systems it is always `executable` itself.
 ///
-/// One that is not in a [`Scratch`](crate::Scratch) folder is left as it is, since it may need the
-/// files beside it.
+/// An executable outside a [`Scratch`](crate::Scratch) folder is never copied, since it may need the files beside
+/// it.
 pub fn with_stack(executable: &Path, bytes: u64) -> PathBuf {
     let can_be_copied = cfg!(windows) && scratch::holds(executable);
     let copy = can_be_copied.then(|| copy_with_stack(executable, bytes).ok());
     copy.flatten().unwrap_or_else(|| executable.into())
 }
 
-/// Each copy is made once, in a folder beside the original.
+/// Returns a copy of the executable with its stack size raised to `bytes`. The copy is made in a folder beside
+/// the original, and later calls reuse it.
 fn copy_with_stack(executable: &Path, bytes: u64) -> io::Result<PathBuf> {
     static COPIES: Mutex<BTreeMap<(PathBuf, SystemTime, u64), PathBuf>> =
         Mutex::new(BTreeMap::new());
@@ -50,7 +53,8 @@ fn raise_stack_size(image: &mut [u8], bytes: u64) -> Option<()> {
         return None;
     }
     let header = image.get_mut(signature + SIGNATURE_TO_OPTIONAL_HEADER..)?;
-    // Every thread may reserve this much, and a 32-bit program has only 2 GiB of addresses.
+    // Cap the size, because every thread may reserve a stack this large, and a 32-bit program has only 2 GiB of
+    // address space. 0x10B marks a 32-bit program, and 0x20B a 64-bit one.
     let (width, most) = match u16::from_le_bytes(*header.first_chunk()?) {
         0x10B => (4, 256 << 20),
         0x20B => (8, 1 << 30),

@@ -1,17 +1,17 @@
 //! The clock for the runner's own deadlines. It stands still while the runner is stopped by Ctrl-Z.
 //!
-//! A process is not told how long it was stopped. So a thread reads the time at short intervals,
-//! and a long gap between two readings is taken for a stop.
+//! The system does not tell a process how long it was suspended. So a background thread reads the time at short
+//! intervals, and a long gap between two readings is taken to mean that the process was suspended.
 
 use std::sync::{LazyLock, Mutex, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
 
 const READING_INTERVAL: Duration = Duration::from_millis(50);
-/// A longer gap counts as this much.
+/// A longer gap between two readings means that the process was suspended, and counts as only this much time.
 const LONGEST_GAP: Duration = Duration::from_millis(100);
 
-/// Measures time, leaving out any during which this process was stopped.
+/// Measures elapsed time, leaving out the time for which this process was suspended by Ctrl-Z.
 #[derive(Clone, Copy)]
 pub struct Stopwatch(Duration);
 

@@ -1,4 +1,5 @@
-//! On Windows, each program runs in a job object, which counts its time and ends what it started.
+//! On Windows, each program runs in a job object. The job object adds up the CPU time of the program and of the
+//! processes that it starts, and can end them all.
 
 use crate::program::Job;
 use crate::{Activity, Cancelled, Exit, Limits, Run, Usage};
@@ -80,7 +81,8 @@ impl Running {
     pub(crate) fn start(job: &Job, [stdin, stdout, stderr]: [Stream; 3]) -> Result<Self> {
         let mut outputs = Vec::new();
         for stream in [&stdout, &stderr] {
-            // Holding a pipe open would keep its reader from seeing the end. Only files have dates.
+            // Keep a handle only to outputs that are files, to measure their size. Holding a pipe open would keep
+            // its reader from ever seeing the end of the stream. Only a file has a time of last writing.
             let file = File::from(stream.try_clone()?);
             let has_date = file
                 .metadata()
@@ -102,7 +104,7 @@ impl Running {
         Ok(Self(State::Started(process)))
     }
 
-    /// The run, if the program has ended or ends within `patience`.
+    /// Waits at most `patience` for the program to end. Returns `None` if it is still running.
     pub fn wait_for(&mut self, patience: Duration) -> Result<Option<Run>> {
         let run = match &mut self.0 {
             State::Started(process) => process.wait_for(patience)?,
@@ -111,13 +113,14 @@ impl Running {
         Ok(run.inspect(|run| self.0 = State::Ended(run.clone())))
     }
 
-    /// What the program has done so far. It is all zero once the program is over.
+    /// Returns the program's activity so far. Every field is zero once the program has ended.
     pub fn activity(&mut self) -> Result<Activity> {
         let State::Started(process) = &self.0 else { return Ok(Activity::default()) };
         Ok(Activity { cpu: process.usage()?.cpu, ..Activity::default() })
     }
 
-    /// Asks for the program to be ended. Its run is still to be waited for.
+    /// Asks for the program to be killed, and returns at once. Call `wait_for` afterwards to get the result of
+    /// the run.
     pub fn stop(&mut self) {
         if let State::Started(process) = &mut self.0 {
             process.stop();
@@ -139,7 +142,8 @@ impl Process {
             return Ok(None);
         };
         if code == STATUS_CONTROL_C_EXIT {
-            // Ctrl-Break reaches every process group. The pause lets the runner's own handler run.
+            // Unlike Ctrl-C, Ctrl-Break reaches every process group, and it has ended the program. Pause, so that
+            // the runner's own signal handler has time to run.
             std::thread::sleep(Duration::from_millis(200));
             return Err(Cancelled.into());
         }

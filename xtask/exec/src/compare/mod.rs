@@ -3,20 +3,20 @@
 use std::fs::File;
 use std::io::{self, Read, Seek};
 
-/// A token longer than this is compared piece by piece, and never as a number.
+/// Tokens are compared in pieces of this many bytes. A token that fills a whole piece is never read as a number.
 const PIECE: usize = 1024;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Mode {
-    /// Spacing counts, except at the ends of lines and of the file.
+    /// Whitespace must match, except at the ends of lines and at the end of the file.
     #[default]
     Lines,
     Tokens,
-    /// Line breaks count, except at the end of the file. No other spacing does.
+    /// Line breaks must match, except at the end of the file. All other whitespace only separates tokens.
     LineTokens,
-    /// Every byte counts, except CRs at the ends of lines, and whether the last line has its LF.
+    /// Every byte must match, except for CRs at the ends of lines, and for the LF that ends the last line.
     Strict,
-    /// Every byte counts, except the CR of an answer's CRLF.
+    /// Every byte must match, except that the output may have LF where the answer has CRLF.
     Exact,
 }
 
@@ -28,18 +28,19 @@ pub struct Comparison {
     pub relative_tolerance: Option<f64>,
 }
 
-/// Both count from 0, and the column in bytes.
+/// A position in a text. The line and the column both count from 0, and the column is measured in bytes.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct TextPosition {
     pub line: u64,
     pub column: u64,
 }
 
-/// Where the texts part ways: in the answer, then in the output.
+/// Where two texts first differ: the position in the answer, and then the position in the output.
 pub type Difference = [TextPosition; 2];
 
 impl Comparison {
-    /// Reads each text from where it stands, for as far as its `Take` allows.
+    /// Compares the answer, which comes first in `texts`, with the output. Returns `None` if they match. Each
+    /// file is read from its current position, up to the limit of its `Take`.
     pub fn first_difference(&self, texts: [io::Take<File>; 2]) -> io::Result<Option<Difference>> {
         self.difference_between(texts)
     }
@@ -146,9 +147,10 @@ impl Comparison {
             return false;
         };
         let error = match (parse::<i128>(expected), parse::<i128>(got)) {
-            // Large integers that differ can be the same float.
+            // Integers are subtracted exactly, because two different large integers can round to the same `f64`.
             (Some(answer), Some(output)) => answer.abs_diff(output) as f64,
-            // Reading decimals rounds them, which must not push an error of just the tolerance over.
+            // Parsing a decimal rounds it. Allow for that rounding, so that an output which is off by exactly the
+            // tolerance still passes.
             _ => (answer - output).abs() - f64::EPSILON * answer.abs().max(output.abs()),
         };
         let relative = self.relative_tolerance.map(|tolerance| tolerance * answer.abs());
@@ -157,7 +159,8 @@ impl Comparison {
     }
 }
 
-/// Moves over the whole tokens that both buffers hold next, byte for byte, which any mode accepts.
+/// A fast path: moves both cursors past the whole tokens that come next and are the same in both buffers, byte
+/// for byte. Every mode accepts identical text. Returns whether the cursors moved.
 fn pass_shared_tokens<R>(answer: &mut Cursor<R>, output: &mut Cursor<R>) -> bool {
     let (ours, theirs) = (&answer.buffer[answer.next..], &output.buffer[output.next..]);
     let (mut len, mut breaks, mut line_start, mut reached) = (0, 0, 0, (0, 0, 0));
@@ -182,7 +185,8 @@ fn pass_shared_tokens<R>(answer: &mut Cursor<R>, output: &mut Cursor<R>) -> bool
     len > 0
 }
 
-/// Where the spacing differs, both lines must be at their ends, and both files if one is.
+/// Skips a difference in whitespace under `Mode::Lines`, and returns whether it is allowed. It is allowed if both
+/// texts have only blanks left on the line, or if both have only whitespace left in the file.
 fn pass_trailing_blanks<R: Read>(
     answer: &mut Cursor<R>,
     output: &mut Cursor<R>,
@@ -196,7 +200,9 @@ fn pass_trailing_blanks<R: Read>(
     })
 }
 
-/// Where the spacing differs, both texts must be at a line's end, and both at their own if one is.
+/// Skips a difference in whitespace under `Mode::Strict`, and returns whether it is allowed. Both texts must be
+/// at the end of a line, apart from CRs. If one text ends there without an LF, the other must have no further
+/// line.
 fn pass_line_endings<R: Read>(answer: &mut Cursor<R>, output: &mut Cursor<R>) -> io::Result<bool> {
     let mut has_run_out = false;
     for cursor in [&mut *answer, &mut *output] {
@@ -209,7 +215,8 @@ fn pass_line_endings<R: Read>(answer: &mut Cursor<R>, output: &mut Cursor<R>) ->
     Ok(!has_run_out || answer.peek()?.is_none() && output.peek()?.is_none())
 }
 
-/// The usual case, and a quick one. If they differ, both are put back where they stood.
+/// Whether the two texts have the same bytes, which is the usual case and is quick to check. If they differ, both
+/// readers are moved back to where they started.
 fn are_identical<R: Read + Seek>(texts: &mut [io::Take<R>; 2]) -> io::Result<bool> {
     let len = texts[0].limit();
     if len != texts[1].limit() {
@@ -284,7 +291,7 @@ impl<R: Read> Cursor<R> {
         }
     }
 
-    /// Returns the first byte that it does not skip.
+    /// Skips the bytes for which `skips` is true. Returns the next byte, or `None` at the end of the text.
     fn skip(&mut self, skips: impl Fn(u8) -> bool) -> io::Result<Option<u8>> {
         loop {
             match self.peek()? {
@@ -294,7 +301,7 @@ impl<R: Read> Cursor<R> {
         }
     }
 
-    /// Takes up to `PIECE` bytes of the token here.
+    /// Reads up to `PIECE` bytes of the token at the cursor.
     fn piece(&mut self) -> io::Result<&[u8]> {
         self.piece.clear();
         while self.piece.len() < PIECE

@@ -1,7 +1,8 @@
 //! The fork server itself: a shared library that is loaded into a program before the program's own code runs.
 //!
-//! It never returns in that process. It forks for each request and returns in the child, which then
-//! carries on as if it had just been started. So no child sees anything that another has done.
+//! In the server's own process, the library never returns to the program. It forks for each request and returns
+//! only in the child, which then carries on as if the program had just been started. So no child sees anything
+//! that another child has done.
 //!
 //! `build.rs` compiles this file alone, with neither std nor any crate, to keep it small. Hence it
 //! declares the C library's functions itself.
@@ -90,7 +91,7 @@ extern "C" fn serve_if_asked() {
         if getenv(SERVE_VARIABLE.as_ptr()).is_null() {
             return;
         }
-        // A program that this one starts must not become a server too.
+        // Clear the variables, or a program that this program starts would inherit them and become a server too.
         for name in [SERVE_VARIABLE, c"LD_PRELOAD", c"LD_BIND_NOW"] {
             unsetenv(name.as_ptr());
         }
@@ -99,8 +100,9 @@ extern "C" fn serve_if_asked() {
     gridwalk_serve();
 }
 
-/// Setting up `std::cin` and its locale is a fifth of a short C++ run, and is the library's work, not the
-/// program's. It is done when the first `std::ios_base::Init` is made, so this makes one and destroys it.
+/// Initialises `std::cin` and its locale once, before the forks. That work takes a fifth of a short C++ run, and
+/// none of it is the program's own code. The C++ library does it when the first `std::ios_base::Init` object is
+/// constructed, so this function constructs such an object and destroys it.
 fn set_up_cpp_streams() {
     let mut object = 0;
     for name in [c"_ZNSt8ios_base4InitC1Ev", c"_ZNSt8ios_base4InitD1Ev"] {
@@ -111,10 +113,11 @@ fn set_up_cpp_streams() {
     }
 }
 
-/// Returns once in each child. Python calls this itself, after its interpreter has started.
+/// Serves the runner's requests. The call never returns in the server, and returns once in each forked child.
+/// `python.py` calls this function itself, after the interpreter has started.
 #[unsafe(no_mangle)]
 pub extern "C" fn gridwalk_serve() {
-    // SAFETY: the call touches no memory. It makes this process the parent of all that a child leaves behind.
+    // SAFETY: the call touches no memory. It makes the server adopt every process that a child leaves running.
     unsafe { prctl(PR_SET_CHILD_SUBREAPER, 1 as c_ulong) };
     let mut reply = Reply::default();
     loop {
@@ -130,7 +133,8 @@ pub extern "C" fn gridwalk_serve() {
     }
 }
 
-/// Ends the server if the runner has gone.
+/// Waits for the next request, and returns its stdin, stdout and stderr. Exits if the runner has closed the
+/// socket.
 fn receive_streams() -> [c_int; 3] {
     let mut byte = 0;
     let mut buffer = Buffer { start: &raw mut byte, len: 1 };
@@ -158,8 +162,9 @@ fn become_the_run(streams: [c_int; 3]) {
     dup2(stdout, 1);
     dup2(stderr, 2);
     close_all(streams);
-    // The runner makes the working folder anew if the last run has left files in it.
-    // SAFETY: the name is a C string. The runner always sets that variable, to the working folder.
+    // Enter the working folder again: if the last run left files there, the runner has deleted and recreated it.
+    // SAFETY: the name is a C string. The runner always sets `TMPDIR` to the working folder, so the path is not
+    // null.
     unsafe { chdir(getenv(c"TMPDIR".as_ptr())) };
 }
 

@@ -3,9 +3,9 @@
 //! Starting a process takes far longer than solving a short input does. A *fork server* is the program,
 //! stopped just before its own code would run. It forks a copy of itself for each input.
 //!
-//! A server handles only runs that end quickly and tidily. If a run loops, leaves a process or comes near
-//! a limit, the server is dropped, and the caller starts a fresh process on the same input. So all the
-//! judging of limits stays in one place, the launcher.
+//! A server handles only runs that end quickly and cleanly. If a run takes long, leaves a process running or
+//! comes near a limit, the server is dropped, and the caller starts a fresh process on the same input. So limits
+//! are judged in only one place: the launcher, which is the process that starts and watches fresh processes.
 
 #[cfg(has_fork_server)]
 mod protocol;
@@ -19,13 +19,14 @@ use anyhow::Result;
 use server::Server;
 use std::path::Path;
 
-/// A server costs one start more, so a program gets one only after it has been run this often.
+/// Starting a server costs one extra start of the program, so a program gets a server only after this many runs.
 const RUNS_BEFORE_SERVING: u64 = 2;
-/// A program is served no more once it has lost this many servers, unless they each lasted for `GOOD_LIFE` runs.
+/// A server is *lost* when it has to be dropped after a run. Forking is given up for a program once it has lost
+/// this many servers. One more loss is allowed for every `GOOD_LIFE` runs of the program.
 const MOST_LOSSES: u64 = 3;
 const GOOD_LIFE: u64 = 200;
 
-/// One worker's servers, one for each program that it runs.
+/// The fork servers of one worker thread: one server for each program that the worker runs.
 #[derive(Default)]
 pub struct ForkServers(Vec<Served>);
 
@@ -38,8 +39,10 @@ struct Served {
 }
 
 impl ForkServers {
-    /// Runs the program in a fork, on streams that are files. `None` means that the caller must start
-    /// it afresh, on emptied streams. The folder, and the limits on memory and output, must be the same at every call.
+    /// Runs the program in a fork. `streams` gives its stdin, stdout and stderr, which must be files.
+    ///
+    /// `None` means that no fork gave a result: the caller must then empty the output files and start a fresh
+    /// process. The folder, and the limits on memory and output, must be the same at every call for one program.
     pub fn run(
         &mut self,
         program: &Program,
@@ -65,7 +68,8 @@ impl ForkServers {
             served.losses += 1;
             served.has_given_up = served.losses >= MOST_LOSSES + served.runs / GOOD_LIFE;
         }
-        // A program may ignore a write that fails. What it wrote must then not be taken for its output.
+        // If the disk is full, a program may ignore a failed write and exit normally. Report the full disk as an
+        // error, so that the truncated output is not judged.
         scratch::require_room_in(folder, scratch::LEAST_ROOM)?;
         Ok(run)
     }

@@ -5,17 +5,17 @@
 
 use core::ffi::CStr;
 
-/// If this is in a program's environment, loading the library makes that program a server.
+/// If this variable is in a program's environment, loading the library turns that program into a fork server.
 pub const SERVE_VARIABLE: &CStr = c"GRIDWALK_FORK_SERVER";
 
 /// How one run went.
 #[repr(C)]
 #[derive(Clone, Copy, Default)]
 pub struct Reply {
-    /// As `wait` gives it.
+    /// The run's exit status, encoded as the system call `wait` gives it.
     pub status: i64,
     pub cpu_microseconds: i64,
     pub memory_kib: i64,
-    /// Not 0 if a process that the run started is still there.
+    /// Nonzero if the run started a process and left it behind.
     pub has_left_processes: i64,
 }

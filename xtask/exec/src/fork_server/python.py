@@ -51,7 +51,7 @@ def finish(module: types.ModuleType, status: int) -> None:
     module.__dict__.clear()
     gc.collect()
     flush([sys.__stdout__, sys.__stderr__])
-    # With no output at all, it may be held somewhere that only a full exit reaches.
+    # If stdout is still empty, the output may be in a buffer that only Python's full exit flushes.
     if status == 0 and os.fstat(output).st_size == 0:
         sys.exit(status)
     os._exit(status)
@@ -76,12 +76,14 @@ server = sys.modules["__main__"]
 main = sys.modules["__main__"] = types.ModuleType("__main__")
 main.__dict__.update(__file__=path, __builtins__=sys.modules["builtins"])
 after_fork = ctypes.pythonapi.PyOS_AfterFork_Child
-# Otherwise each child's collector would touch, and so copy, every object that exists by now.
+# Hide the existing objects from the garbage collector. Otherwise the collector in each child would write to them
+# all, and so make the system copy their memory pages.
 gc.freeze()
 ctypes.pythonapi.PyOS_BeforeFork()
 library.gridwalk_serve()
 
-# From here on, this is one run. Among other things, this call gives `random` a new seed.
+# The code from here on runs in a forked child, once for each input. Among other things, `after_fork` gives the
+# module `random` a new seed.
 after_fork()
 output = os.dup(1)
 finish(main, run(compiled, main))

@@ -1,4 +1,4 @@
-//! On systems other than Linux with the GNU C library, no program can be served.
+//! A stand-in for `server.rs` on systems other than Linux with the GNU C library. They have no fork servers.
 
 use crate::{Limits, Program, Run, Stream};
 use anyhow::Result;

@@ -13,7 +13,7 @@ use std::process::ExitStatus;
 use std::sync::LazyLock;
 use std::time::Duration;
 
-/// A macro, since the type of a resource differs from one system to the next.
+/// Calls `getrlimit`. This is a macro because the type of `resource` differs from one Unix system to the next.
 macro_rules! limit_on {
     ($resource:expr) => {{
         let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
@@ -25,7 +25,8 @@ macro_rules! limit_on {
 
 pub fn shell_limits() -> ShellLimits {
     let finite = |limit: libc::rlim_t| (limit != libc::RLIM_INFINITY).then_some(limit as _);
-    // For stack, files and time, only the hard limit matters, since the launcher sets the soft one.
+    // For the stack, file size and CPU time, only the hard limit matters, since `spawn` sets each program's soft
+    // limit itself. It sets no limit on address space, so there the soft limit matters.
     let on_memory = [limit_on!(libc::RLIMIT_AS), limit_on!(libc::RLIMIT_DATA)];
     ShellLimits {
         limits_address_space: on_memory.iter().any(|limit| finite(limit.rlim_cur).is_some()),
@@ -35,8 +36,9 @@ pub fn shell_limits() -> ShellLimits {
     }
 }
 
-/// The C library gives every new thread a stack of the size limit, and the system refuses one that
-/// is larger than its memory.
+/// Returns the limit on a program's stack: its memory limit, but at most half of the machine's memory. The C
+/// library gives every new thread a stack as large as this limit, and the system refuses a stack that is larger
+/// than the machine's memory.
 fn stack_limit(memory_bytes: u64) -> u64 {
     static MACHINE_BYTES: LazyLock<Option<u64>> = LazyLock::new(|| {
         // SAFETY: the call touches no memory.
@@ -46,17 +48,20 @@ fn stack_limit(memory_bytes: u64) -> u64 {
     MACHINE_BYTES.map_or(memory_bytes, |machine| memory_bytes.min(machine / 2))
 }
 
-/// Starts a process group, and returns its id.
+/// Starts the job's program in a new process group. Returns the program's process id, which is also the group's
+/// id.
 pub fn spawn(job: &Job, streams: [OwnedFd; 3]) -> io::Result<i32> {
     let (mut command, limits) = (job.command(), job.limits);
     let stack =
         (job.kind == Kind::Judged).then(|| (libc::RLIMIT_STACK, stack_limit(limits.memory_bytes)));
     let resources = [
         (libc::RLIMIT_FSIZE, limits.output_bytes + 1),
-        // For the systems on which a running program's time cannot be watched. Linux's can be, and
-        // there this limit is counted in ticks, which run ahead of the true time on a busy machine.
+        // This limit is a fallback for systems on which the launcher cannot watch a running program's CPU time.
+        // On Linux it can. Linux also checks this limit against a count of clock ticks, which runs ahead of the
+        // true CPU time on a busy machine, so there the limit is doubled.
         (libc::RLIMIT_CPU, (1 + u64::from(cfg!(target_os = "linux"))) * limits.cpu.as_secs() + 2),
-        // Where dumps go to a program such as apport, Linux ignores a limit of 0, but not one of 1.
+        // Turn core dumps off. If Linux pipes dumps to a program such as apport, it ignores a limit of 0, but it
+        // does skip the dump under a limit of 1.
         (libc::RLIMIT_CORE, cfg!(target_os = "linux").into()),
     ];
     let apply = move || {
@@ -87,7 +92,7 @@ pub enum Reaped {
     NoChildren,
 }
 
-/// Collects one ended child, and adds what it used to `usage`.
+/// Reaps one child process that has ended, and adds the child's CPU time and peak memory to `usage`.
 pub fn reap(options: i32, usage: &mut Usage) -> Reaped {
     // SAFETY: all zeros is a valid `rusage`.
     let (mut status, mut used) = (0, unsafe { std::mem::zeroed::<libc::rusage>() });
@@ -107,14 +112,15 @@ pub fn reap(options: i32, usage: &mut Usage) -> Reaped {
     }
 }
 
-/// Which of the sockets can be read, after waiting at most `patience` for one.
+/// Waits at most `patience` for either socket to become readable. Returns, for each socket, whether it is
+/// readable.
 pub fn await_readable(sockets: [&UnixStream; 2], patience: Duration) -> [bool; 2] {
     let mut watched = sockets.map(|socket| libc::pollfd {
         fd: socket.as_raw_fd(),
         events: libc::POLLIN,
         revents: 0,
     });
-    // SAFETY: the pointer is to the two entries that the call is told of.
+    // SAFETY: the pointer is to an array of two entries, and 2 is the length that is passed.
     unsafe { libc::poll(watched.as_mut_ptr(), 2, patience.as_millis() as i32) };
     watched.map(|entry| entry.revents != 0)
 }
@@ -130,7 +136,7 @@ pub fn become_subreaper() {
 /// How much more a user may write to the file system that holds `folder`.
 pub fn free_bytes(folder: &Path) -> Option<u64> {
     let folder = CString::new(folder.as_os_str().as_bytes()).ok()?;
-    // SAFETY: all zeros is a valid `statvfs`, and the call only reads the string and writes that.
+    // SAFETY: all zeros is a valid `statvfs`, and the call only reads `folder` and writes `figures`.
     let figures = unsafe {
         let mut figures = std::mem::zeroed::<libc::statvfs>();
         (libc::statvfs(folder.as_ptr(), &mut figures) == 0).then_some(figures)?

@@ -1,4 +1,5 @@
-//! The launcher's living descendants, as Linux's `/proc` shows them. Elsewhere it sees none.
+//! Finding and measuring the running processes that descend from the launcher, through Linux's `/proc`. On other
+//! systems this module finds no processes.
 
 use super::calls;
 use crate::program::Kind;
@@ -16,7 +17,8 @@ pub struct Living {
 
 pub fn adopt_orphans() {
     calls::become_subreaper();
-    // Programs inherit this: if memory runs out between two looks, they go before anything else.
+    // Programs inherit this high score. If the machine runs out of memory between two of the launcher's
+    // measurements, Linux then kills them before other processes.
     let _ = fs::write("/proc/self/oom_score_adj", "900");
 }
 
@@ -24,10 +26,12 @@ pub fn measure(kind: &Kind) -> Living {
     let (mut living, family) = (Living::default(), below_launcher());
     for &id in &family {
         let folder = folder_of(id);
-        // Its own user and system time, and those of the children that it has collected.
+        // These four fields are the process's user and system time, and the same for the children that it has
+        // reaped.
         let ticks: u64 = status_fields(&folder).iter().skip(11).take(4).sum();
         living.cpu += calls::clock_tick() * ticks as u32;
-        // Forked processes share pages, which only the proportional size counts once.
+        // Forked processes share memory pages. A sum of their resident sizes (RSS) would count a shared page
+        // several times, and a sum of their proportional sizes (PSS) counts it once.
         let (file, field) = match family.len() == 1 || *kind != Kind::Judged {
             true => ("status", "VmRSS:"),
             false => ("smaps_rollup", "Pss:"),
@@ -47,14 +51,16 @@ pub fn measure(kind: &Kind) -> Living {
     living
 }
 
-/// Whether any thread is on a core or waiting for one. A wait is only added up once it is over.
+/// Whether any thread of the program is running on a core or waiting for one. `waited_for_core` cannot show that,
+/// because Linux adds a wait to that figure only once the wait is over.
 pub fn is_runnable() -> bool {
     let mut threads =
         below_launcher().into_iter().flat_map(|id| entries(&folder_of(id).join("task")));
     threads.any(|thread| after_name(&read(&thread, "stat")).starts_with('R'))
 }
 
-/// Everything below the launcher. Without `/proc` that is the program, its only child.
+/// Returns the ids of all the launcher's descendants. Without `/proc`, only `program`, the launcher's child, is
+/// known.
 pub fn descendants(program: i32) -> Vec<i32> {
     Some(below_launcher()).filter(|found| !found.is_empty()).unwrap_or(vec![program])
 }
@@ -75,7 +81,8 @@ fn children(parent: i32) -> Vec<i32> {
             entries(&folder_of(parent).join("task")).map(|thread| read(&thread, "children"));
         return numbers(&lists.collect::<String>()).map(|id| id as i32).collect();
     }
-    // Some kernels are built without those lists.
+    // Some kernels are built without the `children` files. Then look through all processes for those with this
+    // parent.
     let ids =
         entries(Path::new("/proc")).filter_map(|path| path.file_name()?.to_str()?.parse().ok());
     ids.filter(|&id| status_fields(&folder_of(id)).get(1) == Some(&(parent as u64))).collect()
@@ -85,7 +92,8 @@ fn status_fields(folder: &Path) -> Vec<u64> {
     numbers(after_name(&read(folder, "stat"))).collect()
 }
 
-/// The fields of `stat` that follow the name, which may itself hold spaces and brackets.
+/// Returns the fields of a `stat` file that follow the process's name. The name is in parentheses, and may itself
+/// hold spaces and parentheses.
 fn after_name(stat: &str) -> &str {
     stat.rsplit(')').next().unwrap_or("").trim_start()
 }
@@ -103,7 +111,8 @@ fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
 }
 
 fn read(folder: &Path, file: &str) -> String {
-    // These files state no size, and `fs::read` would feel its way with many small reads.
+    // Files in `/proc` report a size of 0, so `fs::read` would start with a tiny buffer and make many small
+    // reads.
     let mut bytes = Vec::with_capacity(4096);
     let _ = fs::File::open(folder.join(file)).and_then(|mut file| file.read_to_end(&mut bytes));
     String::from_utf8_lossy(&bytes).into_owned()

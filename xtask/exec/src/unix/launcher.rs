@@ -1,4 +1,6 @@
-//! The launcher's side: take a job, watch it, clean up, reply. A closed socket ends the job at once.
+//! The code that runs in a launcher, the small process that starts programs for the runner. It receives a job
+//! over a socket, starts and watches the job's program, kills any processes that are left, and replies. If the
+//! runner closes the socket, the job is ended at once.
 
 use super::{ASK_FOR_ACTIVITY, Reply, calls, family};
 use crate::program::Job;
@@ -15,7 +17,8 @@ use std::time::Instant;
 
 pub const ARGUMENT: &str = "--be-the-launcher";
 
-/// Never returns in a launcher. Call it first, while the process is still small.
+/// If this process was started as a launcher, serves jobs and never returns. Call this first in `main`, while the
+/// process still uses little memory, because a program's peak memory includes that of its launcher.
 pub fn serve_if_launcher() {
     if std::env::args_os().nth(1).is_some_and(|first| first == ARGUMENT) {
         std::process::exit(serve().is_err().into());
@@ -26,7 +29,8 @@ fn serve() -> Result<()> {
     let socket = UnixStream::from(std::io::stdin().as_fd().try_clone_to_owned()?);
     let (endings, signalled) = UnixStream::pair()?;
     signal_hook::low_level::pipe::register(libc::SIGCHLD, signalled)?;
-    // `pkill xtask` reaches the launchers too, and they must outlive the runner to clean up.
+    // Catch the signals that would end this process, and ignore them. `pkill xtask` reaches the launchers too,
+    // and they must outlive the runner in order to kill their programs.
     CancelToken::on_signals()?;
     family::adopt_orphans();
     loop {
@@ -53,12 +57,14 @@ fn receive(socket: &UnixStream) -> Result<(Job, [OwnedFd; 3])> {
         for &descriptor in &descriptors[..received] {
             // SAFETY: the descriptor has just arrived, so it is open and has no other owner.
             let arrived: OwnedFd = unsafe { std::os::fd::FromRawFd::from_raw_fd(descriptor) };
-            // Unlike the original, the copy closes on exec.
+            // A received descriptor would be inherited by the program. The copy from `try_clone` is closed on
+            // exec.
             streams.push(arrived.try_clone()?);
         }
     }
     if request.last() == Some(&ASK_FOR_ACTIVITY) {
-        // The launcher was so slow to read the job that the runner has already asked about it.
+        // The launcher was so slow to read the job that the runner's first request for the program's activity
+        // came along with it. Answer that request now.
         send(socket, &Reply::Activity(Activity { is_runnable: true, ..Activity::default() }))?;
     }
     let streams = streams.try_into().map_err(|_| anyhow::anyhow!("a job has three streams"))?;
@@ -73,7 +79,8 @@ fn watch(
 ) -> Result<Run> {
     let mut outputs = Vec::new();
     for stream in &streams[1..] {
-        // Holding a pipe open would keep its reader from seeing the end.
+        // Keep a handle only to outputs that are files, to measure their size. Holding a pipe open would keep its
+        // reader from ever seeing the end of the stream.
         let file = File::from(stream.try_clone()?);
         outputs.extend(file.metadata()?.is_file().then_some(file));
     }
@@ -121,7 +128,7 @@ fn watch(
     Ok(Run { exit: status.map_or(Exit::Stopped, describe), usage })
 }
 
-/// `ended` is what the processes that have already ended used.
+/// Returns the job's activity so far. `ended` is the usage of those of its processes that have already ended.
 fn activity(job: &Job, ended: &Usage) -> Activity {
     let family::Living { cpu, waited_for_core, .. } = family::measure(&job.kind);
     Activity { cpu: ended.cpu + cpu, waited_for_core, is_runnable: family::is_runnable() }
@@ -136,7 +143,8 @@ fn reap_ended(program: i32, usage: &mut Usage) -> Option<ExitStatus> {
     None
 }
 
-/// Each death hands the launcher that process's children, so this goes on until none is left.
+/// Kills the program and all its descendants, and adds what they used to `usage`. When a process dies, its
+/// children become the launcher's children, so the loop goes on until the launcher has no child left.
 fn end_all(program: i32, usage: &mut Usage) {
     calls::kill(-program);
     loop {

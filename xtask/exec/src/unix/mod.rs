@@ -1,7 +1,9 @@
-//! On Unix, programs are started by launchers: small copies of this executable, one program at a time.
+//! On Unix, programs are started by *launchers*. A launcher is a second process of this same executable, which
+//! uses little memory and runs one program at a time.
 //!
-//! A child is charged with its parent's memory, so the runner cannot be the parent. A launcher also
-//! adopts whatever its program leaves behind, and cleans up even if the runner is killed.
+//! The system counts a parent's memory in its child's peak memory, so the runner, which is large, must not be a
+//! program's parent. A launcher also adopts any processes that its program leaves behind, and kills them even if
+//! the runner itself is killed.
 
 mod calls;
 mod family;
@@ -33,11 +35,11 @@ pub type Stream = OwnedFd;
 
 pub const ENDING_SIGNALS: [i32; 2] = [libc::SIGTERM, libc::SIGHUP];
 
-/// What the runner may send while a job runs. If the job has just ended, it is read as a blank
-/// before the next job's JSON, and does no harm.
+/// The byte that the runner sends to ask a launcher for the running program's activity. It is a space. So if the
+/// job has just ended, the launcher reads it as whitespace before the next job's JSON, and it does no harm.
 const ASK_FOR_ACTIVITY: u8 = b' ';
 
-/// One line from a launcher.
+/// A message from a launcher to the runner, sent as one line of JSON.
 #[derive(Serialize, Deserialize)]
 enum Reply {
     Activity(Activity),
@@ -47,7 +49,8 @@ enum Reply {
 
 static IDLE: Mutex<Vec<Launcher>> = Mutex::new(Vec::new());
 
-/// Waits for the launchers, so that none lingers and `time` counts what their programs used.
+/// Ends the idle launchers and waits for them to exit. Then no launcher outlives the runner, and the shell's
+/// `time` includes the CPU time of the programs that they ran.
 pub fn wind_down() {
     drop(IDLE.lock().map(|mut idle| std::mem::take(&mut *idle)));
 }
@@ -77,10 +80,12 @@ struct Launcher {
 impl Launcher {
     fn spawn() -> Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
-        // The link still works after a rebuild has replaced the file.
+        // Prefer `/proc/self/exe`, which still leads to the running executable after a rebuild has replaced its
+        // file.
         let link = Some(PathBuf::from("/proc/self/exe")).filter(|link| link.exists());
         let mut command = Command::new(link.map_or_else(env::current_exe, Ok)?);
-        // Its own process group keeps Ctrl-C from ending it before it has cleaned up.
+        // Ctrl-C goes to the runner's process group. In a group of its own, the launcher survives it and can
+        // clean up.
         command.arg(launcher::ARGUMENT).process_group(0);
         command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
         drop_cargos_library_path(&mut command)?;
@@ -88,7 +93,8 @@ impl Launcher {
     }
 }
 
-/// `cargo run` adds folders that every program would search in vain as it starts.
+/// Removes the folders that `cargo run` adds to `LD_LIBRARY_PATH`. Otherwise every program would waste time
+/// searching them for libraries as it starts.
 fn drop_cargos_library_path(command: &mut Command) -> Result<()> {
     const NAME: &str = "LD_LIBRARY_PATH";
     let (Some(paths), Some(_)) = (env::var_os(NAME), env::var_os("CARGO")) else {
@@ -114,7 +120,7 @@ impl Drop for Launcher {
 }
 
 pub struct Running {
-    /// Absent once the run has been reported.
+    /// `None` once the launcher has reported the end of the run and has been put back in `IDLE`.
     launcher: Option<Launcher>,
     reply: Vec<u8>,
     is_stopping: bool,
@@ -133,7 +139,7 @@ impl Running {
         Ok(Self { launcher: Some(launcher), reply: Vec::new(), is_stopping: false, run: None })
     }
 
-    /// The run, if the program has ended or ends within `patience`.
+    /// Waits at most `patience` for the program to end. Returns `None` if it is still running.
     pub fn wait_for(&mut self, patience: Duration) -> Result<Option<Run>> {
         if self.run.is_none() {
             self.read_reply(patience)?;
@@ -141,7 +147,7 @@ impl Running {
         Ok(self.run.clone())
     }
 
-    /// What the program has done so far. It is all zero once the program is over.
+    /// Returns the program's activity so far. Every field is zero once the program has ended.
     pub fn activity(&mut self) -> Result<Activity> {
         let Some(launcher) = self.launcher.as_ref().filter(|_| !self.is_stopping) else {
             return Ok(Activity::default());
@@ -155,11 +161,13 @@ impl Running {
         Ok(Activity::default())
     }
 
-    /// Reads one line, if it comes in time. Activity is returned, and an ending is kept in `run`.
+    /// Waits at most `patience` for one reply from the launcher. A report of activity is returned. A report that
+    /// the program has ended is stored in `self.run`.
     fn read_reply(&mut self, patience: Duration) -> Result<Option<Activity>> {
         let launcher = self.launcher.as_mut().context("the program has already ended")?;
         let patience = patience.max(Duration::from_micros(1));
-        // macOS refuses this once the launcher has gone, and then the read does not wait anyway.
+        // macOS refuses to set a timeout once the launcher has exited. That is harmless, since the read then does
+        // not block.
         let _ = launcher.socket.get_ref().set_read_timeout(Some(patience));
         match launcher.socket.read_until(b'\n', &mut self.reply) {
             Err(e) if matches!(e.kind(), ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
@@ -179,7 +187,8 @@ impl Running {
         Ok(None)
     }
 
-    /// Asks for the program to be ended. Its run is still to be waited for.
+    /// Asks for the program to be killed, and returns at once. Call `wait_for` afterwards to get the result of
+    /// the run.
     pub fn stop(&mut self) {
         self.is_stopping = true;
         if let Some(launcher) = &self.launcher {
