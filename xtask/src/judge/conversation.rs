@@ -1,4 +1,4 @@
-//! Carrying what a solution and an interactor say to each other, and remembering the end of it.
+//! Passing messages between a solution and an interactor, and keeping the last of them to show in a report.
 
 use crate::support::text::one_line;
 use itertools::Itertools;
@@ -32,9 +32,10 @@ impl Conversation {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    /// Copies until the speaker ends or passes `most` bytes, and returns how many it said.
+    /// Copies bytes from `from` to `to`, until the speaker closes its output or has written more than `most`
+    /// bytes. Returns how many bytes the speaker wrote.
     ///
-    /// It reads on when the listener has gone, so that neither side ever dies of a closed pipe.
+    /// It keeps reading after the other program has exited, so that the speaker is never killed by a broken pipe.
     pub fn relay(
         &self,
         speaker: Speaker,
@@ -62,7 +63,7 @@ impl Conversation {
         memory.total_bytes += bytes.len() as u64;
     }
 
-    /// How much both sides have said.
+    /// How many bytes the solution and the interactor have written, together.
     pub fn total_bytes(&self) -> u64 {
         self.memory().total_bytes
     }

@@ -1,4 +1,5 @@
-//! Bounded views of files of any size. Each knows what it leaves out, and displays as printable text.
+//! Short excerpts of files of any size, for reports. An excerpt records how much of its file is left out, and is
+//! displayed as printable text.
 
 use super::conversation::Transcript;
 use super::window::Window;
@@ -17,7 +18,7 @@ const MOST_LINES: usize = 30;
 pub enum Excerpt {
     #[default]
     Empty,
-    /// The start of a text. A short text is whole, and can be pasted.
+    /// The start of a text. A short text is kept whole, so that the user can copy it from the report.
     Head {
         bytes: Vec<u8>,
         left_out: u64,
@@ -42,7 +43,7 @@ impl Excerpt {
         Self::head(&bytes[..bytes.len().min(MOST_BYTES as usize)], bytes.len() as u64)
     }
 
-    /// Its end, where a crash is reported.
+    /// Takes the end of a program's stderr, since that is where a crash is reported.
     pub fn of_stderr(stderr: &ScratchFile) -> Result<Self> {
         let mut bytes = stderr.tail(MOST_BYTES)?;
         let lines = bytes.split_inclusive(|&byte| byte == b'\n').rev();

@@ -1,11 +1,12 @@
 //! Running a solution against an interactor, and deciding which of them to blame.
 //!
-//! When one side fails, the other soon fails too, because its input ends. To find which failed first,
-//! the interactor's input is held open for a moment after the solution has crashed. If the interactor
-//! rejects within that moment, it rejected what the solution said, and the verdict is WA, not RE.
+//! When one side fails, the other soon fails too, because its input ends. To find out which side failed first,
+//! the interactor's input is held open for a moment after the solution has crashed. An interactor that rejects
+//! within that moment cannot be reacting to the end of its input. It has rejected what the solution wrote, so the
+//! verdict is WA, not RE.
 //!
-//! Each side has its own limit on CPU time. Neither has a deadline of its own, since each waits for
-//! the other: only the time in which both are idle is limited.
+//! Each side has its own limit on CPU time. Neither has a limit on elapsed time, since each spends time waiting
+//! for the other. Instead, there is a limit on the time for which both are idle at once.
 
 use super::Judge;
 use super::conversation::{Conversation, Speaker, Transcript};
@@ -20,7 +21,8 @@ use std::sync::mpsc::{self, Sender};
 use std::thread;
 use std::time::Duration;
 
-/// How long an interactor may be idle after the solution's crash, and still reject first.
+/// After the solution crashes, the interactor may be idle for this long before the crash becomes the verdict. If
+/// the interactor rejects within that time, its rejection is the verdict.
 const GRACE: Duration = Duration::from_millis(500);
 const POLLING_INTERVAL: Duration = Duration::from_millis(1);
 const DEADLOCK_ADVICE: &str = "; did it flush its output, and was it its turn to read? \
@@ -91,50 +93,52 @@ impl Judge {
     }
 }
 
-/// How long both sides may be idle.
+/// Limits on the time for which the solution and the interactor are both idle.
 struct Patience {
-    /// With nothing said.
+    /// The limit for one stretch in which neither side writes anything. `in_all` is the limit for the whole run.
     in_one_silence: Duration,
     in_all: Duration,
-    /// For the interactor to rule, once its input has ended.
+    /// The limit while waiting for the interactor's verdict, after its input has been closed.
     for_ruling: Duration,
 }
 
 impl Patience {
     fn new(solution: &Limits, interactor: &Limits) -> Self {
         let in_all = solution.wall + interactor.cpu;
-        // Where activity is unknown, a silence may be the interactor at work.
+        // On a system that does not report activity, an interactor that is busy computing looks idle. So there a
+        // silence may last for the interactor's CPU limit too.
         let in_one_silence = if Activity::IS_KNOWN { solution.wall } else { in_all };
         Self { in_one_silence, in_all, for_ruling: interactor.wall }
     }
 }
 
 struct Ending {
-    /// The solution's.
+    /// The solution's run.
     run: Run,
-    /// `None` if the interactor accepted, or was not waited for.
+    /// The interactor's rejection, or its own fault. `None` if it accepted, or if its end was not waited for.
     ruling: Option<Failure>,
-    /// Whether the ruling stands even if the solution failed too.
+    /// Whether `ruling` is the verdict even if the solution crashed or broke a limit too.
     is_ruling_first: bool,
     /// Whether the solution was stopped because both sides were waiting.
     was_deadlocked: bool,
 }
 
-/// A solution and its interactor while they run. Dropping it ends both.
+/// A solution and its interactor while they run. Dropping this value ends both programs.
 struct Pair<'a> {
     solution: Running,
     interactor: Running,
     jury: &'a JuryProgram<'a>,
     conversation: &'a Conversation,
     cancel: &'a CancelToken,
-    /// Of both sides together.
+    /// Measures the CPU time and idle time of both programs together.
     meter: ActivityMeter,
     bytes_heard: u64,
     idle_when_heard: Duration,
 }
 
 impl Pair<'_> {
-    /// The interactor's input stays open until `hold_open` is dropped.
+    /// Watches both programs until the interaction is over. The interactor's input stays open until `hold_open`
+    /// is dropped.
     fn play(mut self, patience: Patience, hold_open: Sender<()>) -> Result<Ending> {
         let stopwatch = Stopwatch::start();
         let (mut early_end, mut was_idle) = (None, false);
@@ -172,7 +176,8 @@ impl Pair<'_> {
             self.interactor.stop();
         }
         let ended = self.interactor.wait(self.cancel)?;
-        // An interactor that hangs is why the solution was kept waiting.
+        // If the interactor had to be stopped, it was what kept the solution waiting. Then its fault is reported,
+        // and not the solution's time-out.
         let is_ruling_first = ended.exit == Exit::Stopped;
         let ruling = self.jury.ruling_after_solution(&ended)?;
         Ok(Ending { run, ruling, is_ruling_first, was_deadlocked })
@@ -182,7 +187,8 @@ impl Pair<'_> {
         ended.map_or(Ok(None), |ended| self.jury.ruling(ended))
     }
 
-    /// Its run, unless it is idle for longer than `patience` without ending.
+    /// Waits for the interactor to end, and returns its run. Returns `None` if it is idle for longer than
+    /// `patience` without ending.
     fn wait_for_interactor(&mut self, patience: Duration) -> Result<Option<Run>> {
         let deadline = self.meter.idle + patience;
         loop {

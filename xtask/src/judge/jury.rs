@@ -1,4 +1,5 @@
-//! Calling a checker or an interactor, and reading its ruling, in testlib's or ICPC's protocol.
+//! Running a checker or an interactor, and reading its *ruling*: whether it accepts the solution's output. Both
+//! testlib's protocol and the ICPC's are supported.
 
 use super::excerpt::Excerpt;
 use super::score::{FullScore, Score};
@@ -9,12 +10,15 @@ use gridwalk_exec::{Exit, Limits, Program, Run, Running, Scratch, ScratchFile, S
 use std::ffi::OsString;
 use std::path::{MAIN_SEPARATOR_STR, Path};
 
-/// The scratch folder in which a jury's program runs, and leaves its feedback.
+/// The name of the scratch folder in which a checker, interactor or validator runs, and writes its feedback
+/// files.
 pub const FOLDER: &str = "feedback";
-/// testlib puts a score before its message, which it cuts at 32,000 bytes.
+/// How much of the end of stderr is searched for a score. testlib prints the score before its message, and cuts
+/// the message at 32,000 bytes, so the score is within this distance of the end.
 const LONGEST_MESSAGE: u64 = 128 << 10;
 
-/// What Python's `input()` raises at the end of stdin. Other errors of an empty text could be about any file.
+/// The error that Python's `input()` raises at the end of stdin. Other errors that empty input causes are not
+/// looked for, because they could come from reading any file.
 const END_OF_STDIN: &str = "EOFError: EOF when reading a line";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -22,7 +26,8 @@ pub enum Protocol {
     #[default]
     Testlib,
     Icpc,
-    /// testlib's as Hydro reads it: with its own scale of points, and no use for an interactor's log.
+    /// testlib's protocol as the Hydro judge uses it. Scores have Hydro's own scale, and an interactor's log is
+    /// not compared with the answer.
     Hydro,
 }
 
@@ -36,7 +41,8 @@ impl Protocol {
     }
 }
 
-/// The case, and the file that holds a checker's output to check or takes an interactor's log.
+/// The files that a checker or an interactor is given. For a checker, `output` holds the solution's output. For
+/// an interactor, `output` is where it writes its log.
 pub struct CheckerFiles<'a> {
     pub input: &'a Path,
     pub answer: &'a Path,
@@ -47,7 +53,7 @@ pub struct CheckerFiles<'a> {
 pub struct JuryProgram<'a> {
     pub role: &'static str,
     pub program: &'a Program,
-    /// These follow the three paths that the protocol gives.
+    /// Extra command-line arguments. They follow the three paths that the protocol prescribes.
     pub arguments: &'a [String],
     pub protocol: Protocol,
     pub full_score: Option<f64>,
@@ -77,7 +83,8 @@ impl JuryProgram<'_> {
         self.program.with_arguments(arguments).with_arguments(self.arguments)
     }
 
-    /// `None` if it accepted.
+    /// Interprets the finished run of this checker or interactor. Returns `None` if it accepted, WA if it
+    /// rejected, and JE if it failed itself.
     pub fn ruling(&self, run: &Run) -> Result<Option<Failure>> {
         let status = if let Exit::Status(status) = run.exit { status } else { -1 };
         let stderr = Excerpt::of_stderr(self.stderr)?.to_string();
@@ -107,7 +114,8 @@ impl JuryProgram<'_> {
         })
     }
 
-    /// As [`Self::ruling`], for an interactor whose input was closed because the solution had ended.
+    /// Like [`Self::ruling`], for an interactor whose input was closed because the solution had ended. If the
+    /// interactor then fails on reaching the end of its input, the solution has ended too early, and gets WA.
     pub fn ruling_after_solution(&self, run: &Run) -> Result<Option<Failure>> {
         let mut ruling = self.ruling(run)?;
         let Some(fault) = ruling.as_mut().filter(|failure| failure.verdict == Verdict::JudgeError)
@@ -144,7 +152,8 @@ impl JuryProgram<'_> {
         })
     }
 
-    /// The start of a file that an ICPC validator left in its feedback folder.
+    /// Returns the start of the file `name` that an ICPC checker or interactor wrote in its feedback folder, if
+    /// any.
     fn feedback(&self, name: &str) -> Result<Option<String>> {
         let path = self.scratch.path().join(FOLDER).join(name);
         let is_there = self.protocol == Protocol::Icpc && path.is_file();
@@ -152,7 +161,8 @@ impl JuryProgram<'_> {
     }
 }
 
-/// An uncaught exception exits with 1, just as a rejection does.
+/// Whether stderr shows an uncaught exception of Python or Java. The exit status cannot show that, because an
+/// uncaught exception exits with 1, which is also testlib's status for a wrong answer.
 fn has_thrown(stderr: &str) -> bool {
     let marks = ["Traceback (most recent call last)", "Exception in thread", "SyntaxError: "];
     stderr.lines().any(|line| marks.iter().any(|mark| line.starts_with(mark)))

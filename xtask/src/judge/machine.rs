@@ -1,4 +1,5 @@
-//! Noticing that a program failed because of this machine, which is never the program's verdict.
+//! Recognising a failure that this machine caused, for example through a tight `ulimit`. Such a failure is JE,
+//! and is never blamed on the program.
 
 use gridwalk_exec::{Exit, Limits, Run, ShellLimits};
 
@@ -19,14 +20,16 @@ pub fn was_refused_memory(stderr: &str) -> bool {
     REFUSED_ALLOCATIONS.iter().any(|words| stderr.contains(words))
 }
 
-/// What the machine did to a run that failed within its own limits, as in "was killed from outside".
+/// For a run that failed without breaking the problem's limits, says how the machine caused the failure, as in
+/// "was killed from outside". Returns `None` if nothing points to the machine.
 pub fn trouble(run: &Run, limits: &Limits, shell: &ShellLimits, stderr: &str) -> Option<String> {
     let was_ended_by = |signal| matches!(&run.exit, Exit::Crashed(how) if how.starts_with(signal));
     let failed_start = FAILED_STARTS.iter().find(|words| stderr.contains(**words));
     let has_filled_stack = shell
         .stack_bytes
         .is_some_and(|most| most < limits.memory_bytes && run.usage.memory_bytes >= most);
-    // The system counts CPU time in ticks, which may run ahead of the true time.
+    // The system enforces `ulimit -t` by a count of clock ticks, which may run ahead of the true CPU time. So a
+    // run that has used half of that limit may already have been stopped by it.
     let has_used_time = shell.cpu.is_some_and(|most| most < limits.cpu && run.usage.cpu > most / 2);
 
     let command =

@@ -41,12 +41,13 @@ use jury::{CheckerFiles, JuryProgram};
 use std::fs::File;
 use std::io::{Read, Seek, Take};
 
-/// One worker's means of judging.
+/// Runs programs and judges their outputs. Each worker thread has its own `Judge`, with its own temporary files.
 pub struct Judge {
     /// What the last program printed or wrote to its output file, or what its interactor logged.
     pub output: ScratchFile,
     pub stderr: ScratchFile,
-    /// The stdout of a checker or a validator, or of a solution that answers in a file.
+    /// Takes stdout where that is not the output to judge: from a checker, a validator, or a solution that writes
+    /// its output to a named file.
     unused_stdout: ScratchFile,
     jury_stderr: ScratchFile,
     clean_answer: ScratchFile,
@@ -72,7 +73,7 @@ impl Judge {
         })
     }
 
-    /// Runs the solution once, under `limits` in place of the rules' own, and judges its output.
+    /// Runs the solution once, and judges its output. `limits` are used in place of `rules.limits`.
     fn attempt(
         &self,
         rules: &Rules,
@@ -99,7 +100,8 @@ impl Judge {
             self.run_with_files(solution, limits, &rules.files(), input.into())?
         };
         if rules.catches_panics && run.exit == Exit::Status(0) {
-            // A panic that is caught is reported just as one that ends a thread.
+            // A caught panic prints the same message as a panic that ends a thread. This solution may catch
+            // panics, and it exited with 0, so the message is not taken for a crash.
             failure.take_if(|failure| failure.has_panicked());
         }
         if case.answer == Answer::Missing && rules.need_an_answer() {
@@ -140,7 +142,7 @@ impl Judge {
         }
     }
 
-    /// Gives a failure its evidence.
+    /// If the outcome is a failure, adds the excerpts of input, output and stderr that a report shows with it.
     fn with_texts(&self, mut outcome: Outcome, case: &Case) -> Result<Outcome> {
         if let Some(failure) = &mut outcome.failure {
             self.scratch.require_room()?;
@@ -153,7 +155,8 @@ impl Judge {
         Ok(outcome)
     }
 
-    /// Adds the input, output and stderr of the last run, as a failure has them already.
+    /// Adds excerpts of the last run's input, output and stderr to `evidence`. The outcome of a failed run has
+    /// them already, so callers need this only for a run that passed.
     pub fn add_texts(&self, case: &Case, evidence: &mut Evidence) -> Result<()> {
         evidence.input = Excerpt::of_file(&case.input).unwrap_or_default();
         evidence.stderr = Excerpt::of_stderr(&self.stderr)?;
@@ -164,7 +167,7 @@ impl Judge {
         Ok(())
     }
 
-    /// Runs a program without looking at what it prints, which is left in `output`.
+    /// Runs a program without judging its output, which is left in `self.output`.
     pub fn run(
         &self,
         program: &Program,
@@ -178,7 +181,8 @@ impl Judge {
         Ok((run, failure))
     }
 
-    /// As [`Judge::run`], for a file. That can be read again, so the run may be a fork.
+    /// Like [`Judge::run`], but stdin is a file. This allows a fork server to do the run, because the file can be
+    /// read again if the run has to be repeated in a fresh process.
     pub fn run_on_file(
         &self,
         program: &Program,
@@ -191,7 +195,8 @@ impl Judge {
         Ok((run, failure))
     }
 
-    /// Whether the solution's last run failed, before its output is looked at.
+    /// Returns the failure if the last run crashed, broke a limit or exited with an error. Its output is not
+    /// looked at.
     fn failure_of(&self, run: &Run, limits: &Limits) -> Result<Option<Failure>> {
         if run.exit != Exit::Status(0) {
             self.scratch.require_room()?;
@@ -227,7 +232,8 @@ impl Judge {
         }))
     }
 
-    /// Some interactors accept any reply, and only log it to be compared with the answer.
+    /// Compares the interactor's log with the answer. Some interactors accept any final reply from the solution,
+    /// and only write it to their log for this comparison.
     fn compare_log(
         &self,
         rules: &Rules,
@@ -235,7 +241,7 @@ impl Judge {
         answer: Take<File>,
         evidence: &mut Evidence,
     ) -> Result<Option<Failure>> {
-        // An empty answer file only holds the place of one that the case does not need.
+        // An empty answer file is only a placeholder in a case that needs no answer, so it is not compared.
         if answer.limit() == 0 || self.output.is_empty()? || rules.protocol == Protocol::Hydro {
             return Ok(None);
         }
@@ -294,7 +300,8 @@ impl Judge {
         }
     }
 
-    /// The answer comes without a byte-order mark or an end mark, and is empty if there is none.
+    /// Returns the files to give a checker or an interactor. If the answer has a byte-order mark or a DOS
+    /// end-of-file mark, they get a copy without it. If the case has no answer, they get an empty file.
     fn checker_files<'a>(&'a self, case: &'a Case) -> Result<CheckerFiles<'a>> {
         let mut answer = self.clean_answer.path.as_path();
         self.clean_answer.emptied()?;
@@ -310,7 +317,8 @@ impl Judge {
     }
 }
 
-/// A stored input may be a pipe, which cannot be rewound, and is only ever read once.
+/// Returns a handle that reads `file` from its start. A failure to rewind is ignored: a stored input may be a
+/// pipe, which cannot be rewound, but which is only ever read once.
 fn rewound(mut file: &File) -> Result<Stream> {
     let _ = file.rewind();
     Ok(file.try_clone()?.into())

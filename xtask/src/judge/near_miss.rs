@@ -14,11 +14,12 @@ const LOOSEST_TOLERANCE: f64 = 1e-3;
 const IMPRECISE: &str = "the output is close, but not within the tolerance; print more digits, \
                          or work with more precision";
 
-/// Opens the answer and the output at their starts.
+/// A function that opens the answer and the output, each at its start.
 type Texts<'a> = &'a dyn Fn() -> Result<[Take<File>; 2]>;
 
-/// What differs, for an output that `strict` has rejected. It names the settings that would allow that,
-/// unless the user has set them already: those are the judge's rules.
+/// Returns a hint if an output that the comparison `strict` has rejected is nearly right. The hint says what
+/// differs, and names the settings that would allow the difference. It names no setting that the user has set
+/// already, since that setting is taken to be the real judge's rule.
 pub fn hint(strict: Comparison, texts: Texts) -> Result<Option<String>> {
     let Some(lenient) = least_lenient(strict, texts)? else { return Ok(None) };
     let tolerances = |c: Comparison| (c.absolute_tolerance, c.relative_tolerance);
@@ -50,13 +51,15 @@ pub fn hint(strict: Comparison, texts: Texts) -> Result<Option<String>> {
     Ok(Some(hint))
 }
 
-/// Starts from a comparison that forgives all three, and takes back whatever is not needed.
+/// Finds the strictest comparison that accepts the output, if there is one. It first ignores spacing and letter
+/// case, and adds a tolerance if floats differ. Then it restores each rule of `strict` that the output can pass.
 fn least_lenient(strict: Comparison, texts: Texts) -> Result<Option<Comparison>> {
     let passes =
         |comparison: Comparison| anyhow::Ok(comparison.first_difference(texts()?)?.is_none());
     let mut lenient = Comparison { mode: Mode::Tokens, ignore_case: true, ..strict };
     if let Some(places) = lenient.first_difference(texts()?)? {
-        // Large integers that differ are within a relative tolerance too, but are simply wrong.
+        // Try a tolerance only if the differing token has a decimal point. Two large integers can be within a
+        // relative tolerance of each other too, but such an output is simply wrong.
         let mut is_at_a_float = false;
         for (place, mut text) in places.into_iter().zip(texts()?) {
             is_at_a_float |= Window::around(place, &mut text)?.token().contains(&b'.');

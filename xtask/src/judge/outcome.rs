@@ -7,13 +7,13 @@ use gridwalk_exec::Usage;
 #[derive(Clone, Default)]
 pub struct Outcome {
     pub failure: Option<Failure>,
-    /// Whether the rules would have taken any output.
+    /// Whether nothing judged the output, as under `compare = "none"`.
     pub is_uncompared: bool,
     pub usage: Usage,
     pub evidence: Evidence,
 }
 
-/// The texts that explain a verdict. Those that do not apply are empty.
+/// The excerpts that a report shows to explain a verdict. An excerpt that does not apply is empty.
 #[derive(Clone, Default)]
 pub struct Evidence {
     pub input: Excerpt,
@@ -38,7 +38,7 @@ impl Outcome {
         self.failure.as_ref().map_or(Verdict::Accepted, |failure| failure.verdict)
     }
 
-    /// Whether it is RAN.
+    /// Whether the verdict is shown as `RAN`: the run did not fail, but nothing judged its output.
     pub fn has_only_run(&self) -> bool {
         self.is_uncompared && self.failure.is_none()
     }

@@ -7,14 +7,14 @@ const LONGEST_MESSAGE: usize = 160;
 
 #[derive(Debug, PartialEq)]
 pub struct Panic {
-    /// As in "src/main.rs:3:5".
+    /// Where the program panicked, as in "src/main.rs:3:5".
     pub place: String,
-    /// The start of its first line.
+    /// The first line of the panic's message, cut short if it is long.
     pub message: String,
 }
 
 impl Panic {
-    /// The first one, since any later panic is likely to follow from it.
+    /// Finds the first panic in `stderr`. Any later panic is likely to be a consequence of the first.
     pub fn find(stderr: &str) -> Option<Self> {
         let (_, report) = stderr.split_once("panicked at ")?;
         let (place, message) = match report.strip_prefix('\'').and_then(|r| r.split_once("', ")) {
@@ -35,7 +35,8 @@ impl Panic {
         self.message.starts_with("attempt to ") && self.message.ends_with(" with overflow")
     }
 
-    /// What tells it from other crashes. The message is left out, since it varies with the input.
+    /// A text that tells this crash from other crashes, as in "panicked at src/main.rs:3:5". The message is left
+    /// out, since it varies with the input.
     pub fn site(&self) -> String {
         format!("panicked at {}", self.place)
     }

@@ -1,4 +1,4 @@
-//! What a judge is given: the problem's rules, and one case.
+//! What `Judge` is given in order to judge a solution: the problem's rules, and one case.
 
 use super::jury::Protocol;
 use super::solution_files::SolutionFiles;
@@ -11,12 +11,13 @@ use std::path::{Path, PathBuf};
 pub struct Rules {
     pub limits: Limits,
     pub helper_limits: Limits,
-    /// `None` under `compare = "none"`.
+    /// How an output is compared with its answer. `None` under the setting `compare = "none"`.
     pub comparison: Option<Comparison>,
     pub checker: Option<Program>,
     pub interactor: Option<Program>,
     pub validator: Option<Validator>,
-    /// One list for each of the validator's programs, or one for all.
+    /// The validators' command-line arguments: either one list for each validator program, or one list for them
+    /// all.
     pub validator_arguments: Vec<Vec<String>>,
     pub validator_protocol: ValidatorProtocol,
     pub protocol: Protocol,
@@ -35,12 +36,13 @@ impl Rules {
         self.interactor.is_none() && !self.take_any_output()
     }
 
-    /// Whether only crashes and limits are judged.
+    /// Whether every output is accepted, so that only a crash or a broken limit can fail a run.
     pub fn take_any_output(&self) -> bool {
         self.comparison.is_none() && self.checker.is_none() && self.interactor.is_none()
     }
 
-    /// An interactive solution has none, since it talks on stdin and stdout.
+    /// The files that the solution uses in place of stdin and stdout. An interactive solution has no such files,
+    /// since it talks to the interactor on stdin and stdout.
     pub fn files(&self) -> SolutionFiles {
         match self.interactor {
             Some(_) => SolutionFiles::default(),
@@ -51,20 +53,20 @@ impl Rules {
     }
 }
 
-/// Absolute paths, since programs run in a folder of their own.
+/// One test case. Its paths must be absolute, since each program runs in a temporary folder of its own.
 #[derive(Clone, Debug)]
 pub struct Case {
     pub input: PathBuf,
     pub answer: Answer,
 }
 
-/// What an output is held to.
+/// What a solution's output is compared with.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Answer {
     File(PathBuf),
     /// A stored case lacks its answer. Unless the problem is interactive, that is JE.
     Missing,
-    /// The checker or the interactor decides alone.
+    /// There is no answer file. The checker or the interactor judges the output without one.
     LeftToChecker,
     /// The output is not looked at: only a crash or a broken limit fails.
     Unknown,

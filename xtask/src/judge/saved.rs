@@ -1,4 +1,4 @@
-//! Case files as people save them.
+//! Coping with the ways in which editors save case files: byte-order marks, UTF-16, and unusual line endings.
 
 use crate::support::files;
 use crate::support::text::short_path;
@@ -10,7 +10,8 @@ use std::path::Path;
 const MARK: &[u8] = "\u{FEFF}".as_bytes();
 const DOS_END: u8 = 0x1A;
 
-/// The answer without a byte-order mark at its start or DOS's end mark at its end.
+/// Opens an answer file for reading, leaving out a byte-order mark at its start and a DOS end-of-file mark at its
+/// end.
 pub fn open_answer(path: &Path) -> Result<Take<File>> {
     let mut file = files::open(path)?;
     let len = file.metadata()?.len();
@@ -35,14 +36,16 @@ pub fn open_answer(path: &Path) -> Result<Take<File>> {
     Ok(file.take(len.saturating_sub(start + cut)))
 }
 
-/// An input goes to the program untouched, so how it was saved may be why the program failed.
+/// Returns a remark to add to a failure's message if the input starts with a byte-order mark, and an error if it
+/// is UTF-16. The program gets the input's bytes unchanged, so either may be why it failed.
 pub fn remark_on_input(path: &Path) -> Result<&'static str> {
     let head = read_from(&mut files::open(path)?, 0, 4)?;
     files::refuse_utf16(path, &head)?;
     Ok(if head.starts_with(MARK) { " (the input starts with a byte-order mark)" } else { "" })
 }
 
-/// A validator is strict about every byte.
+/// Returns a remark to add to a validator's rejection, on how the input file was saved. A validator is strict
+/// about every byte, so CRLF line endings are worth a remark too.
 pub fn remark_for_validator(path: &Path) -> Result<&'static str> {
     let head = read_from(&mut files::open(path)?, 0, 4096)?;
     match remark_on_input(path) {

@@ -3,43 +3,48 @@
 use crate::support::text::one_line;
 
 const POINTS_STATUS: i32 = 7;
-/// `_pc(n)` exits with n, or with 50 more if testlib was built for the Testsys judge.
+/// testlib's `_pc(n)`, for "partially correct", exits with the status n. If testlib was built for the Testsys
+/// judge, the status is n + 50.
 const PARTIAL_STATUS_BASES: [i32; 2] = [0, 50];
 
-/// A checker prints a share such as 100 / 3 to as few as six digits.
+/// The relative error that is allowed when full marks are not a whole number. A checker may print a score such as
+/// 100 / 3 with as few as six digits.
 const ROUNDING: f64 = 1e-5;
 
-/// The points that full marks are.
+/// How many points count as full marks for a case.
 #[derive(Clone, Copy)]
 pub enum FullScore {
     Unknown,
     Points(f64),
-    /// Hydro's rule: points up to 1 are a share, and more are a percentage.
+    /// Hydro's rule: a score of at most 1 is out of 1, and a greater score is out of 100.
     OneOrHundred,
 }
 
-/// Each text is the score as it was written.
+/// How a score compares with full marks. Each string is the score as the checker wrote it.
 #[derive(Debug, PartialEq)]
 pub enum Score {
     Full,
     Partial(String),
     OutOfUnknown(String),
-    /// With the full marks, which must then be wrong.
+    /// The score is greater than full marks, which are the second field. So the setting `full-score` must be
+    /// wrong.
     AboveFull(String, f64),
     Invalid(String),
 }
 
 impl Score {
-    /// The score from `quitp` or `_pc`, if the program ended with one.
+    /// Reads the score that a testlib program reported with `quitp` or `_pc`. Returns `None` if it reported no
+    /// score.
     ///
-    /// The status alone cannot tell: `_pc(0)` exits as an acceptance does, and `_pc(3)` as a fault.
+    /// The exit status alone is not enough, so stderr is read too: `_pc(0)` has the same status as an acceptance,
+    /// and `_pc(3)` the same as a fault of the checker.
     pub fn of_testlib(status: i32, stderr: &[u8], full: FullScore) -> Option<Self> {
         let stderr = String::from_utf8_lossy(stderr);
         let percentage = stderr.rmatch_indices("partially correct (").find_map(|(at, mark)| {
             let is_in_acceptance = stderr[..at].rsplit('\n').next()?.starts_with("ok ");
             let (number, _) = stderr[at + mark.len()..].split_once(')')?;
             let number: i32 = number.parse().ok().filter(|_| !is_in_acceptance)?;
-            // Unix keeps only the low byte of a status.
+            // Unix keeps only the low byte of an exit status, so only that byte is compared.
             let explains_status = |base: &i32| base.wrapping_add(number) as u8 == status as u8;
             PARTIAL_STATUS_BASES.iter().any(explains_status).then_some(number)
         });
@@ -49,7 +54,8 @@ impl Score {
             None if status == POINTS_STATUS => {
                 let points = stderr.lines().rev().find_map(|line| line.strip_prefix("points "))?;
                 let word = points.split_whitespace().next()?;
-                // `quitpi` gives a text for the judge to interpret, in place of a number.
+                // testlib's `quitpi` prints a text in place of a number, which only the online judge can
+                // interpret.
                 let text = word.strip_prefix("points_info=");
                 Some(text.map_or_else(
                     || Self::of_points(word, full),
@@ -81,7 +87,7 @@ impl Score {
         }
     }
 
-    /// A share of full marks, from 0 to 1.
+    /// Reads a score that is written as a fraction of full marks, from 0 to 1.
     pub fn of_multiplier(text: &str) -> Self {
         match text.trim().parse::<f64>() {
             Ok(1.0) => Self::Full,

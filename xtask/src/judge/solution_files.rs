@@ -10,7 +10,7 @@ use std::io::{self, Read};
 use std::path::Path;
 use std::time::Duration;
 
-/// The files' names, in the folder that the solution starts in. `None` means the usual stream.
+/// The names of the solution's input and output files, in its working folder. `None` means stdin or stdout.
 #[derive(Clone, Default, PartialEq)]
 pub struct SolutionFiles {
     pub input: Option<String>,
@@ -18,7 +18,8 @@ pub struct SolutionFiles {
 }
 
 impl SolutionFiles {
-    /// Makes the input file, if there is to be one. It is a copy, since a solution may write to it.
+    /// Writes the input file into `folder`, if the solution reads from a file. The solution gets a copy of the
+    /// input, since it may write to the file.
     pub fn place_input(&self, folder: &Path, input: &mut dyn Read) -> Result<()> {
         let Some(path) = self.input.as_ref().map(|name| folder.join(name)) else { return Ok(()) };
         let copied = File::create(&path).and_then(|mut file| io::copy(input, &mut file));
@@ -27,7 +28,8 @@ impl SolutionFiles {
             .with_context(|| format!("cannot write the temporary file {}", path.display()))
     }
 
-    /// `None` if there is to be no output file, or if the solution did not write it.
+    /// Opens the solution's output file. Returns `None` if the solution writes to stdout, or did not write the
+    /// file.
     pub fn open_output(&self, folder: &Path) -> Result<Option<File>> {
         let path = self.output.as_ref().map(|name| folder.join(name));
         let Some(path) = path.filter(|path| path.is_file()) else { return Ok(None) };
@@ -43,7 +45,8 @@ impl SolutionFiles {
 impl Judge {
     /// As [`Judge::run`], for a solution that may open files. Its output is left in `output`.
     ///
-    /// A stream that a file replaces is of no use to the solution, just as on the real judge.
+    /// As on the real judge, stdin is empty if there is an input file, and stdout is ignored if there is an
+    /// output file.
     pub fn run_with_files(
         &self,
         solution: &Program,

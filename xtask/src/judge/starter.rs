@@ -1,10 +1,11 @@
-//! Running a program to its end: in a fork where that is allowed and possible, and otherwise afresh.
+//! Running a program to its end: through a fork server where that is allowed and possible, and otherwise as a
+//! fresh process.
 
 use anyhow::Result;
 use gridwalk_exec::{CancelToken, ForkServers, Limits, Program, Run, Scratch, Stream};
 use std::cell::{Cell, RefCell};
 
-/// It belongs to one worker.
+/// Starts programs for one worker thread, and owns that worker's fork servers.
 pub struct Starter {
     pub may_fork: bool,
     has_forked: Cell<bool>,
@@ -18,7 +19,8 @@ impl Starter {
         Self { may_fork: false, has_forked, servers, cancel: cancel.clone() }
     }
 
-    /// The program runs in an empty `folder` of `scratch`. `streams` gives its three files, rewound or emptied.
+    /// Runs the program in the subfolder `folder` of `scratch`, which is emptied first. `streams` must return
+    /// stdin rewound, and stdout and stderr emptied. It is called again if a forked run has to be repeated.
     pub fn run(
         &self,
         program: &Program,

@@ -1,7 +1,7 @@
 //! Noticing that an exception or a panic has ended one of a program's threads.
 //!
-//! Contestants do their work in a thread to get a larger stack. If that thread crashes, Java, Python and
-//! Rust only report it on stderr, and the program may still exit with 0.
+//! Contestants often run their solution in a new thread, to get a larger stack. If that thread crashes, Java,
+//! Python and Rust only report the crash on stderr, and the program may still exit with 0.
 
 use super::excerpt::Excerpt;
 use super::panic::Panic;
@@ -9,14 +9,15 @@ use crate::support::text::one_line;
 use anyhow::Result;
 use gridwalk_exec::{Exit, Run, ScratchFile};
 
-/// How the reports of Java and Python, and of Rust, begin.
+/// The first words of the report of a crashed thread: in Java and Python, and in Rust.
 const OPENINGS: [&str; 2] = ["Exception ", "thread '"];
 const LONGEST_CAUSE: usize = 160;
 
 /// The part of a program's stderr that can tell how it crashed.
 pub fn crash_report(run: &Run, stderr: &ScratchFile) -> Result<String> {
     match run.exit {
-        // The report of a stack overflow is thousands of lines long, and other threads may write after it.
+        // Search all of stderr, and not only its end. The report of a stack overflow is thousands of lines long,
+        // and other threads may write more after it.
         Exit::Status(0) => stderr.text_from_first(&OPENINGS),
         _ => Ok(Excerpt::of_stderr(stderr)?.to_string()),
     }
@@ -42,12 +43,14 @@ fn in_python(stderr: &str) -> Option<&str> {
     };
     let mut lines = stderr.lines().skip_while(|line| !is_opening(line));
     lines.next()?;
-    // A traceback is indented, and so is all of the report of a group of exceptions.
+    // The cause is the first line after the traceback, whose lines are indented. For a group of exceptions the
+    // whole report is indented, so no such line is found.
     let is_cause = |line: &&str| !line.starts_with(' ') && !line.starts_with("Traceback ");
     Some(lines.find(is_cause).unwrap_or("an exception ended it"))
 }
 
-/// A panic that `catch_unwind` has caught looks the same. [`super::Rules::catches_panics`] is for that.
+/// Finds the message of a Rust panic. A panic that `catch_unwind` has caught prints the same message, so the
+/// caller ignores the panic if [`super::Rules::catches_panics`] is set.
 fn in_rust(stderr: &str) -> Option<String> {
     let is_panic = |report: &&str| report.lines().next().is_some_and(|l| l.contains("panicked at"));
     Panic::find(stderr.split("thread '").skip(1).find(is_panic)?).map(|panic| format!("it {panic}"))

@@ -1,8 +1,9 @@
-//! Making sure of a time-out, without waiting for it several times over.
+//! Confirming a time-out, without waiting for the whole time limit several times.
 //!
-//! A run can be slower than at the judge for two reasons: other programs share its caches and cores, or it
-//! was built incrementally. Such a run is only *provisional*, and gets a small part of the time limit. Most
-//! runs need no more. One that does is run again alone, on a whole build, and only that result counts.
+//! A run can be slower here than at the online judge for two reasons: other programs share its caches and cores,
+//! or the solution was built incrementally. Such a run is only *provisional*, and gets a small part of the time
+//! limit, which is enough for most runs. If a provisional run times out, it is repeated with no other program
+//! running, on a *whole* (non-incremental) build. Only the result of that second run counts.
 
 use super::verdict::{Failure, Verdict};
 use super::{Case, Judge, Outcome, Rules};
@@ -10,24 +11,28 @@ use anyhow::Result;
 use gridwalk_exec::Program;
 use std::time::Duration;
 
-/// A provisional run gets this part of the limit, or twice as long as the slowest run that has passed.
+/// A provisional run gets the time limit divided by this number, or twice the time of the slowest run that kept
+/// to the limit, whichever is longer.
 const PROVISIONAL_PART: u32 = 10;
 const SHORTEST_PROVISIONAL: Duration = Duration::from_millis(50);
-/// A run that counts may go on for this much of the limit. If it ends within that, it was near, and gets a second try.
+/// A run that is not provisional is stopped only at this multiple of the time limit. If it ends between the limit
+/// and that point, it has missed only narrowly, and is tried a second time.
 const NEAR: f64 = 1.15;
 
-/// What one worker has seen of the solution's speed.
+/// What one worker thread has learnt of the solution's speed from earlier cases.
 #[derive(Default)]
 pub struct Pace {
     slowest_pass: Duration,
     has_just_timed_out: bool,
 }
 
-/// Gives a whole build of a solution that was built incrementally.
+/// A function that returns a non-incremental build of the solution, to replace an incremental build that may be
+/// slower.
 pub type WholeBuild<'a> = &'a dyn Fn() -> Result<Program>;
 
 impl Judge {
-    /// A fault of the case or of a jury program is a JE. An error is the runner's own trouble.
+    /// Runs the solution on the case, and judges the run. A faulty case, checker or interactor gives an outcome
+    /// of JE. An `Err` means that the work was cancelled, or that the runner itself has failed.
     pub fn judge(&mut self, rules: &Rules, solution: &Program, case: &Case) -> Result<Outcome> {
         self.judge_incremental(rules, solution, None, case)
     }
@@ -66,13 +71,14 @@ impl Judge {
         Ok(outcome)
     }
 
-    /// For a program whose time is no verdict, such as a build with checks.
+    /// Judges a single run, and does not confirm a time-out. This is for a program whose speed decides no
+    /// verdict, such as a build with overflow checks.
     pub fn judge_roughly(&self, rules: &Rules, program: &Program, case: &Case) -> Result<Outcome> {
         self.pool.beside_others(|| self.attempt(rules, rules.limits, program, case))
     }
 
     fn judge_alone(&self, rules: &Rules, solution: &Program, case: &Case) -> Result<Outcome> {
-        // Another worker may have ended the work while this one waited for its turn.
+        // While this worker waited for its turn to run alone, another worker may have cancelled the work.
         self.pool.cancel.check()?;
         let limit = rules.limits.cpu;
         let mut stretched = rules.limits;

@@ -1,8 +1,8 @@
-//! Asking a problem's validators whether an input keeps to the statement.
+//! Asking a problem's validators whether an input obeys the problem's statement.
 //!
-//! testlib's validators accept with 0 and reject with 3. The ICPC's accept with 42, and reject with
-//! anything else: most of them just let an assertion fail. So an early end is a rejection, unless
-//! it shows that the validator could not do its work.
+//! testlib's validators accept with the exit status 0, and reject with 3. The ICPC's validators accept with 42,
+//! and reject with anything else: most of them just let an assertion fail. So a failed assertion or an uncaught
+//! exception counts as a rejection, unless its message shows that the validator itself is broken.
 
 use super::excerpt::Excerpt;
 use super::panic::Panic;
@@ -16,7 +16,7 @@ use gridwalk_exec::{Exit, Limits, Program, Run};
 use std::path::Path;
 
 const LONGEST_COMPLAINT: usize = 200;
-/// How Python and Java report a program that is at fault whatever its input.
+/// Errors of Python and Java that mean that the validator itself is broken, whatever its input was.
 const FAULTS: [&str; 8] = [
     "SyntaxError",
     "IndentationError",
@@ -35,20 +35,21 @@ const ABORT_MESSAGES: [&str; 3] =
 /// Which exit statuses accept an input.
 #[derive(Clone, Copy, PartialEq)]
 pub enum ValidatorProtocol {
-    /// testlib's 0, and the ICPC's 42.
+    /// Both 0, which is testlib's status, and 42, which is the ICPC's.
     Any,
-    /// Only 42.
+    /// Only the ICPC's 42 accepts. Exiting with 0 is a rejection.
     Icpc,
 }
 
-/// The programs that must all accept an input. One that did not build only matters once it is asked.
+/// The validator programs, which must all accept an input. An `Err` is a program that did not build. That failure
+/// is reported only when the program is needed for an input.
 #[derive(Clone)]
 pub struct Validator(pub Vec<Result<Program, Failure>>);
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Validity {
     Valid,
-    /// With the validator's complaint, in one line.
+    /// The input was rejected. The string is the validator's reason, in one line.
     Invalid(String),
     /// The validator ran out of time.
     TooSlow(Failure),
@@ -57,7 +58,8 @@ pub enum Validity {
 }
 
 impl Judge {
-    /// With no validator, every input is valid. What the solution printed last is left as it is.
+    /// Runs each validator on the input. With no validator, every input is valid. The solution's last output and
+    /// stderr are not overwritten.
     pub fn validate(&self, rules: &Rules, input: &Path) -> Result<Validity> {
         let programs = rules.validator.iter().flat_map(|validator| &validator.0);
         for (index, program) in programs.enumerate() {
@@ -73,7 +75,8 @@ impl Judge {
             let (command, limits) = (program.with_arguments(arguments), rules.helper_limits);
             let run = self.starter.run(&command, limits, &self.scratch, jury::FOLDER, &streams)?;
             let said = Excerpt::of_stderr(if stderr.is_empty()? { stdout } else { stderr })?;
-            // checktestdata accepts with 0, in an ICPC package too.
+            // The tool checktestdata accepts with the status 0, even in an ICPC package, where other validators
+            // use 42.
             let protocol = if runs_checktestdata(program) {
                 ValidatorProtocol::Any
             } else {
@@ -111,7 +114,8 @@ fn validity(run: &Run, limits: &Limits, protocol: ValidatorProtocol, said: &str)
         (_, Some(failure)) if failure.verdict == Verdict::TimeLimit => {
             Validity::TooSlow(Failure::of_helper("validator", failure.message))
         }
-        // A check that fails in a thread ends only that thread.
+        // An assertion that fails in a thread ends only that thread, so the validator still exits with 0. It has
+        // rejected the input all the same.
         (Exit::Status(0), Some(failure))
             if !is_at_fault && failure.verdict == Verdict::RuntimeError =>
         {
@@ -130,7 +134,8 @@ fn validity(run: &Run, limits: &Limits, protocol: ValidatorProtocol, said: &str)
     }
 }
 
-/// The line that says most: a panic's message, the start of an error, or else the last.
+/// Picks the most informative line of what a validator printed: a panic's message, or the first line that starts
+/// an error report, or else the last line.
 fn complaint(said: &str) -> Option<String> {
     if let Some(panic) = Panic::find(said) {
         return Some(panic.message);
@@ -139,7 +144,7 @@ fn complaint(said: &str) -> Option<String> {
     let is_start =
         |line: &&str| ["ERROR", "Exception in thread"].iter().any(|s| line.starts_with(s));
     let line = match lines().find(is_start).or_else(|| lines().next_back())? {
-        // Python shows the failed assertion above that word.
+        // A bare "AssertionError" says nothing, but Python's traceback quotes the failed `assert` above it.
         bare @ "AssertionError" => lines().rfind(|line| line.contains("assert")).unwrap_or(bare),
         line => line,
     };

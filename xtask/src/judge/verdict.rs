@@ -1,4 +1,4 @@
-//! Verdicts, and the pure function that gives one to a run.
+//! Verdicts, and the pure function that gives a run its verdict from its exit status and its use of resources.
 
 use super::panic::Panic;
 use super::{machine, thread_crash};
@@ -22,7 +22,7 @@ pub enum Verdict {
     JudgeError,
 }
 
-/// The exit status of a command. The worst one met is the one given.
+/// The exit status of a command. If several apply, as with several problems, the command exits with the greatest.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     #[default]
@@ -32,7 +32,8 @@ pub enum Status {
 }
 
 impl Verdict {
-    /// As users are shown it. A run that broke no limit is not called AC if any output would have done.
+    /// The verdict as it is shown to users. If nothing judged the output, a run that passed is shown as `RAN`,
+    /// not `AC`.
     pub fn label(self, is_uncompared: bool) -> String {
         if self == Self::Accepted && is_uncompared { "RAN".into() } else { self.to_string() }
     }
@@ -65,7 +66,7 @@ impl fmt::Display for Verdict {
     }
 }
 
-/// Only the verdicts that a wrong solution can be declared to get.
+/// Parses only the verdicts that a deliberately wrong solution can be declared to get.
 impl FromStr for Verdict {
     type Err = anyhow::Error;
 
@@ -83,7 +84,8 @@ pub struct Failure {
     pub verdict: Verdict,
     /// What the program did, as in "exited with status 1".
     pub message: String,
-    /// Where a crash happened, or else how. It tells one runtime error from another.
+    /// Where the program crashed, or if that is unknown, how it crashed. Two runtime errors with different sites
+    /// are taken to be different bugs.
     pub crash_site: Option<String>,
     /// What is probably wrong, each in a sentence.
     pub hints: Vec<String>,
@@ -94,7 +96,7 @@ impl Failure {
         Self { verdict, message: message.into(), crash_site: None, hints: Vec::new() }
     }
 
-    /// `how` is the signal or the exit status.
+    /// Makes an RE. `how` describes the signal or the exit status, as in "exited with status 1".
     fn crash(how: String, stderr: &str) -> Self {
         let (message, site) = match Panic::find(stderr) {
             Some(panic) => (format!("{how}: it {panic}"), panic.site()),
@@ -118,7 +120,8 @@ impl Failure {
         if machine::was_refused_memory(cause) {
             return Self::new(Verdict::MemoryLimit, REFUSED);
         }
-        // An exception's message varies with the input, and its type does not.
+        // Identify the crash by the exception's type alone, because the exception's message varies with the
+        // input.
         let kind = cause.split(':').next().unwrap_or(cause);
         let site =
             cause.strip_prefix("it ").and_then(|panic| panic.split(": ").next()).unwrap_or(kind);
@@ -130,7 +133,7 @@ impl Failure {
         self.crash_site.as_deref().and_then(Panic::find).is_some()
     }
 
-    /// Whether two failures look like the work of one mistake.
+    /// Whether two failures seem to come from the same bug: they have the same verdict and the same crash site.
     pub fn is_like(&self, other: &Self) -> bool {
         self.verdict == other.verdict && self.crash_site == other.crash_site
     }
@@ -139,7 +142,8 @@ impl Failure {
         Self::new(Verdict::JudgeError, format!("{why:#}"))
     }
 
-    /// Blames the judging side. `what` completes a sentence that starts with its name.
+    /// Makes a JE that blames a helper program. The role "checker" and the text "timed out" give the message "the
+    /// checker timed out".
     pub fn of_helper(role: &str, what: impl fmt::Display) -> Self {
         Self::new(Verdict::JudgeError, format!("the {role} {what}"))
     }
@@ -150,7 +154,8 @@ const OVERFLOWED: &str = "has overflowed its stack";
 
 const REFUSED: &str = "asked for more memory than the system would give";
 
-/// Whether a run broke a limit or crashed. An exit status is left for the caller to interpret.
+/// Returns the failure if a run broke a limit or crashed. A nonzero exit status alone gives `None`, because its
+/// meaning depends on the program: a checker, for example, rejects with one.
 pub fn abnormal_end(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure> {
     let (usage, time_limit) = (&run.usage, limits.cpu.as_millis());
     let (verdict, message) = if usage.output_bytes > limits.output_bytes {
@@ -187,7 +192,8 @@ pub fn abnormal_end(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure>
     Some(Failure::new(verdict, message))
 }
 
-/// Whether a program that should exit with 0 failed, before its output is looked at.
+/// Like `abnormal_end`, for a program that should exit with 0: any other status is an RE. The output is not
+/// looked at.
 pub fn failed_run(run: &Run, limits: &Limits, stderr: &str) -> Option<Failure> {
     abnormal_end(run, limits, stderr).or_else(|| match run.exit {
         Exit::Status(status) if status != 0 => {

@@ -13,7 +13,7 @@ const WIDTH: u64 = 90;
 pub struct Window {
     pub place: TextPosition,
     pub lines: Vec<Line>,
-    /// How many lines before and after these are left out.
+    /// How many lines of the text are left out before `lines`, and how many after.
     pub earlier: u64,
     pub later: u64,
 }
@@ -21,10 +21,10 @@ pub struct Window {
 /// At most `WIDTH` bytes of one line.
 #[derive(Clone)]
 pub struct Line {
-    /// From 0.
+    /// The line's number in the text, counted from 0.
     pub index: u64,
     pub bytes: Vec<u8>,
-    /// How many bytes before and after these are left out.
+    /// How many bytes of the line are left out before `bytes`, and how many after.
     pub before: u64,
     pub after: u64,
 }
@@ -42,12 +42,13 @@ impl Window {
         Ok(Self { place, lines, earlier, later: skip_lines(&mut text, u64::MAX)? })
     }
 
-    /// The line at the place, or `None` if the text ends before it.
+    /// Returns the line that has the difference, or `None` if the text ends before that line.
     pub fn focus(&self) -> Option<&Line> {
         self.lines.iter().find(|line| line.index == self.place.line)
     }
 
-    /// The token that the place is in or just after, as far as the window shows it.
+    /// Returns the token that contains the difference or ends just before it, as far as the window shows that
+    /// token.
     pub fn token(&self) -> &[u8] {
         let Some(line) = self.focus() else { return &[] };
         let column = (self.place.column - line.before) as usize;
@@ -86,7 +87,7 @@ impl fmt::Display for Line {
             write!(f, "[{}]", count(self.before, "byte"))?;
         }
         f.write_str(&one_line(&self.bytes))?;
-        // A single byte more is the line break.
+        // `after` includes the line break, so a value of 1 means that no visible text is left out.
         if self.after > 1 {
             write!(f, "[{}]", count(self.after, "byte"))?;
         }

@@ -9,7 +9,7 @@ use std::fs::File;
 use std::io::{Write, stdout};
 use std::path::{Path, PathBuf};
 
-/// GitHub refuses a summary of more than 1 MiB.
+/// The summary gives details for at most this many problems, because GitHub refuses a summary of more than 1 MiB.
 const EXPLAINED_PROBLEMS: usize = 50;
 
 pub fn publish(report: &Report, root: &Path) -> Result<()> {
@@ -57,7 +57,7 @@ fn summary(reports: &[ProblemReport]) -> String {
     let firsts = reports.iter().filter_map(|report| Some((report, *report.failures().first()?)));
     for (report, (result, failure)) in firsts.take(EXPLAINED_PROBLEMS) {
         let title = markdown(&format!("{}, {}", report.name, result.name));
-        // An indented block has no fence that the text inside could close.
+        // Use an indented code block. A fenced block could be closed early by backticks in the program's output.
         let text = printable(format!("{}\n{}", failure.message, details(result)));
         let block = text.lines().map(|line| format!("    {line}\n")).join("");
         summary += &format!("\n### {} {title}\n\n{block}", failure.verdict);

@@ -1,4 +1,4 @@
-//! The results as JSON. The docs describe the formats, which only ever gain keys.
+//! The results as JSON. The manual describes the layout. Keys may be added to it, but never removed or changed.
 
 use super::{CaseResult, ProblemReport, Report, ReportKind};
 use crate::support::text::{milliseconds, shell_command, short_path, verbatim};
@@ -43,7 +43,7 @@ fn cases(report: &Report) -> Value {
     object
 }
 
-/// The numbers are texts, since JSON readers lose the last digits of large ones.
+/// Writes the numbers as strings, since many JSON readers round large numbers and lose their last digits.
 fn reach(reach: &Reach) -> Value {
     let (ceiling, reached) =
         (reach.ceiling.to_string(), reach.reached.map(|reached| reached.to_string()));
@@ -51,7 +51,8 @@ fn reach(reach: &Reach) -> Value {
     json!({"name": reach.name, "place": reach.place.to_string(), "end": end, "limit": ceiling, "reached": reached})
 }
 
-/// For each problem, what its made inputs rest on.
+/// Describes each problem's generated inputs: which limits they reached, what they assumed, and how many were
+/// rejected.
 fn inputs(problems: &[ProblemReport]) -> Value {
     let of = |problem: &ProblemReport| {
         let rejected = problem.rejected.as_ref();
@@ -86,7 +87,7 @@ fn result(problem: &str, result: &CaseResult) -> Value {
     object
 }
 
-/// The keys that `check` and `stress` have in common.
+/// Adds the keys that describe a failure in the reports of both `check` and `stress`.
 fn add_failure(result: &CaseResult, object: &mut Value) {
     let failure = result.outcome.failure.as_ref();
     object["message"] = json!(failure.map(|failure| &failure.message));

@@ -49,7 +49,8 @@ fn suite(xml: &mut Xml, problem: &ProblemReport) -> Result<()> {
     Ok(())
 }
 
-/// JUnit has no word for a doubt. A skipped test also neither passes nor fails.
+/// Writes one reason for `UNSURE` as a skipped test. JUnit has no such result as "unsure", and a skipped test is
+/// the nearest, since it neither passes nor fails.
 fn skipped(xml: &mut Xml, problem: &str, doubt: &Doubt) -> Result<()> {
     let name = format!("unsure/{}", doubt.kind.name());
     let message = format!("{UNSURE}: {}", one_line(&doubt.message));

@@ -1,6 +1,7 @@
 //! One model of a command's results, and the formats that render it.
 //!
-//! A new format is a module here, a field of [`Destinations`], and an option that fills that field.
+//! To add a report format, add a module here, a field to [`Destinations`], and a command-line option that fills
+//! that field.
 
 mod github;
 mod html;
@@ -15,7 +16,7 @@ use crate::support::{console, files};
 use anyhow::Result;
 use std::path::Path;
 
-/// The files that a report goes to, beside the terminal.
+/// The files that a report is written to, in addition to being printed on the terminal.
 #[derive(Default)]
 pub struct Destinations<'a> {
     pub json: Option<&'a Path>,
@@ -24,12 +25,13 @@ pub struct Destinations<'a> {
 }
 
 impl Destinations<'_> {
-    /// Done first, so that a run that ends early leaves no report looking current.
+    /// Deletes the report files of an earlier run. Call this first, so that a run that ends early does not leave
+    /// an old report that looks current.
     pub fn remove_earlier(&self) {
         [self.json, self.junit, self.html].into_iter().for_each(files::remove_report);
     }
 
-    /// `root` is the workspace's.
+    /// Writes the report to each file that was asked for. `root` is the workspace's root folder.
     pub fn write(&self, report: &Report, root: &Path) -> Result<()> {
         if let Some(path) = self.json {
             files::write_json(path, &json::render(report))?;

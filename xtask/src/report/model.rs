@@ -1,4 +1,5 @@
-//! What `check`, `stress`, `bundle` and `bench` find. The formats only render it.
+//! The results of `check`, `stress`, `bundle` and `bench`, as plain data. The other modules here only render this
+//! data.
 
 use crate::judge::{Failure, Outcome, Status, Verdict};
 use crate::workspace::Problem;
@@ -12,7 +13,7 @@ pub const UNSURE: &str = "UNSURE";
 pub struct Report {
     pub kind: ReportKind,
     pub problems: Vec<ProblemReport>,
-    /// The problems that were left out because they are still as their template made them.
+    /// The names of the problems that were left out because their solution is still the unedited template.
     pub not_started: Vec<String>,
 }
 
@@ -28,17 +29,20 @@ pub struct ProblemReport {
     /// The solution's source file.
     pub source: PathBuf,
     pub limits: Limits,
-    /// From `stress` and `bench`, only a failure.
+    /// One result for each case. `stress` and `bench` record a result here only if something failed.
     pub results: Vec<CaseResult>,
-    /// The largest inputs that broke no limit. They have no answer, so they are not AC.
+    /// The runs on the largest inputs that broke no limit. These inputs have no stored answer, so the runs are
+    /// not reported as AC.
     pub largest: Vec<LargestRun>,
-    /// How near the valid inputs came to each limit of the format.
+    /// For each limit that the input format declares, how near the valid inputs came to it.
     pub reach: Vec<Reach>,
-    /// Whether one of them was really large: none of its sizes rested on the samples alone.
+    /// Whether a really large input was tried. An input does not count if one of its sizes has no declared bound,
+    /// and was only guessed from the samples.
     pub has_tried_large: bool,
-    /// False for a check of some cases only, from which nobody expects large inputs.
+    /// False if only some cases were checked, as with `--only`. The report then does not mention the lack of
+    /// large inputs.
     pub is_whole_check: bool,
-    /// What the inputs that were made rest on, beyond what is declared.
+    /// What was assumed in making inputs, beyond what the format declares. Each string is a note for the user.
     pub assumptions: Vec<String>,
     pub rejected: Option<Rejected>,
     pub doubts: Vec<Doubt>,
@@ -52,56 +56,60 @@ pub struct ProblemReport {
 pub struct CaseResult {
     pub name: String,
     pub origin: Origin,
-    /// The stage of a search that found it. A case has none.
+    /// The stage of the search that found this failure, such as "largest". `None` for a stored or a generated
+    /// case.
     pub stage: Option<String>,
     pub outcome: Outcome,
     pub input_file: Option<PathBuf>,
-    /// Whether it is the build with checks that failed.
+    /// Whether the failure came from the build with overflow checks or sanitizers, and not from the plain build.
     pub is_from_checked_build: bool,
-    /// For a failure, a drawing of the input.
+    /// For a failure, the path of a picture of the input.
     pub picture: Option<PathBuf>,
-    /// For a failure, the words of the command that repeats it.
+    /// For a failure, the command that reproduces it, split into words.
     pub repeat: Vec<String>,
-    /// For a failure that no hint explains, the words of the command that runs its input.
+    /// For a failure that no hint explains, the `run` command for debugging on its input, split into words.
     pub debug: Option<Vec<String>>,
 }
 
 /// Where a result's input came from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Origin {
-    /// There is none: the result is a failed build, say.
+    /// The result has no input. For example, it is a failed build.
     Setup,
     Stored,
     Generated,
-    /// Made from a format, so it may break a promise that the format does not state.
+    /// The input was made from the problem's input format. It may break a rule of the statement that the format
+    /// omits.
     Derived,
 }
 
-/// Something that keeps a problem with no failure from being AC.
+/// A reason to report a problem as `UNSURE` and not as AC, although it has no certain failure.
 pub struct Doubt {
     pub kind: DoubtKind,
     pub message: String,
-    /// For a failure that is in doubt, its input, and its texts unless they are large.
+    /// If the doubt is about a failure on an input that may be invalid, the file that holds that input. `texts`
+    /// then has the input and outputs too, unless the failure is a broken limit, whose input is usually large.
     pub input_file: Option<PathBuf>,
     pub texts: Option<Counterexample>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum DoubtKind {
-    /// An input failed, but has values whose bounds were guessed from the samples.
+    /// The solution failed on an input, but the bounds of some of its values were only guessed from the samples.
     GuessedValues,
-    /// An input broke a limit, but a loop with no bound went round very often in it.
+    /// The solution broke a limit on an input in which a loop with no declared bound has very many iterations.
     ManyRounds,
-    /// The solution disagrees with itself, but it draws random numbers.
+    /// The solution gave two different outputs for one test, but it uses random numbers, so both may be right.
     Randomised,
     /// No valid input came near a declared limit.
     LimitNotReached,
-    /// A solution states a bound that could not be worked out.
+    /// The solution declares a bound on its input whose value could not be worked out from the source.
     UnknownBound,
     SlowValidator,
-    /// The checker accepted nobody's output.
+    /// The checker accepted no output on any generated input, not even the brute force's.
     NoAnswer,
-    /// An output differs from an answer that is only the solution's earlier output.
+    /// An output differs from the case's answer, but that answer is only an earlier output that `run --save`
+    /// kept.
     UnconfirmedAnswer,
 }
 
@@ -112,7 +120,7 @@ impl Doubt {
 }
 
 impl DoubtKind {
-    /// As JSON has it.
+    /// The name of this kind in the JSON report.
     pub fn name(self) -> &'static str {
         match self {
             Self::GuessedValues => "guessed-values",
@@ -127,11 +135,12 @@ impl DoubtKind {
     }
 }
 
-/// The made inputs that were not valid.
+/// How many of the generated inputs were rejected as invalid: `count` out of `of`.
 pub struct Rejected {
     pub count: u64,
     pub of: u64,
-    /// The line or the program that rejected the most, and one of its reasons.
+    /// The line of the format, or the program, that rejected the greatest share of inputs. `why` is one of its
+    /// reasons.
     pub by: String,
     pub why: String,
 }
@@ -139,12 +148,12 @@ pub struct Rejected {
 #[derive(Clone)]
 pub struct LargestRun {
     pub name: String,
-    /// The input in a few words.
+    /// A few words that describe the input, as in "n = 200000, greatest values".
     pub description: String,
     pub usage: Usage,
 }
 
-/// A wrong solution, and the first case on which it got its verdict.
+/// A deliberately wrong solution, and the first case on which it got the verdict that it is meant to get.
 pub struct ExposedBy {
     pub name: String,
     pub verdict: Verdict,
@@ -154,20 +163,22 @@ pub struct ExposedBy {
 /// How `stress` went.
 #[derive(Default)]
 pub struct Search {
-    /// Up to and including the failure.
+    /// How many rounds were played, up to and including the one that failed. A round tries one input.
     pub rounds: u64,
-    /// Those rounds that gave a verdict.
+    /// How many of the rounds had a valid input, and so gave a verdict.
     pub runs: u64,
     pub elapsed: Duration,
-    /// Whether those were all the inputs that the format allows.
+    /// Whether the search tried every input that the format allows.
     pub has_tried_all: bool,
-    /// Whether the seed alone would not repeat it.
+    /// Whether timings affected which inputs were tried. The seed alone would then not reproduce the search.
     pub is_steered_by_the_clock: bool,
-    /// If stages sat out, only the failing one can be repeated. This is how many rounds that had.
+    /// Set if some stages were skipped for having used up their share of the time. The seed then reproduces only
+    /// the inputs of the failing stage, played alone. This is how many rounds that stage had, up to the failure.
     pub rounds_of_stage: Option<u64>,
-    /// If nothing failed.
+    /// The input on which the solution took longest. It is set only if nothing failed.
     pub slowest: Option<Slowest>,
-    /// The inputs whose outputs were judged, and those that were run for crashes and limits alone.
+    /// The inputs whose outputs were judged. `uncompared` has those that were run only to find crashes and broken
+    /// limits.
     pub compared: InputSizes,
     pub uncompared: InputSizes,
     pub shrinking: Option<Shrinking>,
@@ -177,7 +188,7 @@ pub struct Search {
 /// The input on which the solution took longest.
 pub struct Slowest {
     pub cpu: Duration,
-    /// In a few words, if its sizes are known.
+    /// A few words that describe the input. Empty if its sizes are not known.
     pub description: String,
     pub file: Option<PathBuf>,
 }
@@ -185,7 +196,7 @@ pub struct Slowest {
 #[derive(Clone, Copy, Default)]
 pub struct InputSizes {
     pub count: u64,
-    /// The size of the largest, in bytes, and in numbers and words.
+    /// The size of the largest of these inputs, in bytes and in tokens.
     pub most_bytes: u64,
     pub most_tokens: u64,
 }
@@ -195,21 +206,21 @@ pub enum Shrinking {
         attempts: u64,
     },
     Interrupted,
-    /// With the reason.
+    /// Shrinking stopped early, or could not start. The string gives the reason.
     Stopped(String),
 }
 
-/// A failing input and its outputs, whole.
+/// The full text of a failing input, of the expected output and of the solution's output.
 #[derive(Clone, Default)]
 pub struct Counterexample {
     pub input: Vec<u8>,
     pub expected: Option<Vec<u8>>,
     pub output: Vec<u8>,
-    /// Whether it was derived from bounds that were guessed, so that it may be invalid.
+    /// Whether the input was made from guessed bounds, so that it may be invalid.
     pub is_guessed: bool,
-    /// Whether it is now one of the problem's cases.
+    /// Whether the input has been saved as one of the problem's cases.
     pub is_saved: bool,
-    /// Whether it passed when it was run again.
+    /// Whether the solution did not always fail in the same way when it was run on this input again.
     pub is_flaky: bool,
 }
 
@@ -217,7 +228,7 @@ pub struct Counterexample {
 pub struct Timing {
     pub title: String,
     pub input_bytes: u64,
-    /// The others are compared with the first.
+    /// The first program is the baseline, with which the others' times are compared.
     pub programs: Vec<ProgramTiming>,
 }
 
@@ -226,7 +237,7 @@ pub struct ProgramTiming {
     pub least: Duration,
     pub median: Duration,
     pub memory_bytes: u64,
-    /// TLE or MLE, if it would get that under the problem's limits.
+    /// TLE or MLE, if the program would get that verdict under the problem's limits.
     pub exceeds: Option<Verdict>,
 }
 
@@ -268,12 +279,12 @@ impl ProblemReport {
         }
     }
 
-    /// Adds a failure that belongs to no case. `name` stands in for a case's.
+    /// Adds a failure that belongs to no case, such as a failed build. `name` is shown in place of a case's name.
     pub fn add_setup_failure(&mut self, name: &str, failure: Failure) {
         self.results.push(CaseResult::new(name, Origin::Setup, failure.into()));
     }
 
-    /// The judge's own faults first, then in the cases' order.
+    /// Returns the failed results: first the judge errors (JE), and then the others in the order of their cases.
     pub fn failures(&self) -> Vec<(&CaseResult, &Failure)> {
         let failed = self.results.iter().filter_map(|r| Some((r, r.outcome.failure.as_ref()?)));
         let mut failures: Vec<_> = failed.collect();
@@ -285,7 +296,7 @@ impl ProblemReport {
         self.failures().first().map_or(Verdict::Accepted, |(_, failure)| failure.verdict)
     }
 
-    /// Whether it has passed although nothing judged its outputs.
+    /// Whether the problem has no failure, but none of its outputs was judged either.
     pub fn is_uncompared(&self) -> bool {
         let is_uncompared = |result: &CaseResult| result.outcome.is_uncompared;
         self.failures().is_empty()
@@ -293,17 +304,18 @@ impl ProblemReport {
             && self.results.iter().all(is_uncompared)
     }
 
-    /// Whether it has neither failed nor passed.
+    /// Whether the problem is `UNSURE`: it has no failure, but it has at least one doubt.
     pub fn is_unsure(&self) -> bool {
         !self.doubts.is_empty() && self.failures().is_empty()
     }
 
-    /// The reasons for that.
+    /// Returns the reasons why the problem is `UNSURE`. If it has a failure, its doubts do not matter, and none
+    /// is returned.
     pub fn standing_doubts(&self) -> &[Doubt] {
         if self.is_unsure() { &self.doubts } else { &[] }
     }
 
-    /// Its verdict, as users are shown it.
+    /// The problem's verdict as it is shown to users, which may also be `RAN` or `UNSURE`.
     pub fn label(&self) -> String {
         if self.is_unsure() {
             return UNSURE.into();
@@ -311,7 +323,7 @@ impl ProblemReport {
         self.verdict().label(self.is_uncompared())
     }
 
-    /// The notes, with the assumptions and the share of inputs that was rejected.
+    /// Returns the notes, then the assumptions, and then a line on how many inputs were rejected.
     pub fn remarks(&self) -> Vec<String> {
         let rejected = self.rejected.iter().map(|Rejected { count, of, by, why }| {
             format!(
@@ -322,7 +334,7 @@ impl ProblemReport {
         self.notes.iter().chain(&self.assumptions).cloned().chain(rejected).collect()
     }
 
-    /// Whether it has passed a check that left its limits untried.
+    /// Whether the problem has passed a full check in which no large input was tried.
     pub fn lacks_large_inputs(&self) -> bool {
         self.is_whole_check
             && !self.has_tried_large
@@ -340,7 +352,7 @@ impl ProblemReport {
         (cases().filter(|result| result.outcome.failure.is_none()).count(), cases().count())
     }
 
-    /// "12", or "9/12" if only nine passed.
+    /// The number of cases as text: "12" if all twelve passed, or "9/12" if only nine did.
     pub fn cases(&self) -> String {
         match self.case_counts() {
             (passed, all) if passed == all => all.to_string(),
@@ -348,7 +360,7 @@ impl ProblemReport {
         }
     }
 
-    /// Of the cases and the largest inputs.
+    /// The time and memory of each run, on the cases and on the largest inputs.
     fn usages(&self) -> impl Iterator<Item = Usage> {
         let cases = self.results.iter().map(|result| result.outcome.usage);
         cases.chain(self.largest.iter().map(|run| run.usage))

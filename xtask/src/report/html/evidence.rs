@@ -1,4 +1,4 @@
-//! The texts that explain a failure, with the difference marked.
+//! The input, outputs and logs that the page shows for a failure, with the first difference highlighted.
 
 use crate::judge::{Excerpt, Line, Speaker, Transcript, Window};
 use crate::support::text::{count, one_line, printable, short_path};
@@ -9,7 +9,7 @@ use std::path::Path;
 /// The most characters that are shown of a message or of a compiler's warnings.
 const LONGEST_MESSAGE: usize = 4000;
 
-/// A titled text: either `plain`, which can be copied as it stands, or `rows`.
+/// A text with a title. It is shown either as `plain`, which can be copied as it stands, or as a table of `rows`.
 #[derive(Serialize)]
 pub struct TextView {
     title: &'static str,
@@ -21,7 +21,7 @@ pub struct TextView {
 #[derive(Default, Serialize)]
 struct Row {
     class: &'static str,
-    /// A line's number, or who spoke it.
+    /// The line's number, or in a conversation the name of the program that wrote the line.
     label: String,
     start: String,
     marked: String,
@@ -49,7 +49,7 @@ impl Row {
         Self { class: "remark", start: format!("[{text}]"), ..Self::default() }
     }
 
-    /// `column` is where the difference is, if it is on this line.
+    /// Makes the row for one line. `column` is the position of the difference, if the difference is on this line.
     fn of_line(line: &Line, column: Option<u64>) -> Self {
         let label = (line.index + 1).to_string();
         let Some(column) = column else {
@@ -69,7 +69,8 @@ impl Row {
     }
 }
 
-/// The word, or the run of blanks, that holds the byte at `at`. It is empty at the end of the line.
+/// Returns the range of the word, or of the run of blanks, that contains the byte at `at`. The range is empty if
+/// `at` is past the end of the line.
 fn word_at(line: &[u8], at: usize) -> Range<usize> {
     let Some(byte) = line.get(at) else { return line.len()..line.len() };
     let is_alike = |other: &&u8| other.is_ascii_whitespace() == byte.is_ascii_whitespace();

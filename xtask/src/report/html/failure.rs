@@ -1,4 +1,4 @@
-//! One failure in full.
+//! The part of the page that shows one failure in full: its message, hints, input, outputs and picture.
 
 use super::evidence::{TextView, clipped};
 use super::page::Room;
@@ -18,9 +18,9 @@ pub struct FailureView {
     hints: Vec<String>,
     input: Option<TextView>,
     picture: Option<PictureView>,
-    /// The expected output and the program's, to stand side by side.
+    /// The expected output and the program's output, which are shown side by side.
     outputs: Vec<TextView>,
-    /// The conversation and stderr.
+    /// The conversation with the interactor, and the program's stderr.
     logs: Vec<TextView>,
     repeat: String,
 }
@@ -28,14 +28,16 @@ pub struct FailureView {
 #[derive(Serialize)]
 struct PictureView {
     file: String,
-    /// Absent if the page has no room for it.
+    /// The picture as a `data:` URL. `None` if embedding the picture would make the page too large.
     url: Option<String>,
-    /// Whether the outputs agree on their first line, so that a later query may be the wrong one.
+    /// Whether the output's first line is right. The picture may then show a query that was answered correctly,
+    /// while the wrong answer belongs to a later query.
     may_miss_the_fault: bool,
 }
 
 impl FailureView {
-    /// `None` for a result that passed. `texts` are those of a failure that `stress` found.
+    /// Returns `None` for a result that passed. If `stress` found the failure, `texts` has its whole input and
+    /// outputs.
     pub fn new(
         result: &CaseResult,
         texts: Option<&Counterexample>,
@@ -89,7 +91,7 @@ impl PictureView {
     }
 }
 
-/// Percent-encodes all that a URL or an attribute would treat specially.
+/// Makes a `data:` URL of an SVG. Every byte that is special in a URL or in an HTML attribute is percent-encoded.
 fn data_url(svg: &[u8]) -> String {
     let mut url = String::from("data:image/svg+xml,");
     for &byte in svg {

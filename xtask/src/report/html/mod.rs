@@ -1,8 +1,8 @@
 //! The results as one page that needs no network.
 //!
-//! The modules here turn the report into plain values, and the templates lay those out. Users' text
-//! cannot run as script, for three separate reasons: the templates escape every value, a picture is
-//! an `<img>`, and the page's content security policy allows no script.
+//! The modules here turn the report into plain values, and the templates lay those values out. Text from a user's
+//! programs and files cannot run as script, for three separate reasons: the templates escape every value, a
+//! picture is embedded as an `<img>`, and the page's content security policy allows no script.
 
 mod evidence;
 mod failure;
@@ -16,7 +16,7 @@ use anyhow::Result;
 use page::Page;
 use tinytemplate::TinyTemplate;
 
-/// The engine reads `if notes` as `if not es`, so no name in a template may start with "not".
+/// The template engine reads `if notes` as `if not es`, so no variable in a template may start with "not".
 const TEMPLATES: [(&str, &str); 5] = [
     ("page", include_str!("templates/page.html")),
     ("problem", include_str!("templates/problem.html")),

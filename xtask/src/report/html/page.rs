@@ -10,12 +10,13 @@ use itertools::Itertools;
 use serde::Serialize;
 use std::cmp::Reverse;
 
-/// A problem shows this many failures in full. The others have a row in its table of cases.
+/// This many of a problem's failures are shown in full. Its other failures get only a row in its table of cases.
 const FAILURES_OF_A_PROBLEM: usize = 5;
-/// A longer table of cases starts folded.
+/// A table of cases with more rows than this is collapsed when the page opens.
 const UNFOLDED_CASES: usize = 40;
 
-/// What the page still has room for, so that it stays small however large the report is.
+/// How many more failures, table rows and bytes of pictures the page may take. These budgets keep the page small,
+/// however large the report is.
 pub struct Room {
     failures: usize,
     case_rows: usize,
@@ -33,7 +34,7 @@ pub struct Page {
     style: &'static str,
     command: &'static str,
     headline: String,
-    /// Whether cases were judged, so that the table of problems has their times.
+    /// Whether the report is from `check`. Only then does the table of problems show time and memory.
     is_check: bool,
     problems: Vec<ProblemView>,
     unstarted: String,
@@ -43,11 +44,11 @@ pub struct Page {
 struct ProblemView {
     name: String,
     verdict: Badge,
-    /// How much was run, for the table of problems.
+    /// How much was run, for the table of problems: the number of cases, runs or timed inputs.
     extent: String,
-    /// The most that any case used.
+    /// The most time and the most memory that any run used.
     usage: UsageView,
-    /// Absent from `bench`, which runs past them.
+    /// The time and memory limits, as text. `None` for `bench`, which lets programs exceed those limits.
     limits: Option<String>,
     remarks: Vec<String>,
     compiler_warnings: Option<String>,
@@ -173,7 +174,7 @@ fn describe_search(search: &Search, seed: u64) -> Vec<String> {
     remarks
 }
 
-/// The first failure of each verdict, and then the earliest others.
+/// Chooses the failures to show in full: the first failure of each verdict, and then the earliest of the others.
 fn failures_in_full<'a>(problem: &'a ProblemReport, room: &mut Room) -> Vec<&'a CaseResult> {
     let failures = problem.failures().into_iter().map(|(result, _)| result).collect_vec();
     let firsts = (0..failures.len()).unique_by(|&index| failures[index].outcome.verdict());
@@ -185,7 +186,8 @@ fn failures_in_full<'a>(problem: &'a ProblemReport, room: &mut Room) -> Vec<&'a 
     chosen
 }
 
-/// The rows and their heading. Where not all fit, the failures are kept, and then the slowest.
+/// Returns the rows of the table of cases, and its heading. If the page has no room for all the cases, the failed
+/// cases are kept first, and then the slowest.
 fn case_rows(problem: &ProblemReport, room: &mut Room) -> (Vec<CaseRow>, String) {
     const FEWEST_ROWS: usize = 10;
     let results = &problem.results;

@@ -13,7 +13,7 @@ const MESSAGE_WIDTH: usize = 100;
 #[derive(Serialize)]
 pub struct Badge {
     text: String,
-    /// The class that colours it.
+    /// The CSS class that gives the badge its colour.
     tone: &'static str,
 }
 
@@ -27,7 +27,8 @@ impl Badge {
         Self { text: verdict.to_string(), tone }
     }
 
-    /// Only a run that held outputs to their answers can say AC.
+    /// Makes the badge for a whole problem. It says AC only if outputs were really judged, so a pass of `bench`,
+    /// or of `stress` with nothing to compare with, gets a neutral word instead.
     pub fn of_problem(problem: &ProblemReport, kind: ReportKind) -> Self {
         if problem.is_unsure() {
             return Self { text: problem.label(), tone: "doubtful" };
@@ -44,11 +45,11 @@ impl Badge {
     }
 }
 
-/// A figure, with a bar for its share of some whole.
+/// A number, shown with a bar whose length is the number's share of some whole, such as the time limit.
 #[derive(Serialize)]
 struct Bar {
     text: String,
-    /// From 0 to 100.
+    /// How much of the bar is filled, from 0 to 100.
     percent: u8,
     is_over: bool,
 }
@@ -60,7 +61,7 @@ impl Bar {
     }
 }
 
-/// Time and memory against their limits.
+/// Two bars: the time and the memory that a run used, each as a share of its limit.
 #[derive(Serialize)]
 pub struct UsageView([Bar; 2]);
 
@@ -82,7 +83,7 @@ pub struct CaseRow {
     name: String,
     verdict: Badge,
     message: Option<String>,
-    /// Absent where no program ran.
+    /// `None` if no program ran, as after a failed build.
     usage: Option<UsageView>,
 }
 
@@ -136,7 +137,7 @@ pub struct TimingView {
 #[derive(Serialize)]
 struct ProgramRow {
     name: String,
-    /// Against the slowest program's.
+    /// The program's least CPU time, as a share of the slowest program's least time.
     least: Bar,
     details: String,
     exceeds: Option<Badge>,

@@ -7,20 +7,21 @@ use crate::support::text::{count, one_line};
 use itertools::Itertools;
 use std::collections::HashSet;
 
-/// A problem's failures in full: the first of each verdict, up to this many.
+/// At most this many of a problem's failures are printed in full, and only the first failure of each verdict.
 const SHOWN_IN_FULL: usize = 3;
 const SHOWN_BY_NAME: usize = 10;
 
-/// Prints a report while it grows, so that the stored cases' verdicts do not wait for the rest.
+/// Prints a report while results are still being added, so that the verdicts on the stored cases appear before
+/// the slower work is done.
 #[derive(Default)]
 pub struct CheckPrinter {
-    /// Whether to print the texts of passing cases too.
+    /// Whether to print the input and output of passing cases too.
     shows_all: bool,
-    /// For each problem, how many of its results are printed.
+    /// For each problem, how many of its results have been printed.
     printed: Vec<usize>,
-    /// Whether the next result's first line is printed already.
+    /// Whether `announce` has already printed the first line of the next result.
     has_announced: bool,
-    /// The lines of advice that are printed, each with its problem's name.
+    /// The lines of advice that have been printed, each with its problem's name, so that none is printed twice.
     advised: HashSet<(String, String)>,
 }
 
@@ -29,12 +30,14 @@ impl CheckPrinter {
         Self { shows_all, ..Self::default() }
     }
 
-    /// Where the results that are not printed yet start, for the report's problem of this index.
+    /// Returns the index of the first result that has not been printed yet. `problem` is an index into the
+    /// report's problems.
     pub fn first_new(&self, problem: usize) -> usize {
         self.printed.get(problem).copied().unwrap_or(0)
     }
 
-    /// Prints the first line of the next failure at once, since finding its hints may take a build.
+    /// Prints the first line of the next failure straight away. The rest has to wait for the failure's hints, and
+    /// finding those may need another build.
     pub fn announce(&mut self, report: &Report) {
         if self.printed.is_empty() {
             let warnings = report.problems.iter().flat_map(|problem| &problem.compiler_warnings);
@@ -60,7 +63,8 @@ impl CheckPrinter {
         self.printed = report.problems.iter().map(|problem| problem.results.len()).collect();
     }
 
-    /// Of the results from `start` on: those to print in full, and the failures to name only.
+    /// Splits the results from the index `start` on into two lists: the results to print in full, and the
+    /// failures to print in one line. Passing results are left out unless `shows_all` is set.
     fn choose<'a>(
         &self,
         problem: &'a ProblemReport,
@@ -111,7 +115,7 @@ pub fn print_failures(problem: &ProblemReport) {
     CheckPrinter::default().print_results(problem, 0);
 }
 
-/// With at most `lines` lines of a failure's message.
+/// Prints a result's verdict and name. For a failure, it also prints at most `lines` lines of the message.
 fn print_heading(problem: &ProblemReport, result: &CaseResult, lines: usize) {
     let (outcome, name) = (&result.outcome, one_line(&result.name));
     let subject = format!("{}, {name}", problem.name);

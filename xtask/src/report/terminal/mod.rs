@@ -1,4 +1,4 @@
-//! The results for a person.
+//! Printing results on the terminal, for a person to read.
 
 mod check;
 mod reach;
@@ -39,7 +39,8 @@ pub fn print_notes(problem: &ProblemReport) {
         .for_each(|note| console::say(format!("note: {}: {note}", problem.name)));
 }
 
-/// The last line of a problem that has neither passed nor failed.
+/// Prints the `UNSURE` line that ends a problem's output, after any failing input that is in doubt. Prints
+/// nothing for a problem that has passed or failed.
 pub fn print_doubts(problem: &ProblemReport) {
     let doubts = problem.standing_doubts();
     for doubt in doubts {
@@ -53,18 +54,18 @@ pub fn print_doubts(problem: &ProblemReport) {
     }
 }
 
-/// A titled text. It starts at the margin, to be pasted.
+/// Formats a text under a title. The text is not indented, so that the user can copy it as it is.
 fn section(title: &str, text: impl Display) -> String {
     let text = text.to_string();
     format!("--- {title}\n{}\n", text.strip_suffix('\n').unwrap_or(&text))
 }
 
-/// All that follows a failure's message.
+/// Formats all that is shown after a failure's message: advice, excerpts, and the command that reproduces it.
 pub fn details(result: &CaseResult) -> String {
     advice(result).into_iter().map(|line| line + "\n").collect::<String>() + &evidence(result)
 }
 
-/// The texts, and how to repeat a failure.
+/// Formats the excerpts of input, output and stderr, and for a failure the command that reproduces it.
 fn evidence(result: &CaseResult) -> String {
     let mut details = String::new();
     for (name, text) in result.outcome.evidence.parts() {

@@ -5,10 +5,11 @@ use crate::support::text::one_line;
 use gridwalk_format::Reach;
 use itertools::Itertools;
 
-/// Further sizes are only counted.
+/// At most this many sizes are named in the line. The rest are only counted, among the "other limits".
 const MOST_NAMED: usize = 5;
 
-/// As in "reached: n = 1000, m = 478 of 499500, and 3 of 4 other limits".
+/// Sums up how near the inputs came to the limits, as in "reached: n = 1000, m = 478 of 499500, and 3 of 4 other
+/// limits".
 pub fn in_one_line(all: &[Reach]) -> Option<String> {
     let (sizes, others) =
         all.split_at(all.iter().take(MOST_NAMED).filter(|reach| reach.is_size).count());
@@ -26,7 +27,8 @@ pub fn in_one_line(all: &[Reach]) -> Option<String> {
     Some(one_line(format!("reached: {}", sizes.iter().map(size).chain(others).join(", "))))
 }
 
-/// It goes with the notes, so that what `generate` prints is still a format file.
+/// Prints a table of each limit and the value that was reached. The table goes to stderr, as notes do, so that
+/// the stdout of `generate` is still a valid format file.
 pub fn print_reach_table(all: &[Reach]) {
     let row = |reach: &Reach| {
         let end = if reach.is_lower { "least" } else { "greatest" };

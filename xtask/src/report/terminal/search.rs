@@ -10,7 +10,7 @@ use crate::support::text::{count, one_line, rate, shell_command, short_path};
 use itertools::Itertools;
 use std::path::Path;
 
-/// There is no `seed` for an input from a file.
+/// Prints the result of `stress`. `seed` is `None` if the input came from a file, and not from a search.
 pub fn print_search(problem: &ProblemReport, seed: Option<u64>) {
     let failure = problem.results.first();
     if let Some(search) = &problem.search {
@@ -121,7 +121,8 @@ pub fn counterexample(texts: &Counterexample, file: Option<&Path>) -> String {
     details
 }
 
-/// A long input that repeats a few values, as in "200000, then 200000 times 7".
+/// Summarises a long input that is only a few runs of equal tokens, as in "200000, then 200000 times 7". Returns
+/// `None` for any other input.
 fn in_short(input: &[u8]) -> Option<String> {
     const LONG: usize = 200;
     const MOST_RUNS: usize = 12;

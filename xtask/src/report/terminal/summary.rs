@@ -6,7 +6,8 @@ use crate::support::console;
 use crate::support::text::{count, mebibytes, one_line};
 use itertools::Itertools;
 
-/// For when the stored cases are judged, and slower work follows. A failure has spoken for itself.
+/// Prints "Passed N stored cases", before slower work starts. Prints nothing if a case failed, since that failure
+/// has been printed already.
 pub fn print_stored_pass(report: &Report) {
     let results = report.problems.iter().flat_map(|problem| &problem.results).collect_vec();
     if !results.is_empty() && results.iter().all(|result| result.outcome.failure.is_none()) {
@@ -22,7 +23,7 @@ pub fn print_summary(report: &Report) {
             console::say("No problem is selected, so there is nothing to check.")
         }
         [] => {}
-        // Its line comes last, after the notes.
+        // `print_doubts` prints this problem's verdict below, after the notes.
         [problem] if problem.is_unsure() => {}
         [problem] => print_sentence(problem),
         problems => print_table(problems),
@@ -86,7 +87,7 @@ fn print_table(problems: &[ProblemReport]) {
     }
 }
 
-/// What else a reader should know beside the verdict.
+/// Short remarks to print beside the verdict, such as "no large input was tried".
 fn extras(problem: &ProblemReport) -> impl Iterator<Item = String> {
     let caught = problem.exposed.len();
     let caught = (caught > 0).then(|| format!("caught {}", count(caught, "wrong solution")));
@@ -95,7 +96,8 @@ fn extras(problem: &ProblemReport) -> impl Iterator<Item = String> {
         .chain(problem.lacks_large_inputs().then(|| "no large input was tried".into()))
 }
 
-/// The greatest share of the time or the memory limit that any run took, and which run that was.
+/// Finds the run that used the greatest share of the time limit or of the memory limit. Describes it as in "120
+/// ms of 1000, on sample".
 fn nearest_to_a_limit(problem: &ProblemReport) -> Option<String> {
     let limits = problem.limits;
     let cases = problem.results.iter().map(|result| (result.outcome.usage, &result.name));
