@@ -1,34 +1,36 @@
-//! Mending edges, so that a graph keeps its promises. Nodes are numbered from 0 here.
+//! Correcting randomly chosen edges, so that a graph is simple or connected if it has to be. Nodes are numbered
+//! from 0 here.
 
 use crate::{Span, Taken};
 
-/// The edges of a graph that has no loops, and no two edges between the same nodes.
+/// The edges of a simple graph: it has no self-loops, and no two edges between the same nodes.
 pub struct SimpleEdges {
     pairs: i128,
     taken: Taken,
 }
 
 impl SimpleEdges {
-    /// How many edges such a graph can have.
+    /// How many edges a simple graph with this many nodes can have.
     pub fn capacity(nodes: u64) -> i128 {
-        // The cap keeps the numbers of pairs, and eight times them, within an `i128`.
+        // Cap the number of nodes, so that eight times the number of pairs, which `pair_numbered` computes, fits
+        // an `i128`.
         let nodes = i128::from(nodes.min(1 << 62));
         nodes * (nodes - 1) / 2
     }
 
-    /// How many nodes it takes to have this many edges.
+    /// The fewest nodes that a simple graph with this many edges can have.
     pub fn nodes_for(edges: u64) -> u64 {
         edges.checked_sub(1).map_or(0, |last| pair_numbered(last.into())[1] + 1)
     }
 
-    /// With no edges yet.
+    /// Makes a graph with this many nodes and no edges.
     pub fn new(nodes: u64) -> Self {
         let pairs = Self::capacity(nodes);
         Self { pairs, taken: Taken::none_of(Span { low: 0, high: (pairs - 1).max(0) }) }
     }
 
-    /// Adds the edge. A loop becomes an edge to the next node, and a repeat becomes the next free pair.
-    /// `None` if every pair is taken.
+    /// Adds the edge, corrected if need be, and returns what was added. A self-loop becomes an edge to the next
+    /// node, and a repeated edge becomes the next unused pair of nodes. Returns `None` if every pair is used.
     pub fn add(&mut self, [from, to]: [u64; 2]) -> Option<[u64; 2]> {
         let (lower, higher) = (from.min(to), from.max(to));
         let number = Self::capacity(higher.max(lower.saturating_add(1))) + i128::from(lower);
@@ -38,22 +40,23 @@ impl SimpleEdges {
     }
 }
 
-/// The pairs (0, 1), (0, 2), (1, 2), (0, 3) and so on are numbered from 0.
+/// Returns the pair of nodes that has this number. The pairs are numbered from 0 in the order (0, 1), (0, 2), (1,
+/// 2), (0, 3) and so on.
 fn pair_numbered(number: i128) -> [u64; 2] {
     let higher = (((8 * number + 1).isqrt() + 1) / 2) as u64;
     [(number - SimpleEdges::capacity(higher)) as u64, higher]
 }
 
-/// Which nodes the edges so far have joined.
+/// The connected components of a graph whose edges are added one by one, as a union-find structure.
 pub struct Components {
     parents: Vec<usize>,
     count: u64,
-    /// Every node below this one is joined to node 0.
+    /// Every node with a lower number than this is known to be connected to node 0.
     first_apart: usize,
 }
 
 impl Components {
-    /// With no edges yet.
+    /// Makes a graph with this many nodes and no edges.
     pub fn new(nodes: u64) -> Self {
         Self { parents: (0..nodes as usize).collect(), count: nodes, first_apart: 0 }
     }
@@ -71,14 +74,15 @@ impl Components {
         node
     }
 
-    /// Adds the edge as it is.
+    /// Adds the edge, which merges the components of its two ends.
     pub fn add(&mut self, edge: [u64; 2]) {
         let [from, to] = edge.map(|node| self.root(node as usize));
         self.count -= u64::from(from != to);
         self.parents[from.max(to)] = from.min(to);
     }
 
-    /// The edge, with its second end moved if it would not join two components. There must be two.
+    /// Returns an edge that joins two different components: the given edge if it does, and otherwise the same
+    /// edge with another second end. There must be at least two components.
     pub fn bridge(&mut self, [from, to]: [u64; 2]) -> [u64; 2] {
         let root = self.root(from as usize);
         if root != self.root(to as usize) {

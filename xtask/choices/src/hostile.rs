@@ -1,20 +1,26 @@
-//! Keys that make a library's hash table take quadratic time. People hack solutions with these.
+//! Keys that make a standard library's hash table take quadratic time. Contestants use such keys to "hack"
+//! solutions, that is, to make them fail.
 
 use crate::{Column, Pattern, Span};
 
 /// The numbers of buckets that GCC's `unordered_map` goes through as it grows.
 const BUCKETS: [u64; 11] =
     [257, 541, 1109, 2357, 5087, 10_273, 20_753, 42_043, 85_229, 172_933, 351_061];
-/// How many numbers are tried as keys that fall into a `dict`'s long chain.
+/// At most this many numbers are tried in the search for keys that run into a long probe sequence of Python's
+/// `dict`.
 const MOST_CANDIDATES: u64 = 8_000_000;
 
-/// How many multiples of `buckets` the span has, but no more than the table can hold before it grows.
+/// How many positive multiples of `buckets` there are up to the top of `span`. The count is capped at `buckets`,
+/// since a table with more keys than buckets grows.
 fn multiples(buckets: u64, span: Span) -> u64 {
     u64::try_from(span.high / i128::from(buckets)).map_or(0, |keys| keys.min(buckets))
 }
 
-/// Multiples of the greatest number of buckets that so many such keys make the table grow to. No two items
-/// have the same pair of keys.
+/// Returns the key for item number `item` of a list of `len` items that attacks GCC's `unordered_map`.
+///
+/// All the keys are multiples of the table's number of buckets, so they fall into one bucket. That number is the
+/// greatest in `BUCKETS` for which there are enough such keys to make the table grow to that size. If an item has
+/// two keys, the second is shifted each time the keys start over, so that no two items are the same pair.
 pub(crate) fn in_one_bucket(item: u64, len: u64, column: Column, span: Span) -> Option<i128> {
     let buckets =
         BUCKETS.windows(2).rfind(|step| multiples(step[1], span).min(len / 2) > step[0])?[1];
@@ -23,22 +29,26 @@ pub(crate) fn in_one_bucket(item: u64, len: u64, column: Column, span: Span) -> 
     Some(span.nearest(i128::from(buckets) * i128::from(multiple)))
 }
 
-/// The size of the largest `dict` that these keys can fill, with room for a key that is one more than that.
+/// The number of slots in the largest `dict` that `len` keys can fill, which is a power of two. It is kept low
+/// enough for the key `slots + 1` to be within `span`.
 fn slots(len: u64, span: Span) -> Option<u64> {
     Some(1 << u64::try_from(span.high.min((len * 3 / 2).into()) - 1).ok()?.checked_ilog2()?)
 }
 
-/// Python's `dict` looks for the key 1 in the slots 1, 6, 31 and so on: each is five times the last, plus 1.
-/// This key fills the slot at `index` in that chain.
+/// Python's `dict` looks for the key 1 in the slots 1, 6, 31 and so on: each is five times the last, plus 1. That
+/// sequence of slots is called the *chain* here. Returns a key that fills the slot at `index` in the chain.
 fn link(index: u64, slots: u64) -> u64 {
     if index == 0 { slots + 1 } else { (5_u64.wrapping_pow(index as u32 + 1) - 1) / 4 % slots }
 }
 
-/// Keys that fill as much of that chain as they can, and then the key 1 again and again. In an item of
-/// several keys, each has its turn at being 1, so that no two items are the same.
+/// Returns the key for item number `item` of a list that attacks Python's `dict`.
+///
+/// The first items fill as many as they can of the slots in which `dict` looks for the key 1. The later items are
+/// the key 1 again and again, and each lookup has to pass all those slots. If an item has several keys, they take
+/// turns at being 1, so that no two items are the same.
 pub(crate) fn along_one_probe(item: u64, len: u64, column: Column, span: Span) -> Option<i128> {
     let slots = slots(len, span)?;
-    // A table grows to this many slots once it has a third as many keys.
+    // A `dict` grows to `slots` slots once it has a third as many keys, so the chain needs just over that many.
     let links = slots / 3 + 2;
     let key = match item.checked_sub(links) {
         None => link(item, slots),
@@ -48,8 +58,9 @@ pub(crate) fn along_one_probe(item: u64, len: u64, column: Column, span: Span) -
     Some(span.nearest(key.into()))
 }
 
-/// For a list in which no key may come twice: its first keys, and then any others. `None` if the pattern is not
-/// hostile, or the span is too narrow for it.
+/// Returns `len` keys for a list in which no key may occur twice: first the keys that attack the hash table, and
+/// then filler from the top of `span`. Returns `None` if the pattern attacks no hash table, or if the span is too
+/// narrow for the attack.
 pub fn distinct_keys(pattern: Pattern, len: u64, span: Span) -> Option<Vec<i128>> {
     let mut keys = match pattern {
         Pattern::Colliding => distinct_in_one_bucket(len, span)?,
@@ -61,7 +72,8 @@ pub fn distinct_keys(pattern: Pattern, len: u64, span: Span) -> Option<Vec<i128>
     Some(keys.into_iter().chain(others).take(len as usize).collect())
 }
 
-/// Other keys make the table grow first, so that all the multiples meet it at the right size.
+/// Returns distinct keys that attack GCC's `unordered_map`. Harmless keys come first and make the table grow. So
+/// the table already has the intended number of buckets when the multiples of that number are inserted.
 fn distinct_in_one_bucket(len: u64, span: Span) -> Option<Vec<i128>> {
     let colliding =
         |step: &&[u64]| multiples(step[1], span).min(step[1].min(len).saturating_sub(step[0]));
@@ -72,8 +84,12 @@ fn distinct_in_one_bucket(len: u64, span: Span) -> Option<Vec<i128>> {
     Some(others.take((buckets.min(len) - count) as usize).chain(multiples).collect())
 }
 
-/// A key's first few slots depend on its higher bits, and from then on it follows the chain. So the chain is
-/// followed by keys whose first few slots are all taken. Each of those ends up making the chain longer.
+/// Returns distinct keys that attack Python's `dict`.
+///
+/// The first few slots that `dict` tries for a key depend on the key's higher bits. After those, it follows the
+/// chain of slots that `link` describes. So the list starts with keys that fill part of the chain, and goes on
+/// with keys whose first few slots are all taken. Each such key has to walk to the end of the filled part, and
+/// makes it one slot longer.
 fn distinct_along_one_probe(len: u64, span: Span) -> Option<Vec<i128>> {
     let slots = slots(len, span)?;
     let (mut is_taken, mut links) = (vec![false; slots as usize], slots / 3 + 2);

@@ -1,4 +1,5 @@
-//! The one source of random inputs. The kit's generators and the interpreter of formats both use it.
+//! The source of all random inputs. It is used both by generators that are written with `gridwalk-kit` and by
+//! `gridwalk-format`, which makes inputs from a format.
 //!
 //! An input is made by a [`ChoiceSource`], which follows some [`Parameters`]. Each of its decisions is a
 //! *choice*: a number for which lower means simpler. The [`ChoiceSequence`] gives the same
@@ -6,10 +7,10 @@
 //!
 //! Invariants:
 //!
-//! - Any list of numbers is a usable choice sequence. Each is brought within the range of its choice, and zeros
-//!   follow the last.
-//! - A promise, such as "these values differ", is kept by mending a value that breaks it. The mended
-//!   value is the one recorded.
+//! - Any list of numbers is a usable choice sequence. A number that is out of range for its choice is clamped,
+//!   and once the list runs out, further choices are zero.
+//! - A constraint, such as "these values differ", is kept by correcting a value that breaks it. The corrected
+//!   value is what is recorded.
 //! - The same parameters give the same input, within a release.
 //! - Nothing here starts a process or reads a file.
 

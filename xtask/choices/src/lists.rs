@@ -1,18 +1,19 @@
-//! Lists: their lengths, their spans in the choice sequence, and values that must differ.
+//! Drawing lists: choosing their lengths, recording where their items are in the choice sequence, and keeping
+//! their values distinct.
 
 use crate::{ChoiceSource, Count, Random, Span, Style};
 use std::collections::HashMap;
 use std::hash::{BuildHasherDefault, Hasher};
 
-/// How many tests an input of many small ones has, if it may.
+/// The number of tests in an input that is meant to have many small tests, if the input's bounds allow so many.
 pub const MANY_TESTS: u64 = 300;
 
-/// How far a size may rise above its least, and how far it is planned to.
+/// How much a size, such as a list's length, is to exceed its lower bound.
 #[derive(Clone, Copy)]
 pub struct Growth {
-    /// No choice takes it further.
+    /// The most by which the size may exceed its lower bound, whatever choices are replayed.
     pub most: u64,
-    /// Where it ends, unless a choice sequence says otherwise.
+    /// By how much the size will exceed its lower bound, unless replayed choices decide otherwise.
     pub planned: u64,
 }
 
@@ -20,11 +21,12 @@ pub struct Growth {
 pub struct OpenList {
     /// The fewest items that it may have.
     pub least: u64,
-    /// The most. It may be lowered along the way, and so may `planned`.
+    /// The most items that it may have. The caller may lower this, and `planned` too, while the list is being
+    /// drawn.
     pub most: u64,
-    /// How many it gets, unless a choice sequence says otherwise.
+    /// How many items it will get, unless replayed choices decide otherwise.
     pub planned: u64,
-    /// How many it has begun.
+    /// How many items have been started so far.
     pub len: u64,
     starts: Vec<usize>,
 }
@@ -43,13 +45,15 @@ impl OpenList {
 }
 
 impl ChoiceSource {
-    /// Plans a size from `least` to `least + width`, as the input's style would have it.
+    /// Plans a size from `least` to `least + width`. A large input gets the greatest size, and a random input a
+    /// random size.
     pub fn growth(&mut self, least: u64, width: u64) -> Growth {
         let (most, random) = (width.min(self.size), &mut self.random);
         let number = self.leaning.number.unwrap_or(0);
         let planned = match self.style {
             Style::Benchmark | Style::Largest(_) => most,
-            // This counts only once the choice sequence is overrun, and then a little is enough.
+            // A replay uses the planned size only after it has run far past the end of its choices. A small size
+            // is enough then.
             Style::Replay => random.mostly_small(most.min(100)),
             Style::Random
                 if (least.max(1)..=least.saturating_add(most)).contains(&number)
@@ -59,7 +63,8 @@ impl ChoiceSource {
             }
             Style::Random => match random.up_to(7) {
                 0 | 1 => most,
-                // Tables and blocks end at a power of two, so try that and one either side of it.
+                // Bugs in tables and blocks tend to show at a power of two, so try a power of two, or one more or
+                // less.
                 2 | 3 => {
                     let highest = least.saturating_add(most).checked_ilog2().unwrap_or(0);
                     let lower_by = random.mostly_small(highest.into()) * random.up_to(1);
@@ -78,7 +83,8 @@ impl ChoiceSource {
         if self.has_many_tests { Growth { most, planned: most } } else { self.growth(least, width) }
     }
 
-    /// Makes the "one more" choice that opens each item, and that ends the list.
+    /// Decides whether the list gets another item. The decision is recorded as a "one more" choice: a 1 before
+    /// each item, and a 0 at the end of the list.
     #[inline]
     pub fn has_next(&mut self, list: &mut OpenList) -> bool {
         if let Some(sequence) = &self.sequence {
@@ -90,8 +96,8 @@ impl ChoiceSource {
         has_next
     }
 
-    /// Puts a list's span in the choice sequence. Its last "one more" choice is taken for its end.
-    /// `counts` are the places of the choices that decided its length, if those are known.
+    /// Finishes a list, and records where its items are in the choice sequence. The list's latest "one more"
+    /// choice marks its end. `counts` are the indices of the choices that decided its length, if those are known.
     pub fn close(&mut self, list: OpenList, counts: Option<&[usize]>) {
         let Some((sequence, &opening)) = self.sequence.as_mut().zip(list.starts.first()) else {
             return;
@@ -104,14 +110,15 @@ impl ChoiceSource {
     }
 }
 
-/// The numbers of a span that are in use.
+/// The numbers of a range that have been used already. This serves to draw values that must all differ.
 pub struct Taken {
     span: Span,
-    /// For each, where the search for a free one goes on.
+    /// Maps each used number to the number at which the search for a free one should continue.
     onward: HashMap<i128, i128, BuildHasherDefault<QuickHasher>>,
 }
 
-/// The standard hasher guards against chosen keys, and took a third of the time for a large graph.
+/// A fast hasher for integers. The standard hasher resists keys that an attacker has chosen, which is not needed
+/// here, and it would take a third of the time of making a large graph.
 #[derive(Default)]
 struct QuickHasher(u64);
 
@@ -130,17 +137,18 @@ impl Hasher for QuickHasher {
 }
 
 impl Taken {
-    /// All are free.
+    /// Starts with every number of `span` free.
     pub fn none_of(span: Span) -> Self {
         Self { span, onward: HashMap::default() }
     }
 
-    /// As [`Taken::take_from`], unless all are taken.
+    /// Like [`Taken::take_from`], but returns `None` if no number is free.
     pub fn try_take_from(&mut self, value: i128) -> Option<i128> {
         (self.onward.len() as u64 <= self.span.width()).then(|| self.take_from(value))
     }
 
-    /// Takes the first free number from `value` on, going round at the end. There must be one.
+    /// Marks the first free number from `value` upward as used, and returns it. The search wraps around at the
+    /// end of the span. At least one number must be free.
     pub fn take_from(&mut self, mut value: i128) -> i128 {
         let mut passed = Vec::new();
         while let Some(&onward) = self.onward.get(&value) {
@@ -152,7 +160,7 @@ impl Taken {
     }
 }
 
-/// Each key's place in sorted order, from 0: a permutation that lies as the keys do.
+/// Returns each key's position in sorted order, from 0. For example, the keys 30, 10, 20 give 2, 0, 1.
 pub fn ranks<T: Ord>(keys: &[T]) -> Vec<usize> {
     let mut order: Vec<usize> = (0..keys.len()).collect();
     order.sort_by_key(|&index| &keys[index]);

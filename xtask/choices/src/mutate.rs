@@ -2,7 +2,8 @@
 
 use crate::{ChoiceSequence, Random};
 
-/// How often an edit that changes nothing is drawn again. A value may have no other to take.
+/// How many random edits are tried in order to change one choice. There must be a limit, because a choice may
+/// have only one possible value.
 const MOST_TRIES: usize = 8;
 
 /// The choices of `sequence` after a few random edits.
@@ -14,7 +15,7 @@ pub fn mutate(sequence: &ChoiceSequence, random: &mut Random) -> Vec<u64> {
     let values: Vec<usize> = (0..choices.len()).filter(|&at| is_value[at]).collect();
 
     let resizes = !sequence.lists.is_empty() && (values.is_empty() || random.one_in(3));
-    // Each further edit makes it less like the known input, so most get only one.
+    // Each further edit makes the result less like the original input, so most mutations make only one edit.
     let further = if random.one_in(3) { 1 + random.mostly_small(2) } else { 0 };
     for _ in 0..if values.is_empty() { 0 } else { u64::from(!resizes) + further } {
         let at = *random.pick(&values);
@@ -38,7 +39,8 @@ pub fn mutate(sequence: &ChoiceSequence, random: &mut Random) -> Vec<u64> {
     choices
 }
 
-/// Changes the choice at `at`, perhaps by the one at `other`.
+/// Changes the choice at the index `at` at random, to at most `greatest`. Some edits use the choice at the index
+/// `other`, for example by copying it or swapping the two.
 fn edit(choices: &mut [u64], at: usize, other: usize, greatest: Option<u64>, random: &mut Random) {
     let (value, greatest) = (choices[at], greatest.unwrap_or(u64::MAX));
     let edited = match random.up_to(9) {
@@ -49,13 +51,15 @@ fn edit(choices: &mut [u64], at: usize, other: usize, greatest: Option<u64>, ran
         4 => std::mem::replace(&mut choices[other], value),
         5 => *random.pick(&[value.saturating_add(1), value.saturating_sub(1)]),
         6 => *random.pick(&[0, greatest]),
-        // A sample's values are mostly tiny, and the edits above keep them so.
+        // A sample's values are mostly tiny, and the edits above mostly keep them tiny. So also draw from the
+        // whole range.
         _ => random.up_to(greatest),
     };
     choices[at] = edited.min(greatest);
 }
 
-/// Cuts or repeats a stretch of a list's items, and of the lists that have the same count.
+/// Picks a list, and deletes or repeats a run of its items. Lists whose length comes from the same count, such as
+/// two arrays of length n, get the same change.
 fn resize(sequence: &ChoiceSequence, choices: &mut Vec<u64>, random: &mut Random) {
     let picked = random.pick(&sequence.lists);
     let counts = || sequence.counts.iter().flatten();
@@ -71,7 +75,7 @@ fn resize(sequence: &ChoiceSequence, choices: &mut Vec<u64>, random: &mut Random
     let first = random.up_to(shortest - 1) as usize;
     let run = 1 + random.mostly_small(shortest - 1 - first as u64) as usize;
     let repeats = *random.pick(&[0, 2, 2, 3]);
-    // From the back, so that the places of the other stretches stay as they are.
+    // Edit the last list first, so that the indices of the earlier lists stay valid.
     lists.sort_by_key(|list| std::cmp::Reverse(list[first]));
     for list in lists {
         let stretch = list[first]..list[first + run].min(choices.len());

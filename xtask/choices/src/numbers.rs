@@ -5,45 +5,46 @@ use crate::{ChoiceSource, Random};
 /// The integers from `low` to `high`. There is at least one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Span {
-    /// The least.
+    /// The least integer of the span.
     pub low: i128,
-    /// The greatest.
+    /// The greatest integer of the span.
     pub high: i128,
 }
 
 impl Span {
-    /// `None` if there is no such integer.
+    /// Returns `None` if `low` is above `high`, since the span would be empty.
     #[inline]
     pub fn new(low: i128, high: i128) -> Option<Self> {
         (low <= high).then_some(Self { low, high })
     }
 
-    /// Whether `value` is one of them.
+    /// Whether `value` is in the span.
     #[inline]
     pub fn contains(self, value: i128) -> bool {
         self.low <= value && value <= self.high
     }
 
-    /// The one that is nearest to `value`.
+    /// Returns the integer of the span that is nearest to `value`.
     #[inline]
     pub fn nearest(self, value: i128) -> i128 {
         value.max(self.low).min(self.high)
     }
 
-    /// Those that are within `reach` of the one that is nearest to `value`.
+    /// Clamps `value` to the span, and returns the part of the span that is within `reach` of the result.
     #[inline]
     pub fn around(self, value: i128, reach: i128) -> Self {
         let step = |step| self.nearest(self.nearest(value).saturating_add(step));
         Self { low: step(-reach), high: step(reach) }
     }
 
-    /// How far the greatest is above the least, or `u64::MAX` if it is further.
+    /// Returns `high - low`, or `u64::MAX` if the difference is greater than that.
     #[inline]
     pub fn width(self) -> u64 {
         u64::try_from(self.high.abs_diff(self.low)).unwrap_or(u64::MAX)
     }
 
-    /// The integer at an offset from 0 to the width. Offsets are spread over a span that is wider.
+    /// Returns `low + offset`, for an offset from 0 to `width()`. If the span is too wide for a `u64`, the
+    /// offsets are spread evenly over it instead.
     #[inline]
     pub fn at(self, offset: u64) -> i128 {
         if self.width() < u64::MAX {
@@ -54,7 +55,8 @@ impl Span {
         if offset == u64::MAX { self.high } else { spread }
     }
 
-    /// How far the furthest is from the simplest, which is the one nearest to zero.
+    /// The greatest distance of any integer in the span from its simplest integer, which is the one nearest to
+    /// zero.
     #[inline]
     fn reach(self) -> u128 {
         self.nearest(0).abs_diff(self.low).max(self.nearest(0).abs_diff(self.high))
@@ -66,15 +68,17 @@ impl Span {
     }
 }
 
-/// How an input's numbers lean to special values. It varies from input to input.
+/// How strongly one input's numbers are biased toward special values: the bounds, small values, and repeats of
+/// recent values. Each random input gets its own bias.
 #[derive(Clone)]
 pub(crate) struct Leaning {
-    /// How many draws in four are aimed at a special value.
+    /// Out of every four draws, how many on average are biased toward a special value.
     in_four: u64,
-    /// The kind of special value that this input prefers, so that some are all at one edge.
+    /// The kind of special value that this input prefers. It lets some inputs have all their values at the same
+    /// bound.
     favourite: u64,
     recent: [i128; 4],
-    /// A number that the solution mentions.
+    /// A constant from the solution's source. Values are also biased toward it and its multiples.
     pub number: Option<u64>,
 }
 
@@ -115,8 +119,8 @@ impl Leaning {
 }
 
 impl ChoiceSource {
-    /// Plans a number from anywhere in `span`. In a random input it leans to the edges, to small values
-    /// and to repeats.
+    /// Picks a number from anywhere in `span`, without recording a choice. In a random input, the number is
+    /// biased toward the bounds, small values and repeats.
     #[inline]
     pub fn any(&mut self, span: Span) -> i128 {
         let uniform = self.uniform(span);
@@ -129,19 +133,21 @@ impl ChoiceSource {
         value
     }
 
-    /// Plans a number with no leaning.
+    /// Picks a uniformly random number from `span`, without recording a choice.
     #[inline]
     pub fn uniform(&mut self, span: Span) -> i128 {
         span.at(self.random.up_to(span.width()))
     }
 
-    /// From now on [`ChoiceSource::any`] is uniform. Some inputs lean wholly to one value, and a generator that
-    /// draws again until it gets another would wait for ever.
+    /// Makes [`ChoiceSource::any`] uniform from now on. In some inputs the bias is so strong that every draw
+    /// gives the same value, and a generator that draws again until it gets a different value would loop for
+    /// ever.
     pub fn stop_leaning(&mut self) {
         self.leaning = Leaning::NONE;
     }
 
-    /// Draws a number, which shrinks toward zero.
+    /// Draws a number from `span`, and records it. The number is `planned`, except in a replay. Shrinking moves
+    /// it toward zero.
     #[inline]
     pub fn int(&mut self, span: Span, planned: i128) -> i128 {
         let value = self.propose_int(span, planned);
@@ -149,7 +155,8 @@ impl ChoiceSource {
         value
     }
 
-    /// Draws numbers that must keep a promise together. `mend` gives the nearest that do.
+    /// Draws several numbers that must satisfy a constraint together, such as the two ends of an edge. `mend`
+    /// turns the proposed numbers into the nearest ones that satisfy it, and its results are recorded.
     #[inline]
     pub fn mended<const N: usize>(
         &mut self,
@@ -162,7 +169,8 @@ impl ChoiceSource {
         values
     }
 
-    /// Reads back what [`ChoiceSource::keep_int`] wrote.
+    /// In a replay, decodes a number from the choices that [`ChoiceSource::keep_int`] recorded. Otherwise returns
+    /// `planned`, clamped to the span.
     #[inline]
     fn propose_int(&mut self, span: Span, planned: i128) -> i128 {
         if self.style != crate::Style::Replay || self.has_overrun() {
@@ -181,7 +189,8 @@ impl ChoiceSource {
         }
     }
 
-    /// Distance and direction are separate choices, so that halving the first always simplifies.
+    /// Records a number as its distance from the span's value nearest to zero, and then its sign if that can
+    /// vary. They are separate choices, so that halving the distance always gives a simpler number.
     #[inline]
     fn keep_int(&mut self, span: Span, value: i128) {
         if !self.is_recorded() {

@@ -1,34 +1,36 @@
-//! What an input is made from.
+//! The parameters that say which input to make, such as a seed and a size.
 
 use crate::{Random, Shape};
 
-/// All that a random input depends on.
+/// The seed and the size of a random input. Together they determine the input.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Round {
-    /// Decides every choice.
+    /// The seed from which all the input's random choices follow.
     pub seed: u64,
-    /// How far lengths and sizes may rise above their least.
+    /// By how much a length or a size may exceed its lower bound.
     pub size: u64,
 }
 
 /// A large input in which each size, list and tree has a shape of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Mix {
-    /// Decides the shapes.
+    /// The seed from which the shape of each part is chosen.
     pub seed: u64,
-    /// If there is one, it is every part's shape, and the seed decides none.
+    /// If this is set, every part gets this shape, and `seed` chooses no shapes.
     pub plain: Option<&'static Shape>,
-    /// Unless it is 0, about a third of the parts get another shape, which this decides.
+    /// A second seed. Unless it is 0, it picks about a third of the parts and gives them new random shapes.
     pub variation: u64,
-    /// Whether sizes are held to [`Mix::REDUCED_SIZE`]. The shapes are the same either way.
+    /// Whether sizes are limited to [`Mix::REDUCED_SIZE`]. This does not affect which shapes are chosen.
     pub is_reduced: bool,
 }
 
 impl Mix {
-    /// A sixteenth of the usual bound. A quadratic solution shows here, for a 256th of its time.
+    /// A sixteenth of the common bound of 200,000. At this size a quadratic solution is already measurably slow,
+    /// but takes only a 256th of the time that it would take at full size.
     pub const REDUCED_SIZE: u64 = 12_500;
 
-    /// The chances of one part of the input, and the plain shape if that part has it.
+    /// Returns the random generator that chooses the shape of the part identified by `key`. Also returns
+    /// `self.plain`, unless `variation` has picked this part for a new shape.
     pub(crate) fn chances(self, key: u64) -> (Random, Option<&'static Shape>) {
         let mut varied = Random::for_part(self.variation, key);
         if self.variation > 0 && varied.one_in(3) {
@@ -38,7 +40,7 @@ impl Mix {
         }
     }
 
-    /// For all that has no shape of its own.
+    /// The shape of the input as a whole. It applies to every part that gets no shape of its own.
     pub(crate) fn shape(self) -> &'static Shape {
         let (mut random, plain) = self.chances(u64::MAX);
         let shapes = if random.one_in(8) { Shape::HOSTILE } else { Shape::ALL };
@@ -51,36 +53,42 @@ impl Mix {
 pub enum Parameters {
     /// A random input.
     Random(Round),
-    /// As `Random`, but a format holds its other numbers to the size too, which suits a brute force.
+    /// Like `Random`, but a format also limits the input's values by `size`, and not only its lengths. Small
+    /// values suit a brute force.
     Small(Round),
-    /// As `Small`, but with many tests or queries, since a process costs more than hundreds of those.
+    /// Like `Small`, but with many tests or queries in the input. Starting a process costs more than solving
+    /// hundreds of small tests.
     ManyTests(Round),
-    /// As `Random`, but numbers and lengths lean to this number, its neighbours and its multiples.
+    /// Like `Random`, but values and lengths are biased toward the given number, its neighbours and its
+    /// multiples.
     Near(Round, u64),
     /// A large input in a mix of shapes.
     Mixed(Mix),
     /// An input of the greatest size.
     Largest {
-        /// How its values lie.
+        /// The pattern of its values, trees and sizes.
         shape: &'static Shape,
-        /// How many inputs of this shape were rejected. Each later one strays further from the shape.
+        /// How many inputs of this shape have been rejected already. Each further attempt follows the shape less
+        /// closely.
         attempt: u64,
     },
-    /// A large input that is aimed at limits which no shape reaches. Only a format has those.
+    /// A large input that is made to reach declared limits which none of the shapes reaches. Only a format can
+    /// make such an input.
     Aimed {
-        /// Which of the format's aims it is.
+        /// The index of this input among the aimed inputs that the format has planned.
         aim: usize,
-        /// As for [`Parameters::Largest`].
+        /// How many attempts at this input have been rejected already, as in [`Parameters::Largest`].
         attempt: u64,
     },
     /// The input that these choices make.
     Replay {
-        /// As [`Round::size`]. A greater one leaves an unedited choice sequence's input as it was.
+        /// The same limit as [`Round::size`]. Unedited choices give the same input under a greater size than they
+        /// were recorded with.
         size: u64,
-        /// Those of a [`ChoiceSequence`](crate::ChoiceSequence), perhaps edited.
+        /// The choices of a [`ChoiceSequence`](crate::ChoiceSequence), which may have been edited.
         choices: Vec<u64>,
     },
-    /// A case that a generator has named.
+    /// The case of this name, among those that a generator defines.
     Named(String),
     /// An input to time solutions on.
     Benchmark,
@@ -107,7 +115,7 @@ impl Parameters {
         }
     }
 
-    /// How far lengths and sizes may rise above their least.
+    /// By how much a length or a size may exceed its lower bound.
     pub fn size(&self) -> u64 {
         match self {
             Self::Replay { size, .. } => *size,
@@ -116,7 +124,8 @@ impl Parameters {
         }
     }
 
-    /// The same kind of random input, but smaller. `None` if there is none.
+    /// Returns parameters for a smaller random input with the same seed. Returns `None` if this is not a random
+    /// input, or if its size is 0 already.
     pub fn smaller(&self) -> Option<Self> {
         let Round { seed, size } = self.round().filter(|round| round.size > 0)?;
         let round = Round { seed, size: if size > 256 { size.isqrt() } else { size * 2 / 3 } };

@@ -1,20 +1,24 @@
-//! Convex polygons with whole coordinates.
+//! Convex polygons with integer coordinates.
 //!
-//! A convex polygon's sides, in order, turn once round the circle. So one with many corners in a small square
-//! needs many short sides that all point in different directions. Those are the steps (a, b) with no common
-//! factor, by rising a + b. Each comes with its three turns by a right angle, and the four add a + b to the width.
+//! Going round a convex polygon, the direction of its sides turns once through a full circle. So a polygon with
+//! many corners in a small square needs many short sides that all point in different directions. The best sides
+//! are the vectors (a, b) in which a and b have no common factor, in order of their *length* a + b. They are
+//! called *steps* here. Each step is used in all four of its rotations by a right angle, and those four sides
+//! together add a + b to the polygon's width.
 
 use crate::{Random, Span};
 use std::sync::LazyLock;
 
 type Point = [i128; 2];
 
-/// Steps up to this length give more corners than an input has room for.
+/// Longer steps are never needed: the steps up to this length already give more corners than an input has room
+/// for.
 const LONGEST_STEP: usize = 4096;
-/// Up to this many corners, the hull of some random points may have enough.
+/// For a polygon with at most this many corners, the convex hull of some random points is tried first.
 const FEW_CORNERS: u64 = 16;
 
-/// For each length, how many steps there are up to it, not counting their turns, and the width that those take.
+/// Entry `k` has the number of steps (a, b) with a + b at most `k`, not counting their rotations, and the width
+/// of the polygon that uses all those steps.
 static STEPS: LazyLock<Vec<(i128, i128)>> = LazyLock::new(|| {
     let mut totients = Vec::from_iter(0..=LONGEST_STEP);
     for divisor in 1..=LONGEST_STEP {
@@ -30,7 +34,8 @@ static STEPS: LazyLock<Vec<(i128, i128)>> = LazyLock::new(|| {
     totients.iter().enumerate().map(add).collect()
 });
 
-/// The most corners that [`convex_polygon`] can put in a square of this width. A few more may be possible.
+/// The most corners that [`convex_polygon`] can fit in a square of this width. Another construction might fit a
+/// few more.
 pub fn most_corners(width: i128) -> i128 {
     let longest = STEPS.partition_point(|&(_, taken)| taken <= width.max(0)) - 1;
     let (count, taken) = STEPS[longest];
@@ -39,7 +44,8 @@ pub fn most_corners(width: i128) -> i128 {
     4 * (count + longer)
 }
 
-/// Corners in anticlockwise order, with no three in line. `None` if so many do not fit.
+/// Returns the corners of a random convex polygon within `spans`, in anticlockwise order and with no three on one
+/// line. Returns `None` if there are fewer than three corners, or more than fit.
 pub fn convex_polygon(corners: u64, spans: [Span; 2], random: &mut Random) -> Option<Vec<Point>> {
     let most = most_corners(spans[0].width().min(spans[1].width()).into());
     if corners < 3 || i128::from(corners) > most {
@@ -53,7 +59,7 @@ pub fn convex_polygon(corners: u64, spans: [Span; 2], random: &mut Random) -> Op
         );
     }
     if (points.len() as u64) < corners {
-        // Leaving out some corners of a larger polygon makes this one irregular.
+        // Make a polygon with some spare corners. Dropping them at random below makes the result irregular.
         let spare = random.up_to(corners.min(1000) * 3);
         points =
             from_shortest_steps((corners + spare).div_ceil(4).min(most as u64 / 4), spans, random);
@@ -77,7 +83,8 @@ fn from_shortest_steps(count: u64, spans: [Span; 2], random: &mut Random) -> Vec
     steps.sort_unstable_by(|&[a, b], &[c, d]| (b * c).cmp(&(d * a)));
     let width: u64 = steps.iter().map(|&[a, b]| u64::from(a + b)).sum();
     let scales = spans.map(|span| i128::from(span.width() / width));
-    // The first side starts at the bottom, after the sides that lead down and to the right.
+    // The first side starts on the bottom edge. To its left, leave room for the last quarter of the sides, which
+    // lead down and to the right.
     let from_left: i128 = steps.iter().map(|&[_, b]| i128::from(b)).sum();
     let mut corner = spans.map(|span| span.at(random.up_to(1) * (span.width() % width)));
     corner[0] += from_left * scales[0];
@@ -97,7 +104,7 @@ fn common_factor(a: u32, b: u32) -> u32 {
     if b == 0 { a } else { common_factor(b, a % b) }
 }
 
-/// Andrew's monotone chain.
+/// Returns the convex hull of the points, by Andrew's monotone chain algorithm.
 fn hull(mut points: Vec<Point>) -> Vec<Point> {
     let turns_left = |a: Point, b: Point, c: Point| {
         (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0])

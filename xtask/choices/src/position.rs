@@ -1,28 +1,30 @@
-//! Planning a value by where it stands in its list.
+//! Choosing a value from its position in a list, so that the list follows a pattern such as rising or periodic.
 
 use crate::{ChoiceSource, Pattern, Random, Span, Style, hostile};
 
-/// Values that follow one another, such as the items of a list.
+/// The position of an item in a list that is being drawn, and the pattern that the list follows.
 #[derive(Clone, Copy, Debug)]
 pub struct ListPosition {
     /// How many items are planned. It is at least 1.
     pub len: u64,
-    /// The item that is being drawn.
+    /// The index of the item that is being drawn.
     pub index: u64,
-    /// How the values lie.
+    /// The pattern that the list's values follow.
     pub pattern: Pattern,
-    /// Decides what the pattern leaves open, such as its period. A fixed shape has none.
+    /// The seed for the details that the pattern leaves open, such as its period. `None` if the pattern comes
+    /// from one of the predefined shapes, whose details are fixed.
     pub seed: Option<u64>,
     /// If the items are edges, how many vertices there are.
     pub vertices: Option<u64>,
 }
 
-/// Which of an item's values is drawn, among those that are alike: the `r` of `(l, r)` is 1 of 2.
+/// Says which value is being drawn, where an item has several values of the same kind. In an item `(l, r)`, the
+/// value `r` has the index 1 and the count 2.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Column {
-    /// From 0.
+    /// The value's index among those of its kind, from 0.
     pub index: u64,
-    /// How many there are.
+    /// How many values of this kind an item has.
     pub count: u64,
 }
 
@@ -32,7 +34,8 @@ impl Column {
 }
 
 impl ListPosition {
-    /// The same position, for one of the items' values. Unless the shape is fixed, half have a pattern of their own.
+    /// Returns the position to use for one column of the list, such as every `r` in a list of `(l, r)`. If the
+    /// list has a seed, each column has an even chance of getting a pattern of its own.
     #[inline]
     pub fn of_column(self, column: u64) -> Self {
         let Some(seed) = self.seed.filter(|_| !matches!(self.pattern, Pattern::Graph(_))) else {
@@ -46,8 +49,9 @@ impl ListPosition {
         }
     }
 
-    /// Whether this item alone leaves the pattern, as in a word that is nearly a palindrome. A quarter of
-    /// the lists with a seed have such an outlier. Half the time it is last, where solutions are careless.
+    /// Whether this item is the list's outlier: the one item that breaks the pattern, as in a word that is nearly
+    /// a palindrome. A quarter of the lists that have a seed have an outlier. Half the time it is the last item,
+    /// because solutions often mishandle the end of a list.
     #[inline]
     pub fn is_at_outlier(self) -> bool {
         self.seed.is_some_and(|seed| {
@@ -57,7 +61,8 @@ impl ListPosition {
         })
     }
 
-    /// The run of equal values that an item is in. Runs are a few items long, or else a few sixteenths of the list.
+    /// For `Pattern::Runs`, returns a number that identifies the run of equal values which `item` is in. Runs are
+    /// a few items long, or in some lists a few sixteenths of the list.
     fn run_of(self, item: u64, random: &mut Random) -> u64 {
         let (seed, usual) = (random.any(), 2 + random.up_to(3));
         let unit = if random.one_in(4) { 1 + self.len / 16 } else { 1 };
@@ -69,7 +74,8 @@ impl ListPosition {
 }
 
 impl ChoiceSource {
-    /// Starts a list. In a mixed input, those with the same `key` get the same pattern.
+    /// Chooses the pattern for a list of `len` items, and returns the position of its first item. In a mixed
+    /// input, lists with the same `key` get the same pattern.
     pub fn begin_list(&mut self, len: u64, key: u64) -> ListPosition {
         let by_chance = |mut random: Random| (Pattern::by_chance(&mut random), Some(random.any()));
         let (pattern, seed) = match (self.style, self.mixed(key)) {
@@ -86,7 +92,8 @@ impl ChoiceSource {
         ListPosition { len: len.max(1), index: 0, pattern, seed, vertices: None }
     }
 
-    /// Plans the number that fits the list's pattern. `None` leaves it to chance.
+    /// Returns the number that the list's pattern prescribes at this position, or `None` if the caller is to pick
+    /// a random one.
     #[inline]
     pub fn patterned(
         &mut self,
@@ -98,18 +105,21 @@ impl ChoiceSource {
             return None;
         }
         let (width, len, item) = (span.width(), position.len, position.index % position.len);
-        // This gives the same numbers for each item, so it can say what holds of the whole list.
+        // This generator starts from the same seed for every item. So it can decide properties of the whole list,
+        // such as its period.
         let mut whole = Random::new(position.seed.unwrap_or(0));
         let palette = whole.any() ^ column.index;
         let value_of = |id: u64| Random::for_part(palette, id).up_to(width);
         let (mut index, mut last) = (item, len - 1);
         if self.style == Style::Random {
-            // Finer steps, so that ordered lists of one length are not all alike.
+            // Add a random fraction to the index, so that sorted lists of the same length do not all have the
+            // same values.
             const STEPS: u64 = 1024;
             index = index.saturating_mul(STEPS).saturating_add(self.random.up_to(STEPS - 1));
             last = last.saturating_mul(STEPS).saturating_add(STEPS - 1);
         }
-        // An item's later fields are a step further on, so that rising pairs are the edges of a path.
+        // Scales `steps / of` to an offset in the span. Each later value of an item is one higher, so that rising
+        // pairs such as (1, 2), (2, 3) are the edges of a path.
         let climbed = |steps: u64, of: u64| {
             let height = u128::from(width) * u128::from(steps) / u128::from(of.max(1));
             (height as u64).saturating_add(column.index).min(width)
@@ -137,7 +147,7 @@ impl ChoiceSource {
             Pattern::RiseAndFall => climbed(index.min(last - index), last / 2),
             Pattern::Alternating => width * ((item * column.count + column.index) % 2),
             Pattern::FewDistinct => *self.random.pick(&[0, third, width - third, width]),
-            // Each value is half as frequent as the one before, but for the last.
+            // Each value is half as frequent as the one before it, except that the last two are equally frequent.
             Pattern::Skewed => {
                 let last = if position.seed.is_some() { 1 + whole.up_to(5) } else { 2 };
                 value_of(u64::from(self.random.any().trailing_zeros()).min(last))

@@ -1,13 +1,14 @@
-//! What the runner and a program that is made with the kit say to each other.
+//! The protocol between the runner and a *kit program*: a generator or a brute force that is written with
+//! `gridwalk-kit`.
 //!
-//! Starting processes is most of a stress round, so such a generator or brute force is started once,
-//! and then serves many requests.
+//! Starting processes takes most of the time of testing one small input. So a kit program is started once, and
+//! then serves many requests.
 //!
-//! 1. The runner calls it as it would any program, but with [`GREET_VARIABLE`] set. A plain program
-//!    ignores that and does its job. A kit program prints a [`Greeting`], and exits.
-//! 2. The runner starts it again as `PROGRAM --serve INPUT [ANSWER]`.
-//! 3. For each [`Request`] on its stdin, it rewrites the last of those files, and then prints a
-//!    [`Reply`]. Each is one line. It exits when its stdin closes.
+//! 1. The runner starts the program in the usual way, but with [`GREET_VARIABLE`] set. A program that does not
+//!    use the kit ignores the variable and does its job. A kit program prints a [`Greeting`], and exits.
+//! 2. The runner starts the kit program again, as `PROGRAM --serve INPUT [ANSWER]`.
+//! 3. For each [`Request`] on its stdin, the program rewrites the last file on that command line, and then prints a
+//!    [`Reply`]. Each request and each reply is one line. The program exits when its stdin closes.
 //!
 //! ```
 //! use gridwalk_choices::protocol::{Reply, Request};
@@ -17,7 +18,8 @@
 //! assert_eq!(request.to_string(), "record random 5 10");
 //! assert_eq!(Request::parse("record random 5 10\n"), Some(request));
 //!
-//! // The choices, and then where each list's are. This is a list of one item, the number 7.
+//! // A reply has the choices, and then for each list the indices of its "one more" choices.
+//! // This reply describes a list of one item, the number 7.
 //! let Some(Reply::Done(sequence)) = Reply::parse("done 1 7 0; 0 2") else { unreachable!() };
 //! assert_eq!((&sequence.choices, &sequence.lists), (&vec![1, 7, 0], &vec![vec![0, 2]]));
 //! assert_eq!(Reply::Done(sequence).to_string(), "done 1 7 0; 0 2");
@@ -29,30 +31,32 @@ use std::fmt::{self, Display, Formatter};
 
 /// The environment variable that asks for a [`Greeting`].
 pub const GREET_VARIABLE: &str = "GRIDWALK_GREET";
-/// The environment variable that tells a drawing which line of a failed output was wrong.
+/// The environment variable that tells a problem's drawing program which line of a failed output was wrong.
 pub const WRONG_LINE_VARIABLE: &str = "GRIDWALK_WRONG_LINE";
 /// The first argument of a program that is to serve requests.
 pub const SERVE_FLAG: &str = "--serve";
 /// The exit status of a brute force whose input is too large to search.
 pub const DECLINED: i32 = 75;
-/// The exit status of a program that is still to be filled in.
+/// The exit status of a program that is still an unedited template.
 pub const UNWRITTEN: i32 = 78;
 /// The exit status of a program that could not do its job, as in testlib.
 pub const FAULT: i32 = 3;
-/// The first line of a greeting. Its number changes whenever the conversation does.
+/// The first line of a greeting. Its number is the protocol's version, and changes whenever the protocol does.
 pub const GREETING: &str = "gridwalk-kit 4";
 
 /// What a kit program's first output says.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Greeting {
-    /// It speaks as this crate does, and has these named cases, one to a line.
+    /// The program uses this version of the protocol. The strings are the names of its cases, which it prints one
+    /// to a line.
     Ready(Vec<String>),
-    /// It is built with the kit of another release.
+    /// The program was built with another release of the kit, which has a different version of the protocol.
     OtherRelease,
 }
 
 impl Greeting {
-    /// `None` if this is the output of a plain program.
+    /// Reads the greeting in a program's output. Returns `None` if there is none, as for a program that does not
+    /// use the kit.
     pub fn parse(output: &str) -> Option<Self> {
         let mut lines = output.lines();
         match lines.next()? {
@@ -62,14 +66,14 @@ impl Greeting {
     }
 }
 
-/// One piece of work.
+/// A request from the runner to a kit program.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Request {
-    /// An input.
+    /// Asks a generator to write an input.
     Write(Parameters),
-    /// An input, and its choice sequence.
+    /// Asks a generator to write an input, and to send back the choice sequence that made it.
     Record(Parameters),
-    /// The brute force's answer.
+    /// Asks a brute force to answer the input.
     Answer,
 }
 
@@ -96,7 +100,7 @@ fn write_numbers(f: &mut Formatter, numbers: &[impl Display]) -> fmt::Result {
 }
 
 impl Parameters {
-    /// Reads what `Display` writes.
+    /// Parses the text that this type's `Display` writes. Returns `None` for any other text.
     pub fn parse(text: &str) -> Option<Self> {
         let (kind, rest) = first_word(text);
         Some(match (kind, parse_numbers(rest).as_deref()) {
@@ -138,7 +142,8 @@ impl Display for Parameters {
                 write!(f, "replay {size}")?;
                 write_numbers(f, choices)
             }
-            // Nothing rejects a generator's input, so there is only one attempt.
+            // `attempt` is not sent. A generator has only one input of each shape, so it is never asked for a
+            // second attempt.
             Self::Largest { shape, .. } => write!(f, "largest {}", shape.name),
             Self::Aimed { .. } => write!(f, "largest {}", Shape::RANDOM.name),
             Self::Named(name) => write!(f, "case {name}"),
@@ -148,7 +153,7 @@ impl Display for Parameters {
 }
 
 impl Request {
-    /// Reads what `Display` writes.
+    /// Parses the line that this type's `Display` writes. Returns `None` for any other line.
     pub fn parse(line: &str) -> Option<Self> {
         match first_word(line) {
             ("write", parameters) => Parameters::parse(parameters).map(Self::Write),
@@ -170,7 +175,7 @@ impl Display for Request {
 }
 
 impl Reply {
-    /// Reads what `Display` writes.
+    /// Parses the line that this type's `Display` writes. Returns `None` for any other line.
     pub fn parse(line: &str) -> Option<Self> {
         let mut parts = match first_word(line) {
             ("declined", "") => return Some(Self::Declined),
@@ -178,7 +183,7 @@ impl Reply {
             _ => return None,
         };
         let choices = parse_numbers(parts.next()?)?;
-        // The shrinker indexes with these, so they must rise and stay within the choice sequence.
+        // The shrinker uses a list's numbers as indices into the choices, so they must increase and be in range.
         let is_sound = |list: &Vec<usize>| {
             list.is_sorted_by(|a, b| a < b) && list.last().is_some_and(|&end| end < choices.len())
         };

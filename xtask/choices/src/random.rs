@@ -1,21 +1,21 @@
-//! The random source.
+//! The pseudo-random number generator.
 
-/// SplitMix64. It is quick, and seeds that differ by one still give unrelated streams.
+/// The SplitMix64 generator. It is quick, and seeds that differ by one still give unrelated streams of numbers.
 #[derive(Clone)]
 pub struct Random(u64);
 
 impl Random {
-    /// The stream of this seed.
+    /// Makes a generator from a seed.
     pub fn new(seed: u64) -> Self {
         Self(seed)
     }
 
-    /// One of many streams that belong to a seed, such as that of one round.
+    /// Makes an independent generator for each `part` of one seed, such as one for each round of a search.
     pub fn for_part(seed: u64, part: u64) -> Self {
         Self(Self(Self(seed).any() ^ part).any())
     }
 
-    /// Any 64 bits.
+    /// Returns 64 random bits.
     #[inline]
     pub fn any(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
@@ -30,19 +30,19 @@ impl Random {
         ((u128::from(self.any()) * (u128::from(most) + 1)) >> 64) as u64
     }
 
-    /// True once in `n` times.
+    /// Returns true with the probability 1 / `n`.
     #[inline]
     pub fn one_in(&mut self, n: u64) -> bool {
         self.up_to(n - 1) == 0
     }
 
-    /// A number from 0 to `most` whose length in bits is uniform.
+    /// Returns a number from 0 to `most` that is usually small: each length in bits is about equally likely.
     pub fn mostly_small(&mut self, most: u64) -> u64 {
         let shift = self.up_to(most.checked_ilog2().unwrap_or(0).into());
         self.up_to(most >> shift)
     }
 
-    /// One of `options`, of which there must be some.
+    /// Returns a random element of `options`, which must not be empty.
     pub fn pick<'a, T>(&mut self, options: &'a [T]) -> &'a T {
         &options[self.up_to(options.len() as u64 - 1) as usize]
     }

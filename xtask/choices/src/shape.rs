@@ -1,61 +1,70 @@
-//! The shapes in which the largest inputs come. A new one is a row in one of [`Shape`]'s lists.
+//! The shapes of the largest inputs, such as "all values at their greatest" or "rising values". To add a shape,
+//! add a row to one of [`Shape`]'s lists.
 
 use crate::{GraphShape, Random, TreeShape};
 
-/// How the values of a list lie between their bounds.
+/// How the values of a list are arranged between their bounds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pattern {
-    /// Each is left to chance.
+    /// Each value is uniformly random.
     Uniform,
-    /// All at the upper bound.
+    /// Every value is at its upper bound.
     Greatest,
-    /// One below it. As parents, that makes two long arms, and as pairs it joins their tips.
+    /// The first value of each item is one below its upper bound, and the others are at theirs. As the parents of
+    /// a tree's nodes, such values make two long arms. As pairs, they are (n - 1, n): the tips of those arms.
     NearGreatest,
-    /// A number in no list is one below its upper bound. A round bound such as 10¹² is often an easy case.
+    /// A number that is in no list is one below its upper bound. A round bound such as 10¹² is often an easy
+    /// case.
     OneBelow,
-    /// It is two below. Under a round bound, that is even but no multiple of four.
+    /// A number that is in no list is two below its upper bound. If the bound is round, the number is even but
+    /// not a multiple of four.
     TwoBelow,
-    /// It is the greatest prime, on which a search for factors takes longest.
+    /// A number that is in no list is the greatest prime within its bounds, on which a search for factors takes
+    /// longest.
     GreatestPrime,
-    /// All at the lower bound.
+    /// Every value is at its lower bound.
     Least,
-    /// All the same, between the bounds.
+    /// All the values are the same number, somewhere between the bounds.
     Equal,
-    /// From the lower bound to the upper.
+    /// The values rise from the lower bound to the upper.
     Rising,
-    /// From the upper bound to the lower.
+    /// The values fall from the upper bound to the lower.
     Falling,
-    /// All the numbers of an item, and its lengths too, are above those of the item before. That keeps many
-    /// promises that a format cannot state, such as that no two segments touch.
+    /// Every number and every length in an item is greater than in the item before. Such a list obeys many rules
+    /// that a format cannot state, such as that no two segments touch.
     Together,
-    /// The lower bound, one more, and so on. Under a bounded total, that gives the most distinct values.
+    /// The values are the lower bound, one more than that, and so on. If their sum is bounded, this gives the
+    /// most distinct values.
     Consecutive,
     /// From item to item, one number rises by one and the others fall, as in (1, 9), (2, 8), (3, 7). No item
     /// beats another in every number, so a solution that skips beaten items can skip none.
     Opposed,
-    /// The first takes all that it can of a bounded total, and the others are at the lower bound.
+    /// Where the values' sum is bounded, the first value is as large as it can be, and the others are at the
+    /// lower bound.
     Lopsided,
-    /// Up to the middle of the list, and then down.
+    /// The values rise up to the middle of the list, and then fall.
     RiseAndFall,
-    /// At the two bounds by turns, so a pair is the widest range.
+    /// The values alternate between the lower and the upper bound, so a pair `(l, r)` is the widest possible
+    /// range.
     Alternating,
-    /// Each is one of four values.
+    /// Only four different values occur.
     FewDistinct,
-    /// One value is half of all, the next a quarter, and so on.
+    /// One value fills half of the list, the next a quarter, and so on.
     Skewed,
     /// Runs of equal values.
     Runs,
-    /// The first few values, over and over.
+    /// The first few values are repeated over and over.
     Periodic,
-    /// The same from either end.
+    /// The list reads the same from either end.
     Palindrome,
-    /// All near zero, or near the bound that is nearest to it.
+    /// All the values are near zero, or near the bound that is nearest to zero.
     Small,
-    /// All near one another.
+    /// All the values are near one another.
     Clustered,
-    /// Of the reads that hold alike values, the first brings new ones, and the others repeat those.
+    /// For a format that reads the same kind of value in several places, such as names and then queries about
+    /// names. The first place gets new values, and the other places repeat those values.
     KnownFromFirst,
-    /// The same, but it is the last read that brings them.
+    /// Like `KnownFromFirst`, but the last place gets the new values, and the earlier places repeat them.
     KnownFromLast,
     /// Pairs go `1 2`, `1 3`, `1 4` and so on.
     FromFirst,
@@ -65,22 +74,25 @@ pub enum Pattern {
     Graph(GraphShape),
     /// Keys that all fall into one bucket of GCC's `unordered_map`.
     Colliding,
-    /// Keys that Python's `dict` must all pass to find one.
+    /// Keys that fill the slots in which Python's `dict` looks for one key, so that each lookup of that key
+    /// passes them all.
     Probing,
-    /// The first two values, in an order whose halves have equal polynomial hashes modulo 2⁶⁴.
+    /// The two lowest values, in the order of the Thue-Morse sequence. The two halves of a long block of that
+    /// sequence have the same polynomial hash modulo 2⁶⁴.
     ThueMorse,
     /// A grid of `.` and `#` is one winding corridor.
     Maze,
 }
 
 impl Pattern {
-    /// Whether items that follow it differ from one another, as far as their bounds allow.
+    /// Whether the items of a list with this pattern all differ from one another, as far as their bounds allow.
     pub fn has_distinct_items(self) -> bool {
         use Pattern::*;
         matches!(self, Rising | Falling | Together | Consecutive | Opposed | Colliding | Probing)
     }
 
-    /// Whether the shapes that have it are named after graphs.
+    /// Whether the shapes with this pattern are described in terms of graphs. Such a description does not suit an
+    /// input that has no graph.
     pub fn is_about_graphs(self) -> bool {
         matches!(self, Self::Graph(_) | Self::NearGreatest)
     }
@@ -115,7 +127,7 @@ impl Pattern {
         ])
     }
 
-    /// What an input must have for the pattern to make a difference.
+    /// What an input must contain for this pattern to make a difference. `None` if the pattern suits every input.
     pub fn needs(self) -> Option<Content> {
         match self {
             Self::NearGreatest | Self::FromFirst | Self::ToFirst => Some(Content::Pairs),
@@ -134,7 +146,7 @@ impl Pattern {
     }
 }
 
-/// Something that an input may hold. All but the last are in its lists.
+/// A kind of data that an input may contain. All but `OnlyLoneNumbers` are about the data in its lists.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     /// Two numbers with the same upper bound.
@@ -143,7 +155,7 @@ pub enum Content {
     Edges,
     /// Items with several numbers, or with lengths of their own.
     CompoundItems,
-    /// Numbers whose total is bounded.
+    /// Numbers whose sum is bounded.
     Totals,
     /// Numbers that could be the keys of a large hash table.
     LargeNumbers,
@@ -151,41 +163,43 @@ pub enum Content {
     Letters,
     /// Rows of `.` and `#`.
     Walls,
-    /// Values of one kind in two places, such as names and the queries about them.
+    /// Values of one kind that are read in two places, such as names and then queries about those names.
     AlikeReads,
-    /// The same, with both places in each item of one list, such as a task's needs and then its name.
+    /// Like `AlikeReads`, but both places are in each item of one list, such as a task's prerequisites and then
+    /// its name.
     AlikeReadsByTurns,
-    /// A few numbers and nothing else, so that a further input costs nothing to make.
+    /// The input is a few numbers and has no list, so a further input costs almost nothing to make.
     OnlyLoneNumbers,
 }
 
-/// Which sizes come first, where not all can be at their greatest.
+/// Which sizes are made large first, where the bounds do not let all of them be at their greatest at once.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Balance {
-    /// Few tests, each as large as can be. Sizes that multiply are as equal as they can be.
+    /// The input has few tests, each as large as possible. Sizes whose product is bounded are as equal as
+    /// possible.
     Even,
-    /// As many tests as there may be.
+    /// The input has as many tests as its bounds allow.
     ManyTests,
-    /// As `Even`, but the size that is read first gets all that it can.
+    /// Like `Even`, but the size that is read first is made as large as possible, as for a grid with one column.
     Tall,
-    /// As `Even`, but the size that is read last gets all that it can.
+    /// Like `Even`, but the size that is read last is made as large as possible, as for a grid with one row.
     Wide,
-    /// As `ManyTests`, and a loop with no bound goes round many times.
+    /// Like `ManyTests`, and a loop with no declared bound gets many iterations.
     ManyRounds,
 }
 
-/// One of the largest inputs.
+/// Describes one of the largest inputs: how its lists, trees and sizes are chosen.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Shape {
-    /// A word for requests and file names.
+    /// A one-word name, used in requests to a generator and in file names.
     pub name: &'static str,
-    /// A few words for a report.
+    /// A few words that describe the shape in a report.
     pub description: &'static str,
-    /// For its lists.
+    /// The pattern of the values in the input's lists.
     pub pattern: Pattern,
-    /// For its trees.
+    /// The shape of the input's trees.
     pub tree: TreeShape,
-    /// For its sizes.
+    /// Which of the input's sizes are made large first.
     pub balance: Balance,
 }
 
@@ -202,7 +216,8 @@ macro_rules! shapes {
 }
 
 impl Shape {
-    /// Those that a judge's tests are likely to have, the likeliest to break a solution first.
+    /// The shapes that an online judge's tests are likely to have. The shapes most likely to break a solution
+    /// come first.
     pub const ALL: &[Self] = shapes! {
         "greatest", "greatest values", Greatest, Path, Even;
         "random", "random values", Uniform, Random, Even;
@@ -233,7 +248,7 @@ impl Shape {
         "many-random-rounds", "random values", Uniform, Random, ManyRounds;
     };
 
-    /// Those that show wrong answers more often than slowness, so they are tried at a reduced size.
+    /// Shapes that expose wrong answers more often than slowness. So they are tried at a reduced size.
     pub const REPETITIVE: &[Self] = shapes! {
         "skewed", "one value in half of all places", Skewed, Random, Even;
         "small", "small values", Small, Random, Even;
@@ -242,7 +257,7 @@ impl Shape {
         "palindrome", "a palindrome", Palindrome, TwoArms, Even;
     };
 
-    /// Those that only someone who means to break a solution would send.
+    /// Shapes that only someone who is trying to break a solution would use.
     pub const HOSTILE: &[Self] = shapes! {
         "ladder", "a long grid with cheap rungs", Graph(Ladder), Path, Even;
         "diamonds", "a chain of diamonds", Graph(Diamonds), Path, Even;
@@ -252,7 +267,7 @@ impl Shape {
         "maze", "one winding corridor", Maze, Path, Even;
     };
 
-    /// For the values that an aim leaves to chance.
+    /// The shape "random". An input that aims at particular limits uses it for all its other values.
     pub(crate) const RANDOM: &Self = &Self::ALL[1];
 
     /// The shape of this name.
@@ -263,7 +278,8 @@ impl Shape {
             .find(|shape| shape.name == name)
     }
 
-    /// Whether a kit generator can make it. The others need to know the input's structure.
+    /// Whether a generator that is written with the kit can make this shape. The other shapes need to know the
+    /// input's structure, which only a format does.
     pub fn suits_the_kit(&self) -> bool {
         matches!(self.pattern.needs(), None | Some(Content::LargeNumbers | Content::Letters))
             && matches!(self.balance, Balance::Even | Balance::ManyTests)

@@ -3,46 +3,49 @@
 use crate::numbers::Leaning;
 use crate::{ChoiceSequence, Mix, Parameters, Random, Shape, TreeShape};
 
-/// How many zeros follow a replayed choice sequence, besides one for each of its choices.
+/// After a replay has used up its choices, further choices are zero. It gets as many zeros as it had choices,
+/// plus this many. After that it has *overrun*, and random choices take over.
 const SPARE_ZEROS: u64 = 4096;
-/// For how many choices a choice sequence also holds the upper bound. Mutation needs those, and takes only inputs
-/// of a few kilobytes.
+/// Upper bounds are recorded only for this many choices at the start of a choice sequence. Only mutation needs
+/// the bounds, and it takes only inputs of a few kilobytes.
 const MOST_BOUNDS: usize = 1 << 16;
 
 /// The kind of input that is being drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Style {
-    /// Sizes and values are left to chance, which leans to the edges and to ordered lists.
+    /// Sizes and values are random, with a bias toward their bounds and toward sorted lists.
     Random,
     /// Every choice comes from a choice sequence.
     Replay,
-    /// Sizes at their greatest, and values in a shape.
+    /// Sizes are at their greatest, and values follow this shape.
     Largest(&'static Shape),
-    /// Sizes at their greatest, and values uniform.
+    /// Sizes are at their greatest, and values are uniformly random.
     Benchmark,
 }
 
-/// The making of one input.
+/// Makes, and may record, all the choices for one input.
 ///
-/// A caller *plans* a value, by chance or by a shape, and then makes the choice. In a replay the
-/// choice sequence takes the plan's place.
+/// A caller first *plans* a value, at random or from a shape, and then passes it to a method such as `choose`,
+/// which makes the choice. In a replay, that method ignores the planned value and takes the next recorded choice.
 pub struct ChoiceSource {
     /// The kind of input.
     pub style: Style,
-    /// How far above its least a length or a size may be.
+    /// By how much a length or a size may exceed its lower bound.
     pub size: u64,
-    /// For planning. Nothing that is taken from it is recorded.
+    /// The random generator for planning values. Numbers that are taken from it are not recorded as choices.
     pub random: Random,
     mix: Option<Mix>,
     pub(crate) has_many_tests: bool,
     pub(crate) leaning: Leaning,
-    /// Absent when nothing will shrink, which spares a large input the memory.
+    /// The choices so far. `None` if they are not being recorded, which saves memory for a large input that will
+    /// not be shrunk.
     pub(crate) sequence: Option<ChoiceSequence>,
     /// The choice sequence that is replayed, and how many of its choices have been used.
     replay: Option<Vec<u64>>,
     replayed: usize,
     made: u64,
-    /// The number of choices at which a replay has plainly lost its way.
+    /// Once `replayed` reaches this number, the replay has run so far past the end of its choices that it is no
+    /// longer followed.
     overrun_at: u64,
 }
 
@@ -54,7 +57,7 @@ pub struct Checkpoint {
 }
 
 impl ChoiceSource {
-    /// A replay is always recorded.
+    /// Starts an input. Its choices are recorded if `is_recorded` is set, and always in a replay.
     pub fn new(parameters: &Parameters, is_recorded: bool) -> Self {
         let (mut mix, mut replay) = (None, None);
         let style = match parameters {
@@ -90,19 +93,22 @@ impl ChoiceSource {
         }
     }
 
-    /// In a mixed input, the chances that decide the shape of the part that `key` stands for.
+    /// In a mixed input, returns the random generator that chooses the shape of the part identified by `key`.
+    /// Returns `None` if the part just follows the shape of the whole input.
     pub fn mixed(&self, key: u64) -> Option<Random> {
         let (random, plain) = self.mix?.chances(key);
         plain.is_none().then_some(random)
     }
 
-    /// The shape of a tree, in a large input.
+    /// Returns the shape for the tree identified by `key`. Returns `None` unless this is a large input with a
+    /// shape.
     pub fn tree(&self, key: u64) -> Option<TreeShape> {
         let Style::Largest(shape) = self.style else { return None };
         Some(self.mixed(!key).map_or(shape.tree, |mut random| *random.pick(&TreeShape::ALL)))
     }
 
-    /// Makes a choice from `least` to `most`: the `planned` one, or else the replay's next.
+    /// Makes and records a choice from `least` to `most`. It is `planned`, or in a replay the next of the
+    /// replayed choices.
     #[inline]
     pub fn choose(&mut self, least: u64, most: u64, planned: u64) -> u64 {
         let choice = self.propose(planned).clamp(least, most);
@@ -113,8 +119,8 @@ impl ChoiceSource {
     #[inline]
     pub(crate) fn propose(&mut self, planned: u64) -> u64 {
         match &self.replay {
-            // Past an overrun the plan takes over. A generator that draws again until a value is
-            // valid would wait on zeros for ever.
+            // Once the replay has overrun, planned values are used in place of zeros. Otherwise a generator that
+            // draws again until it gets a valid value could get zeros for ever.
             Some(choices) if !self.has_overrun() => {
                 self.replayed += 1;
                 choices.get(self.replayed - 1).copied().unwrap_or(0)
@@ -139,7 +145,7 @@ impl ChoiceSource {
         self.made
     }
 
-    /// Whether the choices are kept.
+    /// Whether the choices are being recorded.
     pub fn is_recorded(&self) -> bool {
         self.sequence.is_some()
     }
@@ -154,7 +160,7 @@ impl ChoiceSource {
         self.replayed as u64 >= self.overrun_at
     }
 
-    /// The present point, to come back to.
+    /// Marks the present point, so that `go_back` can undo the choices that are made after it.
     pub fn checkpoint(&self) -> Checkpoint {
         let sequence = self.sequence.as_ref();
         Checkpoint {
@@ -164,7 +170,8 @@ impl ChoiceSource {
         }
     }
 
-    /// Forgets the choices that were made since the checkpoint. Chance goes on, and so gives other ones.
+    /// Forgets the choices that were made since the checkpoint. The random generator is not rewound, so drawing
+    /// again gives different choices.
     pub fn go_back(&mut self, to: &Checkpoint) {
         if let Some(sequence) = &mut self.sequence {
             sequence.choices.truncate(to.choices);
@@ -174,7 +181,7 @@ impl ChoiceSource {
         }
     }
 
-    /// The choice sequence, which is empty unless one was asked for.
+    /// Returns the recorded choice sequence, which is empty if the choices were not being recorded.
     pub fn finish(self) -> ChoiceSequence {
         self.sequence.unwrap_or_default()
     }

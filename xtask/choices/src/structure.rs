@@ -3,9 +3,9 @@
 /// The shape of a tree on the nodes 1 to n, rooted at 1.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TreeShape {
-    /// As deep as can be.
+    /// A single path from the root, which is the deepest possible tree.
     Path,
-    /// Every other node is a child of the root.
+    /// All the nodes but the root are children of the root.
     Star,
     /// A path with a leaf on each of its nodes.
     Caterpillar,
@@ -15,12 +15,12 @@ pub enum TreeShape {
     Binary,
     /// A path with the root in its middle.
     TwoArms,
-    /// Each parent is uniform among the lower nodes.
+    /// Each node's parent is picked uniformly from the nodes with lower numbers.
     Random,
 }
 
 impl TreeShape {
-    /// Every one.
+    /// All the tree shapes.
     pub const ALL: [Self; 7] = [
         Self::Path,
         Self::Star,
@@ -31,7 +31,8 @@ impl TreeShape {
         Self::Random,
     ];
 
-    /// The parent of `child`, which is from 2 to `nodes`. `None` leaves it to chance.
+    /// Returns the parent of the node `child`, which is from 2 to `nodes`. `None` means that the caller is to
+    /// pick a random parent.
     pub fn parent(self, child: u64, nodes: u64) -> Option<u64> {
         match self {
             Self::Path => Some(child - 1),
@@ -45,22 +46,24 @@ impl TreeShape {
     }
 }
 
-/// A graph that is hard on a search from its first vertex. Each is simple, and has no directed cycle.
+/// A graph on which a careless search for shortest paths from the first vertex is slow. Each of these graphs is
+/// simple, and has no directed cycle.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GraphShape {
-    /// One vertex is reached again and again, each time more cheaply, and has many edges out.
+    /// One vertex, the hub, is reached again and again, each time more cheaply, and has many outgoing edges.
     Hub,
-    /// A long, narrow grid. Paths of more edges keep turning out to be shorter.
+    /// A long, narrow grid, in which paths with more edges keep turning out to be cheaper than the paths found
+    /// before.
     Ladder,
-    /// Each link can be passed in two ways, so the number of shortest paths doubles with each.
+    /// A chain of diamonds. Each diamond can be crossed in two ways, so it doubles the number of shortest paths.
     Diamonds,
 }
 
 /// An edge between vertices that count from 0.
 pub struct Edge {
-    /// From, and to.
+    /// The vertex that the edge starts from, and the vertex that it leads to.
     pub ends: [u64; 2],
-    /// How far its weight is above the least. `None` leaves that to chance.
+    /// How far the edge's weight is above the lower bound for weights. `None` means a random weight.
     pub weight: Option<u64>,
 }
 
@@ -81,7 +84,8 @@ impl GraphShape {
                 }
             }
             Self::Ladder => {
-                // Each column has its rungs, which lead down and up by turns, and then the rails onward.
+                // Each column of the grid has `ROWS` edges to the next column, and then `ROWS - 1` cheap edges
+                // within the column. Those lead down in even columns, and up in odd ones.
                 if let Some(extra) =
                     index.checked_sub((vertices / ROWS).saturating_sub(1) * (2 * ROWS - 1))
                 {
@@ -107,7 +111,8 @@ impl GraphShape {
     }
 }
 
-/// An edge beyond those that a long shape needs. A random one would be a short cut through all of it.
+/// Returns a filler edge, for a graph that must have more edges than its long shape needs. The edge joins nearby
+/// vertices and has the greatest weight, because a random edge would be a short cut past most of the shape.
 fn short_and_dear(number: u64, vertices: u64) -> Option<Edge> {
     let starts = vertices / 2;
     let (from, reach) = (number.checked_rem(starts)?, ROWS + 1 + number / starts);

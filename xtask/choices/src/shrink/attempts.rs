@@ -1,4 +1,5 @@
-//! The best choice sequence so far, and trying edits of it.
+//! The shrinker's state, which is the simplest failing choice sequence so far, and the methods that try an edit
+//! of it.
 
 use super::{Oracle, Result};
 use crate::ChoiceSequence;
@@ -6,31 +7,36 @@ use std::collections::{HashMap, HashSet};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::ops::Range;
 
-/// Passes that try many edits for each choice are kept to choice sequences no longer than this.
+/// Passes that try many edits for each choice run only on choice sequences of at most this length.
 pub const SHORT: usize = 200;
-/// Passes that try every pair or triple of choices are kept to choice sequences no longer than this.
+/// Passes that try every pair or triple of choices run only on choice sequences of at most this length.
 pub const TINY: usize = 32;
-/// How many misses in a row end a loop, in a hurry.
+/// While the shrinker is hurried (see `is_hurried`), a loop gives up after this many failed edits in a row.
 const HURRIED_MISSES: usize = 4;
-/// How many choices may be replayed in vain before a loop gives up, at leisure.
+/// While the shrinker is not hurried, a loop gives up once its failed edits in a row have replayed this many
+/// choices in all.
 const WASTED_CHOICES: usize = 400_000;
 
 pub struct Shrinker<'a> {
-    /// Its lists and counts are in order of where they start.
+    /// The simplest failing choice sequence so far. Its `lists` and `counts` are sorted by where they start.
     pub best: ChoiceSequence,
-    /// Which of its choices say whether a list goes on. Only cutting changes those.
+    /// For each choice of `best`, whether it is a list's "one more" choice. Those are changed only by deleting
+    /// items.
     is_list_flag: Vec<bool>,
-    /// The choice that counts each list, by where the list opens, if the choice sequence says.
+    /// Maps the index at which a list starts to the index of the choice that decides its length, where `best`
+    /// records that.
     pub count_of: HashMap<usize, usize>,
     oracle: &'a mut dyn Oracle,
-    /// The length that each replay came to, by the hash of what it was given.
+    /// A cache for `replayed_len`. It maps the hash of the choices given to a replay to the number of choices
+    /// that the replay made.
     lengths: HashMap<u64, usize>,
-    /// The hashes of the choice sequences that were attempted, as given and as replayed.
+    /// The hashes of the choice sequences that have been attempted, both as they were edited and as the replay
+    /// recorded them.
     attempted: HashSet<u64>,
     may_hurry: bool,
 }
 
-/// Ends a loop after a run of misses.
+/// Counts the edits that have failed in a row, so that a loop can give up after too many.
 pub struct Patience {
     allowed: usize,
     misses: usize,
@@ -47,7 +53,7 @@ impl Patience {
     }
 }
 
-/// Powers of two, from about `len` down to 1.
+/// Returns the powers of two in falling order, from the first that is at least `len` down to 1.
 pub fn halvings(len: usize) -> impl Iterator<Item = usize> {
     std::iter::successors(Some(len.next_power_of_two()), |&run| (run > 1).then_some(run / 2))
 }
@@ -84,7 +90,9 @@ impl<'a> Shrinker<'a> {
         self.best.choices.len()
     }
 
-    /// Until a choice sequence is short, passes first look only for the gains that few attempts find.
+    /// Whether the shrinker is in its first, *hurried* phase, which it is only while the choice sequence is long.
+    /// Each attempt is expensive then, so the passes try only the edits that are most likely to help, and give up
+    /// early.
     pub fn is_hurried(&self) -> bool {
         self.may_hurry && self.len() > SHORT
     }
@@ -93,7 +101,7 @@ impl<'a> Shrinker<'a> {
         self.may_hurry = false;
     }
 
-    /// How many edits of one kind are worth trying in vain.
+    /// How many edits of one kind may fail in a row before a pass gives up on that kind.
     pub fn affordable(&self) -> usize {
         if self.is_hurried() { HURRIED_MISSES } else { WASTED_CHOICES / self.len().max(1) }
     }
@@ -102,17 +110,18 @@ impl<'a> Shrinker<'a> {
         Patience { allowed: self.affordable(), misses: 0 }
     }
 
-    /// Whether there is a choice at `index`, other than one that keeps a list going.
+    /// Whether there is a choice at `index`, and it is not a list's "one more" choice.
     pub fn is_value(&self, index: usize) -> bool {
         self.is_list_flag.get(index) == Some(&false)
     }
 
-    /// How far the choice at `index` can be lowered. An edit may have cut it off since.
+    /// Returns the choice at `index`, which is also how far that choice can be lowered. Returns 0 for a list's
+    /// "one more" choice, and for an index that an earlier edit has left out of range.
     pub fn choice(&self, index: usize) -> u64 {
         if self.is_value(index) { self.best.choices[index] } else { 0 }
     }
 
-    /// A stretch with its choices zeroed, except those that keep its lists going.
+    /// Returns the choices in `stretch` with every value set to zero. The lists' "one more" choices are kept.
     pub fn cleared(&self, stretch: Range<usize>) -> Vec<u64> {
         if self.best.lists.is_empty() {
             return vec![0; stretch.len()];
@@ -127,7 +136,7 @@ impl<'a> Shrinker<'a> {
         choices
     }
 
-    /// How many choices the generator makes when it is given these. Nothing is judged.
+    /// Replays these choices, and returns how many choices the generator made. The solution is not run.
     pub fn replayed_len(&mut self, choices: &[u64]) -> Result<usize> {
         if choices == self.best.choices {
             return Ok(self.len());
@@ -141,7 +150,8 @@ impl<'a> Shrinker<'a> {
         Ok(len)
     }
 
-    /// Whether the edit gave a new best.
+    /// Tries an edit of the best choice sequence. Returns whether the result is simpler and still fails, and so
+    /// is the new best.
     pub fn attempt(&mut self, edit: impl FnOnce(&mut Vec<u64>)) -> Result<bool> {
         self.attempt_sequence(&self.edited(edit))
     }
@@ -150,7 +160,8 @@ impl<'a> Shrinker<'a> {
         self.attempt_if(choices, |new, best| (new.len(), new) < (best.len(), best))
     }
 
-    /// Keeps the replay of `choices` if it `is_better` than the best, and still fails.
+    /// Replays `choices`. The result becomes the new best if `is_better` prefers it to the old best and it still
+    /// fails. Returns whether that happened.
     pub fn attempt_if(
         &mut self,
         choices: &[u64],

@@ -1,21 +1,24 @@
-//! The pass for recursive inputs, such as expressions, whose structure no choice sequence marks.
+//! The shrinking pass for recursive inputs, such as expressions. A choice sequence does not record their tree
+//! structure, so this pass has to guess it.
 
 use super::Result;
 use super::attempts::{SHORT, Shrinker, TINY};
 
-/// A node's own choices, or those of a leaf, are taken to be at most this many.
+/// A leaf, or a node without its children, is assumed to take at most this many choices.
 const NODE: usize = 4;
 
 impl Shrinker<'_> {
-    /// Replaces a subtree by one within it. A subtree's choices lie side by side, so cutting from its
-    /// start leaves its last child in its place. An earlier child needs the later ones cut as well.
+    /// Tries to replace a subtree by one of its descendants. A subtree's choices are contiguous, so deleting the
+    /// right number of choices from its start leaves its last child in its place. To leave an earlier child, the
+    /// later children must be deleted as well.
     pub fn replace_by_descendants(&mut self) -> Result {
-        // A format is never recursive.
+        // Only a format records `counts`, and a format is never recursive, so there is nothing to do.
         if self.best.counts.is_some() {
             return Ok(());
         }
         self.for_each_count(|shrinker, branch| {
-            // A greater choice is a count, rather than one of a few kinds of node.
+            // A node's kind is one of a few options. A choice this large must be a length, and not the kind of a
+            // node.
             if shrinker.choice(branch) > TINY as u64 {
                 return Ok(());
             }

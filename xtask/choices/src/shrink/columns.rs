@@ -1,15 +1,16 @@
-//! The passes that change a whole column at once: the same choice of every item of a list.
+//! The shrinking passes that change a whole *column* at once. A column is the same choice in every item of a
+//! list, such as every `r` in a list of `(l, r)`.
 
 use super::Result;
 use super::attempts::Shrinker;
 use super::lists::item_count;
 
-/// Only this many of an item's first choices are taken for columns.
+/// Columns are formed only from this many choices at the start of each item.
 const WIDEST: usize = 8;
 
 impl Shrinker<'_> {
-    /// Where each column's choices are, the longest first. A choice sequence that marks no lists has one for
-    /// each stretch between its counts.
+    /// Returns the indices of each column's choices, with the longest column first. If the choice sequence
+    /// records no lists, each run of choices between two counts is treated as a column.
     pub fn columns(&mut self) -> Result<Vec<Vec<usize>>> {
         let mut columns: Vec<Vec<usize>> = Vec::new();
         for list in &self.best.lists {
@@ -32,14 +33,16 @@ impl Shrinker<'_> {
         Ok(columns)
     }
 
-    /// Gives each column of a long choice sequence one value: zero, or else its greatest. A sum that overflows
-    /// then needs fewer items, and the input can be told in a few words.
+    /// Tries to make all the values of each column equal: to zero, or else to the column's greatest value. With
+    /// the greatest value, a sum that overflows needs fewer items. Either way, a long input can then be described
+    /// in a few words.
     pub fn level_columns(&mut self) -> Result {
         let len = self.len();
         for column in self.columns()? {
             let values = column.iter().map(|&index| self.choice(index));
             let (least, greatest) = (values.clone().min().unwrap_or(0), values.max().unwrap_or(0));
-            // Once the choice sequence is shorter, the other columns are no longer where they were.
+            // If an edit has shortened the choice sequence, the remaining columns' indices are out of date, so
+            // skip them.
             if self.len() == len && least < greatest && !self.level(&column, 0)? {
                 self.level(&column, greatest)?;
             }
@@ -52,7 +55,8 @@ impl Shrinker<'_> {
         self.attempt_if(&level, |new, best| new.len() <= best.len())
     }
 
-    /// Replaces each column's choices by their ranks, for a failure that needs only their order.
+    /// Tries to replace each column's choices by their ranks, so that 50, 7, 900 becomes 1, 0, 2. This works for
+    /// a failure that depends only on the order of the values.
     pub fn rank_columns(&mut self) -> Result {
         let len = self.len();
         for column in self.columns()? {

@@ -1,26 +1,30 @@
-//! The pass for a count that is drawn before its items: lower it, and cut as many of them.
+//! The shrinking pass for a count that is drawn before its items, such as n and then n numbers. It lowers the
+//! count, and deletes the same number of items.
 
 use super::Result;
 use super::attempts::{SHORT, Shrinker, halvings};
 use super::cut::{Cut, Indices};
 use super::lists::Parallel;
 
-/// A count's choice is how far it is above its least. These leasts are usual, the first the most.
+/// A count is recorded as its distance above its lower bound, and the shrinker does not know that bound. These
+/// are the usual lower bounds, with the most common first.
 const LIKELY_LEASTS: [usize; 3] = [1, 0, 2];
 
-/// A guess at how a count's items lie in a choice sequence that does not mark them.
+/// A guess at how the items that belong to a count are laid out, in a choice sequence that does not record them
+/// as lists.
 #[derive(Clone, Copy)]
 struct Layout {
-    /// How many arrays follow one another, each with a part of every item.
+    /// How many parallel arrays follow one another. Each array holds a part of every item.
     arrays: usize,
-    /// How many choices an item takes in each.
+    /// How many choices an item takes in each array.
     width: usize,
-    /// The count's least value.
+    /// The count's lower bound.
     least: usize,
 }
 
 impl Layout {
-    /// For items of `width` choices: one array of them, or as many arrays of single choices.
+    /// The layouts to try for items of `width` choices: one array of whole items, or `width` parallel arrays with
+    /// one choice for each item.
     fn guesses(width: usize) -> impl Iterator<Item = Self> {
         let parallel = LIKELY_LEASTS.map(|least| Self { arrays: width, width: 1, least });
         let whole = Self { arrays: 1, width, least: LIKELY_LEASTS[0] };
@@ -48,7 +52,8 @@ impl Shrinker<'_> {
             {
                 shrinker.cut_from_lists(count, parallel, Some(count), indices)?;
             }
-            // Guessing is dear in a long choice sequence, and its marked lists have just been tried.
+            // Guessing layouts is expensive in a long choice sequence. Skip it if lists are recorded after this
+            // count, since those have just been tried.
             if shrinker.is_hurried() && shrinker.list_from(count).is_some() {
                 return Ok(());
             }
@@ -60,8 +65,9 @@ impl Shrinker<'_> {
         })
     }
 
-    /// Slides a cut along the choice sequence. Items need not follow their count at once, so the last steps
-    /// in a short choice sequence try every start.
+    /// Tries to delete runs of items at successive positions, first long runs and then shorter ones. The items
+    /// may not start directly after their count, so in a short choice sequence a single item is tried at every
+    /// position.
     fn cut_by_layout(&mut self, count: usize, layout: Layout, indices: Indices) -> Result {
         if self.is_hurried() && !self.can_lose_an_item(count, layout, indices)? {
             return Ok(());
@@ -80,7 +86,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Tries a few single items, to spare a long choice sequence the whole search under a wrong guess.
+    /// Tries to delete a single item at three positions, and returns whether one deletion worked. If none does,
+    /// the layout is probably a wrong guess, and is not worth a full search in a long choice sequence.
     fn can_lose_an_item(&mut self, count: usize, layout: Layout, indices: Indices) -> Result<bool> {
         let room = (self.len() - count) / layout.arrays;
         for start in [count + 1, count + 1 + room / 3, count + 1 + room * 2 / 3] {
@@ -93,7 +100,8 @@ impl Shrinker<'_> {
         Ok(false)
     }
 
-    /// The cut of `run` items from the choice at `start` on, if the count and the choice sequence have room.
+    /// Describes the deletion of `run` items, starting at the choice `start`. Returns `None` if the count cannot
+    /// be lowered by `run`, or if the items would reach past the end of the choice sequence.
     fn cut_at(&self, start: usize, run: usize, count: usize, layout: Layout) -> Option<Cut> {
         let spare =
             usize::try_from(self.choice(count)).ok().filter(|&n| run <= n && n <= self.len())?;
@@ -106,8 +114,8 @@ impl Shrinker<'_> {
         is_within.then_some(Cut { stretches, items: first..first + run, count: Some(count), list })
     }
 
-    /// Cuts items that differ in length, such as whole tests. Nothing may follow the last of them,
-    /// since the length of a replay with a lower count is taken for the place where an item ends.
+    /// Deletes items that differ in length, such as whole tests. To find where an item ends, it replays with a
+    /// lower count and takes the length of that replay. So it works only if no choices follow the last item.
     fn cut_uneven_items(&mut self, count: usize) -> Result {
         if self.choice(count) > self.len() as u64 || self.next_count(count + 1)?.is_none() {
             return Ok(());
@@ -135,8 +143,9 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Where an item's choices start. The items that the count must have at its least are taken
-    /// together as item 0, and each later item starts where a replay without it would end.
+    /// Returns the index at which an item's choices start. The items that the count's lower bound requires are
+    /// treated together as item 0. Each later item starts where the replay ends if the count is lowered to leave
+    /// that item out.
     fn start_of_item(&mut self, count: usize, item: usize) -> Result<usize> {
         match item.checked_sub(1) {
             Some(spare) => self.replayed_len(&self.edited(|choices| choices[count] = spare as u64)),

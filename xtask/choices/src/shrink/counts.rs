@@ -1,13 +1,15 @@
-//! Finding the choices that decide how many more are made: counts, and branches.
+//! Finding the choices that decide how many further choices are made, such as a list's length or the kind of a
+//! node in an expression. They are all called *counts* here.
 //!
-//! A format's choice sequence names them. For a generator's: keep its start, zero the rest, and replay it. The replay's length changes only when the
-//! part that is kept takes in another count. So bisection finds each, however deep it lies.
+//! A choice sequence from a format records its counts. In one from a generator, they are found by trial: keep a
+//! prefix of the choices, set the rest to zero, and replay. As the prefix grows, the replay's length changes only
+//! when the prefix takes in another count. So a binary search finds each count, however deeply it is nested.
 
 use super::Result;
 use super::attempts::Shrinker;
 
 impl Shrinker<'_> {
-    /// The choice sequence, zeroed from the choice at `end` on.
+    /// Returns the best choices, with every value from the index `end` on set to zero.
     fn start_only(&self, end: usize) -> Vec<u64> {
         [&self.best.choices[..end], &self.cleared(end..self.len())].concat()
     }
@@ -16,7 +18,8 @@ impl Shrinker<'_> {
         self.replayed_len(&self.start_only(end))
     }
 
-    /// The first count from the choice at `from` on that is above its least.
+    /// Returns the index of the first count at or after `from` that is above its lower bound, and so could be
+    /// lowered.
     pub fn next_count(&mut self, from: usize) -> Result<Option<usize>> {
         if from >= self.len() {
             return Ok(None);
@@ -29,7 +32,7 @@ impl Shrinker<'_> {
         if len_without == self.len() {
             return Ok(None);
         }
-        // The count is in `low..high`. It is usually near, so the steps start small.
+        // The count's index is in `low..high`. It is usually near `from`, so the search starts with small steps.
         let (mut low, mut high, mut step) = (from, self.len(), 1_usize);
         while high - low > 1 {
             let middle = low + step.min((high - low) / 2);
@@ -42,7 +45,8 @@ impl Shrinker<'_> {
         Ok(Some(low))
     }
 
-    /// Calls `pass` with where each count is, for as long as that often shortens the choice sequence.
+    /// Calls `pass` with the index of each count in turn. Gives up once too many calls in a row have failed to
+    /// shorten the choice sequence.
     pub fn for_each_count(&mut self, mut pass: impl FnMut(&mut Self, usize) -> Result) -> Result {
         let (mut from, mut patience) = (0, self.patience());
         while patience.is_left() {
@@ -55,7 +59,9 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// How many choices each item of this count may take: the least, and what the last takes now.
+    /// Estimates how many choices one item of this count takes, by lowering the count by one and seeing how much
+    /// shorter the replay gets. There are up to two estimates: for an item of zeros, and for the last item as it
+    /// is now.
     pub fn item_widths(&mut self, count: usize) -> Result<Vec<usize>> {
         let mut widths = Vec::new();
         if self.choice(count) == 0 {

@@ -1,22 +1,24 @@
-//! One edit that takes items out, and mends the choices that depend on them.
+//! A *cut*: an edit that deletes some items of a list, and adjusts the choices that depend on them, such as their
+//! count.
 
 use super::Result;
 use super::attempts::Shrinker;
 use std::ops::Range;
 
-/// Some items to take out.
+/// Describes some items to delete from a list.
 pub struct Cut {
-    /// Where their choices are, in order of start. One stretch may lie within another.
+    /// The ranges of choices to delete, sorted by their starts. One range may lie within another.
     pub stretches: Vec<Range<usize>>,
-    /// Their numbers in their list, from 0.
+    /// The items' positions in their list, counted from 0.
     pub items: Range<usize>,
-    /// Where the choice that counts them is, if there is one.
+    /// The index of the choice that decides the list's length, if there is one.
     pub count: Option<usize>,
-    /// Where the choices of their whole list are.
+    /// The range of choices that the whole list takes.
     pub list: Range<usize>,
 }
 
-/// Whether a cut also lowers the choices that may be indices of later items.
+/// Whether a cut also lowers the values that may refer to later items by position. For example, after item 2 is
+/// deleted, a query about item 5 should ask about item 4.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Indices {
     Keep,
@@ -39,14 +41,14 @@ impl Cut {
 }
 
 impl Shrinker<'_> {
-    /// Whether the cut gave a new best.
+    /// Tries the cut. Returns whether the result is simpler and still fails, and so is the new best.
     pub fn attempt_cut(&mut self, cut: &Cut, indices: Indices) -> Result<bool> {
         if indices == Indices::Keep {
             return self.attempt_sequence(&cut.applied_to(&self.best.choices));
         }
-        // Indices come after the list, as in queries, or within it, as in a tree's parents. There
-        // the first item is often the second node, so its index is one higher. A long choice sequence is
-        // spared the search within.
+        // References to items come either after the list, as in queries, or within it, as in a list of a tree's
+        // parents. In a list of parents the first item is often the second node, so references that are one
+        // higher are tried too. In a long choice sequence, only references after the list are tried.
         let past = cut.items.end as u64;
         for (from, least) in
             [(cut.list.end, past), (cut.list.start, past), (cut.list.start, past + 1)]
@@ -62,7 +64,9 @@ impl Shrinker<'_> {
         Ok(false)
     }
 
-    /// Lowers the likely indices of at least `least`, from the choice at `from` on, if there are any.
+    /// Returns the choices with every likely reference to a later item lowered by the number of items that are
+    /// cut. A likely reference is a value at or after the index `from` that is at least `least`, and small enough
+    /// to be a position in the list. Returns `None` if there is no such value.
     fn renumbered(&self, cut: &Cut, from: usize, least: u64) -> Option<Vec<u64>> {
         let likely_indices = least..=cut.list.len() as u64;
         let mut choices = None;

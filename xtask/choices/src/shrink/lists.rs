@@ -1,14 +1,14 @@
-//! The passes that shorten the lists which a choice sequence marks.
+//! The shrinking passes that shorten the lists which a choice sequence records.
 
 use super::Result;
 use super::attempts::{Shrinker, halvings};
 use super::cut::{Cut, Indices};
 use std::ops::Range;
 
-/// At most this many choices lie between two lists that are joined.
+/// Two lists are joined only if at most this many choices lie between them.
 const GAP: usize = 8;
 
-/// Where a list's "one more" choices are.
+/// The indices of a list's "one more" choices: one at the start of each item, and one at the list's end.
 pub type List = [usize];
 
 pub fn item_count(list: &List) -> usize {
@@ -19,8 +19,8 @@ pub fn extent(list: &List) -> Range<usize> {
     list[0]..list[item_count(list)] + 1
 }
 
-/// The cut of the same `items` from each of `lists`. Lists that differ in length are matched from
-/// their ends, as a tree's edges are with its nodes.
+/// Describes the deletion of the same `items` from each of `lists`. Lists that differ in length are aligned at
+/// their ends. For example, a tree's n - 1 edges are matched with the last n - 1 of its n nodes.
 fn cut_from_all(lists: &[&List], items: Range<usize>, count: Option<usize>) -> Option<Cut> {
     let shortest = lists.iter().map(|list| item_count(list)).min()?;
     if items.end > shortest {
@@ -35,24 +35,25 @@ fn cut_from_all(lists: &[&List], items: Range<usize>, count: Option<usize>) -> O
     Some(Cut { stretches, items, count, list: extent(lists[0]) })
 }
 
-/// Which of the lists that follow some choice lose items together.
+/// Selects which lists have the same items deleted together, among the lists that follow some choice.
 #[derive(Clone, Copy)]
 pub enum Parallel {
-    /// The first alone.
+    /// Only the first list.
     First,
-    /// All that are as long as the first: parallel arrays, or a square's rows and columns.
+    /// Every list that is as long as the first, such as parallel arrays, or a square grid's rows and columns.
     AsLong,
-    /// Those that are within one of its length, as are a tree's nodes and edges.
+    /// Every list whose length is within one of the first list's, such as a tree's nodes and its edges.
     AboutAsLong,
-    /// The lists within the first: a grid's columns.
+    /// The lists that are nested in the first list. Deleting the same item from each deletes a column of a grid.
     Inner,
-    /// Those that the choice sequence says the choice counts.
+    /// The lists whose length that choice decides, as recorded in the choice sequence's `counts`.
     Counted,
 }
 
 impl Shrinker<'_> {
-    /// Cuts runs of items and zeroes runs of choices, from long runs to short ones. The two go hand
-    /// in hand, so that a list whose every item is needed is not first searched item by item.
+    /// Tries to delete runs of items, and to set runs of choices to zero, going from long runs to short ones.
+    /// Both edits are tried at each length. Otherwise a list that needs all its items would be searched item by
+    /// item before any of its values was zeroed.
     pub fn cut_and_clear(&mut self) -> Result {
         for run in halvings(self.len()) {
             self.cut_items(run)?;
@@ -71,10 +72,11 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Tries to cut runs of items that hold about `run` choices from each list, outer lists first.
+    /// Tries to delete runs of items from each list, with about `run` choices in each run. Outer lists go first.
     fn cut_items(&mut self, run: usize) -> Result {
         let (mut from, mut patience) = (0, self.patience());
-        // A shorter list waits for a shorter run. By then it may have gone with its neighbours.
+        // Skip a list that is much shorter than `run`. It is tried later with a smaller `run`, unless it has been
+        // deleted by then as part of an outer list.
         let is_due = |list: &&List| extent(list).len() * 2 > run;
         while let Some(list) = self.free_list_from(from, is_due).filter(|_| patience.is_left()) {
             let (opening, len) = (list[0], self.len());
@@ -93,11 +95,12 @@ impl Shrinker<'_> {
             let after_run = list.partition_point(|&at| at <= list[item] + run);
             let last = (after_run - 1).max(item + 1);
             let (start, end) = (list[item], list[last]);
-            // Cutting any of several equal runs in a row leaves the same choice sequence.
+            // Skip a run that equals the run before it, since deleting either gives the same choice sequence.
             let choices = &self.best.choices;
             let before = start.checked_sub(end - start).filter(|&at| at >= opening);
             let is_repeat = before.is_some_and(|at| choices[at..start] == choices[start..end]);
-            // An item that is longer than the run has had its turn, unless it was cut down since.
+            // Skip an item that is longer than `run`, since it was tried with a greater `run`. In the last pass,
+            // where `run` is 1, every item is tried again, because it may have been shortened since.
             let is_too_long = end - start > run && run > 1;
             if is_repeat
                 || is_too_long
@@ -114,7 +117,8 @@ impl Shrinker<'_> {
         &lists[lists.partition_point(|list| list[0] < from)..]
     }
 
-    /// The first wanted list that is not known to have a count, which would have to be lowered with it.
+    /// Returns the first list at or after `from` that `is_wanted` and has no known count. Items cannot simply be
+    /// deleted from a list that has a count, because the count would have to be lowered too.
     fn free_list_from(&self, from: usize, is_wanted: impl Fn(&&List) -> bool) -> Option<&List> {
         let lists = self.lists_from(from).iter().map(Vec::as_slice);
         lists.filter(is_wanted).find(|list| !self.count_of.contains_key(&list[0]))
@@ -128,7 +132,8 @@ impl Shrinker<'_> {
         self.list_from(opening).filter(|list| list[0] == opening)
     }
 
-    /// Calls `pass` with where each list opens, for as long as that often shortens the choice sequence.
+    /// Calls `pass` with the starting index of each list that has no known count. Gives up once too many calls in
+    /// a row have failed to shorten the choice sequence.
     fn for_each_list(&mut self, mut pass: impl FnMut(&mut Self, usize) -> Result) -> Result {
         let (mut from, mut patience) = (0, self.patience());
         while let Some(list) = self.free_list_from(from, |_| true).filter(|_| patience.is_left()) {
@@ -140,14 +145,16 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Where the innermost list item that holds the choice at `index` ends, or else the choice sequence.
+    /// Returns the end of the innermost list item that contains the choice at `index`. If no list contains that
+    /// choice, returns the length of the choice sequence.
     fn end_of_item_around(&self, index: usize) -> usize {
         let around =
             self.best.lists.iter().rfind(|list| list[0] < index && extent(list).contains(&index));
         around.map_or(self.len(), |list| list[list.partition_point(|&at| at < index)])
     }
 
-    /// The lists from the choice at `from` to the end of its item that are `parallel`.
+    /// Returns the lists that `parallel` selects, among those that start at or after the index `from`. If `from`
+    /// is inside a list's item, only the lists within that item are considered.
     pub fn parallel_lists(&self, from: usize, parallel: Parallel) -> Vec<&List> {
         if let (Parallel::Counted, Some(counts)) = (parallel, &self.best.counts) {
             let own = counts[counts.partition_point(|count| count.choice < from)..].iter();
@@ -167,7 +174,8 @@ impl Shrinker<'_> {
         lists.filter(is_parallel).collect()
     }
 
-    /// Cuts the same items from the `parallel` lists that follow `from`, and lowers their `count`.
+    /// Tries to delete the same items from all the lists after `from` that `parallel` selects. If there is a
+    /// `count`, the choice at that index is lowered to match.
     pub fn cut_from_lists(
         &mut self,
         from: usize,
@@ -189,7 +197,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Shortens lists that were drawn to be as long as an earlier one.
+    /// Tries to delete the same items from a list and from the later lists of about the same length, such as
+    /// parallel arrays.
     pub fn cut_parallel_lists(&mut self) -> Result {
         self.for_each_list(|shrinker, opening| {
             for parallel in [Parallel::AsLong, Parallel::AboutAsLong] {
@@ -201,7 +210,8 @@ impl Shrinker<'_> {
         })
     }
 
-    /// Cuts items that later ones are counted past, by lowering the indices of those.
+    /// Tries to delete items, and also to lower the values that may refer to later items by position, so that
+    /// those references stay valid.
     pub fn cut_and_renumber(&mut self) -> Result {
         self.for_each_list(|shrinker, opening| {
             shrinker.cut_from_lists(opening, Parallel::First, None, Indices::Renumber)
@@ -209,7 +219,8 @@ impl Shrinker<'_> {
         self.cut_counted(Indices::Renumber)
     }
 
-    /// Makes one list of two neighbours, by cutting from the end of one to the start of the other.
+    /// Tries to join two neighbouring lists into one, by deleting the choices from the end of the first to the
+    /// start of the second.
     pub fn join_lists(&mut self) -> Result {
         self.for_each_list(|shrinker, opening| {
             while let Some(end) = shrinker.list_at(opening).map(|list| extent(list).end - 1) {

@@ -3,11 +3,12 @@
 use super::Result;
 use super::attempts::{SHORT, Shrinker, TINY};
 
-/// Choices further apart than this are not tried as a linked pair.
+/// Two choices that are further apart than this are not edited together as a pair.
 const NEARBY: usize = 8;
-/// A failure may need a value of some rare form, which halving steps over. These are all tried.
+/// `lower_by_search` tries every value below this. A failure may need a value of some rare form, which a search
+/// by halving would skip.
 const SMALL: u64 = 40;
-/// How many of a long choice sequence's choices are lowered one by one.
+/// While the choice sequence is long, only this many of its choices are lowered one at a time.
 const LOWERED_IN_BULK: usize = 4;
 
 impl Shrinker<'_> {
@@ -21,7 +22,8 @@ impl Shrinker<'_> {
             .try_for_each(|index| self.lower(&[index]))
     }
 
-    /// Lowers equal choices, columns, and near neighbours, together.
+    /// Tries to lower several choices by the same amount at once: choices that are equal, the same choice in
+    /// every item of a list, and choices that are near each other.
     pub fn lower_together(&mut self) -> Result {
         let mut groups = Vec::new();
         if !self.is_hurried() {
@@ -54,7 +56,7 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Lowers a choice at a later one's expense.
+    /// Tries to lower one choice while raising a nearby later choice, which keeps their sum, or to swap the two.
     pub fn trade(&mut self) -> Result {
         if self.len() > SHORT {
             return Ok(());
@@ -67,7 +69,8 @@ impl Shrinker<'_> {
             if second < self.len() && self.choice(first) > self.choice(second) {
                 self.attempt(|choices| choices.swap(first, second))?;
             }
-            // One step down often needs a neighbour to move to any of a few small values.
+            // Lowering a choice by one often keeps the failure only if a neighbour changes too, so try a few
+            // small values for the neighbour.
             for value in 0..NEARBY as u64 {
                 if second < self.len() && self.choice(first) > 0 && self.len() <= TINY {
                     self.attempt(|choices| {
@@ -90,14 +93,16 @@ impl Shrinker<'_> {
         self.shift(indices, None)
     }
 
-    /// Takes as much as it can off all of these choices at once, and adds as much to `raised`.
-    /// The step doubles while that works, and halves while it does not.
+    /// Lowers all the choices at `indices` by the same amount, as far as the input still fails. If `raised` is
+    /// given, the choice at that index is raised by the same amount. The step doubles after each success, and
+    /// halves after each failure.
     fn shift(&mut self, indices: &[usize], raised: Option<usize>) -> Result {
         let room = |shrinker: &Self| {
             indices.iter().map(|&index| shrinker.choice(index)).min().unwrap_or(0)
         };
         let mut step = room(self);
-        // In a long choice sequence, a search that is likely to find nothing is too dear.
+        // In a long choice sequence attempts are expensive. If neither the greatest step nor a step of 1 works,
+        // the search would probably find nothing, so skip it.
         if self.is_hurried()
             && step > 1
             && !self.shift_by(step, indices, raised)?
@@ -108,7 +113,8 @@ impl Shrinker<'_> {
         step = step.min(room(self));
         while step > 0 {
             let is_lower = self.shift_by(step, indices, raised)?;
-            // From 3 it goes to 2, for a failure that needs an odd or an even number.
+            // A step of 3 is followed by 2, and not by 1, because the failure may need the number to stay odd or
+            // even.
             step = if is_lower { step.saturating_mul(2) } else { step / 2 + u64::from(step == 3) };
             step = step.min(room(self));
         }

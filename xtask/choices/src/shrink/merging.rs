@@ -1,13 +1,14 @@
-//! The pass that cuts an item and adds its value to another, for a failure that needs a sum.
+//! The shrinking pass that deletes an item and adds its value to another item, for a failure that depends on a
+//! sum.
 //!
-//! Moving an item's choice to another and then cutting it is not enough: where values start at 1, an
-//! item whose choice is 0 still adds 1.
+//! It would not be enough to move the item's choice to another item, and then delete the item in a separate edit.
+//! Where values start at 1, an item whose choice is 0 still adds 1 to the sum, so this pass moves that 1 too.
 
 use super::Result;
 use super::attempts::{SHORT, Shrinker};
 use std::ops::Range;
 
-/// How many of the other values are tried as the one that grows.
+/// How many other values are tried as the one that receives the deleted item's value.
 const RECEIVERS: usize = 4;
 
 impl Shrinker<'_> {
@@ -23,7 +24,7 @@ impl Shrinker<'_> {
         }
         let mut list = 0;
         while let Some(starts) = self.best.lists.get(list) {
-            // An item of one value has two choices: its "one more", and that value.
+            // An item with one value takes two choices: its "one more" choice, and the value.
             let is_merged = match starts[..] {
                 [first, second, ..] if second == first + 2 => {
                     self.merge(first..second, self.count_of.get(&first).copied())?
@@ -35,7 +36,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// `item` ends with its value. `count` is lowered with it.
+    /// Tries to delete the choices in `item`, the last of which is the item's value, and to add that value to a
+    /// later one. If there is a `count`, the choice at that index is lowered by one.
     fn merge(&mut self, item: Range<usize>, count: Option<usize>) -> Result<bool> {
         if count.is_some_and(|count| self.choice(count) == 0) {
             return Ok(false);

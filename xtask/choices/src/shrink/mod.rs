@@ -1,10 +1,12 @@
 //! Shrinks a failing input by editing the sequence of choices that generated it.
 //!
-//! An edit is kept if the generator turns it into a simpler choice sequence that still fails. Simpler means
-//! shorter, or as long and lower at the first difference, so every run of edits comes to an end.
-//! The one exception comes first: a long choice sequence's values may be made all alike.
+//! An edit is kept if replaying it gives a simpler choice sequence that still fails. Simpler means shorter, or
+//! equally long and lower at the first difference. That order guarantees that shrinking ends. There is one
+//! exception, at the very start: the values in a long choice sequence may be made all equal, even if that raises
+//! some of them.
 //!
-//! A format's choice sequence says which choices count its lists. In a generator's, they are found by replaying.
+//! A choice sequence from a format records which choices decide the lengths of its lists. In a choice sequence
+//! from a generator, the shrinker finds those choices by replaying edited copies.
 //!
 //! ```
 //! use gridwalk_choices::ChoiceSequence;
@@ -44,34 +46,38 @@ mod trees;
 use crate::ChoiceSequence;
 use attempts::Shrinker;
 
-/// A choice sequence that stays longer than this is shrunk in bulk only.
+/// If a choice sequence is still longer than this after the quick passes of `shrink_in_bulk`, the slower passes
+/// are not run.
 const LONG: usize = 2000;
 
-/// Ends the shrinking at once, as when the time is up. The oracle knows why.
+/// The error with which an `Oracle` ends the shrinking at once, as when the time is up. The `Oracle` keeps the
+/// reason itself.
 #[derive(Debug)]
 pub struct Stopped;
 
 /// What each step of shrinking returns.
 pub type Result<T = ()> = std::result::Result<T, Stopped>;
 
-/// A generator, and the test that its input fails.
+/// What the shrinker needs from its caller: a way to make an input from choices, and a way to see whether that
+/// input fails.
 pub trait Oracle {
-    /// Runs the generator on these choices, and returns those that it really made. Each must be
-    /// brought within the range of its draw, and zeros must follow the last.
+    /// Runs the generator on these choices, and returns the choices that it really made. The generator must clamp
+    /// each choice to the range that it draws from, and must use zeros once the given choices run out.
     fn replay(&mut self, choices: &[u64]) -> Result<ChoiceSequence>;
 
-    /// Whether the input of the last replay fails as the first one did. If it does, that input is
-    /// the best so far.
+    /// Whether the input of the last replay fails in the same way as the original input. If so, the shrinker
+    /// adopts that input as the best so far.
     fn still_fails(&mut self) -> Result<bool>;
 }
 
-/// The simplest choice sequence that was found to fail as `failing` does.
+/// Shrinks `failing`, and returns the simplest choice sequence that was found to fail in the same way.
 pub fn shrink(failing: ChoiceSequence, oracle: &mut dyn Oracle) -> Result<ChoiceSequence> {
     let mut shrinker = Shrinker::new(failing, oracle);
     if shrinker.len() > LONG {
         shrinker.level_columns()?;
     }
-    // Every attempt is dear in a large choice sequence, so a small gain does not earn another round.
+    // Every attempt is expensive in a long choice sequence, so these passes are repeated only while they halve
+    // its length.
     while shrinker.is_hurried() {
         let len = shrinker.len();
         shrinker.shrink_in_bulk()?;
@@ -103,7 +109,8 @@ impl Shrinker<'_> {
         passes.iter().try_for_each(|pass| if self.is_hurried() { pass(self) } else { Ok(()) })
     }
 
-    /// One round of every pass, the cheap ones first. Returns whether it gained anything.
+    /// Runs the passes in order, with the cheap ones first, until one shortens the choice sequence. Returns
+    /// whether the choice sequence changed.
     fn shrink_finely(&mut self) -> Result<bool> {
         let passes = [
             Self::cut_counted_items,
@@ -125,8 +132,9 @@ impl Shrinker<'_> {
         let before = self.best.choices.clone();
         for pass in passes {
             pass(self)?;
-            // Only a shorter choice sequence starts the passes again. Otherwise one that gains a little each
-            // time would keep a later one, which gains much, from ever running.
+            // Start again from the first pass only if the choice sequence got shorter. Otherwise an early pass
+            // that lowers a value a little each time would keep a later pass, which may gain much more, from ever
+            // running.
             if self.len() < before.len() {
                 break;
             }

@@ -1,4 +1,4 @@
-//! The passes that put a choice sequence's lower choices first.
+//! The shrinking passes that reorder choices so that the lower ones come first, which counts as simpler.
 
 use super::Result;
 use super::attempts::{SHORT, Shrinker, TINY};
@@ -16,7 +16,7 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Swaps any two neighbouring stretches, which may be subtrees, lists or tests.
+    /// Tries to swap any two adjacent runs of choices. Such runs may be subtrees, lists or tests.
     pub fn move_stretches(&mut self) -> Result {
         if self.len() > TINY * 3 / 4 {
             return Ok(());

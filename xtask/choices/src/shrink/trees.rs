@@ -1,21 +1,24 @@
-//! The pass that shrinks a tree as a tree.
+//! The shrinking pass for lists that describe a tree.
 //!
-//! Cutting an item out of a list of parents or of edges gives every later vertex another number, and so another
-//! shape. This pass takes vertices out instead: their children move up, and the rest are numbered again.
+//! Simply deleting an item from a list of parents or of edges changes the number of every later vertex, and so
+//! changes the tree's shape. This pass removes vertices instead: a removed vertex's children are attached to its
+//! parent, and the remaining vertices are renumbered.
 
 use super::Result;
 use super::attempts::{Shrinker, halvings};
 use super::lists::{List, Parallel, item_count};
 use crate::Random;
 
-/// How many cuts of one size may fail in a row, however long the choice sequence is.
+/// At least this many removals of one size may fail in a row before the pass gives up, however long the choice
+/// sequence is.
 const FEWEST_TRIES: usize = 12;
-/// And however short it is.
+/// At most this many removals of one size may fail in a row, however short the choice sequence is.
 const MOST_TRIES: usize = 100;
 
-/// A list whose items start with a parent, or with the two ends of an edge. Vertices count from 0, the root.
+/// A tree that was recognised in a list whose items start with a parent, or with the two ends of an edge.
+/// Vertices are numbered from 0, and vertex 0 is the root.
 struct Tree {
-    /// How many choices of each item are vertices.
+    /// How many of each item's choices are vertices: 1 in a list of parents, and 2 in a list of edges.
     ends: usize,
     /// Every vertex but the root, each before its children.
     preorder: Vec<Vertex>,
@@ -25,12 +28,13 @@ struct Tree {
 struct Vertex {
     number: usize,
     parent: usize,
-    /// The item that joins it to its parent.
+    /// The index of the list item that joins this vertex to its parent.
     item: usize,
 }
 
 impl Tree {
-    /// `None` if the list is no tree, or only a star, which other passes shrink well.
+    /// Reads the list as a tree. Returns `None` if it is not a tree, or if it is only a star, which the other
+    /// passes shrink well.
     fn of(list: &List, choices: &[u64]) -> Option<Self> {
         let items = item_count(list);
         [2, 1].into_iter().find_map(|ends| {
@@ -85,7 +89,8 @@ impl Shrinker<'_> {
         self.affordable().clamp(FEWEST_TRIES, MOST_TRIES)
     }
 
-    /// A stretch of the preorder is a few whole subtrees, and a piece of a path.
+    /// Tries to remove runs of `run` vertices that are consecutive in preorder. Such a run consists of a few
+    /// whole subtrees and a piece of a path.
     fn cut_subtrees(&mut self, opening: usize, run: usize) -> Result {
         let (mut start, mut misses) = (0, 0);
         while let Some(tree) = self
@@ -101,7 +106,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Cutting about `run` vertices from all over keeps the proportions between subtrees.
+    /// Tries to remove about `run` vertices that are picked at random from the whole tree. This keeps the
+    /// relative sizes of the subtrees.
     fn cut_scattered(&mut self, opening: usize, run: usize) -> Result {
         let (mut random, mut misses) = (Random::new(self.len() as u64), 0);
         while let Some(tree) =
@@ -115,7 +121,8 @@ impl Shrinker<'_> {
         Ok(())
     }
 
-    /// Takes out the vertices whose places in the preorder are to be cut, and their items in lists of the same count.
+    /// Tries to remove the vertices for whose positions in preorder `is_cut` is true. Their items are also
+    /// deleted from the other lists that have the same count, such as a list of the vertices' weights.
     fn attempt_without(
         &mut self,
         opening: usize,
