@@ -1,4 +1,4 @@
-//! Keeping the input of a failure where the user can pick it up.
+//! Saving the input of a failure under `target/failures`, where the user can find it.
 
 use crate::support::{console, files};
 use crate::workspace::{Problem, Workspace};
@@ -10,7 +10,8 @@ pub fn folder(workspace: &Workspace, problem: &Problem) -> PathBuf {
     workspace.target.join("failures").join(&problem.name)
 }
 
-/// A file that cannot be written costs a warning, and never the finding.
+/// Saves a failing input, and returns its path. If the file cannot be written, this only prints a warning and
+/// returns `None`, so that the failure itself is still reported.
 pub fn keep_input(
     workspace: &Workspace,
     problem: &Problem,
@@ -22,7 +23,8 @@ pub fn keep_input(
     written.inspect_err(|error| console::warn(format!("{error:#}"))).ok().map(|()| path)
 }
 
-/// Different cases get different files, even where the file system ignores letter case.
+/// Turns a case's name into a safe file name with no extension. Different cases get different file names, even on
+/// a file system that ignores letter case.
 pub fn file_stem(case: &str) -> String {
     let name = case.replacen('/', "-", 1);
     let is_plain = |c: char| c.is_ascii_lowercase() || c.is_ascii_digit() || "-_".contains(c);

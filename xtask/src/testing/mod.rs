@@ -1,4 +1,4 @@
-//! Testing a problem's solution: on its cases, on made inputs, and against the clock.
+//! Testing a problem's solution: on its stored cases, on generated inputs, and for speed.
 
 pub mod failures;
 pub mod helpers;

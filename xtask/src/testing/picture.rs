@@ -1,7 +1,8 @@
-//! Running a problem's drawing on an input.
+//! Running a problem's *drawing*, which is a program that makes a picture of an input.
 //!
-//! A drawing reads the input on stdin and prints an SVG. If the input is too large for it, it prints
-//! its limit on stderr and exits with [`DECLINED`]. For a failure, it is told which line was wrong.
+//! A drawing reads the input on stdin and prints an SVG. If the input is too large to draw, it prints its size
+//! limit on stderr and exits with [`DECLINED`]. When it draws a failure, an environment variable tells it which
+//! line of the output was wrong.
 
 use crate::build::{Built, Order, Profile};
 use crate::judge::{Evidence, Excerpt, Verdict, failed_run};
@@ -22,7 +23,7 @@ const LARGEST_PICTURE: u64 = 16 << 20;
 /// How many of a problem's failures are drawn.
 const DRAWN_FAILURES: usize = 5;
 
-/// A problem's drawing, after its build.
+/// A problem's drawing program, after it has been built.
 pub struct Drawing {
     source: ProgramSource,
     built: Built,
@@ -32,9 +33,9 @@ pub struct Drawing {
 
 /// Why an input has no picture.
 pub enum NotDrawn {
-    /// With the limit, in the drawing's words.
+    /// The input is too large to draw. The string is what the drawing program said about its limit.
     TooLarge(String),
-    /// With what the drawing did, as in "exited with status 1".
+    /// The drawing program failed. The string says how, as in "exited with status 1".
     Failed(String),
 }
 
@@ -47,7 +48,8 @@ impl Drawing {
         Ok(Some(Self { source, built, limits, cancel: setup.pool.cancel.clone() }))
     }
 
-    /// The SVG for an input. With the `evidence` of a failure, it is of the query that failed.
+    /// Returns the SVG for an input. Given the `evidence` of a failure, the program is told which output line was
+    /// wrong, so that it can draw the query that failed.
     pub fn draw(
         &self,
         input: &Path,
@@ -78,7 +80,7 @@ impl Drawing {
     }
 }
 
-/// The first line of the answer that the output differs from, counted from 1.
+/// Returns the number, from 1, of the first line on which the output differs from the answer, or else "unknown".
 fn wrong_line(evidence: &Evidence) -> String {
     match &evidence.expected {
         Excerpt::Window(around) if around.focus().is_some() => (around.place.line + 1).to_string(),
@@ -91,7 +93,8 @@ fn source_of(problem: &Problem) -> Option<ProgramSource> {
     named.or_else(|| problem.example("draw"))
 }
 
-/// Catches the usual mistakes, after which a browser would show only a broken image.
+/// Checks that the output looks like an SVG. This catches the usual mistakes, after which a browser would show
+/// only a broken image.
 fn require_svg(output: &[u8]) -> Result<(), NotDrawn> {
     const NAMESPACE: &str = "http://www.w3.org/2000/svg";
     let text = String::from_utf8_lossy(output);
@@ -119,8 +122,8 @@ impl fmt::Display for NotDrawn {
     }
 }
 
-/// Draws a report's first failures among the results from `start` on, and sets their `picture`.
-/// A drawing changes no verdict.
+/// Draws the first few failures among the report's results from the index `start` on, and sets their `picture`.
+/// Whatever the drawing program does, no verdict changes.
 pub fn add_to_failures(
     setup: &Setup,
     prepared: &Prepared,
@@ -139,7 +142,8 @@ pub fn add_to_failures(
     if with_inputs.is_empty() {
         return Ok(());
     }
-    // An earlier run's picture must not stay beside a new input.
+    // Delete any pictures from an earlier run, which could otherwise stay beside a new input that they do not
+    // show.
     let folder = failures::folder(&setup.workspace, problem);
     for (input, result) in &with_inputs {
         files::remove_report(Some(&path_for(&folder, input, result)));
@@ -166,7 +170,8 @@ pub fn add_to_failures(
     Ok(())
 }
 
-/// Beside the input if that was kept in `folder`. A stored case's folder is the user's own.
+/// Returns the path for a failure's picture, which is always in `folder`. If the input was saved there, the
+/// picture goes beside it. It never goes beside a stored case, because that folder belongs to the user.
 fn path_for(folder: &Path, input: &Path, result: &CaseResult) -> PathBuf {
     if input.parent() == Some(folder) && result.origin != Origin::Stored {
         return input.with_extension("svg");

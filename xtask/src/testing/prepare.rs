@@ -1,4 +1,4 @@
-//! The one set-up of every command: select problems, read their settings, and build their programs.
+//! The set-up that every command shares: select problems, read their settings, and build their programs.
 
 use crate::build::lost_output::OutputCheck;
 use crate::build::{self, Built, Order, Profile};
@@ -25,17 +25,18 @@ pub struct Setup {
 #[derive(Default)]
 pub struct Selection<'a> {
     pub names: &'a [String],
-    /// What was asked for that makes sense for one problem only, such as "--program".
+    /// If an option was given that makes sense for only one problem, its name, such as "--program".
     pub only_one: Option<&'a str>,
     pub shard: Option<Shard>,
     pub since: Option<&'a str>,
-    /// The files and folders that the options name. With `since`, a change to one affects all.
+    /// The files and folders that the command's options name. With `since`, a change to any of them selects every
+    /// problem.
     pub named_paths: &'a [PathBuf],
 }
 
 #[derive(Clone, Copy)]
 pub struct Shard {
-    /// From 0.
+    /// Which of the `count` shards this is, counted from 0.
     pub index: usize,
     pub count: usize,
 }
@@ -46,7 +47,8 @@ pub struct Needs {
     pub roles: &'static [Role],
     pub wrong_solutions: bool,
     pub profile: Profile,
-    /// Whether a solution may print or exit past a buffer, as one that is being debugged does.
+    /// Whether to accept a solution that would lose buffered output or print it out of order, which is otherwise
+    /// CE. A solution that is being debugged often does that.
     pub allows_output_mistakes: bool,
 }
 
@@ -66,10 +68,10 @@ impl Default for Needs {
 #[derive(Clone, PartialEq)]
 pub enum Solution {
     Main,
-    /// One in `src/bin`.
+    /// The solution of this name in `src/bin`.
     Alternative(String),
     Named(NamedProgram),
-    /// The command makes its own, and calls [`Prepared::replace_solution`].
+    /// No solution is built yet. The command builds one itself, and then calls [`Prepared::replace_solution`].
     Later,
 }
 
@@ -77,17 +79,19 @@ pub enum Solution {
 #[derive(Clone)]
 pub struct Prepared {
     pub problem: Problem,
-    /// What the solution was built from, and how.
+    /// What the solution was built from. `None` if the command has supplied the solution itself.
     pub source: Option<ProgramSource>,
-    /// The same, or for a bundle the solution that it was made of.
+    /// The same as `source`, except for a bundle, where it is the solution that was bundled.
     pub made_from: Option<ProgramSource>,
     pub profile: Profile,
     pub solution: Result<Program, Failure>,
-    /// A failure if the checker or the interactor could not be built.
+    /// The helper programs and the rules for judging. An `Err` if the checker or the interactor could not be
+    /// built.
     pub jury: Result<JuryPrograms, Failure>,
     pub wrong_solutions: Vec<(WrongSolution, Result<Program, Failure>)>,
     pub built: Arc<Built>,
-    /// There if the solution was built incrementally. It is filled at the first slow run.
+    /// A non-incremental build of the solution, which is made at the first slow run. `None` unless the solution
+    /// was built incrementally.
     whole_build: Option<Arc<OnceLock<Result<Built>>>>,
 }
 
@@ -96,8 +100,9 @@ impl Prepared {
         (self.source, self.solution, self.whole_build) = (None, solution, None);
     }
 
-    /// Judges `solution`, which is this one's. An incremental build can be slower than the judge's, so
-    /// a whole one takes its place once a run is slow.
+    /// Judges `solution`, which must be a build of this problem's solution. An incremental build can be slower
+    /// than the online judge's build. So once a run is slow, a non-incremental build is made and used from then
+    /// on.
     pub fn judge(
         &self,
         setup: &Setup,
@@ -131,7 +136,7 @@ impl Prepared {
             || self.source == self.problem.solution().ok().map(ProgramSource::Target)
     }
 
-    /// All that judging needs, or else the first thing that failed to build.
+    /// Returns the solution and the helper programs, or else the first build failure that prevents judging.
     pub fn programs(&self) -> Result<(&Program, &JuryPrograms), Failure> {
         let both = self.solution.as_ref().and_then(|solution| Ok((solution, self.jury.as_ref()?)));
         both.map_err(Failure::clone)
@@ -142,7 +147,7 @@ impl Solution {
     pub fn source(&self, problem: &Problem) -> Result<Option<ProgramSource>> {
         Ok(Some(match self {
             Self::Main => problem.main_source()?,
-            // A file that is not here may be in the problem's folder.
+            // If the file is not found from the current directory, look for it in the problem's folder.
             Self::Named(NamedProgram::Text { text, folder })
                 if !folder.join(text).exists() && problem.folder.join(text).is_file() =>
             {
@@ -159,7 +164,8 @@ impl Solution {
 }
 
 impl Setup {
-    /// For a command that will select these names. The workspace may lack the other problems.
+    /// Finds the workspace for a command that will select the problems in `names`. Other problems may be left
+    /// unloaded.
     pub fn find(
         names: &[String],
         jobs: Option<NonZeroUsize>,
@@ -168,15 +174,17 @@ impl Setup {
         Ok(Self { workspace: Workspace::find_for(names, cancel)?, pool: Pool::new(jobs, cancel) })
     }
 
-    /// The samples of a program or a format file that is named with no problem, if those are to be
-    /// taken on their own: with `--cases` or `--input-format`, or in a plain folder.
+    /// For a program or a format file that is given without a problem, returns the folder of cases to judge it
+    /// on. That is the `--cases` folder if there is one. Otherwise it is `cases`, with `--input-format` or
+    /// outside any workspace that has problems. `None` means that a problem of the workspace should be used.
     pub fn loose_cases<'a>(cases: Option<&'a Path>, overrides: &Overrides) -> Option<&'a Path> {
         let is_loose = overrides.has(&INPUT_FORMAT) || WorkspaceManifest::is_plain_folder();
         cases.or(is_loose.then_some(Path::new("cases")))
     }
 
-    /// For a program and a folder of cases with no problem named. Unless the current directory
-    /// means one problem, they are judged on their own, and need no workspace.
+    /// Sets up for judging a program on a folder of cases when no problem is named. If the current directory
+    /// selects exactly one problem, that problem is used. Otherwise the cases are judged on their own, and no
+    /// workspace is needed.
     pub fn for_loose_cases(
         cases: &Path,
         overrides: &Overrides,
@@ -214,7 +222,8 @@ impl Setup {
         self.workspace.problems(&packages, overrides)
     }
 
-    /// As [`Setup::select`], but it names and leaves out the problems of a group that are not started.
+    /// Like [`Setup::select`], but when several problems are selected, it leaves out those whose solution is
+    /// still the unedited template, and prints their names.
     pub fn select_started(
         &self,
         selection: &Selection,
@@ -284,7 +293,8 @@ struct Parts {
 
 impl Parts {
     fn of(mut problem: Problem, needs: &Needs) -> Result<Self> {
-        // Cases that are judged on their own are known by the source that is judged.
+        // Cases that are judged on their own belong to no problem, so the report is named after the program's
+        // source file.
         if let (None, Solution::Named(program)) = (&problem.package, &needs.solution)
             && let Some(file) = files_of(program).iter().find(|path| path.exists())
             && let Some(name) = file.file_name()
@@ -318,7 +328,7 @@ impl Parts {
 
     fn into_prepared(self, built: &Arc<Built>, profile: Profile) -> Prepared {
         let settings = &self.problem.settings;
-        // A helper that does not build is the judge's fault, not the solution's.
+        // If a helper program does not build, that is JE and not CE, since it is not the solution's fault.
         let of_the_jury = |name: &str, source: &ProgramSource, limits| {
             built
                 .program_under(source, &limits)

@@ -5,18 +5,19 @@ use crate::judge::Failure;
 use anyhow::Result;
 use gridwalk_choices::{Parameters, Round};
 
-/// A plain generator that prints nothing for this many seeds is taken to be broken.
+/// A generator that does not use the kit is taken to be broken if it prints nothing for this many seeds.
 const MOST_EMPTY_INPUTS: u64 = 8;
 
 pub enum Generator {
-    /// With the names of its cases.
+    /// A generator that is written with `gridwalk-kit`. The strings are the names of the cases that it defines.
     Kit(Vec<String>),
-    /// It takes a seed, and nothing else.
+    /// Any other program. It gets a seed as its only argument, and prints an input.
     Plain,
 }
 
 impl Generator {
-    /// Runs the generator, to learn its protocol. `None` if there is none, or it is still as the template left it.
+    /// Runs the generator, to learn which kind it is. Gives `None` if the problem has no generator, or if the
+    /// generator is still the unedited template.
     pub fn meet(helper_worker: &mut HelperWorker) -> Result<Result<Option<Self>, Failure>> {
         let generator = match helper_worker.greet_generator()? {
             Response::Done(None) => {
@@ -36,7 +37,8 @@ impl Generator {
     }
 }
 
-/// An empty input can be a valid one, so further seeds are tried.
+/// Fails if the generator prints nothing for every seed that is tried. Several seeds are tried, because an empty
+/// input can be valid.
 fn require_output(helper_worker: &mut HelperWorker) -> Result<Result<(), Failure>> {
     for seed in 2..=MOST_EMPTY_INPUTS {
         if !helper_worker.input.is_empty()? {

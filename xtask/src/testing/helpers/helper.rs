@@ -1,5 +1,6 @@
-//! Talking to a generator or a brute force. One made with the kit stays alive between requests,
-//! and any other program is run afresh for each. `gridwalk_choices::protocol` describes the conversation.
+//! Running a generator or a brute force. A *kit program*, which is written with `gridwalk-kit`, stays alive
+//! between requests. Any other program is called *plain*, and is started afresh for each request.
+//! `gridwalk_choices::protocol` describes the protocol of kit programs.
 
 use super::Response;
 use crate::judge::{Excerpt, Failure, SolutionFiles, Starter, Verdict, crash_report, failed_run};
@@ -19,7 +20,7 @@ use std::time::Duration;
 const LONGEST_GREETING: u64 = 16 << 20;
 const LONGEST_REPLY: u64 = 256 << 20;
 
-/// The files of one piece of work.
+/// The files of one request: the file that the helper reads, if any, and the file that it writes.
 #[derive(Clone, Copy)]
 pub struct Files<'a> {
     pub read: Option<&'a ScratchFile>,
@@ -27,10 +28,10 @@ pub struct Files<'a> {
 }
 
 enum Kind {
-    /// It has not been run yet.
+    /// The program has not been run yet, so its kind is not known.
     Unknown,
     Plain,
-    /// With the names of its cases.
+    /// A program that is written with the kit. The strings are the names of the cases that it defines.
     Kit(Vec<String>),
 }
 
@@ -46,7 +47,8 @@ pub struct Helper {
     program: Program,
     pub limits: Limits,
     pub starter: Starter,
-    /// What its last piece of work took. For a kit program, that is only known to a few hundredths of a second.
+    /// The CPU time of the last request. For a kit program it is sampled, and so is accurate only to a few
+    /// hundredths of a second.
     pub last_cpu: Duration,
     solution_files: SolutionFiles,
     kind: Kind,
@@ -76,17 +78,20 @@ impl Helper {
         })
     }
 
-    /// Lets a plain brute force use the problem's files as a solution does, or else its streams.
+    /// For a problem with named input and output files, lets a brute force that does not use the kit open those
+    /// files as a solution does. It may still use stdin and stdout instead.
     pub fn with_solution_files(self, solution_files: SolutionFiles) -> Self {
         if self.role == Role::Brute { Self { solution_files, ..self } } else { self }
     }
 
-    /// `None` for a program that is not made with the kit, and before the first call.
+    /// Returns the names of the cases that a kit program defines. Returns `None` for any other program, and
+    /// before the program's first run.
     pub fn named_cases(&self) -> Option<&[String]> {
         if let Kind::Kit(names) = &self.kind { Some(names) } else { None }
     }
 
-    /// A kit program gets the `request`, and any other the `arguments`.
+    /// Has the helper do one piece of work. A kit program is sent `request`, and any other program is run with
+    /// `arguments`.
     pub fn ask(
         &mut self,
         request: &Request,
@@ -104,7 +109,8 @@ impl Helper {
         })
     }
 
-    /// The first call asks for a greeting too. A plain program ignores that, and does the work.
+    /// Runs the program to its end. The first run also sets the environment variable that asks a kit program to
+    /// identify itself. Any other program ignores that variable, and does its usual work.
     pub fn run_once(&mut self, arguments: &[String], files: Files) -> Result<Response<()>> {
         let mut program = self.program.with_arguments(arguments);
         let is_first = matches!(self.kind, Kind::Unknown);
@@ -153,7 +159,8 @@ impl Helper {
         let ((stdin, requests), (from_helper, stdout)) = (pipe()?, pipe()?);
         let paths = files.read.into_iter().chain([files.written]).map(|file| file.path.as_path());
         let program = self.program.with_arguments([Path::new(SERVE_FLAG)].into_iter().chain(paths));
-        // Its time is limited request by request instead.
+        // The process serves many requests, so it gets no overall time limit. `ask_server` limits the time of
+        // each request.
         let limits = self.limits.with_time(Limits::FOREVER);
         let streams = [stdin.into(), stdout.into(), self.stderr.emptied()?];
         let running = program.start(limits, &self.scratch.folder("work")?, streams)?;
@@ -176,7 +183,8 @@ impl Helper {
         if !self.stderr.is_empty()? {
             self.stderr.emptied()?;
         }
-        // If this fails the helper has died, and its end tells more than this error would.
+        // A failed write means that the helper has died. The loop below then reports how it died, which is more
+        // useful than this error.
         let _ = server.requests.write_all(format!("{request}\n").as_bytes());
         let mut meter = ActivityMeter::start();
         let line = loop {
@@ -192,7 +200,8 @@ impl Helper {
                 Err(RecvTimeoutError::Timeout) => {}
                 Err(RecvTimeoutError::Disconnected) => {
                     let mut run = server.running.wait(&self.pool.cancel)?;
-                    // That is the time of all its requests together.
+                    // This is the CPU time of all the helper's requests together, so it must not be compared with
+                    // the limit for one request.
                     run.usage.cpu = Duration::ZERO;
                     return self
                         .ending(&run)?
@@ -209,7 +218,7 @@ impl Helper {
         })
     }
 
-    /// What a kit program did, if it has taken too long over one request.
+    /// If a kit program has taken too long over the current request, returns a message that says so.
     fn overrun(&self, meter: &ActivityMeter) -> Option<String> {
         let (used, limit) = (meter.cpu.as_millis(), self.limits.cpu.as_millis());
         if meter.cpu > self.limits.cpu {

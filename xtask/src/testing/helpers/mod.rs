@@ -17,15 +17,16 @@ pub enum Response<T> {
     Done(T),
     /// The input is too large for the brute force.
     Declined,
-    /// There is no such program, or it is still as the template left it.
+    /// There is no such program, or it is still the unedited template.
     Unwritten,
-    /// These two are always JE.
+    /// The program ran out of time. Here and in `Failed`, the failure's verdict is always JE.
     TimedOut(Failure),
     Failed(Failure),
 }
 
 impl<T> Response<T> {
-    /// For a generator, which has no right to decline.
+    /// Converts a generator's response to a `Result`. Only a brute force may decline, so from a generator that is
+    /// a failure too.
     pub fn into_input(self) -> Result<T, Failure> {
         match self {
             Self::Done(done) => Ok(done),
@@ -36,7 +37,7 @@ impl<T> Response<T> {
         }
     }
 
-    /// Takes the next step if this one is done.
+    /// Calls `next` if this response is `Done`. Any other response is passed on unchanged.
     fn and_then<U>(self, next: impl FnOnce(T) -> Result<Response<U>>) -> Result<Response<U>> {
         Ok(match self {
             Self::Done(done) => next(done)?,
@@ -48,11 +49,13 @@ impl<T> Response<T> {
     }
 }
 
-/// The programs of a problem's judging side.
+/// A problem's programs other than its solutions: the generator, the brute force, and in `rules` the checker,
+/// interactor and validator.
 #[derive(Clone)]
 pub struct JuryPrograms {
     pub rules: Rules,
-    /// These two may have failed to build, which must not keep the stored cases from being judged.
+    /// The generator and the brute force each hold an `Err` if they failed to build. That must not keep the
+    /// stored cases from being judged.
     pub generator: Option<Result<Program, Failure>>,
     pub brute: Option<Result<Program, Failure>>,
 }
@@ -67,18 +70,20 @@ impl JuryPrograms {
             Some(programs(Role::Validator)).filter(|all| !all.is_empty()).map(Validator);
         rules.checker = program(Role::Checker).transpose()?;
         rules.interactor = program(Role::Interactor).transpose()?;
-        // An interactive problem's brute force is a player, not a source of answers.
+        // Use the brute force only if outputs need an answer. In an interactive problem it would talk to the
+        // interactor as a solution does, so it gives no answer to compare with.
         let brute = program(Role::Brute).filter(|_| rules.need_an_answer());
         Ok(Self { rules, generator: program(Role::Generator), brute })
     }
 
-    /// Why the generator or the brute force could not be built, if one could not.
+    /// Returns the build failure of the generator or of the brute force, if either has one.
     pub fn unbuilt(&self) -> Option<Failure> {
         self.generator.iter().chain(&self.brute).find_map(|program| program.clone().err())
     }
 }
 
-/// Why a helper cannot be used: it is unwritten if its `program` exists, and otherwise missing.
+/// Returns a sentence on why a helper cannot be used. If `program` is `Some`, the helper is still the unedited
+/// template. Otherwise the problem has no such helper.
 pub fn lacking<T>(role: Role, program: Option<T>) -> String {
     match program {
         Some(_) => format!("the {} is not written yet", role.name()),

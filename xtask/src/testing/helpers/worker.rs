@@ -1,4 +1,5 @@
-//! One worker's generator and brute force, and the files of the case that they are making.
+//! One worker thread's generator and brute force, and the temporary files for the input and the answer that they
+//! write.
 
 use super::helper::{Files, Helper};
 use super::{JuryPrograms, Response};
@@ -13,7 +14,7 @@ use gridwalk_exec::{Limits, Program, Scratch, ScratchFile};
 use itertools::Itertools;
 use std::time::Duration;
 
-/// A helper, or why it could not be built.
+/// A helper, or the failure of its build. `None` if the problem has no such helper.
 type Slot = Option<Result<Helper, Failure>>;
 
 pub struct HelperWorker {
@@ -56,7 +57,8 @@ impl HelperWorker {
         })
     }
 
-    /// Runs the generator once, to see whether it is made with the kit. Then it names its cases.
+    /// Runs the generator once, to see whether it is written with the kit. If it is, the response has the names
+    /// of its cases.
     pub fn greet_generator(&mut self) -> Result<Response<Option<Vec<String>>>> {
         let files = Files { read: None, written: &self.input };
         call(&mut self.generator, |generator| {
@@ -76,7 +78,8 @@ impl HelperWorker {
         })
     }
 
-    /// A plain generator gets only the seed.
+    /// Has the generator write an input to `self.input`. A generator that does not use the kit gets only the seed
+    /// from `parameters`.
     pub fn ask_generator(
         &mut self,
         parameters: &Parameters,
@@ -84,7 +87,7 @@ impl HelperWorker {
     ) -> Result<Response<ChoiceSequence>> {
         let request =
             if is_recorded { Request::Record } else { Request::Write }(parameters.clone());
-        // It may well read its seed into a C `int`.
+        // Keep the seed below 2³¹, since the generator may well read it into a C `int`.
         let seed = parameters.round().map_or(0, |round| round.seed % (1 << 31));
         let files = Files { read: None, written: &self.input };
         call(&mut self.generator, |generator| {
@@ -100,7 +103,8 @@ impl HelperWorker {
         })
     }
 
-    /// Has the brute force answer the input. Gives how long it took.
+    /// Has the brute force read `self.input` and write its answer to `self.answer`. The response has the CPU time
+    /// that it took.
     pub fn ask_brute(&mut self, limits: Limits) -> Result<Response<Duration>> {
         let files = Files { read: Some(&self.input), written: &self.answer };
         call(&mut self.brute, |brute| {
@@ -110,7 +114,8 @@ impl HelperWorker {
         })
     }
 
-    /// Only the brute force can be served by forks, since a plain generator's arguments vary.
+    /// Sets whether the brute force may be run by a fork server. A generator never is, because a fork server's
+    /// arguments are fixed, and a generator that does not use the kit gets each seed as an argument.
     pub fn allow_forks(&mut self, is_allowed: bool) {
         if let Some(Ok(brute)) = &mut self.brute {
             brute.starter.may_fork = is_allowed;

@@ -13,7 +13,8 @@ pub struct Backtrace<'a>(Vec<Frame<'a>>);
 #[derive(PartialEq)]
 struct Frame<'a> {
     function: &'a str,
-    /// As in "/w/src/main.rs:3:5". A program built without line numbers has none.
+    /// The frame's source location, as in "/w/src/main.rs:3:5". `None` if the program was built without line
+    /// numbers.
     place: Option<&'a str>,
 }
 
@@ -31,19 +32,19 @@ impl<'a> Backtrace<'a> {
             }
         }
         frames.retain(|frame| !frame.is_standard());
-        // A recursion is shown once.
+        // Show a recursive call only once.
         frames.dedup();
         Self(frames)
     }
 
-    /// The solution's last line to run. A crate's lines are those in its `folder`: any other may be
-    /// in the library that called the solution.
+    /// Returns the innermost location in the backtrace that is in the solution's own code. If the solution is a
+    /// crate, only files in its `folder` count, since other frames may be in a library that called the solution.
     pub fn last_line(&self, folder: Option<&Path>) -> Option<&'a str> {
         let mut places = self.0.iter().filter_map(|frame| frame.place);
         places.find(|place| folder.is_none_or(|folder| Path::new(place).starts_with(folder)))
     }
 
-    /// That line, if the panic itself was somewhere else.
+    /// Returns the line of the solution that led to the panic, if the panic itself happened in another file.
     pub fn caller_of(&self, panic: &Panic, folder: Option<&Path>) -> Option<String> {
         let own = self.last_line(folder)?;
         let is_where_it_panicked = Path::new(file_of(own)).ends_with(file_of(&panic.place));
@@ -77,7 +78,7 @@ impl Frame<'_> {
     }
 }
 
-/// A place without its line and column.
+/// Strips the line and column from a location, so that "a.rs:3:5" becomes "a.rs".
 fn file_of(place: &str) -> &str {
     place.trim_end_matches(|c: char| c.is_ascii_digit() || c == ':')
 }
@@ -89,8 +90,9 @@ pub fn is_in_toolchain(place: &str) -> bool {
     folders.iter().any(|folder| place.contains(folder))
 }
 
-/// What the checks of a C or C++ build found first, and at which of the user's lines. The C library's
-/// frames name sources too, which `exists` tells apart, since those are not on this machine.
+/// Summarises the first error that the sanitizers or assertions of a C or C++ build reported, with the line of
+/// the user's code. The C library's stack frames name source files too. Those files are not on this machine, so
+/// `exists` is used to skip them.
 pub fn sanitizer_report(stderr: &str, exists: &dyn Fn(&str) -> bool) -> Option<String> {
     let undefined = stderr.lines().find_map(|line| line.split_once(": runtime error: "));
     let what = match undefined {
@@ -106,7 +108,7 @@ pub fn sanitizer_report(stderr: &str, exists: &dyn Fn(&str) -> bool) -> Option<S
     })
 }
 
-/// A failed assertion, or an exception that nothing caught.
+/// Describes a failed assertion in the C++ library, or an uncaught exception, if stderr reports one.
 fn library_complaint(stderr: &str) -> Option<String> {
     if let Some((_, thrown)) = stderr.split_once("after throwing an instance of '") {
         return Some(format!("it threw {}", thrown.split('\'').next()?));
@@ -128,7 +130,7 @@ fn address_error(stderr: &str) -> Option<String> {
     Some(if kind == "ABRT" { "it aborted" } else { kind }.into())
 }
 
-/// The end of a line such as "#1 0x55 in f(int, int) /my work/a.cpp:7".
+/// Returns the file and line at the end of a stack frame, as in `#1 0x55 in f(int, int) /my work/a.cpp:7`.
 fn place_in_frame(frame: &str) -> Option<&str> {
     let start = frame.find(" /").or(frame.rfind(' '))? + 1;
     Some(&frame[start..]).filter(|place| file_of(place) != *place && place.contains(':'))

@@ -13,17 +13,17 @@ use crate::support::text::{option, shell_command, short_path};
 use crate::testing::prepare::{Prepared, Setup};
 use anyhow::Result;
 
-/// What can be done without a helper that is still as its template left it.
+/// For a checker or an interactor that is still the unedited template, advice on how to do without it.
 const WAYS_ROUND: [(Role, &str); 2] = [
     (Role::Checker, "set `compare = \"none\"` to take any output"),
     (Role::Interactor, "go without: `run` lets you play the judge, and `bundle` works"),
 ];
 
-/// Adds to the `hints` of the failures among these results. At most one case is run again.
+/// Adds hints to the failures among these results. To find the hints, at most one failed case is run again.
 pub fn add_hints(setup: &Setup, prepared: &Prepared, results: &mut [CaseResult]) -> Result<()> {
     if let Some(result) = results.iter_mut().find(|result| is_worth_a_rerun(result)) {
         let hints = rerun::hints(setup, prepared, result);
-        // The verdicts stand without hints, so only cancelling is an error here.
+        // Hints are optional, so an error in finding them is ignored, unless the user has cancelled the command.
         setup.pool.cancel.check()?;
         add(result, hints.unwrap_or_default());
     }
@@ -33,8 +33,9 @@ pub fn add_hints(setup: &Setup, prepared: &Prepared, results: &mut [CaseResult])
     Ok(())
 }
 
-/// Gives a next step to the first failure if no hint explains it, and to a wrong answer on a stored
-/// case the reminder that it may be right too. `solution_args` name the solution to `run`.
+/// Tells the user what to do next about the first failure. If no hint explains it, it gets a `run` command for
+/// debugging. A wrong answer on a stored case may also get a reminder that the problem could have several right
+/// answers. `solution_args` are the arguments that make `run` choose this solution.
 pub fn add_next_steps(
     setup: &Setup,
     prepared: &Prepared,
@@ -84,8 +85,9 @@ pub fn add_next_steps(
     }
 }
 
-/// Whether the answer looks like something built, such as a list or a word. Where each line is one
-/// number, or a yes or a no, there is seldom more than one right answer.
+/// Whether an output that differs from the answer might be right as well. That is plausible if the answer is
+/// something constructed, such as a list or a word. Where each line is one number, or a yes or a no, there is
+/// seldom more than one right answer.
 fn may_be_right_too(evidence: &Evidence) -> bool {
     let Excerpt::Window(answer) = &evidence.expected else { return false };
     let is_plain = |line: &str| {
@@ -95,14 +97,15 @@ fn may_be_right_too(evidence: &Evidence) -> bool {
     evidence.has_output && !answer.lines.iter().all(|line| is_plain(line.to_string().trim()))
 }
 
-/// They go first, since they name a line of the solution, or else are the only ones.
+/// Puts `hints` before the failure's existing hints. They are the most useful, since they name a line of the
+/// solution, or else the failure has no other hints.
 fn add(result: &mut CaseResult, hints: Vec<String>) {
     if let Some(failure) = &mut result.outcome.failure {
         failure.hints.splice(..0, hints);
     }
 }
 
-/// A WA or an RE, on some input.
+/// Returns the result's failure if it is a WA or an RE that happened on an input, and not during set-up.
 fn mistake_in(result: &CaseResult) -> Option<&Failure> {
     let failure = result.outcome.failure.as_ref()?;
     let has_input = result.origin != Origin::Setup;
@@ -113,13 +116,14 @@ fn mistake_in(result: &CaseResult) -> Option<&Failure> {
 fn is_worth_a_rerun(result: &CaseResult) -> bool {
     let site = result.outcome.failure.as_ref().and_then(|failure| failure.crash_site.as_ref());
     let is_unexplained = match mistake_in(result) {
-        // An overflow in `sum` is reported at a line of std, and only a backtrace has the solution's.
+        // The panic is reported at a line of the standard library, as for an overflow in `sum`. Only a rerun with
+        // a backtrace shows the solution's line.
         _ if site.is_some_and(|site| crash::is_in_toolchain(site)) => true,
-        // A search's own hints only say where the input came from.
+        // A failure from a search may have hints already, but they only say where the input came from.
         Some(failure) if failure.verdict == Verdict::WrongAnswer => {
             failure.hints.is_empty() || result.stage.is_some()
         }
-        // A panic in the build with checks has named its line already.
+        // A panic in the build with overflow checks already names its line, so a rerun would add nothing.
         Some(failure) => !(result.is_from_checked_build && failure.has_panicked()),
         None => false,
     };

@@ -1,4 +1,5 @@
-//! Running a failed case once more, with checks and line numbers, to find the line at fault.
+//! Running a failed case once more, in a build with overflow checks or sanitizers and with line numbers, to find
+//! the line at fault.
 
 use super::crash::{self, Backtrace};
 use crate::build::{self, Order, Profile};
@@ -14,7 +15,7 @@ use std::path::Path;
 use std::time::Duration;
 
 const BACKTRACE_VARIABLE: &str = "RUST_BACKTRACE";
-/// The end of stderr that is searched for a report.
+/// How many bytes at the end of stderr are searched for a panic or a sanitizer's report.
 const REPORT_BYTES: u64 = 256 << 10;
 
 pub fn hints(setup: &Setup, prepared: &Prepared, result: &CaseResult) -> Result<Vec<String>> {
@@ -24,11 +25,12 @@ pub fn hints(setup: &Setup, prepared: &Prepared, result: &CaseResult) -> Result<
         return Ok(Vec::new());
     };
     let rules = Rules { limits: with_room_for_checks(jury.rules.limits), ..jury.rules.clone() };
-    // The failure keeps only the end of stderr, which may not reach back to a sanitizer's finding.
+    // Even if no build has more checks, a rerun can help: the failure keeps only the last lines of stderr, which
+    // may not include the start of a sanitizer's report.
     let has_a_report = failure.has_panicked()
         || prepared.profile == Profile::Checked && failure.verdict == Verdict::RuntimeError;
     let rerun = |source: &ProgramSource, profile| {
-        // Another worker may be making this very build, for the largest inputs.
+        // Wait for the other workers. One of them may be making this same build, to run it on the largest inputs.
         setup.pool.alone(|| ());
         let built =
             setup.build(&[Order { source: source.clone(), limits: rules.limits }], profile)?;
@@ -39,7 +41,8 @@ pub fn hints(setup: &Setup, prepared: &Prepared, result: &CaseResult) -> Result<
         None if has_a_report => stderr_of(setup, solution.clone(), &rules, input)?,
         None => return Ok(Vec::new()),
     };
-    // The optimiser may merge the panics of two places into one, which then has neither's line.
+    // The optimiser may merge the panics of two places into one, which then has the line number of neither. So if
+    // no line of the solution shows up, try an unoptimised build.
     let folder = &prepared.problem.folder;
     let crate_folder =
         matches!(prepared.source, Some(ProgramSource::Target(_)) | None).then_some(&**folder);
@@ -77,11 +80,13 @@ pub fn hints(setup: &Setup, prepared: &Prepared, result: &CaseResult) -> Result<
     Ok(hints)
 }
 
-/// The program, set to print where it was when it crashed. `rust_style` is Rust's setting for that.
+/// Returns the program with its environment set to print a backtrace when it crashes. `rust_style` is the value
+/// for `RUST_BACKTRACE`.
 pub fn with_backtraces(program: &Program, rust_style: OsString) -> Program {
     let mut program = program.clone().with_variable(BACKTRACE_VARIABLE, rust_style);
     for (name, options) in &mut program.environment {
-        // The C++ library's own checks only call `abort`, and name a line of the library.
+        // A failed assertion in the C++ library only names a line of the library, and calls `abort`. These
+        // options make the sanitizers print a stack trace, which has the user's line.
         match name.as_str() {
             "ASAN_OPTIONS" => options.push(":handle_abort=1"),
             "UBSAN_OPTIONS" => options.push(":print_stacktrace=1"),
@@ -91,7 +96,7 @@ pub fn with_backtraces(program: &Program, rust_style: OsString) -> Program {
     program
 }
 
-/// The solution's source, if a build of it would check more than the one that failed.
+/// Returns the solution's source if it can be rebuilt with more checks than the build that failed had.
 fn checkable_source<'a>(setup: &Setup, prepared: &'a Prepared) -> Option<&'a ProgramSource> {
     let source = prepared.source.as_ref().filter(|_| prepared.profile == Profile::Release)?;
     match source {
@@ -102,14 +107,16 @@ fn checkable_source<'a>(setup: &Setup, prepared: &'a Prepared) -> Option<&'a Pro
     }
 }
 
-/// Checks slow a program down, and printing a backtrace takes time and memory.
+/// Raises the limits for the rerun, because checks slow a program down, and printing a backtrace takes time and
+/// memory.
 fn with_room_for_checks(limits: Limits) -> Limits {
     let memory_bytes = 2 * limits.memory_bytes + (512 << 20);
     Limits { memory_bytes, ..limits.with_time(3 * limits.cpu + Duration::from_secs(2)) }
 }
 
 fn stderr_of(setup: &Setup, program: Program, rules: &Rules, input: &Path) -> Result<String> {
-    // The output is of no interest now, but an interactor may need the answer in order to play.
+    // Only stderr matters here, so the output is not compared. But an interactor may need the answer file in
+    // order to run.
     let beside = ["ans", "out"].map(|extension| input.with_extension(extension));
     let answer = beside.into_iter().find(|path| rules.interactor.is_some() && path.is_file());
     let case = Case {

@@ -1,4 +1,5 @@
-//! Mistakes with input and output that show in the source of a solution that has failed.
+//! Hints that come from reading the source of a failed solution. They are about mistakes with input and output,
+//! such as opening a file when the input is on stdin.
 
 use crate::build::lost_output::output_mistake_in_file;
 use crate::judge::{Outcome, SolutionFiles, Verdict};
@@ -6,7 +7,8 @@ use crate::support::text::{one_line, short_path};
 use crate::testing::prepare::Prepared;
 use crate::workspace::ProgramSource;
 
-/// How C, C++, Rust, Python and Java open a file, once the name is a literal on the same line.
+/// Pieces of code that open a file in C, C++, Rust, Python or Java. One counts only if its line also has a string
+/// literal, which is taken to be the file's name.
 const OPENERS: [&str; 6] =
     ["open(", "fstream ", "File::create(", "read_to_string(", "new File", "new PrintWriter("];
 
@@ -30,7 +32,7 @@ pub fn hints(prepared: &Prepared, outcome: &Outcome) -> Vec<String> {
     if let Some(name) = files.input.filter(|name| !may_open(&source, name)) {
         hints.push(format!("the input is in the file `{}`, and stdin is empty", one_line(name)));
     }
-    // A crate with such a mistake is refused before it runs.
+    // Only a single Rust file needs this check for lost output. A crate with that mistake gets CE before it runs.
     if outcome.verdict() == Verdict::WrongAnswer
         && matches!(prepared.source, Some(ProgramSource::Named(_)))
         && path.extension().is_some_and(|end| end == "rs")
@@ -40,7 +42,8 @@ pub fn hints(prepared: &Prepared, outcome: &Outcome) -> Vec<String> {
     hints
 }
 
-/// Lines under an `#if` are passed over, since they are usually for the author's machine alone.
+/// Returns the number of the first line that seems to open a file. Lines under an `#if` are skipped, since they
+/// are usually compiled only on the author's machine.
 fn line_that_opens_a_file(source: &str) -> Option<usize> {
     let mut open_conditions = 0;
     for (line, number) in source.lines().map(str::trim).zip(1..) {
@@ -59,7 +62,8 @@ fn line_that_opens_a_file(source: &str) -> Option<usize> {
     None
 }
 
-/// The name is often put together from the problem's own and an ending, so its first part will do.
+/// Whether the source seems to mention the file `name`. Solutions often build the name from parts, as in
+/// `"cows" + ".in"`, so a string literal with the part before the dot counts too.
 fn may_open(source: &str, name: &str) -> bool {
     let stem = name.split('.').next().unwrap_or(name);
     source.contains(name) || source.contains(&format!("\"{stem}\""))

@@ -4,21 +4,24 @@ use super::programs::{BruteRun, Wait};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-/// What `check` spends on a slow brute force, for all the largest inputs together.
+/// The total time that `check` allows a slow brute force, for all the largest inputs together.
 const BRIEF_TOTAL: Duration = Duration::from_millis(750);
-/// An answer that comes this soon is not charged to that total.
+/// An answer that takes no longer than this is not deducted from `BRIEF_TOTAL`.
 const QUICK: Duration = Duration::from_millis(300);
 
-/// What a brute force may do on an input without being at fault. It may always decline.
+/// What is expected of the brute force on an input: which of its failures are excused, and which are JE. It may
+/// always decline an input.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum BruteDuty {
-    /// A generator's author has chosen the input with the brute force in mind.
+    /// The input is from a generator, whose author had the brute force in mind. So it may neither time out nor
+    /// crash.
     MustAnswer,
-    /// The input is short and its values are small, but nobody has told the brute force what to decline.
+    /// The input is short and its values are small, so the brute force may not crash. It may time out, since it
+    /// was not written to decline the inputs that a format makes.
     MayTimeOut,
-    /// The values are small but many, so it may crash too.
+    /// The input has many small values, so the brute force may time out or crash.
     MayFailOnSmallValues,
-    /// The values are large, so it may time out, overflow, or run out of memory.
+    /// The input may have large values, so the brute force may time out, overflow, or run out of memory.
     MayFail,
 }
 
@@ -28,33 +31,36 @@ impl BruteDuty {
     }
 }
 
-/// What a search has learnt of the brute force's speed. The workers share it.
+/// What a search has learnt of the brute force's speed. All the worker threads share it.
 pub struct BruteBudget(Mutex<Learnt>);
 
 struct Learnt {
-    /// The length in bytes from which it is too slow, for small values and for large ones.
+    /// The input length, in bytes, from which the brute force is taken to be too slow: first for inputs of small
+    /// values, and then for inputs of large values.
     too_slow_from: [usize; 2],
-    /// `None` where there is no limit on the total.
+    /// How much more time the brute force may take in all. `None` if its total time is not limited.
     time_left: Option<Duration>,
 }
 
 impl BruteBudget {
-    /// After a time-out, only inputs of less than half that length are offered.
+    /// A budget with no limit on the total time. After a time-out, the brute force gets only inputs of less than
+    /// half the length of the input that it timed out on.
     pub fn patient() -> Self {
         Self(Mutex::new(Learnt { too_slow_from: [usize::MAX; 2], time_left: None }))
     }
 
-    /// For someone who is waiting for a verdict.
+    /// A budget of `BRIEF_TOTAL` in all, for when the user is waiting for a verdict, as in `check`.
     pub fn brief() -> Self {
         Self(Mutex::new(Learnt { too_slow_from: [usize::MAX; 2], time_left: Some(BRIEF_TOTAL) }))
     }
 
-    /// Never asks.
+    /// A budget under which the brute force is never run.
     pub fn none() -> Self {
         Self(Mutex::new(Learnt { too_slow_from: [0; 2], time_left: Some(Duration::ZERO) }))
     }
 
-    /// `None` if it is not to be asked.
+    /// Returns how long the brute force may take on an input of this many bytes, or `None` if it is not to be
+    /// run.
     pub fn wait_for(&self, bytes: usize, duty: BruteDuty) -> Option<Wait> {
         let learnt = self.lock();
         match learnt.time_left {
@@ -66,7 +72,8 @@ impl BruteBudget {
         }
     }
 
-    /// Only for a valid input, since an invalid one may well make a quick brute force hang.
+    /// Records how a run of the brute force went. Call this only for a valid input, since an invalid input may
+    /// well make a quick brute force hang.
     pub fn note(&self, bytes: usize, duty: BruteDuty, run: &BruteRun) {
         let mut learnt = self.lock();
         let charged = match run {
@@ -81,7 +88,8 @@ impl BruteBudget {
         learnt.time_left = learnt.time_left.map(|left| left.saturating_sub(charged));
     }
 
-    /// If so, the clock has decided which inputs it was asked about.
+    /// Whether the brute force has timed out on any input. If so, timing has affected which inputs it was given,
+    /// so the seed alone may not reproduce the search.
     pub fn has_timed_out(&self) -> bool {
         self.lock().too_slow_from != [usize::MAX; 2]
     }
@@ -91,7 +99,8 @@ impl BruteBudget {
     }
 }
 
-/// A brute force that hangs on one large number may still be quick on many small ones.
+/// Returns the index into `too_slow_from`: 1 for inputs of large values, and 0 for the others. The two are kept
+/// apart because a brute force that hangs on one large number may still be quick on many small ones.
 fn class_of(duty: BruteDuty) -> usize {
     usize::from(duty == BruteDuty::MayFail)
 }

@@ -1,4 +1,5 @@
-//! The executables behind a plan: the solution in its builds, and the problem's helpers.
+//! The executables that the pipeline runs: the solution, built with and without checks, and the problem's helper
+//! programs.
 
 use crate::build::{self, Built, Order, Profile};
 use crate::settings::Role;
@@ -13,17 +14,20 @@ pub struct Builds<'a> {
     pub setup: &'a Setup,
     pub prepared: &'a Prepared,
     pub jury: &'a JuryPrograms,
-    /// `None` where inputs are only made.
+    /// The solution, built without checks. `None` if inputs are only being made, as by `generate`.
     pub plain: Option<Program>,
     pub checked: Option<Program>,
-    /// The solution whose reads give the format, if it has rules that only it can check.
+    /// A build of the solution that the input format was read from. It is set if that solution has rules on its
+    /// input which the format cannot evaluate, so that only running the solution can check them.
     pub own_rules: Option<(Built, Program)>,
-    /// It is built at the first wrong answer that could be the brute force's own overflow.
+    /// The brute force, built with checks. It is built only when needed: at the first wrong answer that could be
+    /// due to an overflow in the brute force itself.
     checked_brute: OnceLock<Option<Built>>,
 }
 
 impl<'a> Builds<'a> {
-    /// `other` is from [`build_other_profile`], and must last as long as the result.
+    /// `other` is the result of [`build_other_profile`]. It owns its executables, so it must outlive the returned
+    /// value.
     pub fn new(
         setup: &'a Setup,
         prepared: &'a Prepared,
@@ -59,7 +63,8 @@ impl<'a> Builds<'a> {
     }
 }
 
-/// Builds the solutions with checks, or without if they were prepared with. One call builds them all at once.
+/// Makes a second build of each problem's solution: with overflow checks or sanitizers, or without them if the
+/// first build has them. All the solutions are built in one go.
 pub fn build_other_profile(setup: &Setup, problems: &[&Prepared]) -> Result<Built> {
     let order = |prepared: &&Prepared| {
         let limits = prepared.problem.settings.limits();

@@ -1,4 +1,5 @@
-//! The cases that `check` gets from a generator: its named ones, and then the random ones.
+//! The cases that `check` gets from a generator: first the cases that the generator defines by name, and then
+//! random ones.
 
 use super::brute_budget::BruteBudget;
 use super::conclude::Conclusion;
@@ -14,7 +15,7 @@ use crate::judge::{Case, Evidence, Excerpt, Failure, Outcome};
 use anyhow::Result;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-/// One problem's generated cases. The workers share it.
+/// One problem's generated cases. All the worker threads share this value.
 pub struct GeneratedCases<'a> {
     pipeline: &'a Pipeline<'a>,
     specs: Vec<InputSpec>,
@@ -27,12 +28,13 @@ pub struct GeneratedCases<'a> {
 pub enum GeneratedCase {
     Judged {
         outcome: Box<Outcome>,
-        /// Its files last until the worker's next case. `None` if the generator wrote no input.
+        /// The case's files, which are overwritten by this worker's next case. `None` if the generator wrote no
+        /// input.
         case: Option<Case>,
     },
     /// The brute force declined even the smallest input of this seed.
     Declined,
-    /// Its seed gave only inputs that earlier cases have.
+    /// The case's seed gave only inputs that earlier cases have had already.
     Repeat,
 }
 
@@ -59,12 +61,15 @@ impl<'a> GeneratedCases<'a> {
         self.specs.iter().map(InputSpec::name).collect()
     }
 
-    /// Each case, in their order, must have either this or [`Self::judge`] or [`Self::make_only`] called for it.
+    /// Gives up a case without making it. Each case waits for the cases before it, so for every case, in order,
+    /// the caller must call this method, [`Self::judge`] or [`Self::make_only`].
     pub fn skip(&self, index: usize) {
         drop(self.ledger.ticket(index as u64));
     }
 
-    /// For a case that is left out. A later case gets the same input only if the earlier ones are known.
+    /// Makes a case's input without judging it, for a case that `--only` leaves out. Repeated inputs are
+    /// replaced, so a later case gets the same input as in a full run only if the earlier inputs have been made
+    /// too.
     pub fn make_only(&self, index: usize, programs: &mut Processes) -> Result<()> {
         let policy = Policy { validates_first: false, replaces_rejected: false };
         let (spec, mut ticket) = (self.specs[index].clone(), self.ledger.ticket(index as u64));
@@ -75,7 +80,8 @@ impl<'a> GeneratedCases<'a> {
         self.judge_with(Some(self.ledger.ticket(index as u64)), index, programs)
     }
 
-    /// For a case that the user has asked for by name.
+    /// Judges a case even if its input repeats an earlier case's. This is for a case that the user has asked for
+    /// by name.
     pub fn judge_though_repeated(
         &self,
         index: usize,
@@ -121,7 +127,8 @@ impl<'a> GeneratedCases<'a> {
         }
     }
 
-    /// The error is how the case ends, if it has no input to run.
+    /// Makes and validates a case's input. If there is no input to run, the inner `Err` is the case's final
+    /// result.
     fn find_input(
         &self,
         spec: InputSpec,

@@ -1,4 +1,5 @@
-//! From the facts about one input to what they mean. This is a pure function, and `tests.rs` has its table.
+//! Deciding what the facts about one input mean for the solution. This is a pure function, and `tests.rs` has a
+//! table of examples.
 
 use super::brute_budget::BruteDuty;
 use super::facts::{Charge, Facts, Ruling};
@@ -12,21 +13,22 @@ const OVERFLOW_HINT: &str = "at the judge this arithmetic would wrap around, and
 
 #[derive(Clone)]
 pub enum Conclusion {
-    /// An oracle has accepted the output.
+    /// The output is known to be right: it matched an answer, or a checker or an interactor accepted it.
     Right,
     /// The solution broke no limit, but nothing could say whether its output is right.
     Survived,
     Invalid(Rejection),
-    /// The solution is wrong on a valid input, or with JE a helper is at fault.
+    /// The solution failed on a valid input. Or, if the verdict is JE, a helper program is at fault.
     Failed(Box<Finding>),
-    /// The solution failed, but the judge may never give such an input.
+    /// The solution failed, but the failure is in doubt, for example because the online judge may never give such
+    /// an input.
     Unsure(Box<Finding>, DoubtKind),
 }
 
 #[derive(Clone)]
 pub struct Finding {
     pub outcome: Outcome,
-    /// `None` if a helper is at fault.
+    /// Which run or comparison showed the solution's failure. `None` if a helper program is at fault.
     pub charge: Option<Charge>,
 }
 
@@ -67,7 +69,8 @@ pub fn conclude(facts: &Facts) -> Conclusion {
     let mut outcome = outcome.clone();
     let mut hints = Vec::new();
     if let Some(objection) = &facts.checkers_objection {
-        // Where the checker accepts no answer, its rejection of the solution's means nothing.
+        // The checker rejects even the brute force's answer, so the input probably has no right answer. Its
+        // rejection of the solution's output then proves nothing.
         if charge == Charge::Ruling {
             let why = format!("it does not accept the brute force's own answer: {objection}");
             return Conclusion::Invalid(Rejection { by: Rejector::Checker, why });
@@ -116,7 +119,8 @@ fn doubt_about(facts: &Facts, charge: Charge, verdict: Verdict) -> Option<DoubtK
     if verdict.is_broken_limit() && facts.assumptions.has_many_rounds {
         return Some(DoubtKind::ManyRounds);
     }
-    // If the same values do no harm in a short input, it is the declared size that breaks the limit.
+    // If the solution passes a short input with the same kind of values, the guessed values are not what breaks
+    // the limit. The size is, and the size is declared, so the failure is certain.
     let is_due_to_size = verdict.is_broken_limit() && facts.passes_when_short;
     (facts.assumptions.has_guesses && !is_due_to_size).then_some(DoubtKind::GuessedValues)
 }

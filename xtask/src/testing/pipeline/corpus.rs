@@ -1,4 +1,5 @@
-//! The seed corpus: what some stages start from. It is the stored cases, and the numbers in the solution's source.
+//! The seed corpus: the material that some stages of a search start from. It consists of the stored cases, and of
+//! the numbers in the solution's source.
 
 use super::input::Input;
 use crate::packages::{CaseSet, StoredCase};
@@ -11,18 +12,18 @@ use gridwalk_format::Format;
 use itertools::Itertools;
 use std::path::Path;
 
-/// Only so many stored cases are taken, the smallest first. `check` is there to judge the others.
+/// At most this many stored cases are taken, the smallest first. Judging all of them is the job of `check`.
 const MOST_CASES: usize = 32;
 const LARGEST_FILE: u64 = 1 << 20;
-/// A few changes to a longer case would hardly matter.
+/// Only cases of at most this many bytes are mutated. A few changes to a longer case would hardly matter.
 const LONGEST_MUTATED: usize = 16 << 10;
 const MOST_CONSTANTS: usize = 64;
 
 #[derive(Default)]
 pub struct Corpus {
-    /// The stored cases, or else the one file that is to be judged.
+    /// The stored cases, or with `stress --from` the one input that is to be judged.
     pub inputs: Vec<Input>,
-    /// The choices by which the format would make those, for mutation to change.
+    /// The choice sequences from which the format would make the stored cases. The stage `mutated` edits them.
     pub choices: Vec<ChoiceSequence>,
     /// The numbers in the solution's source.
     pub constants: Vec<u64>,
@@ -53,7 +54,7 @@ impl Corpus {
 
     /// The smallest stored cases, with their answers.
     pub fn samples(stored: &CaseSet) -> Vec<Input> {
-        // A case with settings of its own could be misjudged under the problem's.
+        // Skip a case that has settings of its own, since the search would judge it under the problem's settings.
         let usable = stored.cases.iter().filter(|stored| stored.settings.is_null());
         let small = usable.filter(|stored| length_of(&stored.case.input) <= LARGEST_FILE);
         let input = |stored: &StoredCase| {
@@ -73,7 +74,8 @@ fn length_of(path: &Path) -> u64 {
     path.metadata().map_or(u64::MAX, |found| found.len())
 }
 
-/// The numbers in a source of any language, but for those that small inputs are full of anyway.
+/// Finds the integer constants in source code of any language, including forms such as `1<<16` and `1e9+7`.
+/// Numbers up to 20 are left out, since small inputs are full of them anyway.
 fn constants_in(source: &str) -> Vec<u64> {
     let source = source.replace(['_', '\''], "").replace("..", " ");
     let source = source.replace("<<", " shl ").replace("**", " pow ").replace('+', " plus ");

@@ -1,4 +1,5 @@
-//! Running the solution and the oracles on one input, and gathering the facts. Nothing is decided here.
+//! Running the solution on one input, along with whatever can judge its output, and gathering the facts.
+//! `conclude.rs` decides what the facts mean.
 
 use super::brute_budget::BruteBudget;
 use super::conclude::{Conclusion, conclude};
@@ -14,21 +15,23 @@ use crate::report::Origin;
 use crate::support::text::one_line;
 use anyhow::Result;
 
-/// The sizes of the short twin of a large input.
+/// The limit on sizes in the short input that `short_twin` makes from a large input.
 const SHORT: u64 = 50;
 
 pub struct Evaluation {
     pub facts: Facts,
     pub conclusion: Conclusion,
-    /// Whether a fork server had a part in it. Its times are then too low to be reported.
+    /// Whether a fork server ran any of the programs. The measured times are then too low to be reported.
     pub is_forked: bool,
-    /// Whether a fork failed, and a fresh process did not.
+    /// Whether the input failed when it was run in a fork, but passed in a fresh process.
     pub has_unrepeated_failure: bool,
 }
 
-/// Evaluates an input, and concludes. A failure stands only if fresh processes repeat it.
+/// Tests the solution on an input, and draws the conclusion. If a fork server was involved in a failure, the test
+/// is repeated with fresh processes, and only that result counts.
 ///
-/// While a failure is shrunk, its kind is the `focus`, and the runs that could only show other kinds are saved.
+/// While a failure is being shrunk, `focus` is the kind of that failure. Runs that could only show other kinds of
+/// failure are then skipped.
 pub fn test(
     plan: &Plan,
     programs: &mut dyn Programs,
@@ -45,7 +48,8 @@ pub fn test(
     programs.allow_forks(false);
     let facts = evaluate(plan, programs, test, budget, focus)?;
     let conclusion = conclude(&facts);
-    // If they disagree, a program behaves otherwise in a fork, or fails only now and then.
+    // If the failure did not come again, a program behaves differently in a fork, or fails only now and then. In
+    // that case forks stay off.
     programs.allow_forks(conclusion.finding().is_some());
     let has_unrepeated_failure = conclusion.finding().is_none();
     Ok(Evaluation { facts, conclusion, is_forked: false, has_unrepeated_failure })
@@ -59,7 +63,7 @@ fn evaluate(
     focus: Option<Charge>,
 ) -> Result<Facts> {
     let input = &test.input;
-    // The solution goes first, since after its time-out nobody wants to wait for the brute force too.
+    // Run the solution first. If it times out, the brute force is skipped, and the user does not wait for both.
     let mut facts = Facts {
         assumptions: input.assumptions,
         validity: test.validity.clone(),
@@ -113,7 +117,7 @@ fn evaluate(
     Ok(facts)
 }
 
-/// Sets the ruling, if an oracle can give one.
+/// Sets `facts.ruling` to whether the output is right, if an answer, a checker or an interactor can tell.
 fn judge_output(
     plan: &Plan,
     programs: &mut dyn Programs,
@@ -124,11 +128,12 @@ fn judge_output(
     let answer = input.answer.as_deref().or(facts.brute.answer());
     let wrong = match (plan.oracle, answer) {
         (Oracle::AnyOutputWillDo, _) => return Ok(()),
-        // Its ruling was part of the run.
+        // The interactor judged the solution during the run, and the run passed.
         (Oracle::Interactor, _) => None,
         (_, Some(_)) | (Oracle::Checker, None) => programs.judge_output(input, output, answer)?,
         (_, None) if plan.checker_judges_alone => {
-            // Without an answer it may pass an output that is valid but not the best, so only its rejection counts.
+            // Without an answer, the checker may accept an output that is valid but not optimal. So only a
+            // rejection counts.
             let Some(wrong) = programs.judge_output(input, output, None)? else { return Ok(()) };
             Some(wrong)
         }
@@ -138,11 +143,13 @@ fn judge_output(
         facts.ruling = Ruling::Right;
         return Ok(());
     };
-    // If the checker accepts the output as its own answer, all that it missed was an answer.
+    // The checker had no answer file. If it accepts the output once that same output is given as the answer, it
+    // rejected only because the answer was missing.
     if answer.is_none() && programs.judge_output(input, output, Some(output))?.is_none() {
         return Ok(());
     }
-    // A brute force is written for small inputs, and on others it may be the one that is wrong.
+    // A brute force is written for small inputs. On other inputs it may overflow, and then its answer is what is
+    // wrong.
     if facts.brute.answer().is_some()
         && facts.brute_duty.may_crash()
         && programs.does_brute_force_overflow(input)?
@@ -154,7 +161,8 @@ fn judge_output(
     Ok(())
 }
 
-/// A program has failed. This gathers whatever could show that the input is to blame.
+/// Called after the solution or the brute force has failed. Gathers any facts that could show that the input is
+/// invalid, and so is to blame for the failure.
 fn question_the_input(
     plan: &Plan,
     programs: &mut dyn Programs,
@@ -168,13 +176,14 @@ fn question_the_input(
     if matches!(facts.validity, Validity::Invalid(_)) {
         return Ok(());
     }
-    // A statement may promise that an answer exists, which no format can say.
+    // A statement may promise that an answer exists, which a format cannot express. If the checker rejects even
+    // the brute force's answer, the input probably breaks that promise.
     if plan.oracle == (Oracle::BruteForce { has_checker: true })
         && input.origin == Origin::Derived
         && let Some(answer) = facts.brute.answer()
     {
         let objection = programs.judge_output(input, answer, Some(answer))?;
-        // A checker that crashes has said nothing against the input.
+        // Only a rejection counts against the input. A crash of the checker says nothing about it.
         let rejection = objection.filter(|outcome| outcome.verdict() == Verdict::WrongAnswer);
         let said = rejection.and_then(|outcome| outcome.failure).map(|failure| failure.message);
         facts.checkers_objection = said.map(|said| one_line(said.lines().next().unwrap_or("")));
@@ -189,7 +198,8 @@ fn question_the_input(
     Ok(())
 }
 
-/// A short input of the same shape as a large one, provided that the large one's sizes are declared.
+/// Makes a short input of the same shape as a large input, to see whether the solution fails only because of the
+/// size. Returns `None` unless the large input is from a format that declares bounds for all its sizes.
 fn short_twin(plan: &Plan, test: &TestInput) -> Option<Input> {
     let (format, Source::Format(parameters)) = (plan.sources.format()?, &test.spec.source) else {
         return None;

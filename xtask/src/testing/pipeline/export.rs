@@ -19,11 +19,12 @@ pub struct Exported {
     pub input: Vec<u8>,
     pub answer: Option<Vec<u8>>,
     pub measures: Option<Box<Measures>>,
-    /// Why the first input that was made for this name would not do, if it would not.
+    /// If an earlier input for this name was rejected, and this input replaces it, the reason for that rejection.
     pub replaces: Option<Rejection>,
 }
 
-/// Calls `write` with one input for each of the seeds, or with the largest inputs if there are none.
+/// Calls `write` with one input for each seed. If `seeds` is `None`, calls it with each of the largest inputs
+/// instead.
 pub fn export<T: Send>(
     pipeline: &Pipeline,
     seeds: Option<Range<u64>>,
@@ -69,7 +70,8 @@ fn make(
     if let Some(failure) = fault_of_brute_force(&brute, duty, test.input.assumptions) {
         bail!("{}", failure.message);
     }
-    // An answer that came by way of an overflow would accuse every right solution.
+    // Drop the answer if the brute force overflowed. It would be wrong, and every correct solution would fail on
+    // this case.
     if brute.answer().is_some()
         && duty.may_crash()
         && programs.does_brute_force_overflow(&test.input)?

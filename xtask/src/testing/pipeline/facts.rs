@@ -19,17 +19,18 @@ pub struct Facts {
     pub contradiction: Option<Contradiction>,
     /// What the checker said, if it rejects even the brute force's answer.
     pub checkers_objection: Option<String>,
-    /// Whether a short input of the same shape passes. It is tried only after a broken limit on guessed values.
+    /// Whether the solution passes a short input of the same shape. That is tried only if the solution broke a
+    /// limit on an input whose values have guessed bounds.
     pub passes_when_short: bool,
 }
 
 #[derive(Clone, Default)]
 pub enum Ruling {
-    /// No oracle could say.
+    /// Nothing could tell whether the output is right.
     #[default]
     None,
     Right,
-    /// WA, or JE if the checker is broken.
+    /// The output was not accepted. The outcome is WA, or JE if the checker itself failed.
     Wrong(Box<Outcome>),
 }
 
@@ -38,11 +39,11 @@ pub enum Ruling {
 pub struct Contradiction {
     /// A WA that shows the two outputs.
     pub outcome: Outcome,
-    /// Whether the source draws random numbers, so that both may be right.
+    /// Whether the solution seems to use random numbers, in which case both outputs may be right.
     pub may_be_chance: bool,
 }
 
-/// Which fact speaks against the solution.
+/// The way in which the solution failed on an input: which run or comparison showed the failure.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Charge {
     /// The plain build crashed, broke a limit, or was rejected by the interactor.
@@ -54,12 +55,14 @@ pub enum Charge {
 }
 
 impl Facts {
-    /// The gravest thing that the solution did, before it is asked whether the input was fair.
+    /// Returns the solution's most serious failure on this input, if it has one. Whether the input is valid is
+    /// not considered here.
     pub fn charge(&self) -> Option<(Charge, &Outcome)> {
         if self.plain.outcome.failure.is_some() {
             return Some((Charge::PlainRun, &self.plain.outcome));
         }
-        // Time and memory mean little under checks, so only a crash counts.
+        // Checks make a program slower and larger, so in the build with checks only a crash counts, and not a
+        // broken limit.
         let checked = self.checked.as_ref().map(|run| &run.outcome);
         if let Some(crash) = checked.filter(|outcome| outcome.verdict() == Verdict::RuntimeError) {
             return Some((Charge::CheckedRun, crash));

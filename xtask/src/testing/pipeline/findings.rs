@@ -19,12 +19,15 @@ use gridwalk_choices::{Mix, Parameters};
 use gridwalk_format::{Place, Reach};
 use std::path::PathBuf;
 
-/// How much of a long input or output `check` shows. Its description says more than a page of numbers.
+/// How many bytes of a long input or output `check` shows. The description of a large input tells the user more
+/// than a page of numbers would.
 const SHOWN_BYTES: usize = 72;
-/// One collapse often holds many limits back, so only the first few are named.
+/// At most this many unreached limits are named. One cause, such as a size that stayed small, often keeps many
+/// limits from being reached.
 const MOST_SHORTFALLS: usize = 3;
 
-/// Shrinks the failure, if there is one. Returns how the search went.
+/// Adds a search's failure, doubts and notes to `report`. A failure is shrunk first. Returns the statistics of
+/// the search.
 pub fn report(
     pipeline: &Pipeline,
     mut tally: Tally,
@@ -58,7 +61,8 @@ pub fn report(
         && !tally.has_tried_all
     {
         report.reach = format.reach(&tally.measures);
-        // With no large input at all, one doubt says so for every limit.
+        // If no large input was valid, `Tally::doubts` reports that once, so the limits are not listed one by
+        // one.
         if !tally.largest.is_empty() && report.doubts.is_empty() {
             report.doubts.extend(shortfalls(&report.reach, &tally));
         }
@@ -75,7 +79,7 @@ pub fn report(
     Ok(search)
 }
 
-/// A doubt for each of the first few limits that no valid input came within half of.
+/// Returns a doubt for each of the first few declared limits that no valid input got even halfway to.
 fn shortfalls(reach: &[Reach], tally: &Tally) -> Vec<Doubt> {
     let why = tally
         .missed_largest
@@ -113,7 +117,8 @@ fn summary(tally: &Tally) -> Search {
     let parameters = failure.and_then(|hit| hit.test.as_ref()?.spec.parameters());
     let was_chosen_by_time =
         matches!(parameters, Some(Parameters::Mixed(mix)) if mix.variation > 0 || !mix.is_reduced);
-    // With only its own stage played, other inputs would count as repeats.
+    // The replay command would play only the failing stage. But this input replaced a repeat, and without the
+    // other stages different inputs would count as repeats, so the replay might not reach it.
     let needs_other_stages =
         tally.has_stage_sat_out && failure.is_some_and(|hit| hit.follows_repeat);
     Search {
@@ -149,7 +154,8 @@ fn add_remarks(pipeline: &Pipeline, tally: &Tally, report: &mut ProblemReport) {
         let why = "with checks the brute force crashes on them, as by an overflow";
         report.notes.push(format!("some outputs were not compared, since {why}"));
     }
-    // A kit generator repeats itself only where it has run out of inputs.
+    // A kit generator always uses its seed, so it repeats itself only when it has run out of inputs. That needs
+    // no note.
     if !pipeline.plan.sources.has_kit_generator() {
         report.notes.extend(note_on_repeats(tally.generated, tally.generated_repeats));
     }
@@ -170,7 +176,8 @@ fn note_on_unrepeated(pipeline: &Pipeline, input: &Input) -> String {
     format!("it failed on {input} in one run and passed in another, so it may depend on chance")
 }
 
-/// A fork's time is never reported, so if one was the slowest, a fresh process runs its input again.
+/// Finds the input on which the solution took longest, and saves it. A forked run's time is too low to report, so
+/// if the slowest run was forked, its input is timed again in a fresh process.
 fn slowest(pipeline: &Pipeline, tally: Tally, notes: &mut Vec<String>) -> Result<Option<Slowest>> {
     let mut slowest = tally.slowest_fresh;
     if let Some((forked_cpu, test)) = tally.slowest_forked
@@ -212,7 +219,8 @@ fn shrunk_result(
             let how = if last.input.text == first.input.text { "on" } else { "shrunk from" };
             failure.message += &format!("\n{how} {input}: {}", describe(first));
         }
-        // A format may know fewer promises than the generator, whose input is then the only valid one.
+        // The format shrank this input, but it may know fewer of the statement's rules than the generator does.
+        // Only the generator's original input is sure to be valid, so keep that too.
         if first.input.origin == Origin::Generated
             && last.input.origin == Origin::Derived
             && let Some(path) = keep(pipeline, "stress-generated", &first.input.text)
@@ -243,7 +251,8 @@ fn shrunk_result(
     Ok(result)
 }
 
-/// Ctrl-C ends only the shrinking.
+/// Shrinks the failure. Ctrl-C stops the shrinking but is not an error, so the smallest input so far is still
+/// reported.
 fn shrink(
     pipeline: &Pipeline,
     hit: &mut Hit,
@@ -277,7 +286,7 @@ fn doubt_of(
 ) -> Result<Doubt> {
     let kind = hit.doubt.unwrap_or(DoubtKind::GuessedValues);
     let is_slow = hit.finding.outcome.verdict().is_broken_limit();
-    // Nobody should wait long for an input that may not be valid.
+    // Shrinking a broken limit is slow, and this input may not even be valid, so spend little effort on it.
     shrink(pipeline, &mut hit, if is_slow { Effort::Brief } else { effort }, notes)?;
     let texts = texts_of(&hit);
     let input_file = texts.as_ref().and_then(|texts| keep(pipeline, "doubtful", &texts.input));
@@ -323,7 +332,7 @@ fn hints_on_origin(pipeline: &Pipeline, test: &TestInput) -> Vec<String> {
             "some of its bounds were guessed from the samples, so see that it is valid".into(),
         );
     }
-    // A lone number is plainly within its bounds.
+    // An input of a single number needs no such hint: the user can see at once whether it is valid.
     if input.origin == Origin::Derived && gridwalk_format::count_tokens(&input.text) != 1 {
         let source =
             if format.read_from.is_some() { "the solution's reads" } else { "the format file" };

@@ -1,4 +1,5 @@
-//! Finding a problem's format, which is read from its format file or from its solution.
+//! Finding a problem's input format. It is read from the format file, or else from the code with which the
+//! solution reads its input.
 
 use crate::packages::CaseSet;
 use crate::support::files;
@@ -13,26 +14,28 @@ use itertools::Itertools;
 use std::fmt;
 use std::path::Path;
 
-/// How many bytes of stored cases a format is held against, the smallest cases first.
+/// At most this many bytes of stored cases are checked against a format. The smallest cases are taken first.
 const MOST_SAMPLE_BYTES: u64 = 64 << 20;
-/// Further cases that break the format are only named.
+/// For at most this many cases, the message says how they break the format. Further such cases are only named.
 const MOST_EXPLAINED: usize = 5;
 
 pub struct FormatSource {
     pub format: Format,
-    /// The solution whose reads it was taken from, unless it is from a file.
+    /// The solution from whose source the format was read. `None` if the format is from a format file.
     pub read_from: Option<CargoTarget>,
-    /// A sentence for each stored case that breaks it.
+    /// A sentence for each stored case that does not fit the format.
     pub broken_samples: Vec<String>,
 }
 
 /// Why a problem has no format.
 pub enum NoFormat {
-    /// The format file has a mistake, which its author must mend.
+    /// The format has a mistake, which its author must fix.
     SyntaxError(String),
-    /// Some stored cases do not fit the format, so either those or the format is wrong. Each string is a line of the message.
+    /// Some stored cases do not fit the format, so either the cases or the format are wrong. Each string is a
+    /// line of the message.
     Mismatch(Vec<String>),
-    /// It has no format file, and its solution gives none. The syntax tree is what was understood.
+    /// The problem has no format file, and no format could be read from its solution. The string says why, and
+    /// the syntax tree is the part that was understood.
     Unread(String, Box<SyntaxTree>),
 }
 
@@ -46,13 +49,15 @@ impl fmt::Display for NoFormat {
 }
 
 impl FormatSource {
-    /// Whether it is a format file that all the stored cases keep to, so that it says what is valid.
+    /// Whether the format is from a format file that all the stored cases fit. Only such a format is trusted to
+    /// say whether a generator's input is valid.
     pub fn is_trusted_file(&self) -> bool {
         self.read_from.is_none() && self.broken_samples.is_empty()
     }
 
-    /// The reads are those of `src/main.rs`, or else of the solution that is judged. `also` is a named text that is
-    /// studied beside the stored cases.
+    /// Reads the problem's format file. Without one, it reads the format from `src/main.rs`, or failing that from
+    /// the solution that is being judged. `also` is the name and text of one more input, which is used as a
+    /// sample along with the stored cases.
     pub fn find(
         setup: &Setup,
         prepared: &Prepared,
@@ -87,7 +92,8 @@ impl FormatSource {
         samples.extend(also.map(|(name, text)| (name.into(), text.into())));
         let texts = samples.iter().map(|(_, text)| text.as_str()).collect_vec();
         let (mut inferred, mut broken_samples) = (tree.clone().infer(&texts), Vec::new());
-        // A format file may be narrower than the statement on purpose. A file that is to be shrunk must keep to it.
+        // A format file may be narrower than the statement on purpose, so stored cases that break it only get a
+        // note. The input in `also`, which is to be shrunk, must fit the format.
         if let Err(Mismatch::Samples(violations)) = &inferred
             && read_from.is_none()
             && violations.iter().all(|(index, _)| *index < stored_count)
@@ -118,7 +124,8 @@ impl FormatSource {
     }
 }
 
-/// Each violation has the index of its sample.
+/// Returns the lines of a message on the samples that break the format. Each violation comes with its sample's
+/// index in `samples`.
 fn explain(violations: &[(usize, Violation)], samples: &[(String, String)]) -> Vec<String> {
     let (explained, others) = violations.split_at(violations.len().min(MOST_EXPLAINED));
     let name = |index: &usize| &samples[*index].0;
@@ -166,7 +173,8 @@ fn read_solution(
     })
 }
 
-/// Each stored input, with what messages call it. One that is not text is left for the judge to report.
+/// Returns the name and the text of each stored input, the smallest first. An input that is not valid text is
+/// skipped here, and is reported when its case is judged.
 fn samples(stored: &CaseSet) -> Vec<(String, String)> {
     let len = |path: &Path| path.metadata().map_or(0, |found| found.len());
     let paths = stored

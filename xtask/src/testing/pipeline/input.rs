@@ -13,24 +13,26 @@ pub struct Input {
     pub origin: Origin,
     /// The right output, if that is known already, as it is for a stored case.
     pub answer: Option<Vec<u8>>,
-    /// The choices that made it. Empty unless they were asked for.
+    /// The choices from which the input was made. Empty unless recording them was asked for.
     pub choices: ChoiceSequence,
-    /// As in "n = 200000". Only a format knows them.
+    /// The input's sizes as text, as in "n = 200000". Empty unless a format made the input.
     pub sizes: String,
     pub measures: Option<Box<Measures>>,
-    /// For a large input from a format, its shape or its aim in a few words.
+    /// For a large input from a format, a few words on its shape, or on the limit that it was made to reach.
     pub shape: Option<String>,
     pub assumptions: Assumptions,
 }
 
-/// What an input from a format rests on, beyond what the format declares.
+/// What was assumed in making an input from a format, beyond what the format declares. Each assumption may make
+/// the input invalid.
 #[derive(Clone, Copy, Default)]
 pub struct Assumptions {
-    /// It has a value with no bounds, so only the samples suggest that it is valid.
+    /// The input has a value with no declared bounds, so its range was guessed from the samples.
     pub has_guesses: bool,
-    /// A loop with no bound goes round more often than in any sample.
+    /// A loop with no declared bound has more iterations than in any sample.
     pub has_many_rounds: bool,
-    /// Its tests together are larger than one test may be, and the format states no sum.
+    /// The input's tests together are larger than one test may be, and the format does not bound their sum,
+    /// though the statement may.
     pub has_many_tests: bool,
 }
 
@@ -49,7 +51,8 @@ impl Input {
         }
     }
 
-    /// A stored case is judged whatever a validator would say.
+    /// Whether this is a stored case with a known answer. Such a case is judged whatever a validator would say
+    /// about it.
     pub fn is_stored_case(&self) -> bool {
         self.origin == Origin::Stored && self.answer.is_some()
     }
@@ -88,12 +91,13 @@ pub struct Rejection {
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Rejector {
-    /// The rule on this line of the format. No input was made.
+    /// A rule of the format could not be satisfied, so no input was made. The string is the rule's file and line.
     Format(String),
-    /// The rule on this line of the solution, which only the solution's own build can check.
+    /// The input breaks a rule in the solution's source that only running the solution can check. The string is
+    /// the rule's file and line.
     Solution(String),
     Validator,
-    /// It accepts no answer, not even the brute force's.
+    /// The checker accepts no output for this input, not even the brute force's answer.
     Checker,
 }
 

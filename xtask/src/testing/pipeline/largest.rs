@@ -13,16 +13,17 @@ use crate::report::ProblemReport;
 use crate::support::console::Progress;
 use anyhow::Result;
 
-/// How many short inputs a validator is shown, to see whether it accepts any.
+/// At most this many short inputs are given to the validator first, to see whether it accepts any input at all.
 const MOST_PROBES: u64 = 40;
 
-/// The report gets their runs, or their first failure.
+/// Runs the solution on the largest inputs, and adds those runs, or the first failure, to the report.
 pub fn try_largest(pipeline: &Pipeline, report: &mut ProblemReport) -> Result<()> {
     let mut tally = Tally::default();
     if pipeline.plan.validators.has_program {
         probe_validator(pipeline, &mut tally)?;
     }
-    // Large inputs are slow to make and to validate, so a validator that seems broken gets just one more chance.
+    // Large inputs are slow to make and to validate. So if the validator has rejected every short input, and
+    // seems broken, only one large input is tried.
     let rounds = if tally.fault_of_validator().is_some() { 1 } else { u64::MAX };
     let progress = Progress::quiet(format!("Trying the largest inputs of {}", report.name));
     let shares = [(Stage::Largest, 1, 100)];

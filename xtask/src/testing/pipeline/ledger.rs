@@ -1,7 +1,8 @@
 //! Remembering which inputs have been tried, so that none is run twice.
 //!
-//! Workers make inputs side by side, and two may make the same one. If the faster worker got it, a seed
-//! would give a different search each time. So rounds claim their inputs in the order in which they were dealt.
+//! Worker threads make inputs in parallel, and two of them may make the same input. If the faster worker got to
+//! run it, the same seed would give a different search each time. So rounds *claim* their inputs in the order in
+//! which the scheduler handed the rounds out.
 
 use super::stages::Stage;
 use std::collections::{BTreeSet, HashSet};
@@ -16,18 +17,20 @@ pub struct Ledger {
 #[derive(Default)]
 struct State {
     fingerprints: HashSet<u64>,
-    /// The ticket whose turn it is, and the later ones that have been given up already.
+    /// The place in the queue whose turn it is. `given_up` has the later places whose rounds have left the queue
+    /// already.
     serving: u64,
     given_up: BTreeSet<u64>,
-    /// How many rounds have been numbered. A round that finds only repeats gets no number.
+    /// How many rounds have been given a number. A round that finds only repeated inputs gets no number.
     rounds: u64,
     spent_stages: Vec<Stage>,
 }
 
-/// One round's place in the queue.
+/// One round's place in the queue for claiming inputs.
 pub struct Ticket<'a> {
     ledger: &'a Ledger,
-    /// `None` once the round has left the queue. Its further claims then wait for nobody.
+    /// `None` once the round has left the queue. If it claims further inputs after that, it does not wait for
+    /// other rounds.
     place: Option<u64>,
     round: Option<u64>,
 }
@@ -36,12 +39,13 @@ pub struct Ticket<'a> {
 pub enum Claim {
     New,
     Repeat,
-    /// An earlier round has found that this stage gives no new input.
+    /// An earlier round has found that this stage has run out of new inputs.
     StageIsSpent,
 }
 
 impl Ledger {
-    /// Each place from 0 on must be taken once.
+    /// Returns the ticket for a place in the queue. Every place from 0 on must be taken exactly once, or the
+    /// later places would wait for ever.
     pub fn ticket(&self, place: u64) -> Ticket<'_> {
         Ticket { ledger: self, place: Some(place), round: None }
     }
@@ -52,7 +56,8 @@ impl Ledger {
 }
 
 impl<'a> Ticket<'a> {
-    /// A new input gives the round its number, and lets the next round go ahead.
+    /// Waits for this round's turn, and says whether the input with this fingerprint is new. If it is, the round
+    /// gets its number, and the next round may go ahead.
     pub fn claim(&mut self, stage: Stage, fingerprint: u64) -> Claim {
         let mut state = self.wait_for_turn();
         if state.spent_stages.contains(&stage) && self.place.is_some() {
@@ -66,7 +71,8 @@ impl<'a> Ticket<'a> {
         Claim::New
     }
 
-    /// Numbers the round, from 0, unless it has a number already. Later rounds then wait for it no longer.
+    /// Gives the round the next number, counting from 0, unless it has a number already. The round then leaves
+    /// the queue, so later rounds no longer wait for it.
     pub fn take_number(&mut self) -> u64 {
         if let Some(round) = self.round {
             return round;
@@ -80,7 +86,7 @@ impl<'a> Ticket<'a> {
         round
     }
 
-    /// `None` for a round that has found no new input.
+    /// Returns the round's number, or `None` if it has none because it has found no new input.
     pub fn number(&self) -> Option<u64> {
         self.round
     }

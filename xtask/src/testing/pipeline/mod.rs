@@ -1,4 +1,5 @@
-//! The one pipeline that tests a solution on made inputs. `check`, `stress`, `bundle` and `generate` all use it.
+//! The pipeline that makes inputs and tests a solution on them. `check`, `stress`, `bundle` and `generate` all
+//! use it.
 //!
 //! ```text
 //! planning     once:  the problem            ->  a Plan, which never changes
@@ -8,7 +9,8 @@
 //! tally        once:  all the conclusions    ->  the first failure, or the doubts
 //! ```
 //!
-//! Those steps reach programs only through the trait [`programs::Programs`], so `tests.rs` tries them in process.
+//! These steps run programs only through the trait [`programs::Programs`], so `tests.rs` can test them with fake
+//! programs.
 
 mod brute_budget;
 mod builds;

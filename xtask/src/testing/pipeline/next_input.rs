@@ -1,4 +1,5 @@
-//! The one way to the next valid input: make it, pass over repeats, validate it, and replace what is rejected.
+//! Getting the next valid input: make an input, skip it if it is a repeat, validate it, and replace it if it is
+//! rejected.
 
 use super::input::{Input, Rejection, Rejector};
 use super::ledger::{Claim, Ticket};
@@ -10,25 +11,30 @@ use crate::report::Origin;
 use anyhow::Result;
 use gridwalk_choices::{Parameters, Random, mutate};
 
-/// After this many repeats in a row, a stage is taken to have no more inputs. A generator's cost a process each.
+/// After this many repeated inputs in a row, a stage is taken to have run out of inputs. The limit for a
+/// generator is lower, because each of its inputs may cost a process.
 const MOST_REPEATS: u64 = 2000;
 const MOST_GENERATED_REPEATS: u64 = 200;
-/// A rejected input is replaced this often, or until the rejected ones add up to this size.
+/// Rejected inputs are replaced until there have been this many rejections, or until the rejected inputs add up
+/// to `MOST_REJECTED_BYTES`.
 const MOST_REJECTIONS: usize = 200;
 const MOST_REJECTED_BYTES: usize = 8 << 20;
-/// A format has already retried each input that it rejects.
+/// Fewer rejections are allowed when the format itself fails to make an input, since it has already retried
+/// before it gives up.
 const MOST_REJECTIONS_BY_FORMAT: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Policy {
-    /// If not, the validator is asked only about an input on which the solution fails.
+    /// Whether the validator program sees an input before the solution does. If not, it is run only after a
+    /// failure.
     pub validates_first: bool,
-    /// If not, a rejection ends the round, and the next round has its own try.
+    /// Whether a rejected input is replaced by another. If not, a rejection ends the round.
     pub replaces_rejected: bool,
 }
 
 impl Policy {
-    /// For an input that is wanted by name, such as a largest one.
+    /// Validates first, and replaces rejected inputs. This is for a particular input that must be made, such as
+    /// one of the largest.
     pub const INSIST: Self = Self { validates_first: true, replaces_rejected: true };
 }
 
@@ -39,35 +45,38 @@ pub struct Next {
 
 pub enum Found {
     Input(Box<TestInput>),
-    /// The generator or the validator is at fault, perhaps on this input.
+    /// The generator or the validator has failed. The second field is the input, if one was made.
     Broken(Failure, Option<Box<Input>>),
-    /// Each try was rejected, or was a repeat that has no replacement.
+    /// No input was found: every attempt was rejected, or was a repeat that cannot be replaced.
     Nothing,
-    /// The stage gives only repeats.
+    /// The stage has run out of new inputs, and gives only repeats.
     StageIsSpent,
 }
 
 /// An input that is ready to be evaluated.
 #[derive(Clone)]
 pub struct TestInput {
-    /// What it was made from. After a replacement, that is not the spec that was asked for.
+    /// What the input was made from. If the input replaces a rejected or repeated one, this is not the spec that
+    /// was asked for.
     pub spec: InputSpec,
     pub input: Input,
     pub validity: Validity,
 }
 
-/// The inputs that were passed over on the way.
+/// The repeated and rejected inputs that were skipped before an input was found.
 #[derive(Default)]
 pub struct Discarded {
     pub repeats: u64,
     pub rejections: Vec<Rejection>,
-    /// The length of each rejected input that was made.
+    /// The length in bytes of each rejected input. A rejection by the format has no entry, since no input was
+    /// made.
     pub rejected_lengths: Vec<usize>,
 }
 
 pub enum Made {
     Input(Input),
-    /// The format found no values that keep its rules. If it `is_final`, no others would do either.
+    /// The format found no values that satisfy its rules. `is_final` means that trying other values would not
+    /// help.
     Rejected {
         rejection: Rejection,
         is_final: bool,
@@ -76,7 +85,8 @@ pub enum Made {
     Broken(Failure),
 }
 
-/// With no `ticket`, repeats are allowed.
+/// Makes a valid input from `spec`, or from a replacement for it. `ticket` is used to skip inputs that have been
+/// tried already. Without a ticket, repeats are allowed.
 pub fn next_input(
     plan: &Plan,
     programs: &mut dyn Programs,
@@ -142,7 +152,8 @@ impl Discarded {
     }
 }
 
-/// The input's choices are kept only if it `is_recorded`.
+/// Makes one input from `source`, without validating it. The input's choices are kept only if `is_recorded` is
+/// set.
 pub fn make(
     plan: &Plan,
     programs: &mut dyn Programs,
@@ -179,7 +190,8 @@ pub fn make(
     })
 }
 
-/// Asks whichever of the plan's validators apply. The validator program is left out unless it `asks_program`.
+/// Checks an input in each way that the plan provides. The problem's validator program is run only if
+/// `asks_program` is set.
 pub fn validate(
     plan: &Plan,
     programs: &mut dyn Programs,
@@ -198,7 +210,8 @@ pub fn validate(
         let what = format!("wrote an input that breaks the format: {violation}");
         return Ok(Validity::Broken(Failure::of_helper("generator", what)));
     }
-    // The solution's reads may be its very mistake, so they never reject an input from elsewhere.
+    // The solution's bug may be in the very way that it reads its input. So its own rules may reject only inputs
+    // that were made from its format, and never a generator's or a user's input.
     if input.origin == Origin::Derived
         && validators.asks_solution
         && let Some(rejection) = programs.check_own_rules(input)?

@@ -1,4 +1,5 @@
-//! What a problem is tested with. `planning.rs` works it out once, and nothing changes it afterwards.
+//! The plan for testing a problem: where inputs come from, what validates them, and what judges outputs.
+//! `planning.rs` works the plan out once, and nothing changes it afterwards.
 
 use super::corpus::Corpus;
 use super::format_source::FormatSource;
@@ -10,7 +11,8 @@ pub struct Plan {
     pub sources: Sources,
     pub validators: Validators,
     pub oracle: Oracle,
-    /// Whether the checker can reject an output that the brute force has no answer to.
+    /// Whether the checker works without an answer file. It can then reject an output even on an input that the
+    /// brute force has not answered.
     pub checker_judges_alone: bool,
     pub self_checks: SelfChecks,
     pub checked_build: CheckedBuild,
@@ -26,58 +28,64 @@ pub struct Sources {
     pub all_inputs: Option<Vec<Vec<u8>>>,
     /// The setting `max-size`.
     pub max_size: u64,
-    /// False where rounds are held to a size, or a generator is not meant for large ones.
+    /// Whether a search may try large inputs. False if the user has lowered `max-size`, or if there is a
+    /// generator and `try-limits` is off.
     pub allows_large: bool,
 }
 
-/// What can say that an input is invalid, once it is made.
+/// The checks that can reject an input after it has been made.
 #[derive(Default)]
 pub struct Validators {
     /// The problem has a validator.
     pub has_program: bool,
-    /// The solution has rules that its format could not work out, so its own build checks inputs from that format.
+    /// The solution has rules on its input that its format cannot evaluate. So the solution itself is run to
+    /// check the inputs that the format makes.
     pub asks_solution: bool,
-    /// A generator's inputs must keep to the format file.
+    /// A generator's inputs are checked against the format file, and an input that breaks it is the generator's
+    /// fault.
     pub holds_generator_to_format: bool,
 }
 
-/// What says whether an output is right.
+/// What decides whether an output is right.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Oracle {
-    /// Only stored answers do, and the self-checks.
+    /// Outputs can be judged only by stored answers, and by comparing the solution with itself (see
+    /// `SelfChecks`).
     #[default]
     None,
-    /// Its answer is compared with the output, or given to the checker.
+    /// The brute force's answer is compared with the output, or is given to the checker.
     BruteForce {
         has_checker: bool,
     },
     /// A checker that needs no answer.
     Checker,
     Interactor,
-    /// Under `compare = "none"`, not even a stored answer does.
+    /// Outputs are never judged, not even by a stored answer. This is the setting `compare = "none"`.
     AnyOutputWillDo,
 }
 
-/// Where an output has only one right form, a solution that disagrees with itself is wrong.
+/// Which comparisons of the solution with itself are made. If each input has only one right output, a solution
+/// that gives two different outputs is wrong.
 #[derive(Clone, Copy, Default)]
 pub struct SelfChecks {
     /// The plain build and the build with checks must print the same.
     pub compares_builds: bool,
     /// The last test of an input must get the same output when it is the only test.
     pub compares_tests_alone: bool,
-    /// The source draws random numbers. It may be choosing among right answers that nobody has declared.
+    /// The solution seems to use random numbers. It may then be choosing among several right answers, in a
+    /// problem whose checker has not been set up.
     pub is_randomised: bool,
 }
 
 /// When the build with overflow checks or sanitizers is run.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum CheckedBuild {
-    /// The language has none.
+    /// There is no such build, as in a language that has none.
     #[default]
     Never,
-    /// An overflow is no failure if the output is known to be right.
+    /// Only when nothing can judge the output. An overflow is not a failure if the output is known to be right.
     WhenUnjudged,
-    /// Under `--checked`, it is one all the same.
+    /// On every input, as `--checked` asks. An overflow is then a failure even if the output is right.
     Always,
 }
 
@@ -90,7 +98,8 @@ impl Sources {
         matches!(self.generator, Some(Generator::Kit(_)))
     }
 
-    /// The format, if it is what makes the largest inputs. A plain generator cannot be asked for those.
+    /// Returns the format, if the largest inputs are made from it. They are unless there is a kit generator,
+    /// which makes them itself. Any other generator takes only a seed, so it cannot be asked for them.
     pub fn format_of_largest(&self) -> Option<&Format> {
         self.format().filter(|_| !self.has_kit_generator())
     }

@@ -17,9 +17,10 @@ use crate::testing::prepare::{Prepared, Setup};
 use crate::workspace::ProgramSource;
 use anyhow::Result;
 
-/// A format with no more inputs than this has them all tried.
+/// If a format allows at most this many inputs, a search tries them all.
 const MOST_ENUMERATED: usize = 10_000;
-/// A source that has one of these words may print more, or other things, when it is built with checks.
+/// A solution whose source has one of these words can tell that it was built with checks, and may then print
+/// something else on purpose. So the outputs of its two builds are not compared.
 const SIGNS_OF_CHECKS: [&str; 3] = ["debug_assertions", "__SANITIZE_", "_GLIBCXX_ASSERTIONS"];
 const SIGNS_OF_CHANCE: [&str; 5] = ["rand", "rng", "mt19937", "shuffle", "seed"];
 
@@ -30,17 +31,18 @@ pub struct Pipeline<'a> {
     pub gaps: Gaps,
 }
 
-/// What a plan has to do without. Each command says what matters to it.
+/// What the problem lacks for a full plan. Each command reports the gaps that matter to it.
 #[derive(Default)]
 pub struct Gaps {
-    /// These two are sentences, such as "the generator is not written yet".
+    /// Why there is no generator, as a sentence such as "the generator is not written yet". `no_brute_force` is
+    /// the same for the brute force.
     pub no_generator: Option<String>,
     pub no_brute_force: Option<String>,
-    /// `None` if there is a format, or none was wanted.
+    /// Why there is no format. `None` if there is a format, or if none was needed.
     pub no_format: Option<NoFormat>,
     /// The checker cannot judge an output without an answer.
     pub checker_needs_answer: bool,
-    /// The language has a build with checks, but it failed.
+    /// The solution's language has a build with checks, but that build failed.
     pub no_checked_build: bool,
 }
 
@@ -48,7 +50,8 @@ pub struct Gaps {
 pub struct Request<'a> {
     pub stored: &'a CaseSet,
     pub purpose: Purpose<'a>,
-    /// The result of [`super::build_other_profile`], unless only the prepared build is to run.
+    /// The solution's second build, from [`super::build_other_profile`]. `None` if only its first build is to be
+    /// run.
     pub other_build: Option<&'a Built>,
 }
 
@@ -56,16 +59,18 @@ pub struct Request<'a> {
 pub enum Purpose<'a> {
     /// Only a generator's cases are wanted.
     Cases,
-    /// The largest inputs are wanted too.
+    /// A generator's cases and the largest inputs are wanted.
     Largest,
-    /// Every stage of a search is. A format is read from the solution only if it `may_read_solution`.
+    /// Every stage of a search is wanted. If there is neither a generator nor a format file, a format is read
+    /// from the solution only if `may_read_solution` is set.
     Search { may_read_solution: bool },
-    /// One input, whose file has this name, is to be judged and shrunk.
+    /// One input from a file is to be judged and shrunk. `name` is the file's name.
     Shrink { name: &'a str, text: &'a str, input: &'a Input },
 }
 
 impl<'a> Pipeline<'a> {
-    /// The failure is that of a helper that did not build, or of a generator that does not work.
+    /// Works out the plan. The inner `Err` is the failure of a helper program that did not build, or of a
+    /// generator that does not work.
     pub fn new(
         setup: &'a Setup,
         prepared: &'a Prepared,
@@ -80,7 +85,7 @@ impl<'a> Pipeline<'a> {
         }
         let (problem, mut helper_worker) =
             (&prepared.problem, HelperWorker::new(jury, &setup.pool)?);
-        // A format file on the command line takes the generator's place.
+        // If a format file is named on the command line, inputs are made from it, and the generator is not used.
         let wants_generator = !problem.overrides.has(&INPUT_FORMAT)
             && !matches!(request.purpose, Purpose::Shrink { .. });
         let generator =
@@ -154,7 +159,8 @@ fn find_sources(
         Purpose::Largest | Purpose::Shrink { .. } => true,
         Purpose::Search { may_read_solution } => may_read_solution || sources.generator.is_some(),
     };
-    // A kit generator does all that a format could, but a format file still says what is valid.
+    // A kit generator can make every kind of input, so with one there is no need to read a format from the
+    // solution. A format file is still read, because it says which inputs are valid.
     if problem.format_file().is_some() || may_read_solution && !sources.has_kit_generator() {
         let also = match request.purpose {
             Purpose::Shrink { name, text, .. } => Some((name, text)),
@@ -207,8 +213,8 @@ fn choose_oracle(
     if rules.take_any_output() {
         return Ok(Oracle::AnyOutputWillDo);
     }
-    // An empty input shows whether a template has been filled in. Only a Cargo target can be a template, and
-    // any other brute force might hang on that input.
+    // Run the brute force on an empty input, to see whether it is still the unedited template. Do that only for a
+    // Cargo target: no other brute force can be a template, and it might hang on an empty input.
     let mut is_written = jury.brute.is_some();
     if is_written && matches!(prepared.problem.helper(Role::Brute), Some(ProgramSource::Target(_)))
     {
@@ -223,7 +229,9 @@ fn choose_oracle(
     Ok(if has_checker { Oracle::Checker } else { Oracle::None })
 }
 
-/// Whether the checker rejects a sample's own answer once the answer file is empty. `None` if no sample can tell.
+/// Finds out whether the checker needs the answer file, by having it judge a sample's right output against an
+/// empty answer. Returns `None` if no sample has an answer, or if the checker rejects that output even with the
+/// answer.
 fn checker_needs_answer(programs: &mut dyn Programs, samples: &[Input]) -> Result<Option<bool>> {
     let Some((sample, answer)) = samples.iter().find_map(|s| Some((s, s.answer.as_deref()?)))
     else {

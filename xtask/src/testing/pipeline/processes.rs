@@ -1,4 +1,5 @@
-//! One worker's real programs, and the scratch files that they read and write.
+//! The implementation of `Programs` that runs real processes. Each worker thread has its own, with its own
+//! temporary files.
 
 use super::builds::Builds;
 use super::input::{Input, Rejection, Rejector};
@@ -16,7 +17,8 @@ use std::time::Duration;
 
 /// A build with checks is given this many times the time limit.
 const CHECKED_SLOWDOWN: u32 = 5;
-/// A longer input takes long enough to read that a fork saves little.
+/// Only inputs of at most this many bytes are run in forks. A longer input takes so long to read that a fork
+/// saves little.
 const LONGEST_FORKED: usize = 16 << 10;
 
 pub struct Processes<'a> {
@@ -28,12 +30,12 @@ pub struct Processes<'a> {
     /// The fingerprint of the input that is in the input file.
     placed: Option<u64>,
     allows_forks: bool,
-    /// How long the validator has taken so far, by the clock.
+    /// The elapsed time that this worker has spent in the validator so far.
     pub time_validating: Duration,
 }
 
 impl<'a> Processes<'a> {
-    /// Forks are not allowed at first.
+    /// Fork servers are not used until `allow_forks` turns them on.
     pub fn new(builds: &'a Builds<'a>, pool: &Pool) -> Result<Self> {
         let rules = &builds.jury.rules;
         let checked_limits = rules.helper_limits.with_time(rules.limits.cpu * CHECKED_SLOWDOWN);
@@ -73,7 +75,8 @@ impl<'a> Processes<'a> {
         Ok(())
     }
 
-    /// For a run whose output is not looked at yet.
+    /// Puts the input into a file, and returns a case with no answer. A run on that case can fail only by a crash
+    /// or a broken limit.
     fn unjudged_case_of(&mut self, input: &Input) -> Result<Case> {
         self.place(input)?;
         Ok(Case { input: self.helper_worker.input.path.clone(), answer: Answer::Unknown })
@@ -138,7 +141,8 @@ impl Programs for Processes<'_> {
 
     fn run(&mut self, build: Build, input: &Input) -> Result<Run> {
         let Builds { setup, prepared, jury, plain, checked, .. } = self.builds;
-        // An interactor rules as the solution runs, so it needs the answer now.
+        // An interactor judges while the solution runs, so it needs the answer file now. Other outputs are judged
+        // later.
         let case = match (build, &jury.rules.interactor) {
             (Build::Plain, Some(_)) => self.case_of(input, input.answer.as_deref())?,
             _ => self.unjudged_case_of(input)?,
@@ -177,7 +181,8 @@ impl Programs for Processes<'_> {
     }
 
     fn does_brute_force_overflow(&mut self, input: &Input) -> Result<bool> {
-        // A brute force may use either the solution's files or its streams, and this run would not know which.
+        // Skip this check if the problem has named input and output files. A brute force may use either those
+        // files or stdin and stdout, and this run would not know which.
         let uses_streams = self.checked_rules.files() == SolutionFiles::default();
         let Some(brute) = uses_streams.then(|| self.builds.checked_brute()).flatten() else {
             return Ok(false);

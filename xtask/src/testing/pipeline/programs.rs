@@ -1,4 +1,5 @@
-//! The programs that the pipeline runs, as a trait. `processes.rs` runs real ones, and the tests pretend.
+//! A trait for the programs that the pipeline runs. `processes.rs` implements it with real processes, and
+//! `tests.rs` with fakes.
 
 use super::input::{Input, Rejection};
 use crate::judge::{Failure, Outcome};
@@ -6,22 +7,24 @@ use anyhow::Result;
 use gridwalk_choices::Parameters;
 use std::time::Duration;
 
-/// An `Err` means that the run was cancelled, or that the runner itself is in trouble.
+/// The ways in which the pipeline runs a problem's programs. An outer `Err` from any method means that the work
+/// was cancelled, or that the runner itself has failed.
 pub trait Programs {
-    /// A failure is the generator's.
+    /// Has the generator make an input. The inner `Err` means that the generator failed.
     fn generate(
         &mut self,
         parameters: &Parameters,
         is_recorded: bool,
     ) -> Result<Result<Input, Failure>>;
-    /// Has the solution's own build read the input, and check its rules.
+    /// Runs the solution in a mode in which it reads the input and checks the rules that it declares. Returns the
+    /// rejection if a rule is broken.
     fn check_own_rules(&mut self, input: &Input) -> Result<Option<Rejection>>;
     fn validate(&mut self, input: &Input) -> Result<Validity>;
     fn run(&mut self, build: Build, input: &Input) -> Result<Run>;
     fn brute_force(&mut self, input: &Input, wait: Wait) -> Result<BruteRun>;
-    /// Whether the brute force's own build with checks crashes, as on an overflow.
+    /// Whether the brute force crashes on this input when it is built with checks, as it does on an overflow.
     fn does_brute_force_overflow(&mut self, input: &Input) -> Result<bool>;
-    /// Compares an output with the answer, or asks the checker. `None` means that it is right.
+    /// Compares an output with the answer, or asks the checker. Returns `None` if the output is right.
     fn judge_output(
         &mut self,
         input: &Input,
@@ -29,7 +32,7 @@ pub trait Programs {
         answer: Option<&[u8]>,
     ) -> Result<Option<Outcome>>;
 
-    /// Whether short inputs may be run by fork servers from now on.
+    /// Sets whether fork servers may run short inputs from now on.
     fn allow_forks(&mut self, is_allowed: bool);
     /// Whether a fork server has run anything since the last call.
     fn take_has_forked(&mut self) -> bool;
@@ -37,13 +40,14 @@ pub trait Programs {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Build {
-    /// As the judge would build it. Time, memory and outputs are judged on this.
+    /// Built as the online judge would build it. Time, memory and outputs are judged on this build.
     Plain,
     /// With overflow checks or sanitizers.
     Checked,
 }
 
-/// One run of the solution. Its outcome has a crash, a broken limit or an interactor's ruling, and no comparison.
+/// One run of the solution. `outcome` can show a crash, a broken limit or an interactor's rejection, but the
+/// output has not been compared with an answer yet.
 #[derive(Clone, Default)]
 pub struct Run {
     pub outcome: Outcome,
@@ -56,20 +60,21 @@ pub enum Validity {
     NotAsked,
     Valid,
     Invalid(Rejection),
-    /// The validator ran out of time. That is JE, unless the input is a large one that the solution passes.
+    /// The validator ran out of time. That is JE if the solution fails on the input, and otherwise a reason for
+    /// `UNSURE`.
     TooSlow(Failure),
-    /// A helper is at fault.
+    /// The validator or the generator is at fault.
     Broken(Failure),
 }
 
 /// How long the brute force may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Wait {
-    /// The problem's limit for helpers.
+    /// The problem's time limit for helper programs.
     Full,
     /// The solution's own time limit, but at least a second.
     Usual,
-    /// This long, whether it works or sleeps.
+    /// This much elapsed time, whether the brute force is working or idle.
     AtMost(Duration),
 }
 
@@ -84,7 +89,8 @@ pub enum BruteRun {
     Declined,
     TimedOut(Failure),
     Crashed(Failure),
-    /// It answered, but with checks it crashes, so the answer means nothing.
+    /// The brute force answered, but its build with checks crashes on this input, so the answer cannot be
+    /// trusted.
     Overflowed,
 }
 

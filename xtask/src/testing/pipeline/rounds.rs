@@ -1,8 +1,8 @@
 //! Playing the rounds of a search on all cores, until one fails or the budget is spent.
 //!
-//! A round is one input: `next_input.rs` finds it, `evaluate.rs` tests it, and the tally takes the result.
-//! Of several failures, the one in the earliest round is reported. So the result is the same however many
-//! workers there are, unless the clock has had a say.
+//! A *round* tries one input: `next_input.rs` makes it, `evaluate.rs` tests it, and `tally.rs` records the
+//! result. If several rounds fail, the earliest is reported. So the result is the same however many worker
+//! threads there are, unless timings have affected which inputs were tried.
 
 use super::brute_budget::BruteBudget;
 use super::conclude::Conclusion;
@@ -41,13 +41,14 @@ pub struct Budget {
 
 #[derive(Clone, Copy)]
 pub enum Goal {
-    /// A verdict that someone is waiting for. Each run's time is reported, so none is forked.
+    /// Give a verdict that the user is waiting for, as in `check`. Each run's time is reported, so fork servers
+    /// are not used.
     Verdict { rounds: u64 },
-    /// As many inputs as the budget allows.
+    /// Try as many inputs as the budget allows, as in `stress`.
     Hunt(Budget),
 }
 
-/// What the workers share.
+/// The state of a search, which all the worker threads share.
 struct Search<'a> {
     pipeline: &'a Pipeline<'a>,
     goal: Goal,
@@ -57,14 +58,15 @@ struct Search<'a> {
     ledger: Ledger,
     brute_budget: BruteBudget,
     tally: Mutex<Tally>,
-    /// Once this is set, no further round is dealt.
+    /// Once this is set, no further round is started. Rounds in progress still finish.
     is_over: AtomicBool,
-    /// Cancelling it ends the rounds that are being played too.
+    /// Has a cancel token of its own. Cancelling that token also stops the rounds in progress.
     pool: Pool,
     stopwatch: Stopwatch,
 }
 
-/// If the search is cancelled, it returns what it has found by then.
+/// Plays the rounds of a search, and returns their results. If the search is cancelled, returns what it has found
+/// by then.
 pub fn play(
     pipeline: &Pipeline,
     shares: &[Share],
@@ -131,7 +133,7 @@ impl Search<'_> {
             Goal::Hunt(Budget { time: Some(most), .. }) => self.stopwatch.elapsed() >= most,
             _ => false,
         };
-        // However slow the machine is, one round is played.
+        // Even if the time is already up, as on a very slow machine, at least one round is played.
         if self.is_over.load(Relaxed)
             || self.pool.cancel.is_cancelled()
             || is_late && scheduler.has_dealt()
@@ -155,7 +157,8 @@ impl Search<'_> {
 
     fn play_round(&self, turn: Turn, spec: InputSpec, programs: &mut Processes) -> Result<()> {
         let mut ticket = self.ledger.ticket(turn.dealt);
-        // A large input takes long to make, and the short rounds behind it should not wait.
+        // Number this round now, and not when its input is ready. A large input takes long to make, and the short
+        // rounds behind it in the queue should not wait for that.
         if spec.stage.is_large() && matches!(self.goal, Goal::Hunt(_)) {
             ticket.take_number();
         }
@@ -166,7 +169,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Returns a further input for the same round, if screening has one.
+    /// Makes and tests one input. Returns the spec of a second input for the same round, if the stage `screening`
+    /// wants to try the same shapes at full size.
     fn try_input(
         &self,
         turn: Turn,
@@ -238,7 +242,9 @@ impl Search<'_> {
         Ok(follow_up)
     }
 
-    /// A validator sees every input first, unless it is so slow that it would eat a search against the clock.
+    /// Decides when this round's input is validated. The validator normally sees each input before the solution
+    /// does. But if it is taking over a third of the time of a search that has a time budget, it is run only
+    /// after a failure.
     fn policy(&self, spec: &InputSpec, programs: &Processes) -> Policy {
         let tally = lock(&self.tally);
         let is_affordable = match self.goal {
@@ -256,8 +262,8 @@ impl Search<'_> {
         }
     }
 
-    /// Once an input with a long unbounded loop has broken a limit, others like it are passed over. Each would
-    /// take a whole time limit, and give the same doubt.
+    /// Whether to skip this input because it has many iterations of a loop with no declared bound, and such an
+    /// input has already broken a limit. Each further one would take a whole time limit, and give the same doubt.
     fn would_only_repeat_a_doubt(&self, input: &Input) -> bool {
         input.assumptions.has_many_rounds && lock(&self.tally).has_doubt_of_many_rounds
     }
@@ -265,7 +271,8 @@ impl Search<'_> {
     fn end_if_decided(&self, conclusion: &Conclusion) {
         let Some(finding) = conclusion.finding() else { return };
         let verdict = finding.outcome.verdict();
-        // After a crash that rests on guesses, a time-out or an input with no guess may still give a sure verdict.
+        // Some doubtful failures do not end the search, because a certain failure may still follow. After a crash
+        // on guessed values, for example, a time-out or a failure on an input with no guesses may be found.
         let may_become_sure = match conclusion {
             Conclusion::Unsure(_, DoubtKind::ManyRounds) => true,
             Conclusion::Unsure(..) => verdict == Verdict::RuntimeError,
@@ -276,7 +283,8 @@ impl Search<'_> {
         }
         self.is_over.store(true, Relaxed);
         if verdict == Verdict::TimeLimit && matches!(conclusion, Conclusion::Failed(_)) {
-            // The other workers' inputs would most likely take a whole time limit each too.
+            // Stop the other workers too, since each of their inputs would most likely take a whole time limit as
+            // well.
             self.pool.cancel.cancel();
         }
     }

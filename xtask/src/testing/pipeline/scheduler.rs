@@ -1,27 +1,32 @@
 //! Sharing the rounds of a search among its stages.
 //!
-//! Stages take turns by count, so one seed gives one search. Against the clock, a stage also sits out
-//! while it has had more than its share of the time: more rounds then go where they are cheap.
+//! Stages take turns, each for a fixed number of rounds, so the same seed gives the same search. If the search
+//! has a time budget, a stage also *sits out*, or skips its turns, while it has used more than its share of the
+//! time. More rounds then go to the stages whose rounds are quick.
 
 use super::stages::Stage;
 use std::time::Duration;
 
-/// A failure that shows on a small input is best found on one, so this many rounds come before any large one.
+/// No large input is tried in the first this many rounds. If a bug shows on a small input, it is best to find it
+/// on a small input.
 const OPENING_ROUNDS: u64 = 32;
-/// No stage sits out before it has had this much time.
+/// A stage may exceed its share of the time by this much before it has to skip turns.
 const GRACE: Duration = Duration::from_millis(100);
 
-/// A stage, how many rounds it gets in each turn, and the most that it gets of the time, in percent.
+/// A stage, the number of rounds that it gets in each turn, and the greatest percentage of the search's time that
+/// it may use.
 pub type Share = (Stage, u64, u32);
 
 pub struct Scheduler {
     lanes: Vec<Lane>,
-    /// The lane whose turn it is, and how many rounds it has had in this turn.
+    /// The index in `lanes` of the stage whose turn it is. `had` is how many rounds that stage has had in this
+    /// turn.
     current: usize,
     had: u64,
     dealt: u64,
     heeds_time: bool,
-    /// Whether the clock has changed the order of the rounds.
+    /// Whether any stage has skipped a turn because of the time that it has used, which changes the order of the
+    /// rounds.
     pub has_sat_out: bool,
 }
 
@@ -29,11 +34,11 @@ struct Lane {
     share: Share,
     dealt: u64,
     used: Duration,
-    /// How many of its rounds are being played.
+    /// How many of this stage's rounds are in progress.
     playing: u32,
 }
 
-/// How many rounds were dealt before this one, in all and in its stage.
+/// A round's position: how many rounds were handed out before it, in the whole search and in its own stage.
 #[derive(Clone, Copy)]
 pub struct Turn {
     pub dealt: u64,
@@ -49,18 +54,20 @@ impl Scheduler {
         Self { lanes, current: 0, had: 0, dealt: 0, heeds_time, has_sat_out: false }
     }
 
-    /// The next round. `spec` gives a stage's input of some number, or `None` if the stage has ended.
+    /// Hands out the next round, or returns `None` if every stage has ended. `spec(stage, n)` must return the
+    /// stage's input number `n`, or `None` if the stage has no more inputs.
     pub fn deal<T>(&mut self, spec: impl Fn(Stage, u64) -> Option<T>) -> Option<(Turn, T)> {
         let (total, mut passed) = (self.lanes.iter().map(|lane| lane.used).sum::<Duration>(), 0);
         let all_playing = self.lanes.iter().map(|lane| lane.playing).sum::<u32>();
         loop {
             self.current = self.current.checked_rem(self.lanes.len())?;
-            // If all the stages would wait, one must go on.
+            // If every stage has skipped its turn, the next one has to play anyway.
             let may_wait = passed <= self.lanes.len();
             let Lane { share: (stage, rounds, percent), dealt, used, playing } =
                 &mut self.lanes[self.current];
             let is_early = stage.is_large() && self.dealt < OPENING_ROUNDS;
-            // A large round is charged only when it ends, seconds later, so its stage has a share of the workers too.
+            // A round's time is counted only when the round ends, which for a large input is seconds later. So a
+            // stage of large inputs is also limited to its share of the rounds in progress.
             let is_crowding = stage.is_large() && *playing * 100 > all_playing * *percent;
             let sits_out =
                 self.heeds_time && (is_crowding || *used > GRACE + total * *percent / 100);
@@ -83,7 +90,7 @@ impl Scheduler {
         self.dealt > 0
     }
 
-    /// The stage gets no more rounds. The others keep their order.
+    /// Ends a stage, which gets no more rounds. The other stages keep their order.
     pub fn end(&mut self, stage: Stage) {
         let Some(index) = self.lanes.iter().position(|lane| lane.share.0 == stage) else { return };
         self.lanes.remove(index);
@@ -94,7 +101,7 @@ impl Scheduler {
         }
     }
 
-    /// Ends a round.
+    /// Records that a round of this stage has finished, and how long it took.
     pub fn charge(&mut self, stage: Stage, time: Duration) {
         for lane in self.lanes.iter_mut().filter(|lane| lane.share.0 == stage) {
             (lane.used, lane.playing) = (lane.used + time, lane.playing - 1);
@@ -109,7 +116,8 @@ mod tests {
     const SHARES: &[Share] =
         &[(Stage::Stored, 9, 100), (Stage::Small, 2, 100), (Stage::Largest, 1, 20)];
 
-    /// The first letters of the stages of some rounds. Two cases are stored, and a large round takes a second.
+    /// Plays some rounds, and returns one character for each: `s` for stored, `.` for small and `l` for largest.
+    /// There are two stored cases, and a large round takes a second.
     fn play(shares: &[Share], heeds_time: bool, rounds: usize) -> (String, bool) {
         let mut scheduler = Scheduler::new(shares, heeds_time);
         let play = || {

@@ -1,9 +1,11 @@
-//! Two oracles that need no work from the user. Each holds the solution against itself.
+//! Two ways to find a wrong output without a brute force or a checker. Each compares the solution with itself.
 //!
-//! - Memory that is read before it is written holds other bytes under a sanitizer, so the two builds disagree.
-//! - State that is not reset between tests changes a later test's output, so that test disagrees with itself alone.
+//! - The plain build is compared with the build with checks. Uninitialised memory holds different bytes under a
+//!   sanitizer, so a solution that reads such memory gives two different outputs.
+//! - The output for an input's last test is compared with the output for that test alone. They differ if the
+//!   solution does not reset its state between tests.
 //!
-//! Both are used only where an output has one right form. `planning.rs` decides that.
+//! Both are used only if each input has just one right output. `planning.rs` decides that.
 
 use super::facts::{Contradiction, Facts};
 use super::input::Input;
@@ -15,7 +17,8 @@ use anyhow::Result;
 use gridwalk_format::Format;
 use std::time::Duration;
 
-/// Before it is held against the solution, an output must come again this often, or for this long.
+/// A difference counts only if the solution gives its first output again in this many more runs, or in as many
+/// runs as take `REPETITION_TIME`.
 const REPETITIONS: u32 = 8;
 const REPETITION_TIME: Duration = Duration::from_secs(1);
 /// How many of the samples' tests are run alone, to see whether tests are independent.
@@ -79,8 +82,9 @@ fn compare_last_test_alone(
     Ok(explained(difference, TESTS_DIFFER, TESTS_HINT))
 }
 
-/// Whether the samples show that tests are independent: each test alone gives its part of the answer.
-/// That is not so where the output numbers the tests, or where they are queries that build on each other.
+/// Whether the samples show that the tests in an input are independent: the outputs of the tests, each run alone,
+/// together make up the sample's answer. That is not so if the output numbers the tests, or if they are really
+/// queries that build on each other.
 pub fn are_tests_independent(
     format: &Format,
     programs: &mut dyn Programs,
@@ -96,7 +100,8 @@ pub fn are_tests_independent(
         let mut outputs = Vec::new();
         for test in tests {
             let run = programs.run(Build::Plain, &Input::new(test.into(), Origin::Derived))?;
-            // A query that prints nothing is there to change what later ones print.
+            // A test that prints nothing is probably an update, which changes what later queries print. Then they
+            // are not independent.
             if run.outcome.failure.is_some() || run.output.trim_ascii().is_empty() {
                 return Ok(false);
             }
@@ -113,7 +118,7 @@ fn tests_of(format: &Format, input: &Input) -> Vec<String> {
     format.tests_alone(&String::from_utf8_lossy(&input.text))
 }
 
-/// The end of a text, from the first of its last `count` words.
+/// Returns the end of `text` that holds its last `count` words.
 fn last_words(text: &[u8], count: usize) -> &[u8] {
     let text = text.trim_ascii_end();
     let is_start = |&at: &usize| {
@@ -123,7 +128,8 @@ fn last_words(text: &[u8], count: usize) -> &[u8] {
     &text[start.unwrap_or(text.len())..]
 }
 
-/// An output that changes from run to run proves nothing by differing from another.
+/// Whether the solution gives the same output each time that it is run on this input. If its output changes from
+/// run to run, a difference between two outputs proves nothing.
 fn is_repeatable(programs: &mut dyn Programs, input: &Input, first: &Run) -> Result<bool> {
     let mut spent = Duration::ZERO;
     for _ in 0..REPETITIONS {
@@ -139,7 +145,8 @@ fn is_repeatable(programs: &mut dyn Programs, input: &Input, first: &Run) -> Res
     Ok(true)
 }
 
-/// Rewords a comparison's WA, since neither of the two outputs is known to be the answer.
+/// Replaces the message and the hints of a WA that came from comparing two of the solution's own outputs. The
+/// usual wording would mislead, since neither output is known to be the right answer.
 fn explained(difference: Option<Outcome>, what: &str, hint: &str) -> Option<Outcome> {
     let mut outcome = difference.filter(|outcome| outcome.verdict() == Verdict::WrongAnswer)?;
     let failure = outcome.failure.as_mut()?;

@@ -1,4 +1,5 @@
-//! Shrinking a failure. The shrinker edits the choices that made its input, and each new input is tested.
+//! Shrinking a failing input. The shrinker in `gridwalk_choices` edits the choices that made the input, and this
+//! module makes and tests each new input.
 
 use super::brute_budget::BruteBudget;
 use super::conclude::Conclusion;
@@ -25,11 +26,12 @@ use std::time::Duration;
 
 const UNREPEATABLE: &str =
     "the generator gave another input for the same seed, so the replay will differ";
-/// How often, and for how long at most, the result is run again to see that it always fails.
+/// The shrunk input is run again this many times, for at most `RERUN_TIME`, to see whether it fails every time.
 const RERUNS: usize = 20;
 const RERUN_TIME: Duration = Duration::from_secs(3);
-/// Brief shrinking has a budget of replayed choices, so that it always ends at the same input. Each attempt costs
-/// `CHOICES_FOR_AN_ATTEMPT` on top of its own. `BRIEF_TIME` only ends the wait for a slow solution.
+/// `Effort::Brief` is limited by the number of choices that it replays, and not by time, so that it ends at the
+/// same input on every machine. Each attempt counts as its own choices plus `CHOICES_FOR_AN_ATTEMPT`.
+/// `BRIEF_TIME` is only a backstop for a slow solution.
 const BRIEF_CHOICES: usize = 24_000_000;
 const CHOICES_FOR_AN_ATTEMPT: usize = 30_000;
 const BRIEF_TIME: Duration = Duration::from_secs(8);
@@ -37,17 +39,18 @@ const BRIEF_TIME: Duration = Duration::from_secs(8);
 #[derive(Clone, Copy)]
 pub enum Effort {
     Brief,
-    /// Until nothing more is gained, or for this long.
+    /// Shrink until the input gets no simpler, but for at most this long.
     Full(Duration),
 }
 
 pub struct Shrunk {
     pub how: Shrinking,
-    /// Whether the result passed when it was run again.
+    /// Whether the solution did not always fail in the same way when it was run on the shrunk input again.
     pub is_flaky: bool,
 }
 
-/// Shrinks `best` in place, so that it is the best so far however this ends.
+/// Shrinks the failure in `best`. It is updated in place, so it holds the smallest failure so far even if
+/// shrinking is interrupted.
 pub fn shrink(
     pipeline: &Pipeline,
     best: &mut Hit,
@@ -57,7 +60,8 @@ pub fn shrink(
     let (plan, pool) = (&pipeline.plan, &pipeline.builds.setup.pool);
     let stopped = |why: &str| Ok(Shrunk { how: Shrinking::Stopped(why.into()), is_flaky: false });
     if matches!(effort, Effort::Brief) && is_measured(&best.finding.outcome) {
-        // Each attempt would take as long as the limit, and end at an input that only just breaks it.
+        // Shrinking a TLE or an MLE is not worth it here. Each attempt could take the whole time limit, and the
+        // result would be an input that only just breaks the limit.
         return stopped("`stress --from` shrinks it");
     }
     if best.finding.charge == Some(Charge::Ruling) && plan.oracle == Oracle::None {
@@ -70,7 +74,8 @@ pub fn shrink(
     let how = match choices_of(pipeline, programs, &first, notes)? {
         Err(why) => Shrinking::Stopped(why),
         Ok((source, choices)) => {
-            // Joining two lists can make one that is longer than the round's size allowed.
+            // The shrinker may join two lists into one that is longer than the original round's size allowed, so
+            // allow a greater size.
             let joined = plan.sources.max_size.min(choices.choices.len() as u64);
             let round = first.spec.parameters().and_then(Parameters::round);
             // The brute force is needed to shrink a wrong answer, or for a checker to confirm that an input has an answer.
@@ -118,13 +123,15 @@ fn input_of(hit: &Hit) -> Option<&Input> {
     hit.test.as_ref().map(|test| &test.input)
 }
 
-/// Time and memory vary from run to run, whatever the solution does.
+/// Whether the failure is a TLE or an MLE. Those depend on measurements that vary from run to run, even for a
+/// deterministic solution.
 fn is_measured(outcome: &Outcome) -> bool {
     matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
 }
 
-/// The choices behind the failing input, and the source that can replay them. An input that was not
-/// made from choices is parsed by the format. The error says why neither can be done.
+/// Returns the choices that make the failing input, and the source that can replay them. If the input was not
+/// made from choices, as for a stored case, the format parses it to recover them. The inner `Err` says why the
+/// input cannot be shrunk.
 fn choices_of(
     pipeline: &Pipeline,
     programs: &mut dyn Programs,
@@ -169,16 +176,18 @@ fn choices_of(
 struct Attempts<'a> {
     plan: &'a Plan,
     programs: &'a mut dyn Programs,
-    /// Says which source replays the choices, and within which size.
+    /// Says whether the generator or the format replays the choices. `size` is the limit on sizes in each replay.
     spec: InputSpec,
     size: u64,
-    /// The first failure's spec. It decides how far the brute force is trusted.
+    /// The spec of the original failing input. Each attempt is tested under this spec, which decides how far the
+    /// brute force is trusted.
     judged_as: InputSpec,
     budget: BruteBudget,
     best: &'a mut Hit,
-    /// The input of the last replay, unless that was rejected.
+    /// The input that the last replay made. `None` if the format could not make an input from those choices.
     last: Option<Input>,
-    /// The fingerprints of the inputs that were tested. Many choice sequences give the same input.
+    /// The fingerprints of the inputs that have been tested. Many choice sequences give the same input, which is
+    /// tested only once.
     tested: HashSet<u64>,
     count: u64,
     choices: usize,
@@ -224,7 +233,8 @@ impl Attempts<'_> {
         if is_best || !self.tested.insert(input.fingerprint) {
             return Ok(is_best);
         }
-        // An invalid input that hangs the solution would cost a whole time limit.
+        // When shrinking a TLE or an MLE, validate first. An invalid input could make the solution hang, which
+        // would cost a whole time limit.
         let validates_first = is_measured(&self.best.finding.outcome);
         let validity = validate(self.plan, self.programs, &input, validates_first)?;
         if !matches!(validity, Validity::NotAsked | Validity::Valid) {
@@ -236,7 +246,8 @@ impl Attempts<'_> {
         let Some(hit) = Hit::of(self.best.round.clone(), test, evaluation) else {
             return Ok(false);
         };
-        // Where a checker can judge the output, an overflow shows as the wrong answer that it causes.
+        // The original failure may be an overflow in the build with checks. On an input whose output can be
+        // judged, that same bug shows as a wrong answer, so count this as the same failure.
         let is_effect =
             focus == Some(Charge::CheckedRun) && hit.finding.charge == Some(Charge::Ruling);
         let has_new_doubt =
@@ -261,7 +272,8 @@ impl shrink::Oracle for Attempts<'_> {
     }
 }
 
-/// Whether the failure is sure was settled by the first input, which a smaller one only illustrates.
+/// Replaces `best` by a smaller failure, but keeps its `doubt`. The original input has settled whether the
+/// failure is certain, and a smaller input only illustrates it.
 fn replace(best: &mut Hit, better: Hit) {
     *best = Hit { doubt: best.doubt, follows_repeat: best.follows_repeat, ..better };
 }
@@ -272,8 +284,9 @@ fn fail_alike(first: &Hit, second: &Hit) -> bool {
     failures.is_some_and(|(first, second)| first.is_like(second))
 }
 
-/// The shrunk input may be small enough for the brute force. If the output is wrong, that says more than the
-/// overflow. If it is right, the shrunk input shows nothing, and only the first one does.
+/// Tests a shrunk overflow against the brute force, since the input may now be small enough for it. If the output
+/// is wrong, that is reported instead, because it says more than the overflow. If the output is right, the shrunk
+/// input shows no bug, so the original input is reported.
 fn reconsider_overflow(
     plan: &Plan,
     programs: &mut dyn Programs,
@@ -294,7 +307,7 @@ fn reconsider_overflow(
     Ok(())
 }
 
-/// Gives a failure that has no answer the brute force's, if that takes the input.
+/// If the failure has no expected output yet, asks the brute force for one. The brute force may decline.
 fn add_answer(plan: &Plan, programs: &mut dyn Programs, hit: &mut Hit) -> Result<()> {
     if let (Oracle::BruteForce { .. }, None, Some(input)) =
         (plan.oracle, &hit.expected, input_of(hit))

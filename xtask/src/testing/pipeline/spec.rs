@@ -1,4 +1,5 @@
-//! Saying which input to make, and which to make in its place if that one will not do.
+//! `InputSpec`, which says what input to make. It also says what to make instead if that input is rejected, is a
+//! repeat, or is too large for the brute force.
 
 use super::brute_budget::BruteDuty;
 use super::input::Input;
@@ -6,7 +7,7 @@ use super::stages::{SMALL, Stage};
 use crate::support::text::file_size;
 use gridwalk_choices::{Mix, Parameters, Random, Round};
 
-/// The same spec always gives the same input, unless a generator ignores its seed.
+/// Says which input to make. The same spec always gives the same input, unless a generator ignores its seed.
 #[derive(Clone)]
 pub struct InputSpec {
     pub stage: Stage,
@@ -17,14 +18,15 @@ pub struct InputSpec {
 pub enum Source {
     Generator(Parameters),
     Format(Parameters),
-    /// The corpus's input of this index.
+    /// The input at this index in `Corpus::inputs`, which is a stored case or a file from the user.
     Corpus(usize),
-    /// The corpus's choice sequence of this index, changed as the seed decides.
+    /// A mutation of the stored case whose choices are at the index `of` in `Corpus::choices`. The seed decides
+    /// the edits.
     Mutation {
         of: usize,
         seed: u64,
     },
-    /// The input of this index, among all that the format allows.
+    /// The input at this index in the list of all the inputs that the format allows.
     Enumeration(usize),
 }
 
@@ -36,7 +38,8 @@ impl InputSpec {
         }
     }
 
-    /// A spec for the same source. A spec with no parameters stays as it is.
+    /// Returns a spec with the same stage and source, but with these parameters. A source that takes no
+    /// parameters is unchanged.
     pub fn with_parameters(&self, parameters: Parameters) -> Self {
         let source = match &self.source {
             Source::Generator(_) => Source::Generator(parameters),
@@ -46,7 +49,8 @@ impl InputSpec {
         Self { stage: self.stage, source }
     }
 
-    /// What reports and files call it. The slash keeps it apart from the names of stored cases.
+    /// The input's name in reports and file names, as in "largest/rising". The slash keeps it apart from the
+    /// names of stored cases.
     pub fn name(&self) -> String {
         match self.parameters() {
             Some(Parameters::Largest { shape, .. }) => format!("largest/{}", shape.name),
@@ -59,7 +63,7 @@ impl InputSpec {
         }
     }
 
-    /// A large input in a few words.
+    /// Describes a large input in a few words, as in "n = 200000, greatest values".
     pub fn describe(&self, input: &Input) -> String {
         let (sizes, bytes) = (input.sizes.as_str(), input.text.len());
         let shape = match (
@@ -79,7 +83,8 @@ impl InputSpec {
         }
     }
 
-    /// Whether the user wrote this very input. It is then run even if it repeats another, and never replaced.
+    /// Whether the user wrote this particular input: it is a stored case, or a generator's named case. Such an
+    /// input is run even if it repeats another, and is never replaced.
     pub fn is_handwritten(&self) -> bool {
         matches!(self.source, Source::Corpus(_) | Source::Generator(Parameters::Named(_)))
     }
@@ -97,12 +102,12 @@ impl InputSpec {
         }
     }
 
-    /// What to try if the brute force has declined this input.
+    /// Returns the spec of a smaller input, to try if the brute force has declined this one.
     pub fn smaller(&self) -> Option<Self> {
         Some(self.with_parameters(self.parameters()?.smaller()?))
     }
 
-    /// What to try if this input was rejected.
+    /// Returns the spec to try next if this input was rejected as invalid.
     pub fn after_rejection(&self) -> Option<Self> {
         let parameters = match self.source {
             Source::Format(Parameters::Largest { shape, attempt }) => {
@@ -111,7 +116,8 @@ impl InputSpec {
             Source::Format(Parameters::Aimed { aim, attempt }) => {
                 Parameters::Aimed { aim, attempt: attempt + 1 }
             }
-            // The kit has only one input of each shape, but any number of mixes.
+            // A kit generator has only one input of each shape, so a second attempt would be the same. Ask for a
+            // mix of shapes instead.
             Source::Generator(Parameters::Largest { shape, .. }) => {
                 let seed = gridwalk_format::fingerprint(shape.name.as_bytes());
                 Parameters::Mixed(Mix { seed, plain: None, variation: 0, is_reduced: false })
@@ -121,7 +127,8 @@ impl InputSpec {
         Some(self.with_parameters(parameters))
     }
 
-    /// What to try if this input has been tried before. The shortest inputs run out first, so it may be longer.
+    /// Returns the spec to try next if this input has been tried before. It has a new seed, and if its size is
+    /// small that grows by one, because the shortest inputs run out first.
     pub fn after_repeat(&self, max_size: u64) -> Option<Self> {
         if self.stage.is_large() {
             return None;

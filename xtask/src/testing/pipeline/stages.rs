@@ -1,16 +1,17 @@
 //! The stages of a search, and the inputs of each.
 //!
-//! A stage's inputs are numbered, and each spec depends only on the seed and that number. The exception
-//! is screening, which also varies the input that has taken longest.
+//! A stage's inputs are numbered, and each input's spec depends only on the seed and that number. The exception
+//! is the stage `screening`, which also tries variations of the input that has taken longest so far.
 
 use super::plan::Sources;
 use super::spec::{InputSpec, Source};
 use crate::testing::helpers::Generator;
 use gridwalk_choices::{Mix, Parameters, Random, Round, Shape};
 
-/// Most rounds have a size of at most this.
+/// Most rounds use a size of at most this. A round's size is how far lengths may exceed their lower bounds.
 pub const SMALL: u64 = 20;
-/// Where all inputs are tried, this many of the shortest go first. The rest are shuffled, in case time runs out.
+/// When every possible input is to be tried, this many of the shortest go first. The rest are shuffled, so that
+/// they are sampled evenly if time runs out.
 const SHORTEST_FIRST: usize = 64;
 
 #[derive(Clone, Copy, Debug, PartialEq, clap::ValueEnum)]
@@ -52,14 +53,14 @@ pub struct Stages<'a> {
     seed: u64,
     largest: Vec<InputSpec>,
     hostile: Vec<InputSpec>,
-    /// The shapes that screening tries before it mixes any.
+    /// The shapes that the stage `screening` tries one at a time, before it starts to mix shapes.
     plain_shapes: Vec<&'static Shape>,
-    /// The order in which all inputs are tried, if they are.
+    /// If every possible input is to be tried, the indices into `Sources::all_inputs` in the order of trying.
     enumeration: Vec<usize>,
 }
 
 impl<'a> Stages<'a> {
-    /// With no seed, there is only the stage `largest`.
+    /// Prepares the stages for a seed. Without a seed, as in `check`, only the stage `largest` is prepared.
     pub fn new(sources: &'a Sources, seed: Option<u64>) -> Self {
         let mut stages = Self {
             sources,
@@ -89,8 +90,9 @@ impl<'a> Stages<'a> {
         self.largest.len() as u64
     }
 
-    /// `None` once the stage has come to an end, or if it does not apply. `slowest` is the mix that
-    /// screening has found slowest so far.
+    /// Returns the spec of the stage's input with this number. Returns `None` once the stage has run out of
+    /// inputs, or if it does not apply to this problem. `slowest` is the mix of shapes that `screening` has found
+    /// slowest so far.
     pub fn spec(&self, stage: Stage, number: u64, slowest: Option<Mix>) -> Option<InputSpec> {
         let (sources, index) = (self.sources, number as usize);
         let (corpus, max_size) = (&sources.corpus, sources.max_size);
@@ -98,7 +100,8 @@ impl<'a> Stages<'a> {
         let seed = random.any();
         let small_size = 1 + random.up_to((number / 4).min(SMALL - 1));
         let small = Round { seed, size: small_size.min(max_size) };
-        // A generator's author knows best which inputs are valid, so the format then makes no short ones.
+        // A generator's author knows best which inputs are valid. So if there is a generator, the format makes no
+        // short inputs.
         let format = sources.format().filter(|_| sources.generator.is_none());
         let source = match stage {
             Stage::Largest => return self.largest.get(index).cloned(),
@@ -109,7 +112,8 @@ impl<'a> Stages<'a> {
             }
             Stage::Small if format.is_some() => Source::Format(Parameters::Small(small)),
             Stage::Random => {
-                // A format's small inputs have a stage of their own.
+                // With a format, the stage `small` already covers small inputs, so every fourth input here is of
+                // medium size.
                 let is_middling = format.is_some() && number % 4 == 3;
                 let usual = if is_middling { middling(max_size, &mut random) } else { small.size };
                 let size = grown(usual, number, max_size, &mut random);
@@ -123,7 +127,8 @@ impl<'a> Stages<'a> {
             }
             Stage::Constants => {
                 let constant = corpus.constants[index.checked_rem(corpus.constants.len())?];
-                // Every other time round, a length may reach it.
+                // In every other pass over the constants, the size is raised so that a list can be as long as the
+                // constant.
                 let is_for_lengths = index / corpus.constants.len() % 2 == 0 && constant < max_size;
                 let size = if is_for_lengths { constant + 1 } else { small.size };
                 sources.of_steered(Parameters::Near(Round { seed, size }, constant))?
@@ -154,12 +159,13 @@ impl Sources {
         }
     }
 
-    /// As `of_random`, but `None` for a plain generator, which cannot be asked for a shape or a constant.
+    /// Like `of_random`, but returns `None` if the generator does not use the kit. Such a generator takes only a
+    /// seed, so it cannot be asked for a shape or a constant.
     fn of_steered(&self, parameters: Parameters) -> Option<Source> {
         if let Some(Generator::Plain) = self.generator { None } else { self.of_random(parameters) }
     }
 
-    /// Those of the shapes that there are large inputs in.
+    /// Returns the shapes in `among` in which this problem's format or kit generator can make a large input.
     fn shapes(&self, among: &'static [Shape]) -> Vec<&'static Shape> {
         match self.format_of_largest() {
             Some(format) => format.shapes(among),
@@ -170,7 +176,7 @@ impl Sources {
         }
     }
 
-    /// The largest inputs, or the hostile ones.
+    /// Returns the specs of all the inputs of `stage`, which is `Stage::Largest` or `Stage::Hostile`.
     pub fn large_specs(&self, stage: Stage) -> Vec<InputSpec> {
         let shapes = self.shapes(if stage == Stage::Hostile { Shape::HOSTILE } else { Shape::ALL });
         let source = if self.has_kit_generator() { Source::Generator } else { Source::Format };
@@ -192,7 +198,8 @@ impl Sources {
         names.map(|name| InputSpec { stage: Stage::Random, source: source(name) }).collect()
     }
 
-    /// One for each seed. Their sizes are the squares, over and over.
+    /// Returns the spec of a random input for each seed. The sizes go 1, 4, 9 and so on up to 400, and then start
+    /// again.
     pub fn random_specs(&self, seeds: std::ops::Range<u64>) -> Vec<InputSpec> {
         let spec = |(seed, index): (u64, u64)| {
             let round = Round { seed, size: self.max_size.min((1 + index % SMALL).pow(2)) };
@@ -205,14 +212,16 @@ impl Sources {
     }
 }
 
-/// From 16 to 512. A list of that length still costs less than starting the programs that read it.
+/// Returns a medium size, from 16 to 512. Processing a list of that length still takes less time than starting
+/// the programs that read it.
 fn middling(max_size: u64, random: &mut Random) -> u64 {
     let power = 16 << random.up_to(4);
     max_size.min(power + random.up_to(power))
 }
 
-/// Sizes mostly stay small, where rounds are quick and most bugs already show. One in eight is drawn
-/// evenly by its length in bits, up to a peak that doubles every 20 rounds.
+/// Returns the size for round `number`. Usually that is `small`, because small rounds are quick and already show
+/// most bugs. One round in eight gets a size near a random power of two, up to a maximum that doubles every 20
+/// rounds.
 fn grown(small: u64, number: u64, max_size: u64, random: &mut Random) -> u64 {
     if !random.one_in(8) {
         return small;

@@ -1,4 +1,5 @@
-//! `stress`: every stage by turns, until an input fails or the budget is spent.
+//! The search that `stress` runs. All the stages take turns, until an input fails or the budget of time or rounds
+//! is spent.
 
 use super::builds::build_other_profile;
 use super::findings;
@@ -22,8 +23,8 @@ use gridwalk_format::MOST_BYTES;
 use std::path::Path;
 use std::time::Duration;
 
-/// `Small` and `Mutated` are cheap, and get only the time that is left. So the shares of the other stages
-/// are kept low.
+/// The stages' shares when inputs come from a format. Rounds of `Small` and `Mutated` are quick, so in practice
+/// those stages get only the time that the others leave. That is why the other stages' percentages are kept low.
 const WITH_A_FORMAT: &[Share] = &[
     (Stage::Stored, u64::MAX, 100),
     (Stage::Small, 5, 50),
@@ -35,7 +36,8 @@ const WITH_A_FORMAT: &[Share] = &[
     (Stage::Largest, 1, 15),
     (Stage::Screening, 4, 20),
 ];
-/// A generator's author knows best which inputs matter, and its failures shrink where a stored case's may not.
+/// The stages' shares when there is a generator. Its random inputs come first and get most rounds, because its
+/// author knows best which inputs matter, and because they can be shrunk where a stored case may not be.
 const WITH_A_GENERATOR: &[Share] = &[
     (Stage::Random, 64, 100),
     (Stage::Stored, u64::MAX, 100),
@@ -45,7 +47,8 @@ const WITH_A_GENERATOR: &[Share] = &[
     (Stage::Largest, 1, 10),
     (Stage::Screening, 1, 5),
 ];
-/// `Small` tries every input. The others only bring the likeliest forward, in case time runs out.
+/// The stages' shares when the format allows so few inputs that `Small` tries them all. The other stages only
+/// make sure that the inputs most likely to fail are tried early, in case time runs out.
 const WITH_FEW_INPUTS: &[Share] = &[
     (Stage::Stored, u64::MAX, 100),
     (Stage::Small, 16, 100),
@@ -62,13 +65,14 @@ pub struct Hunt<'a> {
     /// Whether a problem with no generator may have its inputs made by its format.
     pub may_use_format: bool,
     pub stored: &'a CaseSet,
-    /// The only stages to play, if there are any.
+    /// The stages to play. If this is empty, all stages are played.
     pub stages: &'a [Stage],
 }
 
 pub enum Stressed {
     Done(Box<ProblemReport>),
-    /// The problem lacks what a search needs, as this explains.
+    /// The problem lacks something that a search needs, such as a generator or a format. The string explains
+    /// what.
     Unready(String),
 }
 
@@ -120,13 +124,15 @@ pub fn stress(setup: &Setup, prepared: &Prepared, hunt: &Hunt) -> Result<Stresse
     Ok(Stressed::Done(report))
 }
 
-/// The file's name, its text as a format reads it, and its very bytes.
+/// Reads the input for `stress --from`. Returns the file's name, its decoded text for the format to parse, and an
+/// `Input` with its exact bytes.
 fn read_input(path: &Path) -> Result<(String, String, Input)> {
     let bytes = files::read_at_most(path, MOST_BYTES as u64)?;
     Ok((short_path(path), files::text_of(path, &bytes)?, Input::new(bytes, Origin::Stored)))
 }
 
-/// An error is a mistake that the user must mend, even if other problems could be stressed.
+/// Returns the reason if this problem cannot be stressed, in which case other problems still can be. An `Err` is
+/// a mistake that the user must fix first, such as a syntax error in the format file.
 fn why_unready(pipeline: &Pipeline, hunt: &Hunt) -> Result<Option<String>> {
     let gaps = &pipeline.gaps;
     let no_generator = gaps.no_generator.as_ref().filter(|_| hunt.from.is_none());

@@ -1,4 +1,4 @@
-//! Adding up the rounds of a search, and what follows from them all.
+//! Collecting the results of all the rounds of a search, and drawing the conclusions that depend on all of them.
 
 use super::conclude::{Conclusion, Finding};
 use super::evaluate::Evaluation;
@@ -17,43 +17,50 @@ use std::time::Duration;
 
 #[derive(Default)]
 pub struct Tally {
-    /// How many rounds were played, and those of them in which the solution met no valid input.
+    /// How many rounds were played. `void_rounds` has the numbers of the rounds in which the solution was not run
+    /// on a valid input.
     pub rounds: u64,
     void_rounds: Vec<u64>,
     pub compared: InputSizes,
     pub uncompared: InputSizes,
     /// How many short inputs the brute force declined.
     pub declined: u64,
-    /// How many made inputs an oracle has judged.
+    /// On how many inputs, not counting stored cases, the output was found to be right.
     judged: u64,
-    /// Whether the brute force has answered any input, and its first crash on a short one.
+    /// Whether the brute force has answered any input. `brute_crash` is its first crash on an input of the stage
+    /// `small`.
     has_brute_answered: bool,
     brute_crash: Option<Failure>,
     pub validator: ValidatorTally,
     /// How many inputs were made, not counting repeats.
     made: u64,
-    /// How many inputs a generator wrote that were new, and how many that were not.
+    /// How many new inputs a generator wrote. `generated_repeats` is how many times it repeated an earlier input.
     pub generated: u64,
     pub generated_repeats: u64,
-    /// For each rejector, how many inputs it has rejected, and why it did in the earliest round.
+    /// For each rule or program that has rejected inputs: how many it rejected, the earliest round in which it
+    /// did, and its reason in that round.
     rejections: BTreeMap<Rejector, (u64, u64, String)>,
-    /// The largest inputs that were valid and broke no limit, by round.
+    /// The runs on the largest inputs that were valid and broke no limit, keyed by the number of their round.
     pub largest: BTreeMap<u64, LargestRun>,
-    /// What the valid inputs from a format held, and whether all its largest ones had their round.
+    /// The sizes and values that the format's valid inputs reached. `has_dealt_all_largest` is whether every one
+    /// of the largest inputs was given a round.
     pub measures: Measures,
     pub has_dealt_all_largest: bool,
-    /// Why some shape had no such input.
+    /// If some shape gave no input that was both valid and large, the first reason for which its inputs were
+    /// rejected.
     pub missed_largest: Option<Rejection>,
-    /// The slowest runs. A fork's time is not comparable with a fresh process's.
+    /// The slowest run in a fresh process, and the slowest in a fork. They are kept apart because their times are
+    /// not comparable.
     pub slowest_fresh: Option<(Duration, TestInput)>,
     pub slowest_forked: Option<(Duration, TestInput)>,
     pub failure: Option<Hit>,
     pub doubtful: Option<Hit>,
-    /// Whether the build with checks did not finish some input.
+    /// Whether the build with checks failed to finish on some input, so that an overflow may have gone unseen.
     pub has_gone_unchecked: bool,
     /// An input that failed in a fork, and passed in a fresh process.
     pub unrepeated_failure: Option<Input>,
-    /// Whether an input in which a loop with no bound went round very often has broken a limit.
+    /// Whether the solution has broken a limit on an input with very many iterations of a loop that has no
+    /// declared bound.
     pub has_doubt_of_many_rounds: bool,
     pub has_brute_overflowed: bool,
     pub has_timed_out_on_invalid: bool,
@@ -64,7 +71,7 @@ pub struct Tally {
     pub elapsed: Duration,
 }
 
-/// What the validator program has said of made inputs.
+/// How many inputs the validator program has accepted and rejected, and whether it has run out of time.
 #[derive(Default)]
 pub struct ValidatorTally {
     pub accepted: u64,
@@ -74,10 +81,10 @@ pub struct ValidatorTally {
 
 #[derive(Clone)]
 pub struct Round {
-    /// In the search, and in its stage. Both count from 0.
+    /// The round's number in the whole search. `in_stage` is its number within its stage. Both count from 0.
     pub number: u64,
     pub in_stage: u64,
-    /// As it was dealt, before any replacement.
+    /// The spec that the scheduler handed out, before any repeated or rejected input was replaced.
     pub spec: InputSpec,
 }
 
@@ -85,13 +92,13 @@ pub struct Round {
 #[derive(Clone)]
 pub struct Hit {
     pub round: Round,
-    /// `None` if the generator failed.
+    /// The failing input. `None` if the generator failed, so that there is no input.
     pub test: Option<TestInput>,
     pub finding: Finding,
     pub doubt: Option<DoubtKind>,
     pub output: Vec<u8>,
     pub expected: Option<Vec<u8>>,
-    /// Whether its input took the place of a repeat, so that it depends on the rounds before it.
+    /// Whether this input replaced a repeated input. If so, which input it is depends on the earlier rounds.
     pub follows_repeat: bool,
 }
 
@@ -113,7 +120,8 @@ impl Hit {
         }
     }
 
-    /// `None` unless the evaluation has a finding.
+    /// Makes a `Hit` of an evaluation that found a failure, whether certain or doubtful. Returns `None` for any
+    /// other evaluation.
     pub fn of(round: Round, test: TestInput, evaluation: Evaluation) -> Option<Self> {
         let (finding, doubt) = match evaluation.conclusion {
             Conclusion::Failed(finding) => (*finding, None),
@@ -142,7 +150,7 @@ impl Tally {
         }
     }
 
-    /// For a round in which no input was evaluated.
+    /// Records a round in which no input was evaluated.
     pub fn add_void(&mut self, round: &Round, discarded: &Discarded) {
         self.add_discarded(round, discarded);
         self.void_rounds.push(round.number);
@@ -195,7 +203,8 @@ impl Tally {
         }
     }
 
-    /// For inputs that were made outside the rounds, only to see whether the validator accepts any.
+    /// Records the validity of an input that was made outside the rounds, only to see whether the validator
+    /// accepts any input.
     pub fn add_probe(&mut self, validity: &Validity) {
         self.made += 1;
         match validity {
@@ -208,7 +217,8 @@ impl Tally {
     fn add_discarded(&mut self, round: &Round, discarded: &Discarded) {
         self.rounds = self.rounds.max(round.number + 1);
         self.add_repeats(&round.spec, discarded);
-        // A change to a case often breaks its format, which says nothing about the format.
+        // Mutating a stored case often breaks a rule of the format. That is expected, so such rejections are not
+        // counted.
         let is_mutated = round.spec.stage == Stage::Mutated;
         for rejection in &discarded.rejections {
             if !(is_mutated && matches!(rejection.by, Rejector::Format(_))) {
@@ -252,7 +262,9 @@ impl Tally {
         });
     }
 
-    /// Each replacement of a rejected input strays further from its shape, and in the end it is no longer large.
+    /// Records a passing run on one of the largest inputs. Each replacement of a rejected input follows its shape
+    /// less closely, and may be much smaller. An input of less than a quarter of the first attempt's length does
+    /// not count as large.
     fn add_largest(
         &mut self,
         round: &Round,
@@ -290,7 +302,8 @@ impl Tally {
         }
     }
 
-    /// The rounds up to and including the failure, and how many of those had a valid input.
+    /// Returns the number of rounds up to and including the failure, and how many of those rounds had a valid
+    /// input.
     pub fn rounds_and_runs(&self) -> (u64, u64) {
         let rounds = self.failure.as_ref().map_or(self.rounds, |hit| hit.round.number + 1);
         let mut void = Vec::from_iter(self.void_rounds.iter().filter(|&&round| round < rounds));
@@ -299,7 +312,8 @@ impl Tally {
         (rounds, rounds - void.len() as u64)
     }
 
-    /// Whoever rejected the greatest share. The validator may not have seen every input, so its share is of those that it saw.
+    /// Reports on the rule or program that rejected the greatest share of inputs. The validator may not have seen
+    /// every input, so its share is taken of the inputs that it saw.
     pub fn rejected(&self) -> Option<Rejected> {
         let asked = |by: &Rejector| match by {
             Rejector::Validator => self.validator.accepted + self.validator.rejected,
@@ -317,7 +331,8 @@ impl Tally {
         })
     }
 
-    /// JE, if the validator has rejected all that it saw. Either it or the source of the inputs is wrong.
+    /// Returns a JE if the validator has rejected every input that it saw. Then either the validator or the
+    /// source of the inputs is wrong.
     pub fn fault_of_validator(&self) -> Option<Failure> {
         let (rejected, _, why) = self.rejections.get(&Rejector::Validator)?;
         let what = format!(
@@ -327,12 +342,15 @@ impl Tally {
         (self.validator.accepted == 0).then(|| Failure::of_helper("validator", what))
     }
 
-    /// JE, if the brute force has crashed on short inputs and answered none. One crash is excused if values are large.
+    /// Returns a JE if the brute force has crashed on a short input and has answered no input at all. A single
+    /// crash may have been excused, since the input's values could be too large, but a brute force that never
+    /// answers is broken.
     pub fn fault_of_brute_force(&self) -> Option<Failure> {
         self.brute_crash.clone().filter(|_| !self.has_brute_answered)
     }
 
-    /// What keeps a search with no failure from being a pass, beside a failure that is in doubt.
+    /// Returns the reasons for `UNSURE` that concern the whole search. A doubtful failure on one input is
+    /// reported separately.
     pub fn doubts(&self) -> Vec<Doubt> {
         let mut doubts = Vec::new();
         if let Some(rejection) = &self.missed_largest

@@ -1,4 +1,4 @@
-//! The pipeline, on programs that only pretend to run.
+//! Tests of the pipeline, with fake programs in place of real processes.
 
 use super::brute_budget::BruteBudget;
 use super::conclude::Conclusion;
@@ -17,7 +17,8 @@ use anyhow::Result;
 use gridwalk_choices::Parameters;
 use std::time::Duration;
 
-/// A problem in a few words, such as "plain=RE validator=rejects". What is not mentioned goes well.
+/// Fake programs, whose behaviour is described in a few words, such as "plain=RE validator=rejects". Whatever the
+/// words do not mention goes well.
 ///
 /// | Word | Values |
 /// |---|---|
@@ -190,7 +191,7 @@ fn each_combination_of_facts_has_its_conclusion() {
         ("checked=RE brute=answers", "right"),
         ("checked=RE brute=answers --checked", "RE"),
         ("checked=TLE", "survived"),
-        // The solution is held against itself only where nothing else can judge.
+        // The solution is compared with itself only if nothing else can judge its output.
         ("checked=other", "WA"),
         ("checked=other randomised", "WA? randomised"),
         ("checked=other brute=answers", "right"),
@@ -202,7 +203,8 @@ fn each_combination_of_facts_has_its_conclusion() {
         ("brute=crashes input=guessed", "survived"),
         ("brute=crashes validator=rejects", "invalid by the validator"),
         ("brute=overflows input=large", "survived"),
-        // The validator has the last word.
+        // If the validator rejects an input, a failure on it does not count. If it accepts, guessed values raise
+        // no doubt.
         ("plain=RE validator=rejects", "invalid by the validator"),
         ("plain=RE validator=broken", "JE"),
         ("plain=RE validator=slow", "JE"),
@@ -214,7 +216,7 @@ fn each_combination_of_facts_has_its_conclusion() {
         ("brute=answers checker=rejects", "invalid by the checker"),
         ("brute=answers checker=rejects plain=RE", "RE"),
         ("brute=answers checker=rejects input=generated", "WA"),
-        // Only what a fresh process repeats counts.
+        // A failure in a fork counts only if a fresh process fails too.
         ("fork=RE brute=answers", "right"),
         ("fork=RE plain=MLE", "MLE"),
     ] {
@@ -241,7 +243,8 @@ fn no_program_is_run_in_vain() {
     }
 }
 
-/// Plays some rounds on a generator's inputs, and gives each round's fate as a letter.
+/// Plays some rounds on a generator's inputs. Returns a character for each round: `i` if it had an input, `-` if
+/// it had none, `!` if a helper failed, and `.` if the stage had run out of inputs.
 fn play(problem: &str, policy: Policy, rounds: u64) -> (String, Tally) {
     let programs = &mut Pretend::new(problem);
     let (plan, ledger, mut tally) = (programs.plan(), Ledger::default(), Tally::default());

@@ -1,4 +1,5 @@
-//! What a package expects of a submission: by its folder, and by `submissions.yaml`.
+//! Which verdicts an ICPC problem package expects of a submission. The submission's folder says that, and so may
+//! `submissions.yaml`.
 
 use crate::judge::Verdict::{self, *};
 use crate::packages::formats::yaml;
@@ -11,14 +12,15 @@ use yaml_rust2::Yaml;
 pub const FILE: &str = "submissions.yaml";
 const ANY: &[Verdict] = &[Accepted, WrongAnswer, TimeLimit, RuntimeError];
 const FAILURES: &[Verdict] = &[WrongAnswer, TimeLimit, RuntimeError];
-/// The keys of `submissions.yaml` that are no pattern of cases.
+/// The keys that have a fixed meaning in an entry of `submissions.yaml`. Any other key is a pattern that selects
+/// test cases.
 const KEYS: &str = "language entrypoint authors model_solution permitted required score message use_for_time_limit";
 
-/// A folder, the verdicts that it requires, and those that it permits in a legacy package and in a
-/// later one.
+/// A folder's name, the verdicts of which some case must get one, and two lists of the verdicts that any case may
+/// get: for a package in the legacy format, and for a package in a later format.
 type FolderRule<'a> = (&'a str, &'a [Verdict], [&'a [Verdict]; 2]);
 
-/// Scores are not added up here, so a partly accepted submission only has to fail a case.
+/// Scores are not added up here, so a submission in `partially_accepted` only has to fail some case.
 const FOLDERS: [FolderRule; 7] = [
     ("accepted", ANY, [&[Accepted]; 2]),
     ("partially_accepted", FAILURES, [ANY; 2]),
@@ -34,17 +36,19 @@ const FOLDERS: [FolderRule; 7] = [
 ];
 
 pub struct Expectation {
-    /// A pattern of the submissions that it is for.
+    /// A glob pattern for the submissions that this expectation applies to.
     submissions: String,
-    /// A pattern of the paths under `data/` that it is for, unless it is for all cases.
+    /// A glob pattern for the cases that this expectation applies to, as paths under `data/`. `None` means all
+    /// cases.
     pub cases: Option<String>,
-    /// Every case must get one of these.
+    /// Every case must get one of these verdicts.
     permitted: Vec<Verdict>,
-    /// Some case must get one of these.
+    /// At least one case must get one of these verdicts.
     required: Vec<Verdict>,
 }
 
-/// The folders' come first, in the order in which their submissions are listed.
+/// Returns the expectations of the standard folders, followed by those in `submissions.yaml`. Submissions are
+/// listed in the order of these expectations.
 pub fn read(folder: &Path, is_legacy: bool) -> Result<Vec<Expectation>> {
     let of_folder = |(name, required, permitted): FolderRule| Expectation {
         submissions: name.into(),
@@ -59,7 +63,8 @@ pub fn read(folder: &Path, is_legacy: bool) -> Result<Vec<Expectation>> {
             if table["permitted"].is_badvalue() && table["required"].is_badvalue() {
                 continue;
             }
-            // A folder's own name changes what the folder expects. Any other pattern adds to that.
+            // An entry for exactly a folder's name overrides that folder's expectation. Any other pattern adds a
+            // further expectation.
             let known = all.iter().position(|e| e.submissions == submissions && e.cases == cases);
             let place = known.unwrap_or_else(|| {
                 all.push(Expectation { cases, ..of_folder((&submissions, ANY, [ANY; 2])) });
@@ -77,7 +82,7 @@ fn matches(pattern: &str, path: &str) -> bool {
     ends.into_iter().any(|end| fast_glob::glob_match(pattern, &path[..end]))
 }
 
-/// The format has no verdicts of its own for too much memory or output.
+/// Maps a verdict to one that the ICPC package format has. That format has neither MLE nor OLE.
 fn in_the_format(verdict: Verdict) -> Verdict {
     match verdict {
         MemoryLimit => RuntimeError,
@@ -103,12 +108,12 @@ impl Expectation {
         Ok(())
     }
 
-    /// `name` has the submission's folder in front.
+    /// Whether this expectation applies to a submission. `name` includes its folder, as in `accepted/a.cpp`.
     pub fn is_for_submission(&self, name: &str) -> bool {
         matches(&self.submissions, name)
     }
 
-    /// `path` is the case's under `data/`, if that is known.
+    /// Whether this expectation applies to a case. `path` is the case's path under `data/`, if that is known.
     pub fn is_for_case(&self, path: Option<&String>) -> bool {
         self.cases.as_ref().is_none_or(|pattern| path.is_some_and(|path| matches(pattern, path)))
     }
@@ -121,7 +126,7 @@ impl Expectation {
         self.required.contains(&in_the_format(verdict))
     }
 
-    /// Such as `WA` or `TLE/RE`.
+    /// The expected verdicts as text, such as `WA` or `TLE/RE`.
     pub fn verdicts(&self) -> String {
         if self.required == ANY { &self.permitted } else { &self.required }.iter().join("/")
     }

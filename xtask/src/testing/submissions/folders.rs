@@ -1,4 +1,4 @@
-//! Finding the submissions, and adding to each what its package gives them all.
+//! Finding a package's submissions, and completing each with the package's constants and included files.
 
 use super::expectations::{self, Expectation};
 use crate::build;
@@ -13,7 +13,8 @@ use itertools::Itertools;
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
-/// A folder of submissions, and what the package around it says of them.
+/// A package's folder of submissions, with the constants and the expected verdicts that the package defines for
+/// them.
 pub struct Folder {
     path: PathBuf,
     root: PathBuf,
@@ -22,15 +23,15 @@ pub struct Folder {
 }
 
 pub struct Submission<'a> {
-    /// With its folder, as in `accepted/a.cpp`.
+    /// The submission's name with its folder, as in `accepted/a.cpp`.
     pub name: String,
     pub path: PathBuf,
-    /// Never empty.
+    /// The expectations that apply to this submission. There is always at least one.
     pub expectations: Vec<&'a Expectation>,
 }
 
 impl Folder {
-    /// `path` may be the package's.
+    /// Opens a folder of submissions. `path` may also be the package that has such a folder, named `submissions`.
     pub fn open(path: &Path) -> Result<Self> {
         let inner = Some(path.join("submissions")).filter(|inner| inner.is_dir());
         let path = files::normalize(&std::path::absolute(inner.as_deref().unwrap_or(path))?);
@@ -41,7 +42,7 @@ impl Folder {
         Ok(Self { path, root, constants: Constants::of(&description), expectations })
     }
 
-    /// The submissions, and a note on each kind of thing that is left out.
+    /// Returns the submissions, and notes that name the files which were left out and say why.
     pub fn list(&self, languages: &Languages) -> Result<(Vec<Submission<'_>>, Vec<String>)> {
         let (mut submissions, mut unknown, mut others) = (Vec::new(), Vec::new(), Vec::new());
         for folder in entries(&self.path).iter().filter(|p| !p.ends_with(expectations::FILE)) {
@@ -72,8 +73,9 @@ impl Folder {
         Ok((submissions, notes.collect()))
     }
 
-    /// Each of the package's cases by its name, with its path under `data/`, as patterns spell that.
-    /// An import has `-` in a name for each `/`, so both spellings are there.
+    /// Maps the name of each of the package's cases to its path under `data/`, which is what the patterns in
+    /// `submissions.yaml` match. Importing a package replaces each `/` in a case's name by `-`, so the map has
+    /// both spellings of each name.
     pub fn case_paths(&self) -> Result<HashMap<String, String>> {
         let (mut paths, data) = (HashMap::new(), self.root.join("data"));
         if data.is_dir() && self.expectations.iter().any(|e| e.cases.is_some()) {
@@ -87,8 +89,9 @@ impl Folder {
         Ok(paths)
     }
 
-    /// The program to build. If the package has constants in it or files to include, that is a copy
-    /// in the folder `copy`.
+    /// Returns the path of the program to build. If the program uses the package's constants, or the package has
+    /// files to include, a completed copy is written to the folder `copy`. Otherwise the result is `program`
+    /// itself.
     pub fn complete(&self, program: &Path, languages: &Languages, copy: &Path) -> Result<PathBuf> {
         let list = |folder: &Path| files::list(folder, |name| name.starts_with('.'));
         let (folder, own) = match program.parent().filter(|_| program.is_file()) {
@@ -114,7 +117,8 @@ impl Folder {
             return Ok(program.into());
         }
         all.iter().try_for_each(|(inner, contents)| contents.write(&copy.join(inner)))?;
-        // A script stays where its program starts, unless the package brings a `main` that calls it.
+        // An interpreted submission is still run from its own file, unless the package includes a `main` file
+        // that calls it. In other cases the whole folder is the program.
         let is_main = |file: &PathBuf| {
             file.file_stem()
                 .is_some_and(|stem| stem.eq_ignore_ascii_case("main") || stem == "__main__")

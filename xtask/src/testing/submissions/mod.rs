@@ -1,4 +1,5 @@
-//! Judging a package's submissions, each of which lies in a folder named after its verdict.
+//! Judging a problem package's sample submissions. Each is in a folder that is named after the verdict that it
+//! should get.
 
 mod expectations;
 mod folders;
@@ -24,11 +25,12 @@ use std::cmp::Reverse;
 use std::collections::HashMap;
 use std::path::Path;
 
-/// A submission, and the case that decided its verdict: for one that passed, the slowest.
+/// A submission, and the result of the case that decided its verdict. If every case passed, that is the slowest
+/// case.
 struct Row<'a> {
     submission: &'a Submission<'a>,
     result: CaseResult,
-    /// The one that the submission fails, or else its first.
+    /// The expectation that the submission does not meet. If it meets them all, its first expectation.
     expectation: &'a Expectation,
     is_as_expected: bool,
 }
@@ -96,13 +98,15 @@ impl<'a> Row<'a> {
         notes: &mut Vec<String>,
     ) -> Result<Self> {
         let verdict = |&case: &usize| results[case].outcome.verdict();
-        // Failures in their order, and then the slowest.
+        // Sort the cases so that the most informative come first: the failures in their own order, and then the
+        // passes from the slowest down.
         let telling = (0..results.len()).sorted_by_key(|case| {
             (verdict(case) == Verdict::Accepted)
                 .then_some(Reverse(results[*case].outcome.usage.cpu))
         });
         let (all, first) = (telling.collect_vec(), submission.expectations[0]);
-        // No folder permits CE or JE, and they may come with no case.
+        // CE and JE never meet an expectation. They are looked for separately, because they may belong to no
+        // case, as with a failed build.
         let unjudged =
             all.iter().find(|&c| matches!(verdict(c), Verdict::CompileError | Verdict::JudgeError));
         let mut broken = unjudged.map(|&case| (first, case));
@@ -133,7 +137,8 @@ impl<'a> Row<'a> {
         }
     }
 
-    /// A submission that should fail is reported as a wrong solution is, so only what differs is a failure.
+    /// Adds this row to the report. A submission that fails as expected is listed among the wrong solutions that
+    /// were caught. So the report has a failure only where a verdict differs from the expected one.
     fn add_to(&self, summary: &mut ProblemReport) {
         let (name, result) = (self.submission.name.clone(), &self.result);
         let (expected, got) = (self.expectation.verdicts(), result.outcome.verdict());

@@ -1,4 +1,4 @@
-//! Judging the stored cases of all problems from one queue, and each problem's generated cases.
+//! Judging the stored cases of all problems from one queue, and then each problem's generated cases.
 
 use super::Scope;
 use super::problem_run::ProblemRun;
@@ -64,7 +64,8 @@ fn judge_stored_case(
     let mut doubt = None;
     if stored.is_unconfirmed {
         outcome.is_uncompared = true;
-        // If the output is still the saved one, it is a checker that rejects it, and that stands.
+        // This case's answer is only an earlier output of the solution, so a WA for a changed output is just a
+        // doubt. If the output has not changed, the WA must come from a checker, and it stands.
         let saved = case.answer.file().map(files::read_bytes).transpose()?.unwrap_or_default();
         let has_changed = !words(&judge.output.contents()?).eq(words(&saved));
         let mismatch = outcome
@@ -78,7 +79,7 @@ fn judge_stored_case(
     if !stored.is_unconfirmed {
         run.try_wrong_solutions(judge, index, name, case, rules)?;
     }
-    // A case from a zip is only there while it is judged.
+    // A case from a zip file is unpacked only temporarily, so a failing input has to be saved elsewhere.
     let is_unpacked = run.stored.show(&case.input) != short_path(&case.input);
     let input_file = match is_unpacked {
         true if outcome.failure.is_some() => run.keep_input(setup, name, &case.input)?,
@@ -97,7 +98,8 @@ fn changed_output(case: &str, difference: &str) -> Doubt {
     Doubt::new(DoubtKind::UnconfirmedAnswer, message)
 }
 
-/// A stored case that is not valid is still judged, but may explain a failure.
+/// Runs the validator on the stored cases. An invalid case is still judged, and only gets a note, since it may
+/// explain a failure.
 pub fn validate_stored(setup: &Setup, run: &ProblemRun, report: &mut ProblemReport) -> Result<()> {
     let cases = (0..run.cases.len()).map(|index| run.stored_case(index));
     let cases = cases.filter(|(_, rules)| rules.validator.is_some()).collect_vec();
@@ -128,13 +130,13 @@ pub fn validate_stored(setup: &Setup, run: &ProblemRun, report: &mut ProblemRepo
 enum Generated {
     Judged(Box<CaseResult>),
     Declined,
-    /// An earlier case has ended the work.
+    /// The case was not judged, because another case's failure had already stopped the judging.
     Skipped,
-    /// It is a repeat, or `--only` names another.
+    /// The case repeats an earlier input, or `--only` names another case.
     LeftOut,
 }
 
-/// Returns the names of the generated cases, whether they were judged or not.
+/// Judges the generator's cases. Returns the names of all of them, including any that were not judged.
 pub fn judge_generated(
     scope: &Scope,
     run: &ProblemRun,
@@ -147,7 +149,8 @@ pub fn judge_generated(
         Some(only) => names.iter().position(|name| name == only).map_or(0, |index| index + 1),
         None => names.len(),
     };
-    // After a time-out or a helper's fault, the other cases would only cost time.
+    // After a time-out or a JE, the remaining cases would only cost time. A separate cancel token lets them be
+    // stopped without cancelling the whole command.
     let pool = setup.pool.with_own_token();
     let has_timed_out = report.results.iter().any(|r| r.outcome.verdict() == Verdict::TimeLimit);
     let has_stopped = AtomicBool::new(has_timed_out);
@@ -211,7 +214,8 @@ fn add_generated(all: Vec<Generated>, scope: &Scope, report: &mut ProblemReport)
     let (mut skipped, mut declined, mut has_stopped) = (0, 0, false);
     for generated in all {
         match generated {
-            // Workers that ran beside the first case to end the work may have ended it again.
+            // Other workers may have judged later cases before they saw the signal to stop. Count those cases as
+            // skipped, so that only the first such failure is reported.
             Generated::Judged(_) if has_stopped => skipped += 1,
             Generated::Judged(result) => {
                 let is_fault = result.outcome.verdict() == Verdict::JudgeError;

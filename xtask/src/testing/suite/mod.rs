@@ -29,16 +29,17 @@ pub struct Scope<'a> {
     pub only: Option<&'a str>,
     /// Stop at the first failure.
     pub fail_fast: bool,
-    /// Keep the texts of passing cases too.
+    /// Keep the input and output of passing cases too, so that they can be printed.
     pub show: bool,
-    /// The command that repeats a failure, and its options.
+    /// The command to suggest for reproducing a failure. `replay_args` are its options.
     pub command: Command,
     pub replay_args: Vec<String>,
-    /// Whether the largest inputs follow even the cases of `cases`.
+    /// Whether the largest inputs are tried even if `cases` is set, as they are with `--try-limits`.
     pub insists_on_limits: bool,
 }
 
-/// `on_stored` gets the report so far once the stored cases are judged, if more may follow.
+/// Judges the problems, and returns the report. If more tests may follow the stored cases, `on_stored` is called
+/// with the report so far as soon as the stored cases are judged.
 pub fn run(
     setup: &Setup,
     problems: &[Prepared],
@@ -86,7 +87,8 @@ pub fn run(
 }
 
 impl Scope<'_> {
-    /// Whether the user may expect large inputs to be tried.
+    /// Whether this is a full check, in which the user may expect large inputs to be tried, and not a check of
+    /// selected cases.
     fn is_whole(&self) -> bool {
         self.only.is_none() && (self.cases.is_none() || self.insists_on_limits)
     }
@@ -96,7 +98,8 @@ impl Scope<'_> {
     }
 }
 
-/// All that follows one problem's stored cases.
+/// Does the rest of one problem's check, after its stored cases are judged: it validates them, judges the
+/// generated cases, and tries the largest inputs.
 fn test_further(
     setup: &Setup,
     scope: &Scope,
@@ -154,7 +157,7 @@ fn report_gaps(
     {
         report.notes.push(format!("no cases were generated: {lack}"));
     }
-    // A case that breaks the format may explain a failure.
+    // Note each stored case that does not fit the format, since that may explain a failure.
     report
         .notes
         .extend(plan.sources.format.iter().flat_map(|source| source.broken_samples.clone()));

@@ -1,4 +1,5 @@
-//! One problem while it is being judged: its stored cases, and what its wrong solutions have met so far.
+//! The state of one problem while it is being judged: its stored cases, and which of its deliberately wrong
+//! solutions have been caught so far.
 
 use super::{Command, Scope};
 use crate::judge::{Case, Failure, Judge, Rules, Verdict};
@@ -17,39 +18,41 @@ use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-/// A problem keeps the inputs of this many failures, where they are in temporary files.
+/// For each problem, at most this many failing inputs are copied from temporary files to `target/failures`.
 const KEPT_INPUTS: usize = 10;
 
-/// The workers share it.
+/// One problem while it is being judged. All the worker threads share this value.
 pub struct ProblemRun<'a> {
     pub prepared: &'a Prepared,
     pub solution: &'a Program,
     pub jury: &'a JuryPrograms,
-    /// It owns the files of cases that were unpacked from an archive.
+    /// All the stored cases. If they were unpacked from an archive, their files last as long as this value.
     pub stored: CaseSet,
     /// The stored cases that are to be judged.
     pub cases: Vec<PlannedCase>,
-    /// For each wrong solution, the number and the name of the first case on which it got its verdict.
+    /// For each wrong solution, the number and the name of the first case on which it got its expected verdict.
     exposed_at: Vec<Mutex<Option<(usize, String)>>>,
     kept_inputs: AtomicUsize,
 }
 
 pub struct PlannedCase {
-    /// Its index among all the stored cases.
+    /// The case's index in `ProblemRun::stored`.
     index: usize,
     /// `None` unless the case has settings of its own.
     own_rules: Option<Box<Rules>>,
 }
 
 impl<'a> ProblemRun<'a> {
-    /// `None` if the problem cannot be judged, which `report` explains if it is a fault.
+    /// Returns `None` if the problem cannot be judged. If that is due to a fault, such as a failed build, the
+    /// failure is added to `report`.
     pub fn new(prepared: &'a Prepared, scope: &Scope, report: &mut ProblemReport) -> Option<Self> {
         let problem = &prepared.problem;
         let (solution, jury) = prepared
             .programs()
             .map_err(|failure| report.add_setup_failure("build", failure))
             .ok()?;
-        // A contestant seldom writes the judge's side, and must be able to submit all the same.
+        // A contestant seldom writes an interactor, and must be able to bundle the solution all the same. So
+        // `bundle` skips judging while the interactor is still the template.
         if scope.command == Command::Bundle && problem.awaits(Role::Interactor) {
             return None;
         }
@@ -64,7 +67,7 @@ impl<'a> ProblemRun<'a> {
         Some(Self { prepared, solution, jury, stored, cases, exposed_at, kept_inputs: 0.into() })
     }
 
-    /// `index` counts the planned cases.
+    /// Returns a stored case and the rules for judging it. `index` is an index into `self.cases`.
     pub fn stored_case(&self, index: usize) -> (&StoredCase, &Rules) {
         let planned = &self.cases[index];
         (
@@ -73,7 +76,8 @@ impl<'a> ProblemRun<'a> {
         )
     }
 
-    /// Judges the wrong solutions that no earlier case has exposed. `number` gives the cases their order.
+    /// Runs on this case each deliberately wrong solution that no earlier case has caught. `number` is the case's
+    /// position among all cases, which decides what counts as earlier.
     pub fn try_wrong_solutions(
         &self,
         judge: &mut Judge,
@@ -101,7 +105,8 @@ impl<'a> ProblemRun<'a> {
         Ok(())
     }
 
-    /// For a failing input in a temporary file.
+    /// Copies a failing input from a temporary file to `target/failures`, and returns the copy's path. Returns
+    /// `None` once `KEPT_INPUTS` inputs have been kept.
     pub fn keep_input(&self, setup: &Setup, name: &str, input: &Path) -> Result<Option<PathBuf>> {
         if self.kept_inputs.fetch_add(1, Relaxed) >= KEPT_INPUTS {
             return Ok(None);
@@ -114,7 +119,8 @@ impl<'a> ProblemRun<'a> {
         ))
     }
 
-    /// Adds what can only be said once all cases have had their turn.
+    /// Adds the results that are known only after all cases have run: which wrong solutions were caught, and a JE
+    /// if there was no case at all.
     pub fn conclude(&self, scope: &Scope, generated_names: &[String], report: &mut ProblemReport) {
         let has_run_every_case =
             report.verdict() == Verdict::Accepted && !report.results.is_empty();

@@ -1,4 +1,5 @@
-//! Several programs on one input: see that they agree, then time them in turns.
+//! Timing several programs on one input. Their outputs are first checked to agree, and then the programs are run
+//! in turn, several times.
 
 use crate::judge::{Answer, Case, Judge, Outcome, Rules, Verdict};
 use crate::report::{ProblemReport, ProgramTiming, Timing};
@@ -12,17 +13,18 @@ use itertools::Itertools;
 use std::path::Path;
 use std::time::Duration;
 
-/// A run is given up at this many times the problem's time limit, but never before `LEAST_PATIENCE`.
+/// A run is stopped at this many times the problem's time limit, but never before `LEAST_PATIENCE`.
 const HOPELESS: u32 = 10;
 const LEAST_PATIENCE: Duration = Duration::from_secs(10);
-/// Once a program over the time limit has used this much, there are no more rounds.
+/// Timing ends early once a program that is always over the time limit has used this much CPU time in all.
 const ENOUGH_WHEN_TOO_SLOW: Duration = Duration::from_secs(5);
 
 #[derive(Clone)]
 pub struct Candidate {
     name: String,
     program: Program,
-    /// False for a program that only moves bytes.
+    /// Whether the program's output is compared with the others'. False for a baseline that only reads and writes
+    /// bytes, and solves nothing.
     pub gives_answers: bool,
 }
 
@@ -42,20 +44,22 @@ pub struct Benchmark<'a> {
     pub title: String,
     pub input: &'a Path,
     pub feed: Feed,
-    /// The others are compared with the first.
+    /// The programs to time. The first is the reference, with which the others' outputs and times are compared.
     pub candidates: &'a [Candidate],
     pub rules: &'a Rules,
-    /// Whether the limits in `rules` are a problem's, which runs are measured against.
+    /// Whether the limits in `rules` belong to a real problem. Only then is a run that exceeds them marked as TLE
+    /// or MLE.
     pub has_own_limits: bool,
 }
 
-/// A benchmark's input may be far larger than the problem's own limits are meant for.
+/// Returns very generous limits, since a benchmark's input may be far larger than a problem's own limits are
+/// meant for.
 pub fn ample_limits() -> Limits {
     Limits::new(Duration::from_secs(60), 4096, 4096)
 }
 
 impl Benchmark<'_> {
-    /// Adds a timing to the report, or else the first failure.
+    /// Times the programs, and adds the timing to the report. If a program fails, adds that failure instead.
     pub fn run(&self, runs: usize, pool: &Pool, report: &mut ProblemReport) -> Result<()> {
         let progress = Progress::start(format!("Timing {}", self.title));
         let (mut first, mut other) = (Judge::new(pool)?, Judge::new(pool)?);
@@ -129,7 +133,7 @@ impl Benchmark<'_> {
     }
 
     fn summary(&self, candidate: &Candidate, usages: &[Usage]) -> ProgramTiming {
-        // Round 0 counts only if there was no other.
+        // Round 0 only warms the caches, so its time is left out, unless it was the only round.
         let usages = usages.get(1..).filter(|later| !later.is_empty()).unwrap_or(usages);
         let times = usages.iter().map(|usage| usage.cpu).sorted().collect_vec();
         let memory_bytes = usages.iter().map(|usage| usage.memory_bytes).max().unwrap_or(0);

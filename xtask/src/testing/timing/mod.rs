@@ -20,7 +20,8 @@ use benchmark::{Benchmark, Feed};
 use gridwalk_choices::Parameters;
 use std::path::{Path, PathBuf};
 
-/// Times a problem's solution and its rivals on `input`, or else on the largest that it has.
+/// Times a problem's solution and the programs in `rivals` on `input`. Without `input`, it uses a large input
+/// from the generator or the format, or else the largest stored case.
 pub fn time_solution(
     setup: &Setup,
     prepared: &Prepared,
@@ -70,7 +71,8 @@ pub fn time_solution(
     Ok(report)
 }
 
-/// Returns whether the worker's input file has one now. Only a kit generator can be asked for a large input.
+/// Asks the generator to write a large input to `helper_worker.input`, and returns whether it did. Only a
+/// generator that is written with the kit can be asked for a large input.
 fn write_large_input(helper_worker: &mut HelperWorker) -> Result<Result<bool, Failure>> {
     Ok(match Generator::meet(helper_worker)? {
         Ok(Some(Generator::Kit(_))) => {
@@ -80,7 +82,8 @@ fn write_large_input(helper_worker: &mut HelperWorker) -> Result<Result<bool, Fa
     })
 }
 
-/// The same by the problem's format, if that declares its bounds.
+/// Writes a large input from the problem's format to `helper_worker.input`, and returns whether it did. The
+/// format must declare its bounds, and `try-limits` must be on.
 fn write_by_format(
     setup: &Setup,
     prepared: &Prepared,

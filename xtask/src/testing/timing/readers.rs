@@ -1,4 +1,5 @@
-//! shared-io beside the other readers in `shared-io/peers`, on that folder's workloads.
+//! Timing `shared-io` against the other ways of reading input in `shared-io/peers`, on the workloads that are
+//! defined there.
 
 use super::benchmark::{Benchmark, Candidate, Feed, ample_limits};
 use crate::build::{Built, Order, Profile};
@@ -17,7 +18,7 @@ use std::env::consts::EXE_EXTENSION;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// The task that `sum-pairs`, `scanf` and the user's own programs do.
+/// The name of the only task that `sum-pairs`, the `scanf` program and the user's own programs can be timed on.
 const PAIRS: &str = "pairs";
 
 pub struct Workload {
@@ -25,7 +26,7 @@ pub struct Workload {
     task: String,
 }
 
-/// The built programs.
+/// The built programs of the benchmark: those that use `shared-io`, and those that it is compared with.
 pub struct Peers<'a> {
     setup: &'a Setup,
     folder: PathBuf,
@@ -73,7 +74,7 @@ impl<'a> Peers<'a> {
         Program::new(self.path(name)).with_arguments([argument])
     }
 
-    /// Those of these names, or all of them if none is given.
+    /// Returns the workloads with these names, or all the workloads if `names` is empty.
     pub fn workloads(&self, names: &[String]) -> Result<Vec<Workload>> {
         let list = output_of(&mut Command::new(self.path("workload")), &self.setup.pool.cancel)?;
         let list = String::from_utf8(list)?;
@@ -135,7 +136,8 @@ impl<'a> Peers<'a> {
         Ok(report)
     }
 
-    /// Runs a program, and returns the judge that holds its output.
+    /// Runs a program on `input`. Returns the `Judge` that ran it, whose temporary file `output` holds what the
+    /// program printed.
     fn output_of(&self, program: &Program, input: &Path) -> Result<Judge> {
         let judge = Judge::new(&self.setup.pool)?;
         match judge.run(program, ample_limits(), files::open(input)?.into())? {
