@@ -1,7 +1,8 @@
 """Makes a fork server of a Python interpreter: python3 -c THIS LIBRARY PROGRAM [ARGUMENT...]
 
-Most of a short run is the interpreter's start, its imports, and its exit. The first two are done
-here once, before the forks, and the third is cut short.
+THIS is the text of this script, LIBRARY is the fork server's shared library, and PROGRAM is the Python
+file to run. Most of a short run's time goes on starting the interpreter, on imports, and on exiting. So
+this script starts up and imports only once, before it forks, and each fork skips most of the exit.
 """
 
 import ast
@@ -14,7 +15,10 @@ import types
 
 
 def import_standard_modules(tree: ast.Module, folder: str) -> None:
-    """The program's own modules are left to each run, since they may have state of their own."""
+    """Imports the standard modules that the program imports at its top level.
+
+    The program's own modules are imported anew in each run, since they may have state of their own.
+    """
     for statement in tree.body:
         if isinstance(statement, ast.Import):
             names = [alias.name for alias in statement.names]
@@ -30,7 +34,10 @@ def import_standard_modules(tree: ast.Module, folder: str) -> None:
 
 
 def run(code: types.CodeType, module: types.ModuleType) -> int:
-    """An exception ends the process in Python's usual way, and so does an exit with a message."""
+    """Runs the program, and returns its exit status.
+
+    An uncaught exception, or `sys.exit` with a message, is passed on, and ends the process in Python's usual way.
+    """
     try:
         exec(code, module.__dict__)
     except SystemExit as request:
@@ -41,7 +48,7 @@ def run(code: types.CodeType, module: types.ModuleType) -> int:
 
 
 def finish(module: types.ModuleType, status: int) -> None:
-    """Does those parts of an exit that can write output, and skips freeing the interpreter."""
+    """Exits quickly: does the steps of Python's exit that can write output, but does not free the interpreter."""
     if "threading" in sys.modules:
         sys.modules["threading"]._shutdown()
     atexit._run_exitfuncs()
