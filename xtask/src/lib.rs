@@ -1,6 +1,8 @@
-//! `cargo xtask`: judges, stress-tests, bundles and times the problems of the workspace around it.
+//! `cargo xtask`: judges, stress-tests, bundles and times the problems of the workspace that it is
+//! run in.
 //!
-//! The command line is the interface: nothing here is public. `docs/architecture.md` is the map.
+//! This library has no public API, since users reach it only through the command line.
+//! `docs/architecture.md` says which module does what.
 
 mod build;
 mod bundle;
@@ -21,10 +23,11 @@ use judge::Status;
 use std::process::ExitCode;
 use support::console;
 
-/// What a shell gives a program that Ctrl-C has ended.
+/// The exit status that a shell reports for a program that Ctrl-C has ended.
 const INTERRUPTED: u8 = 130;
 
-/// The one place where an error, or Ctrl-C, becomes an exit status.
+/// Runs the command that the command line names. This is the one place where an error, or Ctrl-C,
+/// becomes an exit status.
 #[doc(hidden)]
 pub fn main() -> ExitCode {
     gridwalk_exec::serve_if_launcher();

@@ -1,4 +1,5 @@
-//! Every setting, defined once. A new one is an entry here, and a row in `docs/settings.md`.
+//! The definition of every setting. To add a setting, add an entry to the table in this file, and a
+//! row to `docs/settings.md`.
 
 use super::kinds::{
     FileName, FilePath, Flag, FlagOrUnset, Kind, OneOf, Points, ProgramName, ProgramNames, Text,
@@ -10,15 +11,19 @@ use gridwalk_exec::Mode;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-/// Which `shared-io` goes into a bundle.
+/// Which version of `shared-io` goes into a bundle: the lean one, whose source is short, or the
+/// tuned one, which is faster.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Reader {
     Lean,
     Tuned,
 }
 
-/// An entry gives the help text, the constant that importers use, the key, the field of
-/// [`Settings`] with its default, the kind of value, and where the setting may be given.
+/// Defines the struct [`Settings`], and a constant for each setting, from a table of entries.
+///
+/// An entry gives, in this order: the help text, the name of the constant, the key that users
+/// write, the struct's field with its type and default, the kind of value that is accepted, and
+/// where the setting may be given. Code that imports a problem refers to a setting by its constant.
 macro_rules! settings {
     ($(
         #[doc = $help:literal]

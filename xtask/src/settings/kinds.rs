@@ -11,9 +11,9 @@ use std::path::Path;
 
 /// How a value is written on the command line.
 pub enum Syntax {
-    /// The option alone means `true`.
+    /// The option needs no value: `--ignore-case` alone means `true`.
     Flag,
-    /// With the placeholder that `--help` shows.
+    /// A number. The string is the placeholder that `--help` shows for the value, such as `N`.
     Number(&'static str),
     Text(String),
 }
@@ -23,11 +23,14 @@ pub trait Kind {
 
     fn syntax(&self) -> Syntax;
 
-    /// Paths in `value` are relative to `folder`. An error completes "the value ...".
+    /// Checks `value` and stores it in `field`. Paths in `value` are relative to `folder`.
+    ///
+    /// An error's message, such as "must be a string", has no subject, because the caller prints
+    /// the key and the value before it.
     fn set(&self, field: &mut Self::Field, value: &Value, folder: &Path) -> Result<()>;
 }
 
-/// Defines a kind whose value replaces the field.
+/// Defines a kind of setting whose parsed value simply replaces what the field held before.
 macro_rules! kind {
     ($Kind:ident -> $Field:ty, $syntax:expr, |$value:ident, $folder:tt| $parse:expr) => {
         pub struct $Kind;
@@ -71,7 +74,9 @@ kind!(WordLists -> Vec<Vec<String>>, Syntax::Text("WORDS".into()), |value, _| {
     one_or_several(value).iter().map(words).try_collect()?
 });
 
-/// One value may itself be a list of words, so only a list with lists in it stands for several.
+/// Splits a setting that may hold one value or a list of values. A single value may itself be a
+/// list of words, such as `["python3", "a.py"]`. So only a list that contains lists, such as
+/// `[["a.py"], ["b.cpp"]]`, counts as several values.
 fn one_or_several(value: &Value) -> &[Value] {
     let several = value.as_array().filter(|items| items.iter().any(Value::is_array));
     several.map_or(std::slice::from_ref(value), Vec::as_slice)
@@ -102,7 +107,8 @@ fn program(value: &Value, folder: &Path) -> Result<NamedProgram> {
     }
 }
 
-/// `false` turns off a tolerance that the workspace has set.
+/// Parses a tolerance. The value `false` gives `None`, which lets a problem turn off a tolerance
+/// that the workspace has set.
 fn tolerance(value: &Value) -> Result<Option<f64>> {
     match value.as_f64() {
         Some(number) if value.is_f64() && is_likely_a_slip(number) => {
@@ -114,12 +120,14 @@ fn tolerance(value: &Value) -> Result<Option<f64>> {
     }
 }
 
-/// As `1e6` is for `1e-6`, which would let nearly any output pass.
+/// Whether a tolerance looks like a typing mistake, such as `1e6` for `1e-6`. A tolerance that
+/// large would let nearly any output pass.
 fn is_likely_a_slip(tolerance: f64) -> bool {
     tolerance >= 10.0 && tolerance.fract() == 0.0
 }
 
-/// For an importer: the tolerance, written so that it is not taken for a slip.
+/// Turns an imported package's tolerance into a setting's value. A large whole tolerance is written
+/// as an integer, because as a float it would be refused as a mistyped exponent.
 pub fn tolerance_value(tolerance: f64) -> Value {
     if is_likely_a_slip(tolerance) { (tolerance as i64).into() } else { tolerance.into() }
 }
@@ -159,7 +167,8 @@ impl<T: Copy> Kind for OneOf<T> {
     }
 }
 
-/// A table of names and verdicts. It adds to what the workspace has set.
+/// The kind of a setting that maps names to verdicts. A problem's entries are added to those that
+/// the workspace has set, and do not replace the whole table.
 pub struct Verdicts;
 
 impl Kind for Verdicts {

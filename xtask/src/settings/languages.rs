@@ -21,7 +21,7 @@ static BUILT_IN: LazyLock<Map<String, Value>> = LazyLock::new(|| {
     toml::from_str(include_str!("languages.toml")).expect("languages.toml is valid")
 });
 
-/// Cheap to clone. The default holds the built-in ones.
+/// All known languages. The default value holds only the built-in languages. Cloning is cheap.
 #[derive(Clone)]
 pub struct Languages(Arc<[Language]>);
 
@@ -32,7 +32,7 @@ pub struct Language {
     pub name: String,
     extensions: Vec<String>,
     pub compile: Template,
-    /// These three add arguments to `compile`.
+    /// `flags`, `list_includes` and `checked` each hold more arguments for the `compile` command.
     pub flags: Template,
     pub list_includes: Template,
     pub checked: Template,
@@ -53,7 +53,9 @@ impl Default for Languages {
 }
 
 impl Languages {
-    /// The workspace's own come first, so that one of them can take over an extension.
+    /// The built-in languages, with the workspace's table of `changes` applied. Languages that the
+    /// workspace adds come first in the list, so that they can take over a file extension from a
+    /// built-in language.
     pub fn with(changes: &Value) -> Result<Self> {
         ensure!(changes.is_object() || changes.is_null(), "it must be a table");
         let changed = changes.as_object().into_iter().flat_map(Map::keys);
@@ -64,7 +66,8 @@ impl Languages {
         Ok(Self(names.chain(BUILT_IN.keys()).unique().map(read).try_collect()?))
     }
 
-    /// Letter case only counts where it tells two languages apart, as with `.c` and `.C`.
+    /// The language of `file`, by its extension. The exact extension is tried first, so `.c` is C
+    /// and `.C` is C++. If no language has it, it is tried in lower case, so `.CPP` is C++ too.
     pub fn of(&self, file: &Path) -> Option<&Language> {
         let extension = file.extension()?.to_str()?;
         let with = |wanted: &str| self.0.iter().find(|l| l.extensions.iter().any(|e| e == wanted));
@@ -103,7 +106,7 @@ impl Language {
         self.compile.uses(placeholder) || self.run.uses(placeholder)
     }
 
-    /// Whether the source itself is read when the program runs.
+    /// Whether the `run` command is given the source file itself, as with `python3 {main}`.
     pub fn is_interpreted(&self) -> bool {
         self.run.uses("main")
     }
@@ -130,7 +133,8 @@ impl Template {
         &self.0
     }
 
-    /// The words before the first option or source, such as `ccache g++` or `rustc +nightly`.
+    /// The start of the command, up to the first option or source file. Examples are `ccache g++`
+    /// and `rustc +nightly`.
     pub fn program(&self) -> Self {
         let is_argument =
             |word: &String| word.starts_with('-') || word.replace("{root}", "").contains('{');
@@ -156,7 +160,8 @@ impl Template {
         Ok(())
     }
 
-    /// A word is repeated for each value of its placeholder, as `{sources}` has several.
+    /// Replaces each placeholder by what `values` gives for it. A placeholder may have several
+    /// values, as `{sources}` does, and its word is then repeated once for each value.
     pub fn fill(&self, values: &dyn Fn(&str) -> Vec<OsString>) -> Vec<OsString> {
         let fill_word = |word: &String| {
             let choices = Braces::Single.split(word).into_iter().map(|piece| match piece {

@@ -1,4 +1,6 @@
-//! A problem's settings: defaults, then the workspace's, the problem's, a case's and the command line's.
+//! A problem's settings. They come in layers, each of which overrides the layers before it: the
+//! defaults, the workspace's manifest, the problem's manifest, a single case's settings, and the
+//! command line.
 
 mod definitions;
 mod kinds;
@@ -25,7 +27,8 @@ pub struct Setting {
     help: &'static str,
     place: Where,
     syntax: fn() -> Syntax,
-    /// Takes a value, and the folder that paths in it are relative to.
+    /// Checks a value and stores it in the settings. The last argument is the folder that paths in
+    /// the value are relative to.
     set: fn(&mut Settings, &Value, &Path) -> Result<()>,
 }
 
@@ -33,21 +36,23 @@ pub struct Setting {
 #[derive(PartialEq)]
 enum Where {
     Manifest,
-    /// In a manifest, or as an option of the same name.
+    /// The setting may be given in a manifest, or as a command-line option of the same name.
     Anywhere,
 }
 
 impl Setting {
-    /// For an importer, before it writes the value to a manifest.
+    /// Checks that this setting accepts `value`. Code that imports a problem calls this before it
+    /// writes the value to a manifest.
     pub fn validate(&self, value: &Value) -> Result<()> {
         (self.set)(&mut Settings::default(), value, Path::new("."))
     }
 }
 
-/// A program as a user named it. Paths in it are relative to `folder`.
+/// A program as the user named it, in a setting or an option. Any paths in the name are relative to
+/// `folder`.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum NamedProgram {
-    /// A path, or else a command line.
+    /// A single string. It is taken as a path if that path exists, and otherwise as a command line.
     Text {
         text: OsString,
         folder: PathBuf,
@@ -59,13 +64,15 @@ pub enum NamedProgram {
 }
 
 impl NamedProgram {
-    /// As given on the command line, or as found on disk.
+    /// A program whose name is relative to the current directory. This suits a name from the
+    /// command line, and a file that the runner found on disk.
     pub fn here(text: impl Into<OsString>) -> Self {
         Self::Text { text: text.into(), folder: std::env::current_dir().unwrap_or_default() }
     }
 }
 
-/// A program that serves a problem. Unless a setting names one, it is the example of that name.
+/// The job that a helper program does for a problem. A setting may name the program. Otherwise it
+/// is the Cargo example that is named after the role, such as `examples/checker.rs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Role {
     Generator,
@@ -78,14 +85,15 @@ pub enum Role {
 impl Role {
     pub const ALL: [Self; 5] =
         [Self::Generator, Self::Brute, Self::Checker, Self::Interactor, Self::Validator];
-    /// Those that stored cases need.
+    /// The roles that are needed to judge a solution on stored cases.
     pub const JUDGING: [Self; 2] = [Self::Checker, Self::Interactor];
 
     pub fn example(self) -> &'static str {
         ["generate", "brute", "checker", "interactor", "validator"][self as usize]
     }
 
-    /// Its setting, and its name for `add`.
+    /// The key of the setting that names this role's program. The `add` command takes the same
+    /// word.
     pub fn key(self) -> &'static str {
         if self == Self::Generator { GENERATOR.key } else { self.example() }
     }
@@ -96,7 +104,8 @@ impl Role {
 }
 
 impl Settings {
-    /// Lays a table of settings over these. `origin` names it in an error.
+    /// Overrides these settings with the entries of `table`, whose paths are relative to `folder`.
+    /// `origin` says where the table came from, for error messages.
     pub fn apply(&mut self, table: &Value, folder: &Path, origin: &str) -> Result<()> {
         ensure!(table.is_object() || table.is_null(), "{origin} must be a table");
         for (key, value) in table.as_object().into_iter().flatten() {
@@ -110,7 +119,8 @@ impl Settings {
         Ok(())
     }
 
-    /// Only a validator may be several.
+    /// The programs that the settings name for `role`. There may be several validators, but at most
+    /// one program in any other role.
     pub fn programs(&self, role: Role) -> &[NamedProgram] {
         match role {
             Role::Generator => self.generator.as_slice(),
@@ -131,7 +141,8 @@ impl Settings {
         Limits::new(time, self.memory_limit_mib.max(2048), self.output_limit_mib.max(256))
     }
 
-    /// Without a checker, an interactor or a validator, which have to be built first.
+    /// The rules to judge a solution by. The checker, the interactor and the validator are left as
+    /// `None`, because those programs have to be built first.
     pub fn rules(&self) -> Rules {
         Rules {
             limits: self.limits(),

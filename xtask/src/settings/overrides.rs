@@ -8,7 +8,8 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use serde_json::{Map, Number, Value};
 use std::path::Path;
 
-/// The settings given on the command line, as a table like a manifest's.
+/// The settings given on the command line, as a table of the same form as the settings in a
+/// manifest.
 #[derive(Clone, Default)]
 pub struct Overrides(Map<String, Value>);
 
@@ -21,7 +22,8 @@ impl Overrides {
         self.0.contains_key(setting.key)
     }
 
-    /// The options that give these overrides again.
+    /// Turns these overrides back into command-line options, for a printed command that repeats the
+    /// run.
     pub fn replay_args(&self) -> Vec<String> {
         let words = |(key, value): (&String, &Value)| match value {
             Value::Bool(true) => vec![format!("--{key}")],

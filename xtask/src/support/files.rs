@@ -9,14 +9,16 @@ use std::path::{Component, Path, PathBuf};
 use std::time::{Duration, SystemTime};
 use tempfile::NamedTempFile;
 
-/// For a payload, a template, a source file or a package's description.
+/// The most bytes that are read of a text file, such as a Competitive Companion payload, a
+/// template, a source file or a package's description.
 pub const LARGEST_TEXT: u64 = 32 << 20;
 
 pub fn open(path: &Path) -> Result<File> {
     File::open(path).with_context(|| format!("cannot read {}", short_path(path)))
 }
 
-/// Goes by how the file starts, with a byte-order mark or without.
+/// Returns an error if `start`, the first bytes of the file at `path`, looks like UTF-16. The signs
+/// are a byte-order mark, or a zero in every second byte.
 pub fn refuse_utf16(path: &Path, start: &[u8]) -> Result<()> {
     let has_mark = matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
     if has_mark || matches!(start, [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..]) {
@@ -38,12 +40,12 @@ pub fn read_at_most(path: &Path, most: u64) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A UTF-8 file without its byte-order mark, and with LF for CRLF.
+/// Reads a UTF-8 file. Any byte-order mark is removed, and each CRLF becomes LF.
 pub fn read_text(path: &Path) -> Result<String> {
     text_of(path, &read_bytes(path)?)
 }
 
-/// As [`read_text`], for a file that has been read.
+/// Like [`read_text`], for a file whose `bytes` have already been read.
 pub fn text_of(path: &Path, bytes: &[u8]) -> Result<String> {
     let name = short_path(path);
     refuse_utf16(path, bytes)?;
@@ -56,16 +58,18 @@ pub fn text_of(path: &Path, bytes: &[u8]) -> Result<String> {
     }
 }
 
-/// A hidden file in `folder` that holds `contents`, ready to be renamed into place.
+/// Writes `contents` to a hidden temporary file in `folder`, ready to be renamed to its final name.
 fn stage(folder: &Path, contents: &mut dyn Read) -> Result<NamedTempFile> {
     fs::create_dir_all(folder)?;
-    // `File::create_new` gives the usual permissions, where a temporary file's would be private.
+    // Create the file with `File::create_new`, so that it gets the usual permissions. By default,
+    // only its owner could read a temporary file.
     let mut staged = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
     std::io::copy(contents, &mut staged)?;
     Ok(staged)
 }
 
-/// Writes a file whole, unless its name is taken. Returns whether it did.
+/// Creates a file with all of its contents in one step, unless something exists at `path` already.
+/// Returns whether the file was created.
 pub fn write_new(path: &Path, mut contents: &[u8]) -> Result<bool> {
     if path.symlink_metadata().is_ok() {
         return Ok(false);
@@ -78,13 +82,15 @@ pub fn write_new(path: &Path, mut contents: &[u8]) -> Result<bool> {
     write().with_context(|| format!("cannot write {}", short_path(path)))
 }
 
-/// Replaces the file in one step. A device or a pipe, such as `/dev/stdout`, is written to.
+/// Replaces the file in one step, so that nobody sees it half-written. If `path` is a link, a
+/// device or a pipe, such as `/dev/stdout`, it is written to and not replaced.
 pub fn write_whole(path: &Path, mut contents: impl Read) -> Result<()> {
     let mut write = || -> Result<()> {
         if fs::symlink_metadata(path).is_ok_and(|found| !found.is_file()) {
             let mut bytes = Vec::new();
             contents.read_to_end(&mut bytes)?;
-            // Behind `/dev/stdout` may be a log that the shell opened for appending.
+            // `/dev/stdout` may lead to a log file that the shell opened for appending, so such a
+            // path must not be truncated.
             let is_stream = path.starts_with("/dev") || path.starts_with("/proc");
             let mut options = File::options();
             options.create(true).write(true).append(is_stream).truncate(!is_stream);
@@ -101,7 +107,8 @@ pub fn write_whole(path: &Path, mut contents: impl Read) -> Result<()> {
     write().with_context(|| format!("cannot write {}", short_path(path)))
 }
 
-/// For a report that is about to be replaced, so that a run that ends early leaves none looking current.
+/// Removes the report of an earlier run, if `path` is a plain file. Otherwise, if this run ended
+/// before writing its own report, the old report could be mistaken for the new one.
 pub fn remove_report(path: Option<&Path>) {
     if let Some(path) =
         path.filter(|path| fs::symlink_metadata(path).is_ok_and(|found| found.is_file()))
@@ -116,7 +123,8 @@ pub fn write_json(path: &Path, value: &serde_json::Value) -> Result<()> {
 
 /// Waits until no other process has the file locked, and keeps the lock until the file is closed.
 pub fn lock(file: &File, cancel: &CancelToken, on_waiting: impl FnOnce()) -> Result<()> {
-    // Any other error comes from a file system that has no locks, which must not stop all work.
+    // Only `WouldBlock` means that another process has the lock. Any other error comes from a file
+    // system that does not support locks, and then the work goes on without one.
     let is_taken = || matches!(file.try_lock(), Err(TryLockError::WouldBlock));
     if is_taken() {
         on_waiting();
@@ -128,7 +136,8 @@ pub fn lock(file: &File, cancel: &CancelToken, on_waiting: impl FnOnce()) -> Res
     Ok(())
 }
 
-/// When a file was last written, or on Unix moved. There, unlike its date, this cannot be set back.
+/// When a file last changed. On Unix this is its ctime, which a move updates too and which, unlike
+/// the modification time, cannot be set back. Elsewhere it is the modification time.
 pub fn last_change(path: &Path) -> Option<SystemTime> {
     let found = path.metadata().ok()?;
     #[cfg(unix)]
@@ -141,7 +150,7 @@ pub fn last_change(path: &Path) -> Option<SystemTime> {
     found.modified().ok()
 }
 
-/// Resolves `.` and `..` by the path's text alone.
+/// Resolves `.` and `..` in a path without looking at the file system, so `a/b/../c` becomes `a/c`.
 pub fn normalize(path: &Path) -> PathBuf {
     let mut normal = PathBuf::new();
     for component in path.components() {
@@ -156,21 +165,23 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
-/// Every file under `folder` in natural order, leaving out the files and folders that `skips` names.
+/// Lists every file under `folder`, at any depth, in natural order (`2.in` before `10.in`). A file
+/// or folder is left out if `skips` returns true for its name.
 pub fn list(folder: &Path, skips: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>> {
     let walk = walkdir::WalkDir::new(folder).follow_links(true).min_depth(1);
     let mut files = Vec::new();
     for entry in walk.into_iter().filter_entry(|e| !skips(&e.file_name().to_string_lossy())) {
         match entry {
             Ok(entry) => files.extend(entry.file_type().is_file().then(|| entry.into_path())),
-            // A link to nothing is listed, so that it is an error only if it has to be read.
+            // A broken symbolic link is listed like a file, so that it causes an error only if
+            // something has to read it.
             Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {
                 Some(link) => files.push(link.into()),
                 None => bail!("cannot read {}: {error}", short_path(folder)),
             },
         }
     }
-    // Without its extension, `a.in` comes before `a-b.in`.
+    // Compare the paths without their extensions first, so that `a.in` comes before `a-b.in`.
     let key = |path: &Path| path.with_extension("");
     files.sort_by(|a, b| alphanumeric_sort::compare_path(key(a), key(b)).then(a.cmp(b)));
     Ok(files)

@@ -1,7 +1,9 @@
-//! The fingerprint of a build: each file that it was made from, and what was in that file.
+//! The fingerprint of a build: the path of each file that the build read, with a hash of that
+//! file's contents.
 //!
-//! A build is used again only while its fingerprint holds, and `--watch` watches the same files.
-//! A file's date is never taken as a sign that its contents are the same.
+//! A build is reused only while the files on disk still match its fingerprint, and `--watch`
+//! watches the same files. An unchanged modification time alone is never taken to mean that a
+//! file's contents are unchanged.
 
 use crate::support::files;
 use serde::{Deserialize, Serialize};
@@ -12,7 +14,8 @@ use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use xxhash_rust::xxh3::Xxh3Default;
 
-/// A larger file, such as a precompiled header, is known by its [`stamp`] and is not read.
+/// A file larger than this, such as a precompiled header, is not read. Its [`stamp`] is used in
+/// place of a hash of its contents.
 const LARGEST_READ_BYTES: u64 = 4 << 20;
 
 pub fn digest(value: impl Hash) -> String {
@@ -21,13 +24,15 @@ pub fn digest(value: impl Hash) -> String {
     format!("{:032x}", hasher.digest128())
 }
 
-/// It differs after every write, and on Unix after every move too.
+/// A hash of a file's size and timestamps, which needs no reading of the file. It changes after
+/// every write to the file, and on Unix after every move too.
 pub fn stamp(path: &Path) -> Option<String> {
     let found = path.metadata().ok()?;
     Some(digest((found.len(), found.modified().ok(), files::last_change(path))))
 }
 
-/// A digest for each path, or `None` where there was no file, and a file would have been read.
+/// A hash of each file that a build depends on. The hash is `None` for a path that had no file, but
+/// where the compiler would have read a file if there had been one.
 #[derive(Serialize, Deserialize)]
 pub struct Fingerprint(BTreeMap<PathBuf, Option<String>>);
 
@@ -37,10 +42,12 @@ impl Fingerprint {
     }
 }
 
-/// What is on disk now. It reads each file once, however many fingerprints have it.
+/// The current hashes of files on disk. Each file is read only once, however many fingerprints list
+/// it.
 #[derive(Default)]
 pub struct Disk {
-    /// The compiler's own files are many, so within these folders stamps stand for contents.
+    /// The folders of the compiler's own headers and libraries. They hold too many files to read,
+    /// so those files are compared by size and timestamps in place of their contents.
     installed: Vec<PathBuf>,
     digests: HashMap<PathBuf, Option<String>>,
 }
@@ -54,8 +61,9 @@ impl Disk {
         self.installed.iter().any(|folder| path.starts_with(folder))
     }
 
-    /// For a build that began at `started`. There is none if a file has been saved since, for the
-    /// compiler may have read either version.
+    /// Takes the fingerprint of `paths`, for a build that began at `started`. Returns `None` if one
+    /// of the files has been saved since then, because the compiler may have read either the old or
+    /// the new version.
     pub fn fingerprint(&mut self, paths: &[PathBuf], started: SystemTime) -> Option<Fingerprint> {
         let digests = paths.iter().map(|path| (path.clone(), self.digest_of(path))).collect();
         let is_saved = |file: PathBuf| files::last_change(&file).is_some_and(|at| at >= started);
@@ -89,7 +97,8 @@ impl Disk {
     }
 }
 
-/// The files of a folder, or else the path itself.
+/// If `path` is a folder, the files under it, apart from hidden ones and `target`. Otherwise, just
+/// `path`.
 fn files_in(path: &Path) -> Vec<PathBuf> {
     match path.is_dir() {
         true => {
@@ -99,10 +108,12 @@ fn files_in(path: &Path) -> Vec<PathBuf> {
     }
 }
 
-/// The files after the colons in rules for `make`, which is how compilers list what they have read.
+/// The files that are listed after the colons in Makefile rules such as `a.o: a.c a.h`. Compilers
+/// use this format to report which files they have read.
 pub fn prerequisites(rules: &str) -> Vec<String> {
     let rules = rules.replace("\r\n", "\n").replace("\\\n", " ");
-    // No path holds a NUL, so one can stand for an escaped space while the line is split.
+    // Replace each escaped space by a NUL, so that splitting at spaces leaves such a path whole. No
+    // path holds a NUL, so each can safely be turned back into a space afterwards.
     let rules = rules.replace("\\ ", "\0");
     let lists =
         rules.lines().filter(|line| !line.starts_with('#')).filter_map(|l| l.split_once(": "));

@@ -2,9 +2,10 @@
 
 #[derive(Clone, Copy)]
 pub enum Braces {
-    /// Around lower-case letters, in a name or a command. A shell's `${name}` stays text.
+    /// `{name}`, made of lower-case letters, as used in commands and in patterns for names. A
+    /// shell's `${name}` is not a placeholder.
     Single,
-    /// In a file, where single ones are common.
+    /// `{{name}}`, as used in the contents of files, where single braces are common.
     Double,
 }
 
@@ -47,8 +48,10 @@ impl Braces {
         pieces
     }
 
-    /// The parts of the filled text, so that a caller can measure it before joining them.
-    /// A placeholder with no value stays as it is, and a value is never filled in again.
+    /// Replaces each placeholder in `text` by its value. The result is returned in parts, so that a
+    /// caller can check the total size before joining them.
+    ///
+    /// A placeholder with no value stays as it is. Placeholders inside a value are not replaced.
     pub fn fill<'a>(
         self,
         text: &'a str,

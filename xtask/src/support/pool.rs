@@ -1,4 +1,5 @@
-//! Sharing the cores: work runs side by side, but a timing that is in doubt gets them to itself.
+//! Sharing the cores among worker threads. Programs usually run in parallel, but a program whose
+//! running time has to be measured again can be run with no other beside it.
 
 use anyhow::Result;
 use gridwalk_exec::CancelToken;
@@ -7,10 +8,12 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock};
 use std::thread;
 
-/// Each worker keeps a dozen files open, and 1,024 is a common limit.
+/// Each worker keeps about a dozen files open, and many systems let a process have only 1,024 open
+/// files.
 const MOST_WORKERS: usize = 48;
 
-/// The workers of one run, and the token that cancels them. Clones are the same pool.
+/// The worker threads of one run, and the token that cancels their work. A clone is another handle
+/// to the same pool.
 #[derive(Clone)]
 pub struct Pool {
     pub cancel: CancelToken,
@@ -22,14 +25,15 @@ pub struct Pool {
 }
 
 impl Pool {
-    /// With no `size`, a worker for each core.
+    /// A pool of `size` workers, or of one worker for each core if `size` is `None`.
     pub fn new(size: Option<NonZeroUsize>, cancel: &CancelToken) -> Self {
         let size = size.or(thread::available_parallelism().ok());
         let size = size.map_or(1, usize::from).min(MOST_WORKERS);
         Self { cancel: cancel.clone(), size, busy: Arc::default(), turns: Arc::default() }
     }
 
-    /// The same workers, for a piece of work that can be cancelled on its own.
+    /// A handle to the same workers with a child cancellation token, so that one piece of work can
+    /// be cancelled without cancelling the rest.
     pub fn with_own_token(&self) -> Self {
         Self { cancel: self.cancel.child(), ..self.clone() }
     }
@@ -56,7 +60,7 @@ impl Pool {
         results
     }
 
-    /// Maps `items` in parallel and in order.
+    /// Calls `work` on each of `items` in parallel. The results are in the same order as the items.
     pub fn map<I: Sync, T: Send>(
         &self,
         items: &[I],
@@ -65,7 +69,8 @@ impl Pool {
         self.map_with(items, || Ok(()), |(), item| work(item))
     }
 
-    /// As [`Pool::map`], where each worker has a state of its own from `new_state`.
+    /// Like [`Pool::map`], but each worker first makes a state of its own with `new_state`, and
+    /// passes that state to `work`.
     pub fn map_with<I: Sync, S, T: Send>(
         &self,
         items: &[I],
@@ -92,8 +97,11 @@ impl Pool {
         Ok(results.into_iter().flatten().collect())
     }
 
-    /// Does `work`, and has one more worker do `aside` meanwhile. With only one worker, it follows.
-    /// A program that must run alone waits for it, so it must not run any itself.
+    /// Runs `work` on this thread, and `aside` on another thread at the same time. If the pool has
+    /// only one worker, `aside` runs after `work`.
+    ///
+    /// A call of `Pool::alone` waits until `aside` has finished. So `aside` must not run a program
+    /// alone itself, or it would wait for ever.
     pub fn meanwhile<T, A: Send>(
         &self,
         work: impl FnOnce() -> T,
@@ -120,7 +128,8 @@ impl Pool {
         work()
     }
 
-    /// Waits until no other worker has a program running, and holds them off.
+    /// Waits until no other worker has a program running, and then runs `work`. The other workers
+    /// cannot start a program until `work` returns.
     pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
         let _turn = self.turns.write().unwrap_or_else(PoisonError::into_inner);
         work()

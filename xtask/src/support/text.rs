@@ -1,18 +1,20 @@
-//! Turning users' text into something that is only ever text.
+//! Formatting text for messages and reports. Users' text is escaped here, so that a terminal, a
+//! shell or a Markdown renderer shows it and never acts on it.
 
 use itertools::Itertools;
 use std::fmt::Write;
 use std::path::Path;
 use std::time::Duration;
 
-/// Controls, and the characters that are invisible or that reorder the text around them.
+/// Whether `c` is a control character, is invisible, or reorders the text around it.
 pub fn is_hidden(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{AD}' | '\u{61C}' | '\u{200B}'..='\u{200F}' | '\u{2028}'..='\u{202E}')
         || matches!(c, '\u{2060}'..='\u{2069}' | '\u{FEFF}' | '\u{FFFE}' | '\u{FFFF}')
 }
 
-/// Invisible, but part of the spelling in some scripts, and so kept in a title.
+/// Whether `c` is the zero-width joiner or non-joiner. These are invisible, but some writing
+/// systems need them for spelling, so they are kept in a problem's title.
 pub fn is_joiner(c: char) -> bool {
     matches!(c, '\u{200C}' | '\u{200D}')
 }
@@ -35,12 +37,14 @@ fn escape(bytes: &[u8], keeps: impl Fn(char) -> bool) -> String {
     text
 }
 
-/// Every character as it is, for JSON. Only bytes that are not UTF-8 are escaped.
+/// Turns bytes into a string with every character unchanged, as JSON reports need. Only bytes that
+/// are not valid UTF-8 are escaped.
 pub fn verbatim(bytes: &[u8]) -> String {
     escape(bytes, |_| true)
 }
 
-/// Lines and tabs as they are, and anything else that a terminal would act on or hide escaped.
+/// Makes text safe to print. Line breaks and tabs are kept, and every other character that a
+/// terminal would act on or hide is escaped.
 pub fn printable(bytes: impl AsRef<[u8]>) -> String {
     let text = verbatim(bytes.as_ref()).replace("\r\n", "\n");
     escape(text.as_bytes(), |c| !is_hidden(c) || c == '\n' || c == '\t')
@@ -51,7 +55,7 @@ pub fn one_line(bytes: impl AsRef<[u8]>) -> String {
     escape(bytes.as_ref(), |c| !is_hidden(c))
 }
 
-/// One line that Markdown renders as it stands.
+/// Escapes `text` into a single line that Markdown shows literally, without formatting any of it.
 pub fn markdown(text: &str) -> String {
     let quote = |c| match c {
         '<' => "&lt;".into(),
@@ -61,7 +65,8 @@ pub fn markdown(text: &str) -> String {
     escape(text.as_bytes(), |c| !is_hidden(c) || is_joiner(c)).chars().map(quote).collect()
 }
 
-/// A path for a message or a command: relative to the current directory if it lies there.
+/// Formats a path for a message or a command. A path inside the current directory is given relative
+/// to that directory.
 pub fn short_path(path: &Path) -> String {
     let here = std::env::current_dir().unwrap_or_default();
     match path.strip_prefix(here) {
@@ -70,7 +75,8 @@ pub fn short_path(path: &Path) -> String {
     }
 }
 
-/// A command that a POSIX shell splits back into these words.
+/// Joins `words` into a command line, quoted so that a POSIX shell splits it into the same words
+/// again.
 pub fn shell_command(words: &[String]) -> String {
     let quote = |word: &String| match shlex::try_quote(word) {
         Ok(quoted) if !word.contains(is_hidden) => quoted.into_owned(),
@@ -82,7 +88,8 @@ pub fn shell_command(words: &[String]) -> String {
     words.iter().map(quote).join(" ")
 }
 
-/// An option and its value, joined if the value could be taken for another option.
+/// The words `--name value` for a command line. If the value starts with `-`, they are joined as
+/// `--name=value`, so that the value is not taken for another option.
 pub fn option(name: &str, value: impl ToString) -> Vec<String> {
     match value.to_string() {
         value if value.starts_with('-') => vec![format!("--{name}={value}")],
@@ -90,7 +97,7 @@ pub fn option(name: &str, value: impl ToString) -> Vec<String> {
     }
 }
 
-/// `base`, then `base-2`, `base-3` and so on.
+/// An endless series of names to try until one is free: `base`, then `base-2`, `base-3` and so on.
 pub fn numbered(base: String) -> impl Iterator<Item = String> {
     [base.clone()].into_iter().chain((2..).map(move |number| format!("{base}-{number}")))
 }
@@ -113,7 +120,8 @@ pub fn rate(runs: u64, elapsed: Duration) -> String {
     format!("{} in {seconds:.1} s{speed}", count(runs, "run"))
 }
 
-/// To the microsecond, which is as fine as the system counts.
+/// A duration in milliseconds, cut to whole microseconds. The operating system measures no more
+/// finely than that.
 pub fn milliseconds(duration: Duration) -> f64 {
     duration.as_micros() as f64 / 1000.0
 }
@@ -122,12 +130,13 @@ pub fn mebibytes(bytes: u64) -> String {
     format!("{:.1} MiB", bytes as f64 / f64::from(1 << 20))
 }
 
-/// In bytes, unless there are too many to take in.
+/// Formats a size in bytes, or in MiB if the number of bytes would be too long to read easily.
 pub fn file_size(bytes: u64) -> String {
     if bytes < 100_000 { count(bytes, "byte") } else { mebibytes(bytes) }
 }
 
-/// What to add to the complaint about an unknown name: the nearest known one, or else a few.
+/// A hint to append to an error about an unknown name. It suggests the most similar of the `known`
+/// names. If none is similar, it lists them all, unless there are too many.
 pub fn suggestion<'a>(unknown: &str, known: impl IntoIterator<Item = &'a str>) -> String {
     let known = known.into_iter().collect_vec();
     let likeness = |name: &str| strsim::jaro_winkler(&unknown.to_lowercase(), name);

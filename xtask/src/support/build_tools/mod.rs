@@ -23,27 +23,32 @@ use std::thread;
 use std::time::Duration;
 
 const CANCEL_CHECK: Duration = Duration::from_millis(20);
-/// No compiler may write a larger file.
+/// The limit on the size of any one file that a compiler writes.
 const LARGEST_FILE_BYTES: u64 = 2 << 30;
-/// A compiler that fails with less room than this in a folder may have filled it.
+/// If a compiler fails and its folder has fewer free bytes than this, the failure is blamed on a
+/// full disk.
 const ROOM_FOR_COMPILING: usize = 8 << 20;
-/// Cargo prints this, and then nothing until it has the lock.
+/// The start of the line that Cargo prints when it has to wait for a lock. Cargo prints nothing
+/// more until it has the lock.
 const WAITING_FOR_A_LOCK: &str = "Blocking waiting for file lock";
 
 pub fn cargo() -> Command {
     let mut command = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-    // A quiet Cargo would not say that it waits for a lock.
+    // With `CARGO_TERM_QUIET` on, Cargo would not print that it is waiting for a lock, and the
+    // runner needs to see that line.
     command.env("CARGO_TERM_QUIET", "false").env("CARGO_TERM_COLOR", "never");
     command
 }
 
-/// On Windows, `a` also stands for `a.exe`.
+/// Returns `path` if it is a file. On Windows the path with `.exe` added is tried too, so `a` finds
+/// `a.exe`.
 pub fn file_at(path: &Path) -> Option<PathBuf> {
     let with_suffix = OsString::from_iter([path.as_os_str(), EXE_SUFFIX.as_ref()]);
     [path.into(), with_suffix.into()].into_iter().find(|path: &PathBuf| path.is_file())
 }
 
-/// Where the system would find a command's first word.
+/// Finds the program that a command's first word names. A bare name is looked up on the `PATH`. A
+/// name with folders in it is found only if it is an absolute path.
 pub fn find_installed(name: &OsStr) -> Option<PathBuf> {
     if Path::new(name).components().count() > 1 {
         return file_at(name.as_ref()).filter(|path| path.is_absolute());
@@ -54,15 +59,16 @@ pub fn find_installed(name: &OsStr) -> Option<PathBuf> {
     files.find(|file| is_executable(file))
 }
 
-/// The folder decides the toolchain and Cargo's configuration.
+/// A Cargo command that runs in `folder`. The folder decides which toolchain and which Cargo
+/// configuration files apply.
 pub fn cargo_in(folder: &Path, subcommand: &str) -> Command {
     let mut command = cargo();
     command.arg(subcommand).current_dir(folder);
     command
 }
 
-/// Runs a tool that compiles nothing, and returns what it printed. A failure carries its complaint.
-/// The tool can ask for a password at the terminal.
+/// Runs a tool that compiles nothing, such as git, and returns its stdout. If the tool fails, the
+/// error includes its stderr. The tool keeps access to the terminal, so it can ask for a password.
 pub fn output_of(command: &mut Command, cancel: &CancelToken) -> Result<Vec<u8>> {
     cancel.check()?;
     let started =
@@ -84,8 +90,9 @@ pub fn output_of(command: &mut Command, cancel: &CancelToken) -> Result<Vec<u8>>
     Ok(stdout)
 }
 
-/// The table `[workspace.metadata.judge.build]`: what compiling one program or library may take.
-/// The memory is that of each process, since Cargo runs a compiler on every core.
+/// The limits on compiling one program or library, from the table
+/// `[workspace.metadata.judge.build]`. The memory limit applies to each process separately, since
+/// Cargo runs a compiler on every core.
 #[derive(Clone, Copy, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct BuildLimits {
@@ -105,13 +112,16 @@ impl Default for BuildLimits {
 /// How a build ended.
 pub struct Ended {
     pub output: Output,
-    /// Which limit it was stopped at, as a message.
+    /// If the build was stopped for exceeding a limit, a message that says which limit.
     pub stopped: Option<String>,
 }
 
-/// Runs a compiler under the limits. At one of them it fails, with the reason as its stderr.
-/// A failure that is not the source's fault is an error, a [`MachineTrouble`].
-/// It ends with the runner, even a killed one, and so does all that it has started.
+/// Runs a compiler under `limits`. If the compiler exceeds a limit, it is stopped, and the result
+/// is a failed `Output` whose stderr gives the reason. A failure that is not the source's fault,
+/// such as a full disk, is returned as the error [`MachineTrouble`].
+///
+/// The compiler and every process that it starts end when the runner ends, even if the runner is
+/// killed.
 pub fn compile(command: &Command, limits: BuildLimits, cancel: &CancelToken) -> Result<Output> {
     let Ended { output, stopped } = compile_in_steps(command, limits, cancel, &mut |_| false)?;
     Ok(match stopped {
@@ -120,8 +130,11 @@ pub fn compile(command: &Command, limits: BuildLimits, cancel: &CancelToken) -> 
     })
 }
 
-/// As [`compile`], for Cargo. `ends_a_step` gets each line of stdout and stderr as it comes.
-/// Whenever it says so, the time and the output are counted anew. A wait for a lock takes no time.
+/// Like [`compile`], but for Cargo, which compiles many crates in one run.
+///
+/// `ends_a_step` is called with each line of stdout and stderr as the line arrives. When it returns
+/// true, the time and the output are counted from zero again, so each crate gets the full limits.
+/// Time that Cargo spends waiting for a lock is not counted.
 pub fn compile_in_steps(
     command: &Command,
     limits: BuildLimits,
@@ -164,7 +177,9 @@ pub fn compile_in_steps(
             running.stop();
             break running.wait(cancel)?;
         }
-        // On Windows this call is what holds it to its memory, and ends the children that it leaves.
+        // Call `wait_for` even while the compiler's pipes are still open. On Windows, that call is
+        // what enforces the memory limit, and what ends any child processes that the compiler
+        // leaves behind.
         if !is_open || printed.was_quiet {
             let patience = if is_open { Duration::ZERO } else { CANCEL_CHECK };
             if let Some(run) = running.wait_for(patience)?.filter(|_| !is_open) {
@@ -201,8 +216,9 @@ pub fn compile_in_steps(
     Ok(Ended { output: Output { status, stdout, stderr }, stopped })
 }
 
-/// For a folder that a failed compiler wrote to. It may not have said that the disk is full, or not
-/// in English.
+/// Returns an error if `folder` is nearly full or cannot be written. This is called after a
+/// compiler that wrote to the folder has failed. The compiler's messages may not say that the disk
+/// is full, or may say so in another language than English.
 pub fn require_room_in(folder: &Path) -> Result<()> {
     let probe = Scratch::inside(folder).and_then(|s| s.require_room_for(ROOM_FOR_COMPILING));
     let Err(error) = probe else { return Ok(()) };
@@ -213,12 +229,12 @@ pub fn require_room_in(folder: &Path) -> Result<()> {
     bail!(MachineTrouble::new(cause, &format!("{error:#}")))
 }
 
-/// A tool's stdout and stderr, as far as they have come.
+/// What a tool has printed so far: its stdout at index 0, and its stderr at index 1.
 struct Printed {
     texts: [Vec<u8>; 2],
-    /// Where the unfinished line of each starts.
+    /// For each of `texts`, the offset at which its last, unfinished line starts.
     line_starts: [usize; 2],
-    /// Which of the two, and some bytes of it.
+    /// Chunks of output from the threads that read the pipes. Each comes with its index in `texts`.
     pieces: Receiver<(usize, Vec<u8>)>,
     was_quiet: bool,
 }
@@ -238,7 +254,8 @@ impl Printed {
         Self { texts: Default::default(), line_starts: [0; 2], pieces, was_quiet: false }
     }
 
-    /// Waits a moment for more, and passes on each line that it completes. False once both are closed.
+    /// Waits briefly for more output, and calls `on_line` with each line that the new output
+    /// completes. Returns false once both stdout and stderr are closed.
     fn receive(&mut self, on_line: &mut dyn FnMut(&str)) -> bool {
         let received = self.pieces.recv_timeout(CANCEL_CHECK);
         self.was_quiet = received.is_err();

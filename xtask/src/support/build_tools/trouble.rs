@@ -1,7 +1,8 @@
-//! Telling a build that the machine made fail from a source that does not compile.
+//! Telling whether a build failed because of the machine, as with a full disk, or because the
+//! source does not compile.
 //!
-//! The evidence is in the compiler's messages. A look at the machine afterwards finds little, since
-//! a compiler that fills the disk removes its files as it fails.
+//! The cause is read from the compiler's messages. Inspecting the machine afterwards finds little:
+//! for example, a compiler that fills the disk removes its files as it fails.
 
 use crate::support::text::one_line;
 use cargo_metadata::Message;
@@ -11,11 +12,12 @@ use std::fmt;
 
 const LONGEST_EVIDENCE: usize = 300;
 
-/// Why a build failed, where the source is not known to be at fault. It is never a verdict.
+/// A build failure that is blamed on the machine and not on the source. It is reported as an error
+/// of the tool, and never as a verdict on the solution.
 #[derive(Debug)]
 pub struct MachineTrouble {
     cause: Cause,
-    /// The line that shows it.
+    /// The line of the compiler's output, or the error message, that shows the cause.
     evidence: String,
 }
 
@@ -30,7 +32,8 @@ pub enum Cause {
     Signal,
 }
 
-/// What the system, GCC, Clang, rustc, Cargo and Java print for each cause. The first match counts.
+/// For each cause, the phrases that the operating system, GCC, Clang, rustc, Cargo or Java print
+/// for it. If phrases of several causes appear, the cause that is listed first is taken.
 const SIGNS: [(Cause, &[&str]); 7] = [
     (
         Cause::FullDisk,
@@ -77,13 +80,15 @@ const SIGNS: [(Cause, &[&str]); 7] = [
 ];
 
 impl MachineTrouble {
-    /// Looks at a compiler that has failed, and that the runner did not stop.
+    /// Looks for signs of machine trouble in a failed compiler's output and exit status. The
+    /// compiler must have failed by itself, and not have been stopped by the runner.
     pub(super) fn find(exit: &Exit, stdout: &[u8], stderr: &[u8]) -> Option<Self> {
         let text = readable(stdout) + &String::from_utf8_lossy(stderr);
         let lines = text.lines().collect_vec();
         let quoted = quoted_source(&lines);
         for (cause, signs) in SIGNS {
-            // Words that the source itself holds prove nothing.
+            // Ignore a phrase that appears in the source lines that the compiler quotes. A program
+            // may simply contain text such as "No space left on device".
             let signs = signs.iter().filter(|&sign| !quoted.iter().any(|line| line.contains(sign)));
             let signs = signs.collect_vec();
             if let Some(line) = lines.iter().find(|line| signs.iter().any(|&s| line.contains(s))) {
@@ -93,14 +98,16 @@ impl MachineTrouble {
         let last_line = lines.last().unwrap_or(&"");
         match exit {
             Exit::Crashed(_) => Some(Self::new(Cause::Signal, last_line)),
-            // A wrapper in a shell gives these for a command that cannot start, and for a signal.
+            // The compiler may be wrapped in a shell script. A shell exits with 126 or 127 if it
+            // cannot start a command, and with 128 + N if signal N ends the command.
             Exit::Status(126 | 127) => Some(Self::new(Cause::NoCompiler, last_line)),
             Exit::Status(129..=159) => Some(Self::new(Cause::Signal, last_line)),
             _ => None,
         }
     }
 
-    /// Of a long line the end is kept, since Cargo gives the cause after the compiler's command.
+    /// `line` is the message that shows the cause. If it is too long, its end is kept, because
+    /// Cargo prints the compiler's long command first and the cause last.
     pub fn new(cause: Cause, line: &str) -> Self {
         let line = one_line(line.trim());
         let skipped = line.chars().count().saturating_sub(LONGEST_EVIDENCE);
@@ -125,7 +132,8 @@ impl fmt::Display for MachineTrouble {
 
 impl std::error::Error for MachineTrouble {}
 
-/// Cargo wraps the compiler's messages in JSON.
+/// Turns a compiler's stdout into plain text. Cargo wraps the compiler's messages in JSON, so those
+/// are unwrapped.
 fn readable(stdout: &[u8]) -> String {
     let text = |message| match message {
         Message::CompilerMessage(found) => found.message.rendered,
@@ -136,7 +144,8 @@ fn readable(stdout: &[u8]) -> String {
     Message::parse_stream(stdout.as_bytes()).map_while(Result::ok).filter_map(text).collect()
 }
 
-/// The lines that quote the source. Each follows a number and a bar, or stands above a caret.
+/// Picks out the lines in which a compiler quotes the source code. A quoted line either starts with
+/// a line number and a bar, as in `12 | int x;`, or has a line with a caret (`^`) below it.
 fn quoted_source<'a>(lines: &[&'a str]) -> Vec<&'a str> {
     let is_numbered = |line: &str| {
         line.split_once('|').is_some_and(|(number, _)| number.trim().parse::<u32>().is_ok())

@@ -1,4 +1,4 @@
-//! Everything that reaches the terminal goes through here.
+//! Printing the runner's messages. Every message for the terminal goes through this module.
 
 mod progress;
 
@@ -17,7 +17,8 @@ pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 
 static IS_STDOUT_CLEAR: AtomicBool = AtomicBool::new(false);
 
-/// Sends all that is said to stderr, for a command whose stdout is a file's contents.
+/// From now on, sends all of the runner's messages to stderr. This is for commands such as
+/// `bundle --stdout`, whose stdout must hold only their result.
 pub fn keep_stdout_clear() {
     IS_STDOUT_CLEAR.store(true, Ordering::Relaxed);
 }
@@ -26,7 +27,9 @@ pub fn is_github_actions() -> bool {
     std::env::var_os("GITHUB_ACTIONS").is_some_and(|value| value == "true")
 }
 
-/// GitHub's runner obeys a log line that starts with `::`, and `##[` anywhere in one.
+/// Escapes text so that printing it can trigger no action. Control characters are always escaped.
+/// On GitHub Actions, so are `::` at the start of a line and `##[` anywhere, because GitHub takes
+/// those in a log for workflow commands.
 fn inert(text: impl Display) -> String {
     let text = printable(text.to_string());
     if !is_github_actions() {
@@ -39,12 +42,14 @@ fn inert(text: impl Display) -> String {
     text.split('\n').map(defuse).join("\n").replace("##[", "#\\x23[")
 }
 
-/// Prints a line on stdout. A closed pipe only means that nobody is reading.
+/// Prints a line on stdout. Write errors are ignored, since a closed pipe only means that nobody is
+/// reading.
 pub fn say(text: impl Display) {
     say_marked("", Style::new(), "", text);
 }
 
-/// Prints a line with one word of ours in colour.
+/// Prints a line made of `before`, `word` in colour, and `after`. `word` is not escaped, so it must
+/// be the runner's own text and never a user's.
 pub fn say_marked(before: impl Display, style: Style, word: impl Display, after: impl Display) {
     let (before, after) = (inert(before), inert(after));
     let line = format!("{before}{style}{word}{style:#}{after}\n");

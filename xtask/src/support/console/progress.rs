@@ -1,4 +1,5 @@
-//! Showing that work is going on: a live line on a terminal, and elsewhere a plain line now and then.
+//! Showing that work is going on. On a terminal, one line is redrawn in place. Elsewhere, as in a
+//! CI log, a plain line is printed every few seconds.
 
 use super::{inert, status};
 use crate::support::text::one_line;
@@ -15,12 +16,14 @@ const TICK: Duration = Duration::from_millis(100);
 const PAUSE_IN_A_LOG: Duration = Duration::from_secs(3);
 
 static IS_LINE_DRAWN: AtomicBool = AtomicBool::new(false);
-/// Of several pieces of work at once, the one that holds this has the line until it ends.
+/// A terminal has only one progress line. When several `Progress` values exist at once, the one
+/// that locks this mutex draws the line until its work ends.
 static TURN: Mutex<()> = Mutex::new(());
-/// The lines that a log has had from [`Progress::once`].
+/// The lines that [`Progress::once`] has already printed to a log, so that none is printed twice.
 static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
-/// Makes room for other text. The line comes back at a tick after the lock is dropped.
+/// Erases the progress line, so that other text can be printed. The line is drawn again at the
+/// first tick after the returned lock is dropped.
 pub(super) fn erase() -> StderrLock<'static> {
     let mut stderr = stderr().lock();
     if IS_LINE_DRAWN.swap(false, Relaxed) {
@@ -32,11 +35,13 @@ pub(super) fn erase() -> StderrLock<'static> {
 fn draw(spinner: char, line: &str) {
     let mut stderr = stderr().lock();
     IS_LINE_DRAWN.store(true, Relaxed);
-    // Wrapping is turned off meanwhile, so that a long line stays one line.
+    // The escape codes turn line wrapping off while the text is printed, so that a long text stays
+    // on one line.
     let _ = stderr.write_all(format!("\r\x1B[?7l{spinner} {line}\x1B[K\x1B[?7h").as_bytes());
 }
 
-/// The line goes when this is dropped.
+/// Shows the progress of one piece of work. On a terminal, the progress line is erased when this
+/// value is dropped.
 pub struct Progress {
     title: String,
     line: Arc<Mutex<String>>,
@@ -53,7 +58,8 @@ impl Progress {
         progress
     }
 
-    /// For work that one command does several times, such as building. A log gets each line once.
+    /// Starts showing progress for work that one command may do several times, such as building.
+    /// When stderr is not a terminal, each distinct line is printed only once.
     pub fn once(title: impl Display) -> Self {
         let mut progress = Self::quiet(title);
         progress.may_repeat_lines = false;
@@ -61,12 +67,14 @@ impl Progress {
         progress
     }
 
-    /// For a command that starts over, so that its log gets those lines again.
+    /// Forgets which lines have been printed once already, so that they can be printed again.
+    /// `--watch` calls this each time that it starts over.
     pub fn forget_logged_lines() {
         LOGGED.lock().unwrap_or_else(PoisonError::into_inner).clear();
     }
 
-    /// For work that is as a rule brief: a log hears of it only if it lasts.
+    /// Starts showing progress for work that is usually brief. When stderr is not a terminal, no
+    /// line is printed at the start, so a log mentions the work only if it takes a while.
     pub fn quiet(title: impl Display) -> Self {
         let title = inert(one_line(title.to_string()));
         let line = Arc::new(Mutex::new(title.clone()));
@@ -91,7 +99,8 @@ impl Progress {
         Self { title, line, updated: Mutex::new(Instant::now()), may_repeat_lines: true, ticker }
     }
 
-    /// Cheap enough to call for every case: `state` is only asked when a new line is due.
+    /// Shows the current state, unless the last update was very recent. This is cheap enough to
+    /// call for every case, because `state` is called only when a new line is due.
     pub fn update(&self, state: impl FnOnce() -> String) {
         let pause = if self.ticker.is_some() { TICK / 2 } else { PAUSE_IN_A_LOG };
         if let Ok(mut updated) = self.updated.try_lock()
@@ -102,7 +111,8 @@ impl Progress {
         }
     }
 
-    /// Shows a state at once, for one that may last.
+    /// Shows `state` at once, however recent the last update was. This is for a state that may last
+    /// a long time, such as waiting for a lock.
     pub fn announce(&self, state: &str) {
         let text = format!("{}: {}", self.title, inert(one_line(state)));
         match (&self.ticker, self.line.lock()) {
@@ -111,7 +121,7 @@ impl Progress {
         }
     }
 
-    /// Prints a plain line, where there is no live one.
+    /// Prints `text` as an ordinary line, unless progress is being drawn in place on a terminal.
     fn log(&self, text: String) {
         let is_new = || LOGGED.lock().unwrap_or_else(PoisonError::into_inner).insert(text.clone());
         if self.ticker.is_none() && (self.may_repeat_lines || is_new()) {
