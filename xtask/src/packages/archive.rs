@@ -16,9 +16,11 @@ const MOST_BYTES: u64 = 8 << 30;
 const MOST_LEVELS: usize = 32;
 const LONGEST_LINK: u64 = 4096;
 
-/// The files go when this does.
+/// A zip that has been unpacked into a temporary folder. The files are deleted when this value is
+/// dropped.
 pub struct Unpacked {
-    /// It has the archive's name, so that a path to a case still says where the case came from.
+    /// The folder that holds the unpacked files. It is named after the archive, so that the path of
+    /// a case still shows which archive the case came from.
     folder: PathBuf,
     archive: PathBuf,
     pub notes: Vec<String>,
@@ -35,13 +37,15 @@ struct Member {
 
 pub fn is_zip(path: &Path) -> bool {
     let mut start = [0; 2];
-    // Reading from a pipe would take its first bytes away.
+    // Look only at a regular file. Reading the first bytes of a pipe would consume them, and the
+    // next reader would miss them.
     path.is_file()
         && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok()
         && start == *b"PK"
 }
 
-/// Whether a file of one of these names is anywhere in the zip. It is not unpacked for this.
+/// Whether the zip at `path` has a file with one of these names, in any folder. Only the zip's list
+/// of files is read, and nothing is unpacked.
 pub fn holds_any(path: &Path, names: &[&str]) -> bool {
     let members = open(path).map(|(_, members)| members).unwrap_or_default();
     members.iter().any(|member| names.iter().any(|name| member.path.ends_with(name)))
@@ -56,7 +60,8 @@ impl Unpacked {
         Ok(Self { folder, archive: archive.into(), notes, _scratch: scratch })
     }
 
-    /// Archives often wrap all their files in one folder, which is then the place to start.
+    /// The folder in which to look for cases. Archives often wrap all their files in a single
+    /// folder, so such wrapping folders are stepped into.
     pub fn contents(&self) -> PathBuf {
         let mut folder = self.folder.clone();
         loop {
@@ -69,13 +74,14 @@ impl Unpacked {
         }
     }
 
-    /// A message, with the archive's path in place of the temporary folder's.
+    /// Rewrites `message` so that it names the archive wherever it named the temporary folder.
     pub fn reword(&self, message: &str) -> String {
         message.replace(&short_path(&self.folder), &short_path(&self.archive))
     }
 }
 
-/// Returns a note for each link that leads nowhere.
+/// Unpacks the zip at `path` into `folder`. Returns a note for each symbolic link that was left out
+/// because it leads to no file in the archive.
 fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
     let (archive, members) = open(path)?;
     fs::create_dir(folder)?;
@@ -85,7 +91,8 @@ fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
         let mut write = || {
             fs::create_dir_all(destination.parent().unwrap_or(folder))?;
             if !member.is_link {
-                // This fails for a second file of the same name, which would hide the first.
+                // `create_new` fails if the archive has a second file of the same name, which would
+                // otherwise overwrite the first.
                 return extract(&archive, member, &mut File::create_new(&destination)?);
             }
             ensure!(member.size <= LONGEST_LINK, "the link is too long");
@@ -96,13 +103,15 @@ fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
         };
         write().with_context(|| short_path(&member.path))?;
     }
-    // A link becomes a second name of the file that it leads to, so nothing is ever written through one.
+    // Each symbolic link becomes a hard link to its target, once all files have been written. So no
+    // file is ever written through a link.
     let (mut notes, mut bytes) =
         (Vec::new(), members.iter().map(|member| member.size).sum::<u64>());
     for (link, target) in links {
         let target = files::normalize(&target);
         if target.starts_with(folder) && fs::hard_link(&target, folder.join(link)).is_ok() {
-            // An import copies the file once for each of its names.
+            // Count the target's size again, because importing the problem makes a separate copy
+            // for each link.
             bytes += target.metadata()?.len();
             ensure!(
                 bytes <= MOST_BYTES,
@@ -119,7 +128,8 @@ fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
     Ok(notes)
 }
 
-/// Holds the archive to the limits before anything is written.
+/// Opens a zip and lists its files. The limits on their number, size and depth are checked here,
+/// before anything is written to disk.
 fn open(path: &Path) -> Result<(ZipArchive<FileReader>, Vec<Member>)> {
     let mut buffer = vec![0; rawzip::RECOMMENDED_BUFFER_SIZE];
     let archive = ZipArchive::from_file(files::open(path)?, &mut buffer)
@@ -144,7 +154,8 @@ fn open(path: &Path) -> Result<(ZipArchive<FileReader>, Vec<Member>)> {
     Ok((archive, members))
 }
 
-/// Windows' tools write `\` between folders, and names in a local encoding, whose bytes become `%xx`.
+/// Decodes the name of a file in a zip. Tools on Windows write `\` between folders, which becomes
+/// `/` here. They may also use a local encoding, so each byte that is not UTF-8 becomes `%xx`.
 fn name_of(bytes: &[u8]) -> String {
     let parts = bytes.split(|byte| b"/\\".contains(byte));
     parts.map(|part| verbatim(part).replace("\\x", "%")).collect::<Vec<_>>().join("/")

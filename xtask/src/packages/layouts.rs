@@ -5,20 +5,25 @@ use std::collections::HashMap;
 use std::path::Path;
 
 const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
-/// Where an input has several answers, the first of these counts.
+/// The words that mark a file as an answer. If one input has several answer files, the file whose
+/// word comes first here is used.
 const ANSWER_WORDS: [&str; 7] = ["ans", "answer", "answers", "out", "output", "outputs", "sol"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Side {
     Input,
-    /// With its place in [`ANSWER_WORDS`].
+    /// An answer file. The number is the index of its word in [`ANSWER_WORDS`], and the lowest
+    /// index is preferred.
     Answer(usize),
 }
 
-/// Gives a file's side, and a key that it shares with its partner.
+/// One convention for naming the files of cases. If a file follows the convention, the function
+/// says whether it is an input or an answer. It also returns a key that is the same for an input
+/// and its answer.
 type Layout = fn(folder: &str, name: &str) -> Option<(Side, String)>;
 
-/// Each gets the files that those before it have not paired.
+/// The naming conventions, in the order in which they are tried. Each is tried only on the files
+/// that the earlier ones have not paired.
 const LAYOUTS: [Layout; 7] = [
     by_extension,
     by_folder,
@@ -29,16 +34,16 @@ const LAYOUTS: [Layout; 7] = [
     by_extension_loosely,
 ];
 
-/// Files are given by their places in the list of paths.
+/// The result of pairing inputs with answers. Each file is given as its index in the list of paths.
 #[derive(Default)]
 pub struct Pairing {
-    /// An input and its answer.
+    /// Each pair holds the index of an input and the index of its answer.
     pub pairs: Vec<(usize, usize)>,
     pub lone_inputs: Vec<usize>,
     pub lone_answers: Vec<usize>,
 }
 
-/// `paths` have `/` between their parts.
+/// Pairs the inputs among `paths` with their answers. Each path must have `/` between its parts.
 pub fn pair(paths: &[String]) -> Pairing {
     let classify = |layout: Layout, index: usize| {
         let (folder, name) = paths[index].rsplit_once('/').unwrap_or(("", &paths[index]));
@@ -70,7 +75,8 @@ pub fn pair(paths: &[String]) -> Pairing {
     pairing
 }
 
-/// An input's path without what only marks it as an input.
+/// An input's path without the extension that marks it as an input. For example, `1.in` and
+/// `1.in.txt` both give `1`.
 pub fn stem(path: &str) -> String {
     let without = |path: &'_ str, extension: &str| match path.rsplit_once('.') {
         Some((stem, found)) if found.eq_ignore_ascii_case(extension) => Some(stem.to_owned()),
@@ -82,7 +88,7 @@ pub fn stem(path: &str) -> String {
         .unwrap_or_else(|| path.replace(".in.", "."))
 }
 
-/// Whether the folder's name says what its files are, as `in` does.
+/// Whether the folder's name marks its files as inputs or as answers, as `in` and `output` do.
 pub fn is_side_folder(folder: &Path) -> bool {
     folder.file_name().and_then(|name| side_of(name.to_str()?)).is_some()
 }
@@ -93,13 +99,14 @@ fn side_of(word: &str) -> Option<Side> {
     INPUT_WORDS.iter().any(is_it).then_some(Side::Input).or_else(answer)
 }
 
-/// `NAME.in` with `NAME.ans`, `NAME.out` or `NAME.sol`.
+/// Pairs `NAME.in` with `NAME.ans`, `NAME.out` or `NAME.sol`.
 fn by_extension(folder: &str, name: &str) -> Option<(Side, String)> {
     let (stem, extension) = name.rsplit_once('.')?;
     Some((side_of(extension)?, format!("{folder}/{stem}")))
 }
 
-/// `Sum.INP` with `sum.out`, `1.txt` with `1.out`, `1.in` with `1.ok`, and `a.in1` with `a.ou1`.
+/// Pairs files by less usual extensions, in any letter case: `Sum.INP` with `sum.out`, `1.txt` with
+/// `1.out`, `1.in` with `1.ok`, and `a.in1` with `a.ou1`.
 fn by_extension_loosely(folder: &str, name: &str) -> Option<(Side, String)> {
     let name = name.to_lowercase();
     let (stem, extension) = name.rsplit_once('.')?;
@@ -112,7 +119,7 @@ fn by_extension_loosely(folder: &str, name: &str) -> Option<(Side, String)> {
     Some((side, format!("{folder}/{stem}.{}", &extension[word.len()..])))
 }
 
-/// `in/NAME` with `out/NAME`.
+/// Pairs `in/NAME` with `out/NAME`.
 fn by_folder(folder: &str, name: &str) -> Option<(Side, String)> {
     let mut parts = folder.split('/').collect_vec();
     let (place, side) =
@@ -121,14 +128,16 @@ fn by_folder(folder: &str, name: &str) -> Option<(Side, String)> {
     Some((side, format!("{}/{name}", parts.join("/"))))
 }
 
-/// `in/NAME.in` with `out/NAME.out`, and `input/input00.txt` with `output/output00.txt`.
+/// Pairs `in/NAME.in` with `out/NAME.out`, and `input/input00.txt` with `output/output00.txt`.
 fn by_folder_and_word(folder: &str, name: &str) -> Option<(Side, String)> {
     by_folder(folder, &without_side_words(name)?.1)
 }
 
-/// `input1.txt` with `output1.txt`, `task.in.1` with `task.out.1`, and `task.in1` with `task.out1`.
+/// Pairs `input1.txt` with `output1.txt`, `task.in.1` with `task.out.1`, and `task.in1` with
+/// `task.out1`.
 fn by_word(folder: &str, name: &str) -> Option<(Side, String)> {
-    // Not `output.png`, nor the `1.in.download` of a package's sample.
+    // Accept only extensions that test data has. This rules out files such as `output.png`, and the
+    // `1.in.download` that a package may keep beside a sample.
     let holds_data = name.rsplit_once('.').is_none_or(|(_, extension)| {
         ["txt", "dat"].contains(&extension.to_lowercase().as_str())
             || extension.starts_with(|c: char| c.is_ascii_digit())
@@ -138,14 +147,14 @@ fn by_word(folder: &str, name: &str) -> Option<(Side, String)> {
     Some((side, format!("{folder}/{blanked}")))
 }
 
-/// `01` with `01.a`.
+/// Pairs an input that is named only by a number, such as `01`, with `01.a`.
 fn by_number_alone(folder: &str, name: &str) -> Option<(Side, String)> {
     let (side, number) =
         name.strip_suffix(".a").map_or((Side::Input, name), |n| (Side::Answer(0), n));
     is_number(number).then(|| (side, format!("{folder}/{number}")))
 }
 
-/// `I.1` with `O.1`.
+/// Pairs `I.1` with `O.1`.
 fn by_letter(folder: &str, name: &str) -> Option<(Side, String)> {
     let (side, number) = match name.split_once('.')? {
         ("I" | "i", number) => (Side::Input, number),
@@ -159,7 +168,8 @@ fn is_number(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
-/// The side that the last word such as `input` gives, and the name with a `*` for each of them.
+/// Replaces each word such as `input` or `out` in a file name by `*`, so `input1.txt` becomes
+/// `*1.txt`. Also returns whether the last such word marks an input or an answer.
 fn without_side_words(name: &str) -> Option<(Side, String)> {
     let (mut side, mut blanked) = (None, String::new());
     for (_, run) in &name.chars().chunk_by(|c| c.is_alphabetic()) {
@@ -175,7 +185,8 @@ fn without_side_words(name: &str) -> Option<(Side, String)> {
 mod tests {
     use super::*;
 
-    /// Pairs as `input=answer`, lone inputs as `input=`, and lone answers as `=answer`.
+    /// Pairs the space-separated `files`, and compares the result with `expected`. There a pair is
+    /// written as `input=answer`, a lone input as `input=`, and a lone answer as `=answer`.
     #[track_caller]
     fn check(files: &str, expected: &str) {
         let paths = files.split(' ').map(String::from).collect_vec();

@@ -1,4 +1,4 @@
-//! Stored cases, in a folder or a zip, as any judge lays them out.
+//! Finding the stored test cases in a folder or a zip, whichever online judge's layout they have.
 
 mod archive;
 pub mod formats;
@@ -23,7 +23,8 @@ use std::collections::{HashMap, HashSet};
 use std::io::Read;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
-/// Beside the cases, an ICPC package keeps tests of its validators in these.
+/// The folders in which an ICPC package keeps tests for its validators. They lie beside the cases,
+/// but hold no cases.
 const NOT_CASES: [&str; 8] = [
     "invalid_input",
     "invalid_inputs",
@@ -34,31 +35,34 @@ const NOT_CASES: [&str; 8] = [
     "valid_output",
     "valid_outputs",
 ];
-/// A note names this many files.
+/// A note about unpaired files lists at most this many of them by name.
 const MOST_NAMED: usize = 5;
 
 pub struct StoredCase {
-    /// The file's stem, or where two share one, the path to it within the folder.
+    /// The input file's stem. If two cases have the same stem, the name also has the path to the
+    /// file within the folder of cases.
     pub name: String,
     pub case: Case,
     /// A table of the settings that this case has of its own, or null.
     pub settings: Value,
-    /// Whether its answer is only what the solution once printed.
+    /// Whether the answer file is only an earlier output of the solution, which nobody has
+    /// confirmed to be right.
     pub is_unconfirmed: bool,
 }
 
 #[derive(Default)]
 pub struct CaseSet {
-    /// In natural order.
+    /// The cases, in natural order (`2` before `10`).
     pub cases: Vec<StoredCase>,
-    /// What the user should know about the folder.
+    /// Messages for the user about the folder, such as which files were not judged.
     pub notes: Vec<String>,
-    /// If the cases are a package's, what it says about the problem.
+    /// If the cases belong to a problem package, what that package says about the problem.
     pub package: Option<Package>,
     unpacked: Option<Unpacked>,
 }
 
-/// Every case in a folder or a zip. A zip's files last as long as the result does.
+/// Finds every case in a folder or a zip. A zip is unpacked into temporary files, which are deleted
+/// when the result is dropped.
 pub fn find(path: &Path) -> Result<CaseSet> {
     if path.is_dir() {
         return find_in(&std::path::absolute(path)?);
@@ -72,7 +76,8 @@ pub fn find(path: &Path) -> Result<CaseSet> {
     Ok(CaseSet { unpacked: Some(unpacked), ..set })
 }
 
-/// A quick look, which spares reading cases that are no package's.
+/// Quickly checks whether `path` may be a problem package. A caller that only wants a package's
+/// settings can then skip listing or unpacking plain cases.
 pub fn may_be_a_package(path: &Path) -> bool {
     match is_zip(path) {
         true => archive::holds_any(path, &formats::descriptions()),
@@ -82,7 +87,8 @@ pub fn may_be_a_package(path: &Path) -> bool {
 }
 
 impl CaseSet {
-    /// The notes, and one more if the problem lacks a program that the package judges with.
+    /// The notes for the user. A note is added if the package has a checker or an interactor, but
+    /// `has_helper` says that the problem being judged has no such program.
     pub fn notes_for(&self, has_helper: impl Fn(Role) -> bool) -> Vec<String> {
         let roles = self.package.iter().flat_map(Package::roles);
         let lacking = roles.filter(|&role| !has_helper(role)).map(|role| {
@@ -102,7 +108,8 @@ impl CaseSet {
         })
     }
 
-    /// A path for a message: within the archive, if that is where the file came from.
+    /// Formats a path for a message. A file that was unpacked from a zip is shown under the zip's
+    /// path, and not under the temporary folder.
     pub fn show(&self, path: &Path) -> String {
         let shown = short_path(path);
         self.unpacked.as_ref().map_or(shown.clone(), |unpacked| unpacked.reword(&shown))
@@ -150,14 +157,17 @@ fn find_in(folder: &Path) -> Result<CaseSet> {
     Ok(CaseSet { cases: stored, notes, package, unpacked: None })
 }
 
-/// Adds the cases among `paths`, and returns a note on the files that only look like one.
+/// Pairs the files in `paths` by their names, and adds the resulting cases to `cases`. Returns a
+/// note about any files that are named like an input or an answer, but have no partner.
 fn add_by_layout(cases: &mut Vec<Case>, paths: &[PathBuf], folder: &Path) -> Result<Vec<String>> {
     let pairing = layouts::pair(&paths.iter().map(|path| inner_text(path, folder)).collect_vec());
     let is_stray = |path: &&PathBuf| has_extension(path, "ans") || has_extension(path, "out");
     if let Some(stray) = pairing.lone_answers.iter().map(|&index| &paths[index]).find(is_stray) {
         bail!("{} has no .in file beside it", short_path(stray));
     }
-    // An interactive problem's inputs need no answers. Beside other cases, only `.in` is sure to be one.
+    // An input with no answer may still be a case, since an interactive problem needs no answers.
+    // But if the folder has other cases, such a file counts only if its extension is `.in` or
+    // `.inp`.
     let is_surely_input = |path: &PathBuf| has_extension(path, "in") || has_extension(path, "inp");
     let has_others =
         !cases.is_empty() || !pairing.pairs.is_empty() || paths.iter().any(is_surely_input);
@@ -182,7 +192,8 @@ fn add_by_layout(cases: &mut Vec<Case>, paths: &[PathBuf], folder: &Path) -> Res
     })
 }
 
-/// Each case gets the shortest of its three names that no other case has.
+/// Gives each case the shortest name that no other case has. For the input `big/1.in`, the names to
+/// choose from are `1`, `big/1` and `big/1.in`.
 fn names(cases: &[Case], folder: &Path) -> Vec<String> {
     let choices = |case: &Case| {
         let path = inner_text(&case.input, folder);
@@ -199,13 +210,14 @@ fn names(cases: &[Case], folder: &Path) -> Vec<String> {
     choices.iter().map(choose).collect()
 }
 
-/// A path within `folder`, with `/` between its parts.
+/// `path` relative to `folder`, as text with `/` between its parts.
 fn inner_text(path: &Path, folder: &Path) -> String {
     let inner = path.strip_prefix(folder).unwrap_or(path).as_os_str().as_encoded_bytes();
     inner.split(|&byte| char::from(byte) == MAIN_SEPARATOR).map(verbatim).join("/")
 }
 
-/// A path that an archive or a package gives, which must not lead out of it.
+/// Parses a relative path that is written in an archive or a package. A path that could lead out of
+/// the archive or package, such as `../a` or `/a`, is an error.
 fn inner_path(text: &str) -> Result<PathBuf> {
     let parts = text.split(['/', '\\']).filter(|part| !["", "."].contains(part)).collect_vec();
     let has_drive = |part: &str| part.ends_with(':') || cfg!(windows) && part.contains(':');
@@ -222,7 +234,8 @@ fn has_extension(path: &Path, wanted: &str) -> bool {
     path.extension().is_some_and(|found| found.eq_ignore_ascii_case(wanted))
 }
 
-/// A folder's files and folders in natural order, without the hidden ones. Empty for what is no folder.
+/// The files and folders directly in `folder`, in natural order and without the hidden ones. The
+/// list is empty if `folder` is not a folder.
 pub fn entries(folder: &Path) -> Vec<PathBuf> {
     let all = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let shown = all.filter(|entry| !is_clutter(&entry.file_name().to_string_lossy()));
@@ -232,12 +245,13 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
         .collect()
 }
 
-/// Hidden files, and what a Mac adds to an archive.
+/// Whether this is the name of a hidden file, or of the folder that macOS adds to an archive.
 fn is_clutter(name: &str) -> bool {
     name.starts_with('.') || name == "__MACOSX"
 }
 
-/// An `a.out` that starts as Linux's or a Mac's executables do.
+/// Whether the file is an `a.out` that a compiler made, and not the answer of a case named `a`. The
+/// first bytes of a Linux or macOS executable tell them apart.
 fn is_compiled_program(path: &Path) -> bool {
     const MARKS: [&[u8; 4]; 3] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"\xCA\xFE\xBA\xBE"];
     let mut start = [0; 4];
@@ -246,12 +260,15 @@ fn is_compiled_program(path: &Path) -> bool {
         && MARKS.contains(&&start)
 }
 
-/// Adds a case under the first free name `<prefix>-N`, unless it is there already.
+/// Adds a case under the first free name `<prefix>-N`, unless the same case is stored under such a
+/// name already. Returns the path of the input file.
 ///
-/// Writing the input claims the name, so writers need no lock. If one is killed before the answer
-/// is in place, adding the case again completes it.
+/// Only one process can create an input file, so processes that add cases at once need no lock. If
+/// a process is killed before it has written the answer, adding the same case again writes the
+/// answer.
 pub fn add(folder: &Path, prefix: &str, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf> {
-    // Whether the file has these contents, which it gets if it is not there.
+    // Creates the file with these contents if it does not exist. Then says whether the file has
+    // these contents.
     let holds = |path: &Path, contents: &[u8]| {
         anyhow::Ok(
             files::write_new(path, contents)? || std::fs::read(path).is_ok_and(|c| c == contents),
@@ -281,7 +298,8 @@ mod tests {
     #[test]
     fn cases_that_are_added_at_once_are_all_kept_and_each_only_once() {
         let folder = tempfile::tempdir().unwrap();
-        // A writer was killed between this input and its answer.
+        // Start with an input that has no answer, as if a process had been killed between writing
+        // the two.
         std::fs::write(folder.path().join("s-1.in"), [0]).unwrap();
         let cases = (0..40).map(|number| ([number / 2], [number])).collect_vec();
         std::thread::scope(|scope| {

@@ -9,7 +9,8 @@ use std::path::Path;
 
 pub const EXTENSION: &str = "settings.toml";
 
-/// The programs are built for the whole problem, so a case cannot choose its own.
+/// The settings that a single case may have. Those that name a program, such as `checker`, are not
+/// among them, because programs are built once for the whole problem.
 const ALLOWED: [Setting; 10] = [
     settings::TIME_LIMIT,
     settings::MEMORY_LIMIT,

@@ -1,4 +1,5 @@
-//! What a package says about its problem. Reading one runs none of its code.
+//! What an ICPC, Polygon or Hydro package says about its problem. Reading a package runs none of
+//! its code.
 
 mod hydro;
 pub mod icpc;
@@ -17,16 +18,17 @@ use std::collections::{BTreeMap, HashMap};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Every package has one of these files.
+/// The names of the files that describe a package. Every package, of any format, has one of them.
 pub fn descriptions() -> Vec<&'static str> {
     [[icpc::DESCRIPTION, icpc::DOMJUDGE_DESCRIPTION, polygon::DESCRIPTION], hydro::CONFIGS].concat()
 }
 
-/// Within a problem's folder, where a package's checker and interactor go.
+/// The subfolder of a problem's folder that a package's checker or interactor is copied to.
 const VALIDATOR_FOLDER: &str = "validator";
-/// Within a problem's folder, where a package's validators of inputs go.
+/// The subfolder of a problem's folder that a package's input validators are copied to.
 const INPUT_VALIDATORS: &str = "input_validators";
-/// The time limit of a package that states none. It is long, so that no right solution gets TLE.
+/// The time limit for a package that states no time limit. It is long, so that no correct solution
+/// gets TLE.
 const AMPLE_SECONDS: f64 = 10.0;
 const MOST_NOTES: usize = 100;
 
@@ -36,21 +38,26 @@ pub type Table = Map<String, Value>;
 pub struct Package {
     pub title: String,
     pub url: String,
-    /// For the whole problem. A checker or an interactor is named by its path among `programs`.
+    /// The settings for the whole problem. Where they name a checker or an interactor, they use its
+    /// path in `programs`.
     pub settings: Table,
     /// The files of the checker, the interactor and the validators, by their paths within a problem's folder.
     pub programs: BTreeMap<PathBuf, Contents>,
     /// A checker or an interactor that the package has, but that cannot be used as it is.
     pub needs: Option<Role>,
-    /// Where judging here differs from what the package asks for.
+    /// Messages that tell the user where the runner judges differently from what the package asks
+    /// for.
     pub notes: Vec<String>,
     pub(super) cases_folder: PathBuf,
-    /// The cases that the description names. The others are found by their layout.
+    /// The cases that the package's description lists. Any other cases are found by their file
+    /// names.
     pub(super) listed_cases: Vec<Case>,
-    /// What the description sets for single cases, by their inputs.
+    /// The settings that the package's description gives to single cases, by the path of each
+    /// case's input.
     listed_settings: HashMap<PathBuf, Table>,
     case_rules: Option<CaseRules>,
-    /// The size of all cases' flags so far.
+    /// The total size of the validator flags that cases have been given so far. `count_flags`
+    /// limits it.
     flag_bytes: u64,
 }
 
@@ -66,7 +73,8 @@ pub enum Contents {
 }
 
 impl Package {
-    /// The package that `folder` is, or whose cases it holds.
+    /// Reads the package that `folder` belongs to. `folder` may be the package's root, or a folder
+    /// of its cases. Returns `None` if it belongs to no package.
     pub(super) fn around(folder: &Path) -> Result<Option<Self>> {
         Ok(Some(if folder.join(polygon::DESCRIPTION).is_file() {
             polygon::read(folder)?
@@ -79,7 +87,8 @@ impl Package {
         }))
     }
 
-    /// The programs that the package judges with.
+    /// Which of a checker and an interactor the package has, whether or not the program can be used
+    /// here.
     pub fn roles(&self) -> impl Iterator<Item = Role> {
         let has =
             |&role: &Role| self.needs == Some(role) || self.settings.contains_key(role.example());
@@ -90,7 +99,7 @@ impl Package {
         !matches!(&self.case_rules, Some(CaseRules::Icpc(groups)) if !groups.may_be_a_case(path))
     }
 
-    /// Each case's own settings, or null.
+    /// For each of `cases`, the table of its own settings, or null if it has none.
     pub(super) fn settings_of(&mut self, cases: &[Case]) -> Result<Vec<Value>> {
         match self.case_rules.take() {
             Some(CaseRules::Icpc(groups)) => groups.apply_to(self, cases)?,
@@ -110,7 +119,8 @@ impl Package {
         self.settings.extend(limit);
     }
 
-    /// The entry for a table of settings. A value that the setting would refuse gets a note instead.
+    /// Turns a limit into a key and a value for a table of settings. If the setting would refuse
+    /// the value, this adds a note for the user and returns `None`.
     fn limit(&mut self, setting: &Setting, value: Option<f64>) -> Option<(String, Value)> {
         let (key, value) = (setting.key, value?);
         let whole = Value::from(value.round() as u64);
@@ -130,7 +140,8 @@ impl Package {
         self.set_limit(&settings::TIME_LIMIT, milliseconds.or(Some(1000.0 * AMPLE_SECONDS)));
     }
 
-    /// Takes each case's input and full marks. The problem gets them too if all scored cases agree.
+    /// Records each case's full score, given with the path of its input. If all cases that are
+    /// worth points have the same full score, it also becomes the problem's setting.
     fn set_full_scores(&mut self, cases: Vec<(PathBuf, Option<f64>)>) {
         let mut scored = cases.iter().map(|(_, full)| *full).filter(|full| *full != Some(0.0));
         if let Ok(Some(full)) = scored.all_equal_value() {
@@ -142,8 +153,9 @@ impl Package {
         }
     }
 
-    /// Bounds the memory that flags take. Each case gets a copy of its group's, so a small package
-    /// could otherwise fill any amount.
+    /// Adds the size of `flags` to a running total, and fails if the total grows too large. Each
+    /// case gets a copy of its group's flags, so a small package could otherwise use any amount of
+    /// memory.
     fn count_flags<'a>(
         &mut self,
         flags: impl IntoIterator<Item = &'a String>,
@@ -160,8 +172,11 @@ impl Package {
         Ok(())
     }
 
-    /// Takes each case's input, and its arguments for each validator. Made inputs get those of the
-    /// last case, since the last subtask is as a rule the one with the statement's full limits.
+    /// Records each case's arguments for each validator, given with the path of the case's input.
+    ///
+    /// The last case's arguments also become the problem's setting, which applies to generated
+    /// inputs. The last case is chosen because the last subtask usually has the statement's full
+    /// limits.
     fn set_validator_arguments(&mut self, cases: Vec<(PathBuf, Vec<Vec<String>>)>) {
         if cases.iter().all(|(_, lists)| lists.iter().all(Vec::is_empty)) {
             return;
@@ -177,7 +192,8 @@ impl Package {
         }
     }
 
-    /// `tool` is the program that interprets the file, such as checktestdata, if it needs one.
+    /// Adds the validator at `path` to the settings. If the file needs an interpreter such as
+    /// checktestdata, `tool` names that interpreter.
     fn add_validator(&mut self, tool: Option<&str>, path: &Path) {
         let words = tool.map(String::from).into_iter().chain([with_slashes(path)]).collect_vec();
         let all = self.settings.entry(settings::VALIDATOR.key).or_insert(Value::Array(Vec::new()));
@@ -197,8 +213,9 @@ impl Package {
         );
     }
 
-    /// Records that the user must write this program. Until then each case is JE, since comparing
-    /// the output with the answer could give another verdict than the package's program would.
+    /// Records that the package's checker or interactor cannot be used, so the user must write one.
+    /// Until then each case gets the verdict JE (judge error). Simply comparing the output with the
+    /// answer could give another verdict than the package's program would.
     fn cannot_use(&mut self, role: Role, why: &str) {
         let key = role.example();
         self.needs = Some(role);
@@ -207,7 +224,8 @@ impl Package {
         ));
     }
 
-    /// Takes one source, and the headers beside it.
+    /// Adds the file `source` to the package as its program for `role`, together with the header
+    /// files in the same folder.
     fn take_source(&mut self, role: Role, source: &Path) -> Result<()> {
         ensure!(source.is_file(), "the {} {} is missing", role.name(), short_path(source));
         let beside = super::entries(source.parent().unwrap_or(source)).into_iter();
@@ -237,12 +255,14 @@ impl Package {
     }
 }
 
-/// For a manifest, which may be read on any system.
+/// Writes a path with `/` between its parts, so that a manifest that holds it works on any
+/// operating system.
 fn with_slashes(path: &Path) -> String {
     path.iter().map(|part| part.to_string_lossy()).join("/")
 }
 
-/// Every key is given, so that none of a workspace's own defaults can loosen the comparison.
+/// The settings for comparing outputs in `mode`, with no tolerance. Every key about comparing is
+/// set, so that none of a workspace's own defaults can loosen the comparison.
 fn comparison(mode: &str, ignores_case: bool) -> Table {
     let entries = [
         (settings::COMPARE, mode.into()),
@@ -254,7 +274,8 @@ fn comparison(mode: &str, ignores_case: bool) -> Table {
 }
 
 impl Contents {
-    /// A copy keeps its permissions, which a validator's scripts need.
+    /// Writes the contents to `destination`. A copied file keeps its permissions, so that a
+    /// validator's scripts stay executable.
     pub fn write(&self, destination: &Path) -> std::io::Result<()> {
         fs::create_dir_all(destination.parent().unwrap_or(destination))?;
         match self {

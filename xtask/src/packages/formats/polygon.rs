@@ -66,7 +66,8 @@ fn read_problem(root: &Path, problem: Element) -> Result<Package> {
     Ok(package)
 }
 
-/// Polygon tells a validator each test's testset and group, and a subtask's limits go by the group.
+/// Adds the package's validators, and each test's arguments for them. Polygon passes a validator
+/// the test's testset and group, and the validator uses the group to choose a subtask's limits.
 fn take_validators(
     package: &mut Package,
     root: &Path,
@@ -114,7 +115,8 @@ fn take_cases(package: &mut Package, root: &Path, tests: Element) -> Result<()> 
     Ok(())
 }
 
-/// A checker's points are out of the test's own, unless the package makes them a percentage.
+/// Sets the full score that a checker's points are measured against. That is each test's own
+/// points, or 100 if the package says that the checker's points are a percentage.
 fn take_points(package: &mut Package, judging: Element, tests: Element) {
     if tests.all("test").any(|test| test.attribute("points").is_some()) {
         package.note_scoring();
@@ -124,8 +126,8 @@ fn take_points(package: &mut Package, judging: Element, tests: Element) {
     } else if package.roles().next().is_some() {
         let points = tests.all("test").map(|test| test.attribute("points")?.parse::<f64>().ok());
         let cases = package.listed_cases.iter().map(|case| case.input.clone()).zip(points);
-        // A test that is worth no points must not get `full-score = 0`, which accepts any score: a
-        // checker that gives points may have no other way to reject an output.
+        // Leave out tests that are worth no points. They would get `full-score = 0`, which accepts
+        // any score, and a low score may be the only way in which the checker rejects an output.
         let scored = cases.filter(|(_, points)| points.is_none_or(|p| p.is_finite() && p > 0.0));
         package.set_full_scores(scored.collect());
     }

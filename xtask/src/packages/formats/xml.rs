@@ -1,4 +1,5 @@
-//! Reading the XML of a package into a flat list, which no depth of nesting can overflow.
+//! Reading a package's XML. The elements are kept in a flat list and not in a tree, so that deep
+//! nesting cannot overflow the stack.
 
 use anyhow::{Context, Result, ensure};
 use quick_xml::events::{BytesStart, Event};
@@ -12,11 +13,12 @@ struct Entry {
     tag: String,
     attributes: Vec<(String, String)>,
     text: String,
-    /// They follow it in the list.
+    /// How many elements this one contains, at any depth. They come directly after it in the list.
     descendants: usize,
 }
 
-/// An element, and then all that is within it.
+/// An XML element, as a slice of the document's list: first its own entry, then the entries of all
+/// its descendants.
 #[derive(Clone, Copy)]
 pub struct Element<'a>(&'a [Entry]);
 
@@ -60,7 +62,8 @@ impl Entry {
     fn of(start: &BytesStart) -> Result<Self> {
         let text = |name: &[u8]| String::from_utf8_lossy(name).into_owned();
         let mut attributes = Vec::new();
-        // Looking for a repeated name would take long in a tag with very many.
+        // Turn off the check for duplicate attribute names, which is slow for a tag with very many
+        // attributes.
         for attribute in start.attributes().with_checks(false) {
             let attribute = attribute?;
             let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
@@ -76,13 +79,14 @@ impl Entry {
 }
 
 impl<'a> Element<'a> {
-    /// Those with this tag, at any depth.
+    /// All elements with this tag, among this element and its descendants at any depth.
     pub fn all(self, tag: &str) -> impl Iterator<Item = Self> {
         let found = self.0.iter().enumerate().filter(move |(_, entry)| entry.tag == tag);
         found.map(move |(at, entry)| Self(&self.0[at..=at + entry.descendants]))
     }
 
-    /// The one whose attribute has this value, or else the first.
+    /// The first element with this tag whose attribute `key` equals `value`. If there is none, the
+    /// first element with this tag.
     pub fn preferred(self, tag: &str, key: &str, value: &str) -> Option<Self> {
         self.all(tag).min_by_key(|element| element.attribute(key) != Some(value))
     }

@@ -11,7 +11,7 @@ use yaml_rust2::{Yaml, YamlLoader};
 const LARGEST_YAML: usize = 1 << 20;
 const MOST_LEVELS: usize = 32;
 
-/// Null if there is no such file.
+/// Reads and parses a YAML file. Returns `Yaml::Null` if the file does not exist.
 pub fn read(path: &Path) -> Result<Yaml> {
     if path.is_file() { parse(&files::read_text(path)?, path) } else { Ok(Yaml::Null) }
 }
@@ -26,20 +26,23 @@ pub fn parse(text: &str, path: &Path) -> Result<Yaml> {
     Ok(document)
 }
 
-/// The size and depth of one value, with its aliases written out.
+/// The size and the nesting depth that one YAML value has once its aliases are expanded.
 #[derive(Clone, Copy, Default)]
 struct Extent {
     bytes: usize,
     levels: usize,
 }
 
-/// Loading copies a value for each of its aliases, so a few lines can double a document again and
-/// again. This measures the result without making it.
+/// Returns an error if the document would be too large or too deep once it is loaded.
+///
+/// The loader copies a value for each alias that refers to it, so a few lines can double a
+/// document's size again and again. This function measures the result without building it.
 fn require_small(text: &str) -> Result<()> {
     let most = LARGEST_YAML >> 20;
     ensure!(text.len() <= LARGEST_YAML, "it is larger than {most} MiB");
     let (mut parser, mut anchored) = (Parser::new_from_str(text), HashMap::new());
-    // `open` has the lists and tables that have not ended yet, each with its anchor.
+    // `open` holds the lists and tables that have started but not yet ended, each with the id of
+    // its YAML anchor (0 for none).
     let (mut open, mut total) = (Vec::<(usize, Extent)>::new(), 0);
     loop {
         let (anchor, value) = match parser.next_token()?.0 {
@@ -63,7 +66,8 @@ fn require_small(text: &str) -> Result<()> {
             _ => continue,
         };
         if anchor != 0 {
-            // The loader keeps a copy for the aliases to come.
+            // The loader keeps an extra copy of an anchored value for later aliases, so its size
+            // counts once more.
             anchored.insert(anchor, value);
             total += value.bytes;
         }
@@ -91,19 +95,21 @@ pub fn words(value: &Yaml) -> Vec<String> {
     }
 }
 
-/// A list holds whole arguments, and a line is split into them.
+/// Reads the arguments for a program. In a list, each item is one argument. A single string is
+/// split into arguments at whitespace.
 pub fn flags(value: &Yaml) -> Vec<String> {
     value.as_vec().map_or_else(|| words(value), |items| items.iter().filter_map(text).collect())
 }
 
-/// A value that is no number gives NaN, which is then reported as making no sense.
+/// Reads a number, or returns `None` if the value is absent. Other text gives NaN, so that the user
+/// can later be told that the value makes no sense.
 pub fn number(value: &Yaml) -> Option<f64> {
     Some(words(value).join(" "))
         .filter(|text| !text.is_empty())
         .map(|text| text.parse().unwrap_or(f64::NAN))
 }
 
-/// A scalar as it is written.
+/// The text of a string, a number or a boolean. Any other value gives `None`.
 pub fn text(value: &Yaml) -> Option<String> {
     match value {
         Yaml::String(text) | Yaml::Real(text) => Some(text.clone()),
@@ -113,12 +119,12 @@ pub fn text(value: &Yaml) -> Option<String> {
     }
 }
 
-/// Empty for what is no list.
+/// The items of a list. A value that is not a list has no items.
 pub fn items(value: &Yaml) -> &[Yaml] {
     value.as_vec().map_or(&[], Vec::as_slice)
 }
 
-/// Empty for what is no table.
+/// The keys and values of a table. A value that is not a table has none.
 pub fn pairs(table: &Yaml) -> impl Iterator<Item = (String, &Yaml)> {
     table.as_hash().into_iter().flatten().filter_map(|(key, value)| Some((text(key)?, value)))
 }

@@ -1,4 +1,5 @@
-//! The problems that Hydro exports, and their folders of test data.
+//! Reading problems that were exported from the Hydro online judge, and folders of test data in
+//! Hydro's layout.
 
 mod limits;
 
@@ -15,14 +16,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use yaml_rust2::Yaml;
 
-/// The first of these that is there counts.
+/// The names that Hydro's configuration file may have. If several exist, the first in this list is
+/// used.
 pub const CONFIGS: [&str; 3] = ["config.yaml", "config.yml", INI];
 const INI: &str = "config.ini";
-/// One of these tells Hydro's `config.yaml` from any other.
+/// Other tools use the name `config.yaml` too. The file is taken for Hydro's only if it has one of
+/// these keys.
 const KEYS: [&str; 8] =
     ["time", "memory", "type", "subtasks", "cases", "checker_type", "filename", "interactor"];
 
-/// A case gets the limits of the first of these fields that knows it.
+/// The limits of each case. A case is looked up in these fields from top to bottom, and gets the
+/// first limits that are found.
 pub struct CaseLimits {
     by_input: HashMap<PathBuf, Limits>,
     by_file_name: HashMap<OsString, Limits>,
@@ -46,7 +50,8 @@ fn config_in(folder: &Path) -> Option<PathBuf> {
     CONFIGS.iter().map(|name| folder.join(name)).find(|path| path.is_file())
 }
 
-/// Where the cases are, if `folder` is Hydro's. Like an ICPC package, that may have a `problem.yaml`.
+/// If `folder` is a Hydro problem, returns the folder that holds its cases. Both Hydro problems and
+/// ICPC packages may have a `problem.yaml`, so that file alone does not tell them apart.
 pub fn data_folder(folder: &Path) -> Option<PathBuf> {
     let data = folder.join("testdata");
     let is_described = config_in(&data).is_some() || folder.join("problem.yaml").is_file();
@@ -56,7 +61,8 @@ pub fn data_folder(folder: &Path) -> Option<PathBuf> {
     let config = config_in(folder)?;
     let is_hydros = match config.ends_with(INI) {
         true => !read_ini(&config).is_empty(),
-        // A broken file counts as Hydro's, so that its error is reported and its limits are not lost.
+        // A file that cannot be parsed is assumed to be Hydro's. Its error is then reported, where
+        // otherwise its limits would be ignored in silence.
         false => yaml::read(&config).map_or(true, |c| KEYS.iter().any(|&k| !c[k].is_badvalue())),
     };
     is_hydros.then(|| folder.into())
@@ -110,7 +116,8 @@ fn take_judging(package: &mut Package, data: &Path, config: &Yaml) -> Result<()>
         },
         "kattis" => {
             take_program(package, Role::Checker, "icpc", data, config)?;
-            // Hydro gives full marks for whatever such a checker accepts.
+            // Hydro gives full marks to any output that a Kattis-style checker accepts. A full
+            // score of 0 means that the checker's points do not count.
             package.set(&settings::FULL_SCORE, 0);
         }
         other => {
@@ -131,7 +138,9 @@ fn program_name(config: &Yaml, role: Role) -> Option<&str> {
     named.as_str().or(named["file"].as_str()).filter(|name| !name.is_empty())
 }
 
-/// Hydro has testlib's own checkers, so a package only names one. Most are plain comparisons.
+/// The comparison settings that do the same as one of testlib's standard checkers, such as `wcmp`.
+/// Hydro has those checkers built in, so a package gives only the name and no source. Most of them
+/// are plain comparisons, and any other name gives `None`.
 fn stock_checker(name: &str) -> Option<Table> {
     let within = |absolute: f64, is_also_relative: bool| {
         let mut table = comparison("tokens", false);
@@ -194,7 +203,7 @@ fn take_cases(
     if subtasks.len() > 1 {
         package.note_scoring();
     }
-    // The description itself may list cases, as a subtask does.
+    // The top level of the configuration may list cases too, so it is treated as one more subtask.
     for subtask in [config].into_iter().chain(subtasks) {
         let of_subtask = limits.usual.within(subtask);
         limits.by_subtask.extend(yaml::number(&subtask["id"]).map(|id| (id as u64, of_subtask)));
@@ -202,7 +211,8 @@ fn take_cases(
             let input = file(&case["input"])?.context("a case has no `input`")?;
             let answer = file(&case["output"])?.map_or(Answer::Missing, Answer::File);
             let own = of_subtask.within(case);
-            // A case that subtasks share has to pass in each of them.
+            // A case that several subtasks list has to pass in each of them, so it gets the
+            // strictest of their limits.
             if let Some(known) = limits.by_input.get_mut(&input) {
                 *known = known.stricter(own);
             } else {

@@ -1,4 +1,5 @@
-//! What stands for each `{{name}}` or `{{name.variant}}` in an ICPC package's files.
+//! The constants of an ICPC package. Their values replace `{{name}}` and `{{name.variant}}` in the
+//! package's files.
 
 use crate::packages::formats::{Contents, yaml};
 use crate::support::files::{self, LARGEST_TEXT};
@@ -11,9 +12,11 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use yaml_rust2::Yaml;
 
 pub struct Constants {
-    /// By name, and then by variant.
+    /// The value of each constant, by the constant's name and then by its variant.
     values: HashMap<String, HashMap<String, String>>,
-    /// A short file may use a long constant many times, so all that is filled counts toward one limit.
+    /// The total size of all texts in which constants have been replaced so far. This total is
+    /// limited, because short files that use a long constant many times could otherwise fill the
+    /// memory.
     bytes_filled: AtomicU64,
 }
 
@@ -28,7 +31,7 @@ impl Constants {
         Self { values, bytes_filled: AtomicU64::new(0) }
     }
 
-    /// `None` if the text uses no constant.
+    /// Replaces each constant in `text` by its value. Returns `None` if the text uses no constant.
     fn fill(&self, text: &str, path: &Path) -> Result<Option<String>> {
         let mut uses_any = false;
         let parts = Braces::Double.fill(text, |key| {
@@ -50,7 +53,8 @@ impl Constants {
         Ok(Some(parts.concat()))
     }
 
-    /// A file that is no text is left as it is.
+    /// The contents of the file at `path`, with each constant replaced by its value. A file that is
+    /// not text is copied unchanged.
     pub fn fill_file(&self, path: &Path) -> Result<Contents> {
         let filled = self.fill(&files::read_text(path).unwrap_or_default(), path)?;
         Ok(filled.map_or(Contents::CopyOf(path.into()), Contents::Text))

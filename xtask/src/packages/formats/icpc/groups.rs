@@ -1,4 +1,5 @@
-//! What each group and case of an ICPC package may set: the validator's flags, and full marks.
+//! The settings that each test group and each case of an ICPC package may have: the validators'
+//! flags, and the full score.
 
 use super::scores::Scoring;
 use super::{Constants, validators};
@@ -16,7 +17,8 @@ pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 
 pub struct Groups {
     pub root: PathBuf,
-    /// The description's flags, which come before a group's or a case's.
+    /// The output validator's flags from `problem.yaml`. They apply to every case, and are put
+    /// before the flags of a group or a case.
     pub common: Vec<String>,
     pub constants: Constants,
     pub scoring: Option<Scoring>,
@@ -24,7 +26,7 @@ pub struct Groups {
     pub validators: Vec<PathBuf>,
 }
 
-/// What one YAML file sets.
+/// The output validator's flags as one YAML file states them, and the path of that file.
 #[derive(Clone)]
 struct Stated {
     flags: Vec<String>,
@@ -53,8 +55,12 @@ impl Groups {
         Ok(())
     }
 
-    /// The problem gets the flags that most secret cases have. If the package has any flags at all,
-    /// each case gets all of its own too, since it may be judged for a problem with other settings.
+    /// Turns the output validator's flags into settings. The problem as a whole gets the flags that
+    /// most of the secret cases have.
+    ///
+    /// If the package has any flags at all, each case also gets its complete settings, even where
+    /// they equal the problem's. That is because `--cases` may use these cases for another problem,
+    /// whose settings differ.
     fn apply_flags(&self, package: &mut Package, cases: &[Case]) -> Result<()> {
         let has_validator = package.roles().next().is_some();
         let (mut inherited, mut all) = (Inherited::under(&self.root), Vec::new());
@@ -100,10 +106,12 @@ impl Groups {
     }
 }
 
-/// Something that a case's own file may state, and that it otherwise gets from the nearest group above it.
+/// Looks up a value for each case. The value comes from the case's own YAML file if that states it,
+/// and otherwise from the nearest group above the case that does.
 pub struct Inherited<'a, T> {
     root: &'a Path,
-    /// By the group's folder, so that each group's file is read once.
+    /// The value that each group states, by the group's folder. It is cached so that each group's
+    /// file is read only once.
     groups: HashMap<&'a Path, Option<T>>,
 }
 
@@ -112,7 +120,8 @@ impl<'a, T: Clone> Inherited<'a, T> {
         Self { root, groups: HashMap::new() }
     }
 
-    /// `read` gives what one file states, if anything.
+    /// The value that applies to `case`. `read` returns the value that a single YAML file states,
+    /// if it states one.
     pub fn of(
         &mut self,
         case: &'a Case,

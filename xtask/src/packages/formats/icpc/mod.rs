@@ -1,4 +1,4 @@
-//! The ICPC's problem package format, legacy or 2025-09.
+//! Reading the ICPC's problem package format, in its versions `legacy` and `2025-09`.
 
 mod constants;
 mod groups;
@@ -24,11 +24,13 @@ use yaml_rust2::Yaml;
 
 pub const DESCRIPTION: &str = "problem.yaml";
 pub const DOMJUDGE_DESCRIPTION: &str = "domjudge-problem.ini";
-/// The format's typical limits.
+/// The limits that apply if a package states none. The format's specification gives these as
+/// typical.
 const MEMORY_MIB: f64 = 2048.0;
 const VALIDATION_SECONDS: f64 = 60.0;
 
-/// The package that `folder` is, or in whose `data` it lies.
+/// The root folder of the ICPC package that `folder` belongs to. `folder` may be the root itself,
+/// the package's `data` folder, or a folder under `data`.
 pub fn root(folder: &Path) -> Option<PathBuf> {
     let is_root =
         |root: &Path| [DESCRIPTION, DOMJUDGE_DESCRIPTION].iter().any(|n| root.join(n).is_file());
@@ -42,7 +44,7 @@ pub fn is_legacy(description: &Yaml) -> bool {
     words(&description["problem_format_version"]).iter().all(|v| v.starts_with("legacy"))
 }
 
-/// Takes the cases under `folder`.
+/// Reads the package at `root`. Only the cases under `folder` are taken.
 pub(super) fn read(root: &Path, folder: &Path) -> Result<Package> {
     let description = yaml::read(&root.join(DESCRIPTION))?;
     let kinds = [words(&description["validation"]), words(&description["type"])].concat();
@@ -61,7 +63,8 @@ pub(super) fn read(root: &Path, folder: &Path) -> Result<Package> {
     package.set_limit(&settings::MEMORY_LIMIT, number(&limits["memory"]).or(Some(MEMORY_MIB)));
     package.set_limit(&settings::OUTPUT_LIMIT, number(&limits["output"]));
 
-    // A legacy package has to ask for its validator. In a later one, it is enough that it is there.
+    // A legacy package's output validator is used only if `problem.yaml` asks for it. In later
+    // versions of the format, it is used whenever its folder exists.
     let constants = Constants::of(&description);
     let is_legacy = is_legacy(&description);
     let is_asked_for = is("custom") || is("interactive");
@@ -122,7 +125,8 @@ fn take_labels(package: &mut Package, description: &Yaml) {
     package.url = urls.into_iter().find_map(yaml::text).unwrap_or_default();
 }
 
-/// A legacy package has no key for it, so judging systems keep it in a file of their own.
+/// Reads the time limit in seconds from `.timelimit` or `domjudge-problem.ini`. The legacy format
+/// has no key for a time limit, so judging systems keep it in those files of their own.
 fn judge_systems_time_limit(root: &Path) -> Option<f64> {
     let ini = files::read_text(&root.join(DOMJUDGE_DESCRIPTION)).unwrap_or_default();
     let in_ini =
@@ -142,7 +146,8 @@ fn take_validator(
     for source in files::list(folder, is_clutter)? {
         package.programs.insert(copy_of(&source), constants.fill_file(&source)?);
     }
-    // Each entry of `output_validators` is a program, though some packages leave a header there too.
+    // Each file or folder in `output_validators` is a separate program, except for the header files
+    // that some packages also put there.
     let is_header = |path: &PathBuf| path.extension().is_some_and(|e| e == "h" || e == "hpp");
     let entries = entries(folder);
     let programs = entries.iter().filter(|path| !is_header(path)).collect_vec();

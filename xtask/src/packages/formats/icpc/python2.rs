@@ -1,6 +1,8 @@
-//! Recognising a source in Python 2 by its text, since reading a package runs nothing.
+//! Recognising Python 2 source code from its text alone. No interpreter is asked, because reading a
+//! package must not run anything.
 
-/// Python 3 lacks these. A source that runs under both versions assigns them first.
+/// Names that Python 2 has and Python 3 lacks. A source that runs under both versions defines such
+/// a name before using it, as in `xrange = range`.
 const REMOVED_NAMES: [&str; 3] = ["raw_input", "xrange", "maxint"];
 
 pub fn is_python2(source: &str) -> bool {
@@ -14,7 +16,7 @@ pub fn is_python2(source: &str) -> bool {
         || REMOVED_NAMES.iter().any(|name| uses_without_defining(&code, name))
 }
 
-/// `print x`, or `except Error, name`.
+/// Whether a statement has a form that only Python 2 accepts: `print x` or `except Error, name`.
 fn is_old_statement(statement: &str) -> bool {
     let starts_a_value = |c: char| c.is_alphanumeric() || "\"_>[".contains(c);
     match statement.split_at(statement.find(|c| !is_in_word(c)).unwrap_or(0)) {
@@ -38,7 +40,7 @@ fn is_in_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_'
 }
 
-/// Each string becomes `""`.
+/// Removes the comments from Python code, and replaces each string literal by `""`.
 fn without_comments_and_strings(mut rest: &str) -> String {
     let mut code = String::new();
     while let Some(start) = rest.find(['#', '"', '\'']) {

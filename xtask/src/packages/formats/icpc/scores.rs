@@ -1,5 +1,8 @@
-//! The full marks of an ICPC package's cases. A package states only each group's, which its cases
-//! and subgroups each get whole, or share evenly if their scores are added up.
+//! Working out the full score of each case in an ICPC package.
+//!
+//! A package states only the full score of each group. If the group adds up the scores of its cases
+//! and subgroups, they share its full score evenly. Otherwise each of them has the group's whole
+//! full score.
 
 use super::{Constants, GROUP_FILES};
 use crate::packages::formats::yaml::{number, words};
@@ -19,25 +22,27 @@ pub struct Scoring {
 
 #[derive(Clone, Copy, Default)]
 struct Group {
-    /// The full marks of each case or subgroup in it.
+    /// The full score of each single case or subgroup in this group.
     full_score: Option<f64>,
     aggregation: Aggregation,
     ignores_samples: bool,
 }
 
-/// How a group's score comes from those of its parts.
+/// How a group's score is computed from the scores of its cases and subgroups.
 #[derive(Clone, Copy, Default)]
 enum Aggregation {
     #[default]
     Sum,
-    /// The least, the greatest or the mean, so that each part is marked out of the group's whole.
+    /// The group takes the minimum, the maximum or the mean. So each case or subgroup has the same
+    /// full score as the whole group.
     SameScale,
-    /// By a program of the package's.
+    /// The package has a program of its own that computes the group's score.
     Custom,
 }
 
 impl Scoring {
-    /// `None` unless a higher score is better.
+    /// Returns `None` if the package's objective is to minimise the score, since a full score only
+    /// makes sense where higher is better.
     pub fn of(root: &Path, description: &Yaml) -> Option<Self> {
         let minimises = |key: &str| description[key]["objective"].as_str() == Some("min");
         let is_legacy = super::is_legacy(description);
@@ -78,7 +83,8 @@ impl Scoring {
             false if is("secret") => (Some(DEFAULT_MAX_SCORE), Aggregation::Sum),
             false => (None, Aggregation::SameScale),
         };
-        // `scoring` is how the drafts between the two versions spelled these.
+        // The draft versions of the format, between `legacy` and `2025-09`, put the score and the
+        // aggregation under the key `scoring`.
         let stated = number(&file["max_score"]).or(number(&file["scoring"]["score"]));
         let range_end = words(&file["range"]).get(1).map(|end| end.parse().unwrap_or(f64::NAN));
         let whole = stated.or(range_end).or(usual_score);
@@ -92,8 +98,8 @@ impl Scoring {
             None => usual_aggregation,
         };
         let parts = match aggregation {
-            // `data` holds the samples and the secret cases. As a rule the samples score nothing, so
-            // the secret cases get all of its marks.
+            // The group `data` holds the samples and the secret cases. The samples usually score
+            // nothing, so its full score is not divided, and the secret cases get all of it.
             _ if folder == self.data => Some(1),
             Aggregation::Sum => Some(self.count_parts(folder).max(1)),
             Aggregation::SameScale => Some(1),
@@ -107,7 +113,9 @@ impl Scoring {
         }
     }
 
-    /// In a later package, a folder with no file of settings only sorts its group's cases.
+    /// Whether `folder` is a test group. In a legacy package every folder is one. In later
+    /// versions, a deeper folder without a group's YAML file only organises the cases of the group
+    /// above it.
     fn is_group(&self, folder: &Path) -> bool {
         self.is_legacy || folder.parent() == Some(&self.data) || group_file(folder).is_some()
     }

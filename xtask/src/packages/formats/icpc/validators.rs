@@ -15,12 +15,14 @@ use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use yaml_rust2::Yaml;
 
-/// The names that the format has had for their folder.
+/// The names that the folder of input validators has in different versions of the format.
 const FOLDERS: [&str; 2] = [INPUT_VALIDATORS, "input_format_validators"];
-/// The original tool, and its port to Python.
+/// The programs that can run a validator written as a `.ctd` file: the original checktestdata, and
+/// its port to Python.
 const CHECKTESTDATA: [&str; 2] = ["checktestdata", "pyctd"];
 
-/// Takes them into the package, and returns the sources of those that can be run.
+/// Adds the input validators under `root` to `package`. Returns the source paths of the validators
+/// that can be run here.
 pub fn take(package: &mut Package, root: &Path, constants: &Constants) -> Result<Vec<PathBuf>> {
     let (languages, mut taken) = (Languages::default(), Vec::new());
     let tool = CHECKTESTDATA.into_iter().find(|tool| find_installed(tool.as_ref()).is_some());
@@ -30,8 +32,9 @@ pub fn take(package: &mut Package, root: &Path, constants: &Constants) -> Result
         };
         for source in files::list(folder, is_clutter)? {
             let contents = match (constants.fill_file(&source)?, files::read_text(&source)) {
-                // A copy would stay executable, and run by a `#!` line that was written for another
-                // machine. Written anew, the script is run with this machine's Python.
+                // Write a Python script as a new file, and do not copy it. A copy would stay
+                // executable, and so be started through a `#!` line that was written for another
+                // machine. The new file is run with this machine's Python.
                 (Contents::CopyOf(_), Ok(text))
                     if has_extension(&source, "py") && source.parent() == Some(folder) =>
                 {
@@ -69,7 +72,8 @@ pub fn take(package: &mut Package, root: &Path, constants: &Constants) -> Result
     Ok(taken)
 }
 
-/// `validator` is a file or a folder. A folder with a script of its own chooses its interpreter.
+/// Whether a validator, which is a file or a folder, is written in Python 2. A folder with its own
+/// `build` or `run` script never counts, because that script chooses the interpreter.
 fn is_in_python2(validator: &Path) -> bool {
     let is_old = |file: &Path| {
         let text =
@@ -109,12 +113,14 @@ pub fn apply_flags(
     Ok(())
 }
 
-/// `stated` has the flags for all validators, or else for those that it names.
+/// The flags for one validator. `stated` is the YAML value, which either gives the same flags to
+/// all validators, or gives flags to validators by their names.
 fn flags_of(validator: &Path, stated: &Yaml) -> Vec<String> {
     let is_named =
         |name: &str| [validator.file_name(), validator.file_stem()].contains(&Some(name.as_ref()));
     match stated {
-        // The tool would take a flag for the file to check.
+        // A `.ctd` validator gets no flags, because checktestdata would take a flag for the name of
+        // the file to check.
         _ if has_extension(validator, "ctd") => Vec::new(),
         Yaml::Hash(_) if stated["name"].as_str().is_some_and(is_named) => {
             yaml::flags(&stated["flags"])
