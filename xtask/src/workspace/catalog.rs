@@ -1,7 +1,8 @@
-//! What tells problems apart, known without asking Cargo and without parsing every manifest.
+//! The catalog: a list of each problem's folder, package name, title and link. It lets the runner
+//! find a problem without asking Cargo and without parsing every manifest.
 //!
-//! Thousands of manifests take a second to parse. So the few things needed from each are kept in
-//! one file, and a manifest is parsed again only once it has changed.
+//! Parsing thousands of manifests takes a second. So these few values are cached in one file, and a
+//! manifest is parsed again only when it has changed.
 
 use super::WorkspaceManifest;
 use super::manifest::{self, lookup};
@@ -15,13 +16,14 @@ use std::time::UNIX_EPOCH;
 
 const FILE: &str = "target/gridwalk/catalog.json";
 
-/// A folder that is where a problem would be, and has a manifest. It may hold a library.
+/// An entry of the catalog: a folder under `crates` or in a contest that has a manifest. It may
+/// hold a library and not a problem.
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(from = "Row", into = "Row")]
 pub struct Listed {
-    /// From the workspace's root.
+    /// The folder's path, relative to the workspace's root.
     pub folder: PathBuf,
-    /// These three are empty if the manifest does not give them.
+    /// `package`, `title` and `url` are each empty if the manifest does not give them.
     pub package: String,
     pub title: String,
     pub url: String,
@@ -29,7 +31,8 @@ pub struct Listed {
     changed: u64,
 }
 
-/// A list is much quicker to read back than an object.
+/// The form in which an entry is stored. A JSON array is much quicker to read back than a JSON
+/// object.
 type Row = (PathBuf, String, String, String, u64);
 
 impl From<Row> for Listed {
@@ -55,7 +58,8 @@ impl Listed {
 }
 
 impl WorkspaceManifest {
-    /// Those of `folders` that have a manifest. They are given from the workspace's root.
+    /// The catalog's entry for each of `folders` that has a manifest. The folders are relative to
+    /// the workspace's root.
     pub fn catalog(&self, folders: &[PathBuf]) -> Vec<Listed> {
         let file = self.root.join(FILE);
         let kept: Vec<Listed> =
@@ -73,7 +77,8 @@ impl WorkspaceManifest {
             has_news |= known.is_none();
             catalog.push(known.unwrap_or_else(|| Listed::read(folder.clone(), &path, changed)));
         }
-        // Trouble here only costs time.
+        // Errors in saving the cache are ignored, since the next run then only has to parse the
+        // manifests again.
         if has_news
             && catalog.len() > mirror::FEW_CRATES
             && let Ok(json) = serde_json::to_vec(&catalog)

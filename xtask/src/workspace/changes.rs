@@ -16,12 +16,13 @@ use std::collections::{BTreeSet, HashMap};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// Within the workspace's root, what every build depends on.
+/// The files and folders in the workspace's root that every build depends on.
 const BUILD_SETTINGS: [&str; 4] = ["Cargo.toml", ".cargo", "rust-toolchain", "rust-toolchain.toml"];
 
 impl Workspace {
-    /// Changes that are not yet committed count, and so do new files. `named` is what the command
-    /// line brings to every problem.
+    /// Picks out the `problems` that the changes since a git `revision` can affect. Uncommitted
+    /// changes and new files count too. `named` holds the paths that command-line options name, and
+    /// a change to one of those affects every problem.
     pub fn affected_since<'a>(
         &self,
         revision: &str,
@@ -58,13 +59,15 @@ impl Workspace {
                 ])?;
         let changed: Vec<PathBuf> =
             names.split_terminator('\0').map(|name| top.join(name)).collect();
-        // Git names a submodule, and not the files in it.
+        // A changed path may lie inside an input, or contain an input. The second happens with a
+        // submodule, since git names only the submodule and not the changed files in it.
         let touches = |inputs: BTreeSet<PathBuf>| {
             let mut places = inputs.iter().flat_map(|input| places_along(input));
             places.any(|i| changed.iter().any(|file| file.starts_with(&i) || i.starts_with(file)))
         };
 
-        // A new problem only adds to the lock file. A new version of a library replaces lines.
+        // Adding a problem only adds lines to the lock file, while a new version of a library
+        // replaces lines. So only removed lines mean that every problem may be affected.
         let lock_change = git(&["diff", "--numstat", commit, "--", "Cargo.lock"])?;
         let has_new_versions = lock_change.split('\t').nth(1).is_some_and(|removed| removed != "0");
         let languages = self.languages()?;
@@ -96,7 +99,8 @@ impl Workspace {
         Ok(affected)
     }
 
-    /// What the root manifest brings to every problem: helpers, and crates that stand in for others.
+    /// The paths in the root manifest that every problem depends on: programs that its settings
+    /// name, such as a checker, and local crates under `[patch]`.
     fn common_inputs(&self) -> Result<Vec<PathBuf>> {
         let document = manifest::read(&self.root.join("Cargo.toml"))?;
         let tables = |item: &toml_edit::Item| {
@@ -111,14 +115,16 @@ impl Workspace {
         Ok(patches.chain(settings.flat_map(|(_, value)| paths_in(value, &self.root))).collect())
     }
 
-    /// A file or a folder, the links in it, and all that its sources mention.
+    /// Everything that a file or a folder depends on: the path itself, the symbolic links under it,
+    /// and every file that its sources mention.
     fn reached_from(&self, path: &Path, languages: &Languages) -> BTreeSet<PathBuf> {
         let skips = |name: &str| name.starts_with('.') || ["cases", "target"].contains(&name);
         let files = match path.is_dir() {
             true => files::list(path, skips).unwrap_or_default(),
             false => vec![path.into()],
         };
-        // A crate's Rust files are searched together, which reads each of them once.
+        // Search a crate's Rust files in a single call, so that each is read only once. Every other
+        // file is searched as a program of its own.
         let (rust, others): (Vec<_>, _) =
             files.into_iter().partition(|file| file.extension().is_some_and(|e| e == "rs"));
         let programs = others.chunks(1).chain([&rust[..]]);
@@ -126,7 +132,8 @@ impl Workspace {
         mentioned.chain(with_links(path)).collect()
     }
 
-    /// What the problems' verdicts depend on, beside the files that their builds will report.
+    /// The files and folders that the problems' verdicts depend on, for `--watch`. The builds later
+    /// report any further files that they read.
     pub fn inputs_of(&self, problems: &[Problem]) -> Vec<PathBuf> {
         let packages = problems.iter().flat_map(|problem| &problem.package);
         let folders = packages.flat_map(|package| self.folders_needed_by(package, &mut |_| None));
@@ -134,24 +141,28 @@ impl Workspace {
         let formats = problems.iter().flat_map(Problem::format_file);
         let own = folders.chain(helpers.flatten().flat_map(files_of)).chain(formats).unique();
         let mut inputs = BUILD_SETTINGS.map(|path| self.root.join(path)).to_vec();
-        // A new contest changes what a short name means.
+        // The record of contests is an input too, because a new contest changes which problem a
+        // short name such as `a` means.
         inputs.extend([self.root.join("Cargo.lock"), contests::path(&self.root)]);
         inputs.extend(own.flat_map(|path| with_links(&path)));
         inputs
     }
 
-    /// Whether Cargo would describe the workspace as before, after these files have been saved.
+    /// Whether the loaded workspace is still valid after these files have been saved, so that Cargo
+    /// need not be asked for it again.
     pub fn is_current_after(&self, saved: &[PathBuf]) -> bool {
         let targets = self.packages.iter().flat_map(|package| &package.targets);
         let is_known = |path: &PathBuf| targets.clone().any(|target| target.src_path == *path);
-        // `cargo clean` removes a mirror.
+        // If the workspace was loaded through a mirror, check that the mirror still exists, since
+        // `cargo clean` removes it.
         self.mirror.as_ref().is_none_or(|mirror| mirror.manifest().is_file())
             && !saved.is_empty()
             && saved.iter().all(|path| path.is_file() && is_known(path))
     }
 
-    /// Its own, those of its helpers' libraries, and those of its libraries, direct or not.
-    /// `describe` is asked about a library that is no member of the workspace.
+    /// The problem's own folder, and the folders of all local libraries that it uses, directly or
+    /// not. Libraries that only its helper programs use are included. `describe` is called to load
+    /// a library that is not a member of the workspace.
     fn folders_needed_by(
         &self,
         problem: &Package,
@@ -173,7 +184,8 @@ impl Workspace {
     }
 }
 
-/// The file or the folder that a path names, or the files in a command.
+/// The paths that a program's name refers to: the file or folder itself if the name is a path, or
+/// the files among its words if the name is a command.
 pub fn files_of(program: &NamedProgram) -> Vec<PathBuf> {
     let (whole, words, folder) = match program {
         NamedProgram::Text { text, folder } => {
@@ -181,14 +193,16 @@ pub fn files_of(program: &NamedProgram) -> Vec<PathBuf> {
         }
         NamedProgram::Words { words, folder } => (None, words.clone(), folder),
     };
-    // Only a command's first word can be a folder of sources.
+    // A folder counts only as the command's first word, where it is a folder of sources. Later
+    // words count only if they are files.
     let is_program = |index, path: &Path| path.is_file() || index == 0 && path.is_dir();
     let paths = words.iter().map(|word| folder.join(word)).enumerate();
     let named = paths.filter(|(index, path)| is_program(*index, path)).map(|(_, path)| path);
     named.chain(whole.map(|text| folder.join(text))).collect()
 }
 
-/// What the strings in a table of settings would name, if they were paths or commands.
+/// Treats every string in a table of settings as a possible path or command, and returns the paths
+/// that the strings would refer to.
 fn paths_in(settings: &Value, folder: &Path) -> Vec<PathBuf> {
     match settings {
         Value::String(text) if !text.is_empty() => {

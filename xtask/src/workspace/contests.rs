@@ -1,4 +1,5 @@
-//! The record of the order in which contests were made. File times would not survive a clone.
+//! A file that records the order in which contests were last added to. File timestamps cannot serve
+//! for this, because a git clone does not keep them.
 
 use super::CONTESTS;
 use crate::support::files;
@@ -9,13 +10,15 @@ use std::path::{Path, PathBuf};
 const HEADING: &str =
     "# The contests, by when a problem was last added. Short names mean the last.";
 
-/// It lies as deep as a problem, so that `contests/*/*` matches something even once every contest
-/// is deleted. Cargo refuses a pattern that matches nothing.
+/// The path of the record. It lies as deep as a problem's folder, so that the pattern
+/// `contests/*/*` in `members` still matches something once every contest is deleted. Cargo refuses
+/// a pattern that matches nothing.
 pub(super) fn path(root: &Path) -> PathBuf {
     root.join(CONTESTS).join(".record/order.txt")
 }
 
-/// Oldest first. Some may have been deleted since.
+/// The names of the recorded contests, oldest first. Some of the contests may have been deleted
+/// since.
 pub fn recorded(root: &Path) -> Vec<String> {
     let text = files::read_text(&path(root)).unwrap_or_default();
     let lines = text.lines().map(str::trim);

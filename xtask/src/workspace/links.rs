@@ -1,12 +1,14 @@
-//! Symbolic links: what a path means changes with each link on its way, and with the file at its end.
+//! Following symbolic links. What a path refers to changes if the final file changes, and also if
+//! any link on the way to that file changes.
 
 use std::path::{Component, Path, PathBuf};
 
-/// Where Linux takes a chain of links for a cycle.
+/// After this many links, Linux assumes that a chain of links is a cycle.
 const MOST_LINKS: usize = 40;
 
-/// Each link that an absolute `path` passes, and last the place where it ends, which need not exist.
-/// None of these has a link among its folders.
+/// Resolves an absolute `path`. Returns each symbolic link that it passes through, and last the
+/// path that it finally leads to, which need not exist. In every returned path, the parent folders
+/// are fully resolved.
 pub fn places_along(path: &Path) -> Vec<PathBuf> {
     let mut places = Vec::new();
     let end = follow(PathBuf::new(), path, &mut places);
@@ -30,7 +32,7 @@ fn follow(mut place: PathBuf, path: &Path, links: &mut Vec<PathBuf>) -> PathBuf 
     place
 }
 
-/// A file or a folder, and the links in it at any depth.
+/// Returns `path`, and if it is a folder, also every symbolic link under it at any depth.
 pub fn with_links(path: &Path) -> Vec<PathBuf> {
     let walk = walkdir::WalkDir::new(path).follow_links(true).min_depth(1).into_iter();
     let walk =

@@ -1,4 +1,4 @@
-//! The file that a program starts in, for the few things that are told from its text.
+//! Reading a program's main source file, for the few facts that the runner learns from its text.
 
 use super::ProgramSource;
 use crate::settings::NamedProgram;
@@ -17,14 +17,16 @@ impl ProgramSource {
         }
     }
 
-    /// Whether its code calls `catch_unwind`. A program whose source is not at hand may.
+    /// Whether the program's main source calls `catch_unwind`. If the source cannot be read, the
+    /// answer is true, since the program may do so.
     pub fn may_catch_panics(&self) -> bool {
         let calls_it =
             |line: &str| line.split("//").next().is_some_and(|code| code.contains("catch_unwind"));
         self.main_text().is_none_or(|text| text.lines().any(calls_it))
     }
 
-    /// `None` for a folder, a command or a compiled program.
+    /// The text of the program's main source file. It is `None` if the program is a folder, a
+    /// command or a compiled executable.
     pub fn main_text(&self) -> Option<String> {
         let mut bytes = Vec::new();
         files::open(&self.main_file()?).ok()?.take(LONGEST_SOURCE).read_to_end(&mut bytes).ok()?;

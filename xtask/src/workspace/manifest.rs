@@ -1,4 +1,5 @@
-//! Manifests as text: read where Cargo refuses to load them, and edited with their comments kept.
+//! Reading and editing `Cargo.toml` files without Cargo. This works even where Cargo refuses to
+//! load the workspace, and edits keep the user's comments.
 
 use super::{CONTESTS, CRATES};
 use crate::support::files;
@@ -30,7 +31,8 @@ pub fn write(path: &Path, document: &DocumentMut) -> Result<()> {
 
 /// The folders directly in `folder`, sorted.
 pub fn subfolders(folder: &Path) -> Vec<PathBuf> {
-    // An entry's kind comes with its name, so only a link costs another call.
+    // Listing a folder already tells each entry's file type, so only a symbolic link needs another
+    // system call.
     let is_folder = |entry: &fs::DirEntry| {
         entry
             .file_type()
@@ -53,7 +55,8 @@ impl WorkspaceManifest {
         )
     }
 
-    /// An error is a manifest that cannot be read.
+    /// Looks for a manifest with a `[workspace]` table, in the current directory and above. Finding
+    /// none gives `None`. An error means that a manifest could not be read.
     pub(super) fn search() -> Result<Option<Self>> {
         let here = std::env::current_dir()?;
         for root in here.ancestors().filter(|folder| folder.join("Cargo.toml").is_file()) {
@@ -65,8 +68,8 @@ impl WorkspaceManifest {
         Ok(None)
     }
 
-    /// Whether the current directory is outside any workspace that has problems. A manifest may
-    /// still be there, to hold settings and languages.
+    /// Whether the current directory is outside any workspace that has problems. There may still be
+    /// a workspace manifest, which then only holds settings and languages.
     pub fn is_plain_folder() -> bool {
         Self::find().ok().is_none_or(|found| found.problem_folders().is_empty())
     }
@@ -105,8 +108,9 @@ impl WorkspaceManifest {
         write(&self.path(), &document)
     }
 
-    /// Tells of a problem's folder, given from the root, whether `members` lists it. `None` if
-    /// problems may also lie at other depths than [`Self::problem_folders`] looks at.
+    /// Returns a function that says whether `members` covers a problem's folder, given relative to
+    /// the root. Returns `None` if `members` may also match problems at other depths than
+    /// [`Self::problem_folders`] looks at.
     pub(super) fn membership(&self) -> Option<impl Fn(&Path) -> bool> {
         let is_unusual = |entry: &str| {
             let (top, depth) = (entry.split('/').next().unwrap_or(""), entry.split('/').count());
@@ -125,7 +129,8 @@ impl WorkspaceManifest {
         })
     }
 
-    /// Every folder that is where a problem would be, from the workspace's root.
+    /// Every folder that matches `crates/*` or `contests/*/*`, which is where problems lie. The
+    /// paths are relative to the workspace's root.
     pub fn problem_folders(&self) -> Vec<PathBuf> {
         let contests = subfolders(&self.root.join(CONTESTS));
         let parents = [self.root.join(CRATES)].into_iter().chain(contests);
@@ -133,7 +138,8 @@ impl WorkspaceManifest {
         parents.flat_map(|parent| subfolders(&parent)).filter_map(inner).collect()
     }
 
-    /// What keeps Cargo from loading the workspace, and the mend, if a folder is the cause.
+    /// If a missing or stray folder is what keeps Cargo from loading the workspace, returns a
+    /// message that says so and how to fix it.
     pub fn why_unloadable(&self) -> Option<String> {
         let manifest = short_path(&self.path());
         let folders = self.problem_folders();
@@ -164,12 +170,14 @@ impl WorkspaceManifest {
     }
 }
 
-/// The entry of `members` that covers a problem's folder, given from the workspace's root.
+/// The pattern in `members` that covers a problem's folder. `folder` is relative to the workspace's
+/// root.
 pub fn member_pattern(folder: &Path) -> &'static str {
     if folder.starts_with(CONTESTS) { "contests/*/*" } else { "crates/*" }
 }
 
-/// In a list with one entry a line, the new one gets a line too, below any comment on the last.
+/// Appends `entry` to a TOML list, and keeps the list's layout. If the list has one entry on each
+/// line, the new entry gets its own line too, below any comment that follows the last entry.
 fn push(list: &mut Array, entry: &str) {
     let text = |raw: Option<&RawString>| raw.and_then(RawString::as_str).unwrap_or("").to_owned();
     let last = list.iter().last().map(Value::decor);

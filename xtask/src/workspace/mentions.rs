@@ -1,7 +1,9 @@
-//! The files that a program's sources mention: headers, modules and data, and what those mention.
+//! Finding the files that a program's sources mention, such as headers, modules and data, and the
+//! files that those mention in turn.
 //!
-//! A compiler lists what it has read, but only after it has run, and never what it looked for in
-//! vain. This reads the text instead, and would rather find too much than too little.
+//! A compiler can list the files that it has read, but only after it has run, and it never lists a
+//! file that it looked for and did not find. So this module reads the sources' text instead. When
+//! in doubt it includes a file, since finding too many is safer than missing one.
 
 use crate::packages::entries;
 use crate::settings::languages::{Language, Languages};
@@ -13,18 +15,22 @@ use std::path::{Path, PathBuf};
 
 /// The options of C compilers that add a folder of headers.
 const FOLDER_OPTIONS: [&str; 4] = ["-I", "-iquote", "-isystem", "-idirafter"];
-/// The variables that add folders of headers or modules.
+/// The environment variables that add folders in which headers or modules are looked for.
 pub const FOLDER_VARIABLES: [&str; 4] =
     ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH", "PYTHONPATH"];
-/// The stems of the files that come with their folder, in Python and in Rust.
+/// The stems of `__init__.py` and `mod.rs`. These files are loaded whenever their folder is
+/// imported, so no source has to name them.
 const IMPLIED_MODULES: [&str; 2] = ["__init__", "mod"];
-/// An imported folder with no more entries is taken whole, as it may load its modules unnamed.
+/// If an imported folder has at most this many entries, all its modules count as mentioned, because
+/// it may load them without naming them.
 const LARGEST_WHOLE_FOLDER: usize = 200;
-/// A larger file in no known language is data, and is not searched for names.
+/// A file that is larger than this and in no known language is taken for data, and is not searched
+/// for the names of other files.
 const LARGEST_SEARCHED_BYTES: u64 = 1 << 20;
 
-/// The `sources` of one program, and every path that they may lead a compiler or an interpreter to.
-/// That includes paths where there is no file yet, since a file put there would be read.
+/// Returns the `sources` of one program, and every path that a compiler or an interpreter may read
+/// because of them. That includes paths where there is no file yet, since a file put there would be
+/// read.
 pub fn mentioned_by(sources: &[PathBuf], root: &Path, languages: &Languages) -> BTreeSet<PathBuf> {
     let Some(first) = sources.first() else { return BTreeSet::new() };
     let language = sources.iter().find_map(|source| languages.of(source));
@@ -52,22 +58,26 @@ pub fn mentioned_by(sources: &[PathBuf], root: &Path, languages: &Languages) -> 
 struct Search<'a> {
     languages: &'a Languages,
     language: Option<&'a Language>,
-    /// Where a name is looked for, after the folder of the file that mentions it.
+    /// The folders in which a mentioned name is looked for, besides the folder of the file that
+    /// mentions it.
     folders: Vec<PathBuf>,
     found: BTreeSet<PathBuf>,
     unread: Vec<PathBuf>,
-    /// The files read and the folders listed, with links resolved, so that a cycle ends.
+    /// The files that have been read and the folders that have been listed. Symbolic links are
+    /// resolved in these paths, so that a cycle of links cannot make the search endless.
     opened: HashSet<PathBuf>,
-    /// Every word of the sources read so far. Any of them may be a module's name.
+    /// Every word in the sources that have been read so far. Any of the words may be a module's
+    /// name.
     words: HashSet<String>,
-    /// Those on lines that import something.
+    /// The words that appear on lines that import something.
     imported: HashSet<String>,
-    /// The entries of the listed folders that no word names so far.
+    /// The files and subfolders of the listed folders whose names are not among `words` so far.
     unmentioned: Vec<PathBuf>,
 }
 
 impl Search<'_> {
-    /// The folders and files that the language's commands and the environment name.
+    /// Adds the search folders and the files that the language's commands name, as in `-Ilib`, and
+    /// the search folders that environment variables name.
     fn add_surroundings(&mut self, language: &Language, folder: &Path, root: &Path) {
         let values = |name: &str| match name {
             "folder" => vec![folder.into()],
@@ -89,7 +99,8 @@ impl Search<'_> {
             self.folders.extend(std::env::split_paths(&list).map(|path| root.join(path)));
         }
         if language.name == "rust" {
-            // `CARGO_MANIFEST_DIR`, which is also where a build script runs.
+            // For Rust, search only the package's folder. Paths are often built from
+            // `CARGO_MANIFEST_DIR`, which is that folder, and a build script runs there too.
             let package = folder.ancestors().find(|folder| folder.join("Cargo.toml").is_file());
             self.folders = Vec::from_iter(package.map(PathBuf::from));
         }
@@ -139,23 +150,27 @@ impl Search<'_> {
         }
     }
 
-    /// The files among `names`. A path that leads upwards counts even if its file is gone.
+    /// Adds each of `names` that is the path of a file, relative to one of `folders`. A name with
+    /// `../` in it is added even if the file does not exist.
     fn add_named<'a>(&mut self, names: impl Iterator<Item = &'a str>, folders: &[PathBuf]) {
         let is_interpreted = self.language.is_some_and(Language::is_interpreted);
         let names =
             names.filter(|name| name.contains(char::is_alphanumeric) || name.contains(".."));
-        // What starts with a slash may be the second half of a path.
+        // A name that starts with a slash may be the second half of a path, as in
+        // `folder + "/a.txt"`, so try it without the slash too.
         let names = names.flat_map(|name| [name, name.trim_start_matches('/')]).unique();
         for (name, folder) in names.cartesian_product(folders) {
             let path = folder.join(name);
             match path.metadata() {
-                // It may be a log, and under `--watch` each run would then start the next.
+                // Skip an absolute path to a file that is not a source. It may be a log that the
+                // program writes, and under `--watch` each run would then trigger the next.
                 Ok(found)
                     if found.is_file()
                         && Path::new(name).is_absolute()
                         && !self.is_source(&path) => {}
                 Ok(found) if found.is_file() => self.add(path),
-                // As in `sys.path.append("../lib")`.
+                // An interpreted program may import modules from a folder that it names, as in
+                // `sys.path.append("../lib")`.
                 Ok(found) if found.is_dir() && is_interpreted => self.list(&path),
                 Err(_) if name.contains("../") => self.add(path),
                 _ => {}
@@ -163,9 +178,12 @@ impl Search<'_> {
         }
     }
 
-    /// The sources whose names are words of the text: beside it, or in folders whose names are.
+    /// Adds the modules that `file`, whose contents are `text`, may import. A source counts if its
+    /// name appears as a word in the text, and it lies in one of `folders` or in a subfolder whose
+    /// name appears too.
     fn add_modules(&mut self, file: &Path, text: &str, folders: &[PathBuf]) {
-        // Rust keeps the modules of `a.rs` in the folder `a`.
+        // The file's own stem counts as a word too, because Rust keeps the submodules of `a.rs` in
+        // the folder `a`.
         self.words.extend(words(text).chain(stem(file)).unique().map(String::from));
         let imports = text.lines().filter(|line| line.contains("import") || line.contains("mod "));
         for word in imports.flat_map(words) {
@@ -205,7 +223,7 @@ impl Search<'_> {
     }
 }
 
-/// What follows the `#` of a line for C's preprocessor.
+/// If `line` is a directive for C's preprocessor, returns the text after its `#`.
 fn directive(line: &str) -> Option<&str> {
     line.trim_start().strip_prefix('#').map(str::trim_start)
 }
@@ -215,7 +233,8 @@ fn is_include(line: &str) -> bool {
     rest.is_some_and(|rest| rest.trim_start().starts_with(['"', '<']))
 }
 
-/// Also those in `#define HEADER "a.h"` and `#if __has_include(<a.h>)`.
+/// The names of the headers that C or C++ code mentions. Besides `#include` lines, this covers
+/// lines such as `#define HEADER "a.h"` and `#if __has_include(<a.h>)`.
 fn header_names(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter_map(directive).flat_map(|line| {
         let enclosed = line.split(['"', '<', '>']).skip(1).step_by(2);
@@ -223,7 +242,9 @@ fn header_names(text: &str) -> impl Iterator<Item = &str> {
     })
 }
 
-/// All that stands between two quotes on one line. An apostrophe cannot put that out of step.
+/// Every piece of text between two neighbouring quote marks on one line. That includes the text
+/// between one string and the next, so that a stray apostrophe cannot cause a real string to be
+/// missed.
 fn quoted(text: &str) -> impl Iterator<Item = &str> {
     text.lines().flat_map(|line| {
         let pieces = line.split(['"', '\'']).skip(1);
@@ -244,7 +265,8 @@ fn stem(path: &Path) -> Option<&str> {
 mod tests {
     use super::*;
 
-    /// Of these files, those that the first one leads to.
+    /// Writes `files`, given as paths and contents. Returns the paths of the files that the first
+    /// file mentions, directly or not.
     fn reached(files: &[(&str, &str)]) -> String {
         let root = tempfile::tempdir().unwrap();
         for (path, text) in files {

@@ -38,7 +38,8 @@ use std::sync::Arc;
 
 /// The folder of libraries, and of the problems that belong to no contest.
 pub const CRATES: &str = "crates";
-/// Holds a folder for each contest, which holds one for each problem.
+/// The folder of contests. It has a subfolder for each contest, and that has a subfolder for each
+/// of the contest's problems.
 pub const CONTESTS: &str = "contests";
 /// `cargo-xtask` sets this variable when it starts the runner.
 const CALLED_THROUGH_CARGO: &str = "GRIDWALK_CALLED_THROUGH_CARGO";
@@ -49,20 +50,22 @@ const OTHER_TABLES: [&str; 3] = ["build", "judges", "languages"];
 #[derive(Clone)]
 pub struct Workspace {
     pub root: PathBuf,
-    /// Cargo's build folder, which also holds whatever the runner keeps.
+    /// Cargo's build folder. The runner keeps its own caches and results there too.
     pub target: PathBuf,
-    /// The members. Of a large workspace, perhaps only the problems that were asked for, and their
-    /// libraries.
+    /// The workspace's members. In a large workspace, this may be only the problems that the
+    /// command asked for, and their libraries.
     pub packages: Vec<Package>,
     /// The table `[workspace.metadata]`.
     pub metadata: Value,
-    /// Under `--watch`, it is told which files each program is built from.
+    /// Under `--watch`, a callback that is told which files each program is built from.
     pub observer: Option<Observer>,
-    /// The code may then differ a little from a judge's, which a benchmark cannot have.
+    /// Whether incremental compilation may be used. It can give slightly different machine code
+    /// than an online judge's build does, so `bench` turns it off.
     pub may_build_incrementally: bool,
-    /// This tool's own source, if it is a member.
+    /// The folder of this tool's own source code, if the tool is a member of the workspace.
     runner: Option<PathBuf>,
-    /// What Cargo is shown, if that is not the whole workspace.
+    /// If only a part of the workspace was loaded, the stand-in workspace with fewer members that
+    /// Cargo is shown.
     mirror: Option<Mirror>,
 }
 
@@ -73,7 +76,8 @@ pub fn folder_of(package: &Package) -> &Path {
 }
 
 impl Workspace {
-    /// Tells the observer, if there is one. Otherwise the paths are not even gone through.
+    /// Tells the `--watch` observer that a build depends on `paths`. If there is no observer, the
+    /// iterator is never run, so a lazy one costs nothing.
     pub fn report_read(&self, paths: impl IntoIterator<Item = PathBuf>) {
         if let Some(observer) = &self.observer {
             observer(paths.into_iter().collect());
@@ -84,7 +88,7 @@ impl Workspace {
         self.packages.iter().find(|package| package.name == name)
     }
 
-    /// The words that run this tool here.
+    /// The command that the user types to run this tool, which is `cargo xtask` or just `xtask`.
     pub fn command(&self) -> Vec<String> {
         let has_cargo = self.runner.is_some() || std::env::var_os(CALLED_THROUGH_CARGO).is_some();
         has_cargo.then_some("cargo").into_iter().chain(["xtask"]).map(String::from).collect()
@@ -95,7 +99,8 @@ impl Workspace {
         &self.metadata["judge"]
     }
 
-    /// Names a table under `[workspace.metadata]` in an error.
+    /// Describes a table under `[workspace.metadata]` by its file and its name, for an error
+    /// message.
     pub fn origin(&self, table: &str) -> String {
         format!("{}, [workspace.metadata.{table}]", short_path(&self.root.join("Cargo.toml")))
     }
@@ -111,7 +116,8 @@ impl Workspace {
             .with_context(|| self.origin("judge.languages"))
     }
 
-    /// What a problem's settings start from.
+    /// The settings that every problem starts with: the built-in defaults, overridden by
+    /// `[workspace.metadata.judge]`.
     pub fn default_settings(&self) -> Result<Settings> {
         let (mut defaults, mut table) = (Settings::default(), self.judge_table().clone());
         if let Some(table) = table.as_object_mut() {

@@ -6,9 +6,10 @@ use itertools::Itertools;
 
 const MOST_CHOICES_SHOWN: usize = 20;
 
-/// The problems that a name may mean, and the contests that settle a short one.
+/// The problems that a name on the command line may refer to, and the contests in which a short
+/// name such as `a` is looked up first.
 pub struct Names<'a> {
-    /// Each is `NAME` or `CONTEST/NAME`.
+    /// The full name of each problem, which is `NAME` or `CONTEST/NAME`.
     pub problems: Vec<&'a str>,
     /// The contest that holds the current directory.
     pub current: Option<&'a str>,
@@ -19,7 +20,8 @@ pub struct Names<'a> {
 #[derive(Debug, PartialEq)]
 pub enum Meaning {
     Problem(usize),
-    /// The user should be told which problem this was taken for.
+    /// A problem that was named by a short form, such as `a` for `abc350/a`. The user should be
+    /// told which problem was chosen.
     ShortForm(usize),
     Contest(Vec<usize>),
 }
@@ -29,7 +31,9 @@ pub fn contest_of(problem: &str) -> Option<&str> {
 }
 
 impl Names<'_> {
-    /// A whole name, unless it is also a short one in the current contest.
+    /// Looks up `name` as the full name of a problem or a contest. A problem of that name in the
+    /// current contest is preferred: inside the contest `abc350`, `a` means `abc350/a` even if
+    /// there is also a problem `a`.
     pub fn exact(&self, name: &str) -> Option<Meaning> {
         let position = |name: &str| self.problems.iter().position(|problem| *problem == name);
         let nearby = self.current.and_then(|contest| position(&format!("{contest}/{name}")));
@@ -43,7 +47,8 @@ impl Names<'_> {
         (!members.is_empty()).then_some(Meaning::Contest(members))
     }
 
-    /// A problem's name without its contest, or the first words of that: `c` for `c-sort`.
+    /// Looks up `name` as a short form. That is a problem's name without its contest, or only the
+    /// first words of that name, such as `c` for `c-sort`.
     pub fn short_form(&self, name: &str) -> Result<Meaning> {
         let (contest, short) = match name.split_once('/') {
             Some((contest, short)) => (Some(contest), short),
@@ -69,7 +74,9 @@ impl Names<'_> {
         }
     }
 
-    /// With no `contest`, among all problems. A whole last part beats the first words of one.
+    /// The problems in `contest` that `short` may mean. If `contest` is `None`, all problems are
+    /// searched. Problems that are named exactly `short` are preferred to those whose names only
+    /// start with that word.
     fn matches(&self, short: &str, contest: Option<&str>) -> Vec<usize> {
         let is_within = |problem: &str| {
             contest.is_none_or(|wanted| contest_of(problem).is_some_and(|c| same_word(c, wanted)))

@@ -12,11 +12,12 @@ use std::path::{Path, PathBuf};
 
 #[derive(Clone)]
 pub struct Problem {
-    /// What users call it, and reports too: `queen`, or `abc350/a`.
+    /// The name that users type and that reports show, such as `queen` or `abc350/a`.
     pub name: String,
     pub folder: PathBuf,
     pub settings: Settings,
-    /// Absent for a folder of cases that is judged on its own.
+    /// The problem's Cargo package. It is `None` for a folder of cases that is judged without a
+    /// problem's crate.
     pub package: Option<Package>,
     pub languages: Languages,
     pub overrides: Overrides,
@@ -48,7 +49,8 @@ impl Problem {
         })
     }
 
-    /// A name for its files, such as `abc350-a`. It is the package's, which no other can have.
+    /// A name to use for files about this problem, such as `abc350-a`. It is the Cargo package's
+    /// name, which is unique in the workspace.
     pub fn file_name(&self) -> String {
         let name = self.package.as_ref().map(|package| package.name.to_string());
         name.unwrap_or_else(|| self.name.replace('/', "-"))
@@ -62,7 +64,8 @@ impl Problem {
         if self.package.is_some() { self.folder.join("cases") } else { self.folder.clone() }
     }
 
-    /// The cases in `instead`, or else its own, of which there may be none.
+    /// Finds the cases in the folder or zip `instead`, if one is given. Otherwise finds the
+    /// problem's own cases, of which there may be none.
     pub fn cases(&self, instead: Option<&Path>) -> Result<CaseSet> {
         match instead {
             Some(folder) => packages::find(folder),
@@ -71,8 +74,9 @@ impl Problem {
         }
     }
 
-    /// The file that `input-format` names, or else its `format.txt`. For loose cases that is in the
-    /// current directory.
+    /// The file that declares the input's format. That is the file that `input-format` names, or
+    /// else `format.txt` in the problem's folder. For a folder of cases with no crate, `format.txt`
+    /// is looked for in the current directory.
     pub fn format_file(&self) -> Option<PathBuf> {
         let folder = if self.package.is_some() { self.folder.clone() } else { PathBuf::new() };
         self.settings
@@ -86,7 +90,8 @@ impl Problem {
         self.settings.try_limits.unwrap_or_else(|| self.format_file().is_some())
     }
 
-    /// The settings for a case that has some of its own. The command line's still come last.
+    /// The settings for a case that has settings of its `own`. Those override the problem's
+    /// settings, and the command line overrides both.
     pub fn settings_with(&self, own: &Value, origin: &str) -> Result<Settings> {
         let mut settings = self.settings.clone();
         settings.apply(own, &self.folder, origin)?;

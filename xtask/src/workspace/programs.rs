@@ -1,4 +1,5 @@
-//! Which of a problem's files plays which part.
+//! Finding a problem's programs: its solutions, its helpers such as the checker, and its known
+//! wrong solutions.
 
 use super::Problem;
 use crate::judge::Verdict;
@@ -22,7 +23,7 @@ pub struct CargoTarget {
     pub package_id: String,
     pub kind: TargetKind,
     pub name: String,
-    /// Its root source file.
+    /// The target's root source file.
     pub path: PathBuf,
 }
 
@@ -32,7 +33,7 @@ pub enum TargetKind {
     Example,
 }
 
-/// A solution with a known mistake, which some case must expose.
+/// A solution with a known mistake. It tests the cases: at least one of them must make it fail.
 #[derive(Clone)]
 pub struct WrongSolution {
     pub name: String,
@@ -87,10 +88,13 @@ impl Problem {
         self.helpers(role).into_iter().next()
     }
 
-    /// As [`Problem::helper`], with all the programs of a validator that has several.
+    /// Like [`Problem::helper`], but returns every program for the role, since a problem may have
+    /// several validators.
     pub fn helpers(&self, role: Role) -> Vec<ProgramSource> {
         match self.settings.programs(role) {
-            // An import leaves a checker to fill in, which must not keep `compare = "none"` from working.
+            // Importing a package can leave a checker's template for the user to fill in. Under
+            // `compare = "none"`, ignore that unwritten checker, so that the problem can still be
+            // run.
             [] if role == Role::Checker && self.settings.compare.is_none() && self.awaits(role) => {
                 Vec::new()
             }
@@ -99,15 +103,17 @@ impl Problem {
         }
     }
 
-    /// Whether the program for this role is still as its template left it.
+    /// Whether the program for this role is still an unfilled template, which the user has yet to
+    /// write.
     pub fn awaits(&self, role: Role) -> bool {
         let example =
             self.example(role.example()).filter(|_| self.settings.programs(role).is_empty());
         matches!(example, Some(ProgramSource::Target(target)) if is_unwritten(&target.path))
     }
 
-    /// `examples/<stem>` as a Cargo example, or else as a source or a folder in another language.
-    /// That one comes first if the Cargo example is still as its template left it.
+    /// Finds the program `examples/<stem>`. It may be a Cargo example, or a source file or folder
+    /// in another language. If both exist, the Cargo example is chosen, unless it is still an
+    /// unfilled template.
     pub fn example(&self, stem: &str) -> Option<ProgramSource> {
         self.package.as_ref()?;
         let base = self.folder.join("examples").join(stem);
@@ -124,14 +130,16 @@ impl Problem {
         }
     }
 
-    /// Rust is left to Cargo, which gives an example its libraries.
+    /// Whether `path` is, or is a folder with, a source in a known language other than Rust. Rust
+    /// examples are built by Cargo instead, so that they can use their dependencies.
     fn is_in_another_language(&self, path: &Path) -> bool {
         let is_source =
             |file: &Path| self.languages.of(file).is_some_and(|found| found.name != "rust");
         is_source(path) || entries(path).iter().any(|file| is_source(file))
     }
 
-    /// Each source in `examples/wrong` must be declared, or it would go unused and unnoticed.
+    /// The wrong solutions that the setting `wrong` declares. A source in `examples/wrong` that is
+    /// not declared is an error, because it would otherwise never be run, and nobody would notice.
     pub fn wrong_solutions(&self) -> Result<Vec<WrongSolution>> {
         let manifest = short_path(&self.manifest());
         for path in entries(&self.folder.join("examples/wrong")) {
@@ -164,7 +172,8 @@ fn found_at(path: PathBuf) -> ProgramSource {
     ProgramSource::Named(NamedProgram::here(path))
 }
 
-/// The templates of helpers call the kit's `unwritten`.
+/// Whether a helper's source is still an unfilled template. Each template calls
+/// `gridwalk_kit::unwritten()`, and the user replaces that call with real code.
 fn is_unwritten(source: &Path) -> bool {
     std::fs::read_to_string(source).is_ok_and(|text| text.contains("unwritten()"))
 }

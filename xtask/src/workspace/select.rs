@@ -12,11 +12,12 @@ use std::path::{Path, PathBuf};
 /// A problem's name, and its package.
 type Named<'a> = (String, &'a Package);
 
-/// What a problem can be asked for by.
+/// The three things by which the command line can refer to a problem: its name, its package's name
+/// and its folder.
 struct Known<'a> {
     name: String,
     package: &'a str,
-    /// Absolute, or from the workspace's root.
+    /// The problem's folder, either absolute or relative to the workspace's root.
     folder: &'a Path,
 }
 
@@ -46,7 +47,8 @@ impl Workspace {
         named.sorted_by(|(a, _), (b, _)| alphanumeric_sort::compare_str(a, b)).collect()
     }
 
-    /// The named problems. With no names: the problem or contest whose folder this is, or else all.
+    /// The problems that `names` refer to. With no names, it is the problem or the contest whose
+    /// folder holds the current directory, or else every problem.
     pub fn select(&self, names: &[String]) -> Result<Vec<&Package>> {
         let all = self.named_problems();
         ensure!(!all.is_empty(), "there is no problem yet; make one with `new` or `listen`");
@@ -64,7 +66,8 @@ impl Workspace {
         Ok(chosen.into_iter().unique().map(|index| all[index].1).collect())
     }
 
-    /// Whether the names ask for one problem, and not for a group that happens to hold only one.
+    /// Whether `names` asks for one particular problem. A contest or a workspace that happens to
+    /// hold only one problem does not count.
     pub fn names_one_problem(&self, names: &[String]) -> bool {
         let meanings = self.meanings(names, &self.named_problems());
         matches!(meanings.as_deref(), Ok([Meaning::Problem(_) | Meaning::ShortForm(_)]))
@@ -80,7 +83,8 @@ impl Workspace {
     }
 }
 
-/// As [`Workspace::select`], before Cargo has been asked. It may take a library for a problem.
+/// Like [`Workspace::select`], but works from the catalog, before Cargo has loaded the workspace.
+/// The catalog cannot tell a library from a problem, so the result may include libraries.
 pub(super) fn select_listed(root: &Path, names: &[String], all: &[Listed]) -> Result<Vec<usize>> {
     let known = all.iter().map(|Listed { folder, package, .. }| Known {
         name: name_in_contest(folder).unwrap_or_else(|| package.clone()),
@@ -93,7 +97,9 @@ pub(super) fn select_listed(root: &Path, names: &[String], all: &[Listed]) -> Re
     };
     let known = known.collect_vec();
     let chosen = meanings(root, names, &known)?.into_iter().flat_map(indices);
-    // The names are looked up again among these alone. With several, that needs the same last contest.
+    // Only the chosen problems will be loaded, and the names are then looked up again among them. A
+    // short name depends on which contest is the latest. So with several names, also load a problem
+    // of the latest contest, or the second lookup could give another result.
     let in_contest = |contest: &String| {
         known.iter().position(|problem| contest_of(&problem.name) == Some(contest))
     };
@@ -102,7 +108,8 @@ pub(super) fn select_listed(root: &Path, names: &[String], all: &[Listed]) -> Re
     Ok(chosen.chain(of_last).sorted().dedup().collect())
 }
 
-/// `folder` is given from the workspace's root.
+/// The name `CONTEST/NAME` of the problem in `folder`, if that folder is in a contest. `folder` is
+/// relative to the workspace's root.
 fn name_in_contest(folder: &Path) -> Option<String> {
     let (contest, name) = folder.strip_prefix(CONTESTS).ok()?.iter().collect_tuple()?;
     Some(format!("{}/{}", contest.display(), name.display()))
@@ -140,7 +147,8 @@ fn contest_holding(root: &Path, path: &Path) -> Option<String> {
 fn problem_holding(root: &Path, path: &Path, all: &[Known]) -> Option<usize> {
     let path = path.canonicalize().ok()?;
     let folders = all.iter().map(|problem| root.join(problem.folder));
-    // Following links takes long, and is seldom needed.
+    // Resolving the symbolic links of every problem's folder is slow and seldom needed, so compare
+    // the plain paths first.
     let holds = |folder: PathBuf| folder.canonicalize().is_ok_and(|real| path.starts_with(real));
     folders
         .clone()

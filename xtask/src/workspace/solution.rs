@@ -1,7 +1,8 @@
-//! Which file is a problem's solution.
+//! Deciding which file is a problem's solution.
 //!
-//! The candidates are the crate's `src/main.rs`, and each `sol.EXT` in a known language. One that is
-//! still as a template left it does not count. If several count, the runner does not choose.
+//! The candidates are the crate's `src/main.rs`, and each `sol.EXT` in a known language. A file
+//! that is unchanged from its template does not count. If several files count, the runner reports
+//! an error and does not guess.
 
 use super::{Problem, ProgramSource, Workspace};
 use crate::packages::entries;
@@ -13,8 +14,8 @@ use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
 impl Workspace {
-    /// Takes out the problems that have no written solution, and returns their names. A problem
-    /// that `names` asks for alone stays.
+    /// Removes from `problems` those that have no written solution yet, and returns their names.
+    /// Nothing is removed if `names` asks for one particular problem.
     pub fn remove_not_started(&self, names: &[String], problems: &mut Vec<Problem>) -> Vec<String> {
         let stays = self.names_one_problem(names);
         let is_removed = |problem: &mut Problem| {
@@ -29,7 +30,8 @@ impl Workspace {
 }
 
 impl Problem {
-    /// The one written solution. If none is written, it is the crate's.
+    /// The problem's solution, which is the one candidate file that the user has written. If none
+    /// is written yet, it is the crate's binary. If several are written, that is an error.
     pub fn main_source(&self) -> Result<ProgramSource> {
         match (self.is_started(), &self.written_files()[..]) {
             (_, []) => Ok(ProgramSource::Target(self.solution()?)),
@@ -58,14 +60,15 @@ impl Problem {
         }
     }
 
-    /// The solutions beside the crate's.
+    /// The files such as `sol.cpp` that are in a known language and differ from their templates.
     fn written_files(&self) -> Vec<PathBuf> {
         let mut files = files_named_sol(&self.folder);
         files.retain(|file| self.languages.of(file).is_some() && !self.is_untouched(file));
         files
     }
 
-    /// Otherwise a solution in a language that has no table would be skipped in silence.
+    /// Warns of each `sol.EXT` in a language that the runner does not know. Without the warning,
+    /// its problem would be skipped as not started, with no hint of the reason.
     fn warn_of_unknown_languages(&self) {
         for file in files_named_sol(&self.folder) {
             let extension = file.extension().unwrap_or_default().as_encoded_bytes();

@@ -14,8 +14,8 @@ use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::Xxh3Default;
 
 impl Workspace {
-    /// What stands in for a workspace where there is none, or none that Cargo can load. If there is
-    /// a manifest, its settings and languages apply.
+    /// A workspace with no members, for use where there is no Cargo workspace, or none that Cargo
+    /// can load. If there is a workspace manifest, its settings and languages still apply.
     pub fn without_members() -> Result<Self> {
         let (root, metadata) = match WorkspaceManifest::search()? {
             Some(manifest) => {
@@ -37,10 +37,12 @@ impl Workspace {
         })
     }
 
-    /// If the cases are a package's, its limits, comparison, checker and validators apply.
+    /// Makes a problem out of a bare folder or zip of cases. If the cases belong to a problem
+    /// package, the package's limits, comparison, checker and validators apply.
     pub fn problem_of_cases(&self, cases: &Path, overrides: &Overrides) -> Result<Problem> {
         let mut settings = self.default_settings()?;
-        // What is wrong with the cases is reported when they are judged.
+        // Ignore errors here. Anything that is wrong with the cases is reported later, when they
+        // are judged.
         let found = packages::may_be_a_package(cases).then(|| packages::find(cases));
         let set = found.and_then(Result::ok).unwrap_or_default();
         if let Some(package) = &set.package {
@@ -68,8 +70,9 @@ impl Workspace {
         })
     }
 
-    /// Copies the package's programs to a folder that is named after their contents, and returns it.
-    /// There they outlast an unpacked archive, and their builds are found again by the next run.
+    /// Copies the package's programs to a folder that is named after a hash of their contents, and
+    /// returns that folder. The copies remain after an unpacked archive is deleted. Their paths are
+    /// the same in the next run, so that run finds their builds in the cache.
     fn keep_programs(&self, package: &Package) -> Result<PathBuf> {
         let mut hasher = Xxh3Default::new();
         for (path, contents) in &package.programs {
@@ -88,7 +91,7 @@ impl Workspace {
                 contents.write(&staged.join(path))?;
             }
             match std::fs::rename(staged, &folder) {
-                // Another run was quicker.
+                // Another run has made the same folder in the meantime, so use that one.
                 Err(_) if folder.is_dir() => Ok(()),
                 renamed => anyhow::Ok(renamed?),
             }
@@ -100,14 +103,16 @@ impl Workspace {
     }
 }
 
-/// The name of the package or the zip, or of the folder that holds `cases`.
+/// A name for a problem that is only a set of cases: the name of its folder or zip. For a folder
+/// that is named `cases`, the parent folder's name is used.
 fn name_of_cases(path: &Path) -> String {
     let path = files::normalize(path);
     let mut names = path.ancestors().filter_map(Path::file_name);
     names.find(|name| *name != "cases").unwrap_or("cases".as_ref()).display().to_string()
 }
 
-/// The user's own, since in a shared one somebody else could leave a program to be run.
+/// The current user's cache folder. A folder that users share is never used, since somebody else
+/// could put a program there for the runner to execute.
 fn cache_folder() -> Result<PathBuf> {
     let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(std::env::var_os);
     let usual = std::env::home_dir().map(|home| home.join(".cache"));

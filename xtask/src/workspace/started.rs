@@ -1,4 +1,5 @@
-//! Telling a source that is still as its template left it from one that has been started.
+//! Telling whether the user has started to write a solution, or its source is still unchanged from
+//! the template.
 
 use super::solution::files_named_sol;
 use super::{Problem, manifest};
@@ -9,9 +10,11 @@ use std::path::Path;
 use toml_edit::{DocumentMut, Item, Table, TableLike};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// The folder of the usual template, in the workspace's root. The folder of each named template has this as its prefix.
+/// The folder of the default template, in the workspace's root. The folder of a named template
+/// starts with the same text, as in `.templates-NAME`.
 pub const TEMPLATES: &str = ".templates";
-/// Problems from the first release record no fingerprint. These are those of its two templates.
+/// The fingerprints of the two templates of Gridwalk's first release. Problems that it made have no
+/// fingerprint in their manifests, so they are compared with these.
 const FIRST_FINGERPRINTS: [&str; 2] = ["c0ec1e11ef3a59ed", "7182c8c0d4564049"];
 
 impl Problem {
@@ -24,11 +27,14 @@ impl Problem {
                 None => FIRST_FINGERPRINTS.contains(&now.as_str()),
             })
         };
-        // A template may have files in `src/bin`, and the user may add some. Adding one does not count as starting.
+        // Compare the sources both with and without `src/bin`. The template may have had files
+        // there, but a file that the user adds there does not count as starting the solution.
         self.package.is_none() || !(is_as_made(|_| false) || is_as_made(|name| name == "bin"))
     }
 
-    /// Whether a file in the problem's folder is as it was made, or as one of the templates has it.
+    /// Whether a file in the problem's folder is unwritten. That is so if it is unchanged since the
+    /// problem was made, or if it matches the file of the same name in one of the workspace's
+    /// templates.
     pub(super) fn is_untouched(&self, file: &Path) -> bool {
         let (Some(name), Some(now)) = (file.file_name(), fingerprint_of_file(file)) else {
             return false;
@@ -46,7 +52,8 @@ impl Problem {
     }
 }
 
-/// Writes into a new problem's manifest what its sources are like, since the template may change.
+/// Records the fingerprints of a new problem's sources in its manifest. They later show whether the
+/// user has edited the sources, even if the template has changed by then.
 pub fn record_template(folder: &Path) -> Result<()> {
     let path = folder.join("Cargo.toml");
     let mut document = manifest::read(&path)?;
@@ -60,7 +67,7 @@ pub fn record_template(folder: &Path) -> Result<()> {
     manifest::write(&path, &document)
 }
 
-/// `[package.metadata.NAME]`, which is added if it is not there.
+/// The table `[package.metadata.NAME]` of a manifest. It is added if it does not exist.
 pub fn metadata_table<'a>(
     manifest: &'a mut DocumentMut,
     name: &str,
@@ -79,7 +86,8 @@ fn fingerprint_of_file(file: &Path) -> Option<String> {
     files::read_text(file).ok().map(|source| fingerprint(&source))
 }
 
-/// `skips` names the files and folders in `src` to leave out.
+/// The fingerprint of all Rust sources under `src`. A file or folder is left out if `skips` returns
+/// true for its name.
 fn fingerprint_of_crate(folder: &Path, skips: fn(&str) -> bool) -> Result<String> {
     let mut sources = String::new();
     for path in files::list(&folder.join("src"), |name| name.starts_with('.') || skips(name))? {
@@ -90,9 +98,11 @@ fn fingerprint_of_crate(folder: &Path, skips: fn(&str) -> bool) -> Result<String
     Ok(fingerprint(&sources))
 }
 
-/// Lines of comments and spacing do not count, so a note or a reformatting starts nothing.
+/// A hash of a source's code. Comment lines and whitespace are ignored, so adding a note or
+/// reformatting the file does not count as starting the solution.
 fn fingerprint(source: &str) -> String {
-    // With no blank after it, `#` may start a directive in C or an attribute in Rust.
+    // `#` starts a comment only if a space follows. Otherwise it may start a directive in C or an
+    // attribute in Rust.
     let is_comment = |line: &str| line.starts_with("//") || line.starts_with("# ");
     let lines = source.lines().filter(|line| !is_comment(line.trim_start()));
     let code: String = lines.flat_map(str::split_whitespace).collect();

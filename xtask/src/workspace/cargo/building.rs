@@ -1,6 +1,7 @@
 //! Building many targets in one call to Cargo.
 //!
-//! A failed build leaves old binaries behind, so only those that this build's messages name are run.
+//! A failed build leaves the binaries of earlier builds on disk. So a binary is run only if Cargo's
+//! messages for this build name it.
 
 use crate::support::console::Progress;
 use crate::support::text::{count, printable, short_path};
@@ -18,16 +19,20 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-/// More names than this might not fit on a command line, and all the packages' targets are built.
+/// The most targets or packages to name in one Cargo command, since more might not fit on a command
+/// line. To build more targets than this, Cargo is asked for all binaries or all examples of their
+/// packages.
 const MOST_NAMED_TARGETS: usize = 200;
 
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Profile {
     #[default]
     Release,
-    /// Release, with overflow checks and debug assertions, or sanitizers, and with line numbers.
+    /// Like `Release`, but with line numbers and with checks: overflow checks and debug assertions
+    /// in Rust, or sanitizers in C and C++.
     Checked,
-    /// Checked, and for Cargo targets not optimised, so that a backtrace has every line.
+    /// Like `Checked`, but Cargo targets are not optimised, so that no line is missing from a
+    /// backtrace.
     Unoptimised,
 }
 
@@ -39,19 +44,20 @@ impl Profile {
 
 #[derive(Default)]
 pub struct CargoBuild {
-    /// In the order in which they were asked for.
+    /// The result for each target, in the order in which the targets were asked for.
     pub targets: Vec<BuiltTarget>,
-    /// The libraries that Cargo built on the way.
+    /// The libraries that Cargo built as dependencies of the targets.
     pub libraries: Vec<Artifact>,
 }
 
 pub struct BuiltTarget {
-    /// Or else the compiler's errors.
+    /// The path of the executable, or the compiler's errors if the target was not built.
     pub executable: Result<PathBuf, String>,
     pub warnings: Option<String>,
 }
 
-/// `keep` is given each executable before another build can replace it, and returns where it has put it.
+/// Builds `targets` with Cargo. `keep` is called with each executable before another build can
+/// replace it. It must put the executable somewhere safe, and return the new path.
 pub fn build(
     workspace: &Workspace,
     targets: &[&CargoTarget],
@@ -71,8 +77,9 @@ pub fn build(
     workspace.keep_versions(cancel);
     if !messages.has_succeeded {
         build_tools::require_room_in(&workspace.target)?;
-        // A failed build does not list the sources of the programs that did build. Asking for just
-        // those again compiles nothing, and gives that list.
+        // When a build fails, Cargo does not list the source files even of the programs that did
+        // build, and their fingerprints need that list. Building just those programs again compiles
+        // nothing, and makes Cargo write the list.
         let is_unrecorded = |target: &&CargoTarget| {
             messages.executables.get(&target.path).is_some_and(|e| cargo.freshness.is_unrecorded(e))
         };
@@ -102,7 +109,9 @@ pub fn build(
     Ok(CargoBuild { targets: built, libraries: messages.libraries })
 }
 
-/// Another runner must not find a program before its fingerprint is written, or it would remove it.
+/// Waits until no other run of this tool is building with `profile`, and returns the lock. Without
+/// the lock, another run could find a new program before its fingerprint is written, take it for
+/// out of date, and remove it.
 fn await_turn(
     workspace: &Workspace,
     profile: Profile,
@@ -128,7 +137,9 @@ struct Cargo<'a> {
 }
 
 impl Cargo<'_> {
-    /// Builds. Where Cargo has kept something that is out of date, it removes that and builds again.
+    /// Builds the targets from the files' current contents. If Cargo reuses a build whose
+    /// fingerprint shows that a source has changed, this runs `cargo clean` on that package and
+    /// builds again.
     fn build_from_contents(&mut self, targets: &[&CargoTarget]) -> Result<Messages> {
         let mut removed = BTreeSet::new();
         loop {
@@ -174,7 +185,8 @@ impl Cargo<'_> {
             messages.add(message);
             has_built_one
         })?;
-        // It is no CE, since Cargo does not tell which crate is to blame.
+        // A build that was stopped at a limit is an error of the tool, and not the verdict CE
+        // (compile error), because Cargo does not tell which crate is to blame.
         if let Some(why) = ended.stopped {
             let unbuilt = targets.iter().filter(|t| !messages.executables.contains_key(&t.path));
             bail!("{why}\nnot built: {}", unbuilt.take(10).map(|t| short_path(&t.path)).join(", "));
@@ -185,7 +197,8 @@ impl Cargo<'_> {
     }
 }
 
-/// This goes by Cargo's wording. If that changes, only the progress line suffers.
+/// Updates the progress line from a line that Cargo has printed. This relies on Cargo's wording,
+/// but if that wording changes, only the progress line is affected.
 fn show_progress(line: &str, progress: &Progress) {
     if line.contains("Blocking") && line.contains(" directory") {
         progress.announce("waiting for another Cargo, perhaps your editor's, to finish");
@@ -209,8 +222,10 @@ fn add_build_options(command: &mut Command, targets: &[&CargoTarget]) {
     };
 }
 
-/// A problem that is built alone is being worked on. If rustc keeps its work, the first build takes
-/// a third longer, and those after an edit less than half as long.
+/// The Cargo option that turns on incremental compilation, if all targets belong to one package.
+///
+/// When only one problem is built, the user is probably editing it. Incremental compilation makes
+/// the first build a third slower, but a build after an edit takes less than half as long.
 fn incremental_option(
     workspace: &Workspace,
     targets: &[&CargoTarget],
@@ -230,7 +245,8 @@ fn name_of(profile: Profile) -> &'static str {
     }
 }
 
-/// The options that define and choose a profile. All but release are like it, with checks.
+/// The Cargo options that define and select a profile. The checked and unoptimised profiles inherit
+/// from `release`, and add overflow checks and debug assertions.
 fn profile_options(profile: Profile) -> Vec<String> {
     let (name, lines) = (name_of(profile), "debug='line-tables-only'");
     let own: &[&str] = match profile {
@@ -238,7 +254,8 @@ fn profile_options(profile: Profile) -> Vec<String> {
         Profile::Checked => &[lines],
         Profile::Unoptimised => &[lines, "opt-level=0", "lto=false"],
     };
-    // A release that is stripped would have no lines.
+    // `strip=false` is needed because the user's release profile may strip binaries, which would
+    // remove the line numbers.
     let common =
         ["inherits='release'", "overflow-checks=true", "debug-assertions=true", "strip=false"];
     let options =
@@ -246,13 +263,15 @@ fn profile_options(profile: Profile) -> Vec<String> {
     options.chain([format!("--profile={name}")]).collect()
 }
 
-/// What Cargo said, by each target's root source file.
+/// What Cargo reported during one build. The maps are keyed by the path of each target's root
+/// source file.
 #[derive(Default)]
 struct Messages {
     executables: HashMap<PathBuf, PathBuf>,
     errors: HashMap<PathBuf, String>,
     warnings: HashMap<PathBuf, String>,
-    /// Why a target with no errors of its own was not built.
+    /// The compiler's errors in libraries. They explain why a target with no errors of its own was
+    /// not built.
     library_errors: String,
     libraries: Vec<Artifact>,
     failed_libraries: BTreeSet<PathBuf>,

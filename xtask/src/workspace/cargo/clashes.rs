@@ -1,4 +1,6 @@
-//! Cargo builds targets of one kind and name to one path, so one could run in the other's place.
+//! Handling targets whose names clash. Cargo builds two binaries of the same name, or two examples
+//! of the same name, to the same path, even if they belong to different packages. The wrong program
+//! could then be run.
 
 use crate::support::console;
 use crate::support::text::{numbered, short_path};
@@ -10,8 +12,9 @@ use std::collections::HashMap;
 use toml_edit::{ArrayOfTables, Table};
 
 impl Workspace {
-    /// The packages, once each alternative solution that shares its name has got one of its own.
-    /// Any other clash is an error.
+    /// Returns the `selected` packages, after making sure that their targets' names are unique. An
+    /// alternative solution in `src/bin` whose name clashes is renamed in its manifest. Any other
+    /// clash is an error.
     pub(in crate::workspace) fn without_clashes(
         &self,
         selected: &[&Package],
@@ -29,7 +32,8 @@ impl Workspace {
     }
 }
 
-/// `uses` counts the workspace's binaries of each name.
+/// Gives a unique name to each of the package's binaries in `src/bin` that shares its name with
+/// another binary. `uses` counts the workspace's binaries of each name.
 fn rename_alternatives(package: &mut Package, uses: &mut HashMap<String, usize>) -> Result<()> {
     let folder = folder_of(package).to_owned();
     let path = folder.join("Cargo.toml");
@@ -44,7 +48,8 @@ fn rename_alternatives(package: &mut Package, uses: &mut HashMap<String, usize>)
         let declared = document.entry("bin").or_insert(ArrayOfTables::new().into());
         let has_name =
             |table: &Table| table.get("name").and_then(|n| n.as_str()) == Some(&target.name);
-        // A name that the user chose is theirs to change.
+        // If the manifest already declares this binary, the user chose its name, so leave the
+        // renaming to the user.
         let Some(declared) = declared.as_array_of_tables_mut().filter(|d| !d.iter().any(has_name))
         else {
             continue;
@@ -73,7 +78,9 @@ fn refuse_clashes(all: &[&Package], selected: &[&Package]) -> Result<()> {
         if let [(first, target), (second, _), ..] = sharers[..]
             && sharers.iter().any(|(package, _)| selected.iter().any(|s| s.id == package.id))
         {
-            // A copied problem still has the original's names.
+            // Choose the manifest that the user should edit. A problem that was copied from another
+            // still has the original's target names, so pick the package that the target is not
+            // named after.
             let stem =
                 target.src_path.file_stem().filter(|_| target.is_example()).unwrap_or("main");
             let ours = if target.name == format!("{}-{stem}", first.name) { second } else { first };

@@ -1,8 +1,9 @@
-//! Holding Cargo to the contents of files.
+//! Making sure that Cargo rebuilds whenever the contents of a source file have changed.
 //!
-//! Cargo goes by dates, so it misses an older file that is moved over a newer one. Each thing that
-//! it builds from local files therefore gets an [`Fingerprint`]. What it later calls fresh is believed
-//! only if that fingerprint holds. Nothing is read but what belongs to the programs being built.
+//! Cargo compares modification times, so it misses the change when an older file is moved over a
+//! newer one. Therefore each artifact that Cargo builds from local files gets a [`Fingerprint`] of
+//! those files. When Cargo later reports the artifact as fresh, that is believed only if the files
+//! still match the fingerprint. Only files that belong to the programs being built are read.
 
 use crate::settings::languages::Languages;
 use crate::support::files;
@@ -14,27 +15,32 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// Cargo keeps a build for each set of features, and puts the one that is asked for at one path.
+/// How many fingerprints are kept for one output path. Cargo keeps a separate build for each set of
+/// features, and puts whichever build is asked for at the same path.
 const MOST_BUILDS_AT_A_PATH: usize = 4;
 
-/// The latest builds at one path, each with the size and date that tell it from the others.
+/// The fingerprints of the latest builds at one output path. Each comes with the built file's size
+/// and modification time, which tell that build from the others.
 type Builds = Vec<((u64, SystemTime), Fingerprint)>;
 
-/// What is known of the things that Cargo has named, over the calls that one build takes.
+/// Tracks which of the artifacts that Cargo reports are up to date. One value serves a whole build,
+/// which may take several calls to Cargo.
 pub struct Freshness<'a> {
     workspace: &'a Workspace,
     languages: Languages,
     disk: Disk,
     started: SystemTime,
-    /// What has been built just now, or has a fingerprint that holds.
+    /// The artifacts that were made during this build, and so need no check against a fingerprint.
     trusted: HashSet<PathBuf>,
-    /// The packages with something that is neither.
+    /// The packages with an artifact that Cargo reused, but whose fingerprint is missing or no
+    /// longer matches the files.
     stale: BTreeSet<PackageId>,
     /// The programs that have been built and have no fingerprint yet, with their main sources.
     programs: HashMap<PathBuf, PathBuf>,
     /// The main source and the folder of each package's build script.
     scripts: HashMap<PackageId, [PathBuf; 2]>,
-    /// The folders that build scripts write to. What is there follows from the scripts' fingerprints.
+    /// The folders that build scripts write to. Files there are left out of fingerprints, because
+    /// the build scripts' own fingerprints cover them.
     generated: Vec<PathBuf>,
 }
 
@@ -74,12 +80,15 @@ impl<'a> Freshness<'a> {
         if artifact.executable.is_some() {
             self.programs.insert(made.into(), source);
         } else {
-            // At once, so that a build that is cancelled later loses none of its libraries.
+            // Record a library's fingerprint at once. If the build were cancelled first, the
+            // library would have no fingerprint and would have to be built again.
             self.record(made, self.listed_in(rules_of_library(artifact), &source));
         }
     }
 
-    /// Cargo does not say whether it has run the script, but it keeps what the script printed.
+    /// Handles Cargo's message about a build script. Cargo sends this message whether or not it ran
+    /// the script again. But it saves the script's output in a file, and that file's modification
+    /// time tells whether the script ran.
     pub fn add_script_run(&mut self, run: &BuildScript) {
         self.generated.push(run.out_dir.clone().into());
         let Some([source, folder]) = self.scripts.get(&run.package_id) else { return };
@@ -92,7 +101,8 @@ impl<'a> Freshness<'a> {
         let named =
             lines.filter_map(|l| l.trim_start_matches(':').strip_prefix("rerun-if-changed="));
         let mut read: Vec<_> = named.map(|path| folder.join(path)).collect();
-        // A script that names nothing depends on its whole package.
+        // A build script that prints no `rerun-if-changed` line depends on every file in its
+        // package.
         read.extend(read.is_empty().then(|| folder.clone()));
         read.extend(self.mentioned_by(source));
         self.trusted.insert(printed.clone());
@@ -104,12 +114,15 @@ impl<'a> Freshness<'a> {
         std::mem::take(&mut self.stale)
     }
 
-    /// Whether this program has been built just now, and waits for [`Freshness::record_programs`].
+    /// Whether this program has been built just now, and [`Freshness::record_programs`] has yet to
+    /// record its fingerprint.
     pub fn is_unrecorded(&self, executable: &Path) -> bool {
         self.programs.contains_key(executable)
     }
 
-    /// Cargo lists a program's files only at the end of a call in which nothing has failed.
+    /// Records the fingerprints of the newly built programs among `listed`. Call this only after
+    /// Cargo has finished with no failure, since only then does Cargo write each program's list of
+    /// source files.
     pub fn record_programs<'p>(&mut self, listed: impl Iterator<Item = &'p PathBuf>) {
         for executable in listed {
             if let Some(source) = self.programs.remove(executable) {
@@ -121,7 +134,8 @@ impl<'a> Freshness<'a> {
         }
     }
 
-    /// It stands in for the compiler's list where there is none, as after an error.
+    /// The files that `source` mentions, found by reading its text. This replaces the compiler's
+    /// list of files where there is no such list, as after a compile error.
     pub fn mentioned_by(&self, source: &Path) -> Vec<PathBuf> {
         Vec::from_iter(mentioned_by(&[source.into()], &self.workspace.root, &self.languages))
     }
@@ -133,7 +147,9 @@ impl<'a> Freshness<'a> {
             .map(|path| self.workspace.root.join(path));
         let is_generated = |path: &PathBuf| self.generated.iter().any(|out| path.starts_with(out));
         let listed: Vec<_> = listed.filter(|path| !is_generated(path)).collect();
-        // The list is relative to some other folder if the user has set `build.dep-info-basedir`.
+        // Trust the list only if it has the main source. If the user has set
+        // `build.dep-info-basedir`, its paths are relative to some other folder, and have been
+        // resolved wrongly.
         if listed.iter().any(|path| files::normalize(path) == files::normalize(source)) {
             listed
         } else {
@@ -154,7 +170,8 @@ impl<'a> Freshness<'a> {
         }
     }
 
-    /// Trouble here only costs another build.
+    /// Saves the fingerprint of the artifact `made`, which was built from the files `read`. Errors
+    /// are ignored, since a missing fingerprint only causes another build.
     fn record(&mut self, made: &Path, read: Vec<PathBuf>) {
         let build = identity(made).zip(self.disk.fingerprint(&read, self.started));
         self.workspace.report_read(read);
@@ -171,12 +188,15 @@ impl<'a> Freshness<'a> {
     }
 }
 
-/// Two checkouts may share one build folder, and neither may trust the other's fingerprint.
+/// The file that stores the fingerprints of the artifact `made`. Its name also depends on the
+/// workspace's root, because two checkouts may share one build folder, and neither may trust the
+/// other's fingerprints.
 pub fn accounts_file(workspace: &Workspace, made: &Path) -> PathBuf {
     workspace.target.join("gridwalk/accounts").join(digest((&workspace.root, made)))
 }
 
-/// A crate from a registry or from git never changes under the same id.
+/// Whether a package comes from a local path. Only those need fingerprints, since a crate from a
+/// registry or from git never changes under the same id.
 fn is_local(package: &PackageId) -> bool {
     package.repr.starts_with("path+")
 }
@@ -186,8 +206,9 @@ fn identity(made: &Path) -> Option<(u64, SystemTime)> {
     Some((found.len(), found.modified().ok()?))
 }
 
-/// rustc lists the files of `libNAME-HASH.rlib` in `NAME-HASH.d`. A build script has its hash in
-/// its folder's name.
+/// Finds the `.d` file in which rustc lists the sources of a library or a build script. For
+/// `libNAME-HASH.rlib` that file is `NAME-HASH.d`. For a build script, the hash is taken from the
+/// name of its folder.
 fn rules_of_library(artifact: &Artifact) -> Option<PathBuf> {
     let name = artifact.target.name.replace('-', "_");
     artifact.filenames.iter().find_map(|made| {

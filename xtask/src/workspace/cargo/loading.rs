@@ -1,4 +1,5 @@
-//! Asking Cargo about the workspace, or about as little of a large one as a command needs.
+//! Loading the workspace with `cargo metadata`. Of a large workspace, only the part that a command
+//! needs is loaded.
 
 use crate::support::build_tools::{cargo_in, output_of};
 use crate::support::files;
@@ -17,7 +18,8 @@ use std::process::Command;
 
 const RUNNER: &str = env!("CARGO_PKG_NAME");
 
-/// The problems that a command needs, by their places in the catalog, if it can tell.
+/// The problems that a command needs, as indices in the catalog. `None` means that the catalog is
+/// not enough to tell, so the whole workspace has to be loaded.
 type Choice = Option<Vec<usize>>;
 
 impl Workspace {
@@ -29,12 +31,13 @@ impl Workspace {
         })
     }
 
-    /// Enough of it for [`Workspace::select`] to be given these names.
+    /// Loads as much of the workspace as [`Workspace::select`] needs to look up these names.
     pub fn find_for(names: &[String], cancel: &CancelToken) -> Result<Self> {
         Self::find_part(|root, all| select_listed(root, names, all).ok(), cancel)
     }
 
-    /// Enough of it to tell whether the current directory means one problem or several.
+    /// Loads as much of the workspace as is needed to tell whether the current directory selects
+    /// one problem or several.
     pub fn find_for_current_folder(cancel: &CancelToken) -> Result<Self> {
         Self::find_part(
             |root, all| Some(select_listed(root, &[], all).ok()?.into_iter().take(2).collect()),
@@ -42,7 +45,8 @@ impl Workspace {
         )
     }
 
-    /// Enough of it to hold the problems in these folders, which are given from the root.
+    /// Loads a part of the workspace that includes the problems in `folders`, which are relative to
+    /// the workspace's root.
     pub fn find_with(folders: &[&Path], cancel: &CancelToken) -> Result<Self> {
         let place = |all: &[Listed], folder: &Path| {
             all.iter().rposition(|listed| listed.folder.as_os_str() == folder.as_os_str())
@@ -77,8 +81,11 @@ impl Workspace {
         })
     }
 
-    /// With only the chosen problems and their libraries. It gives up at anything unusual or wrong,
-    /// so that every error comes from the whole workspace, in Cargo's own words.
+    /// Loads only the chosen problems and their libraries, by showing Cargo a mirror: a stand-in
+    /// for the workspace with fewer members.
+    ///
+    /// Returns `None` if anything is unusual or wrong. The caller then loads the whole workspace,
+    /// so that any error is about the real workspace and is in Cargo's own words.
     fn mirrored(
         choose: impl FnOnce(&Path, &[Listed]) -> Choice,
         cancel: &CancelToken,
@@ -88,7 +95,8 @@ impl Workspace {
         let (mut all, is_member) = (manifest.catalog(&folders), manifest.membership()?);
         all.retain(|listed| is_member(&listed.folder));
         let chosen = choose(&manifest.root, &all)?.into_iter().map(|at| &all[at]).collect_vec();
-        // A problem that was copied has the original's name, which Cargo must be left to refuse.
+        // A problem that was copied from another has the same package name as the original. Use no
+        // mirror then, so that Cargo sees both packages and reports the duplicate.
         let names: HashSet<_> = chosen.iter().map(|listed| &*listed.package).collect();
         let namesakes = all.iter().filter(|listed| names.contains(&*listed.package)).count();
         if namesakes != names.len() || chosen.len() > all.len() / 2 {
@@ -109,15 +117,17 @@ impl Workspace {
         if libraries.into_iter().any(|folder| leads_back_into(&manifest.root, folder.as_ref())) {
             return None;
         }
-        // The catalog cannot tell a library from a problem.
+        // The catalog cannot tell a library from a problem, so check that every chosen package
+        // really is a problem.
         let problems = part.problem_packages().into_iter().map(|problem| problem.name.as_str());
         let has_only_problems = names.is_subset(&problems.collect());
         let runner = manifest.has_member(RUNNER).then(|| manifest.root.join(RUNNER));
         has_only_problems.then_some(Self { runner, mirror: Some(mirror), ..part })
     }
 
-    /// A command of Cargo's that sees the members. Its JSON must go through
-    /// [`Workspace::with_real_paths`], and if it builds, it must be told the build folder.
+    /// A Cargo command for the loaded members, which uses the mirror if there is one. The caller
+    /// must pass its JSON output through [`Workspace::with_real_paths`], and must add
+    /// `--target-dir` if the command builds anything.
     pub fn cargo(&self, subcommand: &str) -> Command {
         cargo_for(&self.root, self.mirror.as_ref(), subcommand)
     }
@@ -126,22 +136,26 @@ impl Workspace {
         self.mirror.as_ref().map_or_else(|| json.into(), |mirror| mirror.with_real_paths(json))
     }
 
-    /// The members and all that they use, which Cargo has to fetch.
+    /// Cargo's metadata for the members and all their dependencies. Cargo has to download the
+    /// dependencies for this.
     pub fn resolve(&self, options: &[&str], cancel: &CancelToken) -> Result<Metadata> {
         let json = metadata_json(self.cargo("metadata"), options, cancel)?;
         self.keep_versions(cancel);
         Ok(MetadataCommand::parse(self.with_real_paths(&json))?)
     }
 
-    /// Adds to `Cargo.lock` what the members lack.
+    /// Adds to `Cargo.lock` any entries that the members need and that it lacks.
     pub fn update_lock_file(&self, cancel: &CancelToken) -> Result<()> {
         lock_file::update(|| self.cargo("update"), cancel)?;
         self.keep_versions(cancel);
         Ok(())
     }
 
-    /// To be called once Cargo may have chosen versions. If some other problem is broken, they do
-    /// not reach the root's lock file, and that is no reason to stop work on this one.
+    /// Copies the dependency versions that Cargo chose in a mirror to the workspace's own
+    /// `Cargo.lock`. Call this after any Cargo command that may have chosen versions.
+    ///
+    /// The copying can fail if some other problem's manifest is broken. That error is ignored,
+    /// since it is no reason to stop work on the current problem.
     pub fn keep_versions(&self, cancel: &CancelToken) {
         if let Some(mirror) = &self.mirror {
             let members = self.packages.iter().map(|package| package.name.as_str()).collect_vec();
@@ -162,8 +176,9 @@ fn metadata_json(mut command: Command, options: &[&str], cancel: &CancelToken) -
     Ok(String::from_utf8(output_of(command.arg("--format-version=1").args(options), cancel)?)?)
 }
 
-/// Whether a library outside the root uses a crate within it. Cargo would see that crate twice: once
-/// there, and once in the mirror.
+/// Whether `library` lies outside the workspace's root, and depends on a crate inside the root.
+/// With a mirror, Cargo would see that crate twice: at its real path, and at its path in the
+/// mirror.
 fn leads_back_into(root: &Path, library: &Path) -> bool {
     let document =
         manifest::read(&library.join("Cargo.toml")).ok().filter(|_| !library.starts_with(root));

@@ -7,28 +7,31 @@ use itertools::Itertools;
 use std::collections::BTreeMap;
 use std::process::Command;
 
-/// Cargo writes the file in one fixed layout, so it can be taken apart without being parsed.
+/// The text that starts each package's entry. Cargo writes the lock file in one fixed layout, so
+/// the file can be split at such markers without a TOML parser.
 const ENTRY_START: &str = "\n[[package]]\n";
 const DEPENDENCIES_START: &str = "dependencies = [\n";
 
-/// Has Cargo add what the members lack. `cargo` makes a command that knows the workspace.
+/// Has Cargo add to the lock file whatever the members need, offline if possible. `cargo` makes the
+/// `cargo update` command for the right workspace.
 pub(super) fn update(cargo: impl Fn() -> Command, cancel: &CancelToken) -> Result<()> {
     let update = |more: &[&str]| output_of(cargo().arg("--workspace").args(more), cancel);
     update(&["--offline"]).or_else(|_| update(&[])).map(drop)
 }
 
-/// One `[[package]]`.
+/// One `[[package]]` entry of a lock file.
 struct Entry<'a> {
     name: &'a str,
-    /// Its name, version and source.
+    /// The lines with the package's name, version and source.
     head: &'a str,
-    /// A line for each.
+    /// The package's list of dependencies, with one dependency on each line.
     dependencies: &'a str,
     text: &'a str,
 }
 
 impl Entry<'_> {
-    /// Cargo adds a version only to a name that several packages in the same file have.
+    /// The names of the package's dependencies, without versions. Cargo writes a version after a
+    /// name only if several packages in the lock file have that name.
     fn dependency_names(&self) -> impl Iterator<Item = &str> {
         self.dependencies
             .lines()
@@ -49,8 +52,9 @@ pub fn fetched_names(lock: &str) -> impl Iterator<Item = &str> {
     before_sources.filter_map(|text| text.rsplit_once("\nname = \"")?.1.split('"').next())
 }
 
-/// The lock file `whole`, with those of the `members` that only the lock file `part` has.
-/// `None` if more than that is needed, which only Cargo can work out.
+/// Merges a mirror's lock file, `part`, into the whole workspace's lock file, `whole`. The merge
+/// only adds the entries of those `members` that `whole` lacks. Returns `None` if any other change
+/// is needed, since only Cargo can work that out.
 pub(super) fn with_new_crates(whole: &str, part: &str, members: &[&str]) -> Option<String> {
     let header = whole.split_once(ENTRY_START)?.0;
     let mut known: BTreeMap<_, Vec<_>> = BTreeMap::new();
@@ -59,7 +63,9 @@ pub(super) fn with_new_crates(whole: &str, part: &str, members: &[&str]) -> Opti
     let mut new = Vec::new();
     for entry in entries(part) {
         let is_member = members.contains(&entry.name);
-        // Other crates may turn on more of a library's features, and so give it more dependencies.
+        // Whether the entry `old` in `whole` can stay as it is. A member must have the same
+        // dependencies in both files. A library may have more in `whole`, because other crates may
+        // turn on more of its features.
         let covers = |old: &Entry| match is_member {
             true => {
                 let has_version = |used: Entry| {
@@ -83,7 +89,8 @@ pub(super) fn with_new_crates(whole: &str, part: &str, members: &[&str]) -> Opti
     if new.is_empty() {
         return Some(whole.into());
     }
-    // Tables such as `[[patch.unused]]` follow the last entry, and must stay last.
+    // Tables such as `[[patch.unused]]` follow the last entry and must stay last. Sorting the
+    // entries could move them, so leave such a file to Cargo.
     if [whole, part].iter().any(|lock| lock.contains("\n[[patch") || lock.contains("\n[metadata")) {
         return None;
     }
@@ -96,7 +103,8 @@ pub(super) fn with_new_crates(whole: &str, part: &str, members: &[&str]) -> Opti
 mod tests {
     use super::*;
 
-    /// Of entries such as `b 1: x`, with commas between.
+    /// Makes a lock file from a comma-separated list of entries. The entry `b 1: x` means the
+    /// package `b`, in version 1, which depends on `x`.
     fn lock(entries: &str) -> String {
         let entry = |entry: &str| {
             let (head, uses) = entry.split_once(':').unwrap_or((entry, ""));

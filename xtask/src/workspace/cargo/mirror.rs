@@ -1,9 +1,12 @@
 //! Showing Cargo only a few of a large workspace's crates.
 //!
-//! Cargo reads every member's manifest before it does anything. A mirror is a folder under `target`
-//! with a link to each thing in the workspace's root, and a root manifest that differs only in its
-//! `members`. Each crate is at the same relative path there, and has the same profiles, patches,
-//! lints and versions. So Cargo builds the same files as it would from the root, and shares them.
+//! Cargo reads every member's manifest before it does anything, which is slow in a large workspace.
+//! A mirror is a folder under `target` with a symbolic link to each file and folder in the
+//! workspace's root, and a copy of the root manifest that lists fewer `members`.
+//!
+//! Each crate has the same relative path in the mirror, and the same profiles, patches, lints and
+//! versions. So a build from the mirror makes the same files as a build from the root, and each can
+//! reuse the other's.
 
 use crate::support::build_tools::cargo_in;
 use crate::support::files;
@@ -18,15 +21,19 @@ use std::path::{Path, PathBuf};
 use toml_edit::{Array, Item, TableLike};
 use xxhash_rust::xxh3::xxh3_128;
 
-/// Up to this many, Cargo reads them all in less time than a mirror takes to keep.
+/// A workspace with at most this many crates gets no mirror, because Cargo reads all their
+/// manifests in less time than it takes to keep a mirror up to date.
 pub const FEW_CRATES: usize = 16;
-/// Within the workspace's root. Cargo has yet to say where the build folder really is.
+/// The folder that holds the mirrors, relative to the workspace's root. It is always under
+/// `target`, because a mirror is made before Cargo has said where the build folder really is.
 pub const MIRRORS: &str = "target/gridwalk/mirrors";
 const NAME_LENGTH: usize = 32;
 const LOCK: &str = "Cargo.lock";
-/// The dates of the root's lock file and of the manifests, when the mirror's lock file was copied.
+/// A file in the mirror. It records the timestamps that the root's lock file and the manifests had
+/// when the lock file was copied into the mirror.
 const ROOT_LOCK_DATE: &str = ".root-lock-date";
-/// The mirror's lock file as it was then.
+/// A copy of the mirror's lock file from the last time that it was synchronised with the root's
+/// lock file. It shows whether Cargo has changed the mirror's lock file since.
 const AGREED_LOCK: &str = ".agreed-lock";
 
 #[derive(Clone)]
@@ -36,7 +43,8 @@ pub struct Mirror {
 }
 
 impl Mirror {
-    /// `members` are folders, from the workspace's root. Cargo adds the libraries that they use.
+    /// Makes or updates the mirror for `members`, which are folders relative to the workspace's
+    /// root. The libraries that they use need not be listed, since Cargo adds those itself.
     pub fn open(workspace: &WorkspaceManifest, members: &[&Path]) -> Result<Self> {
         let members: Option<Vec<_>> = members.iter().map(|folder| folder.to_str()).collect();
         let members = members.context("a folder's name is not UTF-8")?;
@@ -59,27 +67,32 @@ impl Mirror {
         self.folder.join("Cargo.toml")
     }
 
-    /// Cargo's JSON, with the root in the mirror's place in each path. The ids of packages stay as
-    /// they are, since they are given back to Cargo.
+    /// Rewrites Cargo's JSON so that each path into the mirror becomes the same path in the real
+    /// workspace. Package ids are left unchanged, because they are passed back to Cargo.
     pub fn with_real_paths(&self, json: &str) -> String {
         json.replace(&start_of_json_path(&self.folder), &start_of_json_path(&self.root))
     }
 
-    /// Whether, by Cargo's JSON, a dependency's `path` goes round the mirror to the root, or leaves
-    /// the mirror by `..`. Either would give another crate than the workspace itself has.
+    /// Whether Cargo's JSON shows a path dependency that lies inside the workspace's root but
+    /// outside the mirror. That happens if a `path` points straight at the real workspace, or
+    /// leaves the mirror by `..`. In both cases Cargo would see another crate than it does in the
+    /// real workspace.
     pub fn is_bypassed_in(&self, json: &str) -> bool {
         let key = |folder: &Path| format!("\"path\":{}/", start_of_json_path(folder));
         json.matches(&key(&self.root)).count() != json.matches(&key(&self.folder)).count()
     }
 
-    /// Cargo cuts the copy down to what the members need, and then it is quick to read. It is copied
-    /// again when a manifest changes, since a new dependency may be one that only the whole file pins.
+    /// Copies the root's lock file into the mirror, unless the copy is up to date.
+    ///
+    /// Cargo then cuts the copy down to what the members need, which makes it quick to read. So the
+    /// file must be copied again when a manifest changes: a new dependency's version may be pinned
+    /// only in the full file.
     fn copy_lock_file(&self, members: &[&str]) -> Result<()> {
         let (date, recorded) = (self.dates(members), self.folder.join(ROOT_LOCK_DATE));
         if fs::read_to_string(&recorded).is_ok_and(|recorded| recorded == date) {
             return Ok(());
         }
-        // An empty file will do where the root has none: Cargo fills it.
+        // If the root has no lock file, write an empty one, which Cargo will fill in.
         let lock = fs::read(self.root.join(LOCK)).unwrap_or_default();
         files::write_whole(&self.folder.join(LOCK), &lock[..])?;
         files::write_whole(&self.folder.join(AGREED_LOCK), &lock[..])?;
@@ -95,10 +108,12 @@ impl Mirror {
         format!("{:?}", manifests.chain([self.root.join(LOCK)]).map(date).collect_vec())
     }
 
-    /// Brings what Cargo has added to the mirror's lock file into the root's, where it lasts.
+    /// Carries what Cargo has added to the mirror's lock file over to the root's lock file. The
+    /// mirror is only a cache, so versions recorded there alone would be lost.
     pub fn update_root_lock(&self, members: &[&str], cancel: &CancelToken) -> Result<()> {
         let file = File::open(self.folder.join(LOCK))?;
-        // Cargo holds this lock while it writes the file.
+        // Cargo locks the file while writing it, so take a shared lock to avoid reading a
+        // half-written file.
         let _ = file.lock_shared();
         let ours = io::read_to_string(file)?;
         let agreed = self.folder.join(AGREED_LOCK);
@@ -115,7 +130,7 @@ impl Mirror {
     }
 }
 
-/// The text with the workspace's own paths where it has those of any mirror.
+/// Rewrites each path in `text` that leads into any mirror as the same path in the real workspace.
 pub fn without_mirrors(text: &str) -> String {
     let start = format!("/{MIRRORS}/");
     let mut pieces = text.split(&start);
@@ -148,7 +163,8 @@ fn manifest_for(workspace: &WorkspaceManifest, members: &[&str]) -> String {
     document.to_string()
 }
 
-/// Makes each `path` that leaves the root absolute, since `..` leads elsewhere from a mirror.
+/// Makes each dependency's `path` absolute if it leads out of the workspace's root. The mirror is
+/// in another folder than the root, so a relative path with `..` would lead to the wrong place.
 fn anchor_outer_paths(table: &mut dyn TableLike, root: &Path) {
     for (key, item) in table.iter_mut() {
         if let Some(path) = item.as_str().filter(|_| key == "path") {
@@ -161,12 +177,14 @@ fn anchor_outer_paths(table: &mut dyn TableLike, root: &Path) {
     }
 }
 
-/// Windows lets few users make links, so there Cargo is shown the whole workspace.
+/// Makes `link` a symbolic link to `original`. On Windows, where few users may make such links,
+/// this always fails. No mirror is used there, and Cargo is shown the whole workspace.
 fn link(original: &Path, link: &Path) -> io::Result<()> {
     if link.read_link().is_ok_and(|found| found == original) {
         return Ok(());
     }
-    // The workspace may have been moved or copied, with its build folder.
+    // An existing link may point to the wrong place, if the workspace was moved or copied together
+    // with its build folder.
     let _ = fs::remove_file(link);
     #[cfg(unix)]
     return std::os::unix::fs::symlink(original, link);

@@ -1,5 +1,6 @@
-//! All that depends on Cargo's insides: its metadata, messages, lock file and build folder, and the
-//! mirror that shows it only a part of a large workspace.
+//! All code that depends on how Cargo works inside: its metadata, messages, lock file and build
+//! folder. This includes the mirror, a stand-in for a large workspace that shows Cargo only some of
+//! the members.
 
 mod building;
 mod clashes;

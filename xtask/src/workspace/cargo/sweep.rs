@@ -1,7 +1,8 @@
-//! Removing the builds of problems that are done with, so that the build folder stops growing.
+//! Removing the builds of problems that have not been used for two weeks, so that the build folder
+//! stops growing.
 //!
-//! Only the runner's builds and rustc's caches are removed, and libraries stay. Trouble here is never an error:
-//! at worst a file is left, or is built again.
+//! Only programs that the runner built and rustc's incremental caches are removed, and libraries
+//! stay. Errors are ignored here: at worst a file is left behind, or has to be built again.
 
 use crate::support::files;
 use crate::support::fingerprint::digest;
@@ -13,14 +14,17 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 const KEPT_FOR: Duration = Duration::from_secs(14 * 86_400);
-/// rustc keeps some megabytes for each program that it builds incrementally.
+/// How many of rustc's incremental caches are kept. There is one for each program that is built
+/// incrementally, and each takes some megabytes.
 const MOST_INCREMENTAL: usize = 32;
-/// Within the build folder, it holds a package for each problem that was bundled with Cargo.
+/// A subfolder of the build folder. It holds a generated package for each problem whose bundle was
+/// given to Cargo.
 pub const BUNDLES: &str = "bundles";
-/// How the name of each of those packages starts.
+/// The start of the name of each generated package in the folder `BUNDLES`.
 pub const BUNDLE_PREFIX: &str = "gridwalk-bundle-";
 
-/// Notes that Cargo's program is in use. The note's date is the date of that use.
+/// Records that a program that Cargo built has just been used. The record is a small file with the
+/// program's path, and the file's modification time is the time of the last use.
 pub fn note_use(workspace: &Workspace, profile: &str, executable: &Path) {
     let notes = notes_folder(workspace, profile);
     if let (Ok(()), Some(path)) = (fs::create_dir_all(&notes), executable.to_str()) {
@@ -28,11 +32,13 @@ pub fn note_use(workspace: &Workspace, profile: &str, executable: &Path) {
     }
 }
 
-/// To be called while no other run builds with this profile.
+/// Removes the programs, mirrors and bundle packages that have not been used for `KEPT_FOR`. The
+/// caller must make sure that no other run is building with this profile.
 pub fn remove_unused(workspace: &Workspace, profile: &str) {
     let mut programs = Vec::new();
     for note in unused_in(&notes_folder(workspace, profile)) {
-        // The build folder may be a copy, whose notes name the original's programs.
+        // Remove a program only if it is in this build folder. The folder may have been copied from
+        // another workspace, and its notes then name that workspace's programs.
         let program = fs::read_to_string(&note).map(PathBuf::from);
         programs.extend(program.ok().filter(|path| path.starts_with(&workspace.target)));
         let _ = fs::remove_file(note);
@@ -44,7 +50,8 @@ pub fn remove_unused(workspace: &Workspace, profile: &str) {
         let _ =
             fs::remove_file(crate::workspace::cargo::freshness::accounts_file(workspace, program));
     }
-    // A user may well keep submissions in a folder of that name.
+    // Remove only the packages that the runner generated. A user may well keep their own
+    // submissions in a folder named `bundles`.
     let is_package = |folder: &PathBuf| {
         folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(BUNDLE_PREFIX))
     };
@@ -54,7 +61,8 @@ pub fn remove_unused(workspace: &Workspace, profile: &str) {
         .for_each(|folder| drop(fs::remove_dir_all(folder)));
 }
 
-/// Removes all but the latest of what rustc has kept beside this program.
+/// Removes all but the newest `MOST_INCREMENTAL` of rustc's incremental caches, in the profile's
+/// folder that holds `program`.
 pub fn limit_incremental_work(program: &Path) {
     let kept = entries(&profile_folder(program).join("incremental"));
     let dated = kept.filter_map(|folder| Some((files::last_change(&folder)?, folder)));
@@ -78,7 +86,10 @@ fn profile_folder(program: &Path) -> &Path {
     program.ancestors().skip(1).find(|folder| !folder.ends_with("examples")).unwrap_or(program)
 }
 
-/// Cargo builds `a-b` as `a_b-HASH`, and keeps what it knows of that build in `PACKAGE-HASH`.
+/// Removes `programs` from a profile's `folder`, with their intermediate files. Cargo builds a
+/// program `a-b` as `a_b-HASH`, and keeps its records of that build in `.fingerprint/PACKAGE-HASH`.
+/// So the hashes are found by the programs' names, and then everything with one of those hashes is
+/// removed.
 fn remove_programs(folder: &Path, programs: &[&PathBuf]) {
     fn name_and_hash(path: &Path) -> Option<(&str, &str)> {
         let (name, hash) = path.file_name()?.to_str()?.split('.').next()?.rsplit_once('-')?;

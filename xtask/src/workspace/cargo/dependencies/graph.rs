@@ -1,4 +1,5 @@
-//! The crates that a solution is made of, with the features that it alone turns on.
+//! The crates that a solution is made of. Their features are those that building this solution
+//! alone would turn on, whatever other crates of the workspace ask for.
 
 use super::packages::{Packages, is_from_registry};
 use crate::support::text::one_line;
@@ -9,7 +10,8 @@ use gridwalk_bundler::{Availability, Crate, Layout};
 use std::collections::BTreeSet;
 use std::path::Path;
 
-/// The solution comes first in each list.
+/// A solution and all the crates that it depends on. The three lists share their indices, and index
+/// 0 is the solution.
 #[derive(Clone, Default)]
 pub struct CrateGraph {
     pub crates: Vec<Crate>,
@@ -19,15 +21,15 @@ pub struct CrateGraph {
     switched_on: Vec<BTreeSet<String>>,
 }
 
-/// What is asked about dependencies while a graph grows.
+/// What is needed to look up dependencies while the graph is being built.
 struct Lookup<'a> {
     packages: &'a Packages<'a>,
-    /// Whether the judge has a registry's package of this name.
+    /// Whether the online judge provides the registry package of this name.
     is_offered: &'a dyn Fn(&str) -> bool,
 }
 
 impl CrateGraph {
-    /// `root` is the source file of one of the package's binaries.
+    /// Builds the graph for the binary of `package` whose root source file is `root`.
     pub fn new(
         package: &Package,
         root: &Path,
@@ -42,7 +44,8 @@ impl CrateGraph {
             bail!("`{}` {why}", package.name);
         }
         graph.crates[0].features.insert("default".into());
-        // Everything only grows, so going round until nothing does gives Cargo's answer.
+        // Each pass can only add crates, dependencies and features. So repeating until a pass adds
+        // nothing gives the same result as Cargo's own resolution.
         loop {
             let before = graph.size();
             (0..graph.crates.len()).try_for_each(|index| graph.extend(index, lookup))?;
@@ -56,9 +59,11 @@ impl CrateGraph {
         (1..self.packages.len()).find(|&index| self.packages[index].name == package)
     }
 
-    /// The crate that the user's own code depends on, and that is or uses the one at `index`.
+    /// Finds the direct dependency of the user's own code through which the crate at `index` is
+    /// used. That may be the crate at `index` itself.
     pub fn dependency_leading_to(&self, index: usize) -> usize {
-        // A crate is added after the first one that depends on it.
+        // Only earlier crates need to be searched, because a crate is added to the list after the
+        // first crate that depends on it.
         let uses_it = |krate: &Crate| krate.dependencies.values().any(|&to| to == index);
         match self.crates[..index].iter().position(uses_it) {
             Some(user) if self.packages[user].source.is_some() => self.dependency_leading_to(user),
@@ -102,7 +107,8 @@ impl CrateGraph {
         self.crates.len() - 1
     }
 
-    /// Follows the crate's features and dependencies one step.
+    /// Adds the direct dependencies of the crate at `index`, and turns on the features that this
+    /// crate asks for.
     fn extend(&mut self, index: usize, lookup: &Lookup) -> Result<()> {
         if matches!(
             self.crates[index].availability,
@@ -133,7 +139,8 @@ impl CrateGraph {
         Ok(())
     }
 
-    /// Turns on what the crate's features do. Returns those that they ask of each dependency.
+    /// Turns on the features and optional dependencies that the crate's enabled features imply.
+    /// Returns the features that they ask of dependencies, as pairs of a dependency and a feature.
     fn follow_features<'a>(
         &mut self,
         index: usize,
@@ -160,7 +167,8 @@ impl CrateGraph {
         passed_on
     }
 
-    /// Returns the dependency's index, unless it is for another system or has no library.
+    /// Adds `dependency` to the graph as a dependency of the crate at `from`, and returns its
+    /// index. Returns `None` if it is only for another platform, or has no library.
     fn link(
         &mut self,
         from: usize,
@@ -194,14 +202,16 @@ fn availability_of(package: &Package, target: &Target) -> Availability {
     } else if package.targets.iter().any(Target::is_custom_build) {
         Availability::Refused("has a build script, which no judge would run".into())
     } else if target.edition < Edition::E2018 && package.source.is_none() {
-        // Another's crate cannot be changed so easily, and is tried as it is.
+        // Only the user's own crates are refused for their edition. A crate from a registry or from
+        // git cannot be changed so easily, so it is tried as it is.
         Availability::Refused("is edition 2015; give it `edition = \"2021\"`".into())
     } else {
         Availability::Inlined
     }
 }
 
-/// For a crate that may be someone else's.
+/// A line with the package's name, version and licence, to credit a crate that may be someone
+/// else's. A local crate that states no licence gets no such line.
 fn credit_for(package: &Package) -> Option<String> {
     let licence = match (&package.license, &package.license_file) {
         (Some(licence), _) => format!("licence: {licence}"),

@@ -1,12 +1,12 @@
-//! The libraries whose source is read beside a solution's.
+//! Finding the libraries whose source code is analysed together with a solution's.
 
 use super::{Packages, SHARED_IO, is_from_registry};
 use cargo_metadata::{DependencyKind, Package};
 use std::collections::HashMap;
 use std::path::PathBuf;
 
-/// The root file of the package's own library, and of those that it uses, by the names that Rust
-/// calls them. shared-io and the crates of registries are left out.
+/// The root source file of the package's own library, and of each library that it uses, keyed by
+/// the crate's name in Rust code. shared-io and crates from a registry are left out.
 pub fn libraries_of(package: &Package, packages: &Packages) -> HashMap<String, PathBuf> {
     let mut libraries = HashMap::new();
     add_libraries(package, packages, &mut libraries);

@@ -1,4 +1,5 @@
-//! A solution's crates as they are read for bundling, for its format and for lost output.
+//! Finding the crates that a solution uses. Their sources are read to bundle the solution, to work
+//! out its input format, and to check whether it loses buffered output.
 
 mod graph;
 mod libraries;

@@ -1,4 +1,4 @@
-//! Finding the package that a dependency means.
+//! Finding the package that a dependency in a manifest refers to.
 
 use crate::support::build_tools::output_of;
 use crate::workspace::{Workspace, folder_of};
@@ -12,7 +12,8 @@ use std::process::Command;
 pub struct Packages<'a> {
     workspace: &'a Workspace,
     cancel: &'a CancelToken,
-    /// Read only when needed, since it makes Cargo fetch all that the workspace uses.
+    /// Cargo's metadata with all dependencies resolved. It is read only when needed, because asking
+    /// for it makes Cargo download every crate that the workspace uses.
     resolved: OnceCell<Result<Metadata>>,
 }
 
@@ -21,7 +22,8 @@ impl<'a> Packages<'a> {
         Self { workspace, cancel, resolved: OnceCell::new() }
     }
 
-    /// `None` if Cargo would not build it on this system.
+    /// The package that `dependency` of `dependent` refers to. Returns `None` if Cargo would not
+    /// build that dependency on this platform.
     pub fn find(&self, dependent: &Package, dependency: &Dependency) -> Result<Option<Package>> {
         let is_at_path = |package: &&Package| {
             dependency.path.as_ref().is_some_and(|at| folder_of(package) == at)
@@ -34,7 +36,8 @@ impl<'a> Packages<'a> {
         let node = nodes.find(|node| node.id == dependent.id);
         let used = node.iter().flat_map(|node| &node.dependencies).map(|id| &metadata[id]);
         let namesakes: Vec<_> = used.filter(|package| package.name == dependency.name).collect();
-        // A crate may use two versions of one package, under two names.
+        // A crate may depend on two versions of one package, by renaming one of them. The version
+        // requirement then tells which is meant.
         let is_it = |package: &&Package| match dependency.path {
             Some(_) => is_at_path(package),
             None => namesakes.len() == 1 || dependency.req.matches(&package.version),
@@ -57,7 +60,8 @@ pub fn is_from_registry(dependency: &Dependency) -> bool {
     dependency.source.as_ref().is_some_and(|source| !source.repr.starts_with("git+"))
 }
 
-/// The workspace's compiler, without what Cargo told the runner about itself.
+/// A command that runs the workspace's rustc. The `CARGO_*` variables are removed, because Cargo
+/// set them to describe the runner, and not the code to be compiled.
 pub fn rustc(workspace: &Workspace) -> Command {
     let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
     rustc.current_dir(&workspace.root);
