@@ -1,7 +1,9 @@
-//! Keeping what a compiler made, for as long as all that it read stays the same.
+//! A cache of compiled programs. An entry is reused for as long as every file that the compiler
+//! read stays the same.
 //!
-//! A run links the files into a folder of its own, so an entry may be replaced or removed at any
-//! time. Trouble here is never an error: it only costs another build.
+//! Each run links the cached files into a folder of its own, so an entry may be replaced or removed
+//! at any time. A failure of the cache is never reported as an error, since it only causes another
+//! build.
 
 use crate::support::files;
 use crate::support::fingerprint::{Disk, Fingerprint, digest, stamp};
@@ -14,13 +16,14 @@ use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-/// Past this many, the oldest go.
+/// When the cache has more entries than this, the oldest are removed.
 const MOST_ENTRIES: usize = 256;
 const RECORD: &str = "record.json";
-/// Where a compiler's own headers and libraries are, within the folder that holds its `bin`.
+/// The folders of a compiler's own headers and libraries, relative to the folder that holds its
+/// `bin`, such as `/usr`.
 const INSTALLED: [&str; 3] = ["include", "local/include", "lib"];
 
-/// The place of one build in the cache.
+/// The cache's entry for one build. The entry may not exist on disk yet.
 pub struct Entry {
     folder: PathBuf,
     pub disk: Disk,
@@ -36,12 +39,14 @@ pub struct Record {
 }
 
 impl Entry {
-    /// `key` holds the sources and the commands.
+    /// The entry for a build with `compiler`. `key` must cover everything else that decides the
+    /// result, such as the sources and the commands.
     pub fn new(cache: &Path, key: impl Hash, compiler: &Path) -> Self {
         let compiler = compiler.canonicalize().unwrap_or(compiler.into());
         let installation = compiler.ancestors().nth(2).unwrap_or(&compiler);
         let installed = INSTALLED.map(|folder| installation.join(folder));
-        // A header that is installed later may hide one of the user's.
+        // The timestamps of the system's include folders are part of the key, because a header that
+        // is installed there later may be found before one of the user's.
         let stamps = [&compiler, &installed[0], &installed[1]].map(|path| stamp(path));
         Self {
             folder: cache.join(digest((key, &compiler, stamps))),
@@ -51,17 +56,20 @@ impl Entry {
         }
     }
 
-    /// For a cache whose entries are large.
+    /// Sets how many entries the cache keeps. A cache whose entries are large should keep fewer
+    /// than the default.
     pub fn among(self, most_entries: usize) -> Self {
         Self { most_entries, ..self }
     }
 
-    /// Puts an earlier build's files in `out`.
+    /// Puts the cached build's files in `out`. Fails if there is no cached build, or if a file that
+    /// it was made from has changed.
     pub fn restore(&mut self, out: &Path) -> Result<Record> {
         let record: Record = serde_json::from_slice(&fs::read(self.folder.join(RECORD))?)?;
         ensure!(self.disk.agrees_with(&record.fingerprint), "a file has changed");
         link_all(&record.made, &self.folder.join("out"), out).inspect_err(|_| {
-            // The compiler would write through these links, into the cache.
+            // Remove the links that were made before the failure. The compiler runs next, and would
+            // otherwise write through them into the cache's files.
             record.made.iter().for_each(|file| drop(fs::remove_file(out.join(file))));
         })?;
         Ok(record)

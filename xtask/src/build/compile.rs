@@ -1,4 +1,5 @@
-//! Making a program of sources, by their language's commands or by their own scripts.
+//! Compiling source files into a program, with their language's commands or with their own `build`
+//! script.
 
 use super::cache::Entry;
 use super::sources::{BUILD_SCRIPT, RUN_SCRIPT, Sources};
@@ -22,26 +23,27 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::{Mutex, OnceLock};
 
-/// It adds folders in which the linker finds libraries.
+/// The environment variable that adds folders in which the linker looks for libraries.
 const LIBRARY_VARIABLE: &str = "LIBRARY_PATH";
-/// With this, GCC reads the headers themselves, and no precompiled ones.
+/// The option that makes GCC ignore precompiled headers, and read the headers' source instead.
 const WITHOUT_PRECOMPILED: &str = "-no-integrated-cpp";
 const SHELL: &str = if cfg!(unix) { "/bin/sh" } else { "sh" };
-/// What a Java virtual machine holds beside its heap.
+/// The memory that a Java virtual machine needs in addition to its heap.
 const BESIDE_THE_HEAP_MIB: u64 = 40;
-/// The most that a Java virtual machine accepts.
+/// The largest stack size that a Java virtual machine accepts.
 const LARGEST_STACK_MIB: u64 = 1024;
 
-/// What all the builds of one run share.
+/// The state that all the compilations of one run share.
 pub struct Compiler<'a> {
     pub workspace: &'a Workspace,
     pub languages: &'a Languages,
     pub profile: Profile,
     pub cancel: &'a CancelToken,
-    /// It starts with the first build that is not in the cache.
+    /// The progress line. It is started by the first build that is not found in the cache.
     pub progress: OnceLock<Progress>,
     pub precompiling: Mutex<()>,
-    /// What each command that asks for a version has printed.
+    /// The output of each command that has asked a compiler for its version, so that each command
+    /// runs only once.
     pub versions: Mutex<HashMap<Vec<OsString>, Output>>,
 }
 
@@ -49,9 +51,9 @@ pub struct Compiler<'a> {
 pub struct Compilation<'a> {
     sources: Sources<'a>,
     root: &'a Path,
-    /// The folder that the program runs from. It belongs to this run.
+    /// The folder that holds the built program's files. No other run of the tool uses it.
     out: PathBuf,
-    /// The compiler works here, and the paths below are relative to it.
+    /// The compiler's working directory. The paths `compiled` and `main` are relative to it.
     working_folder: PathBuf,
     compiled: Vec<PathBuf>,
     main: PathBuf,
@@ -59,7 +61,8 @@ pub struct Compilation<'a> {
 }
 
 impl Compiler<'_> {
-    /// Gives the compiler's warnings, or CE.
+    /// Compiles the program, or takes it from the cache. Returns the compiler's warnings, or a
+    /// failure with the verdict CE (compile error).
     pub fn compile(&self, job: &Compilation) -> Result<Result<String, Failure>> {
         let is_checked = matches!(self.profile, Profile::Checked | Profile::Unoptimised);
         let Sources { folder, language, files, .. } = &job.sources;
@@ -75,7 +78,8 @@ impl Compiler<'_> {
         let installed = job.require_installed(tool)?;
         let is_checked = is_checked && language.is_some_and(|found| !found.checked.is_empty());
         let ask_version = || self.ask_version(job.version_command()?, &job.working_folder);
-        // An interpreted program runs from its source, whichever version has checked that.
+        // For an interpreted language, leave the version out of the cache's key. Compiling only
+        // checks the syntax, and the program runs from its source whichever version did the check.
         let version = match language.is_some_and(Language::is_interpreted) {
             true => None,
             false => ask_version()?.map(|printed| (printed.stdout, printed.stderr)),
@@ -106,7 +110,8 @@ impl Compiler<'_> {
             && let Ok(headers) = self.precompile(&installed, &version, &options, &precompiled)
         {
             command.arg("-isystem").arg(&precompiled);
-            // GCC does not list what it has not read.
+            // GCC does not list the headers that it took in precompiled form, so add them to the
+            // files that this build depends on.
             read.extend(headers);
         }
         let output = build_tools::compile(&command, self.workspace.build_limits()?, self.cancel)?;
@@ -119,13 +124,16 @@ impl Compiler<'_> {
         self.report(read.iter(), &entry.disk);
         if !output.status.success() {
             build_tools::require_room_in(&job.out)?;
-            // A shim whose toolchain is missing fails in the same words, whatever it is asked.
+            // If asking for the version fails with exactly the same output, the source is not at
+            // fault. The compiler is then a wrapper, such as a version manager's shim, whose
+            // toolchain is missing.
             if ask_version()?.is_some_and(|version| version == output) {
                 bail!(MachineTrouble::new(Cause::NoCompiler, &printed));
             }
             return Ok(Err(compile_error(&printed)));
         }
-        // The key holds the sources as they were read, which may have been before the last save.
+        // The cache's key holds the sources as they were first read. If one has been saved since,
+        // the compiler may have seen other contents, so the build is not stored.
         if files
             .iter()
             .all(|(file, read)| fs::read(folder.join(file)).is_ok_and(|now| now == *read))
@@ -139,12 +147,14 @@ impl Compiler<'_> {
         self.progress.get_or_init(|| Progress::once("Compiling"))
     }
 
-    /// Nobody saves the compiler's own headers, and they are too many to watch.
+    /// Tells `--watch` which files a build has read. The compiler's own headers are left out, since
+    /// nobody edits them and they are too many to watch.
     fn report<'a>(&self, read: impl Iterator<Item = &'a PathBuf>, disk: &Disk) {
         self.workspace.report_read(read.filter(|path| !disk.is_installed(path)).cloned());
     }
 
-    /// GCC takes `a.h.gch` in place of `a.h`, and never asks whether it was made from what is there now.
+    /// Whether one of the files in `read` is a precompiled header that is older than a header it
+    /// was made from. GCC uses `a.h.gch` in place of `a.h` without checking that it is up to date.
     fn has_outdated_precompiled_header(&self, read: &[PathBuf], root: &Path) -> bool {
         read.iter().filter(|path| path.extension().is_some_and(|e| e == "gch")).any(|precompiled| {
             files::last_change(precompiled).is_some_and(|made| {
@@ -156,7 +166,8 @@ impl Compiler<'_> {
 }
 
 impl<'a> Compilation<'a> {
-    /// `folder` is empty, and lasts as long as the program is needed.
+    /// Prepares to compile `sources` into `folder`. That folder must be empty, and must exist for
+    /// as long as the program is needed.
     pub fn new(sources: Sources<'a>, root: &'a Path, folder: &Path) -> Result<Self> {
         let out = folder.join("out");
         fs::create_dir(&out)?;
@@ -173,7 +184,9 @@ impl<'a> Compilation<'a> {
         for file in &job.sources.compiled {
             files::refuse_utf16(&job.sources.folder.join(file), &job.sources.files[file])?;
         }
-        // A compiler reads the originals, so that its messages name them and it finds their headers.
+        // An interpreted program is run from copies of its sources. A compiled one is built from
+        // the original files, so that the compiler's messages name those files and it finds the
+        // headers beside them.
         let mut base = Path::new("");
         if !language.is_interpreted() {
             base = job.sources.folder.strip_prefix(root).unwrap_or(&job.sources.folder);
@@ -189,7 +202,9 @@ impl<'a> Compilation<'a> {
         Ok(job)
     }
 
-    /// Judges take `public class Main` under any file name, and `javac` does not, so it gets a copy.
+    /// Finds the Java class to run. Online judges accept `public class Main` in a file of any name,
+    /// but `javac` does not. So a file that is not named after its public class is compiled from a
+    /// renamed copy in the folder `copies`.
     fn find_class(&mut self, copies: &Path) -> Result<()> {
         let mut files = Vec::new();
         for (file, compiled) in self.sources.compiled.iter().zip(&mut self.compiled) {
@@ -216,7 +231,8 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    /// Empty if there is nothing to compile.
+    /// The words of the command that compiles the sources. The list is empty if there is nothing to
+    /// compile.
     fn compile_command(&self, is_checked: bool) -> Vec<OsString> {
         match self.sources.language {
             Some(Language { compile, flags, list_includes, checked, .. })
@@ -234,7 +250,8 @@ impl<'a> Compilation<'a> {
         }
     }
 
-    /// Empty if the language has none.
+    /// The words of the command that prints the compiler's version. The list is empty if the
+    /// language has no such command.
     fn version_command(&self) -> Result<Vec<OsString>> {
         let Some(language) = self.sources.language else { return Ok(Vec::new()) };
         let mut words = language.version.fill(&|name| match name {
@@ -248,7 +265,8 @@ impl<'a> Compilation<'a> {
     }
 
     fn values(&self, placeholder: &str) -> Vec<OsString> {
-        // Otherwise a compiler would take the file for an option.
+        // Put `./` before a path that starts with `-` or `@`. Otherwise the compiler would take it
+        // for an option, or for a file of options.
         let argument = |path: &PathBuf| match path.as_os_str().as_encoded_bytes() {
             [b'-' | b'@', ..] => Path::new(".").join(path).into(),
             _ => path.into(),
@@ -265,7 +283,8 @@ impl<'a> Compilation<'a> {
         }]
     }
 
-    /// The compiled program, as it starts under these limits.
+    /// The command that runs the compiled program. It depends on `limits`, because some languages,
+    /// such as Java, take the memory limit as an argument.
     pub fn program(&self, limits: &Limits) -> Result<Program> {
         let memory = limits.memory_bytes >> 20;
         let heap = memory.saturating_sub(BESIDE_THE_HEAP_MIB).max(memory / 2);
@@ -313,7 +332,8 @@ impl<'a> Compilation<'a> {
     }
 }
 
-/// Follows the `#!` line, since a script from an archive is not executable.
+/// The command that runs a script with the interpreter on its `#!` line, or else with the shell.
+/// The script cannot be started directly, since a file from an archive is not executable.
 fn script_command(script: &[u8], path: &Path) -> Vec<OsString> {
     let script = String::from_utf8_lossy(script);
     let interpreter =

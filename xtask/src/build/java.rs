@@ -1,13 +1,15 @@
-//! The names that Java's tools need, which a contestant's file name does not tell.
+//! Finding the class names that `javac` and `java` need. They are read from the source, because a
+//! contestant's file may have any name.
 
 use crate::support::console;
 use itertools::Itertools;
 
 #[derive(Debug, Default, PartialEq)]
 pub struct Classes {
-    /// `javac` wants the file named after this one.
+    /// The file's public class. `javac` requires the file to be named after it.
     pub public: Option<String>,
-    /// Those with a `main` that a program can start in, each after its package.
+    /// The classes with a `main` method that a program can start in. Each name includes the
+    /// package, as in `a.b.Main`.
     pub mains: Vec<String>,
 }
 
@@ -40,7 +42,8 @@ pub fn classes(source: &str) -> Classes {
             _ => {}
         }
     }
-    // Newer versions of Java also start in a `main` that is not static or has no arguments.
+    // If there is no usual `static void main(String[])`, take any other `main`. Newer versions of
+    // Java can also start in a `main` that is not static or has no arguments.
     if found.mains.is_empty() {
         found.mains = unusual;
     }
@@ -48,8 +51,9 @@ pub fn classes(source: &str) -> Classes {
     found
 }
 
-/// The class to start in, given each file's name and its classes with `main`. One that its file is
-/// named for comes first, and of those `Main`. If there are several, it says which it took.
+/// Chooses the class to run, given each file's name and its classes with a `main` method. A class
+/// with the same name as its file is preferred, and after that a class named `Main`. If several
+/// classes have a `main`, a warning says which was chosen.
 pub fn choose_main(files: &[(String, Vec<String>)]) -> String {
     let ranked = files.iter().flat_map(|(file, mains)| {
         mains.iter().map(move |class| {
@@ -57,7 +61,8 @@ pub fn choose_main(files: &[(String, Vec<String>)]) -> String {
         })
     });
     let mut classes = ranked.sorted_by_key(|(rank, _)| *rank).map(|(_, class)| class);
-    // A class may also inherit its `main`.
+    // If no class declares a `main`, one may still inherit it, so fall back on a class that a file
+    // is named after.
     let named = files.iter().map(|(file, _)| file).min_by_key(|&file| file != "Main");
     let chosen = classes.next().or(named).cloned().unwrap_or_default();
     let others = classes.join("`, `");
@@ -77,7 +82,8 @@ fn is_word(token: &str) -> bool {
     token.starts_with(is_in_word)
 }
 
-/// Words and single signs, without comments and literals.
+/// Splits Java source into words and single punctuation characters. Comments, strings and character
+/// literals are left out.
 fn tokens(mut rest: &str) -> Vec<&str> {
     const SKIPPED: [(&str, &str); 5] =
         [("//", "\n"), ("/*", "*/"), ("\"\"\"", "\"\"\""), ("\"", "\""), ("'", "'")];

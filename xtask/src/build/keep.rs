@@ -1,4 +1,5 @@
-//! Keeping executables as they were when the run began, though the user rebuilds them during it.
+//! Setting executables aside, so that a run keeps using the same programs even if the user rebuilds
+//! them during the run.
 
 use crate::workspace::Workspace;
 use anyhow::Result;
@@ -7,7 +8,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-/// In the build folder if it can be, since links can be made there and programs may run from there.
+/// Makes a temporary folder for executables, inside the build folder if possible. Hard links to
+/// Cargo's executables can be made there, and programs are allowed to run from there, which the
+/// system's temporary folder may forbid.
 pub fn scratch_for_programs(workspace: &Workspace) -> Result<Scratch> {
     let parent = workspace.target.join("gridwalk");
     let scratch = fs::create_dir_all(&parent).ok().and_then(|()| Scratch::inside(&parent).ok());
@@ -24,7 +27,8 @@ impl Keeper {
         Ok(Self { scratch: scratch_for_programs(workspace)?, count: 0.into() })
     }
 
-    /// For Cargo's executables, which a rebuild replaces and never writes over.
+    /// Sets an executable aside as a hard link, or else as a copy. A link is enough for Cargo's
+    /// executables, because a rebuild replaces the file and never writes into it.
     pub fn link(&self, executable: &Path) -> PathBuf {
         self.keep(executable, |kept| {
             fs::hard_link(executable, kept).or_else(|_| fs::copy(executable, kept).map(drop))
@@ -35,13 +39,15 @@ impl Keeper {
         self.keep(executable, |kept| fs::copy(executable, kept).map(drop))
     }
 
-    /// An empty one, for one program.
+    /// Makes a new empty folder, for the files of one program.
     pub fn new_folder(&self) -> std::io::Result<PathBuf> {
         let folder = self.scratch.path().join(self.count.fetch_add(1, Relaxed).to_string());
         fs::create_dir(&folder).map(|()| folder)
     }
 
-    /// The file keeps its name, which a program can see. If it cannot be kept, it runs where it is.
+    /// Has `put` place the executable in a new folder, and returns the new path. The file keeps its
+    /// name, since a program can see its own name. If anything fails, the original path is
+    /// returned, and the program runs from there.
     fn keep(&self, executable: &Path, put: impl Fn(&Path) -> std::io::Result<()>) -> PathBuf {
         let name = executable.file_name().unwrap_or_default();
         let kept = self.new_folder().map(|folder| folder.join(name));

@@ -17,14 +17,16 @@ impl<'a> OutputCheck<'a> {
         Self { packages: Packages::new(workspace, cancel) }
     }
 
-    /// `root` is the source file of one of the problem's programs. Code that cannot be read here
-    /// has no mistake: if it is wrong, the compiler says so better.
+    /// Describes a mistake that loses or reorders output, in the problem's program whose root
+    /// source file is `root`. Code that cannot be parsed here gives `None`, because the compiler
+    /// explains such errors better.
     pub fn mistake_in(&self, problem: &Problem, root: &Path) -> Option<String> {
         mistake_in(root, &libraries_of(problem.package.as_ref()?, &self.packages))
     }
 }
 
-/// For a Rust source that belongs to no crate.
+/// Describes a mistake that loses or reorders output, in a single Rust file that belongs to no
+/// crate.
 pub fn output_mistake_in_file(path: &Path) -> Option<String> {
     mistake_in(path, &HashMap::new())
 }

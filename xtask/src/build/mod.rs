@@ -1,4 +1,5 @@
-//! The one way to a program: a Cargo target, a source file or a command becomes a [`Program`].
+//! Turning a Cargo target, a source file or a command into a [`Program`] that can be run. Solutions
+//! and helper programs are all built through this module.
 
 mod cache;
 mod compile;
@@ -38,26 +39,30 @@ pub struct Order {
     pub limits: Limits,
 }
 
-/// The result of one build. Its programs last as long as it does, whatever is rebuilt meanwhile.
+/// The programs from one call of `build`. They stay usable and unchanged until this value is
+/// dropped, whatever is rebuilt meanwhile.
 pub struct Built {
     programs: HashMap<ProgramSource, Result<Program, Failure>>,
-    /// By the memory limit too, which is part of some languages' commands.
+    /// The programs again, by source and memory limit. In some languages, such as Java, the memory
+    /// limit is part of the command that runs a program.
     by_memory: HashMap<(ProgramSource, u64), Program>,
     /// What the compiler warned of.
     warnings: HashMap<ProgramSource, String>,
-    /// The libraries that Cargo built on the way.
+    /// The libraries that Cargo built as dependencies of the programs.
     pub libraries: Vec<Artifact>,
     keeper: Keeper,
 }
 
 impl Built {
-    /// CE if it does not compile, and JE if it cannot be found.
+    /// The program that was built from `source`. The failure is CE (compile error) if the source
+    /// does not compile, and JE (judge error) if it could not be found.
     pub fn program(&self, source: &ProgramSource) -> Result<Program, Failure> {
         let program = self.programs.get(source).cloned();
         program.unwrap_or_else(|| Err(Failure::judge_error("was not built")))
     }
 
-    /// As [`Built::program`], for a source that may have been ordered under several limits.
+    /// Like [`Built::program`], but returns the command for these `limits`. One source may have
+    /// been requested with several memory limits, and the command can differ for each.
     pub fn program_under(
         &self,
         source: &ProgramSource,
@@ -72,8 +77,9 @@ impl Built {
     }
 }
 
-/// A program that fails to build is a result like any other, and the rest are still built.
-/// Trouble with the machine is an error.
+/// Builds every program in `orders`. If one fails to build, that failure is stored in the result,
+/// and the others are still built. Trouble with the machine, such as a full disk, is returned as an
+/// error.
 pub fn build(
     workspace: &Workspace,
     orders: &[Order],
@@ -136,14 +142,16 @@ pub fn build(
     Ok(built)
 }
 
-/// What a user named, ready to start.
+/// A program that the user named by a path or a command, now ready to run.
 struct Made {
-    /// One for each of the limits that it was ordered under.
+    /// The command that runs the program, once for each set of limits that it was requested with.
     programs: Vec<Program>,
     warnings: String,
 }
 
-/// The failure is CE. An error says why the program could not be found or built at all.
+/// Finds the program that `name` refers to, and compiles it if necessary. The inner `Failure` is a
+/// compile error in the source. The outer error says why the program could not be found, or why
+/// compiling could not be tried.
 fn make(
     name: &NamedProgram,
     limits: &[Limits],
@@ -164,7 +172,8 @@ fn make(
             let program = |limits| anyhow::Ok(job.program(limits)?.with_arguments(&arguments));
             return Ok(Ok(Made { programs: limits.iter().map(program).try_collect()?, warnings }));
         }
-        // A command's first word may be an interpreter, which needs the files around it.
+        // Copy the executable aside only if it was named alone. The first word of a longer command
+        // may be an interpreter, which needs the files around it and so must run where it is.
         Start::Path(path) => match name {
             NamedProgram::Text { .. } if arguments.is_empty() && named::can_run_anywhere(&path) => {
                 keeper.copy(&path).into()
@@ -174,7 +183,8 @@ fn make(
     };
     let read = std::iter::once(name).flat_map(files_of);
     workspace.report_read(read.flat_map(|file| mentioned_by(&[file], &workspace.root, languages)));
-    // Python would keep its compiled modules, and miss a save within the same second.
+    // Keep Python from caching compiled modules. It checks that cache by timestamps in whole
+    // seconds, so it could miss a file that is saved twice within one second.
     let program = Program::new(executable).with_variable("PYTHONDONTWRITEBYTECODE", "1");
     Ok(Ok(Made {
         programs: vec![program.with_arguments(arguments); limits.len()],

@@ -1,4 +1,5 @@
-//! What a user's name for a program stands for: an executable, sources, or a command.
+//! Working out what a user's name for a program refers to: an executable, source files, or a
+//! command.
 
 use super::sources::Sources;
 use crate::settings::NamedProgram;
@@ -25,12 +26,14 @@ pub(super) enum Start {
     Installed(OsString),
 }
 
-/// For a program on the command line, where a slip is a usage error and not a verdict.
+/// Returns an error if the program cannot be found. This is for a program that is named on the
+/// command line, where a mistyped name should be a usage error and not a verdict.
 pub fn require_to_exist(name: &NamedProgram) -> Result<()> {
     locate(name).map(drop)
 }
 
-/// Whether building it as `Profile::Checked` gives a program that checks more.
+/// Whether building the program with `Profile::Checked` adds any checks, such as sanitizers. It
+/// adds none to a ready executable, or in a language with no `checked` flags.
 pub fn has_checked_build(workspace: &Workspace, name: &NamedProgram) -> bool {
     let (Ok(languages), Ok(Located { start: Start::Path(path), .. })) =
         (workspace.languages(), locate(name))
@@ -58,7 +61,8 @@ pub(super) fn locate(name: &NamedProgram) -> Result<Located> {
     if let Some(path) = found.filter(|_| !text.is_empty()) {
         return Ok(Located { start: Start::Path(path), arguments: Vec::new() });
     }
-    // A lone word is never looked up on the `PATH`, where a missing checker could find a namesake.
+    // Only a text of several words is tried as a command. A single word is never looked up on the
+    // `PATH`, or a missing checker could be replaced by an unrelated program of the same name.
     let missing = format!("there is no program at {}", short_path(&path));
     match text.to_str().and_then(split).filter(|words| words.len() > 1) {
         Some(words) => locate_command(&words, folder).context(missing + ", and as a command"),
@@ -66,12 +70,14 @@ pub(super) fn locate(name: &NamedProgram) -> Result<Located> {
     }
 }
 
-/// As a shell would, except that a backslash in a Windows path stays.
+/// Splits a command line into words as a shell would. On Windows, a backslash is taken as a path
+/// separator and not as an escape.
 fn split(line: &str) -> Option<Vec<String>> {
     shlex::split(&if cfg!(windows) { line.replace('\\', "/") } else { line.into() })
 }
 
-/// Programs run in an empty folder, so each word that names a file becomes a whole path.
+/// Finds the program that a command starts. Each argument that names a file in `folder` becomes an
+/// absolute path, because the program will run in another, empty folder.
 fn locate_command(words: &[String], folder: &Path) -> Result<Located> {
     let (first, rest) = words.split_first().context("the command is empty")?;
     let path = folder.join(first);
@@ -83,7 +89,8 @@ fn locate_command(words: &[String], folder: &Path) -> Result<Located> {
     };
     let argument = |word: &String| {
         let path = folder.join(word);
-        // An interpreter exits with 2 on a missing script, which would read as a rejection.
+        // Report a missing script now. An interpreter exits with status 2 if its script is missing,
+        // and from a checker that status would be taken for a rejection.
         let is_script = [".py", ".sh", ".js", ".rb", ".pl"].iter().any(|end| word.ends_with(end));
         ensure!(path.is_file() || !is_script || word.contains(' '), "there is no file `{word}`");
         Ok(if path.is_file() { path.into() } else { word.into() })
@@ -91,7 +98,8 @@ fn locate_command(words: &[String], folder: &Path) -> Result<Located> {
     Ok(Located { start, arguments: rest.iter().map(argument).collect::<Result<_>>()? })
 }
 
-/// On some drives every file is executable, so a source must also have a `#!` line.
+/// Whether the file can be started directly, with no compiling. On some drives every file is marked
+/// executable, so a source file counts only if it also has a `#!` line.
 pub(super) fn runs_as_it_is(path: &Path, languages: &Languages) -> bool {
     let is_source = languages.of(path).is_some();
     path.is_file() && is_executable(path) && (!is_source || cfg!(unix) && is_script(path))
@@ -100,11 +108,12 @@ pub(super) fn runs_as_it_is(path: &Path, languages: &Languages) -> bool {
 fn is_script(path: &Path) -> bool {
     let mut start = [0; 3];
     let read = std::fs::File::open(path).and_then(|mut file| file.read_exact(&mut start));
-    // `#![` starts an attribute in Rust.
+    // `#![` starts an attribute in Rust, so it does not mark a script.
     read.is_ok() && start.starts_with(b"#!") && start != *b"#!["
 }
 
-/// A script, or a binary beside its libraries, may look for files in its own folder.
+/// Whether a copy of the executable would work in another folder. A script, a symbolic link, or a
+/// binary with shared libraries beside it may look for files in its own folder.
 pub(super) fn can_run_anywhere(executable: &Path) -> bool {
     let mut beside =
         executable.parent().into_iter().flat_map(std::fs::read_dir).flatten().flatten();

@@ -1,8 +1,9 @@
-//! Precompiling `bits/stdc++.h`, which is three quarters of the time to compile a solution.
+//! Precompiling `bits/stdc++.h`, which takes three quarters of the time to compile a C++ solution.
 //!
-//! The result is only offered to GCC, in a folder of headers that comes after the user's own. GCC
-//! takes it where the `#include` comes before any code, and before any macro that the header would
-//! see. Otherwise it reads the header as usual, so no source changes its meaning.
+//! GCC is never forced to use the precompiled header. The header is only put in an include folder
+//! that is searched after the user's own folders. GCC uses it if the `#include` comes before any
+//! code, and before any macro that would affect the header. Otherwise GCC reads the header as
+//! usual, so no source changes its meaning.
 
 use super::cache::Entry;
 use super::compile::Compiler;
@@ -19,16 +20,19 @@ use std::process::Command;
 use std::sync::PoisonError;
 
 const HEADER: &str = "bits/stdc++.h";
-/// Each takes about 100 MB.
+/// How many precompiled headers the cache keeps. Each takes about 100 MB.
 const MOST_KEPT: usize = 4;
-/// With these, some other header comes first, or the compiler reads no precompiled one.
+/// The options that make precompiling useless. With each of them, either another header is included
+/// first, or the compiler reads no precompiled headers.
 const OPTIONS_IN_THE_WAY: [&str; 4] = ["-include", "-imacros", "-no-integrated-cpp", "-save-temps"];
-/// Options that start like this mean the same in every folder, unless they pass on other options.
+/// The prefixes of options that hold no path, and so mean the same in any working directory. The
+/// exception is `-Wp,`, which passes on other options.
 const OPTIONS_WITHOUT_PATHS: [&str; 10] =
     ["-O", "-std=", "-D", "-U", "-W", "-f", "-g", "-m", "-l", "-p"];
 
-/// The options to precompile with, if that can help these sources. They are the language's own,
-/// without those that name one program's files.
+/// The options with which to precompile the header, or `None` if precompiling cannot help these
+/// sources. They are the options of the language's compile command, without those that name one
+/// program's files.
 pub fn options<'a>(
     language: &Language,
     is_checked: bool,
@@ -46,7 +50,8 @@ pub fn options<'a>(
     while let Some(word) = words.next() {
         match word.as_str() {
             "{sources}" | "{main}" => {}
-            // A folder that is searched last cannot hide any of the compiler's headers.
+            // Drop these options with their values. `-idirafter` names a folder that is searched
+            // last, so that folder cannot hide any of the compiler's headers.
             "-o" | "-idirafter" => drop(words.next()),
             _ if OPTIONS_IN_THE_WAY.iter().any(|option| word.starts_with(option)) => return None,
             _ if word.replace("{root}", "").contains('{') || word.starts_with('@') => return None,
@@ -56,7 +61,8 @@ pub fn options<'a>(
     Some(options)
 }
 
-/// Whether the folder that GCC works in may decide which headers it finds, as with `-Ilib`.
+/// Whether GCC's working directory may decide which headers it finds, as it does with a relative
+/// path such as `-Ilib`.
 fn depends_on_folder(options: &[OsString], variables: &[Option<OsString>]) -> bool {
     let has_no_path = |option: &str| {
         OPTIONS_WITHOUT_PATHS.iter().any(|start| option.starts_with(start))
@@ -68,7 +74,8 @@ fn depends_on_folder(options: &[OsString], variables: &[Option<OsString>]) -> bo
 }
 
 impl Compiler<'_> {
-    /// Fills `folder`, which is then given to GCC. Returns the files that the header was made from.
+    /// Puts the precompiled header in `folder`, which the caller then gives to GCC as an include
+    /// folder. Returns the files that the header was made from.
     pub fn precompile(
         &self,
         gcc: &Path,
@@ -76,10 +83,12 @@ impl Compiler<'_> {
         options: &[OsString],
         folder: &Path,
     ) -> Result<Vec<PathBuf>> {
-        // The programs of one run wait for the first to make it.
+        // Programs are compiled in parallel. This lock makes the others wait while the first
+        // precompiles the header, and they then find it in the cache.
         let _turn = self.precompiling.lock().unwrap_or_else(PoisonError::into_inner);
         let cache = self.workspace.target.join("gridwalk/headers");
-        // Folders outside any workspace have one cache, and share a header where they can.
+        // All folders outside a workspace use the same cache. So that they can share one
+        // precompiled header, the root is part of the key only if it can affect the result.
         let variables = FOLDER_VARIABLES.map(std::env::var_os);
         let root = depends_on_folder(options, &variables).then_some(&self.workspace.root);
         let key = (version, options, variables, root);
@@ -90,7 +99,8 @@ impl Compiler<'_> {
         self.progress().announce(&format!("{HEADER}, once for these flags"));
         let (header, source) = (folder.join(HEADER), folder.with_extension("h"));
         fs::create_dir_all(header.parent().unwrap_or(folder))?;
-        // GCC reads this where it does not take the precompiled one, as at a second `#include`.
+        // GCC reads this small header whenever it does not use the precompiled one, as at a second
+        // `#include`. It only passes on to the real header.
         fs::write(&header, format!("#include_next <{HEADER}>\n"))?;
         fs::write(&source, format!("#include <{HEADER}>\n"))?;
         let mut command = Command::new(gcc);

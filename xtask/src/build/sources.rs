@@ -1,4 +1,5 @@
-//! The files of a program that is given as a source file or as a folder, read once.
+//! The source files of a program that is given as one file or as a folder. The files are read into
+//! memory once.
 
 use crate::settings::languages::{Language, Languages};
 use crate::support::files;
@@ -12,17 +13,18 @@ use std::path::{Component, Path, PathBuf};
 
 const MOST_FILES: usize = 1000;
 const MOST_BYTES: usize = 64 << 20;
-/// A folder with either of these builds and runs itself, as the ICPC's package format has it.
+/// The names of the scripts with which a folder can build and run its own program, as in the ICPC's
+/// package format. A folder that has either script needs no known language.
 pub const BUILD_SCRIPT: &str = "build";
 pub const RUN_SCRIPT: &str = "run";
 
 pub struct Sources<'a> {
     pub folder: PathBuf,
-    /// `None` for a folder with scripts of its own.
+    /// The language of the sources. It is `None` for a folder with its own `build` or `run` script.
     pub language: Option<&'a Language>,
-    /// By their paths within `folder`.
+    /// The contents of each file, by its path relative to `folder`.
     pub files: BTreeMap<PathBuf, Vec<u8>>,
-    /// Those of `files` that are given to the compiler.
+    /// The paths of the files that are passed to the compiler. Each is a key of `files`.
     pub compiled: Vec<PathBuf>,
 }
 
@@ -52,7 +54,9 @@ impl<'a> Sources<'a> {
             true => modules_of(path, language, languages),
             false => Vec::new(),
         };
-        // It runs from a copy, which must reach as far up as a module such as `../lib/a.py` does.
+        // An interpreted program runs from a copy of its files. If it imports a module such as
+        // `../lib/a.py`, the copied tree must start at a parent folder, `top`, that holds the
+        // module too.
         let steps_up =
             |module: &PathBuf| module.components().filter(|c| *c == Component::ParentDir).count();
         let (top, folder) = match modules.iter().map(steps_up).max() {
@@ -65,7 +69,8 @@ impl<'a> Sources<'a> {
         let mut sources = Self::new(&top, Some(language));
         sources.compiled = vec![sources.add(&folder.join(path.file_name().unwrap_or_default()))?];
         for module in &modules {
-            // `folder` may have a `..` of its own, which must stay as it is in `top`.
+            // Normalise the path only if the module has a `..` in it. Otherwise `folder` may have a
+            // `..` of its own, which must stay so that the path still starts with `top`.
             let module = match steps_up(module) {
                 0 => folder.join(module),
                 _ => files::normalize(&folder.join(module)),
@@ -97,7 +102,7 @@ impl<'a> Sources<'a> {
         Ok(sources)
     }
 
-    /// Returns its path within the folder.
+    /// Reads the file at `path` into `files`, and returns its path relative to `folder`.
     fn add(&mut self, path: &Path) -> Result<PathBuf> {
         let inner = path.strip_prefix(&self.folder)?.to_owned();
         self.files.insert(inner.clone(), files::read_bytes(path)?);
@@ -138,7 +143,8 @@ impl<'a> Sources<'a> {
     }
 }
 
-/// The sources that the one at `path` may import, by their paths from its folder.
+/// The modules that the source file at `path` may import. Their paths are relative to that file's
+/// folder.
 fn modules_of(path: &Path, language: &Language, languages: &Languages) -> Vec<PathBuf> {
     let folder = path.parent().unwrap_or(path);
     let mentioned = mentioned_by(&[path.into()], folder, languages);

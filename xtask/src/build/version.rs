@@ -1,7 +1,8 @@
-//! Asking a compiler for its version.
+//! Asking a compiler for its version, so that cached builds are not reused after the compiler
+//! changes.
 //!
-//! The file that a command names may be a wrapper, such as rustup's, ccache or a version manager's
-//! shim. That file stays the same when the compiler behind it changes.
+//! Looking at the compiler's file is not enough. That file may be a wrapper, such as rustup's,
+//! ccache or a version manager's shim, which stays the same when the real compiler changes.
 
 use super::compile::Compiler;
 use crate::support::build_tools;
@@ -12,7 +13,9 @@ use std::process::{Command, Output};
 use std::sync::PoisonError;
 
 impl Compiler<'_> {
-    /// Runs the command once for all the programs of a build. `folder` may decide the toolchain.
+    /// Runs the command `words`, which prints a compiler's version, and remembers the output for
+    /// the other programs of this build. The command runs in `folder`, since the working directory
+    /// may decide which toolchain is used.
     pub fn ask_version(&self, words: Vec<OsString>, folder: &Path) -> Result<Option<Output>> {
         let Some((tool, arguments)) = words.split_first() else { return Ok(None) };
         let mut versions = self.versions.lock().unwrap_or_else(PoisonError::into_inner);

@@ -1,4 +1,5 @@
-//! A bundle as a package in a workspace of its own, for what takes Cargo: the judge's crates, and clippy.
+//! Making a bundle into a Cargo package, in a workspace of its own. This is for the two jobs that
+//! need Cargo: building with the crates that the online judge provides, and running clippy.
 
 use super::judges::RustVersion;
 use super::toolchain::Toolchain;
@@ -22,9 +23,10 @@ const TOO_NEW: &str = "clippy::incompatible_msrv";
 pub struct BundlePackage<'a> {
     setup: &'a Setup,
     judge: &'a OnlineJudge,
-    /// At a fixed place, each build replaces the last one's files.
+    /// The package's folder. It is the same for every bundle of one problem, so each build replaces
+    /// the previous build's files and they do not pile up.
     folder: PathBuf,
-    /// Makes runs take turns.
+    /// A lock on the folder, so that only one run at a time uses the package.
     _lock: File,
 }
 
@@ -41,7 +43,8 @@ impl<'a> BundlePackage<'a> {
         let lock = lock.with_context(|| format!("cannot write in {}", folder.display()))?;
         files::lock(&lock, &setup.pool.cancel, || {})?;
         files::write_whole(&folder.join("main.rs"), text.as_bytes())?;
-        // Once Cargo has found the judge's versions, it need not ask the registry again.
+        // Write the manifest and the lock file only if the manifest has changed. The lock file then
+        // keeps the judge's versions of the crates, and Cargo need not ask the registry again.
         let manifest = manifest_for(draft, judge, &name);
         if !fs::read_to_string(folder.join("Cargo.toml")).is_ok_and(|old| old == manifest) {
             if let Ok(versions) = files::open(&setup.workspace.root.join("Cargo.lock")) {
@@ -52,7 +55,8 @@ impl<'a> BundlePackage<'a> {
         Ok(Self { setup, judge, folder, _lock: lock })
     }
 
-    /// The failure is CE if the bundle does not compile, and JE if the judge's crates do not.
+    /// Builds the bundle, and copies the executable to `program`. The failure is CE (compile error)
+    /// if the bundle does not compile, and JE (judge error) if the online judge's crates do not.
     pub fn build(
         &self,
         toolchain: Option<&Toolchain>,
@@ -82,7 +86,8 @@ impl<'a> BundlePackage<'a> {
         ))))
     }
 
-    /// Each line that uses a part of std that is newer than `version`. `None` without clippy.
+    /// Uses clippy to describe each line of the bundle that needs a newer standard library than
+    /// that of `version`. Returns `None` if clippy is not installed.
     pub fn newer_calls(&self, version: RustVersion) -> Result<Option<Vec<String>>> {
         let mut probe = build_tools::cargo();
         probe.current_dir(&self.setup.workspace.root).args(["clippy", "--version"]);
@@ -92,7 +97,8 @@ impl<'a> BundlePackage<'a> {
         let settings = format!("msrv = '{version}'");
         files::write_whole(&self.folder.join("clippy.toml"), settings.as_bytes())?;
         let mut clippy = self.cargo(build_tools::cargo(), "clippy");
-        // No other lint may fail, and no `allow` in the solution turns this one off.
+        // `--cap-lints` keeps every other lint from failing the build. `--force-warn` keeps an
+        // `allow` in the solution from turning off the lint about too new calls.
         clippy.args(["--cap-lints=warn", "--force-warn", TOO_NEW]);
         let output = self.run(clippy.env("CLIPPY_CONF_DIR", &self.folder))?;
         ensure!(output.status.success(), "clippy failed:\n{}", printable(output.stderr).trim_end());
@@ -107,10 +113,12 @@ impl<'a> BundlePackage<'a> {
         Ok(Some(lines.unique_by(|(line, ..)| *line).map(describe).collect()))
     }
 
-    /// Further arguments go to the compiler.
+    /// Adds the subcommand and this package's options to a Cargo command. They end after a `--`, so
+    /// any arguments that the caller adds go to the compiler.
     fn cargo(&self, mut cargo: Command, subcommand: &str) -> Command {
         let workspace = &self.setup.workspace;
-        // The judge has none of the user's flags for rustc, such as `--cfg local`.
+        // Clear the user's own flags for rustc, such as `--cfg local`, since the online judge does
+        // not have them.
         cargo.current_dir(&workspace.root).env("CARGO_ENCODED_RUSTFLAGS", "");
         cargo.args([subcommand, "--release", "--color=never", "--message-format=json"]);
         cargo.arg("--manifest-path").arg(self.folder.join("Cargo.toml"));
@@ -119,7 +127,8 @@ impl<'a> BundlePackage<'a> {
         cargo
     }
 
-    /// Each crate that is compiled has the build's limits to itself.
+    /// Runs a Cargo command under the workspace's build limits. The limits apply separately to each
+    /// crate that is compiled.
     fn run(&self, cargo: &Command) -> Result<Output> {
         let (limits, cancel) = (self.setup.workspace.build_limits()?, &self.setup.pool.cancel);
         let ended = build_tools::compile_in_steps(cargo, limits, cancel, &mut |line| {
@@ -136,7 +145,7 @@ fn messages(output: &Output) -> impl Iterator<Item = Message> {
     Message::parse_stream(&output.stdout[..]).map_while(Result::ok)
 }
 
-/// Those about the bundle itself.
+/// The compiler's diagnostics about the bundle itself, without those about its dependencies.
 fn diagnostics(output: &Output) -> impl Iterator<Item = Diagnostic> {
     messages(output).filter_map(|message| match message {
         Message::CompilerMessage(found) if found.target.is_bin() => Some(found.message),
@@ -144,7 +153,8 @@ fn diagnostics(output: &Output) -> impl Iterator<Item = Diagnostic> {
     })
 }
 
-/// Each crate has the judge's features, and its version, or the user's where that is not known.
+/// Writes the manifest of the bundle's package. Each dependency gets the features and the version
+/// that the online judge has. If the judge's version is not known, the user's version is taken.
 fn manifest_for(draft: &Draft, judge: &OnlineJudge, name: &str) -> String {
     let mut dependencies = toml::Table::new();
     for &index in &draft.bundle.external {

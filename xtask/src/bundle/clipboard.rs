@@ -10,7 +10,8 @@ const ON_UNIX: [&[&str]; 4] = [
     &["xclip", "-selection", "clipboard"],
     &["xsel", "--clipboard", "--input"],
 ];
-/// Both are there under WSL too. `clip` is quicker, but garbles all that is not ASCII.
+/// The two ways to reach the clipboard on Windows, both of which also work under WSL. `clip.exe` is
+/// quicker than PowerShell, but garbles any text that is not ASCII.
 const CLIP: &[&str] = &["clip.exe"];
 const POWERSHELL: &[&str] = &[
     "powershell.exe",
@@ -35,12 +36,14 @@ pub fn copy(text: &str) -> Result<()> {
     }
 }
 
-/// Says whether the program took all the text and succeeded.
+/// Runs the command `words` with `text` as its stdin. Returns whether the program took all the text
+/// and succeeded.
 fn pipe_to(words: &[&str], text: &str) -> io::Result<bool> {
     let mut command = Command::new(words[0]);
-    // pbcopy decodes by the locale.
+    // Set a UTF-8 locale, because pbcopy decodes its input according to the locale.
     command.args(&words[1..]).env("LC_ALL", "en_US.UTF-8");
-    // Some stay in the background to serve the text, and would hold a pipe open.
+    // Discard the output and do not pipe it. Some clipboard programs stay in the background to
+    // serve the text, and would keep a pipe open.
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
     let is_written = child.stdin.take().is_some_and(|mut to| to.write_all(text.as_bytes()).is_ok());

@@ -1,8 +1,10 @@
-//! Compiling a bundle as a judge would: alone, apart from the crates that the judge offers.
+//! Compiling a bundle as an online judge would: as a single file, with no crates but those that the
+//! judge provides.
 //!
-//! All happens under the build folder, since programs may not run from the temporary one. The tools
-//! are started in the workspace's root, where they find its toolchain and Cargo's configuration.
-//! The judge's toolchain takes the place of that one, if it is installed.
+//! All files go under the build folder, since the system may forbid running programs from its
+//! temporary folder. The tools are started in the workspace's root, so that they use the
+//! workspace's toolchain and Cargo configuration. If the judge's version of Rust is installed, it
+//! is used in place of the workspace's toolchain.
 
 use super::cargo::BundlePackage;
 use super::toolchain::Toolchain;
@@ -19,7 +21,7 @@ use std::env;
 use std::ffi::OsString;
 use std::path::Path;
 
-/// Its programs last as long as it does.
+/// Compiles bundles. The executables that it makes are deleted when it is dropped.
 pub struct Compiler<'a> {
     setup: &'a Setup,
     judge: &'a OnlineJudge,
@@ -33,7 +35,8 @@ impl<'a> Compiler<'a> {
         Ok(Self { setup, judge, toolchain, scratch: scratch_for_programs(&setup.workspace)? })
     }
 
-    /// The program replaces any earlier one of the same problem.
+    /// Compiles a bundle. The executable replaces any that this compiler made earlier for the same
+    /// problem.
     pub fn compile(&self, draft: &Draft) -> Result<Result<Program, Failure>> {
         let folder = self.scratch.folder(&draft.problem.file_name())?;
         let program = folder.join("main").with_extension(env::consts::EXE_EXTENSION);
@@ -48,10 +51,11 @@ impl<'a> Compiler<'a> {
         Ok(outcome.map(|()| Program::new(program)))
     }
 
-    /// Takes a small part of the time of compiling.
+    /// Checks only that rustc can parse the bundle, which is much quicker than compiling it.
     pub fn parse(&self, draft: &Draft) -> Result<Result<(), Failure>> {
         let folder = self.scratch.folder(&draft.problem.file_name())?;
-        // rustc parses all the code before it finds that this rules it out.
+        // `#![cfg(any())]` is always false, so it switches off the whole crate. rustc still parses
+        // all the code first, and then has nothing to compile.
         let text = format!("#![no_main] #![cfg(any())] {}", draft.bundle.text);
         self.run_rustc(draft, &text, &folder, "--emit=dep-info")
     }
@@ -59,7 +63,8 @@ impl<'a> Compiler<'a> {
     fn run_cargo(&self, draft: &Draft, text: &str, program: &Path) -> Result<Result<(), Failure>> {
         let package = BundlePackage::new(self.setup, self.judge, draft, text)?;
         match package.build(self.toolchain.as_ref(), program)? {
-            // An old Cargo may not read the lock file, or build today's versions of the crates.
+            // Fall back on the user's own toolchain. The judge's older Cargo may be unable to read
+            // the lock file, or to build current versions of the crates.
             Err(failure) if failure.verdict == Verdict::JudgeError && self.toolchain.is_some() => {
                 let why = failure.message;
                 console::warn(format!("your own Rust is used, since the judge's {why}"));
@@ -99,11 +104,13 @@ impl<'a> Compiler<'a> {
     }
 }
 
-/// The bundle, with its `main` on a stack of that size. The runner would let the stack fill the
-/// memory, and a thread is the one way to a smaller one that every system has.
+/// The bundle's text, changed to run its `main` on a thread with a stack of `mebibytes`, as small
+/// as the online judge's. The runner normally lets the stack grow to the memory limit, and starting
+/// a thread is the only way to get a smaller stack that works on every system.
 fn with_stack(draft: &Draft, mebibytes: u64) -> String {
     let bundle = &draft.bundle.text;
-    // Edition 2024 needs the `unsafe`, and Rust before 1.82 refuses it.
+    // Edition 2024 requires `unsafe(...)` around this attribute, and Rust before 1.82 rejects that
+    // form.
     let export = match draft.edition {
         ..2024 => "export_name = \"main\"",
         _ => "unsafe(export_name = \"main\")",

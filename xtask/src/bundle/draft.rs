@@ -1,4 +1,5 @@
-//! Making a bundle's text, or saying why there can be none and what to do about it.
+//! Making the text of a bundle. If no bundle can be made, this module says why, and what the user
+//! can do about it.
 
 use super::OnlineJudge;
 use super::toolchain::Toolchain;
@@ -12,11 +13,13 @@ use crate::workspace::{Problem, ProgramSource};
 use anyhow::{Context, Result};
 use gridwalk_bundler::{Bundle, Error, ErrorKind, Layout, Options, Sources};
 
-/// The last line of every bundle. Only a file that ends with it is ever replaced.
+/// The last line of every bundle. `bundle` overwrites an existing file only if the file ends with
+/// this line.
 pub const SIGNATURE: &str = "// Made by `cargo xtask bundle`. Edit the crate, not this file.\n";
 const LEAN_COMMENT: &str = "shared-io: buffered reading and writing of numbers and words.";
 
-/// One of the ways to bundle a solution.
+/// One way to bundle a solution: which version of shared-io's reader goes in, and whether unused
+/// library code is pruned.
 #[derive(Clone, Copy, PartialEq)]
 pub struct Variant {
     pub reader: Reader,
@@ -25,11 +28,12 @@ pub struct Variant {
 
 pub struct Draft {
     pub problem: Problem,
-    /// Its reader is the tuned one wherever the lean one is not in the text.
+    /// How the bundle was made. The reader is `Lean` only if the lean reader is really in the text,
+    /// so a bundle without shared-io has `Tuned` here.
     pub variant: Variant,
-    /// As a year.
+    /// The Rust edition that the bundle is compiled as, such as 2021.
     pub edition: u16,
-    /// Its text ends with the signature.
+    /// The bundle itself. Its text ends with the line `SIGNATURE`.
     pub bundle: Bundle,
     pub(super) graph: CrateGraph,
 }
@@ -59,8 +63,9 @@ impl<'a> Drafter<'a> {
         Self { setup, judge, toolchain, solution, packages, output, sources: Sources::new(Disk) }
     }
 
-    /// The first draft of a problem's bundle. Unless `must_keep_reader`, the lean reader is taken
-    /// where the tuned one makes the file too long.
+    /// Makes a problem's bundle, which is still to be verified. If the tuned reader makes the file
+    /// too long for the online judge, the shorter lean reader is used instead, unless
+    /// `must_keep_reader` is set.
     pub fn first_draft(
         &mut self,
         problem: &Problem,
@@ -82,7 +87,8 @@ impl<'a> Drafter<'a> {
         self.judge.objection_to_code(&draft.bundle).map_or(Ok(draft), Err)
     }
 
-    /// Another variant, if the judge would take it.
+    /// Makes the bundle in another variant. Returns `None` if that fails, or if the online judge
+    /// would refuse the bundle's size or code.
     pub(super) fn draft(&mut self, problem: &Problem, variant: Variant) -> Option<Draft> {
         let draft = self.draft_of_any_size(problem, variant).ok()?;
         let objection =
@@ -174,14 +180,16 @@ impl<'a> Drafter<'a> {
         Refusal { status: Status::CouldNotJudge, reason, ways_on }
     }
 
-    /// Says what is doubtful in a bundle that will be written all the same.
+    /// Warns of anything that is unwise in a bundle but does not stop it from being written, such
+    /// as a leftover `dbg!`.
     pub fn warn_about(&self, draft: &Draft) {
         for place in &draft.bundle.debug_calls {
             console::warn(format!("{place}: a `dbg!` is left in, and will cost time at the judge"));
         }
     }
 
-    /// A sentence for each crate that the judge has in another version, or with fewer features.
+    /// A message for each crate that the online judge has in another version than the user, or with
+    /// fewer features.
     pub fn crate_differences(&self, draft: &Draft) -> Vec<String> {
         let differences = |&index: &usize| {
             let (package, krate) = (&draft.graph.packages[index], &draft.graph.crates[index]);

@@ -23,12 +23,14 @@ pub struct OnlineJudge {
     pub rust_version: Option<RustVersion>,
     editions: Vec<Edition>,
     source_limit_bytes: Option<NonZeroUsize>,
-    /// Packages, each as `name` or `name@version`.
+    /// The crates that the judge provides, each written as `name` or `name@version`.
     crates: Vec<String>,
-    /// The features that it turns on beside those packages' defaults.
+    /// For each of the judge's crates, the features that the judge turns on in addition to the
+    /// default features.
     features: BTreeMap<String, Vec<String>>,
     pub cfg: Vec<String>,
-    /// The main thread's stack, where it cannot fill the memory.
+    /// The size of the main thread's stack, for a judge that does not let the stack grow to the
+    /// memory limit.
     stack_mib: Option<NonZeroU32>,
     windows: bool,
 }
@@ -55,7 +57,8 @@ impl fmt::Display for RustVersion {
 }
 
 impl OnlineJudge {
-    /// With no name: any Rust, edition and size, and no crates.
+    /// Looks up an online judge by its name. With no name, the result accepts any version of Rust,
+    /// any edition and any size, and provides no crates.
     pub fn find(workspace: &Workspace, name: Option<&str>) -> Result<Self> {
         let Some(name) = name else {
             return Ok(Self::default());
@@ -78,7 +81,8 @@ impl OnlineJudge {
         Ok(Self { name: Some(name.into()), ..Self::deserialize(&table)? })
     }
 
-    /// The solution's own if the judge has it. Both are years.
+    /// The edition to compile a bundle as, such as 2021. It is the solution's `own` edition if the
+    /// judge supports that, and otherwise the first that the judge lists.
     pub fn edition(&self, own: u16) -> u16 {
         let mut years = self.editions.iter().copied().map(year_of);
         years.clone().find(|&year| year == own).or(years.next()).unwrap_or(own)
@@ -92,7 +96,8 @@ impl OnlineJudge {
         self.version_of(package).is_some()
     }
 
-    /// Empty if it offers the package in a version that is not known.
+    /// The judge's version of a crate, or `None` if the judge does not provide the crate. The
+    /// string is empty if the crate is provided but its version is not known.
     pub fn version_of(&self, package: &str) -> Option<&str> {
         let mut entries =
             self.crates.iter().map(|entry| entry.split_once('@').unwrap_or((entry, "")));
@@ -111,7 +116,8 @@ impl OnlineJudge {
         self.features.get(package).map_or(&[], Vec::as_slice)
     }
 
-    /// `own` are the features that the user's crates turn on.
+    /// Returns a message if the judge's build of `package` lacks one of the features in `own`,
+    /// which are those that the user's crates turn on.
     pub fn feature_difference(&self, package: &Package, own: &BTreeSet<String>) -> Option<String> {
         let (judge, name) = (self.name.as_ref()?, &package.name);
         let mut pending = Vec::from_iter(self.features_of(name).iter().map(String::as_str));
@@ -137,7 +143,8 @@ impl OnlineJudge {
             .then(|| format!("its size is {size} bytes, and the limit of {name} is {limit}"))
     }
 
-    /// Why its compiler would refuse the bundle, as far as the text alone shows.
+    /// Why the judge's compiler would reject the bundle, as far as that can be told without
+    /// compiling it.
     pub fn objection_to_code(&self, bundle: &Bundle) -> Option<Refusal> {
         let name = self.name.as_ref()?;
         bundle.requirements.iter().find_map(|(requirement, place)| match *requirement {
@@ -157,7 +164,8 @@ impl OnlineJudge {
         })
     }
 
-    /// `need` says what needs a newer Rust than the judge's. `None` if that is not known.
+    /// The refusal for a bundle that needs a newer Rust than the judge has. `need` says which code
+    /// needs it. Returns `None` if the judge's version of Rust is not known.
     pub fn too_old_for(&self, need: &str) -> Option<Refusal> {
         let (name, version) = (self.name.as_ref()?, self.rust_version?);
         Some(Refusal {
@@ -167,13 +175,14 @@ impl OnlineJudge {
         })
     }
 
-    /// In MiB, if it is less than the problem's memory.
+    /// The judge's stack size in MiB, if it is smaller than the problem's memory limit.
     pub fn stack_for(&self, problem: &Problem) -> Option<u64> {
         let stack = u64::from(self.stack_mib?.get());
         (stack << 20 < problem.settings.limits().memory_bytes).then_some(stack)
     }
 
-    /// Advice on changing what is known of the judge.
+    /// Advice that tells the user how to change `key` in the description of this judge, or to name
+    /// a judge if none is named.
     pub fn how_to_set(&self, key: &str) -> String {
         match &self.name {
             Some(name) => {
@@ -184,7 +193,8 @@ impl OnlineJudge {
     }
 }
 
-/// `known` may lack its last parts, or all of them.
+/// Whether `version` matches `known`, which may be incomplete. `0.8` matches every version 0.8.x,
+/// and an empty string matches any version.
 fn agrees(known: &str, version: &Version) -> bool {
     let parts = [version.major, version.minor, version.patch];
     known.split_terminator('.').zip(parts).all(|(known, part)| known == part.to_string())

@@ -1,6 +1,8 @@
-//! Making one file of a solution for an online judge, and verifying it.
+//! Turning a solution and its libraries into a single file for an online judge, called a bundle,
+//! and verifying that file.
 //!
-//! The text itself comes from `gridwalk_bundler`. This module tells it what the judge offers.
+//! The crate `gridwalk_bundler` produces the text. This module tells that crate what the judge
+//! provides.
 
 mod cargo;
 pub mod clipboard;

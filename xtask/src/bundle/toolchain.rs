@@ -1,4 +1,5 @@
-//! The judge's own version of Rust, where rustup has it. Nothing is ever downloaded.
+//! Using the same version of Rust as the online judge, if rustup has that version installed.
+//! Nothing is ever downloaded.
 
 use super::OnlineJudge;
 use crate::support::build_tools;
@@ -7,12 +8,13 @@ use std::process::Command;
 
 #[derive(Clone)]
 pub struct Toolchain {
-    /// As rustup lists it, such as `1.75.0-x86_64-unknown-linux-gnu`.
+    /// The toolchain's name as rustup lists it, such as `1.75.0-x86_64-unknown-linux-gnu`.
     name: String,
 }
 
 impl Toolchain {
-    /// `None` also where there is no rustup.
+    /// Finds the installed toolchain with the judge's version of Rust. Returns `None` if there is
+    /// no such toolchain, or no rustup.
     pub fn of(judge: &OnlineJudge, cancel: &CancelToken) -> Option<Self> {
         let version = judge.rust_version?.to_string();
         let listed = build_tools::output_of(rustup().args(["toolchain", "list"]), cancel).ok()?;
@@ -23,10 +25,11 @@ impl Toolchain {
         listed.split_whitespace().rfind(is_it).map(|name| Self { name: name.into() })
     }
 
-    /// `tool` is `rustc` or `cargo`.
+    /// A command that runs `tool`, which is `rustc` or `cargo`, from this toolchain.
     pub fn command(&self, tool: &str) -> Command {
         let mut command = rustup();
-        // Cargo would start the compiler that this variable names.
+        // Remove `RUSTC`, or Cargo would start the compiler that this variable names in place of
+        // the toolchain's own.
         command.args(["run", &self.name, tool]).env_remove("RUSTC");
         command
     }

@@ -1,4 +1,5 @@
-//! Judging bundles on their problems' cases, and falling back where only the bundle fails.
+//! Verifying bundles by judging them on their problems' cases. If a bundle fails where its crate
+//! passes, other ways to bundle the solution are tried.
 
 use super::cargo::BundlePackage;
 use super::compile::Compiler;
@@ -15,8 +16,11 @@ use crate::testing::suite::{self, Command, Scope};
 use anyhow::Result;
 use std::slice;
 
-/// For each draft, a few words on what it passed. One that fails may be replaced by another variant.
-/// `replay_args` are the options that make the same bundles again.
+/// Compiles and judges each draft. Returns for each either a remark such as "passed 3 cases", or
+/// the reason to refuse it. A draft that fails may be replaced in `drafts` by another variant that
+/// passes.
+///
+/// `replay_args` are the command-line options that make the same bundles again.
 pub fn verify(
     drafter: &mut Drafter,
     drafts: &mut [Draft],
@@ -42,7 +46,8 @@ pub fn verify(
     each.map(|((draft, prepared), report)| verifier.settle(draft, prepared, report)).collect()
 }
 
-/// In place of [`verify`]: it refuses only the drafts that rustc cannot parse.
+/// The quick check that is used in place of [`verify`] under `--no-verify`. It refuses only the
+/// drafts that rustc cannot parse.
 pub fn check_syntax(drafter: &Drafter, drafts: &[Draft]) -> Result<Vec<Result<(), Refusal>>> {
     let compiler = Compiler::new(drafter)?;
     let refusal = |failure: Failure| {
@@ -54,7 +59,8 @@ pub fn check_syntax(drafter: &Drafter, drafts: &[Draft]) -> Result<Vec<Result<()
 /// Refuses a draft that uses a part of std that the judge's Rust does not have yet.
 pub fn check_rust_version(drafter: &Drafter, draft: &Draft) -> Result<Option<Refusal>> {
     let Some(version) = drafter.judge.rust_version else { return Ok(None) };
-    // Verifying has then compiled it with that very version.
+    // If the judge's toolchain is installed and the bundle uses no external crates, verifying has
+    // already compiled it with exactly that version of Rust.
     if drafter.toolchain.is_some() && draft.bundle.external.is_empty() {
         return Ok(None);
     }
@@ -71,7 +77,8 @@ pub fn check_rust_version(drafter: &Drafter, draft: &Draft) -> Result<Option<Ref
     Ok(drafter.judge.too_old_for(&need).filter(|_| !calls.is_empty()))
 }
 
-/// Says how far a bundle that has passed was verified.
+/// For a bundle that did not fail, prints any doubts, and returns a remark on how far the bundle
+/// was verified.
 fn conclude(report: &ProblemReport) -> String {
     terminal::print_doubts(report);
     match report.results.len() {
@@ -91,7 +98,9 @@ struct Verifier<'a, 'b> {
 }
 
 impl Verifier<'_, '_> {
-    /// Decides what becomes of a draft that got this report.
+    /// Decides whether a draft is accepted, replaced or refused, given the `report` from judging
+    /// it. If the bundle failed but the crate itself passes, other variants of the bundle are
+    /// tried.
     fn settle(
         &mut self,
         draft: &mut Draft,
@@ -105,7 +114,8 @@ impl Verifier<'_, '_> {
         }
         let of_crate = self.judge_crate(draft, failed)?;
         if of_crate.verdict() != Verdict::Accepted {
-            // The compiler's errors are of more use where they name the crate's own files.
+            // If neither the bundle nor the crate compiles, show the crate's errors, since they
+            // name the files that the user edits.
             let is_same_error = verdict == Verdict::CompileError && of_crate.verdict() == verdict;
             let shown = if is_same_error { &of_crate } else { &report };
             return Ok(Err(self.refuse(draft, shown, false)));
@@ -119,7 +129,8 @@ impl Verifier<'_, '_> {
         })
     }
 
-    /// Tries each variant whose text is new.
+    /// Compiles and judges each of `variants` in turn, and returns the first that passes. A variant
+    /// is skipped if its text is the same as one that has already failed.
     fn first_to_pass(
         &mut self,
         failed: &Draft,
@@ -149,7 +160,8 @@ impl Verifier<'_, '_> {
         Ok(problems.next().unwrap_or_else(|| ProblemReport::new(&prepared.problem)))
     }
 
-    /// How the crate, as Cargo builds it, does where its bundle failed.
+    /// Judges the original crate, as Cargo builds it, on the case that its bundle failed. This
+    /// shows whether the solution or the bundling is at fault.
     fn judge_crate(&self, draft: &Draft, failed: &CaseResult) -> Result<ProblemReport> {
         let needs = Needs { solution: self.drafter.solution.clone(), ..Needs::default() };
         let prepared = self.drafter.setup.prepare(vec![draft.problem.clone()], &needs)?.remove(0);
@@ -157,7 +169,8 @@ impl Verifier<'_, '_> {
             return Ok(ProblemReport::new(&draft.problem));
         }
         let replay_args = self.scope.replay_args.clone();
-        // Not every other case can be asked for by its name.
+        // Only a stored case can always be selected by its name. After any other failure, all cases
+        // are run.
         let only = (failed.origin == Origin::Stored).then_some(failed.name.as_str());
         self.judge(
             &prepared,
@@ -207,13 +220,14 @@ impl Verifier<'_, '_> {
     }
 }
 
-/// The variants to try after this one, the smallest first.
+/// The variants to try after the variant `failed` has failed, with the smallest bundle first.
 fn fallbacks(failed: Variant) -> [Variant; 3] {
     let tuned = Variant { reader: Reader::Tuned, ..failed };
     [tuned, Variant { prunes: false, ..failed }, Variant { prunes: false, ..tuned }]
 }
 
-/// Puts `chosen` in the place of the draft that got `result`, and says so.
+/// Replaces `draft` by the variant `chosen`, and warns the user. `result` is the case that the
+/// replaced draft failed.
 fn replace(draft: &mut Draft, chosen: Draft, result: &CaseResult) {
     let (old, new) = (draft.variant, chosen.variant);
     let (has, otherwise) = match (new.reader != old.reader, new.prunes != old.prunes) {
