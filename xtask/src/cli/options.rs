@@ -29,7 +29,8 @@ impl SolutionOptions {
         }
     }
 
-    /// The option that was given, since either makes sense for one problem only.
+    /// Which of `--program` and `--bin` was given, if either was. Callers need to know, because
+    /// both options make sense for only one problem.
     pub fn given(&self) -> Option<&'static str> {
         self.program.as_ref().map(|_| "--program").or(self.bin.as_ref().map(|_| "--bin"))
     }
@@ -70,7 +71,8 @@ impl JudgeOptions {
         Destinations { json: self.json.as_deref(), html: self.html.as_deref(), junit: None }
     }
 
-    /// The options that decide a verdict, for a command that repeats it.
+    /// The given options that can affect a verdict. They go into the command that is printed for
+    /// repeating a failure.
     pub fn replay_args(&self) -> Vec<String> {
         let checked = self.checked.then(|| "--checked".to_owned());
         [self.which.replay_args(), checked.into_iter().collect(), self.overrides.replay_args()]

@@ -34,7 +34,8 @@ impl Scaffolder {
         labels.set_label("url", problem.settings.url.as_deref().unwrap_or(""));
         template.warn_of_unknown_placeholders()?;
         let text = template::render_part(&template, part, &labels, &problem.file_name(), folder)?;
-        // The file comes first, since Cargo cannot build a crate whose manifest names a missing one.
+        // Write the file before the manifest, since Cargo cannot build a crate whose manifest names
+        // a missing file.
         let path = problem.folder.join(part.path());
         let is_new = files::write_new(&path, text.as_bytes())?;
         ensure!(is_new, "{} is there already", short_path(&path));
@@ -44,7 +45,8 @@ impl Scaffolder {
     }
 }
 
-/// `libraries` are the manifest's lines for the crates that the example uses.
+/// Declares the helper for `role` as a Cargo example in the manifest, and adds any dev-dependencies
+/// that it lacks. `libraries` holds the manifest lines for the crates that the example uses.
 fn declare_example(
     document: &mut DocumentMut,
     problem: &Problem,
@@ -67,7 +69,8 @@ fn declare_example(
     Ok(())
 }
 
-/// The kit's checkers and interactors are called as testlib's are.
+/// Sets `protocol = "testlib"` when a checker or an interactor is added. Their templates use
+/// `gridwalk_kit`, whose programs expect to be called in the same way as testlib's.
 fn set_protocol(document: &mut DocumentMut, problem: &Problem, role: Role) -> Result<()> {
     if Role::JUDGING.contains(&role) && problem.settings.protocol != Protocol::Testlib {
         ensure!(

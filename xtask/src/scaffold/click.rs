@@ -1,4 +1,5 @@
-//! What a click of Competitive Companion does: make the problem, or add the samples that it lacks.
+//! Handling a click on the button of the Competitive Companion browser extension, which sends one
+//! problem. The problem is made if it is new, and otherwise gets the samples that it lacks.
 
 use super::name::{TakenNames, folder_slug};
 use super::source::{self, Source};
@@ -17,7 +18,8 @@ use std::path::Path;
 use toml_edit::DocumentMut;
 
 impl Scaffolder {
-    /// So that `listen` complains at once, and not at the contest's start.
+    /// Checks the setting `import-as`. `listen` calls this when it starts, so that a mistake shows
+    /// at once and not only when the contest's first problem arrives.
     pub fn check_import_as(&self) -> Result<()> {
         import_as(&WorkspaceManifest::find()?).map(drop)
     }
@@ -60,19 +62,25 @@ fn import_as(workspace: &WorkspaceManifest) -> Result<Option<&str>> {
     checked.map(Some).with_context(|| short_path(&workspace.path()))
 }
 
-/// Another title counts as a translation only where the click would go anyway, since some sites
-/// show each contest under the same link.
+/// Whether the existing problem `listed` is the one that the extension has just sent. `its_place`
+/// is the existing folder, if any, that the sent problem would be given.
+///
+/// A different title is accepted as a translation only if `listed` is in that folder. The link
+/// alone is not enough, since some sites show every contest under the same link.
 fn clicked_earlier(listed: &Listed, source: &Source, its_place: Option<&Path>) -> bool {
     (its_place == Some(&listed.folder) || listed.title == source.title)
         && source.is_same_problem(&Source::new(&listed.title, "", &listed.url))
 }
 
-/// Whether the problem was made by hand, so that a click that would go there is taken to be its own.
+/// Whether the existing problem `listed` was made by hand with `new`: it has no link, and no title
+/// that differs. A sent problem that would go in the same folder is then taken to be this problem.
 fn awaits_a_click(listed: &Listed, source: &Source) -> bool {
     listed.url.is_empty() && (listed.title.is_empty() || listed.title == source.title)
 }
 
-/// Gives the problem the page's settings that it lacks. The link keeps other clicks out of it.
+/// Adds the settings from the judge's page to an existing problem's manifest, except those that the
+/// manifest already has. They include the link, so no other sent problem will be taken for this
+/// one.
 fn add_settings(folder: &Path, import: &Import) -> Result<()> {
     let path = folder.join("Cargo.toml");
     let mut document = manifest::read(&path)?;
@@ -85,7 +93,7 @@ fn add_settings(folder: &Path, import: &Import) -> Result<()> {
     Ok(())
 }
 
-/// Adds those that the problem lacks, and changes no file that is there.
+/// Adds the imported samples that the problem does not have yet. No existing file is changed.
 fn add_samples(folder: &Path, import: &Import) -> Result<()> {
     let cases_folder = folder.join("cases");
     let stored =
@@ -128,7 +136,8 @@ fn add_samples(folder: &Path, import: &Import) -> Result<()> {
     note_other_limits(folder, import)
 }
 
-/// Inputs and answers, in the page's order.
+/// The input and the answer of each imported sample, in the order that they have on the problem's
+/// page.
 fn samples(import: &Import) -> impl Iterator<Item = (&str, &str)> {
     let text = |path: String| match import.files.get(Path::new(&path))? {
         Contents::Text(text) => Some(text.as_str()),

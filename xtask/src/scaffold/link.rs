@@ -1,4 +1,4 @@
-//! What a problem's link tells of its contest and its number.
+//! Reading a problem's contest and its number or letter from its URL.
 
 use itertools::Itertools;
 use percent_encoding::percent_decode_str;
@@ -6,7 +6,8 @@ use percent_encoding::percent_decode_str;
 const CONTEST_KEYS: [&str; 2] = ["contestId", "cid"];
 const LANGUAGE_KEYS: [&str; 2] = ["locale", "lang"];
 
-/// Without its percent-escapes, and without the language that it asks for.
+/// The parts of a URL. Percent-escapes are decoded, and parameters that only choose the page's
+/// language, such as `locale=en`, are left out.
 #[derive(PartialEq)]
 pub struct Link {
     pub host: String,
@@ -41,7 +42,8 @@ impl Link {
         let parts = self.path.iter().map(String::as_str).collect_vec();
         let in_path = parts.windows(2).enumerate().find_map(|(at, pair)| match pair {
             ["contest" | "contests" | "gym", id] if *id != "contest" => Some(*id),
-            // Codeforces' archive: problemset/problem/1220/C
+            // In Codeforces' archive the path is like `problemset/problem/1220/C`, where 1220 is
+            // the contest.
             ["problemset", "problem"] if parts.len() == at + 4 => Some(parts[at + 2]),
             _ => None,
         });
@@ -52,7 +54,8 @@ impl Link {
         self.path.last().map(String::as_str)
     }
 
-    /// The last thing in the link that may name the problem, and not its contest.
+    /// The last part of the URL that may identify the problem. That is the last parameter's value,
+    /// or else the last segment of the path. A part that identifies the contest does not count.
     pub fn end(&self) -> Option<&str> {
         let own = self.parameters.iter().filter(|(key, _)| !CONTEST_KEYS.contains(&key.as_str()));
         let in_query = own.filter_map(|(_, value)| value.rsplit('/').next()).rfind(has_words);

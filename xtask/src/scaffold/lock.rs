@@ -8,17 +8,20 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use xxhash_rust::xxh3::xxh3_64;
 
-/// In the workspace's root, so that one rename puts a finished problem in its place.
+/// The folder in which new problems are put together. It is in the workspace's root, on the same
+/// file system, so that one rename moves a finished problem to its place.
 const STAGING: &str = ".new-gridwalk";
 
-/// It lasts until it is dropped, or until the process ends in any way.
+/// The exclusive right to add to a workspace. The lock is released when this value is dropped, or
+/// when the process ends in any way.
 pub struct WorkspaceLock {
     staging: PathBuf,
     _file: File,
 }
 
 impl WorkspaceLock {
-    /// Waits until no other command has it.
+    /// Waits until no other command holds the lock, and takes it. Anything that a killed command
+    /// left in the staging folder is removed.
     pub fn acquire(root: &Path, cancel: &CancelToken) -> Result<Self> {
         let file = lockable(root).with_context(|| format!("cannot lock {}", short_path(root)))?;
         files::lock(&file, cancel, || {})?;
@@ -42,7 +45,8 @@ impl Drop for WorkspaceLock {
     }
 }
 
-/// The folder itself, so that no file is left in it. Windows locks only files.
+/// Opens the file to lock. That is the workspace's root folder itself, so that no lock file is left
+/// in the workspace. Windows cannot lock a folder, so there a file in the temporary folder is used.
 fn lockable(root: &Path) -> std::io::Result<File> {
     if cfg!(windows) {
         let hash = xxh3_64(root.canonicalize()?.as_os_str().as_encoded_bytes());

@@ -1,4 +1,4 @@
-//! Moving a finished folder into the workspace, in a way that can be taken back.
+//! Moving a new problem's finished folder into the workspace, in a way that can be undone.
 
 use crate::support::files;
 use crate::support::text::short_path;
@@ -9,19 +9,22 @@ use itertools::Itertools;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-/// Dropping this takes the problem out again, unless it has been kept.
+/// A problem that has just been added to the workspace. Dropping this value undoes the addition,
+/// unless `keep` has been called.
 #[derive(Default)]
 pub struct NewMember {
-    /// The root manifest, and what it held before it was edited.
+    /// The path of the root manifest, and its contents from before the problem was added to
+    /// `members`.
     manifest: Option<(PathBuf, Vec<u8>)>,
-    /// The problem's folder, and where that was staged.
+    /// The problem's folder, and the staging folder that it was moved from.
     folder: Option<(PathBuf, PathBuf)>,
-    /// The folders above it that were made for it, innermost first.
+    /// The parent folders that had to be created for the problem, innermost first.
     parents: Vec<PathBuf>,
 }
 
 impl NewMember {
-    /// `inner` is the problem's folder, from the workspace's root.
+    /// Moves the folder `staged` to `inner`, which is relative to the workspace's root, and adds
+    /// the problem to `members` if necessary.
     pub fn add(workspace: &WorkspaceManifest, staged: &Path, inner: &Path) -> Result<Self> {
         let (folder, entry) = (workspace.root.join(inner), missing_entry(workspace, inner));
         let mut member = Self::default();
@@ -29,7 +32,8 @@ impl NewMember {
         member.parents = parents.map(PathBuf::from).collect();
         let mut put = || {
             fs::create_dir_all(folder.parent().unwrap_or(&folder))?;
-            // This fails, and overwrites nothing, if the name has been taken in the meantime.
+            // The rename fails, and overwrites nothing, if something else has taken the folder's
+            // name in the meantime.
             fs::rename(staged, &folder)
                 .map(|()| member.folder = Some((folder.clone(), staged.into())))
         };
@@ -53,14 +57,17 @@ impl Drop for NewMember {
             let _ = files::write_whole(path, &earlier[..]);
         }
         if let Some((folder, staged)) = &self.folder {
-            // In one step, since Cargo would not load a workspace with a half-deleted member.
+            // Move the folder away in one step if possible, since Cargo would not load a workspace
+            // with a half-deleted member.
             let _ = fs::rename(folder, staged).or_else(|_| fs::remove_dir_all(folder));
         }
         self.parents.iter().for_each(|parent| drop(fs::remove_dir(parent)));
     }
 }
 
-/// What `members` needs to gain. A pattern would also bring in crates that the user has left out.
+/// The entry that `members` needs for the new problem, if it needs one. The first problem under
+/// `crates` or `contests` gets a pattern such as `crates/*`. A later one gets its own path, because
+/// a pattern would also bring in crates that the user has chosen to leave out.
 fn missing_entry(workspace: &WorkspaceManifest, inner: &Path) -> Option<String> {
     let pattern = member_pattern(inner);
     let top = inner.iter().next()?;
@@ -70,7 +77,8 @@ fn missing_entry(workspace: &WorkspaceManifest, inner: &Path) -> Option<String> 
     (!is_listed).then(|| if is_first() { pattern.into() } else { literal })
 }
 
-/// Cargo refuses `crates/*` if it matches nothing, as when all problems are in contests.
+/// Creates `crates/.gitkeep` if the pattern `crates/*` in `members` would otherwise match nothing,
+/// as when all problems are in contests. Cargo refuses a pattern that matches nothing.
 fn keep_crates_matched(workspace: &WorkspaceManifest) -> Result<()> {
     let (crates, pattern) = (workspace.root.join(CRATES), member_pattern(Path::new(CRATES)));
     if workspace.has_member(pattern) && subfolders(&crates).is_empty() {

@@ -1,4 +1,4 @@
-//! Making a problem, whole or not at all.
+//! Making new problems from templates. A problem is either made completely, or not made at all.
 
 mod add;
 mod click;
@@ -35,7 +35,8 @@ use template::Template;
 
 /// Makes problems in the workspace around the current directory.
 pub struct Scaffolder {
-    /// The template that the user named, which comes before the judge's.
+    /// The folder of the template that `--template` names. It is preferred to a template that is
+    /// named after the problem's online judge.
     chosen: Option<PathBuf>,
     has_checked_shared_io: bool,
     cancel: CancelToken,
@@ -48,12 +49,13 @@ impl Scaffolder {
         Ok(Self { chosen, has_checked_shared_io: false, cancel: cancel.clone() })
     }
 
-    /// Names are chosen under it, so that no other command takes them meanwhile.
+    /// Locks the workspace. New problems' names are chosen while the lock is held, so that no other
+    /// command takes the same names meanwhile.
     fn lock(&self) -> Result<WorkspaceLock> {
         WorkspaceLock::acquire(&WorkspaceManifest::find()?.root, &self.cancel)
     }
 
-    /// One bad name keeps all of them from being made.
+    /// Makes a problem for each of `names`. If any name is invalid or taken, no problem is made.
     pub fn create_all(&mut self, names: &[String], import: &Import) -> Result<()> {
         let lock = self.lock()?;
         let workspace = WorkspaceManifest::find()?;
@@ -65,7 +67,8 @@ impl Scaffolder {
         self.create(&lock, &places, import, of_the_judge.as_deref())
     }
 
-    /// Makes all or none, so that Cargo is asked about them only once.
+    /// Makes a problem at each of `places`. They succeed or fail together, so that Cargo has to
+    /// load the workspace only once to check them all.
     fn create(
         &mut self,
         lock: &WorkspaceLock,
@@ -103,13 +106,14 @@ impl Scaffolder {
     }
 }
 
-/// A problem that is in the workspace, and that Cargo can load.
+/// A newly made problem that is a member of the workspace, and that Cargo can load.
 struct Made {
     package: Package,
     notices: Vec<String>,
 }
 
-/// `named` is the template's folder, if it is not the usual one.
+/// Makes the problems, and removes them all again if any step fails. `named` is the folder of a
+/// named template, if one is used.
 fn try_to_make(
     lock: &WorkspaceLock,
     named: Option<&Path>,
@@ -117,10 +121,12 @@ fn try_to_make(
     import: &Import,
     cancel: &CancelToken,
 ) -> Result<(Workspace, Vec<Made>)> {
-    // After a failure the last must be taken out first, and a deque drops its front first.
+    // After a failure, the additions must be undone in reverse order. So each new member is pushed
+    // to the front of a deque, which drops its items from the front.
     let (mut members, mut notices) = (VecDeque::new(), Vec::new());
     for place in places {
-        // The last problem may have added to its `members`.
+        // Read the root manifest again, since making the previous problem may have added to its
+        // `members`.
         let workspace = WorkspaceManifest::find()?;
         let template = &Template { workspace: &workspace, named };
         let staged = lock.staging_folder(&place.package)?;
@@ -134,7 +140,8 @@ fn try_to_make(
         notices.push(rendered.notices);
     }
 
-    // A user's template can break the workspace, and with it `cargo xtask` itself.
+    // Check that Cargo can still load the workspace. A mistake in a user's template can break the
+    // workspace, and then `cargo xtask` itself would no longer run.
     let folders = places.iter().map(|place| &*place.folder).collect_vec();
     let workspace = Workspace::find_with(&folders, cancel)?;
     let mut made = Vec::new();
@@ -157,7 +164,8 @@ fn try_to_make(
     Ok((workspace, made))
 }
 
-/// One from before `input!`, which came with the feature `lean`.
+/// Whether the problem uses a version of shared-io that is too old to have `input!`. The feature
+/// `lean` is tested for, because it is in exactly the versions that have `input!`.
 fn has_old_shared_io(workspace: &Workspace, problem: &Package, cancel: &CancelToken) -> bool {
     let shared_io = problem.dependencies.iter().find(|found| found.name == "shared-io");
     match shared_io.map(|found| &found.path) {

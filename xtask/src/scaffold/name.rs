@@ -1,4 +1,5 @@
-//! Where a new problem goes, under names that work as a crate, a binary and a folder everywhere.
+//! Choosing a new problem's folder and package name. The names must be valid for a crate, a binary
+//! and a folder on every operating system.
 
 use crate::support::text::{numbered, one_line};
 use crate::workspace::cargo::lock_file;
@@ -11,9 +12,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 const LONGEST: usize = 64;
-/// Leaves room for a number after a name that is made from a title.
+/// The longest name that is made from a title. It is shorter than `LONGEST`, to leave room for a
+/// suffix such as `-2`.
 const LONGEST_SLUG: usize = 48;
-/// Taken by Rust, by Cargo's build folder, or by this layout.
+/// Names that no problem may have. They belong to Rust's own crates, to folders in Cargo's build
+/// folder, or to Gridwalk's crates.
 const RESERVED: &str = "alloc core proc-macro std test build deps examples incremental \
     gridwalk-kit shared-io xtask cargo-xtask";
 const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else \
@@ -23,17 +26,19 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 
 pub struct Destination {
     pub contest: Option<String>,
-    /// From the workspace's root.
+    /// The problem's folder, relative to the workspace's root.
     pub folder: PathBuf,
     pub package: String,
 }
 
-/// Cargo and some file systems tell neither case nor `-` and `_` apart.
+/// The form in which names are compared: in lower case, and with `-` for `_`. Some file systems
+/// ignore letter case, and Cargo treats `-` and `_` alike.
 fn folded(name: &str) -> String {
     name.to_lowercase().replace('_', "-")
 }
 
-/// Windows lets no file have these names.
+/// Whether Windows reserves this name for a device, as it does `con` and `com1`. No file can have
+/// such a name there.
 fn is_device(name: &str) -> bool {
     matches!(
         folded(name).as_bytes(),
@@ -46,7 +51,7 @@ fn is_device(name: &str) -> bool {
     )
 }
 
-/// Names as [`folded`] gives them.
+/// A set of names, each in the form that [`folded`] gives it for comparing.
 type Folded = HashSet<String>;
 
 fn is_among(name: &str, taken: &Folded) -> bool {
@@ -74,7 +79,8 @@ fn objection(name: &str, taken: &Folded) -> Option<&'static str> {
     }
 }
 
-/// The words of `text` in lower case, with `-` between. It may be empty.
+/// Turns `text` into lower-case words joined by `-`, so `A. Two Bells` becomes `a-two-bells`.
+/// `is_letter` says which characters belong to words. The result may be empty.
 pub fn slug(text: &str, is_letter: fn(&char) -> bool) -> String {
     let words = text.split(|c| !is_letter(&c)).filter(|word| !word.is_empty()).join("-");
     let start: String = words.chars().take(LONGEST_SLUG).collect();
@@ -85,7 +91,8 @@ pub fn ascii_slug(text: &str) -> String {
     slug(text, char::is_ascii_alphanumeric)
 }
 
-/// A folder's name, unlike a crate's, may be in any script and start with a digit.
+/// Turns `text` into a name for a folder. Unlike a crate's name, it may use any writing system, and
+/// may start with a digit.
 pub fn folder_slug(text: &str) -> String {
     match slug(text, |c| c.is_alphanumeric()) {
         name if name.is_empty() || is_device(&name) => format!("p{name}"),
@@ -115,13 +122,14 @@ fn names_in(folder: &Path) -> Vec<String> {
     subfolders(folder).iter().filter_map(name).collect()
 }
 
-/// The names that a workspace has used.
+/// The names that are already in use in a workspace, and so cannot be given to a new problem.
 #[derive(Default)]
 pub struct TakenNames {
-    /// Those of packages, of folders under `crates`, and of contests.
+    /// The names of packages, of folders under `crates`, and of contests.
     names: Folded,
     contests: Vec<String>,
-    /// The folders of problems, from the workspace's root, by their folded paths.
+    /// Each problem's folder, relative to the workspace's root. The key is the same path in the
+    /// form that `folded` gives it for comparing.
     folders: HashMap<String, PathBuf>,
     pub catalog: Vec<Listed>,
 }
@@ -135,7 +143,8 @@ impl TakenNames {
             (names_in(&root.join(CRATES)), fs::read_to_string(root.join("Cargo.lock")));
         let packages = catalog.iter().map(|listed| &listed.package);
         let own = crates.iter().chain(&contests).chain(packages).map(String::as_str);
-        // The lock file may still list a problem that has been deleted.
+        // From the lock file, take only the names of crates from a registry or from git. It may
+        // still list a problem that has been deleted, and that name is free again.
         let names = own
             .chain(lock_file::fetched_names(lock.as_deref().unwrap_or("")))
             .map(folded)
@@ -144,7 +153,8 @@ impl TakenNames {
         Self { names, contests, folders, catalog }
     }
 
-    /// Takes a name as a user typed it: `NAME` or `CONTEST/NAME`.
+    /// Reserves the name that the user typed, which is `NAME` or `CONTEST/NAME`. If the name is
+    /// invalid or taken, the error suggests another.
     pub fn take(&mut self, name: &str) -> Result<Destination> {
         let shown = one_line(name);
         let Some((contest, problem)) = name.split_once('/').filter(|_| !name.starts_with('.'))
@@ -174,7 +184,8 @@ impl TakenNames {
         Ok(self.take_in_contest(contest, problem))
     }
 
-    /// Takes a free name outside any contest that is made from `text`.
+    /// Reserves a name for a problem outside any contest. The name is `text` if that is valid and
+    /// free, and otherwise is derived from `text`.
     pub fn take_like(&mut self, text: &str) -> Destination {
         let is_usable = objection(text, &self.names).is_none();
         let package = if is_usable { text.into() } else { free_name(text, &self.names) };
@@ -182,7 +193,8 @@ impl TakenNames {
         Destination { contest: None, folder: Path::new(CRATES).join(&package), package }
     }
 
-    /// Takes these folder names, or the nearest that are free.
+    /// Reserves the folder `contests/<contest>/<problem>`, and a package name for it. A name that
+    /// is already taken gets a suffix such as `-2`.
     pub fn take_in_contest(&mut self, contest: &str, problem: &str) -> Destination {
         let contest = self.free_contest(contest);
         let problem = self.free_in_contest(&contest, problem);
@@ -195,13 +207,16 @@ impl TakenNames {
         Destination { contest: Some(contest), folder, package }
     }
 
-    /// The folder that has these names already, from the workspace's root.
+    /// The existing folder of this problem in this contest, if there is one, relative to the
+    /// workspace's root.
     pub fn folder_at(&self, contest: &str, problem: &str) -> Option<&Path> {
         let wanted = folded_path(&Path::new(CONTESTS).join(contest).join(problem));
         self.folders.get(&wanted).map(PathBuf::as_path)
     }
 
-    /// The contest as it is spelt already, or else a name that means nothing else to `check`.
+    /// The folder name to use for `contest`. If the contest exists, its existing spelling is used.
+    /// A new contest gets a suffix such as `-2` if a crate has its name, since a command such as
+    /// `check NAME` would otherwise be ambiguous.
     fn free_contest(&self, contest: &str) -> String {
         let spelling =
             |name: String| match self.contests.iter().find(|c| folded(c) == folded(&name)) {

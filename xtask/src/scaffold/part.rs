@@ -1,4 +1,4 @@
-//! The files that a problem gets only on request.
+//! The optional files that `add` can give a problem, such as a brute force or a checker.
 
 use crate::settings::Role;
 use clap::ValueEnum;
@@ -20,7 +20,8 @@ pub enum Part {
 }
 
 impl Part {
-    /// A format file has none, since it is no program.
+    /// The role of the program that this file holds. A format file has no role, since it is not a
+    /// program.
     pub(super) fn role(self) -> Option<Role> {
         match self {
             Self::Brute => Some(Role::Brute),
@@ -32,7 +33,7 @@ impl Part {
         }
     }
 
-    /// Within the problem's folder.
+    /// The file's path, relative to the problem's folder.
     pub(super) fn path(self) -> String {
         self.role().map_or("format.txt".into(), |role| format!("examples/{}.rs", role.example()))
     }

@@ -18,7 +18,9 @@ macro_rules! template {
     };
 }
 
-/// The manifest comes last, so that after a failure or a kill `init` can be run again.
+/// The files of a new repository, in the order in which they are written. `init` refuses a folder
+/// that has a `Cargo.toml`, so that file comes last: if `init` fails or is killed earlier, it can
+/// be run again.
 const FILES: [(&str, &str); 5] = [
     (".gitignore", template!("gitignore")),
     (".gitattributes", template!("gitattributes")),
@@ -27,16 +29,19 @@ const FILES: [(&str, &str); 5] = [
     ("Cargo.toml", template!("manifest.toml")),
 ];
 
-/// A line break, and the indentation of `{{install}}` in the workflow.
+/// The separator between the lines of the install script in the CI workflow: a line break, and the
+/// indentation that `{{install}}` has in the template.
 const NEXT_LINE_OF_A_STEP: &str = "\n          ";
-/// Sets `rev` to the commit that `Cargo.lock` has for our libraries, or to nothing.
+/// A shell command that sets `rev` to the git commit that `Cargo.lock` pins for shared-io or
+/// gridwalk-kit. If there is no such commit, `rev` is empty.
 const FIND_REVISION: &str = r#"rev=$(grep -sxE -A2 'name = "(shared-io|gridwalk-kit)"' Cargo.lock | sed -n 's/^source = "git+.*#\(.*\)"$/\1/p' | head -n 1)"#;
 
-/// Where the libraries and the runner come from.
+/// Where the new repository gets Gridwalk's libraries and runner from.
 #[derive(Debug, PartialEq)]
 enum Origin {
     Git(String),
-    /// A clone within the new repository, such as a submodule, by its path from there.
+    /// A clone of Gridwalk inside the new repository, such as a submodule. The path is relative to
+    /// the repository's root.
     Inside(String),
     Outside(PathBuf),
 }
@@ -85,13 +90,15 @@ pub fn start_repository(folder: &Path, source: &str, cancel: &CancelToken) -> Re
 
 impl Origin {
     fn parse(source: &str, repository: &Path) -> Result<Self> {
-        // GitHub would evaluate `${{ .. }}` in the workflow.
+        // The source is written into the CI workflow, where GitHub would evaluate `${{ .. }}` as an
+        // expression, so refuse a source with that in it.
         let is_plain = !source.is_empty() && !source.contains(is_hidden) && !source.contains("${{");
         ensure!(is_plain, "--source: `{}` is neither a URL nor a path", one_line(source));
         if source.contains("://") {
             return Ok(Self::Git(source.into()));
         }
-        // Cargo takes git's short form, `user@host:path`, only as a URL.
+        // Cargo does not accept git's short form `user@host:path`, so turn that form into an
+        // `ssh://` URL.
         if let Some((host, path)) = source.split_once(':')
             && host.contains('@')
             && !Path::new(source).exists()
@@ -125,7 +132,8 @@ impl Origin {
         format!("{{ {key} = {} }}", Value::from(self.path_of(inner)))
     }
 
-    /// Cargo would take the crates of a clone in the repository for members.
+    /// The manifest's `exclude` line for a clone of Gridwalk inside the repository. Without that
+    /// line, Cargo would take the clone's crates for members of the new workspace.
     fn exclusion(&self) -> String {
         match self {
             Self::Inside(clone) => format!("exclude = [{}]", Value::from(clone)),
@@ -133,7 +141,7 @@ impl Origin {
         }
     }
 
-    /// The lines that install the runner from the same commit as the libraries.
+    /// The shell lines with which CI installs the runner, from the same commit as the libraries.
     fn install_script(&self) -> Vec<String> {
         let install = |option: &str| {
             let from = shell_command(&[option.into(), self.path_of("xtask")]);

@@ -1,4 +1,5 @@
-//! What a clicked problem is called: its judge, contest and letter, and the `import-as` pattern.
+//! Naming a problem that Competitive Companion has sent: working out its judge, contest and letter,
+//! and filling those into the pattern that the setting `import-as` gives.
 
 use super::link::{Link, has_words};
 use super::name::{ascii_slug, folder_slug};
@@ -11,10 +12,10 @@ use std::path::Path;
 
 const PLACEHOLDERS: [&str; 4] = ["judge", "contest", "letter", "title"];
 
-/// What Competitive Companion tells of where a problem is from.
+/// Where a problem is from, as Competitive Companion reports it.
 pub struct Source<'a> {
     pub title: &'a str,
-    /// `Judge`, or `Judge - Contest`.
+    /// The name of the judge, and perhaps of the contest, in the form `Judge` or `Judge - Contest`.
     group: &'a str,
     url: &'a str,
     link: Link,
@@ -40,8 +41,11 @@ impl<'a> Source<'a> {
         Self { title, group, url, link: Link::parse(url) }
     }
 
-    /// Neither a title nor a link tells alone: sites reuse titles, and some show a whole contest on
-    /// one page. But a page may have two languages, and a problem a second link in an archive.
+    /// Whether both describe the same problem.
+    ///
+    /// Neither equal titles nor equal links prove that alone: sites reuse titles, and some show a
+    /// whole contest on one page. Nor do both have to be equal: a page may have its title in two
+    /// languages, and a problem may have a second link in the site's archive.
     pub fn is_same_problem(&self, other: &Self) -> bool {
         let has_same_title = self.title == other.title;
         let has_same_letter =
@@ -63,7 +67,8 @@ impl<'a> Source<'a> {
         Braces::Single.fill(pattern, value_of).concat()
     }
 
-    /// For a template. What neither the problem's folder nor the judge tells is empty.
+    /// The values of a template's `{{contest}}` and `{{letter}}`. They come from the problem's
+    /// `folder`, or from its title and link. A value that none of these gives is empty.
     pub fn contest_and_letter(&self, folder: &Path) -> (String, String) {
         let parts = folder.strip_prefix(CONTESTS).into_iter().flatten();
         let in_folder = parts.map(|part| part.display().to_string()).collect_tuple();
@@ -73,7 +78,8 @@ impl<'a> Source<'a> {
         (contest, self.stated_letter().map_or(letter, folder_slug))
     }
 
-    /// The name with no `import-as`: the title, or with no ASCII in that, the end of the link.
+    /// The problem's name if `import-as` is not set. It is made from the title, or from the end of
+    /// the link if the title has no ASCII letters or digits.
     pub fn name_from_title(&self) -> String {
         self.typable(self.title).unwrap_or_default()
     }
@@ -82,7 +88,7 @@ impl<'a> Source<'a> {
         [title].into_iter().chain(self.link.end()).map(ascii_slug).find(|name| !name.is_empty())
     }
 
-    /// Such as `atcoder` or `library-checker`.
+    /// The online judge's name as a folder name, such as `atcoder` or `library-checker`.
     pub fn judge(&self) -> String {
         let named = self.group.split(" - ").next().unwrap_or("");
         let site = self.link.host.rsplit('.').nth(1);
@@ -114,15 +120,17 @@ impl<'a> Source<'a> {
         self.stated_letter().map_or_else(|| self.bare_title(), folder_slug)
     }
 
-    /// The title without its label. One with no ASCII gives way to the end of the link, which is
-    /// easier to type.
+    /// A name made from the title without its label, so `C. Two Bells` gives `two-bells`. If that
+    /// text has no ASCII letters or digits, the end of the link is used instead, since it is easier
+    /// to type.
     fn bare_title(&self) -> String {
         let title = split_label(self.title).map_or(self.title, |(_, rest)| rest);
         self.typable(title).unwrap_or_else(|| folder_slug(title))
     }
 }
 
-/// A long name loses its middle, since the end often holds the round or the division.
+/// Turns a contest's name into a folder name. If the name is too long, words are dropped from its
+/// middle, since the end often holds the round or the division.
 fn shortened(name: &str) -> String {
     const MOST_LETTERS: usize = 40;
     let words = name.split(|c: char| !c.is_alphanumeric());
@@ -133,7 +141,8 @@ fn shortened(name: &str) -> String {
     folder_slug(&words.join("-"))
 }
 
-/// Splits `C. Sort`, `Ex - Sort`, `Problem 3. Sort` or `P1001 Sort` after its label.
+/// Splits a title into its label, which is the problem's letter or number, and the rest. The labels
+/// of `C. Sort`, `Ex - Sort`, `Problem 3. Sort` and `P1001 Sort` are `C`, `Ex`, `3` and `P1001`.
 fn split_label(title: &str) -> Option<(&str, &str)> {
     let title = title.strip_prefix("Problem ").unwrap_or(title);
     let (label, rest) = title.split_at(title.find(|c: char| !c.is_ascii_alphanumeric())?);

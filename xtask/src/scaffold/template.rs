@@ -1,4 +1,6 @@
-//! The files of a new problem: ours, then the workspace's `.templates`, then a named template's.
+//! Making the files of a new problem from templates. There are three layers, and a later layer's
+//! file replaces an earlier one's: the built-in files, the workspace's `.templates` folder, and a
+//! named template's folder.
 
 use super::part::Part;
 use super::source::Source;
@@ -22,7 +24,9 @@ macro_rules! template {
     };
 }
 
-/// A named template is a folder beside `.templates`, since all within that goes into each problem.
+/// The start of a named template's folder name, as in `.templates-cpp`. The folder lies beside
+/// `.templates` and not inside it, because everything inside `.templates` is copied into every
+/// problem.
 const NAMED_PREFIX: &str = ".templates-";
 const PLACEHOLDERS: [&str; 10] = [
     "name",
@@ -64,8 +68,9 @@ pub fn find_named(workspace: &WorkspaceManifest, name: &str) -> Result<PathBuf> 
 }
 
 impl Template<'_> {
-    /// The user's files, in the order in which they are laid over ours: each one's path in a
-    /// problem's folder, and where it is.
+    /// The user's template files, each as a pair: the path that the file gets within a problem's
+    /// folder, and the path of the template file itself. A later file replaces an earlier or
+    /// built-in file with the same path.
     fn own_files(&self) -> Result<Vec<(PathBuf, PathBuf)>> {
         let (usual, mut found) = (self.workspace.root.join(TEMPLATES), Vec::new());
         for layer in [usual.as_path()].into_iter().chain(self.named).filter(|layer| layer.is_dir())
@@ -77,7 +82,9 @@ impl Template<'_> {
         Ok(found)
     }
 
-    /// Only a word can be a misspelt placeholder: `{{0}}` and `{{1, 2}}` are code.
+    /// Warns of each `{{word}}` in the user's templates that is not a known placeholder, since it
+    /// may be misspelt. Text that does not start with a letter, such as `{{0}}` or `{{1, 2}}`, is
+    /// taken for code.
     pub fn warn_of_unknown_placeholders(&self) -> Result<()> {
         for (_, file) in self.own_files()? {
             let text = files::read_text(&file)?;
@@ -96,8 +103,8 @@ impl Template<'_> {
     }
 }
 
-/// The filled-in files of a new problem. `name` is the package's, and `folder` is the problem's from
-/// the workspace's root.
+/// The files of a new problem, with their placeholders filled in. `name` is the package's name, and
+/// `folder` is the problem's folder, relative to the workspace's root.
 pub fn render(template: &Template, import: &Import, name: &str, folder: &Path) -> Result<Import> {
     let libraries = Libraries::of(template.workspace, folder);
     let main = match libraries.shared_io {
@@ -113,7 +120,9 @@ pub fn render(template: &Template, import: &Import, name: &str, folder: &Path) -
     }
     import.needs.map(|role| libraries.for_a_helper(role)).transpose()?;
     for part in Part::value_variants() {
-        // A user's manifest may name one of our files, and would not build without it.
+        // The user's template for the manifest may name a helper's file, such as
+        // `examples/brute.rs`. The crate would not build without that file, so add the built-in
+        // version.
         let is_named = texts[Path::new("Cargo.toml")].contains(&part.path());
         if part.role().is_some_and(|role| is_named || import.needs == Some(role)) {
             texts.entry(part.path().into()).or_insert(part.template().into());
@@ -130,7 +139,7 @@ pub fn render(template: &Template, import: &Import, name: &str, folder: &Path) -
     Ok(rendered)
 }
 
-/// As [`render`], for one more file of a problem that exists.
+/// Like [`render`], but makes the text of a single file, to be added to an existing problem.
 pub fn render_part(
     template: &Template,
     part: Part,
@@ -158,7 +167,8 @@ struct Values<'a> {
 }
 
 impl Values<'_> {
-    /// Text from a judge is escaped for the kind of file that `path` is.
+    /// Fills in the placeholders of `template`, which will become the file at `path`. The title and
+    /// the link come from an online judge, so they are escaped to suit that kind of file.
     fn fill(&self, path: &Path, template: &str) -> String {
         let extension = path.extension().unwrap_or_default();
         let as_text = |text: &str| match extension.to_str() {
@@ -191,7 +201,8 @@ impl Values<'_> {
     }
 }
 
-/// A manifest's line for each of our libraries, if the workspace has it.
+/// The manifest lines that make a problem depend on shared-io and on gridwalk-kit. Each is `None`
+/// if the workspace does not have that library.
 pub struct Libraries {
     shared_io: Option<String>,
     kit: Option<String>,
@@ -204,7 +215,8 @@ impl Libraries {
         Self { kit: kit.filter(|_| shared_io.is_some()), shared_io }
     }
 
-    /// Both lines, since our templates of helpers use both libraries.
+    /// The manifest lines for both shared-io and gridwalk-kit, since the built-in templates of
+    /// helper programs use both. It is an error if the workspace lacks either.
     pub fn for_a_helper(&self, role: Role) -> Result<String> {
         let both = self.shared_io.as_ref().zip(self.kit.as_ref());
         both.map(|(shared_io, kit)| format!("{shared_io}\n{kit}")).with_context(|| {
@@ -214,7 +226,8 @@ impl Libraries {
     }
 }
 
-/// The manifest line for a library that the workspace shares, or that lies at `path` in it.
+/// The manifest line with which the problem in the folder `from` depends on the library `name`. The
+/// library must be under `[workspace.dependencies]`, or in the workspace's folder `path`.
 fn dependency(
     workspace: &WorkspaceManifest,
     name: &str,
@@ -229,7 +242,8 @@ fn dependency(
     is_there.then(|| format!("{name} = {{ path = \"{up}{path}\" }}"))
 }
 
-/// There is no `rust-version`, which would make `cargo add` pick old versions of libraries.
+/// The `version` and `edition` lines of a new manifest. `rust-version` is left out on purpose,
+/// because it would make `cargo add` pick old versions of libraries.
 fn package_lines(workspace: &WorkspaceManifest) -> String {
     let line = |(key, default)| match workspace.get(&["package", key]) {
         Some(_) => format!("{key}.workspace = true"),
@@ -256,7 +270,9 @@ fn dependency_sections(workspace: &WorkspaceManifest, libraries: Libraries) -> S
     sections.iter().map(String::as_str).chain(lints).join("\n\n")
 }
 
-/// Examples get the problem's name in front, since Cargo builds those of all crates into one folder.
+/// The manifest's `[[example]]` section for `path`, if that is a Rust file directly in `examples`.
+/// The example's name starts with the package's name, because Cargo builds the examples of all
+/// crates into one folder.
 fn example_section(name: &str, path: &Path) -> Option<String> {
     let stem = path
         .strip_prefix("examples")
@@ -267,7 +283,8 @@ fn example_section(name: &str, path: &Path) -> Option<String> {
     Some(format!("[[example]]\nname = \"{name}-{stem}\"\npath = \"examples/{stem}.rs\"\n"))
 }
 
-/// A line that a value leaves empty goes.
+/// Replaces each `{{name}}` in `template` by its value. A line is dropped if one of its
+/// placeholders has an empty value, and no letter or digit remains on the line.
 pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
     let fill_line = |line: &str| {
         let mut has_blank = false;

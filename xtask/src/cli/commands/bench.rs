@@ -1,4 +1,5 @@
-//! `bench`: time solutions, or the readers, side by side.
+//! `bench`: time solutions side by side, or with `--io`, time shared-io against other ways of
+//! reading input.
 
 use crate::build::{Built, Order, Profile};
 use crate::cli::options::SolutionOptions;
@@ -87,7 +88,8 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     Ok(report.status())
 }
 
-/// The programs last as long as the build does.
+/// Builds the programs that `--against` names. The caller must keep the returned `Built`, since
+/// dropping it deletes the executables.
 fn build_rivals(setup: &Setup, options: &Options) -> Result<(Vec<Candidate>, Built)> {
     let source = |path| ProgramSource::Named(NamedProgram::here(path));
     let orders = options

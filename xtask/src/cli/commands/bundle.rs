@@ -102,14 +102,17 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
 }
 
 impl Options {
-    /// An option that was given, and makes sense for one problem only.
+    /// The name of a given option that makes sense for only one problem, such as `--stdout`, if
+    /// there is such an option.
     fn for_one_problem(&self) -> Option<&'static str> {
         let options =
             [(self.stdout, "--stdout"), (self.copy, "--copy"), (self.bin.is_some(), "--bin")];
         options.into_iter().find_map(|(is_given, name)| is_given.then_some(name))
     }
 
-    /// Any path in a problem's folder names the problem, but another program is not what is bundled.
+    /// Returns an error if `named` is a program's file that would not be the one that is bundled.
+    /// Any path in a problem's folder selects that problem. So a user who names `examples/brute.rs`
+    /// would otherwise get a bundle of `src/main.rs` without noticing.
     fn require_to_be_bundled<'a>(&self, named: &Path, problems: &'a [Problem]) -> Result<()> {
         let Some(file) = named.canonicalize().ok().filter(|path| path.is_file()) else {
             return Ok(());
@@ -156,7 +159,8 @@ impl Options {
         Variant { reader, prunes: !self.no_prune }
     }
 
-    /// The options that decide a verdict, for a command that repeats it.
+    /// The given options that can affect a verdict. They go into the command that is printed for
+    /// repeating a failure.
     fn replay_args(&self) -> Vec<String> {
         let named = [("judge", &self.judge), ("bin", &self.bin), ("reader", &self.reader)];
         let named =
@@ -165,7 +169,8 @@ impl Options {
         named.flatten().chain(no_prune).chain(self.overrides.replay_args()).collect()
     }
 
-    /// For each draft that may be written, a few words on how far it was verified.
+    /// Verifies the drafts, or under `--no-verify` only checks their syntax. Returns for each draft
+    /// either a remark on how far it was verified, or the reason why it must not be written.
     fn examine(
         &self,
         drafter: &mut Drafter,
@@ -211,7 +216,8 @@ impl Options {
     }
 }
 
-/// Done first, so that no failure or interruption leaves an earlier bundle looking current.
+/// Removes the bundle that an earlier run wrote at `path`. This is done before bundling starts, so
+/// that an old bundle cannot be mistaken for the new one after a failure or an interruption.
 fn remove_earlier(path: &Path) -> Result<()> {
     if path.symlink_metadata().is_ok() {
         let is_ours = files::read_text(path).is_ok_and(|text| text.ends_with(SIGNATURE));

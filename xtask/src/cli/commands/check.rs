@@ -64,13 +64,14 @@ fn judge_on_each_save(options: &Options, cancel: &CancelToken) -> Result<Status>
     let (mut loaded, mut inputs) = (None::<Workspace>, Vec::new());
     watch::on_each_save(cancel, |round| {
         options.destinations().remove_earlier();
-        // Asking Cargo for the workspace takes time, and most saves change nothing in its answer.
+        // Reuse the loaded workspace if possible. Asking Cargo for it takes time, and most saves
+        // change nothing in Cargo's answer.
         let kept = loaded.take().filter(|workspace| workspace.is_current_after(&round.saved));
         let is_kept = kept.is_some();
         let (mut setup, problems) = match options.select(kept, &round.cancel) {
             Ok(selected) => selected,
             Err(error) => {
-                // The mend may be made anywhere.
+                // The user may fix this error in any problem or manifest, so watch them all.
                 round.watch(&[options.named_paths(), all_problems(), inputs.clone()].concat())?;
                 return Err(error);
             }
@@ -89,7 +90,8 @@ fn judge_on_each_save(options: &Options, cancel: &CancelToken) -> Result<Status>
     })
 }
 
-/// The root manifest, and the folders in which problems appear. None of them need be sound.
+/// The paths to watch for a change to any problem: the root manifest, and the folders `crates` and
+/// `contests`. This works even if the manifest is broken or the folders are missing.
 fn all_problems() -> Vec<PathBuf> {
     let here = std::env::current_dir().unwrap_or_default();
     let outermost = here.ancestors().filter(|folder| folder.join("Cargo.toml").is_file()).last();
@@ -119,7 +121,8 @@ fn judge(options: &Options, setup: &Setup, mut problems: Vec<Problem>) -> Result
         Some(_) => Vec::new(),
     };
     let mut needs = options.needs();
-    // Cases with no problem have only the helpers that their package or an option names.
+    // A bare folder of cases has only the helper programs that its package or an option names. All
+    // of those are wanted, so ask for every role.
     if problems.iter().all(|problem| problem.package.is_none()) {
         needs.roles = &Role::ALL;
     }
@@ -155,7 +158,8 @@ fn judge(options: &Options, setup: &Setup, mut problems: Vec<Problem>) -> Result
     Ok(report.status())
 }
 
-/// Adds hints and pictures to the failures among the results from `start` on.
+/// Adds hints and pictures to the failures among the report's results, beginning with the result at
+/// index `start`.
 fn explain(
     options: &Options,
     setup: &Setup,
@@ -172,7 +176,8 @@ fn explain(
 }
 
 impl Options {
-    /// The option that keeps this from being a whole check of the crates' own solutions.
+    /// The name of a given option, such as `--only` or `--program`, that makes this run something
+    /// other than a full check of each problem's own solution.
     fn narrowed_by(&self) -> Option<&'static str> {
         let (cases, only) =
             (self.cases.as_ref().map(|_| "--cases"), self.only.as_ref().map(|_| "--only"));
@@ -197,7 +202,8 @@ impl Options {
         folders.chain(files).flat_map(|path| workspace::links::with_links(&path)).collect()
     }
 
-    /// `loaded` is the workspace, if it is known already.
+    /// Sets up the workspace, and selects the problems to judge. `loaded` is the workspace from an
+    /// earlier round of `--watch`, if it can be reused.
     fn select(
         &self,
         loaded: Option<Workspace>,

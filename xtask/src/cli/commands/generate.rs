@@ -88,7 +88,8 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     Ok(Status::Passed)
 }
 
-/// Prints the format as it was understood, if it is what makes these inputs.
+/// Prints the input format as the runner understood it, if the inputs will be made from the format
+/// and not by a generator.
 fn show_format(pipeline: &Pipeline, options: &Options) -> Result<()> {
     let sources = &pipeline.plan.sources;
     let needs_format =
@@ -116,14 +117,16 @@ fn write_case(folder: &Path, case: &Exported) -> Result<()> {
     case.answer.iter().try_for_each(|answer| write(&folder.join(format!("{name}.ans")), answer))
 }
 
-/// A new input would take an answer that is already there for its own, so it avoids that name.
+/// Chooses a file name for a new input. A name is skipped if it has an answer file but no input,
+/// because that old answer would be taken for the new input's answer.
 fn free_name(folder: &Path, name: String) -> String {
     let has = |name: &str, extension| folder.join(format!("{name}.{extension}")).exists();
     let is_free = |name: &String| has(name, "in") || !has(name, "ans") && !has(name, "out");
     numbered(name).find(is_free).unwrap_or_default()
 }
 
-/// A file that is there already is left as it is.
+/// Writes a new file. An existing file is never changed, and it is an error if that file has other
+/// contents.
 fn write(path: &Path, contents: &[u8]) -> Result<()> {
     let is_there = files::write_new(path, contents)?
         || std::fs::read(path).is_ok_and(|found| found == contents);

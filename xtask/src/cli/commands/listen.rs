@@ -1,4 +1,4 @@
-//! `listen`: make a problem for each click of Competitive Companion.
+//! `listen`: make each problem that the Competitive Companion browser extension sends.
 
 use crate::judge::Status;
 use crate::scaffold::Scaffolder;

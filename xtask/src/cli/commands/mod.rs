@@ -1,4 +1,5 @@
-//! The commands. Each holds its options and a few steps, and none uses another.
+//! The commands. Each command's module holds its options and its few top-level steps, and uses no
+//! other command's module.
 
 mod add;
 mod bench;

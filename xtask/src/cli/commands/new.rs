@@ -1,4 +1,5 @@
-//! `new`: make problems from a template, and from what a judge gave.
+//! `new`: make problems from a template, and with `--from`, import an online judge's cases and
+//! settings.
 
 use crate::judge::Status;
 use crate::scaffold::Scaffolder;

@@ -1,4 +1,4 @@
-//! `show`: draw an input's first query.
+//! `show`: draw a picture of the first query in an input, with the problem's own drawing program.
 
 use crate::judge::Status;
 use crate::packages;
@@ -68,7 +68,8 @@ fn stored_input(problem: &Problem, name: &str) -> Result<PathBuf> {
     Ok(packages::find(&problem.cases_folder())?.named(&problem.name, name)?.case.input.clone())
 }
 
-/// A thread does the reading, so that Ctrl-C is noticed while nothing is typed.
+/// Copies stdin to a temporary file, and returns the file's path. Another thread does the reading,
+/// so that Ctrl-C is noticed even while the read is waiting for input.
 fn copy_stdin(scratch: &Scratch, cancel: &CancelToken) -> Result<PathBuf> {
     if io::stdin().is_terminal() {
         let key = if cfg!(windows) { "Ctrl-Z" } else { "Ctrl-D" };
@@ -96,7 +97,8 @@ fn save(svg: &[u8], file: &Path, input: &Path) -> Result<()> {
     Ok(())
 }
 
-/// A closed pipe only means that nobody is reading.
+/// Writes the picture to stdout. A closed pipe is not an error, since it only means that nobody is
+/// reading.
 fn print(svg: &[u8]) -> Result<()> {
     match io::stdout().write_all(svg).and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),

@@ -76,7 +76,8 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
             Stressed::Done(mut found) => {
                 keep_failure(&setup, &prepared.problem, options, budget.seed, &mut found);
                 if !cancel.is_cancelled() {
-                    // Ctrl-C now costs only the hints and the picture, not the finding.
+                    // If Ctrl-C interrupts these steps, only the hints and the picture are lost.
+                    // The failure that was found is still reported.
                     let explained = hints::add_hints(&setup, prepared, &mut found.results)
                         .and_then(|()| picture::add_to_failures(&setup, prepared, &mut found, 0));
                     explained
@@ -134,7 +135,8 @@ impl Options {
 
     fn budget(&self) -> Budget {
         Budget {
-            // Short enough to type, and exact in any reader of JSON.
+            // A new seed is below a billion, so that it is short enough to type, and any JSON
+            // parser reads it exactly.
             seed: self.seed.unwrap_or_else(|| RandomState::new().hash_one(()) % 1_000_000_000),
             rounds: self.runs.map_or(u64::MAX, u64::from),
             time: self.seconds.or(self.runs.is_none().then_some(DEFAULT_DURATION)),
@@ -142,7 +144,8 @@ impl Options {
     }
 }
 
-/// Gives a failure its replay command, and a file for its input.
+/// If the search found a failure, writes its input to a file, and adds to the report the command
+/// that repeats the failure.
 fn keep_failure(
     setup: &Setup,
     problem: &Problem,
@@ -161,7 +164,8 @@ fn keep_failure(
             other => (asked_for, other.map_or(0, |(_, rounds)| rounds)),
         };
     let stages = (!stages.is_empty()).then(|| option("stages", stages));
-    // A seed repeats a search only if the clock had no say in it.
+    // The same seed repeats a search only if none of the search's decisions depended on timing.
+    // Otherwise the command must name the failing input's file.
     let is_steered = found.search.as_ref().is_some_and(|search| search.is_steered_by_the_clock);
     let from = options.from.as_ref().or(result.input_file.as_ref().filter(|_| is_steered));
     let mut repeat = setup.workspace.command();
@@ -177,7 +181,8 @@ fn keep_failure(
     result.repeat = repeat;
 }
 
-/// Saves it as a case if that was asked for, and otherwise keeps it among the failures.
+/// Writes the failing input to a file. Under `--save` it becomes one of the problem's cases if
+/// possible, and otherwise it goes under `target/failures`.
 fn keep_input(
     setup: &Setup,
     problem: &Problem,
@@ -187,7 +192,8 @@ fn keep_input(
 ) {
     let can_be_a_case = texts.expected.is_some() || problem.helper(Role::Interactor).is_some();
     let wants_saving = options.save && result.outcome.verdict() != Verdict::JudgeError;
-    // A checker that needs no answer is content with an empty one.
+    // With a checker and no brute force, there is no answer to save. The checker then needs none,
+    // so the case gets an empty answer file.
     let answer = texts.expected.as_deref().or(problem
         .helper(Role::Checker)
         .map(|_| &[][..])

@@ -1,4 +1,4 @@
-//! Doing work again whenever its files are saved.
+//! `--watch`: running a command's work again whenever a file that it depends on is saved.
 
 mod paths;
 
@@ -15,16 +15,18 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant, SystemTime};
 
-/// One save may be several steps, such as a rename and a write. They follow within this time.
+/// A save is taken to be complete once no file has changed for this long. An editor may save in
+/// several quick steps, such as a rename and a write.
 const QUIET: Duration = Duration::from_millis(10);
 const LONGEST_WAIT_FOR_QUIET: Duration = Duration::from_secs(1);
 const CANCEL_CHECK: Duration = Duration::from_millis(50);
 
-/// One turn of the work.
+/// One run of the watched work. A save or the Enter key ends the round and starts the next.
 pub struct Round {
-    /// Cancelled once the round is stale.
+    /// This token is cancelled as soon as a new save makes the round's results out of date.
     pub cancel: CancelToken,
-    /// The files that were saved since the last round began. Empty if any may have been.
+    /// The files that were saved since the previous round began. An empty list means that this is
+    /// not known, so any file may have changed.
     pub saved: Vec<PathBuf>,
     paths: Arc<Mutex<WatchedPaths>>,
     started: SystemTime,
@@ -36,7 +38,8 @@ impl Round {
         locked(&self.paths).replace(paths)
     }
 
-    /// For the builds of this round. The files that they are made from are watched as well.
+    /// Makes the callback through which this round's builds report the files that they read. Those
+    /// files are then watched too.
     pub fn observer(&self) -> Observer {
         let (paths, started) = (Arc::clone(&self.paths), self.started);
         Arc::new(move |read| {
@@ -53,13 +56,15 @@ fn locked<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 enum Event {
     Saved(PathBuf),
-    /// Enter was pressed, or the system has lost count of the changes.
+    /// Run again, without knowing which files have changed. Either Enter was pressed, or the file
+    /// watcher may have missed some changes.
     Again,
     /// Ctrl-D was pressed.
     Quit,
 }
 
-/// An error of `work` is shown, and the watching goes on. Returns the last round's status.
+/// Runs `work`, and runs it again after each save, until the user quits. If `work` returns an
+/// error, the error is printed and the watching goes on. Returns the last round's status.
 pub fn on_each_save(
     cancel: &CancelToken,
     mut work: impl FnMut(&mut Round) -> Result<Status> + Send,
@@ -95,7 +100,7 @@ fn show_round(
 ) -> Status {
     if io::stdout().is_terminal() && anstyle_query::term_supports_color() {
         anstyle_query::windows::enable_ansi_colors();
-        // Clears the screen, so that no stale verdict is in sight.
+        // Clear the screen, so that the previous round's verdicts cannot be mistaken for new ones.
         let _ = io::stdout().write_all(b"\x1B[H\x1B[2J").and_then(|()| io::stdout().flush());
     }
     console::Progress::forget_logged_lines();
@@ -133,7 +138,8 @@ fn next_event(events: &Receiver<Event>, cancel: &CancelToken) -> Result<Event> {
     }
 }
 
-/// Gathers the events that follow `first` closely, for [`Round::saved`]. `None` means quit.
+/// Collects the event `first` and the events that quickly follow it, and returns the list of files
+/// for [`Round::saved`]. Returns `None` if the user asked to quit.
 fn saved_files(first: Event, events: &Receiver<Event>) -> Option<Vec<PathBuf>> {
     let started = Instant::now();
     let following = std::iter::from_fn(|| {

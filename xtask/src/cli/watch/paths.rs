@@ -1,4 +1,5 @@
-//! Asking the system for changes to files, and picking out those that matter.
+//! Getting notifications of file changes from the operating system, and picking out the changes
+//! that should start a new round of `--watch`.
 
 use super::{Event, locked};
 use crate::support::files;
@@ -16,29 +17,35 @@ use std::sync::mpsc::Sender;
 use std::sync::{Arc, Mutex};
 use std::time::SystemTime;
 
-/// The extensions of editors' backups, of notes, and of reports, whose writing must start no round.
+/// The extensions of editors' backups, of notes and of reports. Writing such a file must not start
+/// a new round.
 const NOT_INPUTS: &str = "bak html json kate-swp log md orig pdf png svg swp swx tmp xml";
-/// These are inputs, though they are named like notes and reports.
+/// Files that do affect verdicts, although their extensions would otherwise mark them as notes or
+/// reports.
 const DESCRIPTIONS: [&str; 2] = ["format.txt", "problem.xml"];
 
 pub struct WatchedPaths {
     watcher: RecommendedWatcher,
     sender: Sender<Event>,
-    /// The watcher's thread reads it.
+    /// The paths whose changes matter. They are shared with the watcher's thread, which filters the
+    /// events by them.
     wanted: Arc<Mutex<Wanted>>,
-    /// The folders that have ever been watched with all that is in them.
+    /// The folders that have been watched recursively, in this round or an earlier one.
     trees: BTreeSet<PathBuf>,
-    /// The paths and folders that this round has dealt with. The next must do so again, since a
-    /// link or a folder may have been replaced.
+    /// The paths that builds have reported in this round, and the single folders that it has
+    /// started to watch. Both sets are cleared for each new round, because a link or a folder may
+    /// have been replaced and then needs watching anew.
     reported: HashSet<PathBuf>,
     watched: HashSet<PathBuf>,
 }
 
-/// Files and folders, with their links resolved.
+/// The files and folders whose changes start a new round. Symbolic links in their paths are
+/// resolved.
 #[derive(Default)]
 struct Wanted {
     named: BTreeSet<PathBuf>,
-    /// What any round's builds have read or looked for. A build that fails may not get to all of it.
+    /// The files that builds have read or looked for, in all rounds so far. Earlier rounds' files
+    /// are kept, because a build that fails may stop before it has read all its files.
     read: BTreeSet<PathBuf>,
     is_working: bool,
 }
@@ -55,9 +62,11 @@ impl WatchedPaths {
             }
             _ => drop(events.send(Event::Again)),
         };
-        // Reading a file, as the compiler does, is no change.
+        // Ask only for changes. Merely reading a file, as the compiler does, must not start a
+        // round.
         let config = Config::default().with_event_kinds(EventKindMask::CORE);
-        // What is behind a link is watched at its own place, and the system gives a folder one name.
+        // Do not follow symbolic links. A link's target is watched under its real path already, and
+        // the operating system reports a folder's changes under only one path.
         let config = config.with_follow_symlinks(false);
         let watcher = RecommendedWatcher::new(on_change, config).context("cannot watch files")?;
         let (trees, reported, watched) = Default::default();
@@ -79,8 +88,8 @@ impl WatchedPaths {
         self.watch(&places, |place| place.parent().filter(|parent| parent.is_dir()))
     }
 
-    /// Adds what a build has read. If any of it was saved unwatched since the round `started`, the
-    /// round is stale.
+    /// Starts watching `paths`, which a build has read. If one of them was not watched before and
+    /// has been saved since the round `started`, that save was missed, so a new round is triggered.
     pub fn add_read(&mut self, mut paths: Vec<PathBuf>, started: SystemTime) -> Result<()> {
         paths.retain(|path| self.reported.insert(path.clone()));
         let places: BTreeSet<_> = paths.iter().flat_map(|path| places_along(path)).collect();
@@ -88,7 +97,8 @@ impl WatchedPaths {
             let mut wanted = locked(&self.wanted);
             places.iter().filter(|&place| wanted.read.insert(place.clone())).collect()
         };
-        // A header may yet be put in a folder that is not there either.
+        // A build may have looked for a header in a folder that does not exist yet, so watch the
+        // nearest folder above it that does exist.
         let watched = self.watch(&places, |place| place.ancestors().skip(1).find(|a| a.is_dir()));
         if new.iter().any(|file| file.is_file() && files::last_change(file) >= Some(started)) {
             let _ = self.sender.send(Event::Again);
@@ -111,7 +121,8 @@ impl WatchedPaths {
                 self.add(folder, RecursiveMode::Recursive)?;
             }
         }
-        // Many editors save by putting a new file in the old one's place, which only its folder sees.
+        // Also watch the folder around each path. Many editors save by putting a new file in the
+        // old file's place, and only a watch on the folder sees that.
         for folder in places.iter().filter_map(|place| around(place)) {
             if !is_covered(folder, &self.trees) && self.watched.insert(folder.into()) {
                 self.add(folder, RecursiveMode::NonRecursive)?;
@@ -122,9 +133,11 @@ impl WatchedPaths {
 
     fn add(&mut self, folder: &Path, mode: RecursiveMode) -> Result<()> {
         match self.watcher.watch(folder, mode) {
-            // It has just been removed, which starts another round.
+            // The folder has just been removed. That is no error, since the removal itself starts
+            // another round.
             Err(error) if matches!(error.kind, ErrorKind::PathNotFound) => Ok(()),
-            // A header may be looked for in a folder that is somebody else's.
+            // A compiler may look for headers in a folder that this user has no permission to read.
+            // Such a folder is left unwatched.
             Err(notify::Error { kind: ErrorKind::Io(error), .. })
                 if error.kind() == io::ErrorKind::PermissionDenied
                     && mode == RecursiveMode::NonRecursive =>
@@ -138,7 +151,8 @@ impl WatchedPaths {
 
 impl Wanted {
     fn has(&self, path: &Path, change: EventKind) -> bool {
-        // The round's own Cargo may write it, and must not be ended for that.
+        // Ignore `Cargo.lock` while a round is running. The round's own Cargo may write that file,
+        // and this must not cancel the round.
         if self.is_working && path.ends_with("Cargo.lock") {
             return false;
         }
@@ -156,11 +170,13 @@ impl Wanted {
 fn matters(path: &Path, wanted: &BTreeSet<PathBuf>) -> bool {
     let inner = path.ancestors().find(|a| wanted.contains(*a)).map(|top| path.strip_prefix(top));
     let Some(Ok(inner)) = inner else { return false };
+    // Skip hidden files, build folders and editors' temporary files. Vim creates a file named
+    // `4913` to test whether it can write to a folder.
     let is_aside = |part: &str| {
         part.starts_with(['.', '#'])
             || part.ends_with('~')
             || part.contains("___jb_")
-            || ["target", "__pycache__", "4913"].contains(&part) // Vim tries a folder with `4913`.
+            || ["target", "__pycache__", "4913"].contains(&part)
     };
     if inner.as_os_str().is_empty() {
         return true;
@@ -170,7 +186,9 @@ fn matters(path: &Path, wanted: &BTreeSet<PathBuf>) -> bool {
     }
     match path.extension().and_then(|extension| extension.to_str()) {
         _ if DESCRIPTIONS.iter().any(|name| path.ends_with(name)) => true,
-        // Beside a manifest, these are notes or someone's output, unless a source names them.
+        // Directly beside a `Cargo.toml`, a `.txt` file or a file with no extension is taken for a
+        // note or for saved output. If a source names such a file, it is in `wanted` itself, and
+        // was accepted above.
         None | Some("txt") => path.is_dir() || !path.with_file_name("Cargo.toml").exists(),
         Some(extension) => !NOT_INPUTS.split(' ').any(|known| known == extension),
     }

@@ -8,16 +8,17 @@ use serde::Deserialize;
 
 const MOST_TESTS: usize = 10_000;
 
-/// How a judge compares outputs unless a problem says otherwise: its site, `compare` and
-/// `ignore-case`. Codeforces, AtCoder and others have no one way, or do not publish it.
+/// How some online judges compare outputs, unless a problem says otherwise. Each row has the site,
+/// and the values for `compare` and `ignore-case`. Codeforces, AtCoder and others are not listed,
+/// because they have no single way or do not publish it.
 const COMPARISONS: [(&str, &str, bool); 4] = [
-    // problemtools' default_validator.cc
+    // This follows `default_validator.cc` in Kattis's problemtools.
     ("kattis.com", "tokens", true),
-    // judge-server's checkers/_checker.c, which passes over empty lines too
+    // This follows `checkers/_checker.c` in DMOJ's judge-server, which also ignores empty lines.
     ("dmoj.ca", "line-tokens", false),
-    // The page on problems in its manual
+    // This follows the page about problems in Luogu's manual.
     ("luogu.com.cn", "lines", false),
-    // The checker that its packages call `default`
+    // This follows the checker that Hydro's packages call `default`.
     ("hydro.ac", "lines", false),
 ];
 
@@ -50,10 +51,10 @@ struct Channel {
     pattern: Option<String>,
 }
 
-/// One click of the extension's button.
+/// One problem, as the browser extension sends it when the user clicks its button.
 pub struct Click {
     pub import: Import,
-    /// `Judge`, or `Judge - Contest`.
+    /// Where the problem is from, in the form `Judge` or `Judge - Contest`.
     pub group: String,
 }
 

@@ -1,4 +1,5 @@
-//! Taking one HTTP request from the browser extension, and refusing any that a web page could send.
+//! Reading one HTTP request from the Competitive Companion browser extension. Any request that a
+//! web page could have sent is refused.
 
 use crate::support::files::LARGEST_TEXT;
 use std::io::{Read, Write};
@@ -73,7 +74,8 @@ impl Connection {
         let _ = self.stream.shutdown(Shutdown::Write);
     }
 
-    /// Closing with data unread would reset the connection, and the sender would miss the reply.
+    /// Reads and discards the rest of the request, for at most two seconds. Closing the socket with
+    /// data unread would reset the connection, and the sender would miss the reply.
     pub fn drain(mut self) {
         self.deadline = Instant::now() + Duration::from_secs(2);
         while self.read_more(&mut Vec::new()).is_ok() {}
@@ -85,7 +87,8 @@ fn values<'a>(request: &'a httparse::Request, name: &'a str) -> impl Iterator<It
     named.map(|header| String::from_utf8_lossy(header.value).trim().to_ascii_lowercase())
 }
 
-/// The length of the body, if the request may be the extension's.
+/// Checks that the request can have come from the browser extension, and not from a web page.
+/// Returns the length of its body.
 fn admit(request: &httparse::Request) -> Result<usize, Refusal> {
     let only = |name| itertools::Itertools::exactly_one(values(request, name)).unwrap_or_default();
     let host = only("host");

@@ -1,4 +1,5 @@
-//! `listen`: replies to each request at once, and hands on the clicks one at a time.
+//! The server behind `listen`. It replies at once to each request from Competitive Companion, and
+//! passes the received problems to its caller one at a time.
 
 use super::companion::{self, Click};
 use super::http::{BAD_REQUEST, Connection, Refusal};
@@ -11,7 +12,8 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-/// The extension sends to each of these.
+/// The ports that Competitive Companion sends each problem to. Listening on any one of them is
+/// enough.
 const PORTS: [u16; 7] = [10043, 10045, 10042, 27121, 6174, 4244, 1327];
 const MOST_CONNECTIONS: usize = 64;
 
@@ -50,7 +52,8 @@ pub fn listen(
 }
 
 fn accept(listener: &TcpListener, sender: SyncSender<Click>) {
-    // Each connection's thread holds one clone, so the count of clones is that of open connections.
+    // Each connection's thread holds one clone of this `Arc`, so its reference count tells how many
+    // connections are open.
     let sender = Arc::new(sender);
     for stream in listener.incoming().flatten() {
         while Arc::strong_count(&sender) > MOST_CONNECTIONS {

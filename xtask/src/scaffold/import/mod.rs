@@ -1,4 +1,5 @@
-//! What a new problem takes over from elsewhere.
+//! Importing a problem's cases, settings and programs from Competitive Companion, a folder or zip
+//! of cases, or a problem package.
 
 pub mod companion;
 mod http;
@@ -22,9 +23,9 @@ const LONGEST_LABEL: usize = 300;
 
 #[derive(Default)]
 pub struct Import {
-    /// For `[package.metadata.judge]`.
+    /// The settings to write under `[package.metadata.judge]` in the problem's manifest.
     pub settings: toml::Table,
-    /// By their paths within the problem's folder.
+    /// The files to write, by their paths relative to the problem's folder.
     pub files: BTreeMap<PathBuf, Contents>,
     /// A checker or an interactor that the user has to write.
     pub needs: Option<Role>,
@@ -104,7 +105,8 @@ impl Import {
         Ok(())
     }
 
-    /// Sets `title` or `url`, as one line with nothing hidden in it.
+    /// Sets the setting `key`, which is `title` or `url`. The text is first put on one line,
+    /// cleared of invisible characters and cut to a maximum length.
     pub fn set_label(&mut self, key: &str, text: &str) {
         let words = text
             .split(|c: char| c.is_whitespace() || is_hidden(c) && !is_joiner(c))

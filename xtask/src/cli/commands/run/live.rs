@@ -1,7 +1,9 @@
-//! Running a program on the runner's own streams, so that what it prints is seen at once.
+//! Running a program with the runner's own stdout and stderr, so that the user sees its output at
+//! once.
 //!
-//! The program is in a process group of its own, which may write to the terminal but not read it.
-//! So the runner reads what is typed and passes it on, and Ctrl-C reaches the runner alone.
+//! The program is in a process group of its own, so it may write to the terminal but cannot read
+//! from it. The runner therefore reads what the user types and passes it on. For the same reason,
+//! Ctrl-C reaches only the runner.
 
 use crate::judge::{Failure, SolutionFiles, Verdict, failed_run};
 use crate::support::console;
@@ -15,29 +17,31 @@ use std::sync::mpsc::{self, Receiver};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-/// A program may pass its time limit this many times over, so that one can see how slow it is.
+/// A program is stopped only after this many times its time limit, so that the user can see how
+/// slow it is.
 const TIME_LIMITS_ALLOWED: u32 = 10;
-/// Printing a backtrace takes some 40 MiB, and must not be cut short by the memory limit.
+/// Extra memory that a program gets above its limit. Printing a backtrace takes about 40 MiB, and
+/// must not be cut short by the memory limit.
 const BACKTRACE_BYTES: u64 = 96 << 20;
 /// What a Rust program exits with after a panic.
 const PANICKED: Exit = Exit::Status(101);
-/// For an input that has to be held whole.
+/// The most bytes of input that are accepted when the whole input has to be held in memory.
 const LARGEST_INPUT: u64 = 256 << 20;
 /// Linux's terminals drop the rest of a line once it has this many bytes.
 const LONGEST_TYPED_LINE: usize = if cfg!(target_os = "linux") { 4095 } else { usize::MAX };
 
 pub enum Input {
     Terminal,
-    /// Or a pipe.
+    /// An open file, or a pipe that is the runner's stdin.
     File(File),
 }
 
 pub struct Session<'a> {
     pub limits: Limits,
     pub files: SolutionFiles,
-    /// An empty one, for the program to start in.
+    /// An empty folder, which is the program's working directory.
     pub folder: &'a Path,
-    /// Whether the input and the output are wanted afterwards.
+    /// Whether to keep copies of the input and the output, as `--save` needs.
     pub keeps_texts: bool,
     /// Whether the program uses `catch_unwind`, so that a panic need not be a crash.
     pub catches_panics: bool,
@@ -47,7 +51,8 @@ pub struct Session<'a> {
 pub struct Finished {
     pub usage: Usage,
     pub failure: Option<Failure>,
-    /// Both are whole only if they were wanted.
+    /// The program's input and output. They are sure to be complete only if the session's
+    /// `keeps_texts` was set.
     pub input: Vec<u8>,
     pub output: Vec<u8>,
 }
@@ -68,7 +73,8 @@ impl Input {
             Self::Terminal => Box::new(io::stdin()),
             Self::File(file) => Box::new(file),
         };
-        // Ctrl-C does not end a read, so the read gets a thread that can be left behind.
+        // Ctrl-C does not interrupt a blocked read. So the reading is done by another thread, which
+        // can be abandoned if the run is cancelled.
         let reader = thread::spawn(move || {
             let mut bytes = Vec::new();
             source.take(LARGEST_INPUT + 1).read_to_end(&mut bytes).map(|_| bytes)
@@ -106,8 +112,9 @@ impl Session<'_> {
             let from_program = from_program.take(self.limits.output_bytes + 1);
             copier = Some(thread::spawn(move || show(from_program, io::stdout())));
         }
-        // Only stderr tells of a thread's crash. A terminal shows that anyway, and there a copy
-        // would put debugging lines out of order with the output.
+        // Capture stderr, since it is the only sign that one of the program's threads has crashed.
+        // The exception is a terminal, unless the texts are kept: the user sees the crash there
+        // anyway, and copying stderr would put debugging lines out of order with the output.
         let mut stderr_copier = None;
         if self.keeps_texts || !stderr.is_terminal() {
             let (from_program, to_runner) = io::pipe()?;
@@ -115,7 +122,8 @@ impl Session<'_> {
             let from_program = from_program.take(self.limits.output_bytes + 1);
             stderr_copier = Some(thread::spawn(move || show(from_program, io::stderr())));
         }
-        // A log that is appended to has a length already, which is not the program's doing.
+        // stdout or stderr may be a log file that is being appended to. The bytes that it already
+        // holds must not count toward the program's output limit.
         let length = |file: &File| file.metadata().map_or(0, |found| found.len());
         let earlier_bytes = length(&stdout) + length(&stderr);
         limits.output_bytes += earlier_bytes;
@@ -134,7 +142,8 @@ impl Session<'_> {
         let written = run.usage.output_bytes.saturating_sub(earlier_bytes);
         let said = stderr_copier.map(join).unwrap_or_default();
         run.usage.output_bytes = written.max(output.len() as u64) + said.len() as u64;
-        // After a panic, much of the time and memory was the backtrace's.
+        // After a panic, judge by the relaxed limits, because printing the backtrace used much of
+        // the time and memory.
         let held_to = if run.exit == PANICKED { limits } else { self.limits };
         let held_to = Limits { output_bytes: self.limits.output_bytes, ..held_to };
         let mut failure = failed_run(&run, &held_to, &String::from_utf8_lossy(&said));
@@ -149,7 +158,8 @@ impl Session<'_> {
         Ok(Finished { usage: run.usage, failure, input, output })
     }
 
-    /// The program's stdin, and the pieces of the input as they are given to it.
+    /// Sets up the program's stdin. Also returns a channel that receives a copy of each piece of
+    /// input that the runner passes to the program.
     fn stdin(&self, input: Input) -> Result<(Stream, Receiver<Vec<u8>>)> {
         let (record, given) = mpsc::channel();
         let (from_runner, mut to_program) = io::pipe()?;
@@ -160,7 +170,8 @@ impl Session<'_> {
                 record.send(bytes)?;
             }
             Input::File(file) if !self.keeps_texts => return Ok((file.into(), given)),
-            // All of it belongs to the case, however little the program reads.
+            // Read the whole input first. The saved case must hold all of it, however little the
+            // program reads.
             Input::File(_) => {
                 let bytes = input.read_whole(self.cancel)?;
                 record.send(bytes.clone())?;
@@ -189,7 +200,8 @@ fn refuse_cut_line(typed: &[u8]) -> Result<()> {
     Ok(())
 }
 
-/// Whatever each read gives, until the end.
+/// The chunks of bytes that successive reads of `source` return, until the end of the stream or an
+/// error.
 fn pieces(mut source: impl Read) -> impl Iterator<Item = Vec<u8>> {
     let mut buffer = vec![0; 1 << 16];
     std::iter::from_fn(move || match source.read(&mut buffer) {
@@ -198,7 +210,8 @@ fn pieces(mut source: impl Read) -> impl Iterator<Item = Vec<u8>> {
     })
 }
 
-/// Copies a text as it comes, and returns it all. A closed pipe only means that nobody reads.
+/// Copies `source` to `screen` as it arrives, and returns everything that was read. Write errors
+/// are ignored, since a closed pipe only means that nobody is reading.
 fn show(source: impl Read, mut screen: impl Write) -> Vec<u8> {
     let mut all = Vec::new();
     for piece in pieces(source) {

@@ -128,7 +128,8 @@ impl Options {
         Ok((setup, problems.remove(0)))
     }
 
-    /// The file to read, if any, and the settings that go with it.
+    /// The input file that `--input` or `--only` selects, or `None` for stdin. Also returns the
+    /// settings to run with, since a stored case may have settings of its own.
     fn input(&self, problem: &Problem, stored: &CaseSet) -> Result<(Option<PathBuf>, Settings)> {
         ensure!(
             problem.helper(Role::Interactor).is_none()
@@ -150,8 +151,11 @@ impl Options {
     }
 }
 
-/// Where a tool runs. What it writes, such as a profile, has to outlast the run, and a solution's
-/// input and output files must not overwrite the user's.
+/// The working directory for the tool that `--under` names. It cannot be a temporary folder, since
+/// files that the tool writes, such as a profile, must remain after the run.
+///
+/// It is the current directory, unless the solution reads or writes named files. Those could
+/// overwrite the user's files, so a folder under `target/run` is used then.
 fn lasting_folder(setup: &Setup, problem: &Problem, files: &SolutionFiles) -> Result<PathBuf> {
     if *files == SolutionFiles::default() {
         return Ok(std::env::current_dir()?);
@@ -166,10 +170,10 @@ fn open(path: Option<&Path>) -> Result<Input> {
     path.map_or_else(Input::stdin, |path| files::open(path).map(Input::File))
 }
 
-/// Says what the run used, and how it failed if it did.
+/// Prints the time and memory that the run used, and its failure if it failed.
 fn report(problem: &Problem, finished: &live::Finished) -> Status {
     if stdout().is_terminal() {
-        // The program's last line may be unfinished.
+        // Start a new line, since the program's output may not have ended with a line break.
         console::status("");
     }
     let live::Finished { failure, usage, .. } = finished;

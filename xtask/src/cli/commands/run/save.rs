@@ -13,7 +13,7 @@ use std::path::PathBuf;
 
 const LONGEST_NAME: usize = 100;
 
-/// A name for a case that is free.
+/// The case that `--save` is to write, under a name that no existing case has.
 pub struct NewCase {
     folder: PathBuf,
     name: String,
@@ -21,12 +21,13 @@ pub struct NewCase {
 
 enum BruteAnswer {
     Given(Vec<u8>),
-    /// With the reason.
+    /// The brute force gave no answer. The string says why.
     Lacking(String),
 }
 
 impl NewCase {
-    /// Called before the run, so that nothing is typed in vain.
+    /// Checks that `name` is valid and free. This is called before the program runs, so that the
+    /// user does not type an input that then cannot be saved.
     pub fn new(problem: &Problem, name: &str) -> Result<Self> {
         let name = name.strip_suffix(".in").unwrap_or(name);
         ensure!(
@@ -50,7 +51,8 @@ impl NewCase {
         self.folder.join(format!("{}.{extension}", self.name))
     }
 
-    /// `output` is absent if the run failed.
+    /// Saves `input` as a case. The answer is the brute force's if there is one, and otherwise
+    /// `output`, marked as unconfirmed. `output` is `None` if the solution's run failed.
     pub fn save(
         &self,
         setup: &Setup,
@@ -58,7 +60,8 @@ impl NewCase {
         input: &[u8],
         output: Option<&[u8]>,
     ) -> Result<()> {
-        // First, so that what was typed is safe whatever becomes of the brute force.
+        // Write the input first, so that what the user typed is not lost if the brute force fails
+        // or is interrupted.
         let case = self.claim(input)?;
         let answer = match (ask_brute(setup, problem, input)?, output) {
             (BruteAnswer::Given(answer), _) => {
@@ -85,7 +88,8 @@ impl NewCase {
         Ok(())
     }
 
-    /// Writes the input. If another run has taken the name meanwhile, this one gets a number.
+    /// Writes the input file, and returns the case under the name that it got. If another run has
+    /// taken the name meanwhile, a suffix such as `-2` is added.
     fn claim(&self, input: &[u8]) -> Result<Self> {
         let cases =
             numbered(self.name.clone()).map(|name| Self { folder: self.folder.clone(), name });

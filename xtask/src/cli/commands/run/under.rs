@@ -1,4 +1,5 @@
-//! `run --under`: handing a program to a debugger or a profiler, which gets the terminal.
+//! `run --under`: starting a program under a debugger or a profiler. That tool has full use of the
+//! terminal.
 
 use crate::judge::Status;
 use crate::support::text::{one_line, shell_command};
@@ -18,11 +19,13 @@ pub struct Wrapper {
 
 impl Wrapper {
     pub fn parse(command: &str) -> Result<Self> {
-        // On Windows a backslash is part of a path, and quotes nothing.
+        // On Windows a backslash separates the parts of a path, so double it to keep `shlex` from
+        // taking it for an escape.
         let text = if cfg!(windows) { command.replace('\\', "\\\\") } else { command.into() };
         match shlex::split(&text).as_deref() {
             Some([tool, arguments @ ..]) => {
-                // The tool may start in another folder.
+                // Make a path to the tool absolute, because the tool may be started in another
+                // working directory.
                 let is_path = tool.contains(std::path::is_separator);
                 let path = is_path.then(|| std::path::absolute(tool)).transpose()?;
                 let tool = path.map_or(tool.clone(), |path| path.display().to_string());
@@ -32,7 +35,8 @@ impl Wrapper {
         }
     }
 
-    /// No limit applies but the stack's. Ctrl-C is the tool's to act on, so this waits for it.
+    /// Runs `program` under the tool, and waits for the tool to exit. Only the stack size is
+    /// limited. Ctrl-C does not end the wait, because a debugger uses Ctrl-C to pause the program.
     pub fn run(
         &self,
         program: &Program,
@@ -62,7 +66,9 @@ impl Wrapper {
         Ok(Status::SolutionFailed)
     }
 
-    /// A debugger reads its own commands from stdin, so it is told of the input in an option.
+    /// The options that tell gdb or lldb to give the file `input` to the program as its stdin. A
+    /// debugger reads its own commands from stdin, so the input cannot be passed that way. Returns
+    /// `None` for any other tool.
     fn redirection(&self, program: &Program, input: &Path) -> Option<[String; 2]> {
         let input = [input.display().to_string()];
         let arguments: Vec<_> = program.arguments.iter().map(|a| a.display().to_string()).collect();
@@ -77,7 +83,9 @@ impl Wrapper {
     }
 }
 
-/// On Unix the stack's size is inherited, and a shell sets it.
+/// A command that starts `tool` with a stack limit of `stack_bytes`. On Unix a shell sets the limit
+/// with `ulimit`, and the tool and its children inherit it. On Windows the tool is started
+/// directly.
 fn command_with_stack(tool: &str, stack_bytes: u64) -> Command {
     if cfg!(windows) {
         return Command::new(tool);
