@@ -1,0 +1,98 @@
+//! The code that reads an input, for a solution to start from. It has no bounds, since the format holds those.
+
+mod cpp;
+mod python;
+mod rust;
+
+use crate::facts::ValueKind;
+use crate::format::{Attempt, Input, Node, Operand, ScopeId, VariableId};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Language {
+    /// Rust with shared-io, whose `input!` takes the `Io` first.
+    Rust,
+    /// Rust with proconio.
+    Proconio,
+    Cpp,
+    Python,
+}
+
+/// `None` if a length cannot be written in the language.
+pub fn reading_code(attempt: &Attempt, language: Language) -> Option<String> {
+    let mut code = Code { attempt, input: &attempt.input, lines: Vec::new(), depth: 0 };
+    match language {
+        Language::Rust => rust::write(&mut code, "io, ")?,
+        Language::Proconio => rust::write(&mut code, "")?,
+        Language::Cpp => cpp::write(&mut code)?,
+        Language::Python => python::write(&mut code)?,
+    }
+    Some(code.lines.join("\n"))
+}
+
+/// The lines that have been written so far.
+struct Code<'a> {
+    attempt: &'a Attempt,
+    input: &'a Input,
+    lines: Vec<String>,
+    depth: usize,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Type {
+    /// With its name in Rust.
+    Integer(&'static str),
+    Real,
+    Character,
+    Word,
+}
+
+impl Code<'_> {
+    fn add(&mut self, line: impl AsRef<str>) {
+        self.lines.push("    ".repeat(self.depth) + line.as_ref());
+    }
+
+    fn indented(&mut self, write: impl FnOnce(&mut Self) -> Option<()>) -> Option<()> {
+        self.depth += 1;
+        write(self)?;
+        self.depth -= 1;
+        Some(())
+    }
+
+    fn type_of(&self, id: VariableId) -> Type {
+        match self.input[id].kind {
+            Some(ValueKind::Real) => Type::Real,
+            Some(ValueKind::Character) => Type::Character,
+            Some(ValueKind::Word) => Type::Word,
+            _ => Type::Integer(self.input.integer_type(id, &self.attempt.plan.ranges[id.0])),
+        }
+    }
+
+    /// The counts of a list or a table from the outermost, and the variables of one item.
+    fn table(&self, mut list: ScopeId) -> Option<(Vec<&crate::format::Term>, Vec<VariableId>)> {
+        let mut counts = vec![self.input.count_of(list)?];
+        while let [Node::Repeat(inner)] = self.input[list].nodes[..] {
+            list = inner;
+            counts.push(self.input.count_of(list)?);
+        }
+        Some((counts, self.input.columns(list)?))
+    }
+
+    /// A length can use a single value that was read before, but not the index of a loop.
+    fn operand(&self, operand: &Operand) -> Option<String> {
+        if let Operand::Value(id) = operand {
+            Some(self.input[*id].identifier.clone())
+        } else {
+            None
+        }
+    }
+
+    /// The tag of a kind of query as a literal. `character` writes one that is a character.
+    fn tag(&self, tag: VariableId, kind: ScopeId, character: fn(char) -> String) -> Option<String> {
+        let (_, text) = self.input.query_of(kind)?;
+        Some(match self.type_of(tag) {
+            Type::Character => character(text.parse().ok()?),
+            Type::Word => format!("{text:?}"),
+            _ => text.into(),
+        })
+    }
+}

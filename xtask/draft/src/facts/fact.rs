@@ -1,0 +1,117 @@
+//! What a sentence can say about the values of an input.
+
+use crate::formula::{Chain, Expr, Relation};
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Fact {
+    /// "S consists of lowercase letters"
+    Has(Subject, Property),
+    /// "1 ≤ l ≤ r ≤ n"
+    Holds(Chain),
+    /// "a = -1 or 1 ≤ a ≤ n". All the chains of at least one alternative hold.
+    Either(Vec<Vec<Chain>>),
+    /// "If t = 1, then x ≤ n", and also "If i ≠ j, then a_i ≠ a_j"
+    If(Vec<Chain>, Box<Fact>),
+    /// "In a query of type 2, x ≤ n"
+    InQuery(String, Box<Fact>),
+    /// "There is at least one query of type 2"
+    HasQuery(String),
+    /// "There is an i such that t_i = 2"
+    Exists(Chain),
+    /// "The graph has no loops"
+    Graph(GraphTrait),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Subject {
+    pub referent: Referent,
+    pub aspect: Aspect,
+    /// Whether the sentence is about the total of the values, and not about each.
+    pub total: Option<Total>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Referent {
+    Named(Vec<Expr>),
+    /// "The string" or "these numbers": the values of that kind which were described last.
+    Latest(Noun),
+    /// "All values in the input"
+    Everything,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Noun {
+    Numbers,
+    Words,
+    /// Points, pairs or edges: the lines of a list, each taken whole.
+    Rows,
+    /// Rows that are the same if they have the same ends, in either order.
+    Edges,
+    Any,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aspect {
+    Value,
+    Length,
+    AbsoluteValue,
+    /// Each character of a word.
+    Letters,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Total {
+    /// Over the innermost list or loop that the values are in.
+    OfList,
+    OfAllTests,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Property {
+    Is(ValueKind),
+    Compares(Relation, Expr),
+    HasLength(Relation, Expr),
+    HasAbsoluteValue(Relation, Expr),
+    /// Each option is a character, a word or a number.
+    IsOneOf(Vec<String>),
+    ConsistsOf(Vec<String>),
+    /// The divisor, and the remainder that it leaves.
+    HasRemainder(Expr, i128),
+    /// How often a character occurs.
+    Counts(String, Relation, Expr),
+    HasDecimals(i128),
+    /// How each item compares with the next.
+    Ordered(Relation),
+    Distinct,
+    Permutation,
+    Prime,
+    Balanced,
+    NoLeadingZero,
+    /// It is the number of tests in the input.
+    CountsTests,
+    /// Its items are separated by blanks, which tells characters from a word.
+    Spaced,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ValueKind {
+    Integer,
+    Real,
+    Word,
+    Character,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum GraphTrait {
+    Tree,
+    Connected,
+    Acyclic,
+    NoLoops,
+    NoRepeatedEdges,
+}
+
+impl Subject {
+    pub fn of(referent: Referent) -> Self {
+        Self { referent, aspect: Aspect::Value, total: None }
+    }
+}

@@ -1,0 +1,208 @@
+//! The second step: from sentences to facts about the input, and to its structure.
+
+mod fact;
+mod grammar;
+mod layout;
+mod output;
+mod prose;
+mod structure;
+mod templates;
+mod topics;
+mod wordings;
+
+pub use fact::*;
+pub use output::Judging;
+pub use prose::listed;
+pub use structure::{Item, Repeat, Value};
+pub use topics::Topic;
+
+use crate::Refusal;
+use crate::formula::{Expr, Kind, Name, Token};
+use crate::page::{Content, Passage, Section, Statement};
+use grammar::{Matcher, Meaning, Parts, is_guarantee};
+use itertools::Itertools;
+use prose::{BlockEnd, Group, Line};
+
+/// All that a statement says about its input. Passages are known by their numbers in the statement.
+#[derive(Default)]
+pub struct Facts {
+    /// The structures that the statement may mean, the likeliest first.
+    pub structures: Vec<Vec<Item>>,
+    pub stated: Vec<Stated>,
+    pub hints: Vec<Hint>,
+    /// The characters that the sentences about the input quote, as in "`#` is a wall".
+    pub quoted_letters: Vec<char>,
+    /// The sentences about the input that no wording matches.
+    pub unread: Vec<usize>,
+}
+
+#[derive(Clone)]
+pub struct Stated {
+    pub fact: Fact,
+    pub passage: usize,
+    /// Whether it was picked out of the story, where it may be about something other than the input. Such a fact is
+    /// dropped if it does not fit the structure or the samples.
+    pub is_tentative: bool,
+}
+
+/// A word that hints at a promise.
+pub struct Hint {
+    pub topic: Topic,
+    pub passage: usize,
+    /// Whether its sentence sets the task or defines a term, and so promises nothing itself.
+    pub is_in_task: bool,
+}
+
+impl Stated {
+    /// Whether it says that some values are integers, words or the like.
+    pub fn says_a_kind(&self) -> bool {
+        matches!(self.fact, Fact::Has(_, Property::Is(_))) && !self.is_tentative
+    }
+}
+
+impl Facts {
+    pub fn of(statement: &Statement) -> Result<Self, Refusal> {
+        let is_interactive = |passage: &Passage| {
+            let words = passage.tokens().filter_map(Token::word).join(" ");
+            ["is interactive", "interactive problem", "interactive task", "イ ン タ ラ ク テ ィ ブ"]
+                .iter()
+                .any(|mark| words.contains(mark))
+        };
+        if statement.passages.iter().any(is_interactive) {
+            return Err(Refusal::Interactive);
+        }
+        let mut reader = Reader { facts: Self::default(), lines: Vec::new() };
+        let has_layout = statement.passages.iter().any(|p| matches!(p.content, Content::Layout(_)));
+        for (number, passage) in statement.passages.iter().enumerate() {
+            let Content::Sentence(sentence) = &passage.content else { continue };
+            match passage.section {
+                Section::Story => reader.read_story(number, &sentence.tokens),
+                Section::Input | Section::Constraints => {
+                    reader.read_sentence(number, &sentence.tokens)
+                }
+                _ if sentence.tokens.iter().any(is_guarantee) => {
+                    reader.read_sentence(number, &sentence.tokens)
+                }
+                _ => {}
+            }
+        }
+        let Reader { mut facts, mut lines } = reader;
+        facts.structures.extend(layout::structure(statement));
+        if has_layout && !facts.structures.is_empty() {
+            // There is no telling which values of the layout a group with no names is about.
+            let unnamed =
+                lines.extract_if(.., |line| line.groups.iter().any(|group| group.names.is_empty()));
+            facts.unread.extend(unnamed.map(|line| line.passage));
+        } else {
+            prose::name_groups(&mut lines, &facts.bounded_names());
+            let readings = [BlockEnd::InputEnd, BlockEnd::FirstOtherLine];
+            facts
+                .structures
+                .extend(readings.iter().filter_map(|&end| prose::structure(&lines, end)).dedup());
+        }
+        for line in &lines {
+            let of_groups = line.groups.iter().flat_map(Group::facts);
+            facts.stated.extend(of_groups.map(|fact| Stated {
+                fact,
+                passage: line.passage,
+                is_tentative: false,
+            }));
+        }
+        facts.stated.sort_by_key(|stated| (stated.is_tentative, stated.passage));
+        Ok(facts)
+    }
+
+    /// Each name that a formula bounds, with its passage.
+    fn bounded_names(&self) -> Vec<(usize, Name)> {
+        let mut names = Vec::new();
+        for stated in self.stated.iter().filter(|stated| !stated.is_tentative) {
+            let exprs: Vec<&Expr> = match &stated.fact {
+                Fact::Holds(chain) => chain.links.iter().flatten().collect(),
+                Fact::Has(Subject { referent: Referent::Named(names), .. }, _) => {
+                    names.iter().collect()
+                }
+                _ => Vec::new(),
+            };
+            let variables = exprs.into_iter().flat_map(Expr::variables);
+            names.extend(variables.map(|name| (stated.passage, name.clone())));
+        }
+        names
+    }
+}
+
+struct Reader {
+    facts: Facts,
+    lines: Vec<Line>,
+}
+
+impl Reader {
+    fn read_sentence(&mut self, passage: usize, tokens: &[Token]) {
+        for token in tokens {
+            if let Kind::Literal(text) = &token.kind {
+                self.facts.quoted_letters.extend(text.parse::<char>());
+            }
+        }
+        let matcher = Matcher::new(tokens);
+        let Some(parts) = matcher.whole(&wordings::SENTENCE) else {
+            self.facts.unread.push(passage);
+            return;
+        };
+        for meaning in parts.iter() {
+            match meaning {
+                Meaning::Place(place) => {
+                    self.lines.push(Line { place: place.clone(), groups: Vec::new(), passage })
+                }
+                Meaning::Group(group) => self
+                    .lines
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|line| line.groups.push(group.clone())),
+                Meaning::Fact(fact) => self.add(fact.clone(), passage, false),
+                Meaning::Chain(chain) => self.add(Fact::Holds(chain.clone()), passage, false),
+                _ => {}
+            }
+        }
+        self.add_hints(passage, tokens, !matcher.stretches(&wordings::PERMISSION).is_empty());
+    }
+
+    fn read_story(&mut self, passage: usize, tokens: &[Token]) {
+        let is_japanese_guarantee = tokens
+            .iter()
+            .tuple_windows()
+            .any(|(a, b)| a.word() == Some("保") && b.word() == Some("証"));
+        let is_denied =
+            tokens.iter().tuple_windows().any(|(a, b)| a.word() == Some("not") && is_guarantee(b));
+        if is_japanese_guarantee || tokens.iter().any(is_guarantee) && !is_denied {
+            return self.read_sentence(passage, tokens);
+        }
+        let matcher = Matcher::new(tokens);
+        let is_task = matcher.whole(&wordings::TASK).is_some();
+        if !is_task {
+            for parts in matcher.stretches(&wordings::GIVEN) {
+                self.add_tentative(passage, parts);
+            }
+        }
+        self.add_hints(
+            passage,
+            tokens,
+            is_task || !matcher.stretches(&wordings::PERMISSION).is_empty(),
+        );
+    }
+
+    fn add_tentative(&mut self, passage: usize, mut parts: Parts) {
+        let groups: Vec<Group> = parts.take_all();
+        let named = groups.iter().filter(|group| !group.names.is_empty());
+        for fact in named.flat_map(Group::facts).chain(parts.take_all()) {
+            self.add(fact, passage, true);
+        }
+    }
+
+    fn add(&mut self, fact: Fact, passage: usize, is_tentative: bool) {
+        self.facts.stated.push(Stated { fact, passage, is_tentative });
+    }
+
+    fn add_hints(&mut self, passage: usize, tokens: &[Token], is_in_task: bool) {
+        let topics = topics::topics_of(tokens).into_iter();
+        self.facts.hints.extend(topics.map(|topic| Hint { topic, passage, is_in_task }));
+    }
+}

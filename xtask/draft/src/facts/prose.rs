@@ -1,0 +1,332 @@
+//! Putting the structure together from sentences such as "Each of the next m lines contains two integers".
+
+use super::fact::{Fact, Property, Referent, Subject, ValueKind};
+use super::structure::{Item, QueryKind, Repeat, Value};
+use crate::formula::{Expr, Name};
+use itertools::Itertools;
+
+/// A group with no names and a greater count than this is a list, and not that many separate values.
+const MOST_SEPARATE: i128 = 8;
+
+/// Where in the input a sentence says that some values are.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Place {
+    /// "The second line"
+    Line,
+    /// "The first line of each test case"
+    LineOfEach,
+    /// "The next n lines"
+    Lines(Expr),
+    /// "Each of these lines", after they were announced
+    EachLine,
+    /// "Each query", which may take several lines
+    EachItem,
+    /// A query that starts with this tag
+    Query(String),
+}
+
+/// Values of one kind that are introduced together, such as "n distinct integers a_1, …, a_n".
+#[derive(Clone, Debug, PartialEq)]
+pub struct Group {
+    pub count: Option<Expr>,
+    pub names: Vec<Expr>,
+    pub properties: Vec<Property>,
+    /// Whether `count` counts pairs of values.
+    pub is_of_pairs: bool,
+}
+
+/// One place, with what it holds. With no groups it only announces some lines.
+#[derive(Clone)]
+pub struct Line {
+    pub place: Place,
+    pub groups: Vec<Group>,
+    pub passage: usize,
+}
+
+/// A way to read some lines that the sentences leave open.
+#[derive(Clone, Copy, PartialEq)]
+pub enum BlockEnd {
+    /// What follows "the first line of each description" is all part of that description.
+    InputEnd,
+    /// The description ends before the first line that is not said to be part of it.
+    FirstOtherLine,
+}
+
+impl Group {
+    /// What its adjectives and its noun say, as facts about its names.
+    pub fn facts(&self) -> impl Iterator<Item = Fact> {
+        let subject = Subject::of(Referent::Named(self.names.clone()));
+        let properties = self
+            .properties
+            .iter()
+            .filter(|property| !matches!(property, Property::CountsTests | Property::Spaced));
+        properties.map(move |property| Fact::Has(subject.clone(), property.clone()))
+    }
+
+    /// How many names it would have if it had any.
+    fn count_values(&self) -> usize {
+        match self.count.as_ref().map(Expr::integer) {
+            _ if self.is_of_pairs => 2,
+            _ if self.is_of_characters() => 1,
+            Some(Some(count @ 1..=MOST_SEPARATE)) => count as usize,
+            _ => 1,
+        }
+    }
+
+    /// Whether it has a noun such as "integers".
+    pub fn is_of_a_kind(&self) -> bool {
+        self.properties.iter().any(|property| matches!(property, Property::Is(_)))
+    }
+
+    fn is_of_characters(&self) -> bool {
+        self.properties.contains(&Property::Is(ValueKind::Character))
+    }
+
+    /// Names a group that has no names. It takes those that are `unclaimed`, if they are enough.
+    fn name(&mut self, unclaimed: &mut Vec<Name>, made_up: &mut usize) {
+        let wanted = self.count_values();
+        let is_text =
+            self.is_of_characters() || self.properties.contains(&Property::Is(ValueKind::Word));
+        if unclaimed.len() >= wanted {
+            self.names = unclaimed.drain(..wanted).map(Expr::Variable).collect();
+        } else if unclaimed.len() == 1 {
+            self.names = vec![Expr::Variable(unclaimed.remove(0))];
+        } else {
+            *made_up += 1;
+            let letters = if is_text { "text" } else { "values" };
+            // The marks keep the name apart from all others, and are dropped from the format.
+            self.names =
+                vec![Expr::Variable(Name::plain(&format!("{letters}{}", "#".repeat(*made_up))))];
+        }
+    }
+
+    fn items(&self, passage: usize) -> Option<Vec<Item>> {
+        let is_joined = self.is_of_characters() && !self.properties.contains(&Property::Spaced);
+        let value = |name: &Name| Item::Value(Value::new(name.clone(), passage));
+        let in_list =
+            |name: &Name| Item::Value(Value { is_joined, ..Value::new(name.clone(), passage) });
+        if let Some(dots) = self.names.iter().position(|name| *name == Expr::Dots) {
+            let (general, [_, last]) = listed(&self.names)?;
+            let first = self.names[..dots].iter().find_map(|name| {
+                let mut differences = Vec::new();
+                name.generalised(self.names.last()?, &mut differences)?;
+                differences.first()?[0].integer()
+            });
+            let first = first.unwrap_or(1);
+            let count = self.count.clone().unwrap_or_else(|| last.plus(1 - first));
+            let body = general.variables().into_iter().map(in_list).collect();
+            return Some(vec![Item::Repeat(Repeat { first, count, body, is_tests: false })]);
+        }
+        let names = self.names.iter().flat_map(Expr::variables).collect_vec();
+        match &self.count {
+            Some(count) if self.is_of_pairs || count.integer() != Some(names.len() as i128) => {
+                let is_a_list = names.len() == if self.is_of_pairs { 2 } else { 1 };
+                is_a_list.then(|| {
+                    vec![Item::repeat(count.clone(), names.into_iter().map(in_list).collect())]
+                })
+            }
+            _ => Some(names.into_iter().map(value).collect()),
+        }
+    }
+}
+
+/// For `a_1, a_2, …, a_n`, the general item `a_i`, and the subscripts of the items on both sides of the ellipsis.
+pub fn listed(names: &[Expr]) -> Option<(Expr, [Expr; 2])> {
+    let dots = names.iter().position(|name| *name == Expr::Dots)?;
+    let mut differences = Vec::new();
+    let general = names[..dots].last()?.generalised(names[dots + 1..].last()?, &mut differences)?;
+    let is_one_list = names
+        .iter()
+        .all(|name| *name == Expr::Dots || name.generalised(&general, &mut Vec::new()).is_some());
+    let subscripts = differences.into_iter().next()?;
+    is_one_list.then_some((general, subscripts))
+}
+
+/// Gives names to the groups that have none. A group takes the names that are bounded in its passage or in the next
+/// ones but that no line introduces, as in "n integers (1 ≤ a_i ≤ 9)". `mentions` has each name with its passage.
+pub fn name_groups(lines: &mut Vec<Line>, mentions: &[(usize, Name)]) {
+    // In "n lines contain two integers each: the i-th line contains x and y", the second clause names the first's.
+    let mut at = 1;
+    while at < lines.len() {
+        let [earlier, later] = &mut lines[at - 1..=at] else { break };
+        if let ([unnamed], [named]) = (&mut earlier.groups[..], &later.groups[..])
+            && matches!((&earlier.place, &later.place), (Place::Lines(_), Place::EachLine))
+            && unnamed.names.is_empty()
+        {
+            unnamed.names = named.names.clone();
+            unnamed.properties.extend(named.properties.clone());
+            lines.remove(at);
+        }
+        at += 1;
+    }
+
+    let groups = lines.iter().flat_map(|line| &line.groups);
+    let names = groups.flat_map(|group| &group.names).flat_map(Expr::variables);
+    let mut claimed = names.map(|name| name.letters.clone()).collect_vec();
+    let mut made_up = 0;
+    for line in lines {
+        for group in line.groups.iter_mut().filter(|group| group.names.is_empty()) {
+            let is_unclaimed = |name: &Name| {
+                let is_a_product =
+                    name.letters.chars().all(|letter| claimed.contains(&letter.into()));
+                !claimed.contains(&name.letters)
+                    && !is_a_product
+                    && !["i", "j"].contains(&&*name.letters)
+            };
+            let later = mentions
+                .iter()
+                .filter(|(passage, name)| *passage >= line.passage && is_unclaimed(name));
+            let mut unclaimed = later.map(|(_, name)| name.clone()).collect_vec();
+            unclaimed = unclaimed.into_iter().unique_by(|name| format!("{name:?}")).collect();
+            group.name(&mut unclaimed, &mut made_up);
+            claimed.extend(
+                group.names.iter().flat_map(Expr::variables).map(|name| name.letters.clone()),
+            );
+        }
+    }
+}
+
+pub fn structure(lines: &[Line], block_end: BlockEnd) -> Option<Vec<Item>> {
+    let start = lines.iter().position(|line| !line.groups.is_empty())?;
+    let (first, rest) = lines[start..].split_first()?;
+    let builder = Builder { block_end, block: None, items: Vec::new(), announced: None };
+    if let [Group { names, properties, .. }] = &first.groups[..]
+        && let [count @ Expr::Variable(_)] = &names[..]
+        && properties.contains(&Property::CountsTests)
+        && !matches!(rest.iter().find(|line| !line.groups.is_empty())?.place, Place::Query(_))
+    {
+        let body = Builder { block: Some(count.clone()), ..builder }.build(rest)?;
+        let tests = Item::Repeat(Repeat { first: 1, count: count.clone(), body, is_tests: true });
+        return Some([items_of(first)?, vec![tests]].concat());
+    }
+    builder.build(&lines[start..])
+}
+
+fn items_of(line: &Line) -> Option<Vec<Item>> {
+    let groups: Option<Vec<_>> =
+        line.groups.iter().map(|group| group.items(line.passage)).collect();
+    Some(groups?.concat())
+}
+
+struct Builder {
+    block_end: BlockEnd,
+    /// The count of the tests or descriptions, if the lines are those of one of them.
+    block: Option<Expr>,
+    items: Vec<Item>,
+    /// The count of some lines that have been announced, but not yet described.
+    announced: Option<Expr>,
+}
+
+impl Builder {
+    fn build(mut self, mut lines: &[Line]) -> Option<Vec<Item>> {
+        while let Some(line) = lines.first() {
+            let taken = match &line.place {
+                Place::Query(_) => self.add_query(lines)?,
+                Place::LineOfEach if self.starts_a_block() => self.add_block(lines)?,
+                _ => self.add_line(line).map(|()| 1)?,
+            };
+            lines = &lines[taken..];
+        }
+        (!self.items.is_empty()).then_some(self.items)
+    }
+
+    fn starts_a_block(&self) -> bool {
+        !self.items.is_empty() && (self.block.is_none() || self.announced.is_some())
+    }
+
+    /// Whether a count is that of the block around these lines, as in "the next 2t lines describe the tests".
+    fn counts_the_block(&self, count: &Expr) -> bool {
+        self.block.as_ref().is_some_and(|block| count.any(&|part| part == block))
+    }
+
+    /// The count that "each" refers to. Unless some lines were announced, that is the last single value.
+    fn take_count(&mut self) -> Option<Expr> {
+        self.announced.take().or_else(|| match self.items.last()? {
+            Item::Value(value) => Some(Expr::Variable(value.name.clone())),
+            _ => None,
+        })
+    }
+
+    fn add_line(&mut self, line: &Line) -> Option<()> {
+        let items = items_of(line)?;
+        let count = match &line.place {
+            Place::Lines(count) if self.counts_the_block(count) => None,
+            Place::Lines(count) if items.is_empty() => {
+                self.announced = Some(count.clone());
+                return Some(());
+            }
+            Place::Lines(count) => {
+                self.announced = None;
+                Some(count.clone())
+            }
+            _ if items.is_empty() => return Some(()),
+            Place::EachLine | Place::EachItem if self.announced.is_some() => self.announced.take(),
+            Place::EachLine | Place::EachItem if !self.items.is_empty() => self.take_count(),
+            // In "n lines follow. The line contains x", the line is each of them.
+            Place::Line if self.announced.is_some() => self.announced.take(),
+            _ => None,
+        };
+        match count {
+            Some(count) => self.items.push(Item::repeat(count, items)),
+            None => self.items.extend(items),
+        }
+        Some(())
+    }
+
+    /// Returns how many of the lines belong to the block.
+    fn add_block(&mut self, lines: &[Line]) -> Option<usize> {
+        let count = self.take_count()?;
+        // "The next 2n lines" hold n blocks.
+        let count = match count.variables()[..] {
+            [only] if count.split_offset().0.is_some_and(|rest| rest.parts().len() == 2) => {
+                Expr::Variable(only.clone())
+            }
+            _ => count,
+        };
+        let len = match self.block_end {
+            BlockEnd::InputEnd => lines.len(),
+            BlockEnd::FirstOtherLine => {
+                lines.iter().take_while(|line| line.place == Place::LineOfEach).count()
+            }
+        };
+        let inner = Self {
+            block_end: self.block_end,
+            block: Some(count.clone()),
+            items: Vec::new(),
+            announced: None,
+        };
+        let body = inner.build(&lines[..len])?;
+        let is_tests = self.items.len() == 1 && self.block.is_none() && len == lines.len();
+        self.items.push(Item::Repeat(Repeat { first: 1, count, body, is_tests }));
+        Some(len)
+    }
+
+    /// Returns how many of the lines are kinds of the query.
+    fn add_query(&mut self, lines: &[Line]) -> Option<usize> {
+        let mut kinds = Vec::new();
+        for line in lines {
+            let Place::Query(tag) = &line.place else { break };
+            kinds.push(QueryKind { tag: tag.clone(), body: items_of(line)? });
+        }
+        let len = kinds.len();
+        // Such a list explains the characters of a grid, or the like.
+        if kinds.iter().all(|kind| kind.body.is_empty()) {
+            return Some(len);
+        }
+        if len < 2 || !kinds.iter().map(|kind| &kind.tag).all_unique() {
+            return None;
+        }
+        // The tag may have been described as all that each line holds at first.
+        if let (None, Some(Item::Repeat(Repeat { body, .. }))) =
+            (&self.announced, self.items.last_mut())
+            && let [Item::Value(tag)] = &body[..]
+        {
+            *body = vec![Item::Query(tag.clone(), kinds)];
+            return Some(len);
+        }
+        let query = Item::Query(Value::new(Name::plain("kind"), lines[0].passage), kinds);
+        let count = self.take_count()?;
+        self.items.push(Item::repeat(count, vec![query]));
+        Some(len)
+    }
+}

@@ -1,0 +1,139 @@
+//! Words that hint at a promise, wherever they stand.
+//!
+//! A story cannot be parsed by rules, and yet a promise may stand only there. So a sentence with such a word is noted.
+//! Once the format is known, `format/hints.rs` sees whether the promise could apply to any of its values.
+
+use crate::formula::{Token, stem};
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Topic {
+    Tree,
+    Connected,
+    Loops,
+    RepeatedEdges,
+    Cycles,
+    /// A kind of graph that no format can promise.
+    SpecialGraph,
+    Permutation,
+    Distinct,
+    Order,
+    Balanced,
+    Prime,
+    /// How points or segments lie towards each other.
+    Geometry,
+    /// How often a character occurs in a grid.
+    Occurrences,
+    Directed,
+    Undirected,
+}
+
+const PHRASES: [(Topic, &[&str]); 15] = [
+    (Topic::Tree, &["tree", "rooted", "hierarchy", "木"]),
+    (
+        Topic::Connected,
+        &[
+            "connected graph",
+            "is connected",
+            "connected undirected",
+            "connected weighted",
+            "from any",
+            "from every",
+            "from each",
+            "between any",
+            "between every",
+            "between each",
+            "reachable",
+            "連 結",
+        ],
+    ),
+    (
+        Topic::Loops,
+        &[
+            "loop",
+            "itself",
+            "simple graph",
+            "two different",
+            "two distinct",
+            "pair of different",
+            "pair of distinct",
+            "単 純",
+            "自 己",
+        ],
+    ),
+    (
+        Topic::RepeatedEdges,
+        &[
+            "multiple edge",
+            "multi edge",
+            "parallel edge",
+            "simple graph",
+            "at most one",
+            "more than one",
+            "same pair",
+            "no two",
+            "単 純",
+            "多 重",
+        ],
+    ),
+    (Topic::Cycles, &["acyclic", "no cycle", "without cycle", "dag", "forest", "森"]),
+    (
+        Topic::SpecialGraph,
+        &["bipartite", "cactus", "planar", "tournament", "strongly", "binary tree"],
+    ),
+    (Topic::Permutation, &["permutation", "順 列"]),
+    (Topic::Distinct, &["distinct", "different", "unique", "no two", "exactly once", "相 異"]),
+    (
+        Topic::Order,
+        &[
+            "sorted",
+            "increasing",
+            "decreasing",
+            "ascending",
+            "descending",
+            "nondecreasing",
+            "chronological",
+        ],
+    ),
+    (Topic::Balanced, &["regular", "balanced", "correct bracket"]),
+    (Topic::Prime, &["prime"]),
+    (
+        Topic::Geometry,
+        &[
+            "convex",
+            "polygon",
+            "clockwise",
+            "counterclockwise",
+            "collinear",
+            "no three",
+            "not intersect",
+            "not overlap",
+            "non intersecting",
+            "non overlapping",
+            "disjoint",
+            "degenerate",
+        ],
+    ),
+    (Topic::Occurrences, &["exactly one", "only one", "at least one"]),
+    (
+        Topic::Directed,
+        &["directed", "one way", "oriented", "unidirectional", "one directional", "有 向"],
+    ),
+    (
+        Topic::Undirected,
+        &["undirected", "non directed", "bidirectional", "two way", "both direction", "無 向"],
+    ),
+];
+
+pub fn topics_of(tokens: &[Token]) -> Vec<Topic> {
+    let mut words = String::from(" ");
+    for token in tokens {
+        words += token.word().unwrap_or("_");
+        words += " ";
+    }
+    let is_there = |phrase: &&str| {
+        let stems = Vec::from_iter(phrase.split(' ').map(stem));
+        words.contains(&format!(" {} ", stems.join(" ")))
+    };
+    let found = PHRASES.iter().filter(|(_, phrases)| phrases.iter().any(is_there));
+    found.map(|(topic, _)| *topic).collect()
+}

@@ -1,0 +1,290 @@
+//! Clauses that bound some values, or promise something about them.
+
+use super::properties::{
+    consists_of, decimals, is_one_of, of_absolute_value, of_length, take_options,
+};
+use crate::facts::fact::Property::{self, *};
+use crate::facts::fact::{Aspect, Fact, Noun, Referent, Subject, Total};
+use crate::facts::grammar::{Parts, Table, plain, row};
+use crate::formula::Relation::{self, *};
+use crate::formula::{Chain, Expr};
+
+#[rustfmt::skip]
+pub static CLAIMS: Table = Table { name: "claims", rows: &[
+    plain("<claim> {[,|;|.] [and|but|also|where|besides|while] (<claim>|<permission>)}", "$1 \\le n$; $n$ is even"),
+]};
+
+#[rustfmt::skip]
+pub static CLAIM: Table = Table { name: "claim", rows: &[
+    plain("[<for all> [,|:]] [following|condition|inequality] <formula> [hold|is satisfied|is true] {[,|.] <for all>} [<aside>]", "$a_i \\le b_i$ holds for all $i$"),
+    row("[<for all> [,]] <subject> <predicate> {[,] [and|but] <predicate>} {[,] <for all>}", "$S$ is a string and has length 9", has),
+    row("(if|when|whenever) <chain> {(,|and) <chain>} [,] [then] <claim>", "if $i \\ne j$, then $a_i \\ne a_j$", condition_first),
+    row("<chain> '⇒' <claim>", "$i \\ne j \\implies a_i \\ne a_j$", condition_first),
+    row("<formula> [,] (if|when|whenever) <chain> {(,|and) <chain>}", "$a_i \\ne a_j$ if $i \\ne j$", condition_first),
+    row("(in|for) [each|every] <query type> [,|:] <claims>", "in a query of type 1, $x \\le n$", in_query),
+    row("<formula> [,] (in|for) [each|every] <query type>", "$x \\le n$ in each query of type 1", in_query),
+    row("[there (is|are|will be|exist)|(input|each test|test) (contain|has)] at least one [of] <query type> [is given|exist] [in input]", "there is at least one query of type 2", has_query),
+    row("at least one (query|operation|event) (is of|has|will be of) [type] (<literal>|<query type>)", "at least one query has type 2", has_query),
+    row("no two [of] <values> (coincide|are [all] (same|equal|identical)|have same (coordinate|location|position)|are (at|in) same (point|position|location|place))", "no two points coincide", |p| { p.put(Distinct); has(p) }),
+    row("there (is|are) no (two (equal|same|identical)|duplicate|repeated) <values>", "there are no duplicate strings", |p| { p.put(Distinct); has(p) }),
+    row("there (is|are|will be) no leading (zero|zeroe) [in <values>]", "there are no leading zeros", no_leading_zero),
+    row("(each|every) (integer|number|value) <range> (appear|occur) exactly once [in <values>]", "each integer from 1 to $n$ appears exactly once", each_once),
+    row("[there (is|are)] <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol] [in <values>]", "there is exactly one `S` in the grid", |p| { counts(p)?; about_words(p) }),
+    row("length of <values> (is|are|equal) [equal to] <expr>", "the length of $S$ is $N$", |p| { with_aspect(p, Aspect::Length)?; let length = p.take()?; p.put(Compares(Equal, length)); has(p) }),
+    row("length of <names> is <comparison> (that|length) of <names>", "the length of $T$ is at most that of $S$", compares_lengths),
+    row("(there (is|exist) [at least one]|at least one) (<names>|<word>) [<for all>] (such that|with|where|satisfie|satisfying|has) <chain>", "there is an $i$ such that $t_i = 2$", exists),
+    row("<comparison> <count> (pair|cell|square) [<names>] (satisfy|satisfie|has|have) <chain>", "exactly one pair $(i, j)$ satisfies $A_{i,j} =$ `S`", count_by_equation),
+    row("[each of] [character|letter|symbol] <options> (appear|occur) <comparison> once [each] [(in|among) <values>]", "each of `S` and `G` occurs exactly once", |p| { p.put(Expr::Integer(1)); counts(p)?; about_words(p) }),
+    row("none of <values> (is|are|equal) <count>", "none of them is 0", |p| { let value = p.take()?; p.put(Compares(Unequal, value)); has(p) }),
+    row("<names> divide <names>", "$k$ divides $n$", divides),
+    row("<names> (have|are of) (same|equal) length|length of <names> are (same|equal)", "$S$ and $T$ have the same length", same_length),
+    row("first (character|digit|letter) of <values> is not 0", "the first digit of $N$ is not 0", no_leading_zero),
+    plain("<graph claim>", "the graph is connected"),
+]};
+
+#[rustfmt::skip]
+pub static FORMULA: Table = Table { name: "formula", rows: &[
+    row("<chain>", "$1 \\le n \\le 9$", |p| { let chain = p.take()?; p.put(Fact::Holds(chain)) }),
+    row("[either] <chain> [,] or <chain> {[,] or <chain>}", "$a = -1$ or $1 \\le a \\le n$", either),
+    row("<names> '∈' '{' <options> '}'", "$t \\in \\{1, 2\\}$", |p| { named(p)?; is_one_of(p)?; has(p) }),
+    row("<names> '∈' '[' <expr> (,|;) <expr> ']'", "$x \\in [1, n]$", |p| { named(p)?; super::properties::between(p)?; has(p) }),
+    row("<chain> (or|,) <options>", "$c = 0$ or $1$", equals_one_of),
+]};
+
+/// An explanation of some notation.
+#[rustfmt::skip]
+pub static ASIDE: Table = Table { name: "aside", rows: &[
+    row("[.] '(' [here [,]] <expr> (is|denote|represent|mean) {<anything>} ')'|, where <expr> (is|denote|represent|mean) {<anything>}", "($|S|$ is the length of $S$)", |p| matches!(p.take()?, Expr::Call(..)).then_some(())),
+]};
+
+/// A claim is taken to be about all the items of its lists anyway, so these add nothing to it.
+#[rustfmt::skip]
+pub static FOR_ALL: Table = Table { name: "for all", rows: &[
+    row("for [each|all|every|any] [valid|possible|integer|index|pair [of (integer|indice)]] (<chain> {(,|and) <chain>} {, <expr>}|<names> [(such that|with|satisfying|where) <chain>|'(' <chain> ')'|from <expr> to <expr>])", "for each $i$ from 1 to $n$", about_indices),
+    row("'(' <chain> {(,|;|and) <chain>} ')'", "$(1 \\le i \\le N)$", about_indices),
+    plain("(in|for|within) (each|every|one|single|any) <test>", "in each test case"),
+]};
+
+#[rustfmt::skip]
+pub static SUBJECT: Table = Table { name: "subject", rows: &[
+    plain("<values>", "each $a_i$"),
+    row("<expr>", "$n \\cdot m$", |p| { let expr: Expr = p.take()?; p.put(Subject::of(Referent::Named(vec![expr]))) }),
+    row("[each of] length of <values>|(its|their) length", "the length of $S$", |p| with_aspect(p, Aspect::Length)),
+    row("<values> length", "the string length", |p| with_aspect(p, Aspect::Length)),
+    row("absolute value of <values>", "the absolute value of each number", |p| with_aspect(p, Aspect::AbsoluteValue)),
+    row("(each|every|all) [of] (character|letter|symbol|digit) [(of|in) <values>]|(character|letter|symbol) (of|in) <values>", "each character of $S$", |p| with_aspect(p, Aspect::Letters)),
+    row("(sum|total|total sum|total value) of [all] [value|value of] <subject> [and sum of [value of] <subject>] <all tests>", "the sum of $n$ over all test cases", |p| total(p, Total::OfAllTests)),
+    row("<all tests> [,] (sum|total|total sum) of [all] [value|value of] <subject>", "over all test cases, the sum of $n$", |p| total(p, Total::OfAllTests)),
+    row("(sum|total|total sum) of [all] [value|value of] <subject>", "the sum of all $a_i$", |p| total(p, Total::OfList)),
+    row("total length of <values> <all tests>", "the total length of the strings over all tests", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
+    row("total length of <values>", "the total length of all words", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfList) }),
+]};
+
+#[rustfmt::skip]
+pub static VALUES: Table = Table { name: "values", rows: &[
+    row("[all|each|every|both] [of] [<count>] [given] [(element|value|number) [of|in]] [<noun>|array|sequence|list|pair|point|edge|coordinate|tuple|triple|triplet] <names> {[,] [and] each <names>} [array|sequence|[given] in input|given] [<for all>]", "all elements of the array $a$", named),
+    row("[all|each|every] [input|given] (value|number|integer) [given] (in|of|from) input|[all|each|every] input [value|number]|all [given] value", "all values in the input", |p| p.put(Subject::of(Referent::Everything))),
+    row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given] (array|sequence|list)]|[this|given] (array|sequence)", "all these numbers", |p| latest(p, Noun::Numbers)),
+    row("[all|each|every|both] [of] [these|this|given|input] [<count>] (string|word|name|grid|line) [in input]", "both strings", |p| latest(p, Noun::Words)),
+    row("[all|each|every] [of] [these|given] [<count>] (point|pair|segment|cell)", "all points", |p| latest(p, Noun::Rows)),
+    row("[all|each|every] [of] [these|given] [<count>] (edge|road)", "all the edges", |p| latest(p, Noun::Edges)),
+    row("it|they|(each|all|both) of (them|which)|each", "each of them", |p| latest(p, Noun::Any)),
+]};
+
+#[rustfmt::skip]
+pub static ALL_TESTS: Table = Table { name: "all tests", rows: &[
+    plain("(over|across|for|in|among|on|of|through|from|per) (all|all of) [<expr>|given] <test> [(in|of) [one|single|each|this] (test|input [file|data]|file)]", "over all test cases in the input"),
+    plain("(over|across|among) <test> [in (one|single|each) (test|input [file]|file)]|(in|within|for) [one|single|each|whole] (input [file]|test file|file)|in (one|single) test", "in a single input"),
+]};
+
+#[rustfmt::skip]
+pub static PREDICATE: Table = Table { name: "predicate", rows: &[
+    plain("[each|all|both] (is|are|will be|must be|should be|(is|are) guaranteed to be|lie|range|can be either) [all|each|both|also|always|given as] <description>", "is an integer between 1 and 9"),
+    plain("(do|does|will|would|must|should|can) <range>", "does not exceed $10^5$"),
+    row("((do|does|will) <range>|(is|are) <range>) (in|by) (absolute value|modulus)", "do not exceed 9 by absolute value", of_absolute_value),
+    plain("(form|represent) <description>", "form a permutation"),
+    row("[will] [only] (consist [only|entirely|solely] of|contain|(is|are) (composed|made|made up) [only] of|can (only contain|contain only)) [only] [following] [character|letter|symbol] [:] <options> [only]", "consists of `o` and `x`", consists_of),
+    row("(consist [only] of|contain|has|have) (<range>|<count>) (character|letter|symbol)", "consists of at most 9 characters", of_length),
+    row("(consist [only] of|contain) (<range>|<count>) [character] <letter class>", "consists of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
+    row("(has|have) length [of] (<range>|<count>)", "has a length between 1 and 9", of_length),
+    row("(contain|has|have) <comparison> <count> [character|letter|occurrence of] <literal>", "contains at least one `#`", counts),
+    row("(has no|have no|(do|does) not (have|contain|start with|begin with)|contain no) [any|extra] leading (zero|zeroe)|does not (start|begin) with (0|zero)", "has no leading zeros", |p| p.put(NoLeadingZero)),
+    row("(has|have) (at most|no more than|exactly) <count> (digit after [decimal] point|decimal place)", "has at most 3 decimal places", decimals),
+    row("equal <count>", "equals $n$", |p| { let value = p.take()?; p.put(Compares(Equal, value)) }),
+]};
+
+#[rustfmt::skip]
+pub static QUERY_TYPE: Table = Table { name: "query type", rows: &[
+    plain("(query|querie|operation|event) (of|with) type <literal>|type <literal> (query|querie|operation|event)", "query of type 1"),
+    row("(query|querie|operation|event) of first (type|kind|format)|first (type|kind) [of] [query|querie|operation]", "the first type of query", |p| p.put(vec![String::from("1")])),
+    row("(query|querie|operation|event) of second (type|kind|format)|second (type|kind) [of] [query|querie|operation]", "query of the second kind", |p| p.put(vec![String::from("2")])),
+    row("(query|querie|operation|event) of third (type|kind|format)|third (type|kind) [of] [query|querie|operation]", "query of the third type", |p| p.put(vec![String::from("3")])),
+]};
+
+/// Each subject has each property.
+pub fn has(parts: &mut Parts) -> Option<()> {
+    let properties: Vec<Property> = parts.take_all();
+    for subject in parts.take_all::<Subject>() {
+        parts.put_all(
+            properties.iter().map(|property| Fact::Has(subject.clone(), property.clone())),
+        );
+    }
+    Some(())
+}
+
+pub fn named(parts: &mut Parts) -> Option<()> {
+    let names = parts.take_all::<Vec<Expr>>().concat();
+    // A count or a noun before the names only repeats what they are.
+    parts.take_all::<Property>();
+    if parts.iter().count() == 1 {
+        parts.take::<Expr>();
+    }
+    parts.put(Subject::of(Referent::Named(names)))
+}
+
+fn latest(parts: &mut Parts, noun: Noun) -> Option<()> {
+    parts.take::<Expr>();
+    parts.put(Subject::of(Referent::Latest(noun)))
+}
+
+/// With no subject, the sentence is about the values that were described last.
+fn subject_or(parts: &mut Parts, noun: Noun) -> Subject {
+    parts.take().unwrap_or(Subject::of(Referent::Latest(noun)))
+}
+
+pub fn with_aspect(parts: &mut Parts, aspect: Aspect) -> Option<()> {
+    let mut subject = subject_or(parts, Noun::Words);
+    if subject.referent == Referent::Latest(Noun::Any) && aspect != Aspect::AbsoluteValue {
+        subject.referent = Referent::Latest(Noun::Words);
+    }
+    parts.put(Subject { aspect, ..subject })
+}
+
+pub fn total(parts: &mut Parts, total: Total) -> Option<()> {
+    // This is the count in "over all t test cases".
+    parts.take::<Expr>();
+    let subjects = parts.take_all::<Subject>().into_iter();
+    parts.put_all(subjects.map(|subject| Subject { total: Some(total), ..subject }))
+}
+
+fn about_words(parts: &mut Parts) -> Option<()> {
+    let subject = subject_or(parts, Noun::Words);
+    parts.put(subject);
+    has(parts)
+}
+
+fn no_leading_zero(parts: &mut Parts) -> Option<()> {
+    let subject = subject_or(parts, Noun::Any);
+    parts.put(Fact::Has(subject, NoLeadingZero))
+}
+
+fn each_once(parts: &mut Parts) -> Option<()> {
+    let subject = subject_or(parts, Noun::Numbers);
+    parts.put(subject);
+    parts.put(Permutation);
+    has(parts)
+}
+
+fn counts(parts: &mut Parts) -> Option<()> {
+    let (relation, count): (Relation, Expr) = (parts.take()?, parts.take()?);
+    let letters = take_options(parts).into_iter();
+    parts.put_all(letters.map(|letter| Counts(letter, relation, count.clone())))
+}
+
+fn count_by_equation(parts: &mut Parts) -> Option<()> {
+    let (names, letter) = as_equation(&parts.take()?)?;
+    parts.take::<Vec<Expr>>();
+    parts.put(vec![letter]);
+    counts(parts)?;
+    parts.put(Subject::of(Referent::Named(names)));
+    has(parts)
+}
+
+/// For `c = 0`, the names on the left and the value as it is written in an input.
+pub fn as_equation(Chain { links, relations }: &Chain) -> Option<(Vec<Expr>, String)> {
+    let ([names, value], [Equal]) = (&links[..], &relations[..]) else { return None };
+    match &value[..] {
+        [Expr::Text(text)] => Some((names.clone(), text.clone())),
+        [number] => Some((names.clone(), number.integer()?.to_string())),
+        _ => None,
+    }
+}
+
+fn exists(parts: &mut Parts) -> Option<()> {
+    parts.take::<Vec<Expr>>();
+    let chain = parts.take()?;
+    parts.put(Fact::Exists(chain))
+}
+
+fn divides(parts: &mut Parts) -> Option<()> {
+    let [divisor]: [Expr; 1] = parts.take::<Vec<Expr>>()?.try_into().ok()?;
+    named(parts)?;
+    parts.put(HasRemainder(divisor, 0));
+    has(parts)
+}
+
+fn compares_lengths(parts: &mut Parts) -> Option<()> {
+    let [first, second]: [Expr; 2] = parts.take_all::<Vec<Expr>>().concat().try_into().ok()?;
+    let relation = parts.take()?;
+    parts.put(Fact::Holds(Chain::of_two(first.in_bars(), relation, second.in_bars())))
+}
+
+pub fn same_length(parts: &mut Parts) -> Option<()> {
+    parts.put(Equal);
+    compares_lengths(parts)
+}
+
+/// "c = 0 or c = 1" lists what c may be.
+pub fn either(parts: &mut Parts) -> Option<()> {
+    let chains: Vec<Chain> = parts.take_all();
+    let equations: Option<(Vec<_>, Vec<_>)> = chains.iter().map(as_equation).collect();
+    match equations {
+        Some((names, options)) if names.iter().all(|other| *other == names[0]) => {
+            parts.put(Fact::Has(Subject::of(Referent::Named(names[0].clone())), IsOneOf(options)))
+        }
+        _ => parts.put(Fact::Either(chains.into_iter().map(|chain| vec![chain]).collect())),
+    }
+}
+
+/// "c = 0 or 1"
+fn equals_one_of(parts: &mut Parts) -> Option<()> {
+    let (names, first) = as_equation(&parts.take()?)?;
+    let options = [vec![first], take_options(parts)].concat();
+    parts.put(Fact::Has(Subject::of(Referent::Named(names)), IsOneOf(options)))
+}
+
+/// The chains are the condition, and the facts are what follows from it.
+pub fn condition_first(parts: &mut Parts) -> Option<()> {
+    let condition: Vec<Chain> = parts.take_all();
+    let facts = parts.take_all::<Fact>().into_iter();
+    parts.put_all(facts.map(|fact| Fact::If(condition.clone(), fact.into())))
+}
+
+pub fn in_query(parts: &mut Parts) -> Option<()> {
+    let [tag] = take_options(parts).try_into().ok()?;
+    let facts = parts.take_all::<Fact>().into_iter();
+    parts.put_all(facts.map(|fact| Fact::InQuery(tag.clone(), fact.into())))
+}
+
+pub fn has_query(parts: &mut Parts) -> Option<()> {
+    let [tag] = take_options(parts).try_into().ok()?;
+    parts.put(Fact::HasQuery(tag))
+}
+
+/// Drops what was matched, if it only says which values the indices i and j take.
+pub fn about_indices(parts: &mut Parts) -> Option<()> {
+    let is_index = |expr: &Expr| match expr {
+        Expr::Tuple(items) => items.iter().all(|item| matches!(item.as_letters(), Some("i" | "j"))),
+        _ => matches!(expr.as_letters(), Some("i" | "j")),
+    };
+    let chains: Vec<Chain> = parts.take_all();
+    let has_an_index = |chain: &Chain| chain.links.iter().flatten().any(is_index);
+    let has_an_item = |chain: &Chain| {
+        let names = chain.links[0].iter().flat_map(Expr::variables);
+        names.into_iter().any(|name| !name.subscripts.is_empty())
+    };
+    let names = parts.take_all::<Vec<Expr>>().concat();
+    parts.take_all::<Expr>();
+    let are_indices = chains.iter().all(|chain| has_an_index(chain) && !has_an_item(chain));
+    (are_indices && names.iter().all(is_index)).then_some(())
+}

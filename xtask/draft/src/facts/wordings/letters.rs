@@ -1,0 +1,65 @@
+//! Alphabets, and other lists of what a value may be.
+
+use super::properties::take_options;
+use crate::facts::grammar::{Parts, Table, plain, row};
+use crate::formula::Expr;
+use std::ops::RangeInclusive;
+
+#[rustfmt::skip]
+pub static OPTIONS: Table = Table { name: "options", rows: &[
+    plain("<option> {[,] [and|or|and / or|/|as well as] <option>}", "`a`, `b` or digits"),
+]};
+
+#[rustfmt::skip]
+pub static OPTION: Table = Table { name: "option", rows: &[
+    row("[digit|letter|character|symbol] [from] <literal> (-|—|to|through|[,] … [,]) <literal>", "from `a` to `f`", range),
+    plain("[character|symbol|letter|digit|sign|number] <literal> ['(' <text> {<text>} ')'|[,] (if|for|<explains>|—) <word> {<word>|<nth>|<names>}]", "`.` (an empty cell)"),
+    plain("<letter class>", "digits"),
+    row("zero|zeroe", "zeroes", |p| put(p, '0'..='0')),
+    row("one", "ones", |p| put(p, '1'..='1')),
+    row("[round] (bracket|parentheses) ['(' <literal> and <literal> ')']", "parentheses", |p| put(p, '('..=')')),
+]};
+
+#[rustfmt::skip]
+pub static LETTER_CLASS: Table = Table { name: "letter class", rows: &[
+    row("[<letter case>] [english|latin] (letter|character|digit) [of (english|latin) alphabet] ('(' [from] <literal> (-|—|to|through) <literal> ')'|from <literal> to <literal>)", "lowercase letters from `a` to `e`", last_range),
+    plain("[english|latin] <letter case> [english|latin] [alphabet] (letter|character|alphabet|symbol) [(of|from|in) (english|latin) alphabet]", "lowercase Latin letters"),
+    row("(english|latin) (letter|alphabet)|letter of (english|latin) alphabet", "Latin letters", |p| { put(p, 'a'..='z'); put(p, 'A'..='Z') }),
+    row("first <count> [<letter case>] [english|latin] letter [of (english|latin) alphabet]", "first three lowercase letters", first_letters),
+    row("[decimal] digit", "digits", |p| put(p, '0'..='9')),
+]};
+
+#[rustfmt::skip]
+pub static LETTER_CASE: Table = Table { name: "letter case", rows: &[
+    row("[both] (lowercase|lower [case]|small) (and|or|and / or|/) (uppercase|upper [case]|capital|large|big)|[both] (uppercase|upper [case]|capital|large|big) (and|or|and / or|/) (lowercase|lower [case]|small)", "uppercase and lowercase", |p| { put(p, 'a'..='z'); put(p, 'A'..='Z') }),
+    row("lowercase|lower case|small", "lower-case", |p| put(p, 'a'..='z')),
+    row("uppercase|upper case|capital", "capital", |p| put(p, 'A'..='Z')),
+]};
+
+pub fn put(parts: &mut Parts, letters: RangeInclusive<char>) -> Option<()> {
+    parts.put(Vec::from_iter(letters.map(String::from)))
+}
+
+pub fn range(parts: &mut Parts) -> Option<()> {
+    let [first, last] = &take_options(parts)[..] else { return None };
+    put_range(parts, first, last)
+}
+
+/// In "lowercase letters from a to e" only the range counts.
+fn last_range(parts: &mut Parts) -> Option<()> {
+    let [.., first, last] = &take_options(parts)[..] else { return None };
+    put_range(parts, first, last)
+}
+
+fn put_range(parts: &mut Parts, first: &str, last: &str) -> Option<()> {
+    let (first, last): (char, char) = (first.parse().ok()?, last.parse().ok()?);
+    let classes = [char::is_ascii_digit, char::is_ascii_lowercase, char::is_ascii_uppercase];
+    let are_of_one_class = classes.iter().any(|is_in| is_in(&first) && is_in(&last));
+    if first < last && are_of_one_class { put(parts, first..=last) } else { None }
+}
+
+fn first_letters(parts: &mut Parts) -> Option<()> {
+    let count = usize::try_from(parts.take::<Expr>()?.integer()?).ok()?;
+    let letters = take_options(parts);
+    parts.put(letters.get(..count)?.to_vec())
+}

@@ -1,0 +1,263 @@
+//! Clauses that say what a line of the input holds, as on Codeforces and CSES.
+
+use super::claims::as_equation;
+use super::properties::{is_one_of, take_options};
+use super::remarks::nothing;
+use crate::facts::fact::{Fact, Property, ValueKind};
+use crate::facts::grammar::{Parts, Table, plain, row};
+use crate::facts::prose::{Group, Place};
+use crate::facts::templates::Template;
+use crate::formula::Expr;
+
+#[rustfmt::skip]
+pub static READ: Table = Table { name: "read", rows: &[
+    plain("<place> [each] <holds> [:|—] <groups>", "the first line contains an integer $n$"),
+    plain("(in|on|at) <place> [,] (there (is|are|will be)|(you|we) (are|will be) given|you (get|have|will find|can find|will receive)|(is|are) (given|written)|follow|stand) <groups>", "in the second line there are $n$ integers"),
+    plain("(in|on) <place> [,] <group> (is|are) (given|written|listed) [<groups' end>]", "in the first line two integers are given"),
+    row("<group> (is|are) (given|written) (in|on) <place> [<groups' end>]", "two integers are given on the first line", place_first),
+    row("(you (are|will be) given|there (is|are)|follow|come|[it is|this is] followed by) <plain groups>|<plain groups> follow [<groups' end>]", "you are given an integer $n$", |p| p.put_first(Place::Line)),
+    // The lines are announced, and perhaps described after that.
+    plain("<place> (follow|followed|will follow|(is|are) given) [[,] (<explains>|with|containing|—|one|:) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with) <groups>]", "then $q$ lines follow, each containing two integers"),
+    plain("(follow|come|go|there (is|are|follow|will be)|you are given|(this|it) is followed by|input (contain|consist of)) <lines> [[,] (<explains>|with|containing|—|of|that|which) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with|of) <groups>]", "follow $m$ lines describing the roads"),
+    plain("(<lines>|<one line>|<each line>) [each] [will] (describe|contain|represent|denote|define|specify|give|list|consist of) <text> {<text>} [(:|—|,|as|with|by|(in|with|of) [following] (format|form) [:]) <plain groups>]", "the next $m$ lines describe the roads"),
+    row("[description of] [<count>] [<word>] <word> (follow|is given|are given) [below|next] {<text>}|(follow|come) [description of] [<count>] <word> [<word>] [description]", "the descriptions of the $t$ test cases follow", announce),
+    row("(each [test|input]|input [data|file]|test|this problem) (contain|consist of|has|include|is (made|comprised|composed) of) (multiple|several|one or more|many|some|one or several) [independent] <test> {<text>}", "each test contains multiple test cases", nothing),
+    row("(input [data|file]|[input for|description of] [each|every] [<word>] <word> [description]) (consist of|contain|has|is (given|described|represented|written|specified) (in|on|by|with)|take|occupie|will consist of) (<count> [consecutive] line|several line|multiple line)", "each test case consists of two lines", nothing),
+    row("if (<chain>|(it|<word>) is <literal>) [,] [then] [(it|line|this line|rest of line) [also] (contain|is followed by)|there (is|are)] <plain groups> [[will] follow [<groups' end>]]", "if $t = 1$, then two integers $l$ and $r$ follow", query_by_tag),
+]};
+
+/// A sentence that starts with the form of one kind of query.
+#[rustfmt::skip]
+pub static QUERY_FORM: Table = Table { name: "query form", rows: &[
+    row("[<query type> [has form|is given as|is described as|has format] [:|—|-]] <template> ['(' without quote ')'] [[,] '(' <claims> ')'] [[—|:|-|,|<explains>] <gloss>] [[,] (where|here) <claims>]", "`1 l r` — reverse a part of the list", query_form),
+]};
+
+#[rustfmt::skip]
+pub static PLACE: Table = Table { name: "place", rows: &[
+    plain("<one line>|<lines>|<each line>", "the last line"),
+    row("[description of|input for] (each|every|<nth>) [<word>] <word> [description]|<word> description|test case|each", "each query", |p| p.put(Place::EachItem)),
+    row("it|first of them|second of them|first one|second [one]|third [one]", "it", |p| p.put(Place::Line)),
+]};
+
+#[rustfmt::skip]
+pub static ONE_LINE: Table = Table { name: "one line", rows: &[
+    row("[<next>|first and (only|single)|only|single|one|sole|this|same] <line>|[<next>] input [data|file]", "the first line of the input", |p| p.put(Place::Line)),
+    row("(<next>|first and [only|single]|only|single|one|sole) <line> (of|in|for) [description of] [each|every|one|this|<nth>] [<word>] <word> [description]", "the first line of each test case", |p| p.put(Place::LineOfEach)),
+]};
+
+#[rustfmt::skip]
+pub static LINES: Table = Table { name: "lines", rows: &[
+    row("[each [one|line] of|each|every|all|[each] <nth> [line|one] (of|among|in|out of)] [following|next|subsequent|remaining|last|first|other|further|these] [following] <count> [following|next|subsequent|more] <line> [(of|in) [each] <test>]", "each of the next $n$ lines", lines),
+]};
+
+#[rustfmt::skip]
+pub static EACH_LINE: Table = Table { name: "each line", rows: &[
+    row("(each|every|[each] <nth>) [[line] (of|among)] [these|those|following|next|such|subsequent] <line>|(each|<nth>) [one|line] (of|among) (them|these|those)|<nth> one", "each of these lines", |p| p.put(Place::EachLine)),
+]};
+
+#[rustfmt::skip]
+pub static LINE: Table = Table { name: "line", rows: &[
+    plain("[input] (line|row|string) [(of|in) input [data|file]]", "line of the input"),
+]};
+
+#[rustfmt::skip]
+pub static NEXT: Table = Table { name: "next", rows: &[
+    plain("first|second|third|fourth|fifth|sixth|next|last|final|following|subsequent|very first|second and last|<nth>", "second"),
+]};
+
+#[rustfmt::skip]
+pub static TEST: Table = Table { name: "test", rows: &[
+    plain("test case|testcase|test|case|[input|test] (data set|dataset)|set of (input|test) [data]|test set|input set|scenario|querie|query", "test cases"),
+]};
+
+#[rustfmt::skip]
+pub static HOLDS: Table = Table { name: "holds", rows: &[
+    plain("[will|should|must|also|only] (contain|containing|containt|consist of|consisting of|has|have|having|hold|give|list|include|specifie|provide|begin with|start with|with|cotain|constain|is)", "will contain"),
+    plain("(is|are|will be) (described|given|represented|specified|defined|characterized|denoted) (by|with|as)", "is described by"),
+    plain("(consist of|contain|is (given|described|written) (in|on|by|with)|is|(start|begin) with) [one|single|separate|only one] line [,] (containing|with|that contain|which contain|consisting of|of|as|:)", "consists of one line with"),
+]};
+
+/// After an explanation, only a count or bounds show that further values begin and the explanation has ended.
+#[rustfmt::skip]
+pub static GROUPS: Table = Table { name: "groups", rows: &[
+    row("<group> {<and> <further group>|<explanation> <and> <marked group>} [<explanation>]", "an integer $n$ and a string $s$", groups),
+]};
+
+/// Groups that say what kind of values they are, and so can be told from other text with no line before them.
+#[rustfmt::skip]
+pub static PLAIN_GROUPS: Table = Table { name: "plain groups", rows: &[
+    row("<groups>", "two integers $x$ and $y$", |p| is_first_group(p, |group| group.count.is_some() || group.is_of_a_kind() && !group.names.is_empty() || group.names.len() > 1)),
+]};
+
+#[rustfmt::skip]
+pub static FURTHER_GROUP: Table = Table { name: "further group", rows: &[
+    row("<group>", "$m$", |p| is_first_group(p, |group| group.count.is_some() || !group.names.is_empty())),
+]};
+
+#[rustfmt::skip]
+pub static MARKED_GROUP: Table = Table { name: "marked group", rows: &[
+    row("<group> [follow]", "$k$ integers", marked),
+]};
+
+#[rustfmt::skip]
+pub static AND: Table = Table { name: "and", rows: &[
+    plain("[,|;] and [then]|,|;|[,|;] [and] (followed by|then [follow])|[,] as well as", ", followed by"),
+]};
+
+/// What may follow the verb in "two integers follow".
+#[rustfmt::skip]
+pub static GROUPS_END: Table = Table { name: "groups' end", rows: &[
+    row("<trailer> {<trailer>} [<explanation>]|<explanation>", "($1 \\le x \\le 9$)", only_facts_unless_described),
+]};
+
+/// Values of one kind that are introduced together.
+#[rustfmt::skip]
+pub static GROUP: Table = Table { name: "group", rows: &[
+    row("[<count>] {<adjective> [,]} <noun> {[,] <qualifier>} [[each] [,|:|—|-] <names>] {<trailer>}", "two positive integers $n$ and $m$", group),
+    row("[<count>] {<adjective>} (character|symbol|letter|digit) [each] [,|:|—] [each [of them] is] [either] <options> {<trailer>}", "$m$ characters `.` or `#`", characters),
+    row("[value of|value|element] <names> {<trailer>}", "$n$ and $m$", group),
+    row("<count> {<adjective>} (value|element|coordinate|parameter) [[,|:|—] <names>] {<trailer>}", "$n$ values $a_1, \\ldots, a_n$", group),
+    row("[<count>] {<adjective>} (sequence|array|list|set) [<names>] [[,] (of|consisting of|with|containing)] <group>", "an array of $n$ integers", contained),
+    row("{<adjective>} (sequence|array|list) <names> {<trailer>}", "the sequence $a_1, \\ldots, a_n$", group),
+    row("<expr> {<adjective>} pair of <group>", "$m$ pairs of integers $x_i, y_i$", pairs),
+    row("[total] (number|amount|count) of [<word>] <test> [,|:|—] <names> {<trailer>}", "the number of test cases $t$", |p| { p.put(Property::CountsTests); group(p) }),
+    row("<role> (of|for) <word> {<word>} [,|:|—] <names> {<trailer>}", "the length of the array $n$", group),
+    plain("<role> <word> {<word>|<nth>} (:|—|,) <group>", "the description of a road: two integers"),
+]};
+
+/// What restricts a group, after its names.
+#[rustfmt::skip]
+pub static TRAILER: Table = Table { name: "trailer", rows: &[
+    plain("[,] [each|all] <qualifier>", ", separated by spaces"),
+    plain("[,] '(' [where|for|with|here] <claims> [.|,|;] ')' [')']", "($1 \\le n \\le 9$)"),
+    plain("[,] '(' [each|all] <description> ')'", "(from 1 to 9)"),
+    plain("[,|;|:] [where|with|and] <claims>", ", where $n \\le 9$"),
+    plain("[,] (which|that|each of which|each of them|each|all of which) <predicate> {[,] and <predicate>}", "which is at most 9"),
+    plain("[,] (each|respectively|correspondingly|accordingly|per line|one per line|in total|'(' without quote ')')", "each"),
+]};
+
+/// What a group's values are for.
+#[rustfmt::skip]
+pub static EXPLANATION: Table = Table { name: "explanation", rows: &[
+    plain("[,] (—|-|:|,|;|<explains>|where|which|that|for|of|in|on) <gloss> {[,|;] (where|and|here) <claims> [[,] <gloss>]}", "— the number of cities"),
+    plain("'(' <text> {<text>} ')' {<trailer>}", "(in metres)"),
+]};
+
+fn is_first_group(parts: &mut Parts, test: fn(&Group) -> bool) -> Option<()> {
+    test(&parts.clone().take()?).then_some(())
+}
+
+fn marked(parts: &mut Parts) -> Option<()> {
+    let has_bounds = parts.clone().take::<Fact>().is_some();
+    let group: Group = parts.clone().take()?;
+    let is_counted = group.count.is_some() && group.is_of_a_kind();
+    (is_counted || !group.names.is_empty() && has_bounds).then_some(())
+}
+
+/// A property here would belong to a group that has been closed.
+fn only_facts_unless_described(parts: &mut Parts) -> Option<()> {
+    parts.take_all::<Property>().iter().all(|property| *property == Property::Spaced).then_some(())
+}
+
+fn place_first(parts: &mut Parts) -> Option<()> {
+    let place: Place = parts.take()?;
+    parts.put_first(place)
+}
+
+fn lines(parts: &mut Parts) -> Option<()> {
+    let count: Expr = parts.take()?;
+    parts.put(if count == Expr::Integer(1) { Place::Line } else { Place::Lines(count) })
+}
+
+/// "Then n descriptions follow" gives a count, and "The descriptions follow" does not.
+fn announce(parts: &mut Parts) -> Option<()> {
+    match parts.take() {
+        Some(count) => parts.put(Place::Lines(count)),
+        None => Some(()),
+    }
+}
+
+fn group(parts: &mut Parts) -> Option<()> {
+    let (count, names) = (parts.take(), parts.take().unwrap_or_default());
+    let group = Group { count, names, properties: parts.take_all(), is_of_pairs: false };
+    parts.put_first(group)
+}
+
+/// In "two integers n (1 ≤ n ≤ 9) and m", what stands between the names has parted one group.
+fn groups(parts: &mut Parts) -> Option<()> {
+    let mut merged: Vec<Group> = Vec::new();
+    for group in parts.take_all::<Group>() {
+        // The explanation of some values may name them again.
+        if merged.iter().any(|known| group.names.iter().any(|name| known.names.contains(name))) {
+            continue;
+        }
+        let lacks_names = |last: &&mut Group| {
+            let count = last.count.as_ref().and_then(Expr::integer);
+            !last.names.contains(&Expr::Dots) && count > Some(last.names.len() as i128)
+        };
+        match merged.last_mut().filter(lacks_names) {
+            Some(last) if group.count.is_none() && !group.names.is_empty() => {
+                parts.put_all(group.facts());
+                last.names.extend(group.names);
+            }
+            _ => merged.push(group),
+        }
+    }
+    // What an explanation says, such as that a value counts the tests, is about the group before it.
+    merged.last_mut()?.properties.extend(parts.take_all());
+    parts.put_all(merged)
+}
+
+fn characters(parts: &mut Parts) -> Option<()> {
+    let count = parts.take::<Expr>();
+    is_one_of(parts)?;
+    parts.put_all(count);
+    parts.put(Property::Is(ValueKind::Character));
+    group(parts)
+}
+
+/// In "an array a of n integers", the name and the adjectives of the array are those of the integers.
+fn contained(parts: &mut Parts) -> Option<()> {
+    let mut group: Group = parts.take()?;
+    if parts.take::<Expr>().is_some_and(|arrays| arrays != Expr::Integer(1)) {
+        return None;
+    }
+    if let Some(names) = parts.take()
+        && group.names.is_empty()
+    {
+        group.names = names;
+    }
+    group.properties.extend(parts.take_all());
+    parts.put_first(group)
+}
+
+fn pairs(parts: &mut Parts) -> Option<()> {
+    let group: Group = parts.take()?;
+    let count = parts.take();
+    let has_own_properties =
+        parts.take::<Property>().is_some_and(|first| first != Property::Spaced);
+    if has_own_properties || group.count.is_some() {
+        return None;
+    }
+    parts.put_first(Group { count, is_of_pairs: true, ..group })
+}
+
+fn query_form(parts: &mut Parts) -> Option<()> {
+    let Template { tag, names } = parts.take()?;
+    let facts: Vec<Fact> = parts.take_all();
+    take_options(parts);
+    nothing(parts);
+    parts.put(Place::Query(tag));
+    if !names.is_empty() {
+        parts.put(Group { count: None, names, properties: Vec::new(), is_of_pairs: false });
+    }
+    parts.put_all(facts)
+}
+
+fn query_by_tag(parts: &mut Parts) -> Option<()> {
+    let tag = match parts.take() {
+        Some(chain) => as_equation(&chain)?.1,
+        None => take_options(parts).pop()?,
+    };
+    parts.put_first(Place::Query(tag))
+}

@@ -1,0 +1,88 @@
+//! The wordings that are understood. Each is a row of a table: a pattern, an example, and what it means.
+//!
+//! `grammar/pattern.rs` explains the notation. To teach the drafter a new wording, add a row to the table of the smallest
+//! phrase that it does not know. No row may start with the table that it is in, even by way of other tables.
+
+mod claims;
+mod graphs;
+mod japanese;
+mod letters;
+mod lines;
+mod output;
+mod properties;
+mod remarks;
+mod sentences;
+
+pub use output::OUTPUT_RULE;
+pub use remarks::PERMISSION;
+pub use sentences::{GIVEN, SENTENCE, TASK};
+
+use super::grammar::Table;
+
+pub static TABLES: &[&Table] = &[
+    &sentences::SENTENCE,
+    &sentences::CLAUSE,
+    &sentences::LATER_CLAUSE,
+    &sentences::OPENING,
+    &sentences::GUARANTEE,
+    &sentences::JOINT,
+    &sentences::GIVEN,
+    &sentences::TASK,
+    &lines::READ,
+    &lines::QUERY_FORM,
+    &lines::PLACE,
+    &lines::ONE_LINE,
+    &lines::LINES,
+    &lines::EACH_LINE,
+    &lines::LINE,
+    &lines::NEXT,
+    &lines::TEST,
+    &lines::HOLDS,
+    &lines::GROUPS,
+    &lines::PLAIN_GROUPS,
+    &lines::FURTHER_GROUP,
+    &lines::MARKED_GROUP,
+    &lines::AND,
+    &lines::GROUPS_END,
+    &lines::GROUP,
+    &lines::TRAILER,
+    &lines::EXPLANATION,
+    &claims::CLAIMS,
+    &claims::CLAIM,
+    &claims::FORMULA,
+    &claims::ASIDE,
+    &claims::FOR_ALL,
+    &claims::SUBJECT,
+    &claims::VALUES,
+    &claims::ALL_TESTS,
+    &claims::PREDICATE,
+    &claims::QUERY_TYPE,
+    &properties::DESCRIPTION,
+    &properties::ADJECTIVE,
+    &properties::NOUN,
+    &properties::QUALIFIER,
+    &properties::RANGE,
+    &properties::COMPARISON,
+    &properties::ORDER,
+    &properties::COUNT,
+    &letters::OPTIONS,
+    &letters::OPTION,
+    &letters::LETTER_CLASS,
+    &letters::LETTER_CASE,
+    &graphs::GRAPH_CLAIM,
+    &graphs::GRAPH_ADJECTIVE,
+    &graphs::GRAPH_FLAW,
+    &remarks::REMARK,
+    &remarks::PERMISSION,
+    &remarks::GLOSS,
+    &remarks::EXPLAINS,
+    &remarks::ROLE,
+    &output::OUTPUT_RULE,
+    &japanese::SENTENCE,
+    &japanese::CLAIM,
+    &japanese::SUBJECT,
+    &japanese::DESCRIPTION,
+    &japanese::RANGE,
+    &japanese::OPTION,
+    &japanese::GRAPH,
+];

@@ -1,0 +1,26 @@
+//! How an output is judged.
+
+use crate::facts::grammar::{Parts, Table, row};
+use crate::facts::output::OutputRule::{self, *};
+use crate::formula::Expr;
+
+/// These are matched against any stretch of a sentence about the output.
+#[rustfmt::skip]
+pub static OUTPUT_RULE: Table = Table { name: "output rule", rows: &[
+    row("(absolute [error] (or|and|/) relative|relative [error] (or|and|/) absolute|絶対 [誤差] (または|もしくは|あるいは|か|と|・) 相対|相対 [誤差] (または|もしくは|あるいは|か|と|・) 絶対) {<term>|,} <expr>", "absolute or relative error is at most $10^{-6}$", |p| tolerance(p, &[Absolute, Relative])),
+    row("(absolute (error|precision|difference)|絶対誤差) {<term>|,} <expr>", "absolute error of at most $10^{-9}$", |p| tolerance(p, &[Absolute])),
+    row("(relative (error|precision)|相対誤差) {<term>|,} <expr>", "relative error does not exceed $0.001$", |p| tolerance(p, &[Relative])),
+    row("in (any|either|arbitrary) [letter] (case|register)|case insensitive|大文字 {<term>|,|'・'} 小文字 {<term>|,} (区別し|区別され|どちら|いずれ)", "in any letter case", |p| p.put(AnyLetterCase)),
+    row("(print|output) any|any of (them|these) (will|is|may|can)|(multiple|several|many) [possible|correct|valid|such|optimal] (answer|solution)|どれを出力|いずれを出力", "print any", |p| p.put(SeveralAnswers)),
+]};
+
+fn tolerance(parts: &mut Parts, kinds: &[fn(f64) -> OutputRule]) -> Option<()> {
+    let error = parts.take::<Expr>()?.approximate()?;
+    // Printing and parsing it again gives 1e-6 exactly, which `powf` may miss by a bit.
+    let error: f64 = format!("{error:.3e}").parse().ok()?;
+    if error > 0.0 && error < 1.0 {
+        parts.put_all(kinds.iter().map(|kind| kind(error)))
+    } else {
+        None
+    }
+}

@@ -1,0 +1,65 @@
+//! How clauses are put together into a sentence.
+
+use super::remarks::nothing;
+use crate::facts::grammar::{Table, plain, row};
+use crate::facts::prose::Place;
+
+/// A sentence about the input.
+#[rustfmt::skip]
+pub static SENTENCE: Table = Table { name: "sentence", rows: &[
+    plain("<clause> {<joint> <later clause>}", "The first line has $n$, and the second line has $n$ integers"),
+    plain("'(' <sentence> [.] ')'", "(Loops are allowed.)"),
+    plain("{<opening> [,|:]} <guarantee>", "It is guaranteed that"),
+    plain("<query form>", "`2 x`: print the sum"),
+    // What follows from the constraints adds nothing to them.
+    row("{<anything>} constraint [of this problem] guarantee {<anything>}|{<anything>} under constraint {<anything>} guaranteed {<anything>}", "The constraints guarantee that the answer fits", nothing),
+    plain("<japanese sentence>", "$N$ は整数"),
+]};
+
+#[rustfmt::skip]
+pub static CLAUSE: Table = Table { name: "clause", rows: &[
+    plain("{<opening> [,|:]} (<read>|<claims> ['(' [that is [,]|formally [,]] <claims> ')']|<remark>)", "Note that $n$ is even"),
+    // A mere explanation cannot be what is guaranteed.
+    plain("{<opening> [,|:]} <guarantee> [,|:] {<opening> [,]} <claims> ['(' [that is [,]|formally [,]] <claims> ')']", "It is guaranteed that $n$ is even"),
+]};
+
+/// In mid-sentence, "each road has two ends" explains, and does not start a line of the input.
+#[rustfmt::skip]
+pub static LATER_CLAUSE: Table = Table { name: "later clause", rows: &[
+    row("<clause>", "the next line has two integers", |p| (p.clone().take() != Some(Place::EachItem)).then_some(())),
+]};
+
+#[rustfmt::skip]
+pub static OPENING: Table = Table { name: "opening", rows: &[
+    plain("then|next|finally|after (that|this|it)|first|also|additionally|in addition|moreover|besides|furthermore|here|where|similarly|and|now|that is|in other words|formally|more formally", "after that"),
+    plain("[please] (note|notice|remember) [that]|(additional|extra) (constraint|restriction) (on|of|for) input [data]", "note that"),
+    plain("(for|in) (each|every) <test>", "for each test case"),
+]};
+
+#[rustfmt::skip]
+pub static GUARANTEE: Table = Table { name: "guarantee", rows: &[
+    plain("[it is] [also] (guaranteed|garanteed) [,] [that]|we guarantee [that]|(you|we) (can|may) [safely] assume [that]|it is known that", "it is guaranteed that"),
+]};
+
+#[rustfmt::skip]
+pub static JOINT: Table = Table { name: "joint", rows: &[
+    plain("(,|;|:|—|.|-) [and|while|but]|and|while", ", and"),
+]};
+
+/// A stretch of the story that tells something about the input.
+#[rustfmt::skip]
+pub static GIVEN: Table = Table { name: "given", rows: &[
+    plain("(given [is|are]|has|have|there (is|are)|consider|got) <groups>", "given a string $s$ of length $n$"),
+    plain("(given [is|are]|has|have|there is|consider|got) <graph adjective> {[,] [and] <graph adjective>} graph", "given a simple undirected graph"),
+    plain("(graph|edge) [,] (without|with no) <graph flaw> {[,] [and|or] [without|no] <graph flaw>}", "graph without loops"),
+    plain("<graph claim>", "the graph has no loops"),
+    plain("<japanese graph> {[な|で|かつ|,] <japanese graph>} [な] グラフ", "単純連結無向グラフ"),
+]};
+
+/// The start of a sentence of the story that sets the task or defines a term. It promises nothing about the input.
+#[rustfmt::skip]
+pub static TASK: Table = Table { name: "task", rows: &[
+    row("{now|so|then|please|also|thus|here|formally|more formally|however|but|and|,} (find|determine|print|output|calculate|compute|count|help|tell|check|answer|decide|construct|choose|select|how|what|can|is|your (task|goal|job)|you (need|have to|should|must|are (asked|to|allowed|required)|can|may|want)|in (one|each|single) (operation|move|step|turn)|for (example|instance)|say|if|otherwise|let|recall|note|after|we (call|say|define)) {<anything>}", "Find the number of distinct sums", nothing),
+    row("{<anything>} (is called|are called|is considered|is defined|is said|if and only if|want|would like|wonder|ask) {<anything>}", "A list is called good if it is sorted", nothing),
+    row("{<anything>} (求め|出力|判定|できます|とします) {<anything>}", "木の個数を求めてください", nothing),
+]};

@@ -1,0 +1,59 @@
+//! Names for the variables that a format, Rust, C++ and Python all accept.
+
+use crate::facts::Value;
+use crate::formula::{Expr, Name};
+
+const LONGEST: usize = 24;
+
+/// The keywords of the four languages that a statement might use as a name, and what the reading code itself uses.
+const RESERVED: &str = "abs and as assert async auto await bool box break case catch char cin class const \
+    continue count crate def default del delete do double dyn elif else enum except export extern false float fn \
+    for friend from gen global goto has_more if impl import in input int io is iter lambda len let list long loop \
+    macro match max min mod move mut new next not of once open operator or pass pow private pub public raise range \
+    ref register return self set short signed static std str string struct sum super switch template this throw \
+    tokens trait true try type union unsafe unsigned use using vector void where while with xor yield";
+
+#[derive(Clone)]
+pub struct Identifiers {
+    /// The letters of all the variables.
+    letters: Vec<String>,
+}
+
+impl Identifiers {
+    pub fn of(values: &[&Value]) -> Self {
+        Self { letters: values.iter().map(|value| value.name.letters.clone()).collect() }
+    }
+
+    /// `x_1` becomes `x1`, `a_i` becomes `a`, and `N` becomes `n`, or `big_n` if there is an `n` too.
+    pub fn for_name(&self, name: &Name, taken: &[&str]) -> String {
+        let lower = name.letters.to_lowercase();
+        let has_small_twin = lower != name.letters && self.letters.contains(&lower);
+        let mut identifier = if has_small_twin { format!("big_{lower}") } else { lower };
+        identifier = identifier.replace('\'', "_prime");
+        for subscript in &name.subscripts {
+            match (subscript, subscript.as_letters()) {
+                (Expr::Integer(number @ 0..), _) => identifier += &number.to_string(),
+                (_, Some("i" | "j" | "k") | None) => {}
+                (_, Some(letters)) => identifier += &format!("_{}", letters.to_lowercase()),
+            }
+        }
+        identifier.retain(|sign| sign.is_ascii_alphanumeric() || sign == '_');
+        identifier.truncate(LONGEST);
+        if !identifier.starts_with(|sign: char| sign.is_ascii_alphabetic()) {
+            identifier.insert_str(0, "value");
+        }
+        unused(&identifier, taken)
+    }
+}
+
+/// The wanted identifier, or else that with a number after it.
+pub fn unused(wanted: &str, taken: &[&str]) -> String {
+    let is_free = |identifier: &String| {
+        !taken.contains(&identifier.as_str()) && !RESERVED.split(' ').any(|word| word == identifier)
+    };
+    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+    let plain = [wanted.to_owned(), format!("{wanted}_value")];
+    let is_reserved = RESERVED.split(' ').any(|word| word == wanted);
+    let mut candidates = plain.into_iter().take(if is_reserved { 2 } else { 1 }).chain(numbered);
+    candidates.find(is_free).unwrap_or_default()
+}

@@ -1,0 +1,59 @@
+//! Text that was copied out of a browser, and so has no TeX.
+
+use crate::formula::{Kind, Relation, Token};
+
+/// AtCoder's formulas are copied with this character on a line of its own after each subscript.
+const AFTER_A_SUBSCRIPT: &str = "\u{200b}";
+
+/// Puts subscripts and exponents back into their lines, and makes a paragraph of each line.
+///
+/// Copying from AtCoder turns `A_i ≤ 10^9` into the lines `A `, `i`, a zero-width space, ` ≤10 `, `9` and a blank.
+pub fn to_html(text: &str) -> String {
+    let lines = Vec::from_iter(text.lines());
+    let (mut joined, mut rest) = (String::new(), &lines[..]);
+    while let [line, after @ ..] = rest {
+        joined.push_str(line);
+        rest = after;
+        match after {
+            [subscript, AFTER_A_SUBSCRIPT, next @ ..] => {
+                joined = format!("{}_{{{subscript}}}", joined.trim_end());
+                rest = next;
+            }
+            [exponent, next, ..] if line.ends_with(' ') && next.starts_with(' ') => {
+                joined = format!("{}^{{{exponent}}}", joined.trim_end());
+                rest = &after[1..];
+            }
+            _ => joined.push('\n'),
+        }
+    }
+    let paragraph = |line: &str| {
+        let tag = if super::Section::titled(line).is_some() { "h2" } else { "p" };
+        format!("<{tag}>{}</{tag}>", line.replace('&', "&amp;").replace('<', "&lt;"))
+    };
+    joined.lines().map(paragraph).collect()
+}
+
+/// Whether a sentence shows what copying from Codeforces does. That turns 10⁵ into `105`, and may write each
+/// formula twice, as in `1≤n≤1001≤n≤100`.
+pub fn has_lost_exponents(tokens: &[Token]) -> bool {
+    let kinds = Vec::from_iter(tokens.iter().map(|token| &token.kind));
+    kinds.iter().enumerate().any(|(at, _)| match kinds[at..] {
+        [
+            Kind::Name(name),
+            Kind::Relation(_),
+            Kind::Number(_),
+            Kind::Relation(_),
+            Kind::Name(again),
+            ..,
+        ] => name == again,
+        [
+            Kind::Relation(Relation::AtMost | Relation::Less) | Kind::Sign('*'),
+            Kind::Number(digits),
+            ..,
+        ] => {
+            let exponent = digits.strip_prefix("10").filter(|rest| !rest.starts_with('0'));
+            exponent.and_then(|digits| digits.parse().ok()).is_some_and(|n| (3..=18).contains(&n))
+        }
+        _ => false,
+    })
+}

@@ -1,0 +1,67 @@
+//! Turning Markdown, or text with TeX, into HTML.
+
+use super::sections::Section;
+use super::sentences::find_formula;
+use std::fmt::Write;
+
+pub fn to_html(text: &str) -> String {
+    let (mut markdown, mut is_fenced) = (String::new(), false);
+    for line in text.lines() {
+        let is_fence = ["```", "~~~"].iter().any(|fence| {
+            line.trim_start().strip_prefix(fence).is_some_and(|rest| !rest.contains(fence))
+        });
+        is_fenced ^= is_fence;
+        if is_fenced || is_fence {
+            markdown.push_str(line);
+        } else if !line.starts_with('#') && Section::titled(line).is_some() && !line.ends_with(':')
+        {
+            let _ = write!(markdown, "\n## {}\n", line.trim());
+        } else if line.starts_with('$') && is_all_formulas(line) {
+            // Plain text has no other way to keep the lines of an input's layout apart.
+            let _ = write!(markdown, "\n{}\n", protect_formulas(line));
+        } else {
+            markdown.push_str(&protect_formulas(line));
+        }
+        markdown.push('\n');
+    }
+    let mut html = String::new();
+    pulldown_cmark::html::push_html(&mut html, pulldown_cmark::Parser::new(&markdown));
+    html
+}
+
+fn is_all_formulas(mut line: &str) -> bool {
+    while let Some(formula) = find_formula(line) {
+        if formula.before.contains(char::is_alphabetic) {
+            return false;
+        }
+        line = formula.after;
+    }
+    !line.contains(char::is_alphabetic)
+}
+
+/// Writes the signs within each formula as character references, since Markdown gives `_`, `*`, `\` and `<`
+/// meanings of its own.
+fn protect_formulas(mut line: &str) -> String {
+    let mut protected = String::new();
+    while let Some(formula) = find_formula(line) {
+        let is_in_code =
+            (protected.matches('`').count() + formula.before.matches('`').count()) % 2 == 1;
+        protected.push_str(formula.before);
+        let whole = &line[formula.before.len()..line.len() - formula.after.len()];
+        // A dollar sign in code, or one with a tag before the next, is only a character.
+        if is_in_code || formula.tex.contains("</") {
+            protected.push_str(&whole[..1]);
+            line = &line[formula.before.len() + 1..];
+            continue;
+        }
+        for sign in whole.chars() {
+            if "\\_*<>[]`~".contains(sign) {
+                let _ = write!(protected, "&#{};", u32::from(sign));
+            } else {
+                protected.push(sign);
+            }
+        }
+        line = formula.after;
+    }
+    protected + line
+}
