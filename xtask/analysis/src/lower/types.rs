@@ -138,7 +138,17 @@ impl Lowering<'_> {
                 ))
             }
         };
-        names.iter().map(promise).collect()
+        let promises = names.iter().map(promise).collect::<Lowered<Vec<_>>>()?;
+        let rising =
+            promises.iter().position(|p| matches!(p, Promise::Sorted | Promise::Increasing));
+        if let Some(rising) = rising
+            && promises.contains(&Promise::Decreasing)
+        {
+            let name = &names[rising];
+            let message = format!("`{name}` is for rising values, so it contradicts `decreasing`");
+            return Err(self.syntax_error(name.span(), message));
+        }
+        Ok(promises)
     }
 
     fn declare_named(&mut self, site: Site, named: &Named) -> Lowered<Declared> {
