@@ -32,8 +32,12 @@ impl SimpleEdges {
     pub fn add(&mut self, [from, to]: [u64; 2]) -> Option<[u64; 2]> {
         let (lower, higher) = (from.min(to), from.max(to));
         let number = Self::capacity(higher.max(lower.saturating_add(1))) + i128::from(lower);
-        let [lower, higher] =
-            pair_numbered(self.taken.try_take_from(number.checked_rem(self.pairs)?)?);
+        let wanted = if number < self.pairs { number } else { number.checked_rem(self.pairs)? };
+        let taken = self.taken.try_take_from(wanted)?;
+        if taken == number && lower < higher && higher < 1 << 62 {
+            return Some([from, to]);
+        }
+        let [lower, higher] = pair_numbered(taken);
         Some(if from <= to { [lower, higher] } else { [higher, lower] })
     }
 }
@@ -46,16 +50,16 @@ fn pair_numbered(number: i128) -> [u64; 2] {
 
 /// Which nodes the edges so far have joined.
 pub struct Components {
-    parents: Vec<usize>,
+    parents: Vec<u32>,
     count: u64,
     /// Every node below this one is joined to node 0.
-    first_apart: usize,
+    first_apart: u32,
 }
 
 impl Components {
-    /// With no edges yet.
+    /// With no edges yet. There must be fewer than 2³² nodes.
     pub fn new(nodes: u64) -> Self {
-        Self { parents: (0..nodes as usize).collect(), count: nodes, first_apart: 0 }
+        Self { parents: (0..nodes as u32).collect(), count: nodes, first_apart: 0 }
     }
 
     /// How many more edges it takes to join all the nodes.
@@ -63,30 +67,31 @@ impl Components {
         self.count.saturating_sub(1)
     }
 
-    fn root(&mut self, mut node: usize) -> usize {
-        while self.parents[node] != node {
-            self.parents[node] = self.parents[self.parents[node]];
-            node = self.parents[node];
+    fn root(&mut self, mut node: u32) -> u32 {
+        while self.parents[node as usize] != node {
+            let grandparent = self.parents[self.parents[node as usize] as usize];
+            self.parents[node as usize] = grandparent;
+            node = grandparent;
         }
         node
     }
 
     /// Adds the edge as it is.
     pub fn add(&mut self, edge: [u64; 2]) {
-        let [from, to] = edge.map(|node| self.root(node as usize));
+        let [from, to] = edge.map(|node| self.root(node as u32));
         self.count -= u64::from(from != to);
-        self.parents[from.max(to)] = from.min(to);
+        self.parents[from.max(to) as usize] = from.min(to);
     }
 
     /// The edge, with its second end moved if it would not join two components. There must be two.
     pub fn bridge(&mut self, [from, to]: [u64; 2]) -> [u64; 2] {
-        let root = self.root(from as usize);
-        if root != self.root(to as usize) {
+        let root = self.root(from as u32);
+        if root != self.root(to as u32) {
             return [from, to];
         }
         while self.root(self.first_apart) == 0 {
             self.first_apart += 1;
         }
-        [from, if root == 0 { self.first_apart as u64 } else { 0 }]
+        [from, if root == 0 { self.first_apart.into() } else { 0 }]
     }
 }

@@ -16,6 +16,7 @@
 #![warn(missing_docs)]
 
 mod graphs;
+mod hashing;
 pub mod hostile;
 mod lists;
 #[cfg(feature = "editing")]
@@ -32,9 +33,11 @@ mod shape;
 pub mod shrink;
 mod source;
 mod structure;
+mod taken;
 
 pub use graphs::{Components, SimpleEdges};
-pub use lists::{Growth, MANY_TESTS, OpenList, Taken, ranks};
+pub use hashing::{QuickHasher, QuickHashing};
+pub use lists::{Growth, MANY_TESTS, OpenList, ranks};
 #[cfg(feature = "editing")]
 pub use mutate::mutate;
 pub use numbers::Span;
@@ -45,3 +48,4 @@ pub use sequence::{ChoiceSequence, Count};
 pub use shape::{Balance, Content, Pattern, Shape};
 pub use source::{Checkpoint, ChoiceSource, Style};
 pub use structure::{Edge, GraphShape, TreeShape};
+pub use taken::Taken;

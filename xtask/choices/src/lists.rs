@@ -1,8 +1,6 @@
-//! Lists: their lengths, their spans in the choice sequence, and values that must differ.
+//! Lists: their lengths, and their spans in the choice sequence.
 
-use crate::{ChoiceSource, Count, Random, Span, Style};
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use crate::{ChoiceSource, Count, Style};
 
 /// How many tests an input of many small ones has, if it may.
 pub const MANY_TESTS: u64 = 300;
@@ -101,54 +99,6 @@ impl ChoiceSource {
             sequence.counts.get_or_insert_default().extend(counts);
         }
         sequence.lists.push(list.starts);
-    }
-}
-
-/// The numbers of a span that are in use.
-pub struct Taken {
-    span: Span,
-    /// For each, where the search for a free one goes on.
-    onward: HashMap<i128, i128, BuildHasherDefault<QuickHasher>>,
-}
-
-/// The standard hasher guards against chosen keys, and took a third of the time for a large graph.
-#[derive(Default)]
-struct QuickHasher(u64);
-
-impl Hasher for QuickHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_i128(byte.into()));
-    }
-
-    fn write_i128(&mut self, key: i128) {
-        self.0 = Random::new(self.0 ^ key as u64 ^ (key >> 64) as u64).any();
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
-impl Taken {
-    /// All are free.
-    pub fn none_of(span: Span) -> Self {
-        Self { span, onward: HashMap::default() }
-    }
-
-    /// As [`Taken::take_from`], unless all are taken.
-    pub fn try_take_from(&mut self, value: i128) -> Option<i128> {
-        (self.onward.len() as u64 <= self.span.width()).then(|| self.take_from(value))
-    }
-
-    /// Takes the first free number from `value` on, going round at the end. There must be one.
-    pub fn take_from(&mut self, mut value: i128) -> i128 {
-        let mut passed = Vec::new();
-        while let Some(&onward) = self.onward.get(&value) {
-            passed.push(std::mem::replace(&mut value, onward));
-        }
-        let onward = if value == self.span.high { self.span.low } else { value + 1 };
-        self.onward.extend(passed.into_iter().chain([value]).map(|taken| (taken, onward)));
-        value
     }
 }
 

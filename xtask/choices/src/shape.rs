@@ -80,6 +80,15 @@ impl Pattern {
         matches!(self, Rising | Falling | Together | Consecutive | Opposed | Colliding | Probing)
     }
 
+    /// Whether only a few different items follow it, however long the list is.
+    pub fn has_few_items(self) -> bool {
+        use Pattern::*;
+        matches!(
+            self,
+            Greatest | NearGreatest | Least | Equal | Lopsided | Alternating | FewDistinct
+        )
+    }
+
     /// Whether the shapes that have it are named after graphs.
     pub fn is_about_graphs(self) -> bool {
         matches!(self, Self::Graph(_) | Self::NearGreatest)

@@ -19,6 +19,8 @@ pub struct Format {
     pub(crate) model: Arc<Model>,
     limits: Limits,
     rules: RuleBook,
+    /// Whether there is no valid sample, and no short input could be made either.
+    seems_impossible: bool,
     pub(crate) is_cancelled: Box<dyn Fn() -> bool + Send + Sync>,
 }
 
@@ -72,7 +74,13 @@ impl Format {
             return Err(Mismatch::TooManySizes);
         }
         let (limits, rules) = (Limits::of(model.clone()), RuleBook::of(&model));
-        let format = Self { model, limits, rules, is_cancelled: Box::new(|| false) };
+        let format = Self {
+            model,
+            limits,
+            rules,
+            seems_impossible: false,
+            is_cancelled: Box::new(|| false),
+        };
         if has_valid_sample {
             return Ok(format);
         }
@@ -87,7 +95,12 @@ impl Format {
                 place,
                 format!("even the smallest input is too large: {message}"),
             )),
-            _ => Ok(format),
+            Err(_) => {
+                let short = Parameters::Random(Round { seed: 0, size: 20 });
+                let seems_impossible = format.generate(&short, false).is_err();
+                Ok(Self { seems_impossible, ..format })
+            }
+            Ok(_) => Ok(format),
         }
     }
 
@@ -182,6 +195,7 @@ impl Format {
             model: &self.model,
             limits: &self.limits,
             rules: &self.rules,
+            seems_impossible: self.seems_impossible,
             is_cancelled: &*self.is_cancelled,
         }
     }

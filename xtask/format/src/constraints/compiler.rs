@@ -312,27 +312,6 @@ impl<'m> Compiler<'m> {
             .fold(one, |times, (_, len)| self.op(times, Binary::Multiply, len))
     }
 
-    /// A loop has no more rounds than there are different values, provided that every round gets here, and has
-    /// the same values to choose from.
-    fn unique(&mut self, value: &Expr) {
-        if self.counted_body == Some(self.scope)
-            && let Some(&(_, rounds)) = self.within.last()
-            && let Some(variety) = self.variety_of_expr(value)
-            && self.network.scope_of(variety) < self.scope
-        {
-            self.require_at_most(rounds, variety, Origin::Declaration);
-            if !self
-                .model
-                .structure
-                .sources_of(value)
-                .iter()
-                .all(|&field| self.model.facts(field).is_once)
-            {
-                self.plan_with_values_to_spare(rounds, variety);
-            }
-        }
-    }
-
     pub fn note_added(&mut self, total: VariableId, operator: Binary, term: &Symbol) {
         if let Some(before) = self.added.get(&total).cloned() {
             let added = self.apply(operator, &before, term);

@@ -1,6 +1,7 @@
 //! The network of what follows one field, given all that has been read before it.
 
 use super::compiler::{Compiler, Pass, may_jump_out};
+use super::convexity::{dependents, is_convex};
 use super::declarations::Read;
 use super::interval::{ANY, meet};
 use super::loops::Stretch;
@@ -116,41 +117,6 @@ impl Lookahead {
     ) -> Vec<(NodeId, Probe)> {
         probes.into_iter().filter_map(|(node, probe)| Some((renumber(node)?, probe))).collect()
     }
-}
-
-/// For each node, whether it is worked out from the subject.
-fn dependents(network: &Network, subject: NodeId) -> Vec<bool> {
-    let mut depends: Vec<bool> = Vec::new();
-    for (index, node) in network.nodes.iter().enumerate() {
-        depends.push(
-            index == subject.0
-                || node.operation.operands().iter().any(|operand| depends[operand.0]),
-        );
-    }
-    depends
-}
-
-/// Whether only sums, comparisons other than `!=`, and products with known numbers lead from the subject to the constraints.
-fn is_convex(network: &Network, subject: NodeId) -> bool {
-    use Binary::*;
-    let depends = dependents(network, subject);
-    for (index, node) in network.nodes.iter().enumerate() {
-        let operands = node.operation.operands();
-        if !operands.iter().any(|operand| depends[operand.0]) {
-            continue;
-        }
-        let is_known = |operand: &NodeId| {
-            matches!(network.nodes[operand.0].operation, Operation::Constant | Operation::Given)
-        };
-        match node.operation {
-            Operation::Binary(Add | Subtract | Less | AtMost | Greater | AtLeast, _) => {}
-            Operation::Binary(Equal, _)
-                if network.constraints.iter().any(|constraint| constraint.node.0 == index) => {}
-            Operation::Binary(Multiply, _) if operands.iter().any(is_known) => {}
-            _ => return false,
-        }
-    }
-    network.scopes.iter().all(|scope| !depends[scope.guard.0])
 }
 
 struct Resumption {

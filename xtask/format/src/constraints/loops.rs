@@ -121,6 +121,9 @@ impl Compiler<'_> {
         let outer_body =
             std::mem::replace(&mut self.counted_body, is_counted.then_some(self.scope));
         let own = self.round(stretch, None, &totals, &mut starts);
+        if is_counted && pass == Pass::Indexed {
+            self.limit_distinct_words(stretch.body, count);
+        }
         self.pass = if pass == Pass::Indexed { Pass::OtherRound } else { pass };
         if let Some((variable, ends)) = stretch.counter
             && is_counted

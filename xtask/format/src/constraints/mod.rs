@@ -11,15 +11,18 @@
 //! can be. A [`Lookahead`] has what follows one field, and says which values that field may take next.
 
 mod compiler;
+mod convexity;
 mod declarations;
 mod interval;
 mod lookahead;
 mod loops;
 mod network;
+mod promises;
 mod propagation;
 mod search;
 mod slicing;
 mod symbols;
+mod variety;
 
 pub use compiler::{Counted, Whole};
 pub use interval::{ANY, at_least, meet, point};

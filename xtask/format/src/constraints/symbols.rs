@@ -106,6 +106,7 @@ impl Compiler<'_> {
             (Binary::Index, Symbol::Known(Expr::Constant(Value::List(table)))) => {
                 return self.any_of(table);
             }
+            (Binary::Contains, Symbol::Known(set)) => return self.may_contain(set),
             (Binary::Index | Binary::Count | Binary::Contains, _) => None,
             (Binary::And | Binary::Or, _) => Some((self.truth(left), self.truth(right))),
             _ => self.number(left).zip(self.number(right)),
@@ -113,6 +114,13 @@ impl Compiler<'_> {
         operands.map_or(Symbol::Opaque, |(left, right)| {
             Symbol::Number(self.network.binary(operator, left, right))
         })
+    }
+
+    /// Whether a set holds a value that has not been drawn yet. All that is known is that an empty set does not,
+    /// which is enough to steer an earlier field away from a branch that needs a member.
+    fn may_contain(&mut self, set: &Expr) -> Symbol {
+        let has_members = set.clone().unary(Unary::Len).binary(Binary::Greater, Expr::int(0));
+        self.apply(Binary::And, &Symbol::Known(has_members), &Symbol::Opaque)
     }
 
     fn any_of(&mut self, table: &[Value]) -> Symbol {

@@ -105,7 +105,7 @@ impl<'f> Writer<'f> {
                 &mut self.source,
             );
             let planned = planned.ok_or_else(|| impossible(Promise::ConvexPolygon))?;
-            keeper.follow(planned.numbers, planned.vertex_order);
+            keeper.follow(planned.numbers, planned.is_distinct, planned.vertex_order);
         }
         Ok(Some(keeper))
     }

@@ -29,6 +29,8 @@ use writer::Writer;
 
 /// How many steps may be taken back in one input, beside a few for each that is kept.
 const SPARE_STEPS: u64 = 1_000_000;
+/// Each smaller attempt at the same input may take back fewer steps, down to this many.
+const FEWEST_SPARE_STEPS: u64 = 10_000;
 /// A large input that cannot be made is tried again with its sizes this many times smaller.
 const LOWERED_BY: u64 = 4;
 
@@ -62,6 +64,8 @@ pub struct Generator<'f> {
     pub model: &'f Model,
     pub limits: &'f Limits,
     pub rules: &'f RuleBook,
+    /// Whether no valid input is known, not even a short one.
+    pub seems_impossible: bool,
     pub is_cancelled: &'f dyn Fn() -> bool,
 }
 
@@ -73,7 +77,10 @@ impl Generator<'_> {
         mut size: u64,
         is_recorded: bool,
     ) -> Result<Written, NoInput> {
-        let (mut spare_steps, mut first_failure) = (SPARE_STEPS, None);
+        // If short inputs fail after hundreds of tries, a few more tries at a large one are unlikely to help.
+        let is_hopeless = self.seems_impossible && size == u64::MAX;
+        let mut spare_steps = if is_hopeless { FEWEST_SPARE_STEPS } else { SPARE_STEPS };
+        let mut first_failure = None;
         loop {
             let mut source = ChoiceSource::new(parameters, is_recorded);
             let shaper = Shaper::new(self.model, self.limits, parameters, size, &mut source);
@@ -93,8 +100,8 @@ impl Generator<'_> {
                 return Err(NoInput { is_final: failure.is_final || is_large, ..failure });
             }
             first_failure = Some(failure);
-            (size, spare_steps) =
-                (greatest / LOWERED_BY, (spare_steps / LOWERED_BY).max(SPARE_STEPS / 100));
+            size = greatest / LOWERED_BY;
+            spare_steps = (spare_steps / LOWERED_BY).max(FEWEST_SPARE_STEPS);
         }
     }
 

@@ -127,6 +127,9 @@ impl Writer<'_> {
             self.shaper.begin_word(field, open.planned, &mut self.source);
             self.rules.begin_list(None, open.planned);
         }
+        if is_word && wanted.is_none() && declared.promise.is_none() && !self.rules.has_checks() {
+            return self.spell_freely(field, alphabet, open);
+        }
         let is_replay = self.source.style == Style::Replay;
         while if is_word { self.source.has_next(&mut open) } else { self.letters.is_empty() } {
             self.require_room(0, &declared.place)?;
@@ -158,6 +161,20 @@ impl Writer<'_> {
         if is_word {
             self.close_list(open, &facts.counters);
         }
+        Ok(())
+    }
+
+    /// Draws the letters of a word that no rule or promise is about. It makes the same choices as the loop in
+    /// `spell`, in less time.
+    fn spell_freely(&mut self, field: FieldId, alphabet: Span, mut open: OpenList) -> Walked<()> {
+        let (place, facts) = (&self.model.tree[field].place, self.model.facts(field));
+        while self.source.has_next(&mut open) {
+            self.require_room(0, place)?;
+            self.shaper.go_to_item(open.len - 1);
+            let planned = self.shaper.value(field, alphabet, &mut self.source);
+            self.letters.push(facts.alphabet[self.source.int(alphabet, planned) as usize]);
+        }
+        self.close_list(open, &facts.counters);
         Ok(())
     }
 }

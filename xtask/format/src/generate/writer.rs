@@ -213,7 +213,7 @@ impl<'f> Side<'f> for Writer<'f> {
         let planned = match (given, &mut keeper) {
             (Some(given), _) => given,
             (None, Some(keeper)) => {
-                let planned = keeper.planned.next().unwrap_or(0);
+                let planned = keeper.planned(0).unwrap_or(0);
                 self.rules.fill_quotas(field, span, planned, &mut self.source.random)
             }
             (None, None) => self.plan_integer(field, span, allowed, state),
@@ -225,8 +225,11 @@ impl<'f> Side<'f> for Writer<'f> {
             is_allowed = nearest.is_some();
             let mut value = nearest.unwrap_or(value);
             if declared.promise == Some(Promise::Prime) {
-                let prime = prime_near(value, allowed.span).or_else(|| prime_near(value, span));
-                (value, has_value) = (prime.unwrap_or(value), prime.is_some());
+                let primes = &mut self.rules.primes;
+                match primes.near(value, allowed.span).or_else(|| primes.near(value, span)) {
+                    Some(prime) => value = prime,
+                    None => has_value = false,
+                }
             }
             if given.is_none() {
                 value = self.rules.unused(field, span, value);
@@ -292,9 +295,7 @@ impl<'f> Side<'f> for Writer<'f> {
             {
                 (Some(given), _) => given,
                 // Most patterns would make every edge a loop.
-                (None, Some(keeper)) => {
-                    keeper.planned.next().unwrap_or_else(|| self.source.any(span))
-                }
+                (None, Some(keeper)) => keeper.planned(at).unwrap_or_else(|| self.source.any(span)),
                 (None, None) => self.plan_end(field, span, state),
             };
             self.rules.note_value(field, planned);

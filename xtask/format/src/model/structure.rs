@@ -54,6 +54,8 @@ pub struct FieldFacts {
     pub other_end: Option<FieldId>,
     /// Whether it is an integer that `where once(..)` is said of, by itself.
     pub is_once: bool,
+    /// Whether it is a word, or a part of a tuple, that `where once(..)` is said of.
+    pub is_in_once_value: bool,
     /// Whether it is in a list that some `where` has an index into.
     pub has_rules_on_cells: bool,
     pub chain: Option<Chain>,
@@ -111,6 +113,7 @@ impl Structure {
             is_in_distinct_item: false,
             other_end: None,
             is_once: false,
+            is_in_once_value: false,
             has_rules_on_cells: false,
             chain: None,
             member_of: None,
@@ -426,13 +429,27 @@ impl<'a> Survey<'a> {
     fn add_once(&mut self, body: &[Step]) {
         for step in body {
             if let Action::Read(Pattern::Variable(read), Declared::Field(field)) = step.action {
-                let is_said = body.iter().any(|step| matches!(&step.action, Action::Unique(value) if *value == Expr::Variable(read)));
+                let value = Expr::Variable(read);
                 let is_assigned = any_step(
                     body,
                     |action| matches!(action, Action::Let(to, _) if to.variables().contains(&read)),
                 );
-                self.structure.fields[field.0].is_once =
-                    is_said && !is_assigned && self.tree[field].is_integer();
+                if is_assigned {
+                    continue;
+                }
+                let facts = &mut self.structure.fields[field.0];
+                for step in body {
+                    match &step.action {
+                        Action::Unique(unique) if *unique == value => {
+                            facts.is_once = self.tree[field].is_integer();
+                            facts.is_in_once_value |= self.tree[field].is_text();
+                        }
+                        Action::Unique(Expr::Tuple(parts)) if parts.contains(&value) => {
+                            facts.is_in_once_value = true;
+                        }
+                        _ => {}
+                    }
+                }
             }
         }
     }

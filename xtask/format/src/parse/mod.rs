@@ -107,6 +107,9 @@ struct Parser<'f, 'a> {
     /// How many lists have had no items since the last token.
     empty_lists: usize,
     letters: Vec<char>,
+    /// For each field, a bit for each ASCII letter that has been found in its alphabet. Searching the alphabet
+    /// itself is slow.
+    allowed_ascii: Vec<u128>,
     malformed: Option<FieldId>,
     notes: Notes<'a>,
 }
@@ -145,7 +148,6 @@ fn between<T: Display>(range: Range<T>) -> String {
 
 impl<'f, 'a> Parser<'f, 'a> {
     fn new(tree: &'f SyntaxTree, text: &'a str, notes: Notes<'a>) -> Self {
-        let letters = Vec::new();
         Self {
             tree,
             text,
@@ -153,7 +155,8 @@ impl<'f, 'a> Parser<'f, 'a> {
             token_start: 0,
             owner: None,
             empty_lists: 0,
-            letters,
+            letters: Vec::new(),
+            allowed_ascii: vec![0; tree.fields.len()],
             malformed: None,
             notes,
         }
@@ -269,8 +272,7 @@ impl<'f, 'a> Parser<'f, 'a> {
             return Err(self.refusal(field, expected, token));
         }
         if let Some(alphabet) = alphabet
-            && let Some((at, letter)) =
-                token.char_indices().find(|&(_, c)| !Alphabet(alphabet).contains(c))
+            && let Some((at, letter)) = self.first_stray_letter(field, token, alphabet)
         {
             self.token_start += at;
             return Err(self.refusal(field, format!("one of {alphabet:?}"), &letter.to_string()));
@@ -284,6 +286,24 @@ impl<'f, 'a> Parser<'f, 'a> {
             None => Ok(()),
         };
         checked.map_err(|violation| self.complaint(field, violation.message))
+    }
+
+    /// The first letter of the token that is not in the field's alphabet, and its offset.
+    fn first_stray_letter(
+        &mut self,
+        field: FieldId,
+        token: &str,
+        alphabet: &str,
+    ) -> Option<(usize, char)> {
+        let allowed = &mut self.allowed_ascii[field.0];
+        for (at, letter) in token.char_indices() {
+            let bit = 1_u128.checked_shl(letter.into()).unwrap_or(0);
+            if *allowed & bit == 0 && !Alphabet(alphabet).contains(letter) {
+                return Some((at, letter));
+            }
+            *allowed |= bit;
+        }
+        None
     }
 
     fn note(&mut self, value: impl FnOnce(&Self) -> Value) {
@@ -316,7 +336,9 @@ impl<'f> Side<'f> for Parser<'f, '_> {
                 .check(&[number], span)
                 .map_err(|violation| self.complaint(field, violation.message))?;
         }
-        if let Some(list) = list {
+        if let Some(list) = list
+            && list.promised.is_some()
+        {
             list.numbers.push(number);
             list.starts.push(self.token_start);
         }
@@ -421,6 +443,8 @@ impl<'f> Side<'f> for Parser<'f, '_> {
         promised: Option<Promised<'f>>,
         _: &State,
     ) -> Walked<Self::List> {
+        // A list that is only summed has no promise to check.
+        let promised = promised.filter(|promised| !promised.list.promises.is_empty());
         Ok(ParsedList { id, extent, len: 0, promised, numbers: Vec::new(), starts: Vec::new() })
     }
 

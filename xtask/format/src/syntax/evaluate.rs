@@ -1,7 +1,8 @@
 //! Working out the value of an expression.
 
 use super::sets::Sets;
-use super::{Binary, Expr, Pattern, Unary, Value};
+use super::{Binary, Expr, Pattern, Unary, Value, VariableId};
+use gridwalk_choices::QuickHashing;
 use std::cell::RefCell;
 use std::cmp::Ordering;
 use std::collections::HashMap;
@@ -26,7 +27,7 @@ pub struct State {
 #[derive(Default)]
 struct Counted {
     list: Arc<[Value]>,
-    counts: Option<HashMap<i128, i128>>,
+    counts: Option<HashMap<i128, i128, QuickHashing>>,
 }
 
 impl State {
@@ -46,6 +47,15 @@ impl State {
         }
     }
 
+    /// A short cut for [`State::bind`], which spares building a value and then moving it.
+    #[inline]
+    pub fn set_integer(&mut self, variable: VariableId, number: i128) {
+        match &mut self.variables[variable.0] {
+            Value::Int(held) => *held = number,
+            other => *other = Value::Int(number),
+        }
+    }
+
     /// The integer that an expression gives, if it gives one.
     pub fn integer(&self, expr: &Expr) -> Option<i128> {
         expr.plain_integer(self, &mut 0).or_else(|| expr.evaluate(self, &mut 0).ok()?.int())
@@ -59,7 +69,7 @@ impl State {
             return whole.occurrences(wanted);
         };
         let counts = counted.counts.get_or_insert_with(|| {
-            let mut counts = HashMap::new();
+            let mut counts = HashMap::default();
             whole.for_each_cell(&mut |cell| {
                 cell.int().into_iter().for_each(|cell| *counts.entry(cell).or_default() += 1)
             });
@@ -90,8 +100,14 @@ impl Expr {
             Self::Constant(value) => Some(value),
             Self::Variable(variable) => state.variables.get(variable.0),
             Self::Binary(Binary::Index, sides) => sides[0].item(&sides[1], state, steps),
+            Self::Unary(Unary::Field(index), tuple) => tuple.part(*index, state, steps),
             _ => None,
         }
+    }
+
+    fn part<'a>(&'a self, index: usize, state: &'a State, steps: &mut u64) -> Option<&'a Value> {
+        let Value::Tuple(parts) = self.stored(state, steps)? else { return None };
+        parts.get(index)
     }
 
     fn item<'a>(&'a self, index: &Self, state: &'a State, steps: &mut u64) -> Option<&'a Value> {
@@ -103,23 +119,48 @@ impl Expr {
     #[inline]
     pub(crate) fn plain_integer(&self, state: &State, steps: &mut u64) -> Option<i128> {
         match self {
-            Self::Binary(operator, sides) if *operator != Binary::Index => {
-                operator.on_plain(sides, state, steps)
+            Self::Constant(value) => value.int(),
+            Self::Variable(variable) => state.variables.get(variable.0)?.int(),
+            _ => self.computed_integer(state, steps),
+        }
+    }
+
+    fn computed_integer(&self, state: &State, steps: &mut u64) -> Option<i128> {
+        *steps += 1;
+        match self {
+            Self::Char(letter) => Some(u32::from(*letter).into()),
+            Self::Unary(Unary::Abs, inner) => inner.plain_integer(state, steps)?.checked_abs(),
+            Self::Unary(Unary::Negate, inner) => inner.plain_integer(state, steps)?.checked_neg(),
+            Self::Unary(Unary::Len, list) => match list.stored(state, steps)? {
+                Value::List(items) => Some(items.len() as i128),
+                Value::Set(set) => Some(state.sets.members(*set).len() as i128),
+                _ => None,
+            },
+            Self::Binary(operator, sides) if operator.is_arithmetic() => {
+                let left = sides[0].plain_integer(state, steps)?;
+                operator.on_integers(left, sides[1].plain_integer(state, steps)?)
             }
             _ => self.stored(state, steps)?.int(),
         }
     }
 
-    fn compute(&self, state: &State, steps: &mut u64) -> Result<Value, Undefined> {
+    /// A short cut for a comparison of integers, which most conditions are. Anything else gives `None`.
+    #[inline]
+    pub(crate) fn plain_truth(&self, state: &State, steps: &mut u64) -> Option<bool> {
+        let Self::Binary(operator, sides) = self else { return None };
+        operator.opposite()?;
         *steps += 1;
-        if let Self::Binary(operator, sides) = self
-            && let Some(left) = sides[0].plain_integer(state, steps)
-            && let Some(right) = sides[1].plain_integer(state, steps)
-        {
-            return match operator.opposite() {
-                Some(_) => Ok(Value::Bool(operator.holds_for(left.cmp(&right)))),
-                None => operator.apply(Value::Int(left), Value::Int(right), state, steps),
-            };
+        let left = sides[0].plain_integer(state, steps)?;
+        let right = sides[1].plain_integer(state, steps)?;
+        Some(operator.holds_for(left.cmp(&right)))
+    }
+
+    fn compute(&self, state: &State, steps: &mut u64) -> Result<Value, Undefined> {
+        if let Some(truth) = self.plain_truth(state, steps) {
+            return Ok(Value::Bool(truth));
+        }
+        if let Some(number) = self.computed_integer(state, steps) {
+            return Ok(Value::Int(number));
         }
         match self {
             Self::Constant(_) | Self::Variable(_) => self.evaluate(state, steps),
@@ -133,8 +174,21 @@ impl Expr {
                 (_, left) => operator.apply(left, sides[1].evaluate(state, steps)?, state, steps),
             },
             Self::Tuple(parts) => {
-                let parts = parts.iter().map(|part| part.evaluate(state, steps));
-                let tuple = Value::Tuple(parts.collect::<Result<_, _>>()?);
+                // Collecting a `Result` would allocate twice, since the number of parts would not be known.
+                let mut failure = None;
+                let value_of = |part: &Self| {
+                    if let Some(number) = part.plain_integer(state, steps) {
+                        return Value::Int(number);
+                    }
+                    part.evaluate(state, steps).unwrap_or_else(|why| {
+                        failure.get_or_insert(why);
+                        Value::Unset
+                    })
+                };
+                let tuple = Value::Tuple(parts.iter().map(value_of).collect());
+                if let Some(why) = failure {
+                    return Err(why);
+                }
                 // Otherwise `x = (x, x)` in a loop would build a value with no limit.
                 if tuple.weight() <= 256 { Ok(tuple) } else { Err("makes too large a tuple") }
             }
@@ -157,6 +211,12 @@ impl Unary {
                 let mut total = Ok(Int(0));
                 list.for_each_cell(&mut |cell| {
                     *steps += 1;
+                    if let (Ok(Int(sum)), Int(number)) = (&mut total, cell)
+                        && let Some(with_cell) = sum.checked_add(*number)
+                    {
+                        *sum = with_cell;
+                        return;
+                    }
                     let before = std::mem::replace(&mut total, Err(OVERFLOW));
                     total =
                         before.and_then(|sum| Binary::Add.apply(sum, cell.clone(), state, steps));
@@ -178,9 +238,10 @@ impl Unary {
 }
 
 impl Binary {
-    fn on_plain(self, [left, right]: &[Expr; 2], state: &State, steps: &mut u64) -> Option<i128> {
-        *steps += 1;
-        self.on_integers(left.plain_integer(state, steps)?, right.plain_integer(state, steps)?)
+    /// Whether it makes an integer of two integers.
+    fn is_arithmetic(self) -> bool {
+        use Binary::*;
+        self.opposite().is_none() && !matches!(self, And | Or | Index | Count | Contains)
     }
 
     fn holds_for(self, order: Ordering) -> bool {

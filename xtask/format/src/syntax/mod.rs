@@ -3,6 +3,7 @@
 mod evaluate;
 mod expr;
 mod loosen;
+mod primes;
 mod print;
 mod promise;
 mod prune;
@@ -15,7 +16,8 @@ mod value;
 
 pub(crate) use evaluate::{MIXED_KINDS, State};
 pub use expr::{Binary, Expr, Unary};
-pub(crate) use promise::{Order, prime_near};
+pub(crate) use primes::prime_near;
+pub(crate) use promise::Order;
 pub use promise::{Promise, Subject};
 pub(crate) use range::Range;
 pub use tree::*;

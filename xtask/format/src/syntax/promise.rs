@@ -3,6 +3,7 @@
 //! The checks themselves are in `shared_io::promises`, which `input!` calls too.
 //! `constraints/declarations.rs` has what each says of a list's length, and `generate/rules/` how it is kept.
 
+use super::primes::is_prime;
 use super::{Declared, Kind, List, SyntaxTree};
 use gridwalk_choices::{SimpleEdges, Span};
 use shared_io::promises::{self, Violation};
@@ -154,6 +155,9 @@ impl Promise {
 
     /// `numbers` are as they stand in the text: a list's values, or its edges' ends.
     pub(crate) fn check(self, numbers: &[i128], span: Span) -> Result<(), Violation> {
+        if self.is_plainly_kept(numbers) {
+            return Ok(());
+        }
         let (values, range) = (numbers.iter().copied(), span.low..=span.high);
         let edges = numbers.chunks_exact(2).map(|ends| (ends[0], ends[1]));
         match self {
@@ -167,12 +171,32 @@ impl Promise {
             Self::Tree => promises::tree(edges, range),
             Self::SimpleGraph => promises::simple_graph(edges),
             Self::ConnectedGraph => promises::connected_graph(edges, range),
-            Self::SimpleConnectedGraph => promises::simple_connected_graph(edges, range),
+            Self::SimpleConnectedGraph => {
+                Self::SimpleGraph.check(numbers, span)?;
+                promises::connected_graph(edges, range)
+            }
             Self::SimpleDigraph => promises::simple_digraph(edges),
             Self::Dag => promises::dag(edges),
             Self::ConvexPolygon => promises::convex_polygon(edges),
             Self::Prime => numbers.iter().try_for_each(|&number| promises::prime(number)),
             Self::Balanced | Self::Numeral => Ok(()),
+        }
+    }
+
+    /// A quicker test than the shared checks, which must also say where a promise breaks. If this returns false,
+    /// the promise may still be kept.
+    fn is_plainly_kept(self, numbers: &[i128]) -> bool {
+        let edges = numbers.chunks_exact(2).map(|ends| (ends[0], ends[1]));
+        let has_no_loop = || edges.clone().all(|(from, to)| from != to);
+        let key = |from: i128, to: i128| (from as u64).rotate_left(32) ^ to as u64;
+        match self {
+            Self::Prime => numbers.iter().all(|&number| u64::try_from(number).is_ok_and(is_prime)),
+            Self::Distinct if numbers.len() > 2 => all_differ(numbers.iter().map(|&n| n as u64)),
+            Self::SimpleDigraph => has_no_loop() && all_differ(edges.map(|(u, v)| key(u, v))),
+            Self::SimpleGraph => {
+                has_no_loop() && all_differ(edges.map(|(u, v)| key(u.min(v), u.max(v))))
+            }
+            _ => false,
         }
     }
 
@@ -183,6 +207,13 @@ impl Promise {
             _ => Ok(()),
         }
     }
+}
+
+/// Sorts the keys, which is quicker than a hash table once they no longer fit in the processor's cache.
+fn all_differ(keys: impl Iterator<Item = u64>) -> bool {
+    let mut keys = Vec::from_iter(keys);
+    keys.sort_unstable();
+    keys.windows(2).all(|pair| pair[0] != pair[1])
 }
 
 /// How each of some numbers must lie to the one before it.
@@ -236,15 +267,4 @@ impl List {
             }
         })
     }
-}
-
-/// The least prime from `value` on, or else the greatest in the span.
-pub(crate) fn prime_near(value: i128, span: Span) -> Option<i128> {
-    let span = Span::new(span.low.max(2), span.high.min(u64::MAX.into()))?;
-    let value = span.nearest(value);
-    // The real test writes a message for each composite, so most are sifted out first.
-    let may_be_prime =
-        |n: &i128| [2, 3, 5, 7].iter().all(|&p| !(*n as u64).is_multiple_of(p) || *n == p.into());
-    let candidates = (value..=span.high).chain((span.low..value).rev());
-    candidates.filter(may_be_prime).find(|&n| promises::prime(n).is_ok())
 }

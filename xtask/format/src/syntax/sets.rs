@@ -1,12 +1,14 @@
 //! The contents of a format's sets. Changes are logged, so that a round can be taken back.
 
 use super::{Value, VariableId};
+use gridwalk_choices::QuickHashing;
 use std::collections::{BTreeMap, HashMap};
 
 #[derive(Default)]
 pub struct Sets {
     sets: BTreeMap<VariableId, Set>,
-    log: Vec<(VariableId, Undo)>,
+    /// The log starts at the first call of [`Sets::mark`], which a parser never makes.
+    log: Option<Vec<(VariableId, Undo)>>,
 }
 
 #[derive(Default)]
@@ -14,7 +16,7 @@ struct Set {
     /// In a list, so that one can be drawn at random.
     members: Vec<Value>,
     /// Where each member is in that list, by its hash.
-    indices: HashMap<u64, usize>,
+    indices: HashMap<u64, usize, QuickHashing>,
 }
 
 enum Undo {
@@ -34,27 +36,33 @@ impl Sets {
 
     pub fn clear(&mut self, set: VariableId) {
         let old = self.sets.remove(&set).unwrap_or_default();
-        self.log.push((set, Undo::Restore(old.into())));
+        self.note_change(set, Undo::Restore(old.into()));
     }
 
     pub fn insert(&mut self, set: VariableId, value: Value) {
         if self.sets.entry(set).or_default().insert(value.clone()) {
-            self.log.push((set, Undo::Remove(value)));
+            self.note_change(set, Undo::Remove(value));
         }
     }
 
     pub fn remove(&mut self, set: VariableId, value: Value) {
         if self.sets.entry(set).or_default().remove(&value) {
-            self.log.push((set, Undo::Insert(value)));
+            self.note_change(set, Undo::Insert(value));
         }
     }
 
-    pub fn mark(&self) -> usize {
-        self.log.len()
+    fn note_change(&mut self, set: VariableId, undo: Undo) {
+        if let Some(log) = &mut self.log {
+            log.push((set, undo));
+        }
+    }
+
+    pub fn mark(&mut self) -> usize {
+        self.log.get_or_insert_default().len()
     }
 
     pub fn go_back(&mut self, mark: usize) {
-        for (set, undo) in self.log.drain(mark..).rev() {
+        for (set, undo) in self.log.get_or_insert_default().drain(mark..).rev() {
             let set = self.sets.entry(set).or_default();
             match undo {
                 Undo::Insert(value) => _ = set.insert(value),

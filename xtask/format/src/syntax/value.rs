@@ -1,7 +1,8 @@
 //! What a variable holds.
 
 use super::VariableId;
-use std::hash::{DefaultHasher, Hasher};
+use gridwalk_choices::QuickHasher;
+use std::hash::Hasher;
 use std::sync::Arc;
 
 /// A character is its number, and a word is a list of those.
@@ -66,22 +67,30 @@ impl Value {
 
     /// Among a million values, two share a hash with odds of 1 in 30,000,000.
     pub(super) fn hash(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = QuickHasher::default();
         self.feed(&mut hasher);
         hasher.finish()
     }
 
-    /// Equal values feed a hasher the same.
+    /// Writes the value to a hasher. Equal values write the same.
+    #[inline]
     pub(crate) fn feed(&self, hasher: &mut impl Hasher) {
         match self {
-            Self::List(items) | Self::Tuple(items) => {
-                hasher.write_usize(items.len());
-                items.iter().for_each(|item| item.feed(hasher));
-            }
-            // Adding zero makes a negative zero a plain one.
+            Self::Int(number) => match i64::try_from(*number) {
+                Ok(narrow) => hasher.write_u64(narrow as u64),
+                Err(_) => hasher.write_i128(*number),
+            },
+            Self::List(items) | Self::Tuple(items) => Self::feed_all(items, hasher),
+            // Adding zero turns a negative zero into a positive one, to which it is equal.
             Self::Float(number) => hasher.write_u64((number + 0.0).to_bits()),
-            other => hasher.write_i128(other.int().unwrap_or(0)),
+            Self::Bool(truth) => hasher.write_u64((*truth).into()),
+            Self::Unset | Self::Set(_) => hasher.write_u64(0),
         }
+    }
+
+    fn feed_all(items: &[Self], hasher: &mut impl Hasher) {
+        hasher.write_usize(items.len());
+        items.iter().for_each(|item| item.feed(hasher));
     }
 
     pub(super) fn occurrences(&self, wanted: &Self) -> i128 {

@@ -4,8 +4,22 @@ use super::{Extent, GapOwner, Promised, Side, Walk, Walked, broken};
 use crate::syntax::*;
 
 impl<'f, S: Side<'f>> Walk<'f, S> {
-    /// The value is built only if it `is_used`.
-    pub(super) fn read(&mut self, declared: &'f Declared, is_used: bool) -> Walked<Value> {
+    #[inline]
+    pub(super) fn read_into(&mut self, pattern: &Pattern, declared: &'f Declared) -> Walked<()> {
+        if let (Pattern::Variable(variable), Declared::Field(field)) = (pattern, declared)
+            && self.tree[*field].is_integer()
+        {
+            let number = self.integer_field(*field)?;
+            self.state.set_integer(*variable, number);
+        } else {
+            let value = self.read(declared, self.tree.is_used(pattern))?;
+            self.state.bind(pattern, value);
+        }
+        Ok(())
+    }
+
+    /// A list, a tuple or a word is built only if it `is_used`.
+    fn read(&mut self, declared: &'f Declared, is_used: bool) -> Walked<Value> {
         match declared {
             Declared::Field(field) => self.field(*field, is_used),
             Declared::Tuple(parts, promises) => self.tuple(parts, promises, None, is_used),
@@ -13,19 +27,25 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         }
     }
 
+    #[inline]
+    fn integer_field(&mut self, id: FieldId) -> Walked<i128> {
+        let field = &self.tree[id];
+        self.side.gap(GapOwner::Field(id));
+        let range = self.range(&field.bounds, &field.place)?;
+        Ok(self.side.integer(id, range, None, &self.state)? - field.offset())
+    }
+
     fn field(&mut self, id: FieldId, is_used: bool) -> Walked<Value> {
         let Field { kind, bounds, place, .. } = &self.tree[id];
+        if let Kind::Integer(_) = kind {
+            return self.integer_field(id).map(Value::Int);
+        }
         self.side.gap(GapOwner::Field(id));
         if *kind == Kind::Float {
             let range = self.float_range(bounds, place)?;
             return Ok(Value::Float(self.side.float(id, range)?));
         }
         let range = self.range(bounds, place)?;
-        if let Kind::Integer(integer) = kind {
-            return Ok(Value::Int(
-                self.side.integer(id, range, None, &self.state)? - integer.offset,
-            ));
-        }
         let letters = self.side.letters(id, range, &self.state)?;
         self.steps += letters.len() as u64;
         Ok(match kind {

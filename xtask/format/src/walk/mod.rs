@@ -141,13 +141,9 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             }
             Action::Read(pattern, declared) => {
                 self.side.begin_read(pattern, declared, &self.state);
-                let value = self.read(declared, self.tree.is_used(pattern))?;
-                self.state.bind(pattern, value);
+                self.read_into(pattern, declared)?;
             }
-            Action::Let(pattern, expr) => {
-                let value = self.evaluate(expr, place)?;
-                self.state.bind(pattern, value);
-            }
+            Action::Let(pattern, expr) => self.assign(pattern, expr, place)?,
             Action::Rule(condition) => {
                 if !self.holds(condition, place)? {
                     return Err(self.broken_rule(condition, place));
@@ -198,6 +194,18 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         Ok(None)
     }
 
+    fn assign(&mut self, pattern: &Pattern, expr: &Expr, place: &Place) -> Walked<()> {
+        if let Pattern::Variable(variable) = pattern
+            && let Some(number) = expr.plain_integer(&self.state, &mut self.steps)
+        {
+            self.state.set_integer(*variable, number);
+        } else {
+            let value = self.evaluate(expr, place)?;
+            self.state.bind(pattern, value);
+        }
+        Ok(())
+    }
+
     fn add_term(
         &mut self,
         total: VariableId,
@@ -205,6 +213,16 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         bound: &Expr,
         place: &Place,
     ) -> Walked<()> {
+        // Nearly every term is an integer that keeps the total within its bound.
+        if let Some(before) = self.state.variables[total.0].int()
+            && let Some(added) = term.plain_integer(&self.state, &mut self.steps)
+            && let Some(most) = bound.plain_integer(&self.state, &mut self.steps)
+            && let Some(sum) = before.checked_add(added)
+            && sum <= most
+        {
+            self.state.set_integer(total, sum);
+            return Ok(());
+        }
         let before = std::mem::take(&mut self.state.variables[total.0]);
         let (added, most) = (self.evaluate(term, place)?, self.evaluate(bound, place)?);
         let sum = Binary::Add.apply(before, added, &self.state, &mut 0);
@@ -259,7 +277,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
                 break;
             }
             if let Head::For(variable, _) = head {
-                self.state.variables[variable.0] = Value::Int(first + i128::from(index));
+                self.state.set_integer(*variable, first + i128::from(index));
             }
             let play = |walk: &mut Self| {
                 let jump =
@@ -316,6 +334,9 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
     }
 
     fn holds(&mut self, condition: &Expr, place: &Place) -> Walked<bool> {
+        if let Some(truth) = condition.plain_truth(&self.state, &mut self.steps) {
+            return Ok(truth);
+        }
         match self.evaluate(condition, place)? {
             Value::Bool(truth) => Ok(truth),
             _ => Err(self.undefined(condition, place, "is neither true nor false")),

@@ -324,3 +324,27 @@ fn other_declarations_neither_collapse_nor_raise_a_false_doubt() {
         &[("n", 99)],
     );
 }
+
+#[test]
+fn words_that_must_differ_are_only_as_many_as_their_total_length_allows() {
+    // There are 26 words of one letter and 676 of two, which leave 6207 words of three and a spare letter.
+    for (alphabet, longest, most_words) in [("a-z", 10, 6909), ("ab", 30, 2188)] {
+        let declared = format!(
+            "n: usize in 1..=2e4
+             for _ in 0..n {{ s: String(1..={longest}) of {alphabet:?}, where once(s), where sum(s.len()) <= 2e4 }}"
+        );
+        let n = reach(&check(&declared, &[])).into_iter().find(|reach| reach.name == "n").unwrap();
+        assert_eq!(n.ceiling, most_words, "{declared}");
+    }
+}
+
+#[test]
+fn a_list_cannot_be_promised_to_rise_and_to_fall() {
+    for declared in [
+        "a: [u8 in 1..=9; 5] as sorted + decreasing",
+        "p: (u8 in 1..=9, u8 in 1..=9) as decreasing + increasing",
+    ] {
+        let refusal = gridwalk_analysis::from_format_file("f", declared).err().unwrap();
+        assert!(refusal.to_string().contains("contradicts"), "{refusal}");
+    }
+}

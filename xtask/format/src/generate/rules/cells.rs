@@ -5,7 +5,7 @@
 //! is filed under its earlier cells too, so that those leave room.
 
 use super::Progress;
-use super::checks::{CellCheck, ListChecks};
+use super::checks::{CellCheck, DEEPEST_CELL, ListChecks};
 use super::narrowing::{Narrowing, nearest_for_all};
 use crate::constraints::{ANY, Direction, Probe, meet, point};
 use crate::model::Model;
@@ -16,15 +16,26 @@ use gridwalk_choices::Span;
 /// Further instances are left to retries.
 const MOST_INSTANCES: usize = 4_000_000;
 
-/// Says which cell is meant. Cells are read in the order of their keys, which have 32 bits for each level.
-type Key = u128;
+/// Identifies a cell, by its index at each level of the declaration. Cells are read in the order of their keys.
+type Key = u64;
 
+/// How the bits of a key are shared among the levels of one declaration.
+#[derive(Clone, Copy)]
+struct KeyLayout {
+    bits_per_level: u32,
+}
+
+#[allow(
+    clippy::vec_box,
+    reason = "a narrowing is large, and moves between two lists for every cell"
+)]
 pub struct Cells<'f> {
     model: &'f Model,
     checks: &'f [CellCheck],
     declared: &'f Declared,
     /// How many lists and loops are around the declaration.
     depth: usize,
+    layout: KeyLayout,
     state: State,
     /// In the order of their keys.
     instances: Vec<Instance>,
@@ -33,12 +44,13 @@ pub struct Cells<'f> {
     next_instance: usize,
     /// Those of the cells that the present instance names.
     keys: Vec<Option<Key>>,
-    /// The cells so far, in order.
-    values: Vec<(Key, i128)>,
+    /// The keys of the cells that have been drawn, in order, and their values.
+    drawn_keys: Vec<Key>,
+    drawn_values: Vec<i128>,
     /// Those of the present cell's instances, with the index of each one's check; and spare ones for each check.
-    active: Vec<Narrowing<'f>>,
+    active: Vec<Box<Narrowing<'f>>>,
     active_checks: Vec<usize>,
-    spare: Vec<Vec<Narrowing<'f>>>,
+    spare: Vec<Vec<Box<Narrowing<'f>>>>,
 }
 
 struct Instance {
@@ -48,12 +60,35 @@ struct Instance {
     counters: u32,
 }
 
-fn key_of(path: impl Iterator<Item = Option<u32>>) -> Option<Key> {
-    path.zip([96, 64, 32, 0]).map(|(step, shift)| Some(Key::from(step?) << shift)).sum()
-}
+impl KeyLayout {
+    fn of(model: &Model, declared: &Declared) -> Self {
+        fn levels(model: &Model, declared: &Declared) -> u32 {
+            match declared {
+                Declared::Field(field) => model.tree[*field].is_text().into(),
+                Declared::List(list) => 1 + levels(model, &list.item),
+                Declared::Tuple(parts, _) => {
+                    1 + parts.iter().map(|part| levels(model, part)).max().unwrap_or(0)
+                }
+            }
+        }
+        Self { bits_per_level: Key::BITS / levels(model, declared).clamp(2, DEEPEST_CELL as u32) }
+    }
 
-fn key_in(path: &[Expr], state: &State) -> Option<Key> {
-    key_of(path.iter().map(|step| state.integer(step)?.try_into().ok()))
+    /// Returns `None` if an index is missing, or is too great for its level. Rules on such a cell are left to retries.
+    #[inline]
+    fn key(self, indices: impl Iterator<Item = Option<u64>>) -> Option<Key> {
+        let (mut key, mut free_bits) = (0, Key::BITS);
+        for index in indices {
+            free_bits = free_bits.checked_sub(self.bits_per_level)?;
+            key |= index.filter(|index| index >> self.bits_per_level == 0)? << free_bits;
+        }
+        Some(key)
+    }
+
+    #[inline]
+    fn key_at(self, path: &[Expr], state: &State) -> Option<Key> {
+        self.key(path.iter().map(|index| state.integer(index)?.try_into().ok()))
+    }
 }
 
 impl<'f> Cells<'f> {
@@ -69,11 +104,12 @@ impl<'f> Cells<'f> {
         }
         let (mut state, mut instances, mut counters) =
             (checks.own_state(state), Vec::new(), Vec::new());
+        let layout = KeyLayout::of(model, declared);
         let mut keys = Vec::new();
         for (index, check) in checks.on_cells.iter().enumerate() {
             check.loops.for_each(&mut state, &mut |state| {
                 keys.clear();
-                keys.extend(check.cells.iter().filter_map(|cell| key_in(&cell.path, state)));
+                keys.extend(check.cells.iter().filter_map(|cell| layout.key_at(&cell.path, state)));
                 keys.sort_unstable();
                 keys.dedup();
                 let first = if check.loops.0.len() > 1 { keys.len().saturating_sub(1) } else { 0 };
@@ -89,20 +125,21 @@ impl<'f> Cells<'f> {
         }
         instances.sort_unstable_by_key(|instance| instance.key);
         let spare = checks.on_cells.iter().map(|_| Vec::new()).collect();
-        let (values, active, active_checks) = Default::default();
         Some(Self {
             model,
             checks: &checks.on_cells,
             declared,
             depth,
+            layout,
             state,
             instances,
             counters,
             next_instance: 0,
             keys: Vec::new(),
-            values,
-            active,
-            active_checks,
+            drawn_keys: Vec::new(),
+            drawn_values: Vec::new(),
+            active: Vec::new(),
+            active_checks: Vec::new(),
             spare,
         })
     }
@@ -120,10 +157,9 @@ impl<'f> Cells<'f> {
                 Declared::List(list) => has(&list.item, field),
             }
         }
-        let mut indices =
-            progress.open.get(self.depth..)?.iter().map(|item| item.index.try_into().ok());
+        let mut indices = progress.open.get(self.depth..)?.iter().map(|item| Some(item.index));
         let mut inner = has(self.declared, field).then_some(self.declared)?;
-        key_of(std::iter::from_fn(|| match inner {
+        self.layout.key(std::iter::from_fn(|| match inner {
             Declared::List(list) => {
                 inner = &list.item;
                 indices.next()
@@ -131,7 +167,7 @@ impl<'f> Cells<'f> {
             Declared::Tuple(parts, _) => {
                 let part = parts.iter().position(|part| has(part, field))?;
                 inner = &parts[part];
-                Some(Some(part as u32))
+                Some(Some(part as u64))
             }
             // A word's letter has one more index.
             Declared::Field(_) => indices.next(),
@@ -141,10 +177,11 @@ impl<'f> Cells<'f> {
     pub fn note(&mut self, field: FieldId, value: i128, progress: &Progress) {
         let Some(key) = self.key(field, progress) else { return };
         // Any cells from this one on are from a try that was taken back.
-        while self.values.last().is_some_and(|&(last, _)| last >= key) {
-            self.values.pop();
+        while self.drawn_keys.pop_if(|last| *last >= key).is_some() {
+            self.drawn_values.pop();
         }
-        self.values.push((key, value));
+        self.drawn_keys.push(key);
+        self.drawn_values.push(value);
     }
 
     /// What the rules leave of an integer's span.
@@ -200,10 +237,11 @@ impl<'f> Cells<'f> {
             for ((counter, _), &value) in
                 check.loops.0.iter().zip(&self.counters[instance.counters as usize..])
             {
-                self.state.variables[counter.0] = Value::Int(value.into());
+                self.state.set_integer(*counter, value.into());
             }
             self.keys.clear();
-            self.keys.extend(check.cells.iter().map(|cell| key_in(&cell.path, &self.state)));
+            self.keys
+                .extend(check.cells.iter().map(|cell| self.layout.key_at(&cell.path, &self.state)));
             let is_this_cell =
                 |probe: &Probe| matches!(probe, Probe::Cell(cell) if self.keys[*cell] == Some(key));
             let mut subjects =
@@ -211,7 +249,7 @@ impl<'f> Cells<'f> {
             // Where two names are one cell, as `d[i][j]` and `d[j][i]` are on the diagonal, only the walk can tell.
             let (Some(&(subject, _)), None) = (subjects.next(), subjects.next()) else { continue };
             let mut narrowing =
-                self.spare[index].pop().unwrap_or_else(|| Narrowing::new(&check.lookahead));
+                self.spare[index].pop().unwrap_or_else(|| Narrowing::new(&check.lookahead).into());
             narrowing.set_subject(subject);
             let mut is_about_integers = true;
             let narrowed = narrowing.narrow(span, |probe| {
@@ -238,9 +276,10 @@ impl<'f> Cells<'f> {
     }
 
     fn value_at(&self, key: Key) -> Option<i128> {
-        // It is most often one of the last few.
-        let recent = &self.values[self.values.len().saturating_sub(8)..];
-        let among = if recent.first()?.0 <= key { recent } else { &self.values };
-        among.binary_search_by_key(&key, |&(key, _)| key).ok().map(|at| among[at].1)
+        // The cell is most often one of the last few.
+        let recent = self.drawn_keys.len().saturating_sub(8);
+        let start = if *self.drawn_keys.get(recent)? <= key { recent } else { 0 };
+        let index = start + self.drawn_keys[start..].binary_search(&key).ok()?;
+        Some(self.drawn_values[index])
     }
 }

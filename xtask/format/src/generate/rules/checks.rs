@@ -7,7 +7,7 @@ use crate::syntax::*;
 /// A condition that grows past this many parts, as variables are replaced by their values, is left to retries.
 const LARGEST_CONDITION: usize = 400;
 /// A cell's key has room for this many indices and parts of tuples.
-const DEEPEST_CELL: usize = 4;
+pub const DEEPEST_CELL: usize = 4;
 
 /// The later rules on one list or word.
 pub struct ListChecks {
@@ -68,7 +68,7 @@ impl Loops {
             .saturating_sub(bounds.is_exclusive.into())
             .min(low.saturating_add(crate::MOST_BYTES as i128));
         (low..=last).all(|value| {
-            state.variables[counter.0] = Value::Int(value);
+            state.set_integer(*counter, value);
             self.for_each_from(depth + 1, state, visit)
         })
     }

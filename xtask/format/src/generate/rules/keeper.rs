@@ -11,8 +11,6 @@ const EDGE_TRIES: u32 = 100;
 /// What a promised list has had so far.
 pub struct Keeper {
     pub span: Span,
-    /// The values, or the edges' ends, for as many items as were planned.
-    pub planned: std::vec::IntoIter<i128>,
     /// How many items are still to come.
     left: u64,
     order: Option<Order>,
@@ -25,8 +23,12 @@ pub struct Keeper {
     dag: Option<Dag>,
     has_falling_ends: bool,
     promises: Vec<Promise>,
-    /// The values, or the edges' ends.
+    /// The values, or the edges' ends. The first `kept` of them are final, and the rest are only planned.
     numbers: Vec<i128>,
+    kept: usize,
+    /// Whether the planned values are distinct, and every value so far is the planned one. `taken` is not needed
+    /// until that changes.
+    follows_distinct_plan: bool,
 }
 
 enum Dag {
@@ -48,7 +50,6 @@ impl Keeper {
         };
         Self {
             span,
-            planned: Vec::new().into_iter(),
             left: len,
             order,
             totals,
@@ -63,15 +64,49 @@ impl Keeper {
             has_falling_ends: matches!(&list.item, Declared::Tuple(_, own) if Order::of(own).is_some_and(|order| order.is_falling)),
             promises: list.promises.clone(),
             numbers: Vec::new(),
+            kept: 0,
+            follows_distinct_plan: false,
         }
     }
 
     /// `vertex_order` is a seed for the order in which an acyclic graph's edges lead, unless that is by number.
-    pub fn follow(&mut self, planned: Vec<i128>, vertex_order: Option<u64>) {
-        self.planned = planned.into_iter();
+    pub fn follow(&mut self, planned: Vec<i128>, is_distinct: bool, vertex_order: Option<u64>) {
+        self.numbers = planned;
+        self.follows_distinct_plan = is_distinct;
         if let Some(dag) = &mut self.dag {
             *dag = Dag::Planned(vertex_order);
         }
+    }
+
+    /// The planned number for the next item. `part` is 1 for the second end of an edge, and otherwise 0.
+    #[inline]
+    pub fn planned(&self, part: usize) -> Option<i128> {
+        self.numbers.get(self.kept + part).copied()
+    }
+
+    #[inline]
+    fn keep(&mut self, number: i128) {
+        match self.numbers.get_mut(self.kept) {
+            Some(planned) => *planned = number,
+            None => self.numbers.push(number),
+        }
+        self.kept += 1;
+    }
+
+    /// Moves a repeated value on to the next free one, if the values must differ.
+    fn without_repeat(&mut self, value: i128) -> i128 {
+        let is_as_planned = self.planned(0) == Some(value);
+        let Some(taken) = &mut self.taken else { return value };
+        if self.follows_distinct_plan {
+            if is_as_planned {
+                return value;
+            }
+            self.follows_distinct_plan = false;
+            for &earlier in &self.numbers[..self.kept] {
+                taken.take_from(earlier);
+            }
+        }
+        taken.take_from(value)
     }
 
     pub fn mend_value(&mut self, mut value: i128) -> i128 {
@@ -83,7 +118,7 @@ impl Keeper {
                 value.max(least).min(totals.high.saturating_sub(left.saturating_mul(low))),
             );
         }
-        value = match (self.order, self.numbers.last()) {
+        value = match (self.order, self.numbers[..self.kept].last()) {
             (None, _) => value,
             (Some(Order { is_falling: false, step }), last) => {
                 value.max(last.map_or(low, |last| last + step)).min(high - step * left)
@@ -99,8 +134,8 @@ impl Keeper {
             components.add(edge);
             value = self.span.at(edge[1]);
         }
-        value = self.taken.as_mut().map_or(value, |taken| taken.take_from(value));
-        self.numbers.push(value);
+        value = self.without_repeat(value);
+        self.keep(value);
         if let Some(totals) = &mut self.totals {
             *totals = Span {
                 low: totals.low.saturating_sub(value),
@@ -120,7 +155,7 @@ impl Keeper {
     ) -> Option<[i128; 2]> {
         if self.promises == [Promise::ConvexPolygon] {
             let corner = mend_pair(promises, spans, ends)?;
-            self.numbers.extend(corner);
+            corner.into_iter().for_each(|coordinate| self.keep(coordinate));
             return Some(corner);
         }
         let (low, mut random) = (self.span.low, Random::new(self.left));
@@ -141,7 +176,7 @@ impl Keeper {
             let ways = if self.taken.is_some() { 1 } else { 2 };
             if let Some(found) = [[from, to], [to, from]].into_iter().take(ways).find(fits) {
                 self.components.iter_mut().for_each(|components| components.add(edge));
-                self.numbers.extend(found);
+                found.into_iter().for_each(|end| self.keep(end));
                 self.left -= 1;
                 return Some(found);
             }
@@ -185,9 +220,9 @@ impl Keeper {
         if self.promises.len() == 1 && is_mended {
             return None;
         }
-        self.promises
-            .iter()
-            .find_map(|promise| Some(promise.check(&self.numbers, self.span).err()?.message))
+        self.promises.iter().find_map(|promise| {
+            Some(promise.check(&self.numbers[..self.kept], self.span).err()?.message)
+        })
     }
 }
 

@@ -9,12 +9,14 @@
 //! | `totals.rs` | A grid's total, by sharing it out among the rows |
 //! | `keeper.rs` | A list's promises, and its total |
 //! | `speller.rs` | A word's promise |
+//! | `primes.rs` | `as prime` |
 
 mod cells;
 mod checks;
 mod keeper;
 mod narrowing;
 mod once;
+mod primes;
 mod quotas;
 mod speller;
 mod totals;
@@ -30,6 +32,7 @@ use cells::Cells;
 use checks::ListChecks;
 use gridwalk_choices::{Random, Span};
 use narrowing::{Narrowing, nearest_for_all};
+use primes::Primes;
 use quotas::Quotas;
 use std::collections::HashMap;
 use totals::Totals;
@@ -62,6 +65,7 @@ pub struct Rules<'f> {
     used: Vec<Option<once::Used>>,
     /// What the last call of [`Rules::allowed`] has set up, for [`Rules::nearest`] to go by.
     active: Active,
+    pub primes: Primes,
 }
 
 #[derive(Clone, Copy)]
@@ -140,10 +144,13 @@ impl Progress {
     /// `None` for a value that is no integer, of which a network can say nothing.
     #[inline]
     fn probe(&self, probe: &Probe, state: &State) -> Option<Span> {
-        if let Probe::Value(expr) = probe
-            && let Some(number) = expr.plain_integer(state, &mut 0)
-        {
-            return Some(point(number));
+        if let Probe::Value(expr) = probe {
+            if let Some(truth) = expr.plain_truth(state, &mut 0) {
+                return Some(point(truth.into()));
+            }
+            if let Some(number) = expr.plain_integer(state, &mut 0) {
+                return Some(point(number));
+            }
         }
         match probe {
             Probe::Value(expr) => match expr.evaluate(state, &mut 0) {
@@ -180,6 +187,7 @@ impl<'f> Rules<'f> {
             grid_totals: None,
             used: model.tree.fields.iter().map(|_| None).collect(),
             active: Active::Nothing,
+            primes: Primes::default(),
         }
     }
 
@@ -217,7 +225,11 @@ impl<'f> Rules<'f> {
     }
 
     pub fn end_list(&mut self) {
-        self.progress.open.pop();
+        let ended = self.progress.open.pop().and_then(|item| item.id);
+        // The tables for a long list's cells are large, so they are freed as soon as the list ends.
+        if ended.is_some_and(|id| self.has_rules_on_items_of(id)) {
+            self.cells = None;
+        }
     }
 
     pub fn mark(&self) -> usize {
@@ -377,6 +389,11 @@ impl<'f> Rules<'f> {
 
     pub fn note_length(&mut self, field: FieldId, len: usize) {
         self.progress.latest[field.0] = len as i128;
+    }
+
+    /// Whether a later rule is about the single values or letters of what is being read.
+    pub fn has_checks(&self) -> bool {
+        self.cells.is_some() || self.quotas.is_some()
     }
 
     pub fn has_quotas(&self) -> bool {

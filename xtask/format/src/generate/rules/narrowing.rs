@@ -2,6 +2,7 @@
 
 use crate::constraints::{Direction, Domains, Lookahead, NodeId, Probe, Rounds, meet, point};
 use gridwalk_choices::Span;
+use std::borrow::BorrowMut;
 
 /// How many allowed values are remembered. A kind of query has no more than this.
 const REMEMBERED: usize = 8;
@@ -119,14 +120,18 @@ impl<'f> Narrowing<'f> {
 
 /// A value near this one that all of them allow. It is sought in the `first` direction, and then in the other.
 #[inline]
-pub fn nearest_for_all(all: &mut [Narrowing], value: i128, first: Direction) -> Option<i128> {
+pub fn nearest_for_all<'f>(
+    all: &mut [impl BorrowMut<Narrowing<'f>>],
+    value: i128,
+    first: Direction,
+) -> Option<i128> {
     let span = all
         .iter()
-        .try_fold(crate::constraints::ANY, |span, one| Some(meet(span, one.narrowed?)))?;
+        .try_fold(crate::constraints::ANY, |span, one| Some(meet(span, one.borrow().narrowed?)))?;
     let (value, step) = (span.nearest(value), if first == Direction::Up { 1 } else { -1 });
     // Most rules leave out only a value here and there.
     for near in [value, value.saturating_add(step), value.saturating_sub(step)] {
-        if all.iter_mut().all(|one| one.allows(near)) {
+        if all.iter_mut().all(|one| one.borrow_mut().allows(near)) {
             return Some(near);
         }
     }
@@ -134,10 +139,11 @@ pub fn nearest_for_all(all: &mut [Narrowing], value: i128, first: Direction) -> 
     [first, second].into_iter().find_map(|direction| {
         let mut value = value;
         for _ in 0..MOST_MOVES {
-            let Some(objector) = all.iter_mut().position(|one| !one.allows(value)) else {
+            let Some(objector) = all.iter_mut().position(|one| !one.borrow_mut().allows(value))
+            else {
                 return Some(value);
             };
-            value = all[objector].next(value, direction).filter(|&next| next != value)?;
+            value = all[objector].borrow().next(value, direction).filter(|&next| next != value)?;
         }
         None
     })

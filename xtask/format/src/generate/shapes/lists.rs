@@ -2,7 +2,7 @@
 
 use super::{Part, Shaper};
 use crate::syntax::{Declared, FieldId, List, Order, Promise, RepeatId};
-use gridwalk_choices::{ChoiceSource, Pattern, Span, Style, TreeShape, hostile, polygons, ranks};
+use gridwalk_choices::{ChoiceSource, Pattern, Span, Style, TreeShape, hostile, polygons};
 
 /// The numbers of a list that are to be planned.
 pub struct Numbers<'f> {
@@ -21,6 +21,8 @@ pub struct Numbers<'f> {
 pub struct PlannedList {
     /// Its values, or the two numbers of each pair. A graph's further edges are left to chance.
     pub numbers: Vec<i128>,
+    /// Whether the numbers are single values that are sure to differ from one another.
+    pub is_distinct: bool,
     /// If the edges of an acyclic graph are not to lead from lower numbers to higher, a seed for another order.
     pub vertex_order: Option<u64>,
 }
@@ -47,7 +49,14 @@ impl Shaper<'_> {
                 Style::Largest(shape) => shape.tree == TreeShape::Random,
                 _ => source.random.one_in(2),
             };
-        Some(PlannedList { numbers, vertex_order: is_mixed.then(|| source.random.any()) })
+        let is_distinct = wanted.list.item.as_field().is_some()
+            && !has(Promise::Parents)
+            && Promise::must_differ(&wanted.list.promises);
+        Some(PlannedList {
+            numbers,
+            is_distinct,
+            vertex_order: is_mixed.then(|| source.random.any()),
+        })
     }
 
     fn pattern_of(&mut self, field: FieldId) -> Pattern {
@@ -68,8 +77,11 @@ impl Shaper<'_> {
             source.random.shuffle(&mut values);
             return values;
         }
-        let keys = self.each_value(wanted, Span { low: 0, high: u32::MAX.into() }, source);
-        ranks(&keys).into_iter().map(|rank| wanted.span.at(rank as u64)).collect()
+        let mut values = self.each_value(wanted, Span { low: 0, high: u32::MAX.into() }, source);
+        for (rank, (_, index)) in in_order(&values).into_iter().enumerate() {
+            values[index] = wanted.span.at(rank as u64);
+        }
+        values
     }
 
     fn values(&mut self, wanted: &Numbers, source: &mut ChoiceSource) -> Vec<i128> {
@@ -82,11 +94,13 @@ impl Shaper<'_> {
         if must_differ
             && order.is_none()
             && totals.is_none()
-            && let Some(keys) = hostile::distinct_keys(pattern, len, span)
+            && let Some(mut keys) = hostile::distinct_keys(pattern, len, span)
         {
+            separate_repeats(&mut keys, span);
             return keys;
         }
-        // Values become different when each has its rank added. Others are left to be mended, which keeps their pattern.
+        // Adding each value's rank to it makes the values differ, and changes their total by a known amount. Where
+        // neither the total nor an order matters, only the repeats are moved, which keeps more of the pattern.
         let is_level = matches!(pattern, Pattern::Greatest | Pattern::Least | Pattern::Equal)
             || self.is_aimed(field);
         let step = i128::from(must_differ && (order.is_some() || is_level || totals.is_some()));
@@ -106,8 +120,11 @@ impl Shaper<'_> {
             values.sort_unstable();
         }
         if step == 1 {
-            let ranks = ranks(&values);
-            values.iter_mut().zip(ranks).for_each(|(value, rank)| *value += rank as i128);
+            for (rank, (_, index)) in in_order(&values).into_iter().enumerate() {
+                values[index] += rank as i128;
+            }
+        } else if must_differ {
+            separate_repeats(&mut values, span);
         }
         if order.is_some_and(|order| order.is_falling) {
             values.reverse();
@@ -137,19 +154,42 @@ impl Shaper<'_> {
             return Vec::new();
         }
         let last = span.width().min(len);
-        let ((mut edges, is_mixed), random) = (tree(list.id, last + 1, source), &mut source.random);
-        let mut names = Vec::from_iter((0..=last).map(|node| span.at(node)));
+        let (mut edges, is_mixed) = tree(list.id, last + 1, source);
+        let mut offsets = Vec::from_iter(0..=last);
         if is_mixed {
-            // With too few edges to touch every vertex, it still gets to the last.
-            let spread = |node| {
-                (u128::from(span.width()) * u128::from(node) / u128::from(last.max(1))) as u64
-            };
-            names = (0..=last).map(|node| span.at(spread(node))).collect();
-            random.shuffle(&mut names);
-            random.shuffle(&mut edges);
-            edges.iter_mut().for_each(|ends| random.shuffle(ends));
+            // If there are too few edges to touch every vertex, the tree is spread out so that it touches the last.
+            if last < span.width() {
+                for offset in &mut offsets {
+                    let spread = u128::from(span.width()) * u128::from(*offset);
+                    *offset = (spread / u128::from(last.max(1))) as u64;
+                }
+            }
+            source.random.shuffle(&mut offsets);
+            source.random.shuffle(&mut edges);
+            edges.iter_mut().for_each(|ends| source.random.shuffle(ends));
         }
-        edges.into_iter().flatten().map(|node| names[node as usize]).collect()
+        edges.as_flattened().iter().map(|&node| span.at(offsets[node as usize])).collect()
+    }
+}
+
+/// Each value with its index, from the least value to the greatest.
+fn in_order(values: &[i128]) -> Vec<(i128, usize)> {
+    let mut entries = Vec::from_iter(values.iter().copied().zip(0..));
+    entries.sort_unstable();
+    entries
+}
+
+/// Makes the values differ, by moving each repeat up to the next free number, or down where the span ends. The span
+/// must have as many numbers as there are values.
+fn separate_repeats(values: &mut [i128], span: Span) {
+    let mut least_free = span.low;
+    for (rank, (value, index)) in in_order(values).into_iter().enumerate() {
+        let greater_values = (values.len() - 1 - rank) as i128;
+        let moved = value.max(least_free).min(span.high - greater_values);
+        if moved != value {
+            values[index] = moved;
+        }
+        least_free = moved.saturating_add(1);
     }
 }
 

@@ -7,7 +7,7 @@ use crate::syntax::{FieldId, RepeatId, Value};
 use gridwalk_choices::{ChoiceSource, Pattern, Random, Style};
 
 /// No more values and letters than these are kept.
-const MOST_KEPT: usize = 1 << 21;
+const MOST_KEPT: usize = 1 << 20;
 /// Only a list of this length breaks its repeats at an outlier. A shorter one is likely to be inside a
 /// loop, and would bring a new value in every round of that.
 const LONG_LIST: u64 = 10;

@@ -7,6 +7,8 @@ use gridwalk_choices::{ChoiceSource, Column, ListPosition, Pattern, Span, Style}
 
 /// After this many rejections, a value no longer stays near its shape.
 const NEARBY_TRIES: u64 = 4;
+/// Where items may not repeat, a shape with few values is followed for only this many items.
+const ITEMS_OF_A_REPETITIVE_SHAPE: u64 = 100;
 
 impl Shaper<'_> {
     /// An integer, a letter's index, or the index of one of a few words.
@@ -26,11 +28,7 @@ impl Shaper<'_> {
         let (position, rejections) =
             (self.innermost().of_column(field.0 as u64), self.rejections[field.0]);
         let planned = match source.style {
-            // Items that must differ could follow a pattern of few values only by being drawn many times.
-            _ if facts.is_in_distinct_item
-                && (rejections > 0
-                    || position.len > 1 && !position.pattern.has_distinct_items()) =>
-            {
+            _ if self.would_repeat_an_item(field, position) => {
                 return source.uniform(if rejections < NEARBY_TRIES { span } else { whole });
             }
             _ if !self.plan.values.is_empty()
@@ -52,6 +50,28 @@ impl Shaper<'_> {
         };
         let planned = planned.map_or_else(|| source.any(span), |planned| whole.nearest(planned));
         if rejections == 0 { planned } else { self.strayed(field, whole, planned, source) }
+    }
+
+    /// Whether a value is better drawn at random, because its item must be new and its pattern would give an old one.
+    #[inline]
+    fn would_repeat_an_item(&self, field: FieldId, position: ListPosition) -> bool {
+        let facts = self.model.facts(field);
+        if !facts.is_in_distinct_item && !facts.is_in_once_value {
+            return false;
+        }
+        if self.rejections[field.0] > 0
+            || facts.is_in_distinct_item
+                && position.len > 1
+                && !position.pattern.has_distinct_items()
+        {
+            return true;
+        }
+        // A fixed shape spells all the words of one length alike, whatever its pattern is.
+        let (item, has_few_items) = match &self.positions[..] {
+            [.., list, _word] if self.model.tree[field].is_text() => (list.index, true),
+            _ => (position.index, position.pattern.has_few_items()),
+        };
+        position.seed.is_none() && has_few_items && item >= ITEMS_OF_A_REPETITIVE_SHAPE
     }
 
     /// The pattern's own value within the `declared` span, if that is `allowed`. Otherwise the pattern is laid
