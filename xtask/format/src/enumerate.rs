@@ -1,6 +1,7 @@
 //! Listing every valid input of a format that has only a few.
 //!
-//! Each walk takes one path through the choices of values, and the paths are counted off as on an odometer.
+//! Each walk makes one sequence of choices, which is called a *path*. The next path takes the next option at the
+//! last choice that still has one, until every path has been taken.
 
 use crate::format::Format;
 use crate::model::Model;
@@ -10,11 +11,12 @@ use std::collections::BTreeSet;
 
 /// Rules reject some paths, so there may be this many times as many paths as inputs.
 const PATHS_FOR_AN_INPUT: u64 = 4;
-/// A longer input is not a short one, however few there are.
+/// Inputs with more values than this are not listed, however few of them there are.
 const MOST_VALUES: usize = 200;
 
 impl Format {
-    /// The shortest come first. `None` if there may be more than `most`, or if a bound is not stated.
+    /// Every valid input, the shortest first. It returns `None` if there may be more than `most`, or if a bound is
+    /// not stated.
     pub fn all_inputs(&self, most: usize) -> Option<Vec<Vec<u8>>> {
         let (model, mut fields) = (&*self.model, self.model.fields());
         if fields.any(|field| model.is_guessed(field) || !model.tree[field].terminators.is_empty())
@@ -77,7 +79,8 @@ struct Enumerator<'f> {
     model: &'f Model,
     path: Vec<Turning>,
     depth: usize,
-    /// How many paths may still branch off from here. Dividing it at each choice bounds the number of walks.
+    /// How many paths may still branch off from here. It is divided by the number of options at each choice, which
+    /// bounds the number of walks.
     paths_left: u64,
     script: Vec<Value>,
     letters: Vec<char>,

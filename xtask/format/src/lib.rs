@@ -6,8 +6,9 @@
 //!                                       --reach(measures)-------> how near some inputs came to its limits
 //! ```
 //!
-//! A [`SyntaxTree`] is what a solution's reads or a format file say; `gridwalk-analysis` makes one. The
-//! samples add where lines break, and whatever bounds are not stated. `docs/architecture.md` has the map.
+//! A [`SyntaxTree`] holds what a solution's reads or a format file say; `gridwalk-analysis` makes one. The samples
+//! then show where lines break, and stand in for any bounds that are not stated. `docs/architecture.md` says what
+//! each part of this crate does, and explains its terms.
 //!
 //! Invariants:
 //!
@@ -36,11 +37,11 @@ pub use parse::{Measures, Violation, count_tokens, fingerprint};
 pub use shared_io::{REJECTED_STATUS, VALIDATE_VARIABLE};
 pub use syntax::*;
 
-/// The largest input that is generated.
+/// The size in bytes of the largest input that is generated.
 pub const MOST_BYTES: usize = 64 << 20;
 /// How many values, statements and rounds one input may take.
 pub const MOST_STEPS: u64 = 100_000_000;
-/// How many reads of a format may count or bound something else.
+/// How many sizes a format may have. A size is a number that counts or bounds other parts of the input.
 pub const MOST_SIZES: usize = 64;
-/// How often a loop with no bound goes round, at most.
+/// The most rounds that are generated for a loop with no bound.
 pub const MANY_ROUNDS: u64 = 100_000;

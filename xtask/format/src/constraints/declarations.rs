@@ -1,19 +1,20 @@
 //! Compiling a read: the bounds of its fields, and the lengths and totals of its lists.
 
-use super::compiler::{Compiler, Counted, Pass};
+use super::compiler::{Compiler, Pass};
+use super::index::Counted;
 use super::interval::{ANY, at_least, meet};
 use super::network::{NodeId, Origin, ScopeId};
 use super::symbols::{ListSymbol, Symbol};
 use crate::syntax::*;
 use gridwalk_choices::Span;
 
-/// The least and the greatest value, where those are known.
+/// The nodes of a lower and an upper bound, where those are known.
 type Ends = [Option<NodeId>; 2];
 
 pub struct Read {
     /// The value that is read here.
     pub own: Symbol,
-    /// Any of the values that its declaration reads, as an index into its list would give.
+    /// Any one of the values that the same declaration reads. An index into the list around it gives this.
     pub any: Symbol,
 }
 
@@ -31,7 +32,8 @@ impl Compiler<'_> {
         [low, high]
     }
 
-    /// `numbered` has the ends for a value, or for an edge's two vertices, that have no bounds of their own.
+    /// Compiles a declaration, or a part of one. If a promise such as `tree` gives bounds to a value, or to the two
+    /// vertices of an edge, then `numbered` has those bounds.
     fn part(&mut self, declared: &Declared, numbered: Option<[NodeId; 2]>) -> Read {
         match declared {
             Declared::Field(field) => self.field(*field, numbered),
@@ -54,7 +56,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// All that a field's type allows, and if it has no bound, that the samples show.
+    /// The widest span that a field can have, whatever the variables in its bounds are. The samples supply any end
+    /// that has no bound.
     pub(super) fn widest(&self, id: FieldId) -> Span {
         let (field, facts) = (&self.model.tree[id], self.model.facts(id));
         let lengths = facts.options.iter().map(|word| word.len() as i128);
@@ -99,7 +102,8 @@ impl Compiler<'_> {
             self.widest(id),
             Span { low: low.unwrap_or(ANY.low), high: high.unwrap_or(ANY.high) },
         );
-        // Bounds that have crossed are left to the constraints, which can say where they stand.
+        // If the bounds allow no value, they become constraints, since a constraint has a place that an error can
+        // name.
         let is_possible = start.low <= start.high;
         let node = self.free(if is_possible { start } else { ANY });
         if low.is_none() || !is_possible {
@@ -117,7 +121,7 @@ impl Compiler<'_> {
         Read { own: self.value_of(id, node), any: if field.is_text() { word(any) } else { any } }
     }
 
-    /// The symbol of a field whose text, or whose length, has this node.
+    /// The symbol of a field's variable, given the node `text` of its written number or of its word's length.
     pub(super) fn value_of(&mut self, id: FieldId, text: NodeId) -> Symbol {
         let field = &self.model.tree[id];
         if field.is_text() {
@@ -148,7 +152,8 @@ impl Compiler<'_> {
         let has_total = list.is_summed && self.is_outside(&item, some.scope);
         let total = if has_total { self.total(list, count, &item) } else { None };
         let total = total.map_or(Symbol::Opaque, Symbol::Number);
-        // What is known of an item may rest on nodes that an empty list does not have.
+        // The item's symbol may use nodes that have no value if the list is empty. It is then of no use outside the
+        // list.
         let item = if self.is_outside(&item, some.scope) { item } else { Symbol::Opaque };
         let any = ListSymbol { len: len.any, item: item.clone(), total: Symbol::Opaque };
         Read {
@@ -170,7 +175,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// The total of `count` items, which are integers or rows of those. Their field has just been compiled.
+    /// The node of the total of `count` items, which are integers or rows of integers. The field of those integers
+    /// must be the last one that was compiled.
     fn total(&mut self, list: &List, count: NodeId, item: &Symbol) -> Option<NodeId> {
         let (count, ends) = match item {
             Symbol::Within(ends) => (count, *ends),

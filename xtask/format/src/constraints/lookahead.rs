@@ -1,6 +1,8 @@
-//! The network of what follows one field, given all that has been read before it.
+//! A *lookahead* is the network of the steps that follow one field. Given the values that have been read so far, it
+//! says which values that field may take.
 
-use super::compiler::{Compiler, Pass, may_jump_out};
+use super::branches::may_jump_out;
+use super::compiler::{Compiler, Pass};
 use super::convexity::{dependents, is_convex};
 use super::declarations::Read;
 use super::interval::{ANY, meet};
@@ -11,10 +13,10 @@ use super::symbols::{Probe, Symbol};
 use crate::model::Model;
 use crate::syntax::*;
 
-/// What a lookahead is about.
+/// The number whose allowed values a lookahead gives.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Subject {
-    /// An integer's text, or a word's length. It must not be in a list.
+    /// An integer as it is written, or a word's length. The field must not be an item of a list.
     Field(FieldId),
     /// The total of a list that is about to be read.
     Total(RepeatId),
@@ -28,13 +30,13 @@ pub struct Lookahead {
     pub has_rules: bool,
     /// Whether the subject adds to a total that it shares with later rounds.
     pub has_share: bool,
-    /// Whether the values that it allows are sure to have no gaps between them.
+    /// Whether the subject's allowed values are sure to have no gaps between them.
     pub is_convex: bool,
     needs_one_pass: bool,
 }
 
 impl Lookahead {
-    /// `None` if nothing that follows bears on the subject.
+    /// Returns `None` if no later bound, promise or rule limits the subject.
     pub fn of(model: &Model, subject: Subject) -> Option<Self> {
         let mut compiler = Compiler::at_some_read(model);
         let mut resumption = Resumption { subject, node: None };
@@ -42,8 +44,10 @@ impl Lookahead {
         Self::sliced(compiler, resumption.node?)
     }
 
-    /// For a rule on the `cells` of a list, which is `steps` after the list's read. The subject is whichever cell is
-    /// being drawn, so it is no one node. `unknown` are the variables that have no value by then.
+    /// The lookahead of a `rule` that names some `cells` of a list. `steps` are the reads between the list and the
+    /// rule, and `unknown` are the variables that have no value while the list is drawn.
+    ///
+    /// Each of the cells is the subject in turn, so the caller must choose the subject's node among the probes.
     pub fn of_cells(
         model: &Model,
         unknown: &[VariableId],
@@ -78,7 +82,8 @@ impl Lookahead {
         }
     }
 
-    /// Returns false if that refutes the domains. It is done for each value, so it stops as soon as it can.
+    /// Narrows the domains, and returns false if no values are left. This runs for every value that is drawn, so it
+    /// makes only one pass where that is enough.
     #[inline]
     pub fn propagate(&self, domains: &mut Domains, rounds: Rounds) -> bool {
         match self.needs_one_pass {
@@ -90,11 +95,15 @@ impl Lookahead {
     fn sliced(compiler: Compiler, subject: NodeId) -> Option<Self> {
         let (network, renumber) = compiler.network.slice(subject);
         let has = |origin| network.constraints.iter().any(|constraint| constraint.origin == origin);
-        let subject = renumber(subject).filter(|_| !network.constraints.is_empty())?;
+        if network.constraints.is_empty() {
+            return None;
+        }
+        let subject = renumber(subject)?;
         let (is_convex, depends) = (is_convex(&network, subject), dependents(&network, subject));
         let is_only_unknown =
             network.nodes.iter().filter(|node| node.operation == Operation::Free).count() == 1;
-        // A field that only picks a branch is no term, though the branch may add to a total.
+        // The subject shares a total only if it is a term of that total. A field that picks a branch is not, even
+        // if the branch adds to a total.
         let is_share = |constraint: &Constraint| {
             constraint.origin == Origin::AlikeRounds && depends[constraint.node.0]
         };
@@ -105,7 +114,8 @@ impl Lookahead {
             has_rules: has(Origin::Rule),
             has_share,
             is_convex,
-            // A further pass would only narrow the later rounds' terms, which nobody asks about.
+            // If the subject shares a total, a second pass would narrow only the terms of later rounds, which are
+            // not needed.
             needs_one_pass: is_convex && (has_share || is_only_unknown),
             network,
         })
@@ -126,7 +136,8 @@ struct Resumption {
 }
 
 impl<'m> Compiler<'m> {
-    /// Every variable is taken to have a value, until a step that is compiled sets it.
+    /// A compiler for a lookahead. It takes the value of every variable to be known, until it compiles a step that
+    /// sets the variable.
     fn at_some_read(model: &'m Model) -> Self {
         let mut compiler = Self::new(model, Pass::Lookahead);
         compiler.variables = (0..model.tree.variables.len())
@@ -135,7 +146,8 @@ impl<'m> Compiler<'m> {
         compiler
     }
 
-    /// Compiles these steps from the subject's read on. Returns whether what follows them is sure to be reached.
+    /// Compiles the steps from the subject's read onward. Returns whether the input is sure to go on to whatever
+    /// follows these steps.
     fn resume(&mut self, steps: &[Step], at: &mut Resumption) -> bool {
         let holds_subject = |step: &Step| {
             any_step(
@@ -184,9 +196,10 @@ impl<'m> Compiler<'m> {
         let goes_on = self.resume(body, at);
         let added = std::mem::replace(&mut self.added, outer);
         self.within.pop();
-        let (Head::For(counter, _), true) = (head, goes_on && !may_jump_out(body)) else {
+        let Head::For(counter, _) = head else { return false };
+        if !goes_on || may_jump_out(body) {
             return false;
-        };
+        }
 
         let now = self.number(&before[counter.0]).unwrap_or_else(|| self.free(ANY));
         let ends = [self.op_with(now, Binary::Add, 1), self.op(now, Binary::Add, remaining)];
@@ -257,7 +270,7 @@ impl<'m> Compiler<'m> {
     }
 }
 
-/// Whether the declaration has the subject, outside any list's items.
+/// Whether the declaration reads the subject. The items of lists are not searched.
 fn reads(declared: &Declared, subject: Subject) -> bool {
     match declared {
         Declared::Field(field) => subject == Subject::Field(*field),

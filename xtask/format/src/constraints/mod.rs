@@ -5,14 +5,17 @@
 //! takes out a value that a valid input could have. It may leave some that none has, so `search.rs` splits
 //! an interval where an exact answer is wanted.
 //!
-//! A field in a loop has many values, but only one node. That stands for its value in some one round.
+//! A field in a loop has many values, but only one node. The node stands for the field's value in a *typical
+//! round*, which can be any one of the rounds.
 //!
 //! One compiler builds two kinds of network. [`Whole`] has all of a format, and says how large its inputs
 //! can be. A [`Lookahead`] has what follows one field, and says which values that field may take next.
 
+mod branches;
 mod compiler;
 mod convexity;
 mod declarations;
+mod index;
 mod interval;
 mod lookahead;
 mod loops;
@@ -24,7 +27,7 @@ mod slicing;
 mod symbols;
 mod variety;
 
-pub use compiler::{Counted, Whole};
+pub use index::{Counted, Whole};
 pub use interval::{ANY, at_least, meet, point};
 pub use lookahead::{Lookahead, Subject};
 pub use network::{Network, NodeId, Rounds};

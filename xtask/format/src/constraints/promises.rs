@@ -6,7 +6,7 @@ use super::network::{NodeId, Operation, Origin};
 use super::symbols::Symbol;
 use crate::syntax::*;
 
-/// Our polygons gain corners four at a time, so the best may have a few more.
+/// The polygons that are generated gain corners four at a time, so the best possible one may have this many more.
 const MISSED_CORNERS: i128 = 4;
 
 impl Compiler<'_> {
@@ -19,7 +19,7 @@ impl Compiler<'_> {
             None if promises.is_empty() => return,
             None => Binary::NotEqual,
         };
-        // The promise is about the text, and only one of the two may be a `Usize1`.
+        // The promise is about the numbers as they are written, which matters if just one of the two is a `Usize1`.
         let text = |this: &Self, symbol: &Symbol| match symbol {
             Symbol::Number(node) => Some(this.texts.get(node).copied().unwrap_or(*node)),
             _ => None,
@@ -30,16 +30,15 @@ impl Compiler<'_> {
         }
     }
 
-    /// Returns the ends of the numbers that the promises are about.
+    /// Adds the constraints that a list's promises put on its length `len`. Returns the nodes of the least and the
+    /// greatest number that the list may hold.
     pub(super) fn promises(&mut self, list: &List, len: NodeId) -> [NodeId; 2] {
         let fields = list.item.fields();
         let (mut low, mut high, mut widths) = (None, None, Vec::new());
         for &field in fields.iter().take(2) {
             let [own_low, own_high] = self.ends(&self.model.tree[field].bounds);
-            (low, high) = (
-                self.extreme(low, Binary::Min, own_low),
-                self.extreme(high, Binary::Max, own_high),
-            );
+            low = self.extreme(low, Binary::Min, own_low);
+            high = self.extreme(high, Binary::Max, own_high);
             widths.extend(
                 own_high.zip(own_low).map(|(high, low)| self.op(high, Binary::Subtract, low)),
             );
@@ -106,7 +105,8 @@ impl Compiler<'_> {
                     )
                 });
                 self.require_at_most(len, can_be_made, Origin::AlikeRounds);
-                // No line holds three corners. And the best polygon in a square is only a little better than ours.
+                // Each line of the grid holds at most two corners. Also, the best polygon in a square has only a
+                // few more corners than the one that is generated.
                 let lines = self.op_with(narrow?, Binary::Add, 1);
                 let on_lines = self.op_with(lines, Binary::Multiply, 2);
                 let at_best = self.op_with(in_a_square, Binary::Add, MISSED_CORNERS);
@@ -125,7 +125,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// The lesser or the greater of those that there are.
+    /// The lesser or the greater of two nodes, as `operator` says. If one of them is missing, this is the other.
     pub(super) fn extreme(
         &mut self,
         first: Option<NodeId>,

@@ -6,25 +6,26 @@ use super::network::{NodeId, Operation, ROOT};
 use crate::syntax::*;
 use std::rc::Rc;
 
-/// A known expression that grows past this many parts becomes a node. Otherwise `x = x + x`, over and over,
-/// would double it each time.
+/// A known expression with more parts than this becomes a node. Otherwise each `x = x + x` would double the size of
+/// the expression for `x`.
 const LARGEST_KNOWN: usize = 64;
 
 /// What the compiler knows of a value.
 #[derive(Clone, PartialEq)]
 pub enum Symbol {
-    /// It can be worked out exactly: it is a constant, or in a lookahead it follows from what has been read.
+    /// The value can be worked out exactly. It is a constant, or in a lookahead it follows from what has been read.
     Known(Expr),
     Number(NodeId),
-    /// Some number from the first to the second, such as any item of a list. Each use may be another.
+    /// Some number between the two nodes, such as any item of a list. Each use of the symbol may stand for a
+    /// different number.
     Within([NodeId; 2]),
     Tuple(Vec<Symbol>),
     List(Rc<ListSymbol>),
-    /// Nothing is known of it. Floats and sets are always so.
+    /// Nothing is known about the value. That is always the case for floats and for the contents of sets.
     Opaque,
 }
 
-/// A word is a list too.
+/// What the compiler knows of a list. A word counts as a list of letters.
 #[derive(PartialEq)]
 pub struct ListSymbol {
     pub len: Symbol,
@@ -32,11 +33,11 @@ pub struct ListSymbol {
     pub total: Symbol,
 }
 
-/// Where a given node gets its value from, while an input is written.
+/// Says where a node of the kind [`Operation::Given`] gets its value from, while an input is written.
 #[derive(Clone, PartialEq)]
 pub enum Probe {
     Value(Expr),
-    /// An earlier field of the declaration that is being read, as it stands in the text.
+    /// An earlier field of the declaration that is being read. It gives the number as it is written in the input.
     Latest(FieldId),
     /// How many items or rounds are to follow the present one.
     Remaining(RepeatId),
@@ -94,7 +95,8 @@ impl Compiler<'_> {
                 let greater = self.apply(Binary::Max, &inner, &negated);
                 self.apply(Binary::Max, &greater, &Symbol::int(0))
             }
-            // A cast that changes a value is a mistake in the solution, which a format need not follow.
+            // A cast is taken to leave its value as it is. If it does not, that is a mistake in the solution, which
+            // the format need not copy.
             (Unary::AsInteger(_), Symbol::Number(_) | Symbol::Within(_)) => inner.clone(),
             _ => Symbol::Opaque,
         }
@@ -152,7 +154,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// The node of a condition. One that is opaque may be true or false.
+    /// The node of a condition. If nothing is known about the condition, the node may be true or false.
     pub(super) fn truth(&mut self, symbol: &Symbol) -> NodeId {
         self.number(symbol).unwrap_or_else(|| self.free(EITHER))
     }

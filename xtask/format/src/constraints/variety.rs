@@ -4,14 +4,14 @@ use super::compiler::Compiler;
 use super::network::{NodeId, Origin};
 use crate::syntax::*;
 
-/// A list of distinct items is filled by drawing each until it is new. That needs one value in this many
-/// to be left over, unless there are only a few.
+/// A list of distinct items is filled by drawing each item until it is new. That takes too long unless one value in
+/// `SPARE_ONE_IN` stays unused, or there are no more than `FEW_VALUES` values.
 const SPARE_ONE_IN: i128 = 5;
 const FEW_VALUES: i128 = 30;
 
 impl Compiler<'_> {
-    /// A loop has no more rounds than there are different values, provided that every round gets here, and has
-    /// the same values to choose from.
+    /// Compiles `where once(value)`. The loop then has no more rounds than there are different values, provided
+    /// that every round reaches the rule and has the same values to choose from.
     pub(super) fn unique(&mut self, value: &Expr) {
         if self.counted_body == Some(self.scope)
             && let Some(&(_, rounds)) = self.within.last()
@@ -70,8 +70,8 @@ impl Compiler<'_> {
         let Some(&own_length) = self.index.fields.get(&field) else { return };
         let letters = self.model.facts(field).alphabet.len() as i128;
         let shortest = self.network.nodes[own_length.0].start.low.clamp(1, 100);
-        // For any `length`, the words would take `length * words` letters if none were shorter. The most that can be
-        // `saved` on that is by using every shorter word once.
+        // For any `length`, the words take at least `length * words` letters, less what shorter words save. The
+        // most that can be `saved` is by using every shorter word once.
         let (mut shorter_words, mut saved) = (0_i128, 0_i128);
         for length in shortest.. {
             let unsaved = self.op_with(words, Binary::Multiply, length);
@@ -96,7 +96,7 @@ impl Compiler<'_> {
         self.require_at_most(count, usable, Origin::AlikeRounds);
     }
 
-    /// How many different values a declaration can read, at most.
+    /// The node of a declaration's *variety*, which is an upper bound on how many different values it can read.
     pub(super) fn variety(&mut self, declared: &Declared) -> Option<NodeId> {
         match declared {
             Declared::Field(field) => self.variety_of_field(*field),
@@ -156,7 +156,7 @@ impl Compiler<'_> {
         }
     }
 
-    /// The same for a variable that holds one field, or a tuple of those.
+    /// The variety of a variable that holds one field, or of a tuple of such variables.
     fn variety_of_expr(&mut self, expr: &Expr) -> Option<NodeId> {
         let fields = Vec::from_iter(self.model.structure.sources_of(expr));
         let is_assigned = |variable| {
@@ -182,7 +182,7 @@ impl Compiler<'_> {
     }
 }
 
-/// At least as many as there are, by Rosser and Schoenfeld's bound.
+/// An upper bound on the number of primes up to `most`, by Rosser and Schoenfeld's inequality.
 fn primes_up_to(most: i128) -> i128 {
     let most = most.max(2) as f64;
     (1.25506 * most / most.ln()) as i128

@@ -12,10 +12,10 @@ pub struct WrittenList {
     pub id: RepeatId,
     extent: Extent,
     pub open: OpenList,
-    /// For a loop with a terminator, how many rounds are planned before it.
+    /// If the loop has a terminator, this is how many rounds are planned before the terminator.
     before_end: Option<u64>,
     pub keeper: Option<Keeper>,
-    /// The field that its promises are about.
+    /// The field that the list's promises are about.
     field: Option<FieldId>,
 }
 
@@ -59,14 +59,17 @@ impl<'f> Writer<'f> {
             _ => OpenList::exactly(u64::MAX),
         };
         self.shaper.begin_list(id, len, &mut self.source);
-        let keeper =
-            promised.map(|promised| self.keeper(promised, len, state)).transpose()?.flatten();
+        let keeper = match promised {
+            Some(promised) => self.keeper(promised, len, state)?,
+            None => None,
+        };
         self.rules.begin_list(Some(id), len);
         let (before_end, field) =
             (has_terminator.then_some(len), promised.map(|promised| promised.field));
         Ok(WrittenList { id, extent, open, before_end, keeper, field })
     }
 
+    /// Plans a list that has promises or a total, and returns the keeper that holds its items to them. It returns
     /// `None` for an empty list whose bounds allow no value.
     fn keeper(
         &mut self,
@@ -158,7 +161,8 @@ impl<'f> Writer<'f> {
         Ok(())
     }
 
-    /// `counters` are the fields that decided its length.
+    /// Ends a list or a word. `counters` are the fields that decided its length, which the shrinker must lower when
+    /// it removes items.
     pub(super) fn close_list(&mut self, open: OpenList, counters: &[FieldId]) {
         if self.source.is_recorded() {
             let counts = Vec::from_iter(

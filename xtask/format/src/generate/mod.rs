@@ -27,9 +27,9 @@ use gridwalk_choices::{ChoiceSequence, ChoiceSource, Parameters, Style};
 use shapes::Shaper;
 use writer::Writer;
 
-/// How many steps may be taken back in one input, beside a few for each that is kept.
+/// How many steps may be undone in making one input. A few more are allowed for each step that is kept.
 const SPARE_STEPS: u64 = 1_000_000;
-/// Each smaller attempt at the same input may take back fewer steps, down to this many.
+/// Each smaller attempt at the same input may undo fewer steps, down to this many.
 const FEWEST_SPARE_STEPS: u64 = 10_000;
 /// A large input that cannot be made is tried again with its sizes this many times smaller.
 const LOWERED_BY: u64 = 4;
@@ -46,9 +46,9 @@ pub struct Written {
 pub struct NoInput {
     pub place: Place,
     pub message: String,
-    /// Whether other values would fare no better.
+    /// Whether another try with other values would fail too.
     pub is_final: bool,
-    /// Whether it passed the limit on bytes or on steps.
+    /// Whether the input went over the limit on bytes or on steps.
     pub(crate) is_too_large: bool,
 }
 
@@ -70,7 +70,8 @@ pub struct Generator<'f> {
 }
 
 impl Generator<'_> {
-    /// No size is more than `size` above its least. Where that fails, a large input is tried with lower sizes.
+    /// Makes an input in which no size is more than `size` above its least value. If a large input cannot be made,
+    /// it is tried again with smaller sizes.
     pub fn generate(
         &self,
         parameters: &Parameters,
@@ -84,8 +85,8 @@ impl Generator<'_> {
         loop {
             let mut source = ChoiceSource::new(parameters, is_recorded);
             let shaper = Shaper::new(self.model, self.limits, parameters, size, &mut source);
-            let (greatest, is_large) =
-                (greatest_size(shaper.plan()).min(size), matches!(source.style, Style::Largest(_)));
+            let greatest = greatest_size(shaper.plan()).min(size);
+            let is_large = matches!(source.style, Style::Largest(_));
             let failure = match self.write(Writer::new(self, source, shaper, spare_steps)) {
                 Ok(written) => return Ok(written),
                 Err(failure) => failure,
@@ -105,14 +106,15 @@ impl Generator<'_> {
         }
     }
 
-    /// Writes these values down, in the order of reading.
+    /// Writes an input that has exactly these values, which are in the order of reading.
     pub fn write_script(&self, script: Vec<Value>, is_recorded: bool) -> Result<Written, NoInput> {
         let parameters = Parameters::Random(gridwalk_choices::Round { seed: 0, size: 0 });
         let source = ChoiceSource::new(&parameters, is_recorded);
         self.write(Writer::new(self, source, Shaper::plain(self.model), 0).following(script))
     }
 
-    /// The finished text is parsed, which measures it, and makes sure that no invalid input gets out.
+    /// Runs the writer, and then parses the finished text. That measures the input, and makes sure that an invalid
+    /// one is never returned.
     fn write(&self, writer: Writer) -> Result<Written, NoInput> {
         let tree = &self.model.tree;
         let mut walk = Walk::new(tree, writer, self.is_cancelled);

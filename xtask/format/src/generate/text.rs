@@ -6,7 +6,7 @@ use crate::walk::GapOwner;
 #[derive(Default)]
 pub struct Text {
     bytes: Vec<u8>,
-    /// What is to stand before the next token.
+    /// The blank that is to be written before the next token.
     gap: Option<(GapOwner, Gap)>,
     last: Last,
 }
@@ -19,18 +19,18 @@ pub struct Mark {
     last: Last,
 }
 
-/// What the present line ends in.
+/// The kind of token that was written last.
 #[derive(Clone, Copy, Default, PartialEq)]
 pub enum Last {
-    /// There is no line yet.
+    /// Nothing has been written yet.
     #[default]
     Nothing,
-    /// The line is that of an empty list.
+    /// The present line belongs to an empty list, and stays empty.
     EmptyList,
     Token,
     Char,
     Literal,
-    /// A whole line was read, so nothing may follow on it.
+    /// The token is a whole line, so nothing may follow it on the same line.
     Line,
 }
 
@@ -39,7 +39,7 @@ impl Text {
         self.bytes.len()
     }
 
-    /// The first gap since the last token is the one that counts.
+    /// Asks for a blank before the next token. If several are asked for between two tokens, the first one is used.
     #[inline]
     pub fn gap(&mut self, owner: GapOwner, gap: Gap) {
         self.gap.get_or_insert((owner, gap));
@@ -59,7 +59,7 @@ impl Text {
         &mut self.bytes
     }
 
-    /// With zeros in front, up to `width` digits.
+    /// Writes an integer, with zeros in front if it has fewer than `width` digits.
     #[inline]
     pub fn integer(&mut self, number: i128, width: usize) {
         let (mut buffer, bytes) = (itoa::Buffer::new(), self.token(Last::Token));
@@ -76,7 +76,8 @@ impl Text {
         bytes.extend_from_slice(digits.as_bytes());
     }
 
-    /// A list that would have had a line to itself leaves an empty one, as judges' inputs do. Any other leaves nothing.
+    /// Handles an empty list. If the list would have had a line to itself, it leaves an empty line, as in judges'
+    /// inputs. Otherwise it leaves nothing.
     pub fn empty_list(&mut self, id: RepeatId, between: Gap) {
         if !between.breaks_line() && self.gap.is_some_and(|(_, gap)| gap.breaks_line()) {
             self.token(Last::EmptyList);
@@ -90,7 +91,8 @@ impl Text {
 
     pub fn go_back(&mut self, to: Mark) {
         self.bytes.truncate(to.len);
-        (self.gap, self.last) = (to.gap, to.last);
+        self.gap = to.gap;
+        self.last = to.last;
     }
 
     pub fn finish(mut self) -> Vec<u8> {

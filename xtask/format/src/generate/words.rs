@@ -46,10 +46,12 @@ impl Writer<'_> {
             };
             self.spell(field, lengths, len, wanted)?;
         }
-        // A line's blanks at either end would be lost in reading it.
+        // Blanks at either end of a line would be lost when it is read, so they are replaced by another letter.
         let solid = facts.alphabet.iter().copied().find(|letter| !letter.is_whitespace());
         for end in [0, self.letters.len() - 1] {
-            if let Some(solid) = solid.filter(|_| self.letters[end].is_whitespace()) {
+            if self.letters[end].is_whitespace()
+                && let Some(solid) = solid
+            {
                 self.letters[end] = solid;
             }
         }
@@ -71,7 +73,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Terminators are the lowest choices, so that shrinking ends the list early.
+    /// Chooses between the field's terminators and an ordinary word, for which it returns `None`. Terminators are
+    /// the lowest choices, so that shrinking ends the list early.
     fn choose_terminator<'t>(
         &mut self,
         terminators: &'t [Vec<char>],
@@ -104,7 +107,8 @@ impl Writer<'_> {
         self.rules.nearest(field, planned).unwrap_or(planned)
     }
 
-    /// Draws about `len` letters, as near to `wanted` as they can be.
+    /// Draws a word of about `len` letters. If a word is `wanted`, its letters are used wherever the alphabet and
+    /// the rules allow.
     fn spell(
         &mut self,
         field: FieldId,
@@ -121,7 +125,8 @@ impl Writer<'_> {
         self.require_room(open.planned, &declared.place)?;
         let mut speller = Speller::new(declared.promise, &facts.alphabet, &mut open)
             .ok_or_else(|| self.no_value(field, true))?;
-        // A character takes its place in the list around it, and a word is a list of its own.
+        // A single character follows the pattern of the list around it. A word counts as a list, with a pattern of
+        // its own.
         let is_word = !matches!(declared.kind, Kind::Char(_));
         if is_word {
             self.shaper.begin_word(field, open.planned, &mut self.source);

@@ -11,7 +11,8 @@ use gridwalk_choices::Balance;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
-/// Each aim costs a run of the solution. Targets that are left over are still measured and reported.
+/// At most this many aimed inputs are planned, since each costs a run of the solution. Targets that get no aim are
+/// still measured and reported.
 const MOST_AIMS: usize = 12;
 
 impl Limits {
@@ -31,12 +32,16 @@ impl Limits {
         })
     }
 
-    /// A graph's vertices follow its shape, and take no aim.
+    /// Whether an input can be aimed at the target. The numbers of a graph or a permutation are planned with their
+    /// whole list, so they cannot be aimed at.
     fn can_aim_at(&self, target: &Target) -> bool {
-        !matches!(target.gauge, Gauge::Field(field) if self.model.facts(field).other_end.is_some() || self.model.facts(field).is_numbered)
+        let Gauge::Field(field) = target.gauge else { return true };
+        let facts = self.model.facts(field);
+        facts.other_end.is_none() && !facts.is_numbered
     }
 
-    /// The sizes of each balance; and with even sizes, the greatest values and the least.
+    /// What the ordinary shapes already reach. There is one entry with the sizes of each balance. For the even
+    /// balance, there is also one with every value at its greatest, and one with every value at its least.
     fn reached_by_shapes(&self) -> Vec<Domains> {
         let mut reached = Vec::new();
         for balance in BALANCES {
@@ -65,13 +70,14 @@ impl Limits {
             && self.whole.network.is_sure_to_have_value(domains, target.node)
     }
 
-    /// The targets that the plan serves too are taken out of `others`.
+    /// Plans an input that reaches `first`, and as many of the `others` as it can. It removes those from `others`.
     fn aim(&self, first: &Target, others: &mut Vec<&Target>) -> Option<Plan> {
         let mut planner = self.planner(Room::whole(Balance::Even));
         let (mut aimed, mut tied) = (vec![first], self.tied_values(first));
         let mut domains = match self.fixed(&planner, &planner.start, first, &tied) {
             Some(domains) => domains,
-            // Not every round can be as large, as with five tests that share a sum. So only the first gets there.
+            // The rounds cannot all reach the target, as when five tests share a sum. So the plan asks only that
+            // some round does.
             None => {
                 planner.rounds = Rounds::Any;
                 let domains = self.fixed(&planner, &self.root, first, &tied)?;
@@ -83,7 +89,8 @@ impl Limits {
             let Some(with_both) = self.fixed(&planner, &domains, other, &tied_to_both) else {
                 return true;
             };
-            (domains, tied) = (with_both, tied_to_both);
+            domains = with_both;
+            tied = tied_to_both;
             aimed.push(other);
             false
         });
@@ -94,12 +101,13 @@ impl Limits {
             .find_map(|domains| self.finished_plan(domains, &aimed, &tied, planner.rounds))
     }
 
-    /// The nodes that must be chosen together with a target's, once the sizes are.
+    /// The nodes whose values must be chosen together with the target's, once the sizes are fixed.
     fn tied_values(&self, target: &Target) -> BTreeSet<NodeId> {
         self.whole.network.tied_to(target.node, |node| node != target.node && self.is_size(node))
     }
 
-    /// The domains with the target at its ceiling, unless no input that fits has that.
+    /// The domains with the target fixed at its ceiling. It returns `None` if no input within the planner's room
+    /// gets there.
     fn fixed(
         &self,
         planner: &Planner,
@@ -138,7 +146,8 @@ impl Limits {
                 values[field.0] = Some(solved[node].high);
             }
         }
-        // Even shares may leave a remainder. If each term takes all that it can, none is left.
+        // Equal terms may fall short of the total by a remainder. So each term is aimed as high as it can go, which
+        // uses up all of the total.
         if let Gauge::Total(_, terms) = &aimed[0].gauge {
             terms.iter().for_each(|field| values[field.0] = Some(i128::MAX));
         }

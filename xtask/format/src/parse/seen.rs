@@ -5,9 +5,9 @@ use crate::walk::GapOwner;
 use gridwalk_choices::Span;
 use std::collections::{BTreeSet, HashMap};
 
-/// A read with more different words than this is not taken to hold one of a few.
+/// No more than this many different words are remembered for one field.
 const FEW_WORDS: usize = 32;
-/// No more decimals than these are written.
+/// A generated float has at most this many digits after its point.
 pub const MOST_PLACES: u32 = 12;
 
 /// What the samples show.
@@ -16,7 +16,8 @@ pub struct Seen {
     /// The most items that each list or loop had.
     pub rounds: Vec<u64>,
     pub gaps: HashMap<GapOwner, Gap>,
-    /// The doubtful exits at which a sample ends, and those past which one goes on.
+    /// Of the exits that might not mark the end of the input, those at which a sample ends, and those that a sample
+    /// goes on past.
     pub exits_at_end: BTreeSet<Place>,
     pub exits_passed: BTreeSet<Place>,
 }
@@ -46,7 +47,8 @@ impl Seen {
         }
     }
 
-    /// Each of the `empty_lists` just before these blanks may account for one line among them.
+    /// Records the blanks before a token. Each of the `empty_lists` just before the token may have left an empty
+    /// line, which is then not taken for a blank line of the layout.
     pub fn add_gap(&mut self, owner: GapOwner, blanks: &str, empty_lists: usize) {
         let line_ends = blanks.matches('\n').count().max(blanks.matches('\r').count());
         let gap = match line_ends {

@@ -8,13 +8,13 @@ use std::cmp::Ordering;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-/// Why an expression has no value. It completes "the expression ...".
+/// Why an expression has no value. The text completes a sentence that starts with the expression.
 pub type Undefined = &'static str;
 
 pub const MIXED_KINDS: Undefined = "mixes values of different kinds";
 const OVERFLOW: Undefined = "overflows, or divides by zero";
 
-/// What has been read and worked out so far.
+/// The values of a format's variables and sets, at some point of an input.
 #[derive(Default)]
 pub struct State {
     pub variables: Vec<Value>,
@@ -22,8 +22,9 @@ pub struct State {
     counted: RefCell<Counted>,
 }
 
-/// The list that `count` was last called on. From the second call on, how often it holds each integer is
-/// kept, so that a loop over all values does not take quadratic time.
+/// A cache for `count`, which holds the list that it was last called on. From the second call on the same list, the
+/// cache also holds how often each integer occurs there, so that a loop over all values does not take quadratic
+/// time.
 #[derive(Default)]
 struct Counted {
     list: Arc<[Value]>,
@@ -62,8 +63,10 @@ impl State {
     }
 
     fn count(&self, list: &Arc<[Value]>, wanted: &Value, steps: &mut u64) -> i128 {
-        let (counted, whole) = (&mut *self.counted.borrow_mut(), Value::List(list.clone()));
-        let Some(wanted) = wanted.int().filter(|_| Arc::ptr_eq(&counted.list, list)) else {
+        let counted = &mut *self.counted.borrow_mut();
+        let whole = Value::List(list.clone());
+        let is_cached = Arc::ptr_eq(&counted.list, list);
+        let (true, Some(wanted)) = (is_cached, wanted.int()) else {
             *counted = Counted { list: list.clone(), counts: None };
             *steps += whole.weight();
             return whole.occurrences(wanted);
@@ -71,7 +74,9 @@ impl State {
         let counts = counted.counts.get_or_insert_with(|| {
             let mut counts = HashMap::default();
             whole.for_each_cell(&mut |cell| {
-                cell.int().into_iter().for_each(|cell| *counts.entry(cell).or_default() += 1)
+                if let Some(number) = cell.int() {
+                    *counts.entry(number).or_default() += 1;
+                }
             });
             counts
         });
@@ -80,7 +85,7 @@ impl State {
 }
 
 impl Expr {
-    /// `steps` is raised by the work that it takes.
+    /// Returns the expression's value, and adds the work that this took to `steps`.
     #[inline]
     pub fn evaluate(&self, state: &State, steps: &mut u64) -> Result<Value, Undefined> {
         match self {
@@ -93,7 +98,7 @@ impl Expr {
         }
     }
 
-    /// The value without a copy of it, if the expression is a constant, a variable, or a part of one.
+    /// Borrows the expression's value, if the expression is a constant, a variable, or an item or a part of one.
     #[inline]
     fn stored<'a>(&'a self, state: &'a State, steps: &mut u64) -> Option<&'a Value> {
         match self {
@@ -115,7 +120,8 @@ impl Expr {
         items.get(usize::try_from(index.plain_integer(state, steps)?).ok()?)
     }
 
-    /// A short cut for arithmetic on integers, which most expressions are. Anything else gives `None`.
+    /// A quick way to evaluate arithmetic on integers, which is what most expressions are. For any other
+    /// expression, or on an error, it returns `None`, and the caller falls back on [`Expr::evaluate`].
     #[inline]
     pub(crate) fn plain_integer(&self, state: &State, steps: &mut u64) -> Option<i128> {
         match self {
@@ -144,7 +150,7 @@ impl Expr {
         }
     }
 
-    /// A short cut for a comparison of integers, which most conditions are. Anything else gives `None`.
+    /// A quick way to evaluate a comparison of two integers. It returns `None` for any other expression.
     #[inline]
     pub(crate) fn plain_truth(&self, state: &State, steps: &mut u64) -> Option<bool> {
         let Self::Binary(operator, sides) = self else { return None };
@@ -189,7 +195,7 @@ impl Expr {
                 if let Some(why) = failure {
                     return Err(why);
                 }
-                // Otherwise `x = (x, x)` in a loop would build a value with no limit.
+                // Without this limit, `x = (x, x)` in a loop would double the value in every round.
                 if tuple.weight() <= 256 { Ok(tuple) } else { Err("makes too large a tuple") }
             }
         }
@@ -238,7 +244,7 @@ impl Unary {
 }
 
 impl Binary {
-    /// Whether it makes an integer of two integers.
+    /// Whether the operator takes two integers and gives an integer.
     fn is_arithmetic(self) -> bool {
         use Binary::*;
         self.opposite().is_none() && !matches!(self, And | Or | Index | Count | Contains)

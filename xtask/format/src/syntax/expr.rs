@@ -18,7 +18,7 @@ pub enum Unary {
     Not,
     Abs,
     Len,
-    /// The total of a list's values, however deep.
+    /// The total of a list's values, including those of nested lists.
     Sum,
     Field(usize),
     AsInteger(IntegerType),
@@ -49,9 +49,9 @@ pub enum Binary {
     Max,
     Pow,
     Index,
-    /// How often the second occurs in the first, however deep.
+    /// How often the right operand occurs in the left one, which is a list and may have nested lists.
     Count,
-    /// Whether the first, which is a set, holds the second.
+    /// Whether the left operand, which is a set, holds the right one.
     Contains,
 }
 
@@ -83,17 +83,20 @@ impl Expr {
 
     fn folded(self) -> Self {
         let is_constant = self.parts().iter().all(|part| part.constant().is_some());
-        is_constant.then(|| self.constant_within()).flatten().map_or(self, Self::Constant)
+        if is_constant && let Some(value) = self.constant_within() {
+            return Self::Constant(value);
+        }
+        self
     }
 
     fn constant_within(&self) -> Option<Value> {
         self.evaluate(&State::default(), &mut 0).ok()
     }
 
-    /// Its value, if it is written as one.
+    /// The expression's value, if it is a literal or a tuple of literals.
     pub fn constant(&self) -> Option<Value> {
         let is_literal = matches!(self, Self::Constant(_) | Self::Char(_) | Self::Tuple(_));
-        is_literal.then(|| self.constant_within()).flatten()
+        if is_literal { self.constant_within() } else { None }
     }
 
     pub fn parts(&self) -> &[Self] {
@@ -117,18 +120,18 @@ impl Expr {
         }
     }
 
-    /// Calls `visit` with it, and then with each of its parts, however deep.
+    /// Calls `visit` with this expression, and then with every expression inside it.
     pub(crate) fn for_each<'e>(&'e self, visit: &mut impl FnMut(&'e Self)) {
         visit(self);
         self.parts().iter().for_each(|part| part.for_each(visit));
     }
 
-    /// How many operators and operands it has.
+    /// How many operators and operands the expression has.
     pub(crate) fn size(&self) -> usize {
         1 + self.parts().iter().map(Self::size).sum::<usize>()
     }
 
-    /// The conditions that `&&` joins in it.
+    /// The conditions that `&&` joins in this expression. With no `&&`, that is just the expression itself.
     pub fn conjuncts(&self) -> Vec<&Self> {
         match self {
             Self::Binary(Binary::And, sides) => sides.iter().flat_map(Self::conjuncts).collect(),

@@ -3,7 +3,7 @@
 use super::{Field, Kind, Promise};
 use gridwalk_choices::Span;
 
-/// Bounds with their values. Both ends are inclusive.
+/// Bounds whose expressions have been evaluated. Both ends are inclusive, and an end that is not stated is `None`.
 #[derive(Clone, Copy, Default)]
 pub struct Range<T> {
     pub low: Option<T>,
@@ -11,12 +11,13 @@ pub struct Range<T> {
 }
 
 impl Range<i128> {
-    /// From the least stated end to the greatest.
+    /// The range from the lower of the stated lower ends to the higher of the stated upper ends.
     pub fn hull(self, other: Self) -> Self {
         Self { low: self.low.into_iter().chain(other.low).min(), high: self.high.max(other.high) }
     }
 
-    /// A tree or a permutation needs no bounds: its length gives them, and it counts from 1.
+    /// Fills in the missing ends for a tree or a permutation of `len` items. Their numbers start at 1 unless a
+    /// bound says otherwise, and the length gives the last one.
     pub fn numbered(self, promises: &[Promise], len: u64) -> Self {
         let Some(count) = promises.iter().find_map(|promise| promise.numbered(len)) else {
             return self;
@@ -25,7 +26,7 @@ impl Range<i128> {
         Self { low: Some(low), high: self.high.or(Some(low.saturating_add(i128::from(count) - 1))) }
     }
 
-    /// The part of `whole` that it allows. The ends may have crossed.
+    /// The part of `whole` that is within this range. If there is none, the result's `low` is above its `high`.
     #[inline]
     pub fn within(self, whole: Span) -> Span {
         let low = self.low.map_or(whole.low, |low| low.max(whole.low));
@@ -39,7 +40,7 @@ impl Field {
         if let Kind::Integer(integer) = &self.kind { integer.offset } else { 0 }
     }
 
-    /// All that its type allows, as a number or as a length.
+    /// All the values that the field's type allows. For a word, these are its lengths.
     #[inline]
     pub(crate) fn whole_span(&self) -> Span {
         match &self.kind {

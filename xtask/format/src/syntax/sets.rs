@@ -1,4 +1,4 @@
-//! The contents of a format's sets. Changes are logged, so that a round can be taken back.
+//! The contents of a format's sets. Changes are logged, so that a round of a loop can be undone and drawn again.
 
 use super::{Value, VariableId};
 use gridwalk_choices::QuickHashing;
@@ -13,9 +13,9 @@ pub struct Sets {
 
 #[derive(Default)]
 struct Set {
-    /// In a list, so that one can be drawn at random.
+    /// The members are kept in a list, so that one can be drawn at random.
     members: Vec<Value>,
-    /// Where each member is in that list, by its hash.
+    /// The index of each member in that list, by the member's hash.
     indices: HashMap<u64, usize, QuickHashing>,
 }
 
@@ -65,8 +65,12 @@ impl Sets {
         for (set, undo) in self.log.get_or_insert_default().drain(mark..).rev() {
             let set = self.sets.entry(set).or_default();
             match undo {
-                Undo::Insert(value) => _ = set.insert(value),
-                Undo::Remove(value) => _ = set.remove(&value),
+                Undo::Insert(value) => {
+                    set.insert(value);
+                }
+                Undo::Remove(value) => {
+                    set.remove(&value);
+                }
                 Undo::Restore(old) => *set = *old,
             }
         }

@@ -1,11 +1,13 @@
 //! Finding the words that end a list, as `"->"` does in `if w == "->" { break }`.
 //!
-//! A statement describes the list's own words, so these need not keep to the declared length or alphabet.
+//! Such a word is a *terminator*. A problem's statement gives the length and the alphabet of the list's ordinary
+//! words, so a terminator need not keep to those.
 
 use super::*;
 
 impl SyntaxTree {
-    /// A word with no alphabet is passed over, since the samples give it the terminator's letters too.
+    /// Sets each field's `terminators`. A word with no declared alphabet needs none, since its alphabet comes from
+    /// the samples, and so has the terminator's letters too.
     pub(crate) fn note_terminators(&mut self) {
         let mut found = Vec::new();
         for_each_step(&self.body, &mut |step| match &step.action {
@@ -27,7 +29,8 @@ impl SyntaxTree {
     }
 }
 
-/// Only a word that is sure to end the loop counts, or it could stand in the middle of the list.
+/// The terminators in a loop's body, each with its field. A word counts only if it is sure to end the loop.
+/// Otherwise a word that breaks the alphabet could stand in the middle of the list.
 fn terminators_in(body: &[Step]) -> Vec<(FieldId, String)> {
     let (mut reads, mut found) = (Vec::new(), Vec::new());
     for step in body {

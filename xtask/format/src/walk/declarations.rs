@@ -18,7 +18,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         Ok(())
     }
 
-    /// A list, a tuple or a word is built only if it `is_used`.
+    /// Reads what is declared. To save time and memory, a list, a tuple or a word is returned as `Value::Unset`
+    /// unless it `is_used`.
     fn read(&mut self, declared: &'f Declared, is_used: bool) -> Walked<Value> {
         match declared {
             Declared::Field(field) => self.field(*field, is_used),
@@ -55,7 +56,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         })
     }
 
-    /// `edge` is there for an item of a list of edges.
+    /// Reads a tuple. If the tuple is an edge or a corner of a list with promises, `edge` has that list and the
+    /// bounds of its numbers.
     fn tuple(
         &mut self,
         mut parts: &'f [Declared],
@@ -70,20 +72,23 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             let mut ends = [*first, *second].map(|field| (field, Range::default()));
             for (field, range) in &mut ends {
                 let Field { bounds, place, .. } = &self.tree[*field];
-                let (own, all) = (
-                    self.range(bounds, place)?,
-                    edge.as_ref().map(|edge| edge.1).unwrap_or_default(),
-                );
+                let own = self.range(bounds, place)?;
+                let all = edge.as_ref().map(|edge| edge.1).unwrap_or_default();
                 *range = Range { low: own.low.or(all.low), high: own.high.or(all.high) };
             }
             let numbers =
                 self.side.pair(ends, promises, edge.map(|(list, _)| list), &self.state)?;
             let value = |at: usize| Value::Int(numbers[at] - self.tree[ends[at].0].offset());
-            values.extend([0, 1].map(value).into_iter().filter(|_| is_used));
+            if is_used {
+                values.extend([value(0), value(1)]);
+            }
             parts = rest;
         }
         for part in parts {
-            values.extend(Some(self.read(part, is_used)?).filter(|_| is_used));
+            let value = self.read(part, is_used)?;
+            if is_used {
+                values.push(value);
+            }
         }
         Ok(if is_used { Value::Tuple(values.into()) } else { Value::Unset })
     }
@@ -117,8 +122,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             numbers = Some(Promised { list, field, range, ends });
         }
         let promised = if list.is_promised() { numbers } else { None };
-        let (mut open, mut values) =
-            (self.open(list.id, Extent::Exactly(len), promised)?, Vec::new());
+        let mut open = self.open(list.id, Extent::Exactly(len), promised)?;
+        let mut values = Vec::new();
         if let Some(Promised { field, range, .. }) = numbers
             && !(is_used || promised.is_some() || list.has_distinct_items)
             && self.side.integers(field, range, &mut open)?
@@ -126,7 +131,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             self.steps += len;
             return self.side.close(open).map(|()| Value::Unset);
         }
-        // A list with promises cannot take an item back.
+        // An item can be drawn again by itself, unless the list has promises. The state that keeps those cannot be
+        // undone.
         let is_retried =
             promised.is_none() && (list.has_distinct_items || self.side.may_retry_items(&open));
         let start = self.steps;
@@ -170,7 +176,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         }
     }
 
-    /// Refuses an item that must be new, and is not. `start` is the step at which its list began.
+    /// Reads an item, and fails if the list's items must be distinct and this one is a repeat. `start` is the
+    /// number of steps at which the list began, which tells this list from others of the same declaration.
     #[inline]
     fn checked_item(
         &mut self,

@@ -13,21 +13,22 @@ use crate::MOST_STEPS;
 use crate::syntax::*;
 use unique::Used;
 
-/// How often a walk looks at its limit, and asks whether it is cancelled.
+/// After this many steps, a walk checks its limit on steps and asks whether it has been cancelled.
 const STEPS_TO_A_PAUSE: u64 = 1 << 20;
 
 pub struct Walk<'f, S> {
     tree: &'f SyntaxTree,
     pub side: S,
     pub state: State,
-    /// The variables as they were at the start of each round that is open.
+    /// A stack with a copy of all the variables for each round that has begun and may still be undone.
     saved: Vec<Value>,
-    /// Which loops read something. The others only check rules or keep counts.
+    /// For each loop, whether it reads any input. A loop that does not only checks rules or keeps counts.
     is_reading: Vec<bool>,
     /// Whether a loop has gone on until the input ended.
     has_ended: bool,
     used: Used,
-    /// The step at which the innermost loop began, which tells one run of it from another.
+    /// The number of steps at which the innermost loop began. `once` uses this to tell one run of a loop from
+    /// another.
     loop_start: u64,
     steps: u64,
     next_pause: u64,
@@ -60,7 +61,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         }
     }
 
-    /// Frees the variables, which may hold whole lists.
+    /// Ends the walk, and frees its variables, which may hold whole lists.
     pub fn into_side(self) -> S {
         self.side
     }
@@ -69,8 +70,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         self.round(None, |walk| Ok(((), walk.block(&walk.tree.body)?.is_some())))
     }
 
-    /// Plays one round of a loop, or the whole input, as often as the side wants to try it.
-    /// `play` also returns whether the round ends its loop.
+    /// Runs `play`, which walks one round of a loop or the whole input, and undoes and repeats it for as long as
+    /// the side asks for another try. Beside its result, `play` returns whether the round ends its loop.
     fn round<T>(
         &mut self,
         list: Option<&S::List>,
@@ -175,7 +176,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             }
             Action::If { condition, then, otherwise } => {
                 let steps = if self.holds(condition, place)? { then } else { otherwise };
-                // Another branch might have kept the rule.
+                // A rule that breaks in this branch might hold in the other, so the condition's variables are
+                // blamed too.
                 let add = |blame: &mut Blame| blame.variables.extend(condition.variables());
                 return self.block(steps).map_err(|fault| fault.blaming(add));
             }
@@ -227,7 +229,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         let (added, most) = (self.evaluate(term, place)?, self.evaluate(bound, place)?);
         let sum = Binary::Add.apply(before, added, &self.state, &mut 0);
         let sum = sum.map_err(|why| self.undefined(term, place, why))?;
-        // Floats such as 0.1 and 0.2 add up to a hair too much.
+        // Floats get a small tolerance, since 0.1 and 0.2 add up to slightly more than 0.3.
         let is_within = match sum.int().zip(most.int()) {
             Some((sum, most)) => sum <= most,
             None => sum.float() <= most.float().map(|most| most + most.abs() * 1e-9),
@@ -242,7 +244,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         Ok(())
     }
 
-    /// Only the first part of an `&&` that is false is blamed.
+    /// The fault for a rule that is false. If `&&` joins several conditions, only the first false one is blamed.
     fn broken_rule(&mut self, condition: &Expr, place: &Place) -> Box<Fault> {
         let mut parts = condition.conjuncts().into_iter();
         let part =
@@ -264,7 +266,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             Head::MoreInput => Extent::UntilInputEnds,
             Head::Once => Extent::Exactly(1),
         };
-        let mut list = self.is_reading[id.0].then(|| self.open(id, extent, None)).transpose()?;
+        let mut list =
+            if self.is_reading[id.0] { Some(self.open(id, extent, None)?) } else { None };
         let mut onward = None;
         for index in 0.. {
             self.count_step(place)?;
@@ -280,13 +283,13 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
                 self.state.set_integer(*variable, first + i128::from(index));
             }
             let play = |walk: &mut Self| {
-                let jump =
-                    match (walk.block(body)?.filter(|&jump| jump != Jump::Continue(id)), head) {
-                        (None, Head::While(condition)) if !walk.holds(condition, place)? => {
-                            Some(Jump::Break(id))
-                        }
-                        (jump, _) => jump,
-                    };
+                let mut jump = walk.block(body)?.filter(|&jump| jump != Jump::Continue(id));
+                if jump.is_none()
+                    && let Head::While(condition) = head
+                    && !walk.holds(condition, place)?
+                {
+                    jump = Some(Jump::Break(id));
+                }
                 Ok((jump, jump.is_some()))
             };
             let jump =
@@ -296,7 +299,9 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
                 break;
             }
         }
-        list.map_or(Ok(()), |list| self.side.close(list))?;
+        if let Some(list) = list {
+            self.side.close(list)?;
+        }
         Ok(onward)
     }
 
@@ -328,7 +333,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
 
     #[cold]
     fn undefined(&self, expr: &Expr, place: &Place, why: &str) -> Box<Fault> {
-        // No other values would be of another kind.
+        // Drawing again cannot change the kind of a value, so no variable is blamed for mixed kinds.
         let causes = (why != MIXED_KINDS).then_some(expr);
         broken(place, causes, format!("`{}` {why}", self.tree.show(expr)))
     }
@@ -343,7 +348,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         }
     }
 
-    /// A float, such as `2.5e5`, is rounded.
+    /// Evaluates a bound or a length as an integer. If it is a float, such as `2.5e5`, then `round` rounds it.
     #[inline]
     fn whole(&mut self, expr: &Expr, place: &Place, round: fn(f64) -> f64) -> Walked<i128> {
         if let Some(number) = expr.plain_integer(&self.state, &mut self.steps) {

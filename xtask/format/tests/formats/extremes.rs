@@ -48,7 +48,7 @@ impl Author {
         }
     }
 
-    /// Something whose length is `n`.
+    /// The text of a list or a loop whose length is `n`.
     fn list(&mut self) -> String {
         let (bounds, total) = (self.bounds(5), self.number(2, 9));
         match self.number(0, 7) {

@@ -1,4 +1,4 @@
-//! The values of an input have the ties between them that mistakes need.
+//! The values of an input are related in the ways that expose mistakes, such as by repeating one another.
 
 use crate::{format, largest, text};
 use gridwalk_choices::{Mix, Parameters, Random, Round, Shape, mutate};

@@ -1,19 +1,22 @@
 //! Meeting the rules on a list's cells as each cell is drawn.
 //!
-//! Before the list is read, every instance of those rules is filed under the last cell that it names. When that
-//! cell is drawn the others are known, so the instance narrows it. An instance of a rule with at most one loop
-//! is filed under its earlier cells too, so that those leave room.
+//! A *cell* is one number or letter of a list. A rule inside loops has one *instance* for each value of the loops'
+//! counters.
+//!
+//! Before the list is read, every instance is recorded under the last cell that it names. When that cell is drawn
+//! the other cells are known, so the instance can narrow its values. If a rule is in at most one loop, each
+//! instance is also recorded under its earlier cells, so that those leave some value for the last.
 
-use super::Progress;
 use super::checks::{CellCheck, DEEPEST_CELL, ListChecks};
 use super::narrowing::{Narrowing, nearest_for_all};
+use super::progress::Progress;
 use crate::constraints::{ANY, Direction, Probe, meet, point};
 use crate::model::Model;
 use crate::syntax::*;
 use crate::walk::{Fault, broken};
 use gridwalk_choices::Span;
 
-/// Further instances are left to retries.
+/// Instances beyond this many are not recorded. They are met only by drawing again.
 const MOST_INSTANCES: usize = 4_000_000;
 
 /// Identifies a cell, by its index at each level of the declaration. Cells are read in the order of their keys.
@@ -37,17 +40,19 @@ pub struct Cells<'f> {
     depth: usize,
     layout: KeyLayout,
     state: State,
-    /// In the order of their keys.
+    /// The instances of all the rules, sorted by their keys.
     instances: Vec<Instance>,
     counters: Vec<i64>,
-    /// Where the last cell's instances end, which is mostly where the next one's start.
+    /// The index after the instances of the last cell that was drawn. The next cell's instances usually start
+    /// there.
     next_instance: usize,
-    /// Those of the cells that the present instance names.
+    /// The keys of the cells that the present instance names.
     keys: Vec<Option<Key>>,
     /// The keys of the cells that have been drawn, in order, and their values.
     drawn_keys: Vec<Key>,
     drawn_values: Vec<i128>,
-    /// Those of the present cell's instances, with the index of each one's check; and spare ones for each check.
+    /// A narrowing for each instance of the present cell. `active_checks` has the index of each one's check, and
+    /// `spare` keeps unused narrowings for each check, to save allocating them.
     active: Vec<Box<Narrowing<'f>>>,
     active_checks: Vec<usize>,
     spare: Vec<Vec<Box<Narrowing<'f>>>>,
@@ -56,7 +61,7 @@ pub struct Cells<'f> {
 struct Instance {
     key: Key,
     check: u32,
-    /// Where the values of its loops' counters start.
+    /// The index in [`Cells::counters`] at which the values of this instance's counters start.
     counters: u32,
 }
 
@@ -148,7 +153,7 @@ impl<'f> Cells<'f> {
         matches!(self.declared, Declared::List(list) if list.id == id)
     }
 
-    /// The key of the field's present cell. `None` for a list's length, which is no cell.
+    /// The key of the cell that the field is about to fill. It is `None` for a list's length, which is not a cell.
     fn key(&self, field: FieldId, progress: &Progress) -> Option<Key> {
         fn has(declared: &Declared, field: FieldId) -> bool {
             match declared {
@@ -176,7 +181,7 @@ impl<'f> Cells<'f> {
 
     pub fn note(&mut self, field: FieldId, value: i128, progress: &Progress) {
         let Some(key) = self.key(field, progress) else { return };
-        // Any cells from this one on are from a try that was taken back.
+        // Any cells that are recorded at or after this key belong to a try that was undone.
         while self.drawn_keys.pop_if(|last| *last >= key).is_some() {
             self.drawn_values.pop();
         }
@@ -184,7 +189,7 @@ impl<'f> Cells<'f> {
         self.drawn_values.push(value);
     }
 
-    /// What the rules leave of an integer's span.
+    /// The part of an integer's span that the rules allow.
     pub fn allowed(&mut self, field: FieldId, span: Span, progress: &Progress) -> Option<Span> {
         let offset = self.model.tree[field].offset();
         let values = self.narrow(
@@ -217,7 +222,8 @@ impl<'f> Cells<'f> {
         broken(&check.place, [], message).blaming(|blame| blame.fields = self.declared.fields())
     }
 
-    /// Sets up the instances of the present cell, and stops at one that allows no value.
+    /// Narrows `whole` by each instance of the present cell. It returns `None` at the first instance that allows no
+    /// value.
     fn narrow(&mut self, field: FieldId, whole: Span, progress: &Progress) -> Option<Span> {
         for (narrowing, check) in self.active.drain(..).zip(self.active_checks.drain(..)) {
             self.spare[check].push(narrowing);
@@ -246,7 +252,8 @@ impl<'f> Cells<'f> {
                 |probe: &Probe| matches!(probe, Probe::Cell(cell) if self.keys[*cell] == Some(key));
             let mut subjects =
                 check.lookahead.probes.iter().filter(|(_, probe)| is_this_cell(probe));
-            // Where two names are one cell, as `d[i][j]` and `d[j][i]` are on the diagonal, only the walk can tell.
+            // An instance is skipped if two of its names mean this same cell, as `d[i][j]` and `d[j][i]` do on the
+            // diagonal. The walk still checks the rule when it gets there.
             let (Some(&(subject, _)), None) = (subjects.next(), subjects.next()) else { continue };
             let mut narrowing =
                 self.spare[index].pop().unwrap_or_else(|| Narrowing::new(&check.lookahead).into());

@@ -1,14 +1,15 @@
 //! Keeping a list's promises, and its total.
 //!
-//! The list is first *planned* whole, in a way that mostly keeps them. Each item is then *mended* as it is drawn.
-//! That changes little, unless the item comes from an edited choice sequence.
+//! The whole list is first *planned*, in a way that mostly keeps its promises. Each item is then *mended* as it is
+//! drawn, which means that it is moved to a nearby value that keeps them. Mending seldom changes a planned item,
+//! but often changes one from an edited choice sequence.
 
 use crate::syntax::*;
 use gridwalk_choices::{Components, Random, SimpleEdges, Span, Taken};
 
 const EDGE_TRIES: u32 = 100;
 
-/// What a promised list has had so far.
+/// Tracks the items of a list that has promises or a total, and mends each new item.
 pub struct Keeper {
     pub span: Span,
     /// How many items are still to come.
@@ -16,7 +17,7 @@ pub struct Keeper {
     order: Option<Order>,
     /// What the values that are still to come may add up to.
     totals: Option<Span>,
-    /// The values that must differ, or the numbers of a simple digraph's edges.
+    /// The values so far, if they must differ. For a simple digraph, it holds a number for each edge so far.
     taken: Option<Taken>,
     simple: Option<SimpleEdges>,
     components: Option<Components>,
@@ -34,15 +35,20 @@ pub struct Keeper {
 enum Dag {
     /// Every edge leads forward in an order of the vertices: that of their numbers, or one from a seed.
     Planned(Option<u64>),
-    /// A choice sequence does not hold the order.
+    /// The graph comes from a choice sequence, which does not record an order of the vertices. Its cycles are found
+    /// only at the end.
     Replayed,
 }
 
 impl Keeper {
-    /// Each promise must be possible.
+    /// The caller must have checked that `len` items within `span` can keep each promise.
     pub fn new(list: &List, len: u64, span: Span, totals: Option<Span>) -> Self {
-        let (has, nodes) =
-            (|promise| list.promises.contains(&promise), span.width().saturating_add(1));
+        let has = |promise| list.promises.contains(&promise);
+        let nodes = span.width().saturating_add(1);
+        let has_falling_ends = match &list.item {
+            Declared::Tuple(_, own) => Order::of(own).is_some_and(|order| order.is_falling),
+            _ => false,
+        };
         let order = Order::of(&list.promises);
         let taken = match has(Promise::SimpleDigraph) && !list.is_simple() {
             true => Span::new(0, 2 * SimpleEdges::capacity(nodes) - 1),
@@ -61,7 +67,7 @@ impl Keeper {
                 .any(|p| p.is_connected())
                 .then(|| Components::new(nodes)),
             dag: has(Promise::Dag).then_some(Dag::Replayed),
-            has_falling_ends: matches!(&list.item, Declared::Tuple(_, own) if Order::of(own).is_some_and(|order| order.is_falling)),
+            has_falling_ends,
             promises: list.promises.clone(),
             numbers: Vec::new(),
             kept: 0,
@@ -69,7 +75,8 @@ impl Keeper {
         }
     }
 
-    /// `vertex_order` is a seed for the order in which an acyclic graph's edges lead, unless that is by number.
+    /// Sets the planned numbers. For an acyclic graph, `vertex_order` is a seed for the order of the vertices that
+    /// its edges follow. With no seed, the edges follow the order of the vertices' numbers.
     pub fn follow(&mut self, planned: Vec<i128>, is_distinct: bool, vertex_order: Option<u64>) {
         self.numbers = planned;
         self.follows_distinct_plan = is_distinct;
@@ -127,7 +134,8 @@ impl Keeper {
                 value.min(last.map_or(high, |last| last - step)).max(low + step * left)
             }
         };
-        // A list of values has components only if they are parents.
+        // Among lists of single values, only a list of parents tracks components. Each value is then an edge from a
+        // child to its parent.
         if let Some(components) = &mut self.components {
             let edge =
                 components.bridge([self.span.width() - self.left, (value - self.span.low) as u64]);
@@ -145,8 +153,8 @@ impl Keeper {
         value
     }
 
-    /// `promises` and `spans` are those of the two ends themselves. Where those leave few edges, as in a
-    /// bipartite graph, it may take several tries to find one, or none may be found.
+    /// Returns an edge near `ends` that keeps the list's promises, and also the pair's own `promises` and `spans`.
+    /// If those allow few edges, as in a bipartite graph, it may take several tries, or return `None`.
     pub fn mend_edge(
         &mut self,
         promises: &[Promise],
@@ -155,7 +163,8 @@ impl Keeper {
     ) -> Option<[i128; 2]> {
         if self.promises == [Promise::ConvexPolygon] {
             let corner = mend_pair(promises, spans, ends)?;
-            corner.into_iter().for_each(|coordinate| self.keep(coordinate));
+            self.keep(corner[0]);
+            self.keep(corner[1]);
             return Some(corner);
         }
         let (low, mut random) = (self.span.low, Random::new(self.left));
@@ -172,11 +181,15 @@ impl Keeper {
                     && mend_pair(promises, spans, *ends) == Some(*ends)
                     && self.leads_forward(*ends)
             };
-            // Only a simple digraph's edge may not be turned round.
+            // An edge may be reversed to make it fit, except in a simple digraph, where the reverse is a different
+            // edge.
             let ways = if self.taken.is_some() { 1 } else { 2 };
             if let Some(found) = [[from, to], [to, from]].into_iter().take(ways).find(fits) {
-                self.components.iter_mut().for_each(|components| components.add(edge));
-                found.into_iter().for_each(|end| self.keep(end));
+                if let Some(components) = &mut self.components {
+                    components.add(edge);
+                }
+                self.keep(found[0]);
+                self.keep(found[1]);
                 self.left -= 1;
                 return Some(found);
             }
@@ -185,7 +198,8 @@ impl Keeper {
         None
     }
 
-    /// Makes an edge join two components if it must, and be new if it must. Vertices count from 0.
+    /// Changes an edge so that it joins two components, if no later edge can be spared for that, and so that it is
+    /// new, if the graph is simple. The vertices are numbered from 0 here.
     fn mend_offsets(&mut self, mut edge: [u64; 2]) -> Option<[u64; 2]> {
         if let Some(components) =
             self.components.as_mut().filter(|c| c.missing_edges() == self.left)
@@ -193,7 +207,8 @@ impl Keeper {
             edge = components.bridge(edge);
         }
         if let Some(taken) = &mut self.taken {
-            // The edges from one vertex are numbered in a row, without the loop.
+            // Each possible edge gets a number. The edges from one vertex have consecutive numbers, and the loop at
+            // that vertex is skipped.
             let ([from, to], others) =
                 (edge.map(i128::from), i128::from(self.span.width().min((1 << 62) - 1)));
             let number = taken.try_take_from(from * others + to - i128::from(to > from))?;
@@ -212,8 +227,8 @@ impl Keeper {
         }
     }
 
-    /// Why the whole list breaks a promise after all. Mending for one promise can undo another, and
-    /// a replayed graph's cycles and a polygon's corners are not mended at all.
+    /// Checks the finished list, and returns a message if it breaks a promise after all. Mending for one promise
+    /// can break another, and neither a polygon's corners nor a replayed graph's cycles are mended.
     pub fn violation(&self) -> Option<String> {
         let is_mended =
             !matches!(self.dag, Some(Dag::Replayed)) && self.promises != [Promise::ConvexPolygon];
@@ -239,7 +254,9 @@ pub fn mend_pair(
         return Some([high, low]);
     }
     if let Some(Order { step, .. }) = order {
-        (a, b) = (a.min(b), a.max(b));
+        if a > b {
+            std::mem::swap(&mut a, &mut b);
+        }
         a = Span::new(spans[0].low, spans[0].high.min(spans[1].high.checked_sub(step)?))?
             .nearest(a);
         b = spans[1].nearest(b.max(a + step));

@@ -1,5 +1,8 @@
 //! Meeting each rule where it can first be decided. Nothing here knows of shapes.
 //!
+//! `book.rs` holds what is worked out once for a format, and `progress.rs` tracks the position in the input. Each of
+//! the other files meets one kind of rule:
+//!
 //! | File | Meets |
 //! |---|---|
 //! | `narrowing.rs` | Later bounds, rules and promises, by narrowing the value that is drawn now |
@@ -11,59 +14,50 @@
 //! | `speller.rs` | A word's promise |
 //! | `primes.rs` | `as prime` |
 
+mod book;
 mod cells;
 mod checks;
 mod keeper;
 mod narrowing;
 mod once;
 mod primes;
+mod progress;
 mod quotas;
 mod speller;
 mod totals;
 
+pub use book::RuleBook;
 pub use keeper::{Keeper, mend_pair};
 pub use speller::Speller;
 
-use crate::constraints::{ANY, Direction, Lookahead, Probe, Subject, point};
+use crate::constraints::{ANY, Direction};
 use crate::model::{Model, Role};
 use crate::syntax::*;
 use crate::walk::Walked;
 use cells::Cells;
-use checks::ListChecks;
 use gridwalk_choices::{Random, Span};
 use narrowing::{Narrowing, nearest_for_all};
 use primes::Primes;
+use progress::{OpenItem, Progress};
 use quotas::Quotas;
-use std::collections::HashMap;
 use totals::Totals;
-
-/// Each lookahead is compiled from the whole rest of its format, so a longer format is left to retries.
-const MOST_FIELDS: usize = 300;
-
-/// What is worked out once for a format, and serves all its inputs.
-pub struct RuleBook {
-    /// For each field, and for each list's total.
-    fields: Vec<Option<Lookahead>>,
-    totals: HashMap<RepeatId, Lookahead>,
-    /// For each variable, the later rules on the list or word that is read into it.
-    checks: Vec<Option<ListChecks>>,
-}
 
 /// The rules of one input, while it is written.
 pub struct Rules<'f> {
     model: &'f Model,
     book: &'f RuleBook,
-    /// For each field that has a lookahead.
+    /// A narrowing for each field that has a lookahead.
     narrowings: Vec<Option<Narrowing<'f>>>,
     progress: Progress,
-    /// These two are about the declaration that is being read.
+    /// The rules on the cells of the declaration that is being read. `quotas` has its rules on counts.
     cells: Option<Cells<'f>>,
     quotas: Option<Quotas>,
     /// What the rest of the grid that is being read may add up to, if a rule says.
     grid_totals: Option<Span>,
-    /// For each field that may not repeat a value.
+    /// For each field with `where once(..)`, the values that it has had.
     used: Vec<Option<once::Used>>,
-    /// What the last call of [`Rules::allowed`] has set up, for [`Rules::nearest`] to go by.
+    /// Which rules the last call of [`Rules::allowed`] used. [`Rules::nearest`] checks a value against the same
+    /// rules.
     active: Active,
     pub primes: Primes,
 }
@@ -75,99 +69,12 @@ enum Active {
     Cells,
 }
 
-/// How far the input has come.
-struct Progress {
-    /// The lists, loops and words that are open, from the outermost. A word has no id.
-    open: Vec<OpenItem>,
-    /// Each field's last integer, or its last word's length.
-    latest: Vec<i128>,
-    /// How many lists, loops and words have been opened.
-    opened: u64,
-}
-
-#[derive(Clone, Copy)]
-struct OpenItem {
-    id: Option<RepeatId>,
-    /// How many were opened before it.
-    run: u64,
-    index: u64,
-    len: u64,
-}
-
 /// The values that a field may take next. There may be gaps among them.
 #[derive(Clone, Copy)]
 pub struct Allowed {
     pub span: Span,
-    /// If it adds to a bounded total, the most that each round can have if all have the same.
+    /// If the field adds to a bounded total, this is the most that it can be when it is the same in every round.
     pub share: Option<i128>,
-}
-
-impl RuleBook {
-    pub fn of(model: &Model) -> Self {
-        let tree = &model.tree;
-        let mut book = Self {
-            fields: tree.fields.iter().map(|_| None).collect(),
-            totals: HashMap::new(),
-            checks: ListChecks::of_all(model),
-        };
-        if tree.fields.len() > MOST_FIELDS {
-            return book;
-        }
-        for_each_step(&tree.body, &mut |step| {
-            let Action::Read(pattern, declared) = &step.action else { return };
-            if !tree.is_used(pattern) {
-                return;
-            }
-            declared.for_each(&mut |part| {
-                let field = match part {
-                    Declared::Field(field) => *field,
-                    Declared::List(list) => {
-                        let lookahead =
-                            list.is_summed.then(|| Lookahead::of(model, Subject::Total(list.id)));
-                        book.totals
-                            .extend(lookahead.flatten().map(|lookahead| (list.id, lookahead)));
-                        let Length::Read(field) = list.len else { return };
-                        field
-                    }
-                    Declared::Tuple(..) => return,
-                };
-                if tree[field].is_integer() || tree[field].is_text() {
-                    book.fields[field.0] = Lookahead::of(model, Subject::Field(field));
-                }
-            });
-        });
-        book
-    }
-}
-
-impl Progress {
-    /// `None` for a value that is no integer, of which a network can say nothing.
-    #[inline]
-    fn probe(&self, probe: &Probe, state: &State) -> Option<Span> {
-        if let Probe::Value(expr) = probe {
-            if let Some(truth) = expr.plain_truth(state, &mut 0) {
-                return Some(point(truth.into()));
-            }
-            if let Some(number) = expr.plain_integer(state, &mut 0) {
-                return Some(point(number));
-            }
-        }
-        match probe {
-            Probe::Value(expr) => match expr.evaluate(state, &mut 0) {
-                Ok(Value::Int(number)) => Some(point(number)),
-                Ok(Value::Bool(truth)) => Some(point(truth.into())),
-                Ok(_) => None,
-                // It may be in a branch that is not taken, as `a[i - 1]` is when `i` is 0.
-                Err(_) => Some(ANY),
-            },
-            Probe::Latest(field) => Some(point(self.latest[field.0])),
-            Probe::Remaining(id) => {
-                let item = self.open.iter().rfind(|item| item.id == Some(*id))?;
-                Some(point(item.len.saturating_sub(item.index + 1).into()))
-            }
-            Probe::Cell(_) => Some(ANY),
-        }
-    }
 }
 
 impl<'f> Rules<'f> {
@@ -244,14 +151,16 @@ impl<'f> Rules<'f> {
         self.progress.latest[field.0]
     }
 
-    /// For a value that is given, and must not be changed.
+    /// Allows the whole span, whatever the rules say. This is for a value that is already decided, and must not be
+    /// changed.
     #[inline]
     pub fn allow_all(&mut self, span: Span) -> Allowed {
         self.active = Active::Nothing;
         Allowed { span, share: None }
     }
 
-    /// Narrows an integer's span. If no value will do, it stays as it is, and the rule is left to break.
+    /// Narrows an integer's span to the values that the rules allow. If they allow none, the whole span is
+    /// returned, and the walk will report the broken rule.
     #[inline]
     pub fn allowed(&mut self, field: FieldId, span: Span, state: &State) -> Allowed {
         if let Some(cells) = &mut self.cells {
@@ -264,7 +173,7 @@ impl<'f> Rules<'f> {
         self.allowed_lengths(field, span, state)
     }
 
-    /// The same for a word's length, which is no cell.
+    /// As [`Rules::allowed`], but ignores the rules on cells. That suits a word's length, which is not a cell.
     #[inline]
     pub fn allowed_lengths(&mut self, field: FieldId, span: Span, state: &State) -> Allowed {
         let (progress, Some(narrowing)) = (&self.progress, &mut self.narrowings[field.0]) else {
@@ -280,7 +189,8 @@ impl<'f> Rules<'f> {
         }
     }
 
-    /// The same for an end of a pair. The pair's own promise is kept better by putting its ends in order afterwards.
+    /// As [`Rules::allowed`], for one end of a pair. The span is narrowed only for a `where`, since the pair's own
+    /// promise is better kept by putting its ends in order afterwards.
     pub fn allowed_in_pair(&mut self, field: FieldId, span: Span, state: &State) -> Allowed {
         match self.cells.is_some()
             || self.book.fields[field.0].as_ref().is_some_and(|lookahead| lookahead.has_rules)
@@ -290,7 +200,8 @@ impl<'f> Rules<'f> {
         }
     }
 
-    /// What the text of a list's values may add up to. It has `len` of them, within `span`.
+    /// The totals that the rules allow for a list of `len` numbers within `span`, as the numbers are written in the
+    /// input.
     pub fn allowed_totals(
         &self,
         id: RepeatId,
@@ -315,7 +226,7 @@ impl<'f> Rules<'f> {
         narrowing.true_ends().or(Some(totals))
     }
 
-    /// The value, unless its field may not repeat one and has had it.
+    /// Returns `value`, or the next unused value if the field has `where once(..)` and has had this value before.
     #[inline]
     pub fn unused(&mut self, field: FieldId, span: Span, value: i128) -> i128 {
         match self.progress.open.last() {
@@ -326,10 +237,11 @@ impl<'f> Rules<'f> {
         }
     }
 
-    /// The value, or else one near it, that the last call of [`Rules::allowed`] has not ruled out.
+    /// Returns `value`, or a value near it, that the rules of the last call of [`Rules::allowed`] accept. It
+    /// returns `None` if it finds no such value.
     #[inline]
     pub fn nearest(&mut self, field: FieldId, value: i128) -> Option<i128> {
-        // A size that grew could pass the room that was planned for it.
+        // A size is moved down first, since a greater one might not fit the room that was planned for it.
         let first = || {
             if self.model.facts(field).role == Role::Value {
                 Direction::Up
@@ -346,7 +258,7 @@ impl<'f> Rules<'f> {
         }
     }
 
-    /// The index of the letter, or else of the next one that the rules on its cell allow.
+    /// Returns `index`, or else the index of the next letter of the alphabet that the rules on its cell allow.
     #[inline]
     pub fn nearest_letter(&mut self, field: FieldId, index: usize) -> usize {
         match &mut self.cells {
@@ -355,7 +267,8 @@ impl<'f> Rules<'f> {
         }
     }
 
-    /// Fails if the value that nothing allowed is a cell, so that its item is drawn again at once.
+    /// This is called when the rules allow no value. If the value is a cell, it fails at once, so that only the
+    /// cell's item is drawn again.
     pub fn refuse_cell(&self) -> Walked<()> {
         match (self.active, &self.cells) {
             (Active::Cells, Some(cells)) => Err(cells.refusal()),
@@ -400,7 +313,8 @@ impl<'f> Rules<'f> {
         self.quotas.as_ref().is_some_and(Quotas::has_required_values)
     }
 
-    /// The planned value, unless another must come here, or it may not come again.
+    /// Returns the `planned` value, unless a rule on counts needs another value here, or allows no more of this
+    /// one.
     #[inline]
     pub fn fill_quotas(
         &mut self,

@@ -9,18 +9,19 @@ const BRACKETS: [[char; 2]; 4] = [['(', ')'], ['[', ']'], ['{', '}'], ['<', '>']
 pub enum Speller {
     Free,
     Numeral,
-    /// With the closing brackets that are owed, the innermost last.
+    /// A word of balanced brackets. This holds the closing brackets that must still come, the innermost last.
     Balanced(Vec<char>),
 }
 
 impl Speller {
-    /// `None` if no word of the lengths that `word` allows can keep the promise.
+    /// Returns `None` if no word of the lengths that `word` allows can keep the promise.
     pub fn new(promise: Option<Promise>, alphabet: &[char], word: &mut OpenList) -> Option<Self> {
         match promise {
             Some(Promise::Numeral) => Some(Self::Numeral),
             Some(Promise::Balanced) => {
                 if !alphabet.iter().any(|&letter| is_free(letter)) {
-                    (word.least, word.most) = (word.least + word.least % 2, word.most & !1);
+                    word.least += word.least % 2;
+                    word.most &= !1;
                     word.planned = word.least.max(word.planned & !1);
                 }
                 (word.least <= word.most).then_some(Self::Balanced(Vec::new()))
@@ -29,8 +30,8 @@ impl Speller {
         }
     }
 
-    /// The index of the letter that takes the place of the one at `index`, which is the word's latest.
-    /// In a replay the word's length is not known yet, and otherwise it is the planned one.
+    /// Mends the word's latest letter, which is at `index` in the alphabet, and returns the index of the letter to
+    /// write. The word is taken to have its planned length, except in a replay, where its length is not known yet.
     pub fn mend(
         &mut self,
         index: usize,

@@ -1,17 +1,19 @@
 //! Sharing a grid's total out among its rows.
 
-use super::OpenItem;
+use super::progress::OpenItem;
 use gridwalk_choices::Span;
 
 /// What the values of one list may add up to.
 #[derive(Clone, Copy)]
 pub struct Totals {
     pub allowed: Span,
-    /// The part of that which leaves each later row as much. It is all of it, unless the list is a grid's row.
+    /// The totals among those that leave an equal share for each later row of a grid. For any other list, this is
+    /// the same as `allowed`.
     pub even: Span,
 }
 
-/// `left` is what this row and the later ones may add up to. Each has `len` values within `span`.
+/// The totals that one row of a grid may have. `left` is what this row and the later ones may add up to together,
+/// and each row has `len` values within `span`.
 pub fn of_row(left: Span, rows: OpenItem, len: u64, span: Span) -> Totals {
     let later_rows = i128::from(rows.len.saturating_sub(rows.index + 1));
     let by_later = |value: i128| value.saturating_mul(later_rows).saturating_mul(len.into());

@@ -10,25 +10,28 @@ pub struct Numbers<'f> {
     pub field: FieldId,
     pub len: u64,
     pub span: Span,
-    /// If its items are pairs, the bounds of each of the two.
+    /// If the list's items are pairs, these are the bounds of the first and of the second number.
     pub ends: [Span; 2],
-    /// What its values may add up to.
+    /// What the list's values may add up to.
     pub totals: Option<Span>,
-    /// For a row of a grid, the part of that which leaves each later row as much.
+    /// For a row of a grid, the totals that leave an equal share for each later row.
     pub even_totals: Option<Span>,
 }
 
 pub struct PlannedList {
-    /// Its values, or the two numbers of each pair. A graph's further edges are left to chance.
+    /// The list's values, or both numbers of each pair. A graph may have fewer edges here than it needs, and the
+    /// rest are then drawn at random.
     pub numbers: Vec<i128>,
     /// Whether the numbers are single values that are sure to differ from one another.
     pub is_distinct: bool,
-    /// If the edges of an acyclic graph are not to lead from lower numbers to higher, a seed for another order.
+    /// For an acyclic graph, a seed for the order of the vertices that its edges follow. With `None`, they follow
+    /// the order of the vertices' numbers.
     pub vertex_order: Option<u64>,
 }
 
 impl Shaper<'_> {
-    /// The list must be the innermost. `None` if it is a polygon with more corners than fit.
+    /// Plans all the numbers of the innermost open list. It returns `None` for a polygon with more corners than fit
+    /// within its bounds.
     pub fn whole_list(
         &mut self,
         wanted: Numbers,
@@ -86,11 +89,9 @@ impl Shaper<'_> {
 
     fn values(&mut self, wanted: &Numbers, source: &mut ChoiceSource) -> Vec<i128> {
         let Numbers { list, field, len, span, totals, .. } = *wanted;
-        let (pattern, order, must_differ) = (
-            self.pattern_of(field),
-            Order::of(&list.promises),
-            Promise::must_differ(&list.promises),
-        );
+        let pattern = self.pattern_of(field);
+        let order = Order::of(&list.promises);
+        let must_differ = Promise::must_differ(&list.promises);
         if must_differ
             && order.is_none()
             && totals.is_none()
@@ -141,7 +142,7 @@ impl Shaper<'_> {
         Some(candidates.into_iter().find_map(&mut plan)?.concat())
     }
 
-    /// A graph starts with a tree, unless it has a shape of its own.
+    /// Plans the edges of a graph. Unless the shape names a particular graph, only the edges of a tree are planned.
     fn edges(&mut self, wanted: &Numbers, source: &mut ChoiceSource) -> Vec<i128> {
         let Numbers { list, len, span, .. } = *wanted;
         if let Pattern::Graph(graph) = self.innermost().pattern {
@@ -193,32 +194,37 @@ fn separate_repeats(values: &mut [i128], span: Span) {
     }
 }
 
-/// Moves values within `span` until their total is within `totals`. They are scaled, which keeps their pattern,
-/// unless it `keeps_first`: then the first stay as they are, and the rest make up for that.
+/// Moves values within `span` until their total is within `totals`. Normally they are all scaled, which keeps their
+/// pattern. With `keeps_first`, the first values stay as they are, and the later ones make up the whole difference.
 fn fit_total(values: &mut [i128], span: Span, totals: Span, keeps_first: bool) {
     let total = values.iter().fold(0_i128, |total, value| total.saturating_add(*value));
     let wanted = totals.nearest(total);
-    // All move toward one end, and `room` is how far they are from it together.
+    if wanted == total {
+        return;
+    }
+    // All the values move toward one end of the span. `room` is the sum of their distances from that end.
     let (end, direction) = if wanted < total { (span.low, 1) } else { (span.high, -1) };
     let room = values.iter().fold(0_u128, |room, value| room.saturating_add(value.abs_diff(end)));
     let mut left = room.saturating_sub(wanted.abs_diff(total));
     let mut room_left = room;
-    for value in values.iter_mut().take_while(|_| wanted != total) {
+    for value in values {
         let distance = value.abs_diff(end);
         let scaled = match distance.checked_mul(left) {
             Some(product) => product / room_left.max(1),
             None => (distance as f64 * (left as f64 / room_left as f64)) as u128,
         };
-        // The last ones take what rounding has left over.
+        // The last values make up for whatever rounding has left over.
         let must_keep = left.saturating_sub(room_left.saturating_sub(distance));
         let kept =
             if keeps_first { distance } else { scaled.max(must_keep) }.min(left).min(distance);
-        (left, room_left) = (left - kept, room_left.saturating_sub(distance));
+        left -= kept;
+        room_left = room_left.saturating_sub(distance);
         *value = end.saturating_add(direction * kept.min(i128::MAX as u128) as i128);
     }
 }
 
-/// The edges of a tree from each parent, on vertices from 0, and whether to mix its numbers up.
+/// Returns the edges of a tree on the vertices from 0, each as a parent and a child. It also returns whether the
+/// caller should renumber the vertices at random.
 fn tree(list: RepeatId, nodes: u64, source: &mut ChoiceSource) -> (Vec<[u64; 2]>, bool) {
     let (shaped, random) = (source.tree(Part::List(list).key()), &mut source.random);
     let (tree, is_mixed) = match shaped {
@@ -245,7 +251,8 @@ fn parents(list: &List, span: Span, source: &mut ChoiceSource) -> Vec<i128> {
         parents[names[child as usize] - 1] = span.at(names[parent as usize] as u64);
     }
     if is_sorted {
-        // Each parent is below its child, and sorting keeps that so.
+        // Each parent's number is lower than its child's, and that still holds after sorting, so the list is still
+        // a tree.
         parents.sort_unstable();
     }
     parents

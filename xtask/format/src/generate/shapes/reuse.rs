@@ -6,30 +6,30 @@ use crate::model::{FieldFacts, Model, Role};
 use crate::syntax::{FieldId, RepeatId, Value};
 use gridwalk_choices::{ChoiceSource, Pattern, Random, Style};
 
-/// No more values and letters than these are kept.
+/// At most this many values and letters are remembered for reuse.
 const MOST_KEPT: usize = 1 << 20;
-/// Only a list of this length breaks its repeats at an outlier. A shorter one is likely to be inside a
-/// loop, and would bring a new value in every round of that.
+/// Only a list with at least this many items gets an outlier, which is one new value among the repeated ones. A
+/// shorter list is likely to be inside a loop, and would bring a new value in every round of that loop.
 const LONG_LIST: u64 = 10;
 
-/// Where a read gets its values.
+/// Whether a field draws new values or repeats earlier ones.
 #[derive(Clone, Copy, PartialEq)]
 enum Habit {
-    /// With 0, 1 or 2: none, half or all of its values are earlier ones.
+    /// The field repeats an earlier value this many times out of two: never, half of the time, or always.
     Repeats(u64),
-    /// It brings all the new values of its family.
+    /// The field draws only new values, which the other fields of its family repeat.
     Source,
-    /// It only repeats what that read has brought.
+    /// The field only repeats the values of this other field.
     Follows(FieldId),
 }
 
 #[derive(Default)]
 pub struct Reuse {
-    /// For each read. It is empty if nothing is repeated.
+    /// The habit of each field. It is empty if the input repeats nothing.
     habits: Vec<Habit>,
-    /// The values so far, under the first of each family of reads.
+    /// The values so far. Those of each family of fields are stored at the index of the family's first field.
     pools: Vec<Vec<Value>>,
-    /// The pool and the size of each value, in order, so that some can be taken back.
+    /// For each remembered value in order, its pool and its size, so that a round can be undone.
     log: Vec<(FieldId, usize)>,
     kept: usize,
 }
@@ -39,8 +39,8 @@ impl Shaper<'_> {
         !self.reuse.habits.is_empty()
     }
 
-    /// An earlier value to repeat here. None is offered where a rule or a promise would likely refuse it,
-    /// or at a long list's outlier, which gives one new value among many known ones.
+    /// An earlier value for the field to repeat, if it is to repeat one. It returns `None` where a rule or a
+    /// promise would probably refuse a repeat, and at the outlier of a long list.
     #[inline]
     pub fn reused(&self, field: FieldId, source: &mut ChoiceSource) -> Option<Value> {
         let facts = self.model.facts(field);
@@ -65,7 +65,8 @@ impl Shaper<'_> {
         });
     }
 
-    /// Whether a list, in the first of many items, is to repeat values of which there are none yet.
+    /// Whether a list should be empty because it is to repeat values, and there are none yet. That happens in the
+    /// first of many items, such as a first task that can depend on no earlier task.
     pub fn is_best_left_empty(&self, list: RepeatId) -> bool {
         self.positions.last().is_some_and(|outer| outer.len > 1)
             && self.reuse.is_too_early_for(list, &self.model.structure.fields)
@@ -73,7 +74,7 @@ impl Shaper<'_> {
 }
 
 impl Reuse {
-    /// A large input's shape may ask for repeats, and otherwise chance does.
+    /// Decides the habit of each field. In a largest input the shape decides, and in any other input chance does.
     pub fn new(model: &Model, source: &mut ChoiceSource) -> Self {
         let mut mixed = source.mixed(Part::Reuse.key());
         let random = match (&mut mixed, source.style) {
@@ -133,7 +134,8 @@ impl Reuse {
         size: usize,
         value: impl FnOnce() -> Value,
     ) {
-        // Noting a follower's values too would make the earliest ever more likely.
+        // Repeated values of a field that follows another are not remembered again, or the earliest values would
+        // become ever more likely.
         let is_noted = matches!(self.habits.get(field.0), Some(Habit::Repeats(_) | Habit::Source));
         if is_noted && self.kept + size <= MOST_KEPT {
             self.pools[family.0].push(value());
@@ -142,7 +144,8 @@ impl Reuse {
         }
     }
 
-    /// An earlier value, if this read is to repeat one now. Of a word it may be only a stretch.
+    /// An earlier value, if the field is to repeat one now. For a word, it may be only a substring of an earlier
+    /// word.
     #[inline]
     fn repeat(&self, field: FieldId, family: FieldId, random: &mut Random) -> Option<Value> {
         let (in_two, may_cut) = match *self.habits.get(field.0)? {

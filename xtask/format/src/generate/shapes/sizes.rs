@@ -6,7 +6,8 @@ use crate::syntax::{FieldId, RepeatId};
 use gridwalk_choices::{ChoiceSource, Column, Pattern, Span};
 
 impl Shaper<'_> {
-    /// From `whole.low` up to what the plan gives it. `is_shared` says that it adds to a bounded total.
+    /// Plans a size, from `whole.low` up to the value that the input's plan gives it. `is_shared` says that the
+    /// size adds to a bounded total.
     pub fn size(
         &mut self,
         field: FieldId,
@@ -37,7 +38,7 @@ impl Shaper<'_> {
         self.strayed(field, span, size, source)
     }
 
-    /// How far a size rises above its least.
+    /// Plans how far a size is above its least value.
     fn growth(&self, field: FieldId, span: Span, source: &mut ChoiceSource) -> u64 {
         let (facts, least, width) =
             (self.model.facts(field), span.low.try_into().unwrap_or(0), span.width());
@@ -58,7 +59,7 @@ impl Shaper<'_> {
         }
     }
 
-    /// For a loop with no bound. It is at least 1.
+    /// Plans the number of rounds of a loop with no bound, which is at least 1.
     pub fn rounds(&self, id: RepeatId, source: &mut ChoiceSource) -> u64 {
         let size = self.model.structure.repeats[id.0].rounds;
         let planned = size

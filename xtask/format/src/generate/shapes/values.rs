@@ -11,7 +11,8 @@ const NEARBY_TRIES: u64 = 4;
 const ITEMS_OF_A_REPETITIVE_SHAPE: u64 = 100;
 
 impl Shaper<'_> {
-    /// An integer, a letter's index, or the index of one of a few words.
+    /// Plans a value within `whole`. The value is an integer, the index of a letter, or the index of one of a few
+    /// words.
     #[inline]
     pub fn value(&mut self, field: FieldId, whole: Span, source: &mut ChoiceSource) -> i128 {
         let whole = match self.plan.spans.get(field.0) {
@@ -38,7 +39,8 @@ impl Shaper<'_> {
                 self.plan.values[field.0]
             }
             _ if self.spread == Spread::Extremes => Some(extreme(span, source)),
-            // A pattern would give few new values, or the same word each time.
+            // Other fields repeat this field's values, so those should vary. A pattern would give only a few, or
+            // the same word each time.
             _ if self.reuse.is_source(field) => Some(source.uniform(span)),
             Style::Largest(_) if position.pattern == Pattern::Maze => self.in_maze(facts),
             Style::Largest(_) if position.pattern == Pattern::Together => {
@@ -74,8 +76,8 @@ impl Shaper<'_> {
         position.seed.is_none() && has_few_items && item >= ITEMS_OF_A_REPETITIVE_SHAPE
     }
 
-    /// The pattern's own value within the `declared` span, if that is `allowed`. Otherwise the pattern is laid
-    /// over what is allowed, so that the values do not all pile up at its nearest end.
+    /// Plans a value over the `declared` span, and returns it if it is `allowed`. Otherwise it plans one over the
+    /// allowed span, so that the values do not all end up at the nearest end of that span.
     #[inline]
     pub fn value_among(
         &mut self,
@@ -88,7 +90,8 @@ impl Shaper<'_> {
         if allowed.contains(own) { own } else { self.value(field, allowed, source) }
     }
 
-    /// A value that limits the same field in later rounds. It takes about its share of the span, and leaves the rest.
+    /// Plans a value that limits the same field in later rounds. It uses about an even share of the span, and
+    /// leaves the rest to those rounds.
     pub fn value_in_chain(
         &mut self,
         field: FieldId,
@@ -112,7 +115,8 @@ impl Shaper<'_> {
         self.value(field, if self.rejections[field.0] < NEARBY_TRIES { near } else { span }, source)
     }
 
-    /// How many even shares a value may take, for the mean of its pattern to be one share. `None` is for no limit.
+    /// The most even shares of a total that one value may take, chosen so that the values of its pattern average
+    /// one share. `None` means that there is no limit.
     fn stretch(&mut self, field: FieldId, source: &mut ChoiceSource) -> Option<u64> {
         match self.innermost().of_column(field.0 as u64).pattern {
             _ if self.is_aimed(field)
@@ -126,8 +130,9 @@ impl Shaper<'_> {
         }
     }
 
-    /// A value that adds to a bounded total, of which an even `share` is this much. The pattern is squeezed until
-    /// its mean is that share, so that it lasts to the end of the list.
+    /// Plans a value that adds to a bounded total, where `share` is what each round would get if all got the same.
+    /// The pattern is scaled down until its mean is that share, so that the total is not used up before the list
+    /// ends.
     pub fn term(
         &mut self,
         field: FieldId,
@@ -135,7 +140,7 @@ impl Shaper<'_> {
         share: i128,
         source: &mut ChoiceSource,
     ) -> i128 {
-        // Terms of both signs cancel out, so they need no squeezing.
+        // Terms of both signs cancel out, so they are not scaled down.
         let stretch = if span.low < 0 { None } else { self.stretch(field, source) };
         let above_least =
             |stretch: u64| share.saturating_sub(span.low).saturating_mul(stretch.into());
@@ -145,7 +150,7 @@ impl Shaper<'_> {
         self.value(field, Span { high, ..span }, source)
     }
 
-    /// A float, as a whole number of its last decimal place, of which `unit` make 1.
+    /// Plans a float, counted in steps of its last decimal place. `unit` is the number of such steps in 1.
     pub fn float(
         &mut self,
         field: FieldId,
@@ -161,7 +166,8 @@ impl Shaper<'_> {
         self.value(field, span, source)
     }
 
-    /// A member of the set that the field must be in, or its part of one.
+    /// If the field must be in a set, this picks a member of the set. If the members are tuples, it returns the
+    /// field's part of the member.
     #[inline]
     pub fn member(
         &mut self,
@@ -196,7 +202,8 @@ impl Shaper<'_> {
         self.innermost().vertices = Some(span.width().saturating_add(1));
     }
 
-    /// Every other row is a wall, with a gap at its two ends by turns.
+    /// Plans a letter of a maze. Every other row is a wall with one gap, which is at the right end and at the left
+    /// end by turns.
     fn in_maze(&self, facts: &FieldFacts) -> Option<i128> {
         let ([.., rows, cells], (wall, floor)) = (&self.positions[..], facts.wall_and_floor()?)
         else {
@@ -207,7 +214,8 @@ impl Shaper<'_> {
         Some(if is_wall { wall } else { floor } as i128)
     }
 
-    /// Each number of an item is above all those of the item before. A long number rises by its length alone.
+    /// Plans a value for the pattern `Together`, in which each number of an item is above all those of the item
+    /// before. A numeral has the greatest digit throughout, and so rises by its length alone.
     fn together(&self, field: FieldId, span: Span) -> Option<i128> {
         let declared = &self.model.tree[field];
         if declared.is_text() {
@@ -224,13 +232,14 @@ impl Shaper<'_> {
             .map(|position| (position.index.min(position.len - 1), position.len));
         let (mut at, mut count) = (0_u64, 1_u64);
         for (index, len) in places.chain([(column.index, column.count)]) {
-            (at, count) = (at.saturating_mul(len).saturating_add(index), count.saturating_mul(len));
+            at = at.saturating_mul(len).saturating_add(index);
+            count = count.saturating_mul(len);
         }
         let offset = (u128::from(span.width()) * u128::from(at)).checked_div((count - 1).into());
         offset.map_or(span.high, |offset| span.at(offset as u64))
     }
 
-    /// In a small input, numbers stay near their simplest.
+    /// The part of a span that the input's spread allows. In a small input, that is the numbers near zero.
     #[inline]
     pub(super) fn narrowed(&self, field: FieldId, span: Span) -> Span {
         match self.spread {
@@ -241,8 +250,8 @@ impl Shaper<'_> {
         }
     }
 
-    /// After a rule has rejected a field's value, the next tries stay near it at first, so that the input
-    /// keeps its shape. Then they go further and further.
+    /// Moves a planned value, if a rule has rejected the field's earlier values. The first few tries stay near the
+    /// planned value, so that the input keeps its shape. Later tries go further and further from it.
     #[inline]
     pub(super) fn strayed(
         &self,
@@ -280,13 +289,14 @@ fn extreme(span: Span, source: &mut ChoiceSource) -> i128 {
     }
 }
 
-/// A value that stands alone, such as a capacity, is mostly at its greatest: it is often what makes a
-/// solution slow, whatever the lists hold.
+/// Plans a value that is in no list, such as a capacity. In most shapes it is at its greatest, since such a value
+/// often makes a solution slow whatever the lists hold.
 fn lone_value(position: ListPosition, column: Column, span: Span) -> Option<i128> {
     match position.pattern {
         Pattern::Uniform | Pattern::Clustered | Pattern::Runs => None,
         Pattern::Small if position.seed.is_some() => Some(span.nearest(1)),
-        // The first of two is likely to be where a search starts.
+        // The first of two vertices is likely to be where a search starts, and graph shapes start at the lowest
+        // vertex.
         Pattern::Graph(_) | Pattern::Alternating if column.count > 1 && column.index == 0 => {
             Some(span.low)
         }
