@@ -71,7 +71,7 @@ impl<'a> GeneratedCases<'a> {
     /// replaced, so a later case gets the same input as in a full run only if the earlier inputs have been made
     /// too.
     pub fn make_only(&self, index: usize, programs: &mut Processes) -> Result<()> {
-        let policy = Policy { validates_first: false, replaces_rejected: false };
+        let policy = Policy { validates_first: false, replaces_rejected: false, ..Policy::INSIST };
         let (spec, mut ticket) = (self.specs[index].clone(), self.ledger.ticket(index as u64));
         next_input(&self.pipeline.plan, programs, spec, policy, Some(&mut ticket)).map(drop)
     }

@@ -10,6 +10,8 @@ use crate::judge::Failure;
 use crate::report::Origin;
 use anyhow::Result;
 use gridwalk_choices::{Parameters, Random, mutate};
+use gridwalk_exec::Stopwatch;
+use std::time::Duration;
 
 /// After this many repeated inputs in a row, a stage is taken to have run out of inputs. The limit for a
 /// generator is lower, because each of its inputs may cost a process.
@@ -30,12 +32,23 @@ pub struct Policy {
     pub validates_first: bool,
     /// Whether a rejected input is replaced by another. If not, a rejection ends the round.
     pub replaces_rejected: bool,
+    /// The time that finding an input may take, if that is limited. The first attempt is always made, but a
+    /// rejected input is replaced only if another attempt is likely to end within this time.
+    pub time_allowed: Option<Duration>,
+    /// Whether the validator is first shown a largest input's shape at a reduced size. If it rejects that, the
+    /// input is not made at full size.
+    pub tries_reduced_first: bool,
 }
 
 impl Policy {
     /// Validates first, and replaces rejected inputs. This is for a particular input that must be made, such as
     /// one of the largest.
-    pub const INSIST: Self = Self { validates_first: true, replaces_rejected: true };
+    pub const INSIST: Self = Self {
+        validates_first: true,
+        replaces_rejected: true,
+        time_allowed: None,
+        tries_reduced_first: false,
+    };
 }
 
 pub struct Next {
@@ -95,6 +108,17 @@ pub fn next_input(
     mut ticket: Option<&mut Ticket>,
 ) -> Result<Next> {
     let mut discarded = Discarded::default();
+    if policy.tries_reduced_first
+        && let Some(reduced) = spec.reduced()
+        && let Made::Input(input) = make(plan, programs, &reduced.source, false)?
+        && let Validity::Invalid(rejection) =
+            validate(plan, programs, &input, policy.validates_first)?
+    {
+        discarded.rejections.push(rejection);
+        discarded.rejected_lengths.push(input.text.len());
+        return Ok(Next { found: Found::Nothing, discarded });
+    }
+    let stopwatch = Stopwatch::start();
     let found = loop {
         let (rejection, is_final) = match make(plan, programs, &spec.source, false)? {
             Made::Broken(failure) => break Found::Broken(failure, None),
@@ -130,7 +154,11 @@ pub fn next_input(
             }
         };
         discarded.rejections.push(rejection);
-        let may_go_on = policy.replaces_rejected && !is_final && discarded.allow_another_try();
+        let elapsed = stopwatch.elapsed();
+        let after_another_try = elapsed + elapsed / discarded.rejections.len() as u32;
+        let has_time = policy.time_allowed.is_none_or(|allowed| after_another_try < allowed);
+        let may_go_on =
+            policy.replaces_rejected && !is_final && has_time && discarded.allow_another_try();
         match spec.after_rejection() {
             Some(replacement) if may_go_on => spec = replacement,
             _ => break Found::Nothing,

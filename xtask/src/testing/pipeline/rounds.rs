@@ -244,8 +244,15 @@ impl Search<'_> {
 
     /// Decides when this round's input is validated. The validator normally sees each input before the solution
     /// does. But if it is taking over a third of the time of a search that has a time budget, it is run only
-    /// after a failure.
+    /// after a failure. Only a largest input is replaced when it is rejected, and only within its stage's share of
+    /// such a budget.
     fn policy(&self, spec: &InputSpec, programs: &Processes) -> Policy {
+        let time_allowed = match self.goal {
+            Goal::Hunt(Budget { time: Some(time), .. }) => {
+                Some(lock(&self.scheduler).time_left(spec.stage, time))
+            }
+            _ => None,
+        };
         let tally = lock(&self.tally);
         let is_affordable = match self.goal {
             Goal::Hunt(Budget { time: Some(_), .. }) => {
@@ -256,9 +263,11 @@ impl Search<'_> {
         let is_largest = spec.stage == Stage::Largest;
         let is_needed =
             is_largest || tally.validator.accepted == 0 || tally.has_timed_out_on_invalid;
-        Policy {
-            validates_first: (is_affordable || is_needed) && tally.validator.too_slow.is_none(),
-            replaces_rejected: is_largest,
+        let validates_first = (is_affordable || is_needed) && tally.validator.too_slow.is_none();
+        if is_largest {
+            Policy { validates_first, time_allowed, ..tally.policy_for_largest() }
+        } else {
+            Policy { validates_first, replaces_rejected: false, ..Policy::INSIST }
         }
     }
 

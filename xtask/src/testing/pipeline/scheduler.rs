@@ -86,6 +86,16 @@ impl Scheduler {
         }
     }
 
+    /// How much of its share a stage has left, in a search that may take the time `budget`. A stage that is played
+    /// alone has all of the budget.
+    pub fn time_left(&self, stage: Stage, budget: Duration) -> Duration {
+        let Some(lane) = self.lanes.iter().find(|lane| lane.share.0 == stage) else {
+            return Duration::ZERO;
+        };
+        let percent = if self.lanes.len() == 1 { 100 } else { lane.share.2 };
+        GRACE.saturating_add(budget / 100 * percent).saturating_sub(lane.used)
+    }
+
     pub fn has_dealt(&self) -> bool {
         self.dealt > 0
     }
@@ -148,6 +158,14 @@ mod tests {
             Some(stage)
         });
         assert_eq!(dealt.take(99).filter(|stage| stage.is_large()).count(), 1);
+    }
+
+    #[test]
+    fn a_stage_has_what_it_has_not_used_of_its_share() {
+        let mut scheduler = Scheduler::new(&[SHARES[2], SHARES[1]], true);
+        scheduler.lanes[0].used = Duration::from_millis(1500);
+        let left = |seconds| scheduler.time_left(Stage::Largest, Duration::from_secs(seconds));
+        assert_eq!([left(10), left(5)], [Duration::from_millis(600), Duration::ZERO]);
     }
 
     #[test]

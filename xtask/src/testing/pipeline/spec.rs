@@ -136,6 +136,13 @@ impl InputSpec {
         self.reseeded(|size| if size < SMALL.min(max_size) { size + 1 } else { size })
     }
 
+    /// The spec of a largest input's shape at a reduced size. Any other input has none.
+    pub fn reduced(&self) -> Option<Self> {
+        let Parameters::Largest { shape, .. } = self.parameters()? else { return None };
+        let mix = Mix { seed: 0, plain: Some(shape), variation: 0, is_reduced: true };
+        Some(self.with_parameters(Parameters::Mixed(mix)))
+    }
+
     fn reseeded(&self, resize: impl Fn(u64) -> u64) -> Option<Self> {
         let next = |seed| Random::new(seed).any();
         if let Source::Mutation { of, seed } = self.source {

@@ -4,7 +4,7 @@ use super::conclude::{Conclusion, Finding};
 use super::evaluate::Evaluation;
 use super::facts::Facts;
 use super::input::{Input, Rejection, Rejector};
-use super::next_input::{Discarded, TestInput};
+use super::next_input::{Discarded, Policy, TestInput};
 use super::programs::{BruteRun, Validity};
 use super::spec::{InputSpec, Source};
 use super::stages::Stage;
@@ -14,6 +14,10 @@ use crate::support::text::count;
 use gridwalk_format::Measures;
 use std::collections::BTreeMap;
 use std::time::Duration;
+
+/// Once largest inputs of this many bytes have been rejected, and none has been valid, further ones are not
+/// expected to be valid either.
+const MOST_BYTES_IN_VAIN: usize = 16 << 20;
 
 #[derive(Default)]
 pub struct Tally {
@@ -49,6 +53,8 @@ pub struct Tally {
     /// If some shape gave no input that was both valid and large, the first reason for which its inputs were
     /// rejected.
     pub missed_largest: Option<Rejection>,
+    /// The total length of the largest inputs that were made and then rejected.
+    rejected_largest_bytes: usize,
     /// The slowest run in a fresh process, and the slowest in a fork. They are kept apart because their times are
     /// not comparable.
     pub slowest_fresh: Option<(Duration, TestInput)>,
@@ -144,6 +150,15 @@ impl Hit {
 }
 
 impl Tally {
+    /// How hard to try for the next largest input. If the format lacks some promise, the validator may reject
+    /// nearly all of them, and each takes seconds to make and to validate. Every shape is still tried then, since
+    /// one may happen to keep the promise, but first at a reduced size, and with no replacements.
+    pub fn policy_for_largest(&self) -> Policy {
+        let is_in_vain =
+            self.largest.is_empty() && self.rejected_largest_bytes >= MOST_BYTES_IN_VAIN;
+        Policy { replaces_rejected: !is_in_vain, tries_reduced_first: is_in_vain, ..Policy::INSIST }
+    }
+
     pub fn add_repeats(&mut self, spec: &InputSpec, discarded: &Discarded) {
         if let Source::Generator(_) = spec.source {
             self.generated_repeats += discarded.repeats;
@@ -217,6 +232,9 @@ impl Tally {
     fn add_discarded(&mut self, round: &Round, discarded: &Discarded) {
         self.rounds = self.rounds.max(round.number + 1);
         self.add_repeats(&round.spec, discarded);
+        if round.spec.stage == Stage::Largest {
+            self.rejected_largest_bytes += discarded.rejected_lengths.iter().sum::<usize>();
+        }
         // Mutating a stored case often breaks a rule of the format. That is expected, so such rejections are not
         // counted.
         let is_mutated = round.spec.stage == Stage::Mutated;

@@ -14,7 +14,7 @@ use super::tally::{Round, Tally};
 use crate::judge::{Failure, Outcome, Verdict};
 use crate::report::Origin;
 use anyhow::Result;
-use gridwalk_choices::Parameters;
+use gridwalk_choices::{Mix, Parameters, Shape};
 use std::time::Duration;
 
 /// Fake programs, whose behaviour is described in a few words, such as "plain=RE validator=rejects". Whatever the
@@ -91,6 +91,14 @@ fn fault(verdict: Verdict) -> Failure {
 
 impl Programs for Pretend<'_> {
     fn generate(&mut self, parameters: &Parameters, _: bool) -> Result<Result<Input, Failure>> {
+        if let Parameters::Largest { .. } | Parameters::Mixed(_) = parameters {
+            let is_reduced = matches!(parameters, Parameters::Mixed(Mix { is_reduced: true, .. }));
+            self.calls.push(if is_reduced { "reduced" } else { "full" });
+            // Only rising values end in an odd digit.
+            let digit = if parameters.shape() == Shape::named("rising") { b'1' } else { b'0' };
+            let text = vec![digit; if is_reduced { 100 } else { 5 << 20 }];
+            return Ok(Ok(Input::new(text, Origin::Generated)));
+        }
         self.calls.push("generate");
         let seeds = self.get("seeds").map_or(u64::MAX, |count| count.parse().unwrap());
         let number = parameters.round().unwrap().seed % seeds;
@@ -276,8 +284,8 @@ fn play(problem: &str, policy: Policy, rounds: u64) -> (String, Tally) {
 
 #[test]
 fn repeats_and_rejections_have_one_policy() {
-    let once = Policy { validates_first: true, replaces_rejected: false };
-    let lazily = Policy { validates_first: false, replaces_rejected: false };
+    let once = Policy { validates_first: true, replaces_rejected: false, ..Policy::INSIST };
+    let lazily = Policy { validates_first: false, replaces_rejected: false, ..Policy::INSIST };
     for (problem, policy, expected) in [
         ("", once, "iiiii"),
         ("seeds=3", once, "iii.."),
@@ -298,8 +306,11 @@ fn a_search_with_no_failure_is_not_always_a_pass() {
         ("validator=rejects", "JE"),
         ("validator=slow", "slow-validator"),
     ] {
-        let (_, tally) =
-            play(problem, Policy { validates_first: true, replaces_rejected: false }, 5);
+        let (_, tally) = play(
+            problem,
+            Policy { validates_first: true, replaces_rejected: false, ..Policy::INSIST },
+            5,
+        );
         let found = match (tally.fault_of_validator(), tally.doubts().first()) {
             (Some(failure), _) => failure.verdict.to_string(),
             (None, Some(doubt)) => doubt.kind.name().into(),
@@ -307,4 +318,39 @@ fn a_search_with_no_failure_is_not_always_a_pass() {
         };
         assert_eq!(found, expected, "{problem}");
     }
+}
+
+/// Plays a round for each of some shapes, with a validator that accepts only rising values. Returns the sizes of
+/// the inputs that were made, and how many largest inputs passed.
+fn play_largest(shapes: &[&str], time_allowed: Option<Duration>) -> (String, usize) {
+    let programs = &mut Pretend::new("validator=odd");
+    let (plan, mut tally) = (programs.plan(), Tally::default());
+    for (name, number) in shapes.iter().zip(0..) {
+        let parameters = Parameters::Largest { shape: Shape::named(name).unwrap(), attempt: 0 };
+        let spec = InputSpec { stage: Stage::Largest, source: Source::Generator(parameters) };
+        let policy = Policy { time_allowed, ..tally.policy_for_largest() };
+        let next = next_input(&plan, programs, spec.clone(), policy, None).unwrap();
+        let round = Round { number, in_stage: number, spec };
+        if let Found::Input(input) = next.found {
+            let evaluation = test(&plan, programs, &input, &BruteBudget::none(), None).unwrap();
+            tally.add(round, &next.discarded, *input, evaluation);
+        } else {
+            tally.add_void(&round, &next.discarded);
+        }
+    }
+    programs.calls.retain(|call| ["reduced", "full"].contains(call));
+    (programs.calls.join(" "), tally.largest.len())
+}
+
+#[test]
+fn a_rejected_input_is_not_replaced_once_its_time_is_up() {
+    assert_eq!(play_largest(&["least"], Some(Duration::MAX)).0, "full full");
+    assert_eq!(play_largest(&["least"], Some(Duration::ZERO)).0, "full");
+}
+
+#[test]
+fn while_all_the_largest_inputs_are_rejected_further_shapes_are_first_tried_at_a_reduced_size() {
+    let shapes = ["greatest", "random", "least", "equal", "rising", "falling"];
+    let made = ["full full", "full full", "reduced", "reduced", "reduced full", "full full"];
+    assert_eq!(play_largest(&shapes, None), (made.join(" "), 1));
 }
