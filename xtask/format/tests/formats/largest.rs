@@ -274,3 +274,20 @@ fn a_last_round_that_can_be_mended_needs_no_terminator() {
     let format = format(&format!("for _ in 0..99 {{ for _ in 0..1 {{ {round} }} }}"), &[]);
     assert!(text(&largest(&format, "random")).split_whitespace().count() > 120);
 }
+
+#[test]
+fn rules_with_and_without_gaps_give_full_size_in_every_shape() {
+    for rest in [
+        "a: [u32 in 1..=1e9; n]; for i in 1..n { where abs(a[i] - a[i - 1]) <= 9 }",
+        "a: [u32 in 1..=99; n]; for i in 1..n { where abs(a[i] - a[i - 1]) >= 40 }",
+        "a: [u32 in 1..=9999; n] as distinct; where a[5] == 1",
+        "a: [u64 as prime in 2..=1e18; n]",
+        "for _ in 0..n { x: i64 in -99..=99, where min(x, 7 - x) >= 0, where max(x, -x) != 3 }",
+        "for _ in 0..n { r: u32 in 1..=999, c: u32 in 1..=999, where once((r, c)) }",
+    ] {
+        let format = format(&format!("n: usize in 9..=1000; {rest}"), &[]);
+        for shape in format.shapes(Shape::ALL) {
+            assert_eq!(largest(&format, shape.name).sizes, "n = 1000", "{}: {rest}", shape.name);
+        }
+    }
+}

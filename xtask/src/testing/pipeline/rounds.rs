@@ -260,11 +260,9 @@ impl Search<'_> {
             }
             _ => true,
         };
-        let is_largest = spec.stage == Stage::Largest;
-        let is_needed =
-            is_largest || tally.validator.accepted == 0 || tally.has_timed_out_on_invalid;
+        let is_needed = tally.needs_validator_first(spec.stage);
         let validates_first = (is_affordable || is_needed) && tally.validator.too_slow.is_none();
-        if is_largest {
+        if spec.stage == Stage::Largest {
             Policy { validates_first, time_allowed, ..tally.policy_for_largest() }
         } else {
             Policy { validates_first, replaces_rejected: false, ..Policy::INSIST }

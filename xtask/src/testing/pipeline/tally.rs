@@ -69,7 +69,8 @@ pub struct Tally {
     /// declared bound.
     pub has_doubt_of_many_rounds: bool,
     pub has_brute_overflowed: bool,
-    pub has_timed_out_on_invalid: bool,
+    /// Whether the solution or the brute force has used up a time limit on an input that turned out to be invalid.
+    has_timed_out_on_invalid: bool,
     /// Whether every input that the format allows was tried.
     pub has_tried_all: bool,
     pub has_stage_sat_out: bool,
@@ -150,6 +151,17 @@ impl Hit {
 }
 
 impl Tally {
+    /// Whether a stage's inputs must be validated before any program runs on them, however slow the validator is.
+    pub fn needs_validator_first(&self, stage: Stage) -> bool {
+        // If single tests are sometimes invalid, then hundreds of them together nearly always are, and programs
+        // often hang on an invalid input.
+        let is_likely_invalid = stage == Stage::ManyTests && self.validator.rejected > 0;
+        stage == Stage::Largest
+            || is_likely_invalid
+            || self.validator.accepted == 0
+            || self.has_timed_out_on_invalid
+    }
+
     /// How hard to try for the next largest input. If the format lacks some promise, the validator may reject
     /// nearly all of them, and each takes seconds to make and to validate. Every shape is still tried then, since
     /// one may happen to keep the promise, but first at a reduced size, and with no replacements.
@@ -191,8 +203,9 @@ impl Tally {
             Conclusion::Invalid(rejection) => {
                 self.add_rejection(round.number, rejection);
                 self.void_rounds.push(round.number);
-                self.has_timed_out_on_invalid |=
-                    evaluation.facts.plain.outcome.verdict() == Verdict::TimeLimit;
+                self.has_timed_out_on_invalid |= evaluation.facts.plain.outcome.verdict()
+                    == Verdict::TimeLimit
+                    || matches!(evaluation.facts.brute, BruteRun::TimedOut(_));
             }
             Conclusion::Right | Conclusion::Survived => {
                 if round.spec.stage == Stage::Largest {

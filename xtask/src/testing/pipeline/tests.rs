@@ -354,3 +354,18 @@ fn while_all_the_largest_inputs_are_rejected_further_shapes_are_first_tried_at_a
     let made = ["full full", "full full", "reduced", "reduced", "reduced full", "full full"];
     assert_eq!(play_largest(&shapes, None), (made.join(" "), 1));
 }
+
+#[test]
+fn a_slow_validator_still_goes_first_where_an_invalid_input_would_cost_more() {
+    for (problem, validates_first, expected) in [
+        ("validator=accepts", true, [false, false]),
+        ("validator=odd", true, [false, true]),
+        ("validator=odd plain=TLE", false, [true, true]),
+        ("validator=odd brute=hangs", false, [true, true]),
+    ] {
+        let policy = Policy { validates_first, replaces_rejected: false, ..Policy::INSIST };
+        let (_, tally) = play(problem, policy, 2);
+        let stages = [Stage::Random, Stage::ManyTests];
+        assert_eq!(stages.map(|stage| tally.needs_validator_first(stage)), expected, "{problem}");
+    }
+}
