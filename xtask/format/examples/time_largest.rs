@@ -13,6 +13,9 @@
 use gridwalk_choices::{Parameters, Shape};
 use gridwalk_format::Format;
 
+/// A run at the larger size is slow, so it is repeated only if it takes this many times as long as the smaller.
+const RATIO_TO_CONFIRM: f64 = 11.5;
+
 fn main() {
     let arguments = Vec::from_iter(std::env::args().skip(1));
     let [name, text, size, larger_sizes @ ..] = &arguments[..] else {
@@ -46,7 +49,9 @@ fn main() {
             if rank == 0 || small.parameters.shape() == Shape::named("random") {
                 small.repeat(&format);
                 let mut large = time(&larger, small.parameters.clone());
-                large.repeat(&larger);
+                if large.milliseconds > RATIO_TO_CONFIRM * small.milliseconds {
+                    large.repeat(&larger);
+                }
                 ratio = ratio.max(large.milliseconds / small.milliseconds);
             }
         }

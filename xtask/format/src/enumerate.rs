@@ -9,7 +9,7 @@ use crate::syntax::*;
 use crate::walk::*;
 use std::collections::BTreeSet;
 
-/// Rules reject some paths, so there may be this many times as many paths as inputs.
+/// Up to this many paths are tried for each input that is wanted, since rules reject some of the paths.
 const PATHS_FOR_AN_INPUT: u64 = 4;
 /// Inputs with more values than this are not listed, however few of them there are.
 const MOST_VALUES: usize = 200;

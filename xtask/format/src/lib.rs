@@ -8,12 +8,27 @@
 //!
 //! A [`SyntaxTree`] holds what a solution's reads or a format file say; `gridwalk-analysis` makes one. The samples
 //! then show where lines break, and stand in for any bounds that are not stated. `docs/architecture.md` says what
-//! each part of this crate does, and explains its terms.
+//! each part of this crate does. Its comments use these terms:
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Field | The declaration of one number, character, word or line. In a list or a loop, a field has many values |
+//! | Rule, promise | A condition after `where`, and a property after `as`, such as `distinct` or `tree` |
+//! | Round | One pass through the body of a loop |
+//! | Terminator | A round that ends a loop by its values, such as a line of zeros |
+//! | Cell | One number or letter of a list, such as `a[i]` |
+//! | Size | A number that decides how large an input is, such as a count, a word's length or a number of vertices |
+//! | Ceiling | The furthest that a size, a value or a total can go in any valid input, as far as can be proved |
+//! | Shape | A kind of largest input, such as "rising values". Its *pattern* says how the values of a list are arranged |
+//! | Aim | A further largest input, planned for a ceiling that no shape reaches |
+//! | Plan, draw | To plan a value is to pick it by a shape or by chance. To draw it is to fix it as the input's next value |
+//! | Mend | To move a value to a nearby one that keeps the rules and promises |
+//! | Replay | Making an input from a recorded choice sequence, which the shrinker may have edited |
 //!
 //! Invariants:
 //!
-//! - Every input that is generated is parsed too, and what is said of it comes from that.
-//! - No valid input passes a ceiling.
+//! - Every generated input is parsed too, and all that is reported about the input comes from that parse.
+//! - No valid input goes past a ceiling.
 //! - No solution is run, and no file is read.
 //! - Work is bounded by [`MOST_BYTES`] and [`MOST_STEPS`], whatever the format says.
 

@@ -1,4 +1,4 @@
-//! Arithmetic on intervals. A truth value is 0 or 1, and an interval whose ends have crossed is empty.
+//! Arithmetic on intervals. A truth value is 0 or 1, and an interval is empty if its `low` is above its `high`.
 //!
 //! Results saturate at the ends of `i128`. That loses no valid input, since a format refuses one that overflows.
 

@@ -1,9 +1,10 @@
 //! A format's bounds, rules and promises as a network of constraints on integers.
 //!
-//! Each *node* of a [`Network`] stands for one number, such as `n` or `n * (n - 1) / 2`, and has an interval
-//! that the number is sure to lie in. *Propagation* narrows these intervals by the constraints, and never
-//! takes out a value that a valid input could have. It may leave some that none has, so `search.rs` splits
-//! an interval where an exact answer is wanted.
+//! Each *node* of a [`Network`] stands for one number, such as `n` or `n * (n - 1) / 2`, and has an interval that
+//! the number is sure to lie in. The intervals of all the nodes together are the *domains*. *Propagation* narrows
+//! the domains by the constraints, and *refutes* them if it finds that no values are left. It never removes a value
+//! that a valid input could have, but it may leave values that no valid input has. So where an exact answer is
+//! needed, `search.rs` splits an interval and propagates each part.
 //!
 //! A field in a loop has many values, but only one node. The node stands for the field's value in a *typical
 //! round*, which can be any one of the rounds.

@@ -9,7 +9,8 @@ use std::collections::HashMap;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(super) usize);
 
-/// A part of a format that an input may not reach: a branch, or a loop's body. A scope comes after its parent.
+/// A part of a format that an input may or may not reach: a branch, or a loop's body. A scope's index is greater
+/// than its parent's.
 ///
 /// The intervals of a scope's nodes hold only if the scope is reached. So a scope's constraints narrow the nodes of
 /// an outer scope only when the scope is sure to be reached. If its constraints cannot be met, that shows only that
@@ -67,7 +68,7 @@ pub struct Constraint {
 pub enum Origin {
     /// A bound, a promise, or the way in which a total adds up.
     Declaration,
-    /// A `where`.
+    /// The constraint comes from a `where`.
     Rule,
     /// An assumption for planning, which the format does not require. It holds only if all the rounds of each loop
     /// are alike.

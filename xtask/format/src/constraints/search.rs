@@ -11,7 +11,7 @@ pub enum Direction {
 }
 
 pub enum Solved {
-    /// Each of the nodes has one value, or is in a scope that is not reached.
+    /// Each goal's node has a single value in these domains, or is in a scope that is not reached.
     Found(Domains),
     /// The search ran out of effort. These domains hold the values that were not yet refuted, and all the better
     /// values were.

@@ -41,10 +41,10 @@ impl<'f> Writer<'f> {
         let has_terminator = !facts.enders.is_empty();
         let len = match extent {
             _ if has_terminator && self.shaper.is_best_left_empty(id) => 0,
-            // A terminator may end such a loop early, or not come at all.
+            // A counted loop with a terminator may end at any round, or may run to its count with no terminator.
             Extent::Exactly(len) if has_terminator => self.source.random.up_to(len),
             Extent::Exactly(len) => len,
-            // A loop such as `while i < n` is likely to be as long as what it counts to.
+            // A loop such as `while i < n` is likely to have `n` rounds.
             _ if !facts.counters.is_empty() => {
                 let counts = facts.counters.iter().map(|&counter| self.rules.latest(counter));
                 counts.max().and_then(|count| count.try_into().ok()).unwrap_or(1)

@@ -1,6 +1,6 @@
 //! Making an input by a format.
 //!
-//! `writer.rs` walks the format. For each value it asks two parts that know nothing of each other:
+//! `writer.rs` walks the format, and makes each value in three steps:
 //!
 //! 1. `rules/` says which values the bounds, rules and promises that follow still allow.
 //! 2. `shapes/` plans one of those, by the input's shape or by chance.

@@ -1,7 +1,8 @@
 //! Planning an input for the targets that no shape reaches.
 //!
-//! One target is fixed at its ceiling, and then as many others as can go with it. The sizes are made as large
-//! as still fits, and the values that the targets depend on are solved for. The rest is left to chance.
+//! Such an input is called an *aim*. One target is fixed at its ceiling, and then so is every other target that can
+//! be reached in the same input. The sizes are made as large as still fits, and a search finds the values that the
+//! targets depend on. All other values are random.
 
 use super::Limits;
 use super::sizes::{BALANCES, Plan, Planner, Room};

@@ -73,7 +73,7 @@ impl Limits {
         limits
     }
 
-    /// The comparisons that an input must be measured by.
+    /// The comparisons whose sides the parser must measure, because they may be targets.
     pub fn comparisons(&self) -> &[Comparison] {
         &self.whole.index.comparisons
     }

@@ -1,7 +1,7 @@
 //! Planning how large each size of an input is.
 //!
-//! Every size starts at its least. Each is then raised for as long as propagation does not refute that, and
-//! the input fits its [`Room`]. The [`Balance`] says which go first.
+//! Every size starts at its least value. Each is then raised for as long as propagation still finds the format
+//! possible, and the input fits its [`Room`]. The [`Balance`] says which sizes are raised first.
 
 use super::Limits;
 use crate::constraints::{Domains, Rounds, at_least};

@@ -32,7 +32,7 @@ pub enum Gauge {
 /// How near some inputs came to one of a format's limits.
 #[derive(Clone, Debug)]
 pub struct Reach {
-    /// As in `n`, `sum(n)` or `r - l`.
+    /// The name of what is limited, such as `n`, `sum(n)` or `r - l`.
     pub name: String,
     pub place: Place,
     /// Whether the limit is on a size or a total, and so says how large an input is.

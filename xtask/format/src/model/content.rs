@@ -6,7 +6,7 @@ use gridwalk_choices::Content;
 
 /// Fewer different keys than this cannot make a hash table slow.
 const LARGE_NUMBER: i128 = 10_000;
-/// What people call the edges of a graph, and their first ends.
+/// The names that solutions give to a graph's edges, and then the names that they give to an edge's first vertex.
 const NAMES_OF_EDGES: [&str; 6] = ["edge", "road", "graph", "arc", "link", "adj"];
 const NAMES_OF_VERTICES: [&str; 3] = ["u", "from", "src"];
 

@@ -15,7 +15,7 @@ pub fn raising_variables(expr: &Expr) -> Vec<VariableId> {
     use Binary::*;
     match expr {
         Expr::Variable(variable) => vec![*variable],
-        // A list's length is a size already, and its values have no part in that.
+        // The values in a list do not raise its length or a count, and a negated variable lowers the expression.
         Expr::Unary(Unary::Len | Unary::Negate, _) | Expr::Binary(Count, _) => Vec::new(),
         Expr::Binary(Subtract | Divide | Remainder | ShiftRight | Index, sides) => {
             raising_variables(&sides[0])

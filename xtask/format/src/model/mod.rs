@@ -78,7 +78,8 @@ impl Model {
                 return is_known.then_some(Span { low, high });
             };
             let whole = Span { low, high };
-            // A list can usually be shorter than in any sample, and a failure shrinks far better then.
+            // A size with no lower bound may go down to 1 even if no sample does. That is usually valid, and lets a
+            // failing input shrink much further.
             let is_size = self.facts(id).role == Role::Size;
             low = range
                 .low

@@ -135,7 +135,7 @@ impl<'a> Survey<'a> {
             {
                 self.structure.fields[field.0].pinned = Some(value);
             }
-            // A loop such as `while i < n` ends by itself, and is as long as what it counts to.
+            // A loop such as `while i < n` ends with no terminator, and `n` decides how many rounds it has.
             if enders.is_empty() && matches!(head, Head::While(_)) {
                 let counters: Vec<_> =
                     guard.parts().iter().flat_map(|side| self.add_sizes(side)).collect();

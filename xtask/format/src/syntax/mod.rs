@@ -8,6 +8,7 @@ mod primes;
 mod print;
 mod promise;
 mod prune;
+mod quick_checks;
 mod range;
 mod separators;
 mod sets;

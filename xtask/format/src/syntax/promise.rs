@@ -3,7 +3,7 @@
 //! The checks themselves are in `shared_io::promises`, which `input!` calls too. `constraints/promises.rs` works
 //! out what each promise implies for a list's length, and `generate/rules/` makes inputs keep it.
 
-use super::primes::is_prime;
+use super::quick_checks::is_plainly_kept;
 use super::{Declared, Kind, List, SyntaxTree};
 use gridwalk_choices::{SimpleEdges, Span};
 use shared_io::promises::{self, Violation};
@@ -158,7 +158,7 @@ impl Promise {
     /// Checks a promise about integers. `numbers` are a list's values, or both ends of each of its edges, as they
     /// are written in the input. `span` holds their bounds.
     pub(crate) fn check(self, numbers: &[i128], span: Span) -> Result<(), Violation> {
-        if self.is_plainly_kept(numbers) {
+        if is_plainly_kept(self, numbers) {
             return Ok(());
         }
         let (values, range) = (numbers.iter().copied(), span.low..=span.high);
@@ -186,23 +186,6 @@ impl Promise {
         }
     }
 
-    /// A quicker test than the shared checks, which must also say where a promise breaks. If this returns false,
-    /// the promise may still be kept.
-    fn is_plainly_kept(self, numbers: &[i128]) -> bool {
-        let edges = numbers.chunks_exact(2).map(|ends| (ends[0], ends[1]));
-        let has_no_loop = || edges.clone().all(|(from, to)| from != to);
-        let key = |from: i128, to: i128| (from as u64).rotate_left(32) ^ to as u64;
-        match self {
-            Self::Prime => numbers.iter().all(|&number| u64::try_from(number).is_ok_and(is_prime)),
-            Self::Distinct if numbers.len() > 2 => all_differ(numbers.iter().map(|&n| n as u64)),
-            Self::SimpleDigraph => has_no_loop() && all_differ(edges.map(|(u, v)| key(u, v))),
-            Self::SimpleGraph => {
-                has_no_loop() && all_differ(edges.map(|(u, v)| key(u.min(v), u.max(v))))
-            }
-            _ => false,
-        }
-    }
-
     pub(crate) fn check_word(self, word: &str) -> Result<(), Violation> {
         match self {
             Self::Balanced => promises::balanced(word),
@@ -210,13 +193,6 @@ impl Promise {
             _ => Ok(()),
         }
     }
-}
-
-/// Sorts the keys, which is quicker than a hash table once they no longer fit in the processor's cache.
-fn all_differ(keys: impl Iterator<Item = u64>) -> bool {
-    let mut keys = Vec::from_iter(keys);
-    keys.sort_unstable();
-    keys.windows(2).all(|pair| pair[0] != pair[1])
 }
 
 /// The order that a promise requires between each number and the one before it.

@@ -1,4 +1,5 @@
-//! Taking out the steps that have no bearing on the input. In a solution, those are its algorithm.
+//! Removing the steps that have no bearing on the input. When a format is read out of a solution, those steps are
+//! the solution's algorithm.
 
 use super::*;
 

@@ -13,7 +13,7 @@ pub struct Fault {
 pub enum FaultKind {
     /// The values so far break the format, but other values might keep to it.
     Broken(Blame),
-    /// The input passes a limit on its size or its steps.
+    /// The input goes over the limit on its bytes or on its steps.
     TooLarge,
     /// No other values would help.
     Final,

@@ -1,5 +1,5 @@
-//! The interpreter. It follows a format's steps, and leaves each token to a [`Side`], which either
-//! takes it from a text or makes it up.
+//! The interpreter. A *walk* follows a format's steps through one input, and gets each token from a [`Side`], which
+//! either takes the token from a text or generates it.
 
 mod declarations;
 mod fault;

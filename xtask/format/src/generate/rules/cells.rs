@@ -174,7 +174,7 @@ impl<'f> Cells<'f> {
                 inner = &parts[part];
                 Some(Some(part as u64))
             }
-            // A word's letter has one more index.
+            // A word is one more level, whose index is the position of the letter.
             Declared::Field(_) => indices.next(),
         }))
     }

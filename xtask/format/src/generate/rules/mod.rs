@@ -1,4 +1,4 @@
-//! Meeting each rule where it can first be decided. Nothing here knows of shapes.
+//! Meeting each rule at the first value at which it can be decided. This module does not look at shapes.
 //!
 //! `book.rs` holds what is worked out once for a format, and `progress.rs` tracks the position in the input. Each of
 //! the other files meets one kind of rule:

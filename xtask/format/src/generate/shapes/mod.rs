@@ -1,5 +1,5 @@
-//! Planning what an input holds, by its shape or by chance. Nothing here knows of rules: each call is given
-//! the values to choose among.
+//! Planning what an input holds, by its shape or by chance. This module does not look at rules: its caller passes
+//! in the values that are allowed.
 //!
 //! `values.rs` plans one value, `sizes.rs` one size, and `lists.rs` a promised list as a whole. `reuse.rs`
 //! repeats earlier values.

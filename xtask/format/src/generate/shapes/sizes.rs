@@ -24,12 +24,13 @@ impl Shaper<'_> {
         }
         let span = Span { high: whole.nearest(planned), ..whole };
         let (position, is_repeated) = (*self.innermost(), !facts.within.is_empty());
+        // `Lopsided` and `Consecutive` make most lengths as short as can be, and there are too few short words to be distinct.
+        let may_be_uneven =
+            is_shared && is_repeated && source.size == u64::MAX && !facts.is_in_once_value;
         let size = match position.pattern {
             _ if self.is_aimed(field) => whole.high,
             _ if self.counts_a_list_best_left_empty(field) => span.low,
-            Pattern::Lopsided | Pattern::Consecutive
-                if is_shared && is_repeated && source.size == u64::MAX =>
-            {
+            Pattern::Lopsided | Pattern::Consecutive if may_be_uneven => {
                 source.patterned(position, Column::ONLY, whole).unwrap_or(span.high)
             }
             Pattern::Together if is_repeated => self.risen(span, Column::ONLY),

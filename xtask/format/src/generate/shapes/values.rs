@@ -158,7 +158,8 @@ impl Shaper<'_> {
         unit: i128,
         source: &mut ChoiceSource,
     ) -> i128 {
-        // Small floats are whole numbers, among which ties and right angles are frequent.
+        // In a small input, floats are whole numbers, since those often give special cases such as ties and right
+        // angles.
         if matches!(self.spread, Spread::Small { .. }) && span.high - span.low > 2 * unit {
             return unit
                 * self.value(field, Span { low: span.low / unit, high: span.high / unit }, source);
