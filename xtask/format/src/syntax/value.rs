@@ -16,7 +16,7 @@ pub enum Value {
     Bool(bool),
     List(Arc<[Value]>),
     Tuple(Arc<[Value]>),
-    /// A set, identified by the variable that it was created in. Its members are in the [`State`](super::State).
+    /// A set, identified by the variable that it was created in. Its members are in the `State`.
     Set(VariableId),
 }
 
