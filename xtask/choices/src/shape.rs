@@ -91,6 +91,15 @@ impl Pattern {
         matches!(self, Rising | Falling | Together | Consecutive | Opposed | Colliding | Probing)
     }
 
+    /// Whether only a few different items follow this pattern, however long the list is.
+    pub fn has_few_items(self) -> bool {
+        use Pattern::*;
+        matches!(
+            self,
+            Greatest | NearGreatest | Least | Equal | Lopsided | Alternating | FewDistinct
+        )
+    }
+
     /// Whether the shapes with this pattern are described in terms of graphs. Such a description does not suit an
     /// input that has no graph.
     pub fn is_about_graphs(self) -> bool {

@@ -11,42 +11,45 @@ use gridwalk_choices::{Balance, ChoiceSequence, Parameters, Round, Shape};
 use std::fmt;
 use std::sync::Arc;
 
-/// Statements seldom bound the sum of sizes that are below this.
+/// A test counts as large from this size on. Statements seldom bound the sum of smaller sizes.
 const LARGE_TEST: i128 = 1000;
 
-/// A syntax tree that has been held against the samples.
+/// A syntax tree that has been checked against the samples, and is ready to generate and validate inputs.
 pub struct Format {
     pub(crate) model: Arc<Model>,
     limits: Limits,
     rules: RuleBook,
+    /// Whether there is no valid sample, and no short input could be made either.
+    seems_impossible: bool,
     pub(crate) is_cancelled: Box<dyn Fn() -> bool + Send + Sync>,
 }
 
 /// An input, and what a report needs to know of it.
 pub struct Generated {
     pub text: Vec<u8>,
-    /// Empty unless it was asked for.
+    /// The choices that give this input again. It is empty unless the caller asked for them to be recorded.
     pub sequence: ChoiceSequence,
     pub measures: Measures,
-    /// If it has one shape, or an aim, that in a few words.
+    /// A few words for the input's shape or its aim. It is `None` for a random input, or a mix of shapes.
     pub shape: Option<String>,
-    /// The sizes that it really has, as in "t = 10, n up to 20000 (200000 in all)".
+    /// The sizes that the input really has, as in "t = 10, n up to 20000 (200000 in all)".
     pub sizes: String,
-    /// Whether it has a value with no bounds, which only the samples vouch for.
+    /// Whether the input has a value with no bounds, which was guessed from the samples.
     pub has_guesses: bool,
     /// Whether a loop with no bound goes round more often than in any sample.
     pub has_many_rounds: bool,
-    /// Whether it has several large tests, and the format states no sum.
+    /// Whether the input has several large tests, while the format states no bound on their sum.
     pub has_many_tests: bool,
 }
 
 impl SyntaxTree {
-    /// Makes a format of it, if every sample fits.
+    /// Makes a format of this tree, if every sample fits it.
     pub fn infer(self, samples: &[&str]) -> Result<Format, Mismatch> {
         Format::new(self, Self::clone, samples, !samples.is_empty())
     }
 
-    /// The same for a syntax tree that is narrower than the samples, which may break its bounds and rules.
+    /// As [`SyntaxTree::infer`], for a tree that allows only some of the problem's inputs. The samples must have
+    /// its structure, but may break its bounds and rules.
     pub fn infer_loosely(self, samples: &[&str]) -> Result<Format, Mismatch> {
         Format::new(self, Self::loosened, samples, false)
     }
@@ -59,7 +62,8 @@ impl fmt::Display for Format {
 }
 
 impl Format {
-    /// A valid sample is proof enough that an input can be made.
+    /// Unless it `has_valid_sample`, which proves that the format is possible, this also tries to show that no
+    /// input can be made.
     fn new(
         mut tree: SyntaxTree,
         reader: fn(&SyntaxTree) -> SyntaxTree,
@@ -72,7 +76,13 @@ impl Format {
             return Err(Mismatch::TooManySizes);
         }
         let (limits, rules) = (Limits::of(model.clone()), RuleBook::of(&model));
-        let format = Self { model, limits, rules, is_cancelled: Box::new(|| false) };
+        let format = Self {
+            model,
+            limits,
+            rules,
+            seems_impossible: false,
+            is_cancelled: Box::new(|| false),
+        };
         if has_valid_sample {
             return Ok(format);
         }
@@ -87,11 +97,17 @@ impl Format {
                 place,
                 format!("even the smallest input is too large: {message}"),
             )),
-            _ => Ok(format),
+            Err(_) => {
+                let short = Parameters::Random(Round { seed: 0, size: 20 });
+                let seems_impossible = format.generate(&short, false).is_err();
+                Ok(Self { seems_impossible, ..format })
+            }
+            Ok(_) => Ok(format),
         }
     }
 
-    /// An input can take seconds to make, so that asks now and then whether to give up.
+    /// Sets a function that says whether to give up. An input can take seconds to make, so the function is called
+    /// now and then while that goes on.
     pub fn cancelled_by(self, is_cancelled: impl Fn() -> bool + Send + Sync + 'static) -> Self {
         Self { is_cancelled: Box::new(is_cancelled), ..self }
     }
@@ -113,7 +129,7 @@ impl Format {
         self.model.tree.parse(text, Notes::default())
     }
 
-    /// What a valid input holds.
+    /// Measures the sizes, totals and extreme values of a valid input.
     pub fn measure(&self, text: &str) -> Result<Measures, Violation> {
         self.model.tree.measure(text, self.limits.comparisons())
     }
@@ -137,7 +153,8 @@ impl Format {
         shapes
     }
 
-    /// How many inputs it takes for the limits that no shape reaches. [`Parameters::Aimed`] makes each.
+    /// How many further inputs are needed for the limits that no shape reaches. [`Parameters::Aimed`] makes each of
+    /// them.
     pub fn count_aims(&self) -> usize {
         self.limits.aims().len()
     }
@@ -151,7 +168,8 @@ impl Format {
         Some(if is_misnamed { "pairs that share their ends" } else { shape.description }.into())
     }
 
-    /// A named case is taken for a random one.
+    /// Makes an input. If it `is_recorded`, its choice sequence is kept. [`Parameters::Named`] gives a random
+    /// input, since only a generator has named cases.
     pub fn generate(
         &self,
         parameters: &Parameters,
@@ -170,7 +188,7 @@ impl Format {
         Ok(self.described(self.generator().generate(parameters, size, false)?))
     }
 
-    /// The choice sequence that gives a valid text again, as nearly as the format can write it.
+    /// Writes a valid text again, as exactly as the format allows, and records the choice sequence that gives it.
     pub fn choices_of(&self, text: &str) -> Result<Result<Generated, NoInput>, Violation> {
         let mut script = Vec::new();
         self.model.tree.parse(text, Notes { script: Some(&mut script), ..Notes::default() })?;
@@ -182,6 +200,7 @@ impl Format {
             model: &self.model,
             limits: &self.limits,
             rules: &self.rules,
+            seems_impossible: self.seems_impossible,
             is_cancelled: &*self.is_cancelled,
         }
     }
@@ -226,7 +245,7 @@ impl Format {
         }
     }
 
-    /// Whether the largest inputs are large: no size rests on the samples alone.
+    /// Whether every size has an upper bound. If one has none, the largest inputs are only as large as the samples.
     pub fn has_bounded_sizes(&self) -> bool {
         !self.model.fields().any(|field| {
             let facts = self.model.facts(field);
@@ -236,7 +255,7 @@ impl Format {
         })
     }
 
-    /// What inputs rest on, beyond what the format states. Each is a sentence.
+    /// What generated inputs assume beyond what the format states. Each assumption is a sentence for the report.
     pub fn assumptions(&self) -> Vec<String> {
         let (tree, mut assumptions) = (&self.model.tree, Vec::new());
         let mut unbounded = self.model.fields().filter(|&field| self.model.is_guessed(field));

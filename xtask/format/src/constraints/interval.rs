@@ -1,4 +1,4 @@
-//! Arithmetic on intervals. A truth value is 0 or 1, and an interval whose ends have crossed is empty.
+//! Arithmetic on intervals. A truth value is 0 or 1, and an interval is empty if its `low` is above its `high`.
 //!
 //! Results saturate at the ends of `i128`. That loses no valid input, since a format refuses one that overflows.
 
@@ -46,7 +46,7 @@ pub fn is_point(a: Span) -> bool {
     a.low == a.high
 }
 
-/// All that `a operator b` can be.
+/// An interval that holds every value of `a operator b`.
 #[inline(always)]
 pub fn forward(operator: Binary, a: Span, b: Span) -> Span {
     let truth = |is_sure: bool, is_possible: bool| span(is_sure.into(), is_possible.into());
@@ -73,7 +73,7 @@ pub fn forward(operator: Binary, a: Span, b: Span) -> Span {
     }
 }
 
-/// What `a` and `b` must be within, for `a operator b` to be within `result`.
+/// The intervals that `a` and `b` must be within, for `a operator b` to be within `result`.
 #[inline(always)]
 pub fn backward(operator: Binary, result: Span, a: Span, b: Span) -> [Span; 2] {
     let swapped = |[first, second]: [Span; 2]| [second, first];
@@ -113,7 +113,7 @@ fn subtract(a: Span, b: Span) -> Span {
     span(a.low.saturating_sub(b.high), a.high.saturating_sub(b.low))
 }
 
-/// For an operation whose extremes are at the ends of its operands.
+/// The interval of an operation that takes its least and its greatest value at the ends of its operands.
 fn over_corners(a: Span, b: Span, operation: impl Fn(i128, i128) -> i128) -> Span {
     let row = |a| hull(point(operation(a, b.low)), point(operation(a, b.high)));
     hull(row(a.low), row(a.high))
@@ -169,13 +169,14 @@ fn bitwise(operator: Binary, a: Span, b: Span) -> Span {
     }
 }
 
-/// For `a + gap <= b`.
+/// The intervals that `a` and `b` must be within, for `a + gap <= b` to hold.
 #[inline]
 fn below(a: Span, b: Span, gap: i128) -> [Span; 2] {
     [at_most(b.high.saturating_sub(gap)), at_least(a.low.saturating_add(gap))]
 }
 
-/// An interval can lose a value only at its ends.
+/// Removes `other` from `a`, if `other` is a single value at one end of `a`. An interval cannot have a gap in its
+/// middle.
 fn without(a: Span, other: Span) -> Span {
     let is_lost = |end| i128::from(other == point(end));
     span(a.low.saturating_add(is_lost(a.low)), a.high.saturating_sub(is_lost(a.high)))
@@ -197,7 +198,8 @@ fn factor(product: Span, other: Span) -> Span {
     )
 }
 
-/// Neither may be negative.
+/// The intervals that `a` and `b` must be within, for `a / b` to be within `quotient`. Neither operand may be
+/// negative.
 fn dividend_and_divisor(quotient: Span, a: Span, b: Span) -> [Span; 2] {
     let (least, past) = (quotient.low.max(0), quotient.high.max(0).saturating_add(1));
     let past_dividend = past.saturating_mul(b.high);
@@ -209,7 +211,7 @@ fn dividend_and_divisor(quotient: Span, a: Span, b: Span) -> [Span; 2] {
     ]
 }
 
-/// Moves each end inward, to the first number whose remainder is `wanted`.
+/// Moves each end of `a` inward, to the first number whose remainder is within `wanted`.
 fn with_remainder(a: Span, modulus: i128, wanted: Span) -> Span {
     let (at_low, at_high) = (a.low % modulus, a.high % modulus);
     let up = if wanted.contains(at_low) { 0 } else { (wanted.low - at_low).rem_euclid(modulus) };

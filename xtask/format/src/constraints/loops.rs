@@ -1,8 +1,10 @@
 //! Compiling a loop.
 //!
-//! Its body is compiled once for the round that stands for all, and again for other rounds that tell
-//! something: the first and the last, and those that add the least and the most to a running total.
+//! The body is compiled once for a typical round, which can be any of the rounds. It is compiled again for
+//! particular rounds that give further constraints: the first and the last, and those that add the least and the
+//! most to a running total.
 
+use super::branches::may_jump_out;
 use super::compiler::*;
 use super::interval::{ANY, at_least, span};
 use super::network::{NodeId, Operation, Origin};
@@ -11,7 +13,7 @@ use crate::MANY_ROUNDS;
 use crate::syntax::*;
 use std::collections::{BTreeMap, BTreeSet};
 
-/// Some rounds of one loop.
+/// Consecutive rounds of one loop: either all of them, or in a lookahead those after the present one.
 pub struct Stretch<'s> {
     pub id: RepeatId,
     pub body: &'s [Step],
@@ -49,9 +51,11 @@ impl Compiler<'_> {
         self.rounds(&stretch);
     }
 
-    /// How many integers there are from one node to another. It is negative if they have crossed.
+    /// The node of how many integers there are from `first` to `last`. It is zero or negative if `last` is below
+    /// `first`.
     pub(super) fn count_between(&mut self, [first, last]: [NodeId; 2]) -> NodeId {
-        // `0..n` ends at `n - 1`. Undoing that keeps the count the very node of `n`.
+        // The last value of `0..n` is `n - 1`. Using `n` directly makes the count the same node as `n`, so that
+        // whatever is known of one is known of the other.
         if let (Some(first), Some(end)) =
             (self.network.constant_of(first), self.exclusive_end(last))
         {
@@ -65,7 +69,7 @@ impl Compiler<'_> {
         self.op_with(difference, Binary::Add, 1)
     }
 
-    /// The `n` in `n - 1`.
+    /// If `last` is the node of `n - 1`, this returns the node of `n`.
     fn exclusive_end(&self, last: NodeId) -> Option<NodeId> {
         match self.network.nodes[last.0].operation {
             Operation::Binary(Binary::Subtract, [end, one])
@@ -77,7 +81,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// For a loop with no counter. One such as `while i < n` is taken to be as long as what it counts to.
+    /// The node of the number of rounds of a loop with no counter. A loop such as `while i < n` is taken to have as
+    /// many rounds as the two sides of its condition are apart at the start.
     fn rounds_of(&mut self, id: RepeatId, condition: Option<&Expr>) -> NodeId {
         if self.model.structure.repeats[id.0].rounds.is_some() {
             let rounds = self.free(span(1, MANY_ROUNDS.into()));
@@ -121,20 +126,27 @@ impl Compiler<'_> {
         let outer_body =
             std::mem::replace(&mut self.counted_body, is_counted.then_some(self.scope));
         let own = self.round(stretch, None, &totals, &mut starts);
+        if is_counted && pass == Pass::Indexed {
+            self.limit_distinct_words(stretch.body, count);
+        }
         self.pass = if pass == Pass::Indexed { Pass::OtherRound } else { pass };
         if let Some((variable, ends)) = stretch.counter
             && is_counted
             && pass == Pass::Indexed
             && self.model.tree[variable].is_used
         {
-            ends.into_iter()
-                .for_each(|end| _ = self.round(stretch, Some(end), &totals, &mut starts));
+            for end in ends {
+                self.round(stretch, Some(end), &totals, &mut starts);
+            }
         }
-        // A lookahead is consulted for each value, so it makes do with fewer rounds.
+        // These are what the smallest and the greatest round add to each total. A lookahead is run for every value,
+        // so to keep it small, its typical round also serves as the smallest.
         let (least, most) = match pass {
             _ if totals.is_empty() => Default::default(),
             Pass::Indexed => {
-                [(); 2].map(|()| self.round(stretch, None, &totals, &mut starts)).into()
+                let least = self.round(stretch, None, &totals, &mut starts);
+                let most = self.round(stretch, None, &totals, &mut starts);
+                (least, most)
             }
             _ if totals.iter().all(|(total, _)| is_sum(stretch.body, *total))
                 && pass == Pass::Lookahead =>
@@ -144,7 +156,9 @@ impl Compiler<'_> {
             _ => (own.clone(), self.round(stretch, None, &totals, &mut starts)),
         };
         self.within.pop();
-        (self.added, self.pass, self.counted_body) = (outer.clone(), pass, outer_body);
+        self.added = outer.clone();
+        self.pass = pass;
+        self.counted_body = outer_body;
         self.forget_all_set_in(stretch.body);
         self.added.extend(
             totals.iter().filter_map(|(total, _)| Some((*total, outer.get(total)?.clone()))),
@@ -162,7 +176,8 @@ impl Compiler<'_> {
         }
     }
 
-    /// Compiles one round. `starts` gets the node for what each running total is at its start.
+    /// Compiles one round, and returns what it adds to each running total. For each total, a node for its value at
+    /// the start of the round is added to `starts`.
     fn round(
         &mut self,
         stretch: &Stretch,
@@ -205,11 +220,14 @@ impl Compiler<'_> {
         counter
     }
 
-    /// The variables from outside that the body only adds to, with their nodes before the loop.
+    /// The loop's *running totals*, each with its node before the loop. Those are the variables that the body only
+    /// adds to or subtracts from.
     pub(super) fn running_totals(&mut self, body: &[Step]) -> Vec<(VariableId, NodeId)> {
         let (mut added_to, mut set) = (BTreeSet::new(), BTreeSet::new());
         for_each_step(body, &mut |step| match (&step.action, addition(&step.action)) {
-            (&Action::Sum { total, .. }, _) | (_, Some((total, ..))) => _ = added_to.insert(total),
+            (&Action::Sum { total, .. }, _) | (_, Some((total, ..))) => {
+                added_to.insert(total);
+            }
             (action, _) => set.extend(action.variables_set()),
         });
         let node_before =
@@ -217,7 +235,8 @@ impl Compiler<'_> {
         added_to.difference(&set).filter_map(node_before).collect()
     }
 
-    /// What `count` rounds add, given what one round, the least and the most add.
+    /// What `count` rounds add to a total. `terms` has what the typical round adds, then the least that any round
+    /// adds, and then the most.
     fn add_up(&mut self, count: NodeId, usual_count: NodeId, terms: [Option<NodeId>; 3]) -> Symbol {
         let [Some(own), Some(least), most] = terms else { return Symbol::Opaque };
         let others = self.op_with(count, Binary::Subtract, 1);
@@ -237,8 +256,8 @@ impl Compiler<'_> {
         Symbol::Number(total)
     }
 
-    /// If `count` rounds are alike and add `term` each, that must not be more than their total. Terms of both signs
-    /// cancel out, so a negative one has no such limit.
+    /// Requires that `count` rounds which each add `term` stay within `total`, if the rounds are alike. A negative
+    /// term is exempt, since terms of both signs can cancel out.
     pub(super) fn share(&mut self, total: NodeId, count: NodeId, term: NodeId) {
         let (is_negative, all) =
             (self.op_with(term, Binary::Less, 0), self.op(count, Binary::Multiply, term));
@@ -247,7 +266,8 @@ impl Compiler<'_> {
         self.require(holds, Origin::AlikeRounds);
     }
 
-    /// At the start of a round, a total has moved from what it was `before` by at most all the other rounds.
+    /// Bounds a total's value at the `start` of a round. It differs from the value `before` the loop by no more
+    /// than all the other rounds can add.
     fn bound_start(
         &mut self,
         start: NodeId,

@@ -5,14 +5,16 @@ use crate::syntax::{Binary, Place};
 use gridwalk_choices::Span;
 use std::collections::HashMap;
 
-/// A node comes after its operands.
+/// The index of a node. It is greater than the indices of the node's operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct NodeId(pub(super) usize);
 
-/// A part of a format that an input may not reach: a branch, or a loop's body. A scope comes after its parent.
+/// A part of a format that an input may or may not reach: a branch, or a loop's body. A scope's index is greater
+/// than its parent's.
 ///
-/// What is known of a scope's own nodes holds only if it is reached. So its constraints narrow the nodes of an
-/// outer scope only once it is sure to be reached, and if they cannot be met, that only shows that it is not.
+/// The intervals of a scope's nodes hold only if the scope is reached. So a scope's constraints narrow the nodes of
+/// an outer scope only when the scope is sure to be reached. If its constraints cannot be met, that shows only that
+/// the scope is not reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ScopeId(pub(super) usize);
 
@@ -24,32 +26,32 @@ pub enum Operation {
     Constant,
     /// A number that is worked out elsewhere, and put in before each propagation.
     Given,
-    /// A number that only constraints say anything of, such as a field's value.
+    /// A number that is limited only by constraints, such as a field's value.
     Free,
-    /// The same for a loop's counter, which runs between these two.
+    /// A free number that is a loop's counter, with the nodes of its first and last values.
     Counter([NodeId; 2]),
     Binary(Binary, [NodeId; 2]),
-    /// Some number from the first to the second.
+    /// Some number that is at least the first node and at most the second.
     Between([NodeId; 2]),
     /// The node of whichever of two scopes is reached.
     Either([ScopeId; 2], [NodeId; 2]),
-    /// The most corners that a convex polygon has, if its coordinates differ by at most this.
+    /// The most corners that can be generated for a convex polygon whose coordinates differ by at most this node.
     MostCorners(NodeId),
 }
 
 #[derive(Clone, Copy)]
 pub struct Node {
     pub operation: Operation,
-    /// The innermost scope that it needs in order to have a value.
+    /// The innermost scope that must be reached for the node to have a value.
     pub scope: ScopeId,
-    /// Its interval before any propagation.
+    /// The node's interval before any propagation.
     pub start: Span,
 }
 
 #[derive(Clone, Copy)]
 pub struct Scope {
     pub parent: ScopeId,
-    /// It is reached if its parent is, and this is true.
+    /// The scope is reached if its parent is reached and this node is true.
     pub guard: NodeId,
 }
 
@@ -66,18 +68,19 @@ pub struct Constraint {
 pub enum Origin {
     /// A bound, a promise, or the way in which a total adds up.
     Declaration,
-    /// A `where`.
+    /// The constraint comes from a `where`.
     Rule,
-    /// No rule of the format. It holds only if the rounds of each loop are alike.
+    /// An assumption for planning, which the format does not require. It holds only if all the rounds of each loop
+    /// are alike.
     AlikeRounds,
 }
 
 /// What a propagation assumes of the rounds of a loop.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Rounds {
-    /// Nothing, so one round may take all of a total that the others leave.
+    /// Rounds may differ, so one round may take all of a total that the others leave.
     Any,
-    /// Each is as large as the one that the nodes stand for, so they share a total evenly.
+    /// Every round is as large as the typical round, so the rounds share a total evenly.
     Alike,
 }
 
@@ -86,7 +89,8 @@ pub struct Network {
     pub(super) nodes: Vec<Node>,
     pub(super) scopes: Vec<Scope>,
     pub(super) constraints: Vec<Constraint>,
-    /// Equal expressions get one node, so what is learnt of one is known of the other.
+    /// The node of each operation so far. Equal expressions share one node, so whatever is learnt about one holds
+    /// for the other.
     shared: HashMap<(Operation, i128), NodeId>,
 }
 

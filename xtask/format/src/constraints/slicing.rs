@@ -5,7 +5,8 @@ use super::network::*;
 use std::collections::BTreeSet;
 
 impl Network {
-    /// The nodes that constraints or operations tie to `node`. No tie leads through a node that `is_fixed`.
+    /// The nodes that are connected to `node` by constraints or operations. A connection does not pass through a
+    /// node that `is_fixed`.
     pub fn tied_to(&self, node: NodeId, is_fixed: impl Fn(NodeId) -> bool) -> BTreeSet<NodeId> {
         let mut groups = Groups::new(self, is_fixed);
         let guards = |scope| self.chain(scope).map(|scope| self.scopes[scope.0].guard);
@@ -27,7 +28,8 @@ impl Network {
         (0..self.nodes.len()).filter(|&index| groups.root(index) == own).map(NodeId).collect()
     }
 
-    /// The network of just the constraints that could narrow `node`, and each old node's number in that.
+    /// Returns a network with only the constraints that could narrow `node`, and a function that maps each old node
+    /// to its node in that network.
     pub(super) fn slice(mut self, node: NodeId) -> (Self, impl Fn(NodeId) -> Option<NodeId>) {
         self.drop_idle_constraints();
         let tied = self.tied_to(node, |_| false);
@@ -66,7 +68,8 @@ impl Network {
 /// Disjoint groups of nodes.
 struct Groups {
     parents: Vec<usize>,
-    /// A node that is fixed, or is worked out from fixed ones alone, joins no group.
+    /// For each node, whether it can vary. A node that is fixed, or is worked out from fixed nodes alone, joins no
+    /// group.
     is_variable: Vec<bool>,
 }
 
@@ -100,7 +103,7 @@ impl Groups {
     }
 }
 
-/// Copies nodes and scopes into a new network, each after all that it needs.
+/// Copies nodes and scopes into a new network. Each is copied after the nodes and scopes that it refers to.
 struct Copier<'n> {
     from: &'n Network,
     to: Network,

@@ -12,10 +12,10 @@ pub struct WrittenList {
     pub id: RepeatId,
     extent: Extent,
     pub open: OpenList,
-    /// For a loop with a terminator, how many rounds are planned before it.
+    /// If the loop has a terminator, this is how many rounds are planned before the terminator.
     before_end: Option<u64>,
     pub keeper: Option<Keeper>,
-    /// The field that its promises are about.
+    /// The field that the list's promises are about.
     field: Option<FieldId>,
 }
 
@@ -41,10 +41,10 @@ impl<'f> Writer<'f> {
         let has_terminator = !facts.enders.is_empty();
         let len = match extent {
             _ if has_terminator && self.shaper.is_best_left_empty(id) => 0,
-            // A terminator may end such a loop early, or not come at all.
+            // A counted loop with a terminator may end at any round, or may run to its count with no terminator.
             Extent::Exactly(len) if has_terminator => self.source.random.up_to(len),
             Extent::Exactly(len) => len,
-            // A loop such as `while i < n` is likely to be as long as what it counts to.
+            // A loop such as `while i < n` is likely to have `n` rounds.
             _ if !facts.counters.is_empty() => {
                 let counts = facts.counters.iter().map(|&counter| self.rules.latest(counter));
                 counts.max().and_then(|count| count.try_into().ok()).unwrap_or(1)
@@ -59,14 +59,17 @@ impl<'f> Writer<'f> {
             _ => OpenList::exactly(u64::MAX),
         };
         self.shaper.begin_list(id, len, &mut self.source);
-        let keeper =
-            promised.map(|promised| self.keeper(promised, len, state)).transpose()?.flatten();
+        let keeper = match promised {
+            Some(promised) => self.keeper(promised, len, state)?,
+            None => None,
+        };
         self.rules.begin_list(Some(id), len);
         let (before_end, field) =
             (has_terminator.then_some(len), promised.map(|promised| promised.field));
         Ok(WrittenList { id, extent, open, before_end, keeper, field })
     }
 
+    /// Plans a list that has promises or a total, and returns the keeper that holds its items to them. It returns
     /// `None` for an empty list whose bounds allow no value.
     fn keeper(
         &mut self,
@@ -105,7 +108,7 @@ impl<'f> Writer<'f> {
                 &mut self.source,
             );
             let planned = planned.ok_or_else(|| impossible(Promise::ConvexPolygon))?;
-            keeper.follow(planned.numbers, planned.vertex_order);
+            keeper.follow(planned.numbers, planned.is_distinct, planned.vertex_order);
         }
         Ok(Some(keeper))
     }
@@ -158,7 +161,8 @@ impl<'f> Writer<'f> {
         Ok(())
     }
 
-    /// `counters` are the fields that decided its length.
+    /// Ends a list or a word. `counters` are the fields that decided its length, which the shrinker must lower when
+    /// it removes items.
     pub(super) fn close_list(&mut self, open: OpenList, counters: &[FieldId]) {
         if self.source.is_recorded() {
             let counts = Vec::from_iter(

@@ -1,7 +1,8 @@
 //! Trying a round again.
 //!
-//! A round that breaks a rule is taken back and drawn again, and the fields at fault stray from their shape. So a
-//! rule on each of many items costs a few more draws for each, and not the whole input.
+//! A round that breaks a rule is undone and drawn again, and the fields that are blamed move away from the input's
+//! shape. So a rule on each of many items costs a few more draws for each item, and the whole input need not be
+//! drawn again.
 
 use super::lists::WrittenList;
 use super::shapes::{self, Shaper};
@@ -12,22 +13,23 @@ use crate::syntax::*;
 use crate::walk::{Fault, FaultKind};
 use gridwalk_choices::{ChoiceSource, Style};
 
-/// How often one round is tried.
+/// The most times that one round is tried.
 const MOST_TRIES: u64 = 200;
 /// In a large input, the values at fault get this many tries before any size is changed.
 const TRIES_AT_FULL_SIZE: u64 = 100;
-/// After this many tries at a fault that no field can be blamed for, every field is.
+/// If a broken rule depends on something that comes from no field, then after this many tries every field is
+/// blamed.
 const BLIND_TRIES: u64 = 2;
-/// For each step that is kept, this many may be taken back.
+/// For each step that is kept, this many more may be undone.
 const WASTE_FOR_A_STEP: u64 = 6;
 
 pub struct Retries {
-    /// The last time that each field was drawn.
+    /// For each field, when it was last drawn.
     latest: Vec<Drawn>,
     /// The loop whose terminator is being written.
     pub ending: Option<RepeatId>,
-    /// How often each field had been rejected when that terminator was scheduled. A field keeps its value in
-    /// the terminator unless it is rejected after that.
+    /// For each field, its number of rejections at the time that the terminator was scheduled. A field has the
+    /// terminator's value unless it has been rejected since then.
     rejections_at_ending: Vec<u64>,
     wasted_steps: u64,
     spare_steps: u64,
@@ -35,19 +37,20 @@ pub struct Retries {
 
 #[derive(Clone, Copy, Default)]
 struct Drawn {
-    /// How many choices had been made, plus 1. It is 0 for a field that has not been drawn.
+    /// One more than the number of choices that had been made before the field was drawn. It is 0 if the field has
+    /// not been drawn.
     when: u64,
-    /// Where it is in the choice sequence.
+    /// The field's position in the choice sequence.
     position: usize,
 }
 
-/// The start of a round, and what its tries have changed.
+/// The state at the start of a round, and a record of the tries at that round so far.
 pub struct Checkpoint {
     source: gridwalk_choices::Checkpoint,
     text: text::Mark,
     shaper: shapes::Mark,
     rules: usize,
-    /// How many choices had been made.
+    /// How many choices had been made when the present try began.
     made: u64,
     ending: Option<RepeatId>,
     steps: u64,
@@ -89,7 +92,8 @@ impl Retries {
         }
     }
 
-    /// The loop that is ending, unless this field has been rejected in its terminator.
+    /// The loop whose terminator this field is to be part of. It is `None` if no terminator is being written, or if
+    /// the field's value in the terminator has been rejected.
     #[inline]
     pub fn ending_for(&self, field: FieldId, shaper: &Shaper) -> Option<RepeatId> {
         let ending = self.ending?;
@@ -112,7 +116,7 @@ impl Writer<'_> {
         }
     }
 
-    /// Returns whether the round has been taken back, to be tried again.
+    /// Ends one try at a round. Returns true if the round has been undone, and is to be tried again.
     pub(super) fn end_round(
         &mut self,
         checkpoint: &mut Checkpoint,
@@ -126,8 +130,8 @@ impl Writer<'_> {
             wasted <= self.retries.spare_steps + WASTE_FOR_A_STEP * steps.saturating_sub(wasted);
         let may_try =
             (is_blind || !blamed.is_empty()) && checkpoint.tries < MOST_TRIES && is_affordable;
-        // A round that cannot be mended is drawn as the list's terminator. In the last round, a rule such as
-        // `where i < 5` most likely asks for just that, so no tries are spent first.
+        // If no try at a round is valid, the loop's terminator is written in its place. In the last round, a broken
+        // rule such as `where i < 5` most likely asks for the terminator, so it is written at once.
         let is_broken = matches!(result, Err(Fault { kind: FaultKind::Broken(_), .. }));
         let to_end = list.filter(|list| {
             let may_end = is_broken && list.has_terminator() && checkpoint.ending.is_none();
@@ -143,14 +147,16 @@ impl Writer<'_> {
             self.shaper.forgive(&checkpoint.rejected);
             return false;
         }
-        (checkpoint.tries, checkpoint.steps, self.retries.wasted_steps) =
-            (checkpoint.tries + 1, steps, wasted);
+        checkpoint.tries += 1;
+        checkpoint.steps = steps;
+        self.retries.wasted_steps = wasted;
         self.go_back(checkpoint);
         true
     }
 
-    /// The fields of this round that are at fault, and whether something that comes from no field is too. A
-    /// variable such as `seen = true` is of that kind. The round is then worth drawing again, for its other branches.
+    /// Returns the fields of this round that are to blame, and whether the fault also depends on a variable that
+    /// comes from no field, such as `seen` in `seen = true`. In that case the round is worth drawing again, since
+    /// it may take other branches.
     fn blamed(
         &self,
         checkpoint: &Checkpoint,
@@ -170,11 +176,11 @@ impl Writer<'_> {
             }
             _ => return (Vec::new(), false),
         };
-        // A fixed shape would take the same branches again.
+        // Unless some fields are blamed, a fixed shape would take the same branches again.
         if is_blind && checkpoint.tries >= BLIND_TRIES {
             blamed.extend(self.model.fields());
         }
-        // A field from before this round is for a round further out to change.
+        // A field that was drawn before this round can only be changed by trying an outer round again.
         blamed.retain(|field| self.retries.latest[field.0].when > checkpoint.made);
         let is_value = |field: &FieldId| {
             let facts = self.model.facts(*field);

@@ -46,10 +46,12 @@ impl Writer<'_> {
             };
             self.spell(field, lengths, len, wanted)?;
         }
-        // A line's blanks at either end would be lost in reading it.
+        // Blanks at either end of a line would be lost when it is read, so they are replaced by another letter.
         let solid = facts.alphabet.iter().copied().find(|letter| !letter.is_whitespace());
         for end in [0, self.letters.len() - 1] {
-            if let Some(solid) = solid.filter(|_| self.letters[end].is_whitespace()) {
+            if self.letters[end].is_whitespace()
+                && let Some(solid) = solid
+            {
                 self.letters[end] = solid;
             }
         }
@@ -71,7 +73,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// Terminators are the lowest choices, so that shrinking ends the list early.
+    /// Chooses between the field's terminators and an ordinary word, for which it returns `None`. Terminators are
+    /// the lowest choices, so that shrinking ends the list early.
     fn choose_terminator<'t>(
         &mut self,
         terminators: &'t [Vec<char>],
@@ -104,7 +107,8 @@ impl Writer<'_> {
         self.rules.nearest(field, planned).unwrap_or(planned)
     }
 
-    /// Draws about `len` letters, as near to `wanted` as they can be.
+    /// Draws a word of about `len` letters. If a word is `wanted`, its letters are used wherever the alphabet and
+    /// the rules allow.
     fn spell(
         &mut self,
         field: FieldId,
@@ -121,11 +125,15 @@ impl Writer<'_> {
         self.require_room(open.planned, &declared.place)?;
         let mut speller = Speller::new(declared.promise, &facts.alphabet, &mut open)
             .ok_or_else(|| self.no_value(field, true))?;
-        // A character takes its place in the list around it, and a word is a list of its own.
+        // A single character follows the pattern of the list around it. A word counts as a list, with a pattern of
+        // its own.
         let is_word = !matches!(declared.kind, Kind::Char(_));
         if is_word {
             self.shaper.begin_word(field, open.planned, &mut self.source);
             self.rules.begin_list(None, open.planned);
+        }
+        if is_word && wanted.is_none() && declared.promise.is_none() && !self.rules.has_checks() {
+            return self.spell_freely(field, alphabet, open);
         }
         let is_replay = self.source.style == Style::Replay;
         while if is_word { self.source.has_next(&mut open) } else { self.letters.is_empty() } {
@@ -158,6 +166,20 @@ impl Writer<'_> {
         if is_word {
             self.close_list(open, &facts.counters);
         }
+        Ok(())
+    }
+
+    /// Draws the letters of a word that no rule or promise is about. It makes the same choices as the loop in
+    /// `spell`, in less time.
+    fn spell_freely(&mut self, field: FieldId, alphabet: Span, mut open: OpenList) -> Walked<()> {
+        let (place, facts) = (&self.model.tree[field].place, self.model.facts(field));
+        while self.source.has_next(&mut open) {
+            self.require_room(0, place)?;
+            self.shaper.go_to_item(open.len - 1);
+            let planned = self.shaper.value(field, alphabet, &mut self.source);
+            self.letters.push(facts.alphabet[self.source.int(alphabet, planned) as usize]);
+        }
+        self.close_list(open, &facts.counters);
         Ok(())
     }
 }

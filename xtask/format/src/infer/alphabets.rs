@@ -11,7 +11,7 @@ use std::collections::{BTreeMap, BTreeSet};
 /// What people write for the hyphen of a range. Longer ones come first.
 const RANGE_SIGNS: [&str; 14] =
     [" to ", " - ", " – ", "..=", "...", "..", "…", "–", "—", "−", "‐", "‑", "~", "〜"];
-/// What is no range here, and the ranges that it stands for.
+/// Spellings that look like ranges but are not valid ones, each with the ranges that it probably means.
 const WRONG_RANGES: [(&str, &str); 8] = [
     ("A-z", "A-Za-z"),
     ("a-Z", "a-zA-Z"),
@@ -27,7 +27,7 @@ const SEPARATORS: [&str; 5] = [" or ", ",", "|", "/", " "];
 const CONJUNCTIONS: [&str; 4] = [", or ", ", and ", " or ", " and "];
 const ELLIPSES: [&str; 3] = ["...", "..", "…"];
 
-/// An alphabet with characters that look like notation, and that no sample has there.
+/// An alphabet with characters that look like notation, and that no sample has in that field.
 #[derive(Debug)]
 pub struct DoubtfulAlphabet {
     pub place: Place,
@@ -35,7 +35,8 @@ pub struct DoubtfulAlphabet {
 }
 
 impl SyntaxTree {
-    /// `broken` are the samples that could not be parsed to their end.
+    /// Finds the first alphabet that probably does not mean what it says. `broken` are the samples that could not
+    /// be parsed to their end, so any of their characters might belong to the field.
     pub(crate) fn doubtful_alphabet(
         &self,
         seen: &Seen,
@@ -89,7 +90,7 @@ fn doubt_about_notation(
     ))
 }
 
-/// The characters that look like notation, and what to write if they are.
+/// Returns the characters of an alphabet that look like notation, and how to write the alphabet without them.
 fn notation_in(written: &str, is_word: bool) -> Option<(String, String)> {
     let words = words_in(written);
     let meant =
@@ -99,7 +100,7 @@ fn notation_in(written: &str, is_word: bool) -> Option<(String, String)> {
         letters(written).filter(|&c| !Alphabet(&meant).contains(c) && listed.insert(c)),
     );
     let spelling = words.map_or_else(|| format!("{meant:?}"), |words| format!("{words:?}"));
-    // A blank raises no doubt: a word never gets one, and a line may well have one.
+    // A blank alone is not doubtful. It is never generated in a word, and a line may really contain one.
     (!extra.trim().is_empty()).then_some((extra, spelling))
 }
 
@@ -107,7 +108,7 @@ fn letters(alphabet: &str) -> impl Iterator<Item = char> {
     Alphabet(alphabet).ranges().flatten()
 }
 
-/// Its ranges and its single characters, as they are written.
+/// The ranges and the single characters of an alphabet, as they are written.
 fn items_of(alphabet: &str) -> Vec<String> {
     let items = Alphabet(alphabet).ranges().map(|range| match range.into_inner() {
         (first, last) if first == last => first.to_string(),
@@ -116,7 +117,7 @@ fn items_of(alphabet: &str) -> Vec<String> {
     items.collect()
 }
 
-/// The words of `YES|NO`.
+/// If an alphabet is really a choice of words, as `YES|NO` is, this returns those words.
 fn words_in(written: &str) -> Option<Vec<&str>> {
     let parts = written.split(['|', '/', ',']).flat_map(|part| part.split(" or "));
     let words = Vec::from_iter(parts.map(str::trim));
@@ -138,7 +139,8 @@ fn without_notation(written: &str, is_word: bool) -> String {
         }
         text = next;
     }
-    // What is left may be a range of numbers, which would be refused in its turn.
+    // What is left may look like a range of numbers, which would be refused too, so its characters are listed
+    // instead.
     if doubt_about_numbers(&text, |_| false).is_some() {
         return String::from_iter(BTreeSet::from_iter(letters(&text)));
     }
@@ -158,7 +160,7 @@ fn without_outer_notation(written: &str, is_word: bool) -> String {
     }
     let joined = SEPARATORS.iter().find_map(|&separator| {
         let parts = Vec::from_iter(text.split(separator).map(str::trim));
-        // Between signs these two are usual letters, as in `+/-` and `-|+`.
+        // Between other signs, `|` and `/` are likely to be letters of the alphabet, as in `+/-` and `-|+`.
         let is_separated = !matches!(separator, "|" | "/")
             || parts.iter().all(|part| {
                 part.starts_with(char::is_alphanumeric) || part.len() > unquoted(part).len()
@@ -171,7 +173,7 @@ fn without_outer_notation(written: &str, is_word: bool) -> String {
     joined.unwrap_or(text)
 }
 
-/// The items of a list in a sentence, such as `0, 1 or 2` and `a, b, ..., z`.
+/// Turns a list that is written as in a sentence, such as `0, 1 or 2` or `a, b, ..., z`, into an alphabet.
 fn joined_list(written: &str) -> Option<String> {
     let text = CONJUNCTIONS.iter().fold(written.to_owned(), |text, word| text.replace(word, ", "));
     let parts = Vec::from_iter(text.split(", ").map(|part| unquoted(part.trim())));
@@ -210,7 +212,7 @@ fn without_classes(written: &str) -> String {
     result + rest
 }
 
-/// A character that is listed twice is most likely a separator, as in `a;b;c`.
+/// Removes each character that is listed twice, since it is most likely a separator, as in `a;b;c`.
 fn without_repeats(written: &str) -> String {
     let items = items_of(written);
     let mut counts = BTreeMap::<&str, usize>::new();
@@ -228,14 +230,15 @@ fn without_brackets(written: &str) -> &str {
         .find_map(|(opening, closing)| text.strip_prefix(opening)?.strip_suffix(closing));
     let is_plain =
         |inside: &&str| !inside.is_empty() && !inside.contains(|c| "()[]{}<>".contains(c));
-    // Round ones are usual letters, as in `(?)` or `(0-9+)`.
+    // Round brackets are often letters of the alphabet, as in `(?)` or `(0-9+)`, so they are removed only from
+    // around a list with commas.
     inside
         .filter(is_plain)
         .filter(|inside| !text.starts_with('(') || inside.contains(", "))
         .unwrap_or(written)
 }
 
-/// Replaces the sign wherever it stands between the ends of a range.
+/// Replaces `sign` by a hyphen wherever it stands between the two ends of a range.
 fn with_hyphens_for(text: &str, sign: &str) -> String {
     let mut parts = text.split(sign);
     let mut result = parts.next().unwrap_or_default().to_owned();
@@ -254,14 +257,14 @@ fn unquoted(item: &str) -> &str {
     item.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).unwrap_or(item)
 }
 
-/// Joins the items so that a lone hyphen makes no range of its neighbours.
+/// Joins the items with any lone hyphen at the end, where it cannot make a range of its neighbours.
 fn hyphen_last(items: &[&str]) -> String {
     let (hyphens, others): (Vec<&str>, Vec<&str>) = items.iter().partition(|item| **item == "-");
     [others, hyphens].concat().concat()
 }
 
-/// The same characters as `written`, in an order that raises no doubt. The doubtful ones come last
-/// if that will do.
+/// Returns the characters of `written` in an order that does not look like notation. The doubtful characters,
+/// `extra`, come last if that is enough.
 fn literal_spelling(written: &str, extra: &str, is_word: bool) -> String {
     let sure = items_of(written)
         .into_iter()

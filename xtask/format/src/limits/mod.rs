@@ -27,12 +27,12 @@ const EFFORT: u32 = 1500;
 pub struct Limits {
     model: Arc<Model>,
     whole: Whole,
-    /// What holds of every valid input.
+    /// The domains that hold for every valid input.
     root: Domains,
-    /// The node of each size, unless nothing limits it before an input is made.
+    /// The node of each size. It is `None` if nothing limits that size before an input is made.
     sizes: Vec<Option<NodeId>>,
     pub assumed: Assumed,
-    /// A search asks for the same few plans thousands of times.
+    /// A cache of plans, since `stress` asks for the same few plans thousands of times.
     plans: Mutex<HashMap<Room, Arc<Plan>>>,
     targets: OnceLock<Vec<Target>>,
     aims: OnceLock<Vec<Arc<Plan>>>,
@@ -59,19 +59,26 @@ impl Limits {
             }
         };
         let sizes = model.structure.sizes.iter().map(node_of).collect();
-        let (plans, targets, aims) = Default::default();
-        let mut limits =
-            Self { model, whole, root, sizes, assumed: Assumed::default(), plans, targets, aims };
+        let mut limits = Self {
+            model,
+            whole,
+            root,
+            sizes,
+            assumed: Assumed::default(),
+            plans: Mutex::default(),
+            targets: OnceLock::new(),
+            aims: OnceLock::new(),
+        };
         limits.assumed = limits.assume_sums();
         limits
     }
 
-    /// The comparisons that an input must be measured by.
+    /// The comparisons whose sides the parser must measure, because they may be targets.
     pub fn comparisons(&self) -> &[Comparison] {
         &self.whole.index.comparisons
     }
 
-    /// A number that an integer field does not pass.
+    /// An upper bound on the values of an integer field.
     pub fn greatest(&self, field: FieldId) -> Option<i128> {
         self.whole.index.fields.get(&field).map(|&node| self.root[node].high)
     }
@@ -93,7 +100,8 @@ impl Limits {
         self.whole.network.first_impossible(is_possible)
     }
 
-    /// Those of the fields, counters and numbers of rounds that are wanted, in the order of reading.
+    /// Goals for a search, in the order of reading. They are the nodes of the fields, the counters and the numbers
+    /// of rounds for which `is_wanted` is true.
     fn goals(
         &self,
         is_wanted: impl Fn(NodeId) -> bool,

@@ -8,7 +8,7 @@ use crate::parse::Measures;
 use crate::syntax::*;
 use gridwalk_choices::Span;
 
-/// An expression that gets this far has no ceiling worth the name.
+/// A ceiling this far from zero comes from the limits of `i128`, and not from the format.
 const UNLIMITED: u128 = 1 << 126;
 
 pub struct Target {
@@ -32,17 +32,18 @@ pub enum Gauge {
 /// How near some inputs came to one of a format's limits.
 #[derive(Clone, Debug)]
 pub struct Reach {
-    /// As in `n`, `sum(n)` or `r - l`.
+    /// The name of what is limited, such as `n`, `sum(n)` or `r - l`.
     pub name: String,
     pub place: Place,
-    /// Whether it is a size or a total, and so says how large an input is.
+    /// Whether the limit is on a size or a total, and so says how large an input is.
     pub is_size: bool,
-    /// Whether the ceiling is the least that it can be, and not the greatest.
+    /// Whether the ceiling is a least value, and not a greatest one.
     pub is_lower: bool,
     pub ceiling: i128,
-    /// `None` if no input has it at all.
+    /// The nearest value to the ceiling in any input. It is `None` if no input has this field or total at all.
     pub reached: Option<i128>,
-    /// Whether a list's single cells, which the ceiling takes no account of, may keep it lower.
+    /// Whether the ceiling may be out of reach because of rules or bounds on single cells of a list, which are not
+    /// taken into account in working it out.
     pub is_ceiling_loose: bool,
 }
 
@@ -59,7 +60,7 @@ impl Reach {
 }
 
 impl Limits {
-    /// Sizes come first, and then the others in the order of the format.
+    /// All the targets. Sizes and totals come first, and the others follow in the order of the format.
     pub(super) fn targets(&self) -> &[Target] {
         self.targets.get_or_init(|| {
             let mut targets = self.field_targets();
@@ -106,7 +107,8 @@ impl Limits {
                     node,
                     direction,
                 );
-                // If it gets to its type's limit, or to within a few steps of that, its bound rests on something that is known only as an input is made.
+                // A ceiling at or near the limit of the field's type means that the network knows nothing about the
+                // bound. Such a field is no target, unless its bound is a constant.
                 let type_limit = direction.end_of(field.whole_span());
                 let is_limited = |target: &Target| {
                     target.ceiling.abs_diff(type_limit) > type_limit.unsigned_abs() / 1_000_000
@@ -137,7 +139,8 @@ impl Limits {
         targets
     }
 
-    /// A side that is one field is a target already. One such as `a[i]` is left out, since the network does not follow single cells.
+    /// The targets for the sides of comparisons. A side that is just one field is left out, since it is a target
+    /// already. So is a side such as `a[i]`, since the network does not follow single cells.
     fn side_targets(&self) -> Vec<Target> {
         let (index, mut targets) = (&self.whole.index, Vec::new());
         for (at, (comparison, side)) in index.comparisons.iter().zip(&index.sides).enumerate() {
@@ -161,7 +164,8 @@ impl Limits {
         targets
     }
 
-    /// `None` if no input has it, or if nothing limits it.
+    /// Works out a node's ceiling. It returns `None` if no input reaches the node's scope, or if nothing limits the
+    /// node.
     fn target(
         &self,
         name: String,
@@ -198,7 +202,8 @@ impl Limits {
             } else {
                 None
             };
-            // An edge's other end may go further than this one can.
+            // Both ends of an edge are measured together. The other end may have wider bounds, so the measure is
+            // cut off at this end's ceiling.
             let ceiling_of_vertex = field.and_then(|facts| facts.other_end).map(|_| target.ceiling);
             let is_lower = target.direction == Direction::Down;
             Reach {
@@ -217,7 +222,8 @@ impl Limits {
         self.targets().iter().map(reach).collect()
     }
 
-    /// Whether it is a value that a rule on its cell limits, or a cell of another list.
+    /// Whether the field is a value that is limited by a rule on its own cell, or by a bound that is a cell of
+    /// another list.
     fn depends_on_cells(&self, field: FieldId) -> bool {
         let facts = self.model.facts(field);
         let mut limiting = self.model.tree[field]

@@ -8,13 +8,15 @@ use crate::syntax::*;
 pub struct Usage {
     pub bytes: f64,
     pub steps: f64,
-    /// For each field, how many numbers or letters it takes in all.
+    /// For each field, how many numbers or letters it has in the whole input.
     pub totals: Vec<f64>,
 }
 
 impl Limits {
-    /// Each size is at the least that the domains allow. The outermost `levels_counted_once` of lists and loops
-    /// count as one item each, if their items have sizes of their own. That gives the usage of a single test.
+    /// Estimates the usage of an input in which each size has the least value that the domains allow.
+    ///
+    /// The outermost `levels_counted_once` levels of lists and loops count as having one item, if their items have
+    /// sizes of their own. With one such level, the result is the usage of a single test.
     pub(super) fn usage(&self, domains: &Domains, levels_counted_once: usize) -> Usage {
         let typical = self.whole.network.typical(domains);
         let mut usage =

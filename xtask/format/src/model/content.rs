@@ -6,19 +6,21 @@ use gridwalk_choices::Content;
 
 /// Fewer different keys than this cannot make a hash table slow.
 const LARGE_NUMBER: i128 = 10_000;
-/// What people call the edges of a graph, and their first ends.
+/// The names that solutions give to a graph's edges, and then the names that they give to an edge's first vertex.
 const NAMES_OF_EDGES: [&str; 6] = ["edge", "road", "graph", "arc", "link", "adj"];
 const NAMES_OF_VERTICES: [&str; 3] = ["u", "from", "src"];
 
 impl Model {
-    /// `greatest` gives the most that an integer field can be.
+    /// Whether the format's inputs hold this kind of content. `greatest` gives the greatest value of an integer
+    /// field.
     pub fn has(&self, content: Content, greatest: impl Fn(FieldId) -> Option<i128>) -> bool {
         let is_number =
             |field: FieldId| matches!(self.tree[field].kind, Kind::Integer(_) | Kind::Float);
         let mut repeated = self.fields().filter(|&field| !self.facts(field).within.is_empty());
         match content {
             Content::Pairs => repeated.any(|field| self.facts(field).column.count > 1),
-            // Points have constant bounds, and the ends of edges or of queries have a size for theirs.
+            // Pairs may be edges if their upper bound is a variable, such as `n`. Pairs with constant bounds are
+            // more likely to be points.
             Content::Edges => {
                 let is_bounded_by_size = |field: FieldId| {
                     self.tree[field]

@@ -1,19 +1,19 @@
-//! What an input really holds. Reports rest on this, and never on what was planned.
+//! Measuring what an input really holds. Reports are based on these measures, and never on what was planned.
 
 use crate::syntax::*;
 use gridwalk_choices::Span;
 use std::collections::BTreeMap;
 
-/// Of one input, or of several together.
+/// The sizes, totals and extreme values that one input holds, or that several inputs hold together.
 #[derive(Clone, Default)]
 pub struct Measures {
     /// For each field, its values if it is a number, and otherwise its lengths.
     pub(crate) fields: Vec<Tally>,
     /// For each list and loop, its numbers of items.
     pub(crate) repeats: Vec<Tally>,
-    /// For each of the comparisons that were watched, the values of its side.
+    /// For each [`Comparison`] that the parser was given, the values that its side had.
     pub(crate) sides: Vec<Tally>,
-    /// For each variable that holds a `sum`, the most that it came to.
+    /// For each variable that holds a `sum`, the greatest total that any input reached.
     pub(crate) totals: BTreeMap<VariableId, i128>,
 }
 
@@ -25,7 +25,7 @@ pub struct Comparison {
     pub side: Expr,
 }
 
-/// Some integers, summed up.
+/// The number, the total and the extremes of some integers.
 #[derive(Clone, Copy)]
 pub struct Tally {
     pub count: u64,
@@ -56,7 +56,7 @@ impl Tally {
         self.greatest = self.greatest.max(other.greatest);
     }
 
-    /// From the least to the greatest, if there are any.
+    /// The span from the least integer to the greatest, or `None` if there were no integers.
     pub fn span(&self) -> Option<Span> {
         Span::new(self.least, self.greatest)
     }
@@ -72,7 +72,7 @@ impl Measures {
         }
     }
 
-    /// Takes in those of a further input of the same format.
+    /// Adds the measures of another input of the same format.
     pub fn add(&mut self, other: &Self) {
         for (own, others) in [
             (&mut self.fields, &other.fields),
@@ -98,7 +98,7 @@ impl Measures {
         }
     }
 
-    /// `state` is that at the end of the input.
+    /// Records the total of each `sum`, from the `state` at the end of the input.
     pub(super) fn add_totals(&mut self, tree: &SyntaxTree, state: &State) {
         for_each_step(&tree.body, &mut |step| {
             if let Action::Sum { total, .. } = step.action

@@ -7,7 +7,8 @@ impl SyntaxTree {
         let mut loose = self.clone();
         for field in &mut loose.fields {
             field.bounds = Bounds::default();
-            (field.promise, field.decimals) = (None, None);
+            field.promise = None;
+            field.decimals = None;
             field.words.clear();
             if let Kind::Char(alphabet) | Kind::Word(alphabet) | Kind::Line(alphabet) =
                 &mut field.kind
@@ -46,7 +47,8 @@ fn loosen_declared(declared: &mut Declared) {
         }
         Declared::List(list) => {
             list.promises.clear();
-            (list.has_distinct_items, list.is_summed) = (false, false);
+            list.has_distinct_items = false;
+            list.is_summed = false;
             loosen_declared(&mut list.item);
         }
     }

@@ -1,8 +1,9 @@
 //! The promises that can follow `as`: their names, what they fit, and their checks.
 //!
-//! The checks themselves are in `shared_io::promises`, which `input!` calls too.
-//! `constraints/declarations.rs` has what each says of a list's length, and `generate/rules/` how it is kept.
+//! The checks themselves are in `shared_io::promises`, which `input!` calls too. `constraints/promises.rs` works
+//! out what each promise implies for a list's length, and `generate/rules/` makes inputs keep it.
 
+use super::quick_checks::is_plainly_kept;
 use super::{Declared, Kind, List, SyntaxTree};
 use gridwalk_choices::{SimpleEdges, Span};
 use shared_io::promises::{self, Violation};
@@ -27,7 +28,7 @@ pub enum Promise {
     Numeral,
 }
 
-/// What a promise is made of.
+/// A kind of value that a promise can be about.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Subject {
     Integer,
@@ -42,7 +43,8 @@ pub enum Subject {
     Items,
 }
 
-/// In the order of the variants.
+/// Each promise with its name and the kinds of value that it can be about. The rows are in the order of the
+/// variants.
 const PROMISES: [(Promise, &str, &[Subject]); 16] = [
     (Promise::Sorted, "sorted", &[Subject::Pair, Subject::Integers]),
     (Promise::Increasing, "increasing", &[Subject::Pair, Subject::Integers]),
@@ -63,7 +65,7 @@ const PROMISES: [(Promise, &str, &[Subject]); 16] = [
 ];
 
 impl Kind {
-    /// What a promise can take a read of this kind for.
+    /// The kinds of value that a field of this kind counts as, when a promise is made about it.
     pub fn subjects(&self) -> &[Subject] {
         match self {
             Self::Integer(_) => &[Subject::Integer],
@@ -78,13 +80,13 @@ impl SyntaxTree {
         declared.as_field().is_some_and(|field| matches!(self[field].kind, Kind::Integer(_)))
     }
 
-    /// What a promise can take a tuple for.
+    /// The kinds of value that a tuple with these parts counts as, when a promise is made about it.
     pub fn subjects_of_tuple(&self, parts: &[Declared]) -> &'static [Subject] {
         let is_pair = parts.len() >= 2 && parts[..2].iter().all(|part| self.is_integer(part));
         if is_pair { &[Subject::Pair] } else { &[] }
     }
 
-    /// What a promise can take a list of these items for.
+    /// The kinds of value that a list of these items counts as, when a promise is made about it.
     pub fn subjects_of_list(&self, item: &Declared) -> &'static [Subject] {
         match item {
             Declared::Tuple(parts, _) if !self.subjects_of_tuple(parts).is_empty() => {
@@ -109,7 +111,7 @@ impl Promise {
         PROMISES[self as usize].2.contains(&subject)
     }
 
-    /// What it fits, in words.
+    /// The kinds of value that this promise can be about, in words for an error message.
     pub fn subjects(self) -> String {
         let words = PROMISES[self as usize].2.iter().map(|subject| match subject {
             Subject::Integer => "an integer",
@@ -124,7 +126,8 @@ impl Promise {
         Vec::from_iter(words).join(", or ")
     }
 
-    /// How many numbers a list of `len` items uses, if that follows from its length.
+    /// How many consecutive numbers a list of `len` items must use, if the promise fixes that. A permutation uses
+    /// `len` values, and a tree has `len + 1` vertices.
     pub(crate) fn numbered(self, len: u64) -> Option<u64> {
         match self {
             Self::Permutation => Some(len),
@@ -152,8 +155,12 @@ impl Promise {
         )
     }
 
-    /// `numbers` are as they stand in the text: a list's values, or its edges' ends.
+    /// Checks a promise about integers. `numbers` are a list's values, or both ends of each of its edges, as they
+    /// are written in the input. `span` holds their bounds.
     pub(crate) fn check(self, numbers: &[i128], span: Span) -> Result<(), Violation> {
+        if is_plainly_kept(self, numbers) {
+            return Ok(());
+        }
         let (values, range) = (numbers.iter().copied(), span.low..=span.high);
         let edges = numbers.chunks_exact(2).map(|ends| (ends[0], ends[1]));
         match self {
@@ -167,7 +174,10 @@ impl Promise {
             Self::Tree => promises::tree(edges, range),
             Self::SimpleGraph => promises::simple_graph(edges),
             Self::ConnectedGraph => promises::connected_graph(edges, range),
-            Self::SimpleConnectedGraph => promises::simple_connected_graph(edges, range),
+            Self::SimpleConnectedGraph => {
+                Self::SimpleGraph.check(numbers, span)?;
+                promises::connected_graph(edges, range)
+            }
             Self::SimpleDigraph => promises::simple_digraph(edges),
             Self::Dag => promises::dag(edges),
             Self::ConvexPolygon => promises::convex_polygon(edges),
@@ -185,11 +195,11 @@ impl Promise {
     }
 }
 
-/// How each of some numbers must lie to the one before it.
+/// The order that a promise requires between each number and the one before it.
 #[derive(Clone, Copy)]
 pub struct Order {
     pub is_falling: bool,
-    /// The least difference: 1 if they must differ, and otherwise 0.
+    /// The least difference between neighbours: 1 if they must differ, and otherwise 0.
     pub step: i128,
 }
 
@@ -204,8 +214,8 @@ impl Order {
 }
 
 impl List {
-    /// Whether no two edges may join the same vertices, in either direction. Two opposite edges are a
-    /// cycle, and one of the two is out of order.
+    /// Whether no two edges may join the same vertices, in either direction. That also holds for a simple digraph
+    /// if it is acyclic or its ends are ordered, since two opposite edges would break either promise.
     pub(crate) fn is_simple(&self) -> bool {
         let has_one_way = self.promises.contains(&Promise::Dag) || self.has_ordered_ends();
         self.promises.iter().any(|&p| p.is_simple() || p == Promise::SimpleDigraph && has_one_way)
@@ -215,13 +225,13 @@ impl List {
         matches!(&self.item, Declared::Tuple(_, promises) if Order::of(promises).is_some())
     }
 
-    /// Whether its items are the edges of a graph.
+    /// Whether the list's items are the edges of a graph.
     pub(crate) fn is_graph(&self) -> bool {
         matches!(self.item, Declared::Tuple(..))
             && self.promises.iter().any(|&promise| promise != Promise::ConvexPolygon)
     }
 
-    /// A promise that no list of `len` items with numbers in `span` can keep.
+    /// Returns one of the list's promises that `len` items with numbers in `span` cannot keep, if there is one.
     pub(crate) fn impossible_promise(&self, len: u64, span: Span) -> Option<Promise> {
         let values = span.width().saturating_add(1);
         let pairs = SimpleEdges::capacity(values) * if self.is_simple() { 1 } else { 2 };
@@ -236,15 +246,4 @@ impl List {
             }
         })
     }
-}
-
-/// The least prime from `value` on, or else the greatest in the span.
-pub(crate) fn prime_near(value: i128, span: Span) -> Option<i128> {
-    let span = Span::new(span.low.max(2), span.high.min(u64::MAX.into()))?;
-    let value = span.nearest(value);
-    // The real test writes a message for each composite, so most are sifted out first.
-    let may_be_prime =
-        |n: &i128| [2, 3, 5, 7].iter().all(|&p| !(*n as u64).is_multiple_of(p) || *n == p.into());
-    let candidates = (value..=span.high).chain((span.low..value).rev());
-    candidates.filter(may_be_prime).find(|&n| promises::prime(n).is_ok())
 }

@@ -3,8 +3,9 @@
 use super::*;
 
 impl SyntaxTree {
-    /// An integer ends at any literal of the format, since digits cannot hold one. Anything else could, so
-    /// it ends only at the literal that is declared next.
+    /// Sets each field's `separators`. An integer ends at any literal of the format, since a literal is never among
+    /// its digits. A word might contain a literal's text, so any other field ends only at the literal that is
+    /// declared right after it.
     pub(crate) fn note_separators(&mut self) {
         let literal = |field: &Field| match &field.kind {
             Kind::Literal(text) => Some(text.clone()),
@@ -24,7 +25,7 @@ impl SyntaxTree {
 impl Field {
     /// The part of `token` that is before the field's first separator.
     pub(crate) fn before_separator<'t>(&self, token: &'t str) -> &'t str {
-        // No field is empty, and a number's first character may be a minus sign.
+        // The search skips the first character, since no field is empty and a number may start with a minus sign.
         let first = token.chars().next().map_or(0, char::len_utf8);
         let ends = self.separators.iter().filter_map(|separator| token[first..].find(separator));
         ends.min().map_or(token, |end| token[..first + end].trim_end())

@@ -4,8 +4,23 @@ use super::{Extent, GapOwner, Promised, Side, Walk, Walked, broken};
 use crate::syntax::*;
 
 impl<'f, S: Side<'f>> Walk<'f, S> {
-    /// The value is built only if it `is_used`.
-    pub(super) fn read(&mut self, declared: &'f Declared, is_used: bool) -> Walked<Value> {
+    #[inline]
+    pub(super) fn read_into(&mut self, pattern: &Pattern, declared: &'f Declared) -> Walked<()> {
+        if let (Pattern::Variable(variable), Declared::Field(field)) = (pattern, declared)
+            && self.tree[*field].is_integer()
+        {
+            let number = self.integer_field(*field)?;
+            self.state.set_integer(*variable, number);
+        } else {
+            let value = self.read(declared, self.tree.is_used(pattern))?;
+            self.state.bind(pattern, value);
+        }
+        Ok(())
+    }
+
+    /// Reads what is declared. To save time and memory, a list, a tuple or a word is returned as `Value::Unset`
+    /// unless it `is_used`.
+    fn read(&mut self, declared: &'f Declared, is_used: bool) -> Walked<Value> {
         match declared {
             Declared::Field(field) => self.field(*field, is_used),
             Declared::Tuple(parts, promises) => self.tuple(parts, promises, None, is_used),
@@ -13,19 +28,25 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         }
     }
 
+    #[inline]
+    fn integer_field(&mut self, id: FieldId) -> Walked<i128> {
+        let field = &self.tree[id];
+        self.side.gap(GapOwner::Field(id));
+        let range = self.range(&field.bounds, &field.place)?;
+        Ok(self.side.integer(id, range, None, &self.state)? - field.offset())
+    }
+
     fn field(&mut self, id: FieldId, is_used: bool) -> Walked<Value> {
         let Field { kind, bounds, place, .. } = &self.tree[id];
+        if let Kind::Integer(_) = kind {
+            return self.integer_field(id).map(Value::Int);
+        }
         self.side.gap(GapOwner::Field(id));
         if *kind == Kind::Float {
             let range = self.float_range(bounds, place)?;
             return Ok(Value::Float(self.side.float(id, range)?));
         }
         let range = self.range(bounds, place)?;
-        if let Kind::Integer(integer) = kind {
-            return Ok(Value::Int(
-                self.side.integer(id, range, None, &self.state)? - integer.offset,
-            ));
-        }
         let letters = self.side.letters(id, range, &self.state)?;
         self.steps += letters.len() as u64;
         Ok(match kind {
@@ -35,7 +56,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         })
     }
 
-    /// `edge` is there for an item of a list of edges.
+    /// Reads a tuple. If the tuple is an edge or a corner of a list with promises, `edge` has that list and the
+    /// bounds of its numbers.
     fn tuple(
         &mut self,
         mut parts: &'f [Declared],
@@ -50,20 +72,23 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             let mut ends = [*first, *second].map(|field| (field, Range::default()));
             for (field, range) in &mut ends {
                 let Field { bounds, place, .. } = &self.tree[*field];
-                let (own, all) = (
-                    self.range(bounds, place)?,
-                    edge.as_ref().map(|edge| edge.1).unwrap_or_default(),
-                );
+                let own = self.range(bounds, place)?;
+                let all = edge.as_ref().map(|edge| edge.1).unwrap_or_default();
                 *range = Range { low: own.low.or(all.low), high: own.high.or(all.high) };
             }
             let numbers =
                 self.side.pair(ends, promises, edge.map(|(list, _)| list), &self.state)?;
             let value = |at: usize| Value::Int(numbers[at] - self.tree[ends[at].0].offset());
-            values.extend([0, 1].map(value).into_iter().filter(|_| is_used));
+            if is_used {
+                values.extend([value(0), value(1)]);
+            }
             parts = rest;
         }
         for part in parts {
-            values.extend(Some(self.read(part, is_used)?).filter(|_| is_used));
+            let value = self.read(part, is_used)?;
+            if is_used {
+                values.push(value);
+            }
         }
         Ok(if is_used { Value::Tuple(values.into()) } else { Value::Unset })
     }
@@ -97,8 +122,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             numbers = Some(Promised { list, field, range, ends });
         }
         let promised = if list.is_promised() { numbers } else { None };
-        let (mut open, mut values) =
-            (self.open(list.id, Extent::Exactly(len), promised)?, Vec::new());
+        let mut open = self.open(list.id, Extent::Exactly(len), promised)?;
+        let mut values = Vec::new();
         if let Some(Promised { field, range, .. }) = numbers
             && !(is_used || promised.is_some() || list.has_distinct_items)
             && self.side.integers(field, range, &mut open)?
@@ -106,7 +131,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             self.steps += len;
             return self.side.close(open).map(|()| Value::Unset);
         }
-        // A list with promises cannot take an item back.
+        // An item can be drawn again by itself, unless the list has promises. The state that keeps those cannot be
+        // undone.
         let is_retried =
             promised.is_none() && (list.has_distinct_items || self.side.may_retry_items(&open));
         let start = self.steps;
@@ -150,7 +176,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         }
     }
 
-    /// Refuses an item that must be new, and is not. `start` is the step at which its list began.
+    /// Reads an item, and fails if the list's items must be distinct and this one is a repeat. `start` is the
+    /// number of steps at which the list began, which tells this list from others of the same declaration.
     #[inline]
     fn checked_item(
         &mut self,

@@ -11,15 +11,15 @@ pub struct Fault {
 
 #[derive(PartialEq)]
 pub enum FaultKind {
-    /// The values so far break the format. Others might not.
+    /// The values so far break the format, but other values might keep to it.
     Broken(Blame),
-    /// The input passes a limit on its size or its steps.
+    /// The input goes over the limit on its bytes or on its steps.
     TooLarge,
     /// No other values would help.
     Final,
 }
 
-/// Which values to change.
+/// The values that should be drawn again, for a broken rule to be kept.
 #[derive(Default, PartialEq)]
 pub struct Blame {
     pub variables: Vec<VariableId>,

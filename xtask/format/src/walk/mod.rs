@@ -1,5 +1,5 @@
-//! The interpreter. It follows a format's steps, and leaves each token to a [`Side`], which either
-//! takes it from a text or makes it up.
+//! The interpreter. A *walk* follows a format's steps through one input, and gets each token from a [`Side`], which
+//! either takes the token from a text or generates it.
 
 mod declarations;
 mod fault;
@@ -13,21 +13,22 @@ use crate::MOST_STEPS;
 use crate::syntax::*;
 use unique::Used;
 
-/// How often a walk looks at its limit, and asks whether it is cancelled.
+/// After this many steps, a walk checks its limit on steps and asks whether it has been cancelled.
 const STEPS_TO_A_PAUSE: u64 = 1 << 20;
 
 pub struct Walk<'f, S> {
     tree: &'f SyntaxTree,
     pub side: S,
     pub state: State,
-    /// The variables as they were at the start of each round that is open.
+    /// A stack with a copy of all the variables for each round that has begun and may still be undone.
     saved: Vec<Value>,
-    /// Which loops read something. The others only check rules or keep counts.
+    /// For each loop, whether it reads any input. A loop that does not only checks rules or keeps counts.
     is_reading: Vec<bool>,
     /// Whether a loop has gone on until the input ended.
     has_ended: bool,
     used: Used,
-    /// The step at which the innermost loop began, which tells one run of it from another.
+    /// The number of steps at which the innermost loop began. `once` uses this to tell one run of a loop from
+    /// another.
     loop_start: u64,
     steps: u64,
     next_pause: u64,
@@ -60,7 +61,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         }
     }
 
-    /// Frees the variables, which may hold whole lists.
+    /// Ends the walk, and frees its variables, which may hold whole lists.
     pub fn into_side(self) -> S {
         self.side
     }
@@ -69,8 +70,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         self.round(None, |walk| Ok(((), walk.block(&walk.tree.body)?.is_some())))
     }
 
-    /// Plays one round of a loop, or the whole input, as often as the side wants to try it.
-    /// `play` also returns whether the round ends its loop.
+    /// Runs `play`, which walks one round of a loop or the whole input, and undoes and repeats it for as long as
+    /// the side asks for another try. Beside its result, `play` returns whether the round ends its loop.
     fn round<T>(
         &mut self,
         list: Option<&S::List>,
@@ -141,13 +142,9 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             }
             Action::Read(pattern, declared) => {
                 self.side.begin_read(pattern, declared, &self.state);
-                let value = self.read(declared, self.tree.is_used(pattern))?;
-                self.state.bind(pattern, value);
+                self.read_into(pattern, declared)?;
             }
-            Action::Let(pattern, expr) => {
-                let value = self.evaluate(expr, place)?;
-                self.state.bind(pattern, value);
-            }
+            Action::Let(pattern, expr) => self.assign(pattern, expr, place)?,
             Action::Rule(condition) => {
                 if !self.holds(condition, place)? {
                     return Err(self.broken_rule(condition, place));
@@ -179,7 +176,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             }
             Action::If { condition, then, otherwise } => {
                 let steps = if self.holds(condition, place)? { then } else { otherwise };
-                // Another branch might have kept the rule.
+                // A rule that breaks in this branch might hold in the other, so the condition's variables are
+                // blamed too.
                 let add = |blame: &mut Blame| blame.variables.extend(condition.variables());
                 return self.block(steps).map_err(|fault| fault.blaming(add));
             }
@@ -198,6 +196,18 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         Ok(None)
     }
 
+    fn assign(&mut self, pattern: &Pattern, expr: &Expr, place: &Place) -> Walked<()> {
+        if let Pattern::Variable(variable) = pattern
+            && let Some(number) = expr.plain_integer(&self.state, &mut self.steps)
+        {
+            self.state.set_integer(*variable, number);
+        } else {
+            let value = self.evaluate(expr, place)?;
+            self.state.bind(pattern, value);
+        }
+        Ok(())
+    }
+
     fn add_term(
         &mut self,
         total: VariableId,
@@ -205,11 +215,21 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         bound: &Expr,
         place: &Place,
     ) -> Walked<()> {
+        // Nearly every term is an integer that keeps the total within its bound.
+        if let Some(before) = self.state.variables[total.0].int()
+            && let Some(added) = term.plain_integer(&self.state, &mut self.steps)
+            && let Some(most) = bound.plain_integer(&self.state, &mut self.steps)
+            && let Some(sum) = before.checked_add(added)
+            && sum <= most
+        {
+            self.state.set_integer(total, sum);
+            return Ok(());
+        }
         let before = std::mem::take(&mut self.state.variables[total.0]);
         let (added, most) = (self.evaluate(term, place)?, self.evaluate(bound, place)?);
         let sum = Binary::Add.apply(before, added, &self.state, &mut 0);
         let sum = sum.map_err(|why| self.undefined(term, place, why))?;
-        // Floats such as 0.1 and 0.2 add up to a hair too much.
+        // Floats get a small tolerance, since 0.1 and 0.2 add up to slightly more than 0.3.
         let is_within = match sum.int().zip(most.int()) {
             Some((sum, most)) => sum <= most,
             None => sum.float() <= most.float().map(|most| most + most.abs() * 1e-9),
@@ -224,7 +244,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
         Ok(())
     }
 
-    /// Only the first part of an `&&` that is false is blamed.
+    /// The fault for a rule that is false. If `&&` joins several conditions, only the first false one is blamed.
     fn broken_rule(&mut self, condition: &Expr, place: &Place) -> Box<Fault> {
         let mut parts = condition.conjuncts().into_iter();
         let part =
@@ -246,7 +266,8 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
             Head::MoreInput => Extent::UntilInputEnds,
             Head::Once => Extent::Exactly(1),
         };
-        let mut list = self.is_reading[id.0].then(|| self.open(id, extent, None)).transpose()?;
+        let mut list =
+            if self.is_reading[id.0] { Some(self.open(id, extent, None)?) } else { None };
         let mut onward = None;
         for index in 0.. {
             self.count_step(place)?;
@@ -259,16 +280,16 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
                 break;
             }
             if let Head::For(variable, _) = head {
-                self.state.variables[variable.0] = Value::Int(first + i128::from(index));
+                self.state.set_integer(*variable, first + i128::from(index));
             }
             let play = |walk: &mut Self| {
-                let jump =
-                    match (walk.block(body)?.filter(|&jump| jump != Jump::Continue(id)), head) {
-                        (None, Head::While(condition)) if !walk.holds(condition, place)? => {
-                            Some(Jump::Break(id))
-                        }
-                        (jump, _) => jump,
-                    };
+                let mut jump = walk.block(body)?.filter(|&jump| jump != Jump::Continue(id));
+                if jump.is_none()
+                    && let Head::While(condition) = head
+                    && !walk.holds(condition, place)?
+                {
+                    jump = Some(Jump::Break(id));
+                }
                 Ok((jump, jump.is_some()))
             };
             let jump =
@@ -278,7 +299,9 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
                 break;
             }
         }
-        list.map_or(Ok(()), |list| self.side.close(list))?;
+        if let Some(list) = list {
+            self.side.close(list)?;
+        }
         Ok(onward)
     }
 
@@ -310,19 +333,22 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
 
     #[cold]
     fn undefined(&self, expr: &Expr, place: &Place, why: &str) -> Box<Fault> {
-        // No other values would be of another kind.
+        // Drawing again cannot change the kind of a value, so no variable is blamed for mixed kinds.
         let causes = (why != MIXED_KINDS).then_some(expr);
         broken(place, causes, format!("`{}` {why}", self.tree.show(expr)))
     }
 
     fn holds(&mut self, condition: &Expr, place: &Place) -> Walked<bool> {
+        if let Some(truth) = condition.plain_truth(&self.state, &mut self.steps) {
+            return Ok(truth);
+        }
         match self.evaluate(condition, place)? {
             Value::Bool(truth) => Ok(truth),
             _ => Err(self.undefined(condition, place, "is neither true nor false")),
         }
     }
 
-    /// A float, such as `2.5e5`, is rounded.
+    /// Evaluates a bound or a length as an integer. If it is a float, such as `2.5e5`, then `round` rounds it.
     #[inline]
     fn whole(&mut self, expr: &Expr, place: &Place, round: fn(f64) -> f64) -> Walked<i128> {
         if let Some(number) = expr.plain_integer(&self.state, &mut self.steps) {

@@ -1,11 +1,11 @@
-//! What holds of every format.
+//! Properties that hold for every format.
 
 use crate::{format, text};
 use gridwalk_choices::shrink::{self, Oracle};
 use gridwalk_choices::{ChoiceSequence, Mix, Parameters, Random, Round, Shape, mutate};
 use gridwalk_format::{Format, Generated};
 
-/// Between them they use every kind of step and every promise.
+/// Formats that together use every kind of step and every promise.
 const FORMATS: &[&str] = &[
     "n: usize in 0..=50, a: [i64 in -5..=1e18; n], x: f64 in -1.5..=2.5",
     "n: usize in 1..=40, a: [u8 in 1..=50; n] as increasing, b: [u8 in 1..=n; n] as distinct
@@ -85,7 +85,7 @@ fn replay(format: &Format, choices: Vec<u64>) -> Option<Generated> {
     Some(input)
 }
 
-/// Fails on every input that has at least half of the first one's bytes.
+/// A pretended failure for the shrinker, which happens on every input with at least half as many bytes as the first.
 struct HalfAsLong<'a>(&'a Format, usize, usize);
 
 impl Oracle for HalfAsLong<'_> {
@@ -133,7 +133,7 @@ fn a_printed_format_reads_back_as_the_same() {
     }
 }
 
-/// A slip of the keyboard gives a message or a format, and then inputs that fit it.
+/// A format with a typing mistake is either refused with a message, or gives inputs that fit it.
 #[test]
 fn a_damaged_format_never_panics() {
     let mut random = Random::new(1);

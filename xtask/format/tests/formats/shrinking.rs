@@ -1,4 +1,4 @@
-//! Failures shrink by what a format knows of them.
+//! Shrinking a failing input makes use of the structure that its format declares.
 
 use crate::{format, text};
 use gridwalk_choices::shrink::{self, Oracle};

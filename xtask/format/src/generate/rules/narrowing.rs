@@ -2,17 +2,21 @@
 
 use crate::constraints::{Direction, Domains, Lookahead, NodeId, Probe, Rounds, meet, point};
 use gridwalk_choices::Span;
+use std::borrow::BorrowMut;
 
-/// How many allowed values are remembered. A kind of query has no more than this.
+/// How many allowed values are remembered, to save testing them again. That is enough for a field that picks a kind
+/// of query.
 const REMEMBERED: usize = 8;
-/// How often several rules may each move a value on, before it is taken that they allow none together.
+/// When several rules limit a value, each in turn moves it to a value that it allows. After this many moves, the
+/// rules are taken to have no value in common.
 const MOST_MOVES: usize = 30;
 
 pub struct Narrowing<'f> {
     lookahead: &'f Lookahead,
     subject: NodeId,
     start: Domains,
-    /// The subject's bounds and the values of the probes, and what they left of the subject.
+    /// The values of the probes in the last call of [`Narrowing::narrow`], followed by the subject's span.
+    /// `narrowed` is the result of that call.
     given: Vec<Span>,
     narrowed: Option<Span>,
     domains: Domains,
@@ -43,7 +47,8 @@ impl<'f> Narrowing<'f> {
         }
     }
 
-    /// What is left of `span`, or `None` if nothing is, or if a probe has no integer.
+    /// The part of `span` that the lookahead allows, when `value_of` gives the value of each probe. It returns
+    /// `None` if no value is allowed, or if some probe has no integer value.
     #[inline]
     pub fn narrow(
         &mut self,
@@ -51,7 +56,7 @@ impl<'f> Narrowing<'f> {
         mut value_of: impl FnMut(&Probe) -> Option<Span>,
     ) -> Option<Span> {
         let probes = &self.lookahead.probes;
-        // Often nothing has changed since the last round.
+        // The probes often have the same values as in the last call, whose result then still holds.
         let mut is_new = self.given.is_empty();
         self.given.resize(probes.len() + 1, span);
         for (index, known) in self.given.iter_mut().enumerate() {
@@ -79,7 +84,8 @@ impl<'f> Narrowing<'f> {
         Span::new(self.next(low, Direction::Up)?, self.next(high, Direction::Down)?)
     }
 
-    /// The most that the subject can be, if it is the same in all the rounds. That is worked out in the first.
+    /// The most that the subject can be, if it has the same value in every round. That is worked out in the first
+    /// round, and remembered for the others.
     #[inline]
     pub fn share(&mut self, is_first_round: bool) -> Option<i128> {
         if self.lookahead.has_share && (is_first_round || self.share.is_none()) {
@@ -117,16 +123,21 @@ impl<'f> Narrowing<'f> {
     }
 }
 
-/// A value near this one that all of them allow. It is sought in the `first` direction, and then in the other.
+/// A value near `value` that all the narrowings allow. It is sought in the `first` direction, and then in the
+/// other.
 #[inline]
-pub fn nearest_for_all(all: &mut [Narrowing], value: i128, first: Direction) -> Option<i128> {
+pub fn nearest_for_all<'f>(
+    all: &mut [impl BorrowMut<Narrowing<'f>>],
+    value: i128,
+    first: Direction,
+) -> Option<i128> {
     let span = all
         .iter()
-        .try_fold(crate::constraints::ANY, |span, one| Some(meet(span, one.narrowed?)))?;
+        .try_fold(crate::constraints::ANY, |span, one| Some(meet(span, one.borrow().narrowed?)))?;
     let (value, step) = (span.nearest(value), if first == Direction::Up { 1 } else { -1 });
     // Most rules leave out only a value here and there.
     for near in [value, value.saturating_add(step), value.saturating_sub(step)] {
-        if all.iter_mut().all(|one| one.allows(near)) {
+        if all.iter_mut().all(|one| one.borrow_mut().allows(near)) {
             return Some(near);
         }
     }
@@ -134,10 +145,11 @@ pub fn nearest_for_all(all: &mut [Narrowing], value: i128, first: Direction) -> 
     [first, second].into_iter().find_map(|direction| {
         let mut value = value;
         for _ in 0..MOST_MOVES {
-            let Some(objector) = all.iter_mut().position(|one| !one.allows(value)) else {
+            let Some(objector) = all.iter_mut().position(|one| !one.borrow_mut().allows(value))
+            else {
                 return Some(value);
             };
-            value = all[objector].next(value, direction).filter(|&next| next != value)?;
+            value = all[objector].borrow().next(value, direction).filter(|&next| next != value)?;
         }
         None
     })

@@ -2,7 +2,7 @@
 
 use super::{Part, Shaper};
 use crate::syntax::{Declared, FieldId, List, Order, Promise, RepeatId};
-use gridwalk_choices::{ChoiceSource, Pattern, Span, Style, TreeShape, hostile, polygons, ranks};
+use gridwalk_choices::{ChoiceSource, Pattern, Span, Style, TreeShape, hostile, polygons};
 
 /// The numbers of a list that are to be planned.
 pub struct Numbers<'f> {
@@ -10,23 +10,28 @@ pub struct Numbers<'f> {
     pub field: FieldId,
     pub len: u64,
     pub span: Span,
-    /// If its items are pairs, the bounds of each of the two.
+    /// If the list's items are pairs, these are the bounds of the first and of the second number.
     pub ends: [Span; 2],
-    /// What its values may add up to.
+    /// What the list's values may add up to.
     pub totals: Option<Span>,
-    /// For a row of a grid, the part of that which leaves each later row as much.
+    /// For a row of a grid, the totals that leave an equal share for each later row.
     pub even_totals: Option<Span>,
 }
 
 pub struct PlannedList {
-    /// Its values, or the two numbers of each pair. A graph's further edges are left to chance.
+    /// The list's values, or both numbers of each pair. A graph may have fewer edges here than it needs, and the
+    /// rest are then drawn at random.
     pub numbers: Vec<i128>,
-    /// If the edges of an acyclic graph are not to lead from lower numbers to higher, a seed for another order.
+    /// Whether the numbers are single values that are sure to differ from one another.
+    pub is_distinct: bool,
+    /// For an acyclic graph, a seed for the order of the vertices that its edges follow. With `None`, they follow
+    /// the order of the vertices' numbers.
     pub vertex_order: Option<u64>,
 }
 
 impl Shaper<'_> {
-    /// The list must be the innermost. `None` if it is a polygon with more corners than fit.
+    /// Plans all the numbers of the innermost open list. It returns `None` for a polygon with more corners than fit
+    /// within its bounds.
     pub fn whole_list(
         &mut self,
         wanted: Numbers,
@@ -47,7 +52,14 @@ impl Shaper<'_> {
                 Style::Largest(shape) => shape.tree == TreeShape::Random,
                 _ => source.random.one_in(2),
             };
-        Some(PlannedList { numbers, vertex_order: is_mixed.then(|| source.random.any()) })
+        let is_distinct = wanted.list.item.as_field().is_some()
+            && !has(Promise::Parents)
+            && Promise::must_differ(&wanted.list.promises);
+        Some(PlannedList {
+            numbers,
+            is_distinct,
+            vertex_order: is_mixed.then(|| source.random.any()),
+        })
     }
 
     fn pattern_of(&mut self, field: FieldId) -> Pattern {
@@ -68,25 +80,28 @@ impl Shaper<'_> {
             source.random.shuffle(&mut values);
             return values;
         }
-        let keys = self.each_value(wanted, Span { low: 0, high: u32::MAX.into() }, source);
-        ranks(&keys).into_iter().map(|rank| wanted.span.at(rank as u64)).collect()
+        let mut values = self.each_value(wanted, Span { low: 0, high: u32::MAX.into() }, source);
+        for (rank, (_, index)) in in_order(&values).into_iter().enumerate() {
+            values[index] = wanted.span.at(rank as u64);
+        }
+        values
     }
 
     fn values(&mut self, wanted: &Numbers, source: &mut ChoiceSource) -> Vec<i128> {
         let Numbers { list, field, len, span, totals, .. } = *wanted;
-        let (pattern, order, must_differ) = (
-            self.pattern_of(field),
-            Order::of(&list.promises),
-            Promise::must_differ(&list.promises),
-        );
+        let pattern = self.pattern_of(field);
+        let order = Order::of(&list.promises);
+        let must_differ = Promise::must_differ(&list.promises);
         if must_differ
             && order.is_none()
             && totals.is_none()
-            && let Some(keys) = hostile::distinct_keys(pattern, len, span)
+            && let Some(mut keys) = hostile::distinct_keys(pattern, len, span)
         {
+            separate_repeats(&mut keys, span);
             return keys;
         }
-        // Values become different when each has its rank added. Others are left to be mended, which keeps their pattern.
+        // Adding each value's rank to it makes the values differ, and changes their total by a known amount. Where
+        // neither the total nor an order matters, only the repeats are moved, which keeps more of the pattern.
         let is_level = matches!(pattern, Pattern::Greatest | Pattern::Least | Pattern::Equal)
             || self.is_aimed(field);
         let step = i128::from(must_differ && (order.is_some() || is_level || totals.is_some()));
@@ -106,8 +121,11 @@ impl Shaper<'_> {
             values.sort_unstable();
         }
         if step == 1 {
-            let ranks = ranks(&values);
-            values.iter_mut().zip(ranks).for_each(|(value, rank)| *value += rank as i128);
+            for (rank, (_, index)) in in_order(&values).into_iter().enumerate() {
+                values[index] += rank as i128;
+            }
+        } else if must_differ {
+            separate_repeats(&mut values, span);
         }
         if order.is_some_and(|order| order.is_falling) {
             values.reverse();
@@ -124,7 +142,7 @@ impl Shaper<'_> {
         Some(candidates.into_iter().find_map(&mut plan)?.concat())
     }
 
-    /// A graph starts with a tree, unless it has a shape of its own.
+    /// Plans the edges of a graph. Unless the shape names a particular graph, only the edges of a tree are planned.
     fn edges(&mut self, wanted: &Numbers, source: &mut ChoiceSource) -> Vec<i128> {
         let Numbers { list, len, span, .. } = *wanted;
         if let Pattern::Graph(graph) = self.innermost().pattern {
@@ -137,48 +155,76 @@ impl Shaper<'_> {
             return Vec::new();
         }
         let last = span.width().min(len);
-        let ((mut edges, is_mixed), random) = (tree(list.id, last + 1, source), &mut source.random);
-        let mut names = Vec::from_iter((0..=last).map(|node| span.at(node)));
+        let (mut edges, is_mixed) = tree(list.id, last + 1, source);
+        let mut offsets = Vec::from_iter(0..=last);
         if is_mixed {
-            // With too few edges to touch every vertex, it still gets to the last.
-            let spread = |node| {
-                (u128::from(span.width()) * u128::from(node) / u128::from(last.max(1))) as u64
-            };
-            names = (0..=last).map(|node| span.at(spread(node))).collect();
-            random.shuffle(&mut names);
-            random.shuffle(&mut edges);
-            edges.iter_mut().for_each(|ends| random.shuffle(ends));
+            // If there are too few edges to touch every vertex, the tree is spread out so that it touches the last.
+            if last < span.width() {
+                for offset in &mut offsets {
+                    let spread = u128::from(span.width()) * u128::from(*offset);
+                    *offset = (spread / u128::from(last.max(1))) as u64;
+                }
+            }
+            source.random.shuffle(&mut offsets);
+            source.random.shuffle(&mut edges);
+            edges.iter_mut().for_each(|ends| source.random.shuffle(ends));
         }
-        edges.into_iter().flatten().map(|node| names[node as usize]).collect()
+        edges.as_flattened().iter().map(|&node| span.at(offsets[node as usize])).collect()
     }
 }
 
-/// Moves values within `span` until their total is within `totals`. They are scaled, which keeps their pattern,
-/// unless it `keeps_first`: then the first stay as they are, and the rest make up for that.
+/// Each value with its index, from the least value to the greatest.
+fn in_order(values: &[i128]) -> Vec<(i128, usize)> {
+    let mut entries = Vec::from_iter(values.iter().copied().zip(0..));
+    entries.sort_unstable();
+    entries
+}
+
+/// Makes the values differ, by moving each repeat up to the next free number, or down where the span ends. The span
+/// must have as many numbers as there are values.
+fn separate_repeats(values: &mut [i128], span: Span) {
+    let mut least_free = span.low;
+    for (rank, (value, index)) in in_order(values).into_iter().enumerate() {
+        let greater_values = (values.len() - 1 - rank) as i128;
+        let moved = value.max(least_free).min(span.high - greater_values);
+        if moved != value {
+            values[index] = moved;
+        }
+        least_free = moved.saturating_add(1);
+    }
+}
+
+/// Moves values within `span` until their total is within `totals`. Normally they are all scaled, which keeps their
+/// pattern. With `keeps_first`, the first values stay as they are, and the later ones make up the whole difference.
 fn fit_total(values: &mut [i128], span: Span, totals: Span, keeps_first: bool) {
     let total = values.iter().fold(0_i128, |total, value| total.saturating_add(*value));
     let wanted = totals.nearest(total);
-    // All move toward one end, and `room` is how far they are from it together.
+    if wanted == total {
+        return;
+    }
+    // All the values move toward one end of the span. `room` is the sum of their distances from that end.
     let (end, direction) = if wanted < total { (span.low, 1) } else { (span.high, -1) };
     let room = values.iter().fold(0_u128, |room, value| room.saturating_add(value.abs_diff(end)));
     let mut left = room.saturating_sub(wanted.abs_diff(total));
     let mut room_left = room;
-    for value in values.iter_mut().take_while(|_| wanted != total) {
+    for value in values {
         let distance = value.abs_diff(end);
         let scaled = match distance.checked_mul(left) {
             Some(product) => product / room_left.max(1),
             None => (distance as f64 * (left as f64 / room_left as f64)) as u128,
         };
-        // The last ones take what rounding has left over.
+        // The last values make up for whatever rounding has left over.
         let must_keep = left.saturating_sub(room_left.saturating_sub(distance));
         let kept =
             if keeps_first { distance } else { scaled.max(must_keep) }.min(left).min(distance);
-        (left, room_left) = (left - kept, room_left.saturating_sub(distance));
+        left -= kept;
+        room_left = room_left.saturating_sub(distance);
         *value = end.saturating_add(direction * kept.min(i128::MAX as u128) as i128);
     }
 }
 
-/// The edges of a tree from each parent, on vertices from 0, and whether to mix its numbers up.
+/// Returns the edges of a tree on the vertices from 0, each as a parent and a child. It also returns whether the
+/// caller should renumber the vertices at random.
 fn tree(list: RepeatId, nodes: u64, source: &mut ChoiceSource) -> (Vec<[u64; 2]>, bool) {
     let (shaped, random) = (source.tree(Part::List(list).key()), &mut source.random);
     let (tree, is_mixed) = match shaped {
@@ -205,7 +251,8 @@ fn parents(list: &List, span: Span, source: &mut ChoiceSource) -> Vec<i128> {
         parents[names[child as usize] - 1] = span.at(names[parent as usize] as u64);
     }
     if is_sorted {
-        // Each parent is below its child, and sorting keeps that so.
+        // Each parent's number is lower than its child's, and that still holds after sorting, so the list is still
+        // a tree.
         parents.sort_unstable();
     }
     parents

@@ -1,5 +1,5 @@
-//! Planning what an input holds, by its shape or by chance. Nothing here knows of rules: each call is given
-//! the values to choose among.
+//! Planning what an input holds, by its shape or by chance. This module does not look at rules: its caller passes
+//! in the values that are allowed.
 //!
 //! `values.rs` plans one value, `sizes.rs` one size, and `lists.rs` a promised list as a whole. `reuse.rs`
 //! repeats earlier values.
@@ -24,7 +24,8 @@ use std::sync::Arc;
 /// A random input is smaller than a largest one, so that rounds stay quick.
 const MOST_RANDOM_BYTES: usize = 16 << 20;
 const MOST_REDUCED_BYTES: usize = 400 << 10;
-/// Up to this size, a random input may be one of extremes. Its own sizes then rise by at most the second.
+/// A random input whose size is at most `SHORT` may have the spread [`Spread::Extremes`]. Its sizes are then at
+/// most `SIZE_OF_EXTREMES` above their least values.
 const SHORT: u64 = 20;
 const SIZE_OF_EXTREMES: u64 = 2;
 
@@ -32,12 +33,13 @@ pub struct Shaper<'f> {
     model: &'f Model,
     plan: Arc<Plan>,
     spread: Spread,
-    /// Whether a number that only bounds others may be large, though the input is short.
+    /// Whether a field with the role [`Role::Scale`] may be large even though the input is short.
     has_free_scales: bool,
-    /// The whole input, and then each list, loop or word that is open.
+    /// A position for the whole input, and then one for each list, loop or word that is open.
     positions: Vec<ListPosition>,
     reuse: Reuse,
-    /// The member of a set that the last fields were taken from.
+    /// The member of a set that was picked last. If it is a tuple, the next fields take their values from its other
+    /// parts.
     member: Option<Value>,
     /// For each field, how often its value has been rejected in the rounds that are open.
     rejections: Vec<u64>,
@@ -47,16 +49,18 @@ pub struct Shaper<'f> {
 #[derive(Clone, Copy, PartialEq)]
 enum Spread {
     Anywhere,
-    /// Each is within `reach` of its simplest value, except that those of `large` are that near their greatest.
+    /// Each number is within `reach` of the allowed value that is nearest to zero. The numbers of the field `large`
+    /// are instead within `reach` of their upper bound.
     Small {
         reach: i128,
         large: Option<FieldId>,
     },
-    /// Each is at one of its bounds, or now and then next to zero. A few such inputs have every mix of those.
+    /// Each number is at one of its bounds, or now and then next to zero. Such inputs are very short, so a search
+    /// soon tries every combination.
     Extremes,
 }
 
-/// What can have a shape of its own in a mixed input.
+/// A part of an input that can have a shape of its own, in an input that mixes shapes.
 #[derive(Clone, Copy)]
 enum Part {
     Whole,
@@ -87,7 +91,7 @@ impl Part {
 }
 
 impl<'f> Shaper<'f> {
-    /// For an input whose values are all given.
+    /// A shaper that plans nothing, for an input whose values are all given.
     pub fn plain(model: &'f Model) -> Self {
         Self {
             model,
@@ -167,7 +171,8 @@ impl<'f> Shaper<'f> {
         &self.rejections
     }
 
-    /// These fields stray further from their shape, until they are forgiven.
+    /// Counts a rejection for each of these fields. The more rejections a field has, the further its values move
+    /// from the shape, until [`Shaper::forgive`] takes them back.
     pub fn reject(&mut self, fields: &[FieldId]) {
         fields.iter().for_each(|field| self.rejections[field.0] += 1);
     }

@@ -6,7 +6,8 @@ use crate::syntax::{FieldId, RepeatId};
 use gridwalk_choices::{ChoiceSource, Column, Pattern, Span};
 
 impl Shaper<'_> {
-    /// From `whole.low` up to what the plan gives it. `is_shared` says that it adds to a bounded total.
+    /// Plans a size, from `whole.low` up to the value that the input's plan gives it. `is_shared` says that the
+    /// size adds to a bounded total.
     pub fn size(
         &mut self,
         field: FieldId,
@@ -23,12 +24,13 @@ impl Shaper<'_> {
         }
         let span = Span { high: whole.nearest(planned), ..whole };
         let (position, is_repeated) = (*self.innermost(), !facts.within.is_empty());
+        // `Lopsided` and `Consecutive` make most lengths as short as can be, and there are too few short words to be distinct.
+        let may_be_uneven =
+            is_shared && is_repeated && source.size == u64::MAX && !facts.is_in_once_value;
         let size = match position.pattern {
             _ if self.is_aimed(field) => whole.high,
             _ if self.counts_a_list_best_left_empty(field) => span.low,
-            Pattern::Lopsided | Pattern::Consecutive
-                if is_shared && is_repeated && source.size == u64::MAX =>
-            {
+            Pattern::Lopsided | Pattern::Consecutive if may_be_uneven => {
                 source.patterned(position, Column::ONLY, whole).unwrap_or(span.high)
             }
             Pattern::Together if is_repeated => self.risen(span, Column::ONLY),
@@ -37,7 +39,7 @@ impl Shaper<'_> {
         self.strayed(field, span, size, source)
     }
 
-    /// How far a size rises above its least.
+    /// Plans how far a size is above its least value.
     fn growth(&self, field: FieldId, span: Span, source: &mut ChoiceSource) -> u64 {
         let (facts, least, width) =
             (self.model.facts(field), span.low.try_into().unwrap_or(0), span.width());
@@ -58,7 +60,7 @@ impl Shaper<'_> {
         }
     }
 
-    /// For a loop with no bound. It is at least 1.
+    /// Plans the number of rounds of a loop with no bound, which is at least 1.
     pub fn rounds(&self, id: RepeatId, source: &mut ChoiceSource) -> u64 {
         let size = self.model.structure.repeats[id.0].rounds;
         let planned = size
