@@ -35,6 +35,8 @@ pub enum Referent {
     Named(Vec<Expr>),
     /// "The string" or "these numbers": the values of that kind which were described last.
     Latest(Noun),
+    /// "The number of planks": the value that was explained with this noun.
+    NumberOf(String),
     /// "All values in the input"
     Everything,
 }
@@ -47,6 +49,8 @@ pub enum Noun {
     Rows,
     /// Rows that are the same if they have the same ends, in either order.
     Edges,
+    /// Things that the story has a name for: the items of the list that was described last.
+    Items,
     Any,
 }
 

@@ -108,8 +108,50 @@ impl Facts {
                 is_tentative: false,
             }));
         }
+        if std::env::var_os("DBG").is_some() {
+            for l in &lines {
+                eprintln!("{:?} {:?}", l.place, l.groups);
+            }
+            eprintln!("{} structures", facts.structures.len());
+        }
+        facts.note_grids();
+        facts.name_what_is_counted(statement, &lines);
         facts.stated.sort_by_key(|stated| (stated.is_tentative, stated.passage));
         Ok(facts)
+    }
+
+    fn note_grids(&mut self) {
+        let grid = Name::plain(prose::GRID);
+        if self
+            .structures
+            .iter()
+            .flat_map(|items| Item::values(items))
+            .any(|value| value.name == grid)
+        {
+            let rows = Subject::of(Referent::Named(vec![Expr::Variable(grid)]));
+            self.stated.push(Stated {
+                fact: Fact::Has(rows, Property::Is(ValueKind::Word)),
+                passage: 0,
+                is_tentative: true,
+            });
+        }
+    }
+
+    /// Replaces "the number of planks" by the one value whose sentence has those words.
+    fn name_what_is_counted(&mut self, statement: &Statement, lines: &[Line]) {
+        for stated in &mut self.stated {
+            let Fact::Has(Subject { referent, .. }, _) = &mut stated.fact else { continue };
+            let Referent::NumberOf(noun) = &*referent else { continue };
+            let has_the_words = |line: &&Line| {
+                let words =
+                    statement.passages[line.passage].tokens().map(Token::word).collect_vec();
+                words.windows(3).any(|words| words == [Some("number"), Some("of"), Some(noun)])
+            };
+            let groups = lines.iter().filter(has_the_words).flat_map(|line| &line.groups);
+            if let Ok(name) = groups.flat_map(|group| &group.names).exactly_one() {
+                *referent = Referent::Named(vec![name.clone()]);
+            }
+        }
     }
 
     /// Each name that a formula bounds, with its passage.
@@ -143,10 +185,17 @@ impl Reader {
             }
         }
         let matcher = Matcher::new(tokens);
-        let Some(parts) = matcher.whole(&wordings::SENTENCE) else {
+        let whole = matcher.whole(&wordings::SENTENCE);
+        if whole.is_none() {
             self.facts.unread.push(passage);
-            return;
+        }
+        // The start of a sentence that is quoted may still tell which values a line holds.
+        let start = || {
+            matcher
+                .start(&wordings::SENTENCE)
+                .filter(|parts| parts.clone().take::<Group>().is_some())
         };
+        let Some(parts) = whole.or_else(start) else { return };
         for meaning in parts.iter() {
             match meaning {
                 Meaning::Place(place) => {
@@ -194,6 +243,16 @@ impl Reader {
         let named = groups.iter().filter(|group| !group.names.is_empty());
         for fact in named.flat_map(Group::facts).chain(parts.take_all()) {
             self.add(fact, passage, true);
+        }
+        // "A string of lowercase letters" needs no name to give its alphabet.
+        for property in groups.into_iter().flat_map(|group| group.properties) {
+            if let Property::ConsistsOf(_) = property {
+                self.add(
+                    Fact::Has(Subject::of(Referent::Latest(Noun::Words)), property),
+                    passage,
+                    true,
+                );
+            }
         }
     }
 

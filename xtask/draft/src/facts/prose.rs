@@ -7,6 +7,8 @@ use itertools::Itertools;
 
 /// A group with no names and a greater count than this is a list, and not that many separate values.
 const MOST_SEPARATE: i128 = 8;
+/// The name of the rows of a grid that no sentence names.
+pub const GRID: &str = "grid";
 
 /// Where in the input a sentence says that some values are.
 #[derive(Clone, Debug, PartialEq)]
@@ -46,9 +48,9 @@ pub struct Line {
 /// A way to read some lines that the sentences leave open.
 #[derive(Clone, Copy, PartialEq)]
 pub enum BlockEnd {
-    /// What follows "the first line of each description" is all part of that description.
+    /// What follows "the first line of each description", or "n lines follow", is part of those.
     InputEnd,
-    /// The description ends before the first line that is not said to be part of it.
+    /// They end before the first line that is not said to be part of them.
     FirstOtherLine,
 }
 
@@ -117,7 +119,8 @@ impl Group {
             let body = general.variables().into_iter().map(in_list).collect();
             return Some(vec![Item::Repeat(Repeat { first, count, body, is_tests: false })]);
         }
-        let names = self.names.iter().flat_map(Expr::variables).collect_vec();
+        let names = self.names.iter().map(|name| name.with_length_as_name(&|_| true)).collect_vec();
+        let names = names.iter().flat_map(Expr::variables).collect_vec();
         match &self.count {
             Some(count) if self.is_of_pairs || count.integer() != Some(names.len() as i128) => {
                 let is_a_list = names.len() == if self.is_of_pairs { 2 } else { 1 };
@@ -213,8 +216,8 @@ struct Builder {
     /// The count of the tests or descriptions, if the lines are those of one of them.
     block: Option<Expr>,
     items: Vec<Item>,
-    /// The count of some lines that have been announced, but not yet described.
-    announced: Option<Expr>,
+    /// The count of some lines that have been announced but not yet described, and the passage that announces them.
+    announced: Option<(Expr, usize)>,
 }
 
 impl Builder {
@@ -227,7 +230,16 @@ impl Builder {
             };
             lines = &lines[taken..];
         }
+        self.add_rows_of_a_grid();
         (!self.items.is_empty()).then_some(self.items)
+    }
+
+    /// Lines that are announced but never described may be the rows of a grid. The samples will show.
+    fn add_rows_of_a_grid(&mut self) {
+        if let Some((count, passage)) = self.announced.take() {
+            let row = Item::Value(Value::new(Name::plain(GRID), passage));
+            self.items.push(Item::repeat(count, vec![row]));
+        }
     }
 
     fn starts_a_block(&self) -> bool {
@@ -241,7 +253,7 @@ impl Builder {
 
     /// The count that "each" refers to. Unless some lines were announced, that is the last single value.
     fn take_count(&mut self) -> Option<Expr> {
-        self.announced.take().or_else(|| match self.items.last()? {
+        self.announced.take().map(|(count, _)| count).or_else(|| match self.items.last()? {
             Item::Value(value) => Some(Expr::Variable(value.name.clone())),
             _ => None,
         })
@@ -251,20 +263,26 @@ impl Builder {
         let items = items_of(line)?;
         let count = match &line.place {
             Place::Lines(count) if self.counts_the_block(count) => None,
-            Place::Lines(count) if items.is_empty() => {
-                self.announced = Some(count.clone());
-                return Some(());
-            }
             Place::Lines(count) => {
-                self.announced = None;
-                Some(count.clone())
+                if self.announced.as_ref().is_some_and(|(announced, _)| announced != count) {
+                    self.add_rows_of_a_grid();
+                }
+                self.announced = Some((count.clone(), line.passage));
+                if items.is_empty() {
+                    return Some(());
+                }
+                self.take_count()
             }
             _ if items.is_empty() => return Some(()),
-            Place::EachLine | Place::EachItem if self.announced.is_some() => self.announced.take(),
             Place::EachLine | Place::EachItem if !self.items.is_empty() => self.take_count(),
             // In "n lines follow. The line contains x", the line is each of them.
-            Place::Line if self.announced.is_some() => self.announced.take(),
-            _ => None,
+            Place::Line if self.announced.is_some() && self.block_end == BlockEnd::InputEnd => {
+                self.take_count()
+            }
+            _ => {
+                self.add_rows_of_a_grid();
+                None
+            }
         };
         match count {
             Some(count) => self.items.push(Item::repeat(count, items)),

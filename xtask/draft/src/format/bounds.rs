@@ -11,6 +11,8 @@ use crate::formula::{Expr, Function, Operator, Relation};
 
 /// A bound is followed through at most this many other variables.
 const LONGEST_DETOUR: usize = 6;
+/// A term counts as this many, since both ends of each of its variables are followed.
+const DETOURS_OF_A_TERM: usize = 4;
 
 /// The least and the greatest value of a number, or length of a word. Both ends are included.
 #[derive(Clone, Default)]
@@ -183,11 +185,33 @@ impl<'a> Bounds<'a> {
                     self.input.measure(*id) == *rest || is_an_item && self.input[*id].is_integer()
                 };
                 let other = self.input.ids().filter(|&id| id != of && id != user).find(is_it);
-                let ends = other.map(|other| self.ends(comparisons, other, user, end, detours + 1));
-                ends.unwrap_or_default()
+                match other {
+                    Some(other) => self.ends(comparisons, other, user, end, detours + 1),
+                    None => Vec::from_iter(self.constant_end(comparisons, rest, end, detours)),
+                }
             }
         };
         further.iter().map(|bound| bound.plus(offset)).collect()
+    }
+
+    /// The least or the greatest value of a term, by the constant bounds of its variables.
+    fn constant_end(
+        &self,
+        comparisons: &[&Comparison],
+        term: &Term,
+        end: End,
+        detours: usize,
+    ) -> Option<Term> {
+        let interval = Interval::of(term, &|part| {
+            let id = self.input.ids().find(|&id| self.input.measure(id) == *part)?;
+            let constants = |end| {
+                let ends =
+                    self.ends(comparisons, id, VariableId(0), end, detours + DETOURS_OF_A_TERM);
+                ends.into_iter().filter_map(|bound| bound.integer())
+            };
+            Some(Interval { low: constants(End::Low).max(), high: constants(End::High).min() })
+        });
+        if end == End::Low { interval.low } else { interval.high }.map(Expr::Integer)
     }
 
     /// A bound that no comparison states, but that follows from something else.

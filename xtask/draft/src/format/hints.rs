@@ -34,6 +34,7 @@ impl Inquiry<'_> {
                 self.adopt(self.fact_about(&[id], Property::Permutation));
             }
         }
+        self.adopt_lengths();
         let serious = hints.iter().filter(|hint| !hint.is_in_task);
         let mut by_topic: Vec<(Topic, Vec<usize>)> = Vec::new();
         for hint in serious {
@@ -59,6 +60,31 @@ impl Inquiry<'_> {
         if let Some((conjecture, attempt)) = self.with(fact) {
             self.facts.push(conjecture);
             self.attempt = attempt;
+        }
+    }
+
+    /// "n is the length of the string" is only an explanation. So a word with no length takes the one earlier value
+    /// that its length equals in every sample.
+    fn adopt_lengths(&mut self) {
+        for word in self.variables(|input, id| input[id].is_word() && input[id].words.is_empty()) {
+            let Attempt { input, plan, .. } = &self.attempt;
+            if plan.ranges[word.0].high.is_some() || self.samples.is_empty() {
+                continue;
+            }
+            let is_known = |input: &Input, id: VariableId| {
+                id < word
+                    && input[id].is_integer()
+                    && input.is_within(input[word].scope, input[id].scope)
+            };
+            let length = |id: VariableId| {
+                Property::HasLength(Relation::Equal, Expr::Variable(input[id].name.clone()))
+            };
+            let facts =
+                self.variables(is_known).into_iter().map(|id| self.fact_about(&[word], length(id)));
+            let fitting = facts.filter(|fact| self.with(fact.clone()).is_some()).collect_vec();
+            if let [only] = &fitting[..] {
+                self.adopt(only.clone());
+            }
         }
     }
 

@@ -29,7 +29,7 @@ impl Identifiers {
         let lower = name.letters.to_lowercase();
         let has_small_twin = lower != name.letters && self.letters.contains(&lower);
         let mut identifier = if has_small_twin { format!("big_{lower}") } else { lower };
-        identifier = identifier.replace('\'', "_prime");
+        identifier = identifier.replace('\'', "_prime").replacen('|', "len_", 1);
         for subscript in &name.subscripts {
             match (subscript, subscript.as_letters()) {
                 (Expr::Integer(number @ 0..), _) => identifier += &number.to_string(),

@@ -124,6 +124,7 @@ impl<'a> Lookup<'a> {
 
     /// Writes a name such as `HW` as a product, unless a variable is called that.
     fn with_products(&self, expr: &Expr) -> Option<Expr> {
+        let expr = expr.with_length_as_name(&|name| !self.references(name).is_empty());
         expr.replace_variables(&mut |name: &Name| {
             if name.letters.chars().count() < 2 || !self.references(name).is_empty() {
                 return Some(Expr::Variable(name.clone()));

@@ -12,10 +12,9 @@ impl Resolver<'_> {
     pub fn apply_property(&mut self, subject: &Subject, property: &Property) -> Option<()> {
         if let Property::Is(kind) = property {
             // `kinds.rs` has applied it. "All values are integers" also holds beside words.
-            let is_about_all = !matches!(subject.referent, Referent::Named(_));
-            let is_known =
-                self.terms_of(subject, property).is_some() || *kind == ValueKind::Integer;
-            return (is_about_all || is_known).then_some(());
+
+            return (*kind == ValueKind::Integer || self.terms_of(subject, property).is_some())
+                .then_some(());
         }
         let (terms, aspect) = self.terms_of(subject, property)?;
         if let Some(total) = subject.total {
@@ -42,6 +41,7 @@ impl Resolver<'_> {
             Referent::Latest(noun) => {
                 return Some((self.latest(*noun, subject, property)?, subject.aspect));
             }
+            Referent::NumberOf(_) => return None,
             Referent::Everything => {
                 return Some((self.latest(Noun::Numbers, subject, property)?, subject.aspect));
             }
@@ -75,6 +75,12 @@ impl Resolver<'_> {
         if candidates.is_empty() {
             candidates.extend(input.ids());
         }
+        if noun == Noun::Items {
+            let list = input[*candidates.last()?].scope;
+            let is_about_rows = *property == Property::Distinct && input.columns(list)?.len() > 1;
+            input.is_list(list).then_some(())?;
+            noun = if is_about_rows { Noun::Rows } else { Noun::Any };
+        }
         if noun == Noun::Any {
             noun = if input[*candidates.last()?].is_text() { Noun::Words } else { Noun::Numbers };
         }
@@ -103,8 +109,13 @@ impl Resolver<'_> {
             Property::HasAbsoluteValue(relation, _) => {
                 candidates.retain(|&id| !self.has_bound(id, *relation))
             }
+            Property::IsOneOf(_) if noun == Noun::Numbers => {
+                candidates.retain(|id| is_latest(id) && !self.has_bound(*id, Relation::AtMost));
+            }
             Property::ConsistsOf(_) | Property::IsOneOf(_) if noun == Noun::Words => {
-                candidates.retain(|id| input[*id].alphabet.is_empty() || is_latest(id));
+                candidates.retain(|id| {
+                    input[*id].alphabet.is_empty() || is_latest(id) && !self.stated.is_tentative
+                });
             }
             _ => candidates.retain(is_latest),
         }

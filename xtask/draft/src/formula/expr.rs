@@ -111,6 +111,22 @@ impl Expr {
         }
     }
 
+    /// An input may give the length of a word before the word, and call that value `|s|`. This turns each `|s|` into a
+    /// variable of that name, if `is_a_value` says so of it.
+    pub fn with_length_as_name(&self, is_a_value: &dyn Fn(&Name) -> bool) -> Self {
+        match self {
+            Self::Call(Function::Bars, inner) => {
+                let name =
+                    inner[0].as_letters().map(|letters| Name::plain(&format!("|{letters}|")));
+                name.filter(is_a_value).map_or_else(|| self.clone(), Self::Variable)
+            }
+            Self::Binary(operator, left, right) => left
+                .with_length_as_name(is_a_value)
+                .with(*operator, right.with_length_as_name(is_a_value)),
+            _ => self.clone(),
+        }
+    }
+
     /// The most specific expression that covers both. Subscripts in which they differ become
     /// [`Name::any_index`], and each such pair is added to `differences`.
     pub fn generalised(&self, other: &Self, differences: &mut Vec<[Expr; 2]>) -> Option<Self> {

@@ -211,6 +211,10 @@ impl<'t> Parser<'t> {
         items.filter(|_| inner.at == tokens.len())
     }
 
+    fn is_at_index_in_brackets(&self) -> bool {
+        matches!(&self.tokens[self.at..], [_, Token { kind: Kind::Name(index), .. }, closing, ..] if index == "i" && closing.is_sign(')'))
+    }
+
     fn name(&mut self) -> Option<Name> {
         let Kind::Name(letters) = self.peek()? else { return None };
         let mut name = Name::plain(letters);
@@ -225,6 +229,13 @@ impl<'t> Parser<'t> {
                     self.at += 1;
                     name.subscripts.extend(self.items_before(']')?);
                     continue;
+                }
+                // Some authors write `p(i)` for `p_i`.
+                Some(Token { kind: Kind::Sign('('), gap: Gap::None })
+                    if self.is_at_index_in_brackets() =>
+                {
+                    name.subscripts.push(Name::any_index());
+                    self.at += 2;
                 }
                 _ => return Some(name),
             }

@@ -106,6 +106,15 @@ impl<'t> Matcher<'t> {
         matches.iter().find(|found| found.end == self.tokens.len()).map(|found| found.parts.clone())
     }
 
+    /// What the longest start of the sentence means that the table matches.
+    pub fn start(&self, table: &Table) -> Option<Parts> {
+        if self.tokens.len() > LONGEST_SENTENCE {
+            return None;
+        }
+        let matches = self.table(number_of(table), 0);
+        matches.iter().max_by_key(|found| found.end).map(|found| found.parts.clone())
+    }
+
     /// The meaning of each stretch of the sentence that the table matches. It takes the longest match each time.
     pub fn stretches(&self, table: &Table) -> Vec<Parts> {
         let (number, mut found, mut start) = (number_of(table), Vec::new(), 0);
@@ -152,8 +161,7 @@ impl<'t> Matcher<'t> {
             Pattern::Primitive(primitive) => {
                 for found in primitive.matches(&self.tokens[before.end..]) {
                     let mut longer = Match { end: before.end + found.len, ..before.clone() };
-                    longer.cost +=
-                        if primitive.is_wildcard() { found.len * COST_OF_A_WILDCARD } else { 0 };
+                    longer.cost += found.doubts * COST_OF_A_WILDCARD;
                     longer.parts.0.extend(found.meaning.map(Rc::new));
                     add(matches, longer);
                 }

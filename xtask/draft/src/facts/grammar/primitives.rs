@@ -1,33 +1,15 @@
 //! The parts of a wording that code matches, and not a table.
 
 use super::meaning::Meaning;
+use crate::facts::fact::{Referent, Subject};
 use crate::facts::templates::parse_template;
 use crate::formula::{Expr, Gap, Kind, Relation, Token, parse_chain, parse_expr, parse_lists};
 
-/// Words that may start a promise or a bound. Text that has one is never passed over as a mere explanation. Words
-/// such as "distinct" and "tree" are not here, since `topics.rs` follows those up wherever they stand.
-const WARNING_WORDS: [&str; 42] = [
-    "no",
-    "not",
-    "never",
-    "none",
-    "neither",
-    "nor",
-    "cannot",
-    "without",
-    "only",
-    "alway",
-    "must",
-    "exactly",
-    "least",
-    "most",
+/// Words that restrict a value wherever they stand. Text that has one is never passed over as a mere explanation. Words
+/// such as "distinct" and "tree" are not here, since `topics.rs` follows those up.
+const RESTRICTING_WORDS: [&str; 21] = [
     "exceed",
     "exceeding",
-    "less",
-    "greater",
-    "larger",
-    "smaller",
-    "than",
     "non",
     "positive",
     "negative",
@@ -36,19 +18,22 @@ const WARNING_WORDS: [&str; 42] = [
     "even",
     "odd",
     "divisible",
-    "divide",
     "coprime",
     "palindrome",
     "valid",
     "correct",
     "consistent",
-    "exist",
     "satisfy",
     "satisfie",
-    "hold",
     "strictly",
     "inclusive",
     "randomly",
+    "alway",
+];
+/// Words that may start a restriction, but that are harmless in a phrase such as "the most expensive dish".
+const WARNING_WORDS: [&str; 21] = [
+    "no", "not", "never", "none", "neither", "nor", "cannot", "without", "only", "must", "exactly",
+    "least", "most", "less", "greater", "larger", "smaller", "than", "divide", "exist", "hold",
 ];
 
 #[derive(Clone, Copy)]
@@ -61,17 +46,21 @@ pub enum Primitive {
     Chain,
     /// `<equation>`: a chain that only has `=` or `≠`, which is passed over.
     Equation,
-    /// `<literal>`: a literal, a number, or a letter that stands for itself.
+    /// `<literal>`: a literal or a number.
     Literal,
+    /// `<letter>`: the same, or a letter that is not marked as a literal.
+    Letter,
     /// `<template>`: the form of a query, such as `1 l r`.
     Template,
     /// `<nth>`: an ordinal with a variable, such as "i-th".
     Nth,
-    /// `<word>`: a word that is not among the warning words.
+    /// `<word>`: a word that is neither a warning word nor a restricting one.
     Word,
-    /// `<text>`: any token but a warning word, a relation or a picture.
+    /// `<noun word>`: a word for things that are counted. It stands for the value that is explained as their number.
+    NounWord,
+    /// `<text>`: any token but such a word, a relation or a picture.
     Text,
-    /// `<term>`: a word, a name or a number, even if it is a warning word.
+    /// `<term>`: a word, a name or a number. It may be a warning word, but no restricting one.
     Term,
     /// `<anything>`: any token but the word "guaranteed".
     Anything,
@@ -79,6 +68,8 @@ pub enum Primitive {
 
 pub struct Matched {
     pub len: usize,
+    /// How many tokens it passes over, or leaves out, without understanding them.
+    pub doubts: usize,
     pub meaning: Option<Meaning>,
 }
 
@@ -86,8 +77,12 @@ pub fn is_guarantee(token: &Token) -> bool {
     token.word().is_some_and(|word| word.starts_with("guarant") || word.starts_with("garant"))
 }
 
+fn is_restricting(token: &Token) -> bool {
+    is_guarantee(token) || token.word().is_some_and(|word| RESTRICTING_WORDS.contains(&word))
+}
+
 fn is_warning(token: &Token) -> bool {
-    is_guarantee(token) || token.word().is_some_and(|word| WARNING_WORDS.contains(&word))
+    is_restricting(token) || token.word().is_some_and(|word| WARNING_WORDS.contains(&word))
 }
 
 impl Primitive {
@@ -98,9 +93,11 @@ impl Primitive {
             "chain" => Self::Chain,
             "equation" => Self::Equation,
             "literal" => Self::Literal,
+            "letter" => Self::Letter,
             "template" => Self::Template,
             "nth" => Self::Nth,
             "word" => Self::Word,
+            "noun word" => Self::NounWord,
             "text" => Self::Text,
             "term" => Self::Term,
             "anything" => Self::Anything,
@@ -108,23 +105,24 @@ impl Primitive {
         })
     }
 
-    /// Whether it passes over tokens without understanding them.
-    pub fn is_wildcard(self) -> bool {
-        matches!(self, Self::Equation | Self::Word | Self::Text | Self::Term | Self::Anything)
-    }
-
     /// The ways in which it matches the front of the tokens.
     pub fn matches(self, tokens: &[Token]) -> Vec<Matched> {
         let Some(first) = tokens.first() else { return Vec::new() };
-        let meant = |meaning: Meaning, len| Matched { len, meaning: Some(meaning) };
-        let passed_over = |len| Matched { len, meaning: None };
+        let meant = |meaning: Meaning, len| Matched { len, doubts: 0, meaning: Some(meaning) };
+        let passed_over = |len| Matched { len, doubts: len, meaning: None };
         let one_token_if = |fits: bool| fits.then(|| passed_over(1));
         let only = match self {
             Self::Names => {
                 // The last name may start something else, as in "n, and m integers".
-                let lists = parse_lists(tokens).into_iter().rev().take(2);
-                let lists = lists.filter(|(names, _)| names.last() != Some(&Expr::Dots));
-                return lists.map(|(names, len)| meant(Meaning::Names(names), len)).collect();
+                let lists = parse_lists(tokens);
+                let has_dots = lists.last().is_some_and(|(names, _)| names.contains(&Expr::Dots));
+                let lists = lists.into_iter().rev().take(if has_dots { 1 } else { 2 });
+
+                let matched = |(left_out, (names, len))| Matched {
+                    doubts: 2 * left_out,
+                    ..meant(Meaning::Names(names), len)
+                };
+                return lists.enumerate().map(matched).collect();
             }
             Self::Expr => parse_expr(tokens).map(|(expr, len)| meant(Meaning::Expr(expr), len)),
             Self::Chain => parse_chain(tokens).map(|(chain, len)| meant(chain.into(), len)),
@@ -136,16 +134,25 @@ impl Primitive {
             Self::Literal => {
                 literal(tokens).map(|(text, len)| meant(Meaning::Options(vec![text]), len))
             }
+            Self::Letter => match &first.kind {
+                Kind::Name(letter) => Some(meant(Meaning::Options(vec![letter.clone()]), 1)),
+                _ => return Self::Literal.matches(tokens),
+            },
             Self::Template => {
                 parse_template(tokens).map(|(template, len)| meant(template.into(), len))
             }
-            Self::Nth => length_of_ordinal(tokens).map(passed_over),
+            Self::NounWord => first
+                .word()
+                .map(|word| meant(Subject::of(Referent::NumberOf(word.into())).into(), 1)),
+            Self::Nth => {
+                length_of_ordinal(tokens).map(|len| Matched { doubts: 0, ..passed_over(len) })
+            }
             Self::Word => one_token_if(first.word().is_some() && !is_warning(first)),
             Self::Text => one_token_if(
                 !is_warning(first) && !matches!(first.kind, Kind::Relation(_) | Kind::Picture),
             ),
             Self::Term => one_token_if(
-                !is_guarantee(first)
+                !is_restricting(first)
                     && !matches!(first.kind, Kind::Relation(_) | Kind::Picture | Kind::Sign(_)),
             ),
             Self::Anything => one_token_if(!is_guarantee(first)),

@@ -1,11 +1,13 @@
 //! Clauses that bound some values, or promise something about them.
 
 use super::properties::{
-    consists_of, decimals, is_one_of, of_absolute_value, of_length, take_options,
+    between, consists_of, decimals, is_one_of, of_absolute_value, of_length, take_options,
 };
+use super::remarks::nothing;
 use crate::facts::fact::Property::{self, *};
 use crate::facts::fact::{Aspect, Fact, Noun, Referent, Subject, Total};
 use crate::facts::grammar::{Parts, Table, plain, row};
+use crate::facts::prose::Place;
 use crate::formula::Relation::{self, *};
 use crate::formula::{Chain, Expr};
 
@@ -16,7 +18,7 @@ pub static CLAIMS: Table = Table { name: "claims", rows: &[
 
 #[rustfmt::skip]
 pub static CLAIM: Table = Table { name: "claim", rows: &[
-    plain("[<for all> [,|:]] [following|condition|inequality] <formula> [hold|is satisfied|is true] {[,|.] <for all>} [<aside>]", "$a_i \\le b_i$ holds for all $i$"),
+    plain("[<for all> [,|:]] [following|condition|inequality|all] <formula> [hold|is satisfied|is true] {[,|.] <for all>} [<aside>]", "$a_i \\le b_i$ holds for all $i$"),
     row("[<for all> [,]] <subject> <predicate> {[,] [and|but] <predicate>} {[,] <for all>}", "$S$ is a string and has length 9", has),
     row("(if|when|whenever) <chain> {(,|and) <chain>} [,] [then] <claim>", "if $i \\ne j$, then $a_i \\ne a_j$", condition_first),
     row("<chain> '⇒' <claim>", "$i \\ne j \\implies a_i \\ne a_j$", condition_first),
@@ -25,21 +27,26 @@ pub static CLAIM: Table = Table { name: "claim", rows: &[
     row("<formula> [,] (in|for) [each|every] <query type>", "$x \\le n$ in each query of type 1", in_query),
     row("[there (is|are|will be|exist)|(input|each test|test) (contain|has)] at least one [of] <query type> [is given|exist] [in input]", "there is at least one query of type 2", has_query),
     row("at least one (query|operation|event) (is of|has|will be of) [type] (<literal>|<query type>)", "at least one query has type 2", has_query),
-    row("no two [of] <values> (coincide|are [all] (same|equal|identical)|have same (coordinate|location|position)|are (at|in) same (point|position|location|place))", "no two points coincide", |p| { p.put(Distinct); has(p) }),
+    row("no two [of] (<values>|<word>) (coincide|are [all] (same|equal|identical)|have same (coordinate|location|position)|(are|lie|stand) [located|present|situated] (at|in|on) (same|one) (point|position|location|place|cell))", "no two points coincide", |p| { let subject = subject_or(p, Noun::Items); p.put(Fact::Has(subject, Distinct)) }),
     row("there (is|are) no (two (equal|same|identical)|duplicate|repeated) <values>", "there are no duplicate strings", |p| { p.put(Distinct); has(p) }),
     row("there (is|are|will be) no leading (zero|zeroe) [in <values>]", "there are no leading zeros", no_leading_zero),
     row("(each|every) (integer|number|value) <range> (appear|occur) exactly once [in <values>]", "each integer from 1 to $n$ appears exactly once", each_once),
     row("[there (is|are)] <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol] [in <values>]", "there is exactly one `S` in the grid", |p| { counts(p)?; about_words(p) }),
     row("length of <values> (is|are|equal) [equal to] <expr>", "the length of $S$ is $N$", |p| { with_aspect(p, Aspect::Length)?; let length = p.take()?; p.put(Compares(Equal, length)); has(p) }),
     row("length of <names> is <comparison> (that|length) of <names>", "the length of $T$ is at most that of $S$", compares_lengths),
-    row("(there (is|exist) [at least one]|at least one) (<names>|<word>) [<for all>] (such that|with|where|satisfie|satisfying|has) <chain>", "there is an $i$ such that $t_i = 2$", exists),
+    row("(there (is|exist) [at least one]|at least one) (<names>|<word>) [<for all>] (such that|with|where|for which|satisfie|satisfying|has) <chain>", "there is an $i$ such that $t_i = 2$", exists),
     row("<comparison> <count> (pair|cell|square) [<names>] (satisfy|satisfie|has|have) <chain>", "exactly one pair $(i, j)$ satisfies $A_{i,j} =$ `S`", count_by_equation),
     row("[each of] [character|letter|symbol] <options> (appear|occur) <comparison> once [each] [(in|among) <values>]", "each of `S` and `G` occurs exactly once", |p| { p.put(Expr::Integer(1)); counts(p)?; about_words(p) }),
     row("none of <values> (is|are|equal) <count>", "none of them is 0", |p| { let value = p.take()?; p.put(Compares(Unequal, value)); has(p) }),
     row("<names> divide <names>", "$k$ divides $n$", divides),
     row("<names> (have|are of) (same|equal) length|length of <names> are (same|equal)", "$S$ and $T$ have the same length", same_length),
-    row("first (character|digit|letter) of <values> is not 0", "the first digit of $N$ is not 0", no_leading_zero),
+    row("first (character|digit|letter) [of <values>] is not [equal to] (0|zero)", "the first digit of $N$ is not 0", no_leading_zero),
     plain("<graph claim>", "the graph is connected"),
+    row("<values> (have|has|are (at|in|on)|are located (at|in)) [pairwise] (different|distinct|unique) (coordinate|position|location|point)", "all the towers have different coordinates", |p| { p.put(Distinct); has(p) }),
+    row("(<each line>|each of line) [only] (consist [only] of|contain) [only] <options>", "each line consists of digits", |p| { p.take::<Place>(); consists_of(p)?; about_words(p) }),
+    row("<values> (contain no|(do|does|will) not contain [any]) other (character|symbol)", "the string contains no other characters", nothing),
+    row("at least one <names> (is|are) <description>", "at least one $a_i$ is positive", exists_with),
+    row("[all] (number|element|integer) (occur|appear) exactly (once|one time)", "all numbers occur exactly once", |p| { p.put(Subject::of(Referent::Latest(Noun::Numbers))); p.put(Distinct); has(p) }),
 ]};
 
 #[rustfmt::skip]
@@ -47,7 +54,7 @@ pub static FORMULA: Table = Table { name: "formula", rows: &[
     row("<chain>", "$1 \\le n \\le 9$", |p| { let chain = p.take()?; p.put(Fact::Holds(chain)) }),
     row("[either] <chain> [,] or <chain> {[,] or <chain>}", "$a = -1$ or $1 \\le a \\le n$", either),
     row("<names> '∈' '{' <options> '}'", "$t \\in \\{1, 2\\}$", |p| { named(p)?; is_one_of(p)?; has(p) }),
-    row("<names> '∈' '[' <expr> (,|;) <expr> ']'", "$x \\in [1, n]$", |p| { named(p)?; super::properties::between(p)?; has(p) }),
+    row("<names> '∈' '[' <expr> (,|;) <expr> ']'", "$x \\in [1, n]$", |p| { let names = p.take()?; between(p)?; p.put(Subject::of(Referent::Named(names))); has(p) }),
     row("<chain> (or|,) <options>", "$c = 0$ or $1$", equals_one_of),
 ]};
 
@@ -69,26 +76,32 @@ pub static FOR_ALL: Table = Table { name: "for all", rows: &[
 pub static SUBJECT: Table = Table { name: "subject", rows: &[
     plain("<values>", "each $a_i$"),
     row("<expr>", "$n \\cdot m$", |p| { let expr: Expr = p.take()?; p.put(Subject::of(Referent::Named(vec![expr]))) }),
-    row("[each of] length of <values>|(its|their) length", "the length of $S$", |p| with_aspect(p, Aspect::Length)),
+    row("[each of] length of <values>|[its|their] length", "the length of $S$", |p| with_aspect(p, Aspect::Length)),
     row("<values> length", "the string length", |p| with_aspect(p, Aspect::Length)),
     row("absolute value of <values>", "the absolute value of each number", |p| with_aspect(p, Aspect::AbsoluteValue)),
-    row("(each|every|all) [of] (character|letter|symbol|digit) [(of|in) <values>]|(character|letter|symbol) (of|in) <values>", "each character of $S$", |p| with_aspect(p, Aspect::Letters)),
+    row("(each|every|all) [of] [these] (character|letter|symbol|digit) [(of|in) (<values>|<each line>|these line)]|(character|letter|symbol) (of|in) <values>", "each character of $S$", |p| with_aspect(p, Aspect::Letters)),
     row("(sum|total|total sum|total value) of [all] [value|value of] <subject> [and sum of [value of] <subject>] <all tests>", "the sum of $n$ over all test cases", |p| total(p, Total::OfAllTests)),
     row("<all tests> [,] (sum|total|total sum) of [all] [value|value of] <subject>", "over all test cases, the sum of $n$", |p| total(p, Total::OfAllTests)),
     row("(sum|total|total sum) of [all] [value|value of] <subject>", "the sum of all $a_i$", |p| total(p, Total::OfList)),
     row("total length of <values> <all tests>", "the total length of the strings over all tests", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
     row("total length of <values>", "the total length of all words", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfList) }),
+    row("(total|sum of) number of <noun word> (<all tests>|(in|from|over|among|across) all [<expr>] <word>)", "the total number of planks in all queries", |p| total(p, Total::OfAllTests)),
+    row("number of (digit|character|letter) (of|in) <values>", "the number of digits of $s$", |p| with_aspect(p, Aspect::Length)),
+    row("sum of [all] length [of <values>] <all tests>|sum of <values> length [<all tests>]|their total length [<all tests>]", "the sum of lengths over all test cases", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
+    row("sum <expr>", "the sum $a_1 + \\ldots + a_n$", |p| { let expr: Expr = p.take()?; p.put(Subject::of(Referent::Named(vec![expr]))) }),
 ]};
 
 #[rustfmt::skip]
 pub static VALUES: Table = Table { name: "values", rows: &[
-    row("[all|each|every|both] [of] [<count>] [given] [(element|value|number) [of|in]] [<noun>|array|sequence|list|pair|point|edge|coordinate|tuple|triple|triplet] <names> {[,] [and] each <names>} [array|sequence|[given] in input|given] [<for all>]", "all elements of the array $a$", named),
+    row("[all|each|every|both] [of] [<count>] [given] [(element|value|number) [of|in]] [<noun>|array|sequence|list|pair|point|edge|coordinate|tuple|triple|triplet|cell|position] <names> {[,] [and] each <names>} [array|sequence|[given] in input|given] [<for all>]", "all elements of the array $a$", named),
     row("[all|each|every] [input|given] (value|number|integer) [given] (in|of|from) input|[all|each|every] input [value|number]|all [given] value", "all values in the input", |p| p.put(Subject::of(Referent::Everything))),
     row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given] (array|sequence|list)]|[this|given] (array|sequence)", "all these numbers", |p| latest(p, Noun::Numbers)),
-    row("[all|each|every|both] [of] [these|this|given|input] [<count>] (string|word|name|grid|line) [in input]", "both strings", |p| latest(p, Noun::Words)),
+    row("[all|each|every|both] [of] [these|this|given|input] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both) line", "both strings", |p| latest(p, Noun::Words)),
     row("[all|each|every] [of] [these|given] [<count>] (point|pair|segment|cell)", "all points", |p| latest(p, Noun::Rows)),
     row("[all|each|every] [of] [these|given] [<count>] (edge|road)", "all the edges", |p| latest(p, Noun::Edges)),
     row("it|they|(each|all|both) of (them|which)|each", "each of them", |p| latest(p, Noun::Any)),
+    row("(all|each|every) [of] [these|those|given] [<count>] <word> [<word>] [in input]", "all the towers", |p| latest(p, Noun::Items)),
+    row("<nth> (number|integer|element|value)", "the $i$-th number", |p| latest(p, Noun::Numbers)),
 ]};
 
 #[rustfmt::skip]
@@ -99,14 +112,14 @@ pub static ALL_TESTS: Table = Table { name: "all tests", rows: &[
 
 #[rustfmt::skip]
 pub static PREDICATE: Table = Table { name: "predicate", rows: &[
-    plain("[each|all|both] (is|are|will be|must be|should be|(is|are) guaranteed to be|lie|range|can be either) [all|each|both|also|always|given as] <description>", "is an integer between 1 and 9"),
-    plain("(do|does|will|would|must|should|can) <range>", "does not exceed $10^5$"),
+    plain("[each|all|both] (is|are|will be|must be|should be|(is|are) guaranteed to be|lie|range|(can|could|may) be either) [all|each|both|also|always|given as] <description>", "is an integer between 1 and 9"),
+    plain("[is guaranteed] (do|does|will|would|must|should|can|to) <range>", "does not exceed $10^5$"),
     row("((do|does|will) <range>|(is|are) <range>) (in|by) (absolute value|modulus)", "do not exceed 9 by absolute value", of_absolute_value),
     plain("(form|represent) <description>", "form a permutation"),
-    row("[will] [only] (consist [only|entirely|solely] of|contain|(is|are) (composed|made|made up) [only] of|can (only contain|contain only)) [only] [following] [character|letter|symbol] [:] <options> [only]", "consists of `o` and `x`", consists_of),
+    row("[will] [only] (consist [only|entirely|solely] of|contain|(is|are) (composed|made|made up) [only] of|can (only contain|contain only)) [only] [following] [character|letter|symbol] [:] <options> [only|character] [[,] <explains> {<word>|,}]", "consists of `o` and `x`", consists_of),
     row("(consist [only] of|contain|has|have) (<range>|<count>) (character|letter|symbol)", "consists of at most 9 characters", of_length),
-    row("(consist [only] of|contain) (<range>|<count>) [character] <letter class>", "consists of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
-    row("(has|have) length [of] (<range>|<count>)", "has a length between 1 and 9", of_length),
+    row("(consist [only] of|contain) (<range>|<count>) [character] <options>", "consists of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
+    row("(has|have|possess) length [of] (<range>|<count>) [character|letter]", "has a length between 1 and 9", of_length),
     row("(contain|has|have) <comparison> <count> [character|letter|occurrence of] <literal>", "contains at least one `#`", counts),
     row("(has no|have no|(do|does) not (have|contain|start with|begin with)|contain no) [any|extra] leading (zero|zeroe)|does not (start|begin) with (0|zero)", "has no leading zeros", |p| p.put(NoLeadingZero)),
     row("(has|have) (at most|no more than|exactly) <count> (digit after [decimal] point|decimal place)", "has at most 3 decimal places", decimals),
@@ -136,9 +149,7 @@ pub fn named(parts: &mut Parts) -> Option<()> {
     let names = parts.take_all::<Vec<Expr>>().concat();
     // A count or a noun before the names only repeats what they are.
     parts.take_all::<Property>();
-    if parts.iter().count() == 1 {
-        parts.take::<Expr>();
-    }
+    parts.take::<Expr>();
     parts.put(Subject::of(Referent::Named(names)))
 }
 
@@ -153,8 +164,11 @@ fn subject_or(parts: &mut Parts, noun: Noun) -> Subject {
 }
 
 pub fn with_aspect(parts: &mut Parts, aspect: Aspect) -> Option<()> {
+    parts.take::<Place>();
     let mut subject = subject_or(parts, Noun::Words);
-    if subject.referent == Referent::Latest(Noun::Any) && aspect != Aspect::AbsoluteValue {
+    if matches!(subject.referent, Referent::Latest(Noun::Any | Noun::Items))
+        && aspect != Aspect::AbsoluteValue
+    {
         subject.referent = Referent::Latest(Noun::Words);
     }
     parts.put(Subject { aspect, ..subject })
@@ -214,6 +228,12 @@ fn exists(parts: &mut Parts) -> Option<()> {
     parts.take::<Vec<Expr>>();
     let chain = parts.take()?;
     parts.put(Fact::Exists(chain))
+}
+
+fn exists_with(parts: &mut Parts) -> Option<()> {
+    let [name]: [Expr; 1] = parts.take::<Vec<Expr>>()?.try_into().ok()?;
+    let [Compares(relation, bound)] = &parts.take_all()[..] else { return None };
+    parts.put(Fact::Exists(Chain::of_two(name, *relation, bound.clone())))
 }
 
 fn divides(parts: &mut Parts) -> Option<()> {

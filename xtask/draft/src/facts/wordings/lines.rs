@@ -7,29 +7,31 @@ use crate::facts::fact::{Fact, Property, ValueKind};
 use crate::facts::grammar::{Parts, Table, plain, row};
 use crate::facts::prose::{Group, Place};
 use crate::facts::templates::Template;
-use crate::formula::Expr;
+use crate::formula::{Chain, Expr};
 
 #[rustfmt::skip]
 pub static READ: Table = Table { name: "read", rows: &[
-    plain("<place> [each] <holds> [:|—] <groups>", "the first line contains an integer $n$"),
+    plain("<place> [each|analogously|similarly] <holds> [:|—] <groups>", "the first line contains an integer $n$"),
+    plain("(<one line>|<lines>|<each line>) (is|are) <plain groups>", "the second line is a string $s$"),
     plain("(in|on|at) <place> [,] (there (is|are|will be)|(you|we) (are|will be) given|you (get|have|will find|can find|will receive)|(is|are) (given|written)|follow|stand) <groups>", "in the second line there are $n$ integers"),
     plain("(in|on) <place> [,] <group> (is|are) (given|written|listed) [<groups' end>]", "in the first line two integers are given"),
     row("<group> (is|are) (given|written) (in|on) <place> [<groups' end>]", "two integers are given on the first line", place_first),
     row("(you (are|will be) given|there (is|are)|follow|come|[it is|this is] followed by) <plain groups>|<plain groups> follow [<groups' end>]", "you are given an integer $n$", |p| p.put_first(Place::Line)),
     // The lines are announced, and perhaps described after that.
-    plain("<place> (follow|followed|will follow|(is|are) given) [[,] (<explains>|with|containing|—|one|:) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with) <groups>]", "then $q$ lines follow, each containing two integers"),
+    plain("<place> (follow|followed|will follow|(is|are) given) [[,] (<explains>|with|containing|—|one|:) <text> {<text>}] [[,|:|—] [and] ((each|<nth>) [of (them|which)|one|line] <holds>|containing|with) <groups>]", "then $q$ lines follow, each containing two integers"),
     plain("(follow|come|go|there (is|are|follow|will be)|you are given|(this|it) is followed by|input (contain|consist of)) <lines> [[,] (<explains>|with|containing|—|of|that|which) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with|of) <groups>]", "follow $m$ lines describing the roads"),
-    plain("(<lines>|<one line>|<each line>) [each] [will] (describe|contain|represent|denote|define|specify|give|list|consist of) <text> {<text>} [(:|—|,|as|with|by|(in|with|of) [following] (format|form) [:]) <plain groups>]", "the next $m$ lines describe the roads"),
-    row("[description of] [<count>] [<word>] <word> (follow|is given|are given) [below|next] {<text>}|(follow|come) [description of] [<count>] <word> [<word>] [description]", "the descriptions of the $t$ test cases follow", announce),
-    row("(each [test|input]|input [data|file]|test|this problem) (contain|consist of|has|include|is (made|comprised|composed) of) (multiple|several|one or more|many|some|one or several) [independent] <test> {<text>}", "each test contains multiple test cases", nothing),
-    row("(input [data|file]|[input for|description of] [each|every] [<word>] <word> [description]) (consist of|contain|has|is (given|described|represented|written|specified) (in|on|by|with)|take|occupie|will consist of) (<count> [consecutive] line|several line|multiple line)", "each test case consists of two lines", nothing),
+    plain("(<lines>|<each line>) [each] [will|are] (describe|contain|represent|denote|define|specify|give|list|consist of|are description of) <text> {<text>}|(in|on) <lines> [,] <text> {<text>} (is|are) (given|described|listed)|(in|on) <lines> [,] (there (is|are)|you are given|follow) <text> {<text>}", "the next $m$ lines describe the roads"),
+    plain("<place> [each] [will] (describe|<holds>|represent|denote|define|specify) <text> {<text>} (:|—|,|as|with|by|(in|with|of) [following] (format|form) [:]) <plain groups>", "each line describes a road: two integers"),
+    row("[in <next> line [,]] [description of] [<count>] [<word>] <word> (follow|is given|are given) [below|next] {<text>}|(following|next) (is|are) description of [<count>] <test>|(follow|come) [description of] [<count>] <word> [<word>] [description]", "the descriptions of the $t$ test cases follow", announce),
+    row("(each [test|input]|input [data|file]|test|this problem) (contain|consist of|has|include|is (made|comprised|composed) of) (multiple|several|one or more|many|some|one or several) [independent] <test> {<text>}|there are (multiple|several) <test> {<text>}", "each test contains multiple test cases", nothing),
+    row("(input [data|file]|[input for|description of] [each|every] [<word>] <word> [description]) (consist of|contain|has|is (given|described|represented|written|specified) (in|on|by|with)|take|occupie|will consist of) (<count> [consecutive|separate] line|several line|multiple line)", "each test case consists of two lines", nothing),
     row("if (<chain>|(it|<word>) is <literal>) [,] [then] [(it|line|this line|rest of line) [also] (contain|is followed by)|there (is|are)] <plain groups> [[will] follow [<groups' end>]]", "if $t = 1$, then two integers $l$ and $r$ follow", query_by_tag),
 ]};
 
 /// A sentence that starts with the form of one kind of query.
 #[rustfmt::skip]
 pub static QUERY_FORM: Table = Table { name: "query form", rows: &[
-    row("[<query type> [has form|is given as|is described as|has format] [:|—|-]] <template> ['(' without quote ')'] [[,] '(' <claims> ')'] [[—|:|-|,|<explains>] <gloss>] [[,] (where|here) <claims>]", "`1 l r` — reverse a part of the list", query_form),
+    row("[<query type> [has form|is given as|is described as|has format] [:|—|-]] <template> ['(' without quote ')'] [[,] '(' <claims> ')'] [[—|:|-|,|<explains>] <gloss> {<equation>|<text>}] [[,] (where|here) <claims>]", "`1 l r` — reverse a part of the list", query_form),
 ]};
 
 #[rustfmt::skip]
@@ -72,7 +74,7 @@ pub static TEST: Table = Table { name: "test", rows: &[
 
 #[rustfmt::skip]
 pub static HOLDS: Table = Table { name: "holds", rows: &[
-    plain("[will|should|must|also|only] (contain|containing|containt|consist of|consisting of|has|have|having|hold|give|list|include|specifie|provide|begin with|start with|with|cotain|constain|is)", "will contain"),
+    plain("[will|should|must|also|only] (contain|containing|containt|consist of|consisting of|has|have|having|hold|give|list|include|specifie|provide|begin with|start with|with|cotain|constain)", "will contain"),
     plain("(is|are|will be) (described|given|represented|specified|defined|characterized|denoted) (by|with|as)", "is described by"),
     plain("(consist of|contain|is (given|described|written) (in|on|by|with)|is|(start|begin) with) [one|single|separate|only one] line [,] (containing|with|that contain|which contain|consisting of|of|as|:)", "consists of one line with"),
 ]};
@@ -91,7 +93,9 @@ pub static PLAIN_GROUPS: Table = Table { name: "plain groups", rows: &[
 
 #[rustfmt::skip]
 pub static FURTHER_GROUP: Table = Table { name: "further group", rows: &[
-    row("<group>", "$m$", |p| is_first_group(p, |group| group.count.is_some() || !group.names.is_empty())),
+    row("<names> {<trailer>}", "$m$", group),
+    plain("<marked group>", "$k$ integers"),
+    row("<group>", "a string $s$", |p| is_first_group(p, |group| group.is_of_a_kind() && !group.names.is_empty())),
 ]};
 
 #[rustfmt::skip]
@@ -117,12 +121,17 @@ pub static GROUP: Table = Table { name: "group", rows: &[
     row("[<count>] {<adjective>} (character|symbol|letter|digit) [each] [,|:|—] [each [of them] is] [either] <options> {<trailer>}", "$m$ characters `.` or `#`", characters),
     row("[value of|value|element] <names> {<trailer>}", "$n$ and $m$", group),
     row("<count> {<adjective>} (value|element|coordinate|parameter) [[,|:|—] <names>] {<trailer>}", "$n$ values $a_1, \\ldots, a_n$", group),
-    row("[<count>] {<adjective>} (sequence|array|list|set) [<names>] [[,] (of|consisting of|with|containing)] <group>", "an array of $n$ integers", contained),
+    row("[<count>] {<adjective>} (sequence|array|list|set|group) [<names>] [[,] (of|consisting of|with|containing|that consist of)] <group>", "an array of $n$ integers", contained),
     row("{<adjective>} (sequence|array|list) <names> {<trailer>}", "the sequence $a_1, \\ldots, a_n$", group),
     row("<expr> {<adjective>} pair of <group>", "$m$ pairs of integers $x_i, y_i$", pairs),
     row("[total] (number|amount|count) of [<word>] <test> [,|:|—] <names> {<trailer>}", "the number of test cases $t$", |p| { p.put(Property::CountsTests); group(p) }),
-    row("<role> (of|for) <word> {<word>} [,|:|—] <names> {<trailer>}", "the length of the array $n$", group),
+    row("[one|single] <word> [<word>] [<word>] <names> <trailer> {<trailer>}", "the initial password $s$ ($1 \\le |s| \\le 9$)", group),
+    row("<count> {<adjective>} <word> [<word>] [,|:|—] <names> {<trailer>}", "two names $a$ and $b$", |p| { group(p)?; is_first_group(p, |group| group.count.as_ref().and_then(Expr::integer) == Some(group.names.len() as i128) || group.names.contains(&Expr::Dots)) }),
+    row("[<count>] {<adjective>} <noun> <chain> {(,|and) <chain>} {<trailer>}", "an integer $1 \\le n \\le 9$", group_in_chains),
+    row("<role> (of|for) <word> {<word>|<nth>} [,|:|—] <names> <trailer> {<trailer>}", "the cost of the road $c$ ($c \\le 9$)", group),
+    row("(number|length|size) of <word> {<word>} [,|:|—] <names>", "the length of the array $n$", group),
     plain("<role> <word> {<word>|<nth>} (:|—|,) <group>", "the description of a road: two integers"),
+    row("[one|single] {<adjective>} (number|amount|count) <names> of [<word>] <test> {<trailer>}", "the number $t$ of test cases", |p| { p.put(Property::CountsTests); group(p) }),
 ]};
 
 /// What restricts a group, after its names.
@@ -130,17 +139,18 @@ pub static GROUP: Table = Table { name: "group", rows: &[
 pub static TRAILER: Table = Table { name: "trailer", rows: &[
     plain("[,] [each|all] <qualifier>", ", separated by spaces"),
     plain("[,] '(' [where|for|with|here] <claims> [.|,|;] ')' [')']", "($1 \\le n \\le 9$)"),
-    plain("[,] '(' [each|all] <description> ')'", "(from 1 to 9)"),
+    plain("[,] '(' [each|all] [of them] [is|are] <description> ')'", "(from 1 to 9)"),
     plain("[,|;|:] [where|with|and] <claims>", ", where $n \\le 9$"),
-    plain("[,] (which|that|each of which|each of them|each|all of which) <predicate> {[,] and <predicate>}", "which is at most 9"),
+    plain("[,] <permission>", ", some may be equal"),
+    plain("[,] (which|that|each of which|each of them|each|all of which|it|they) <predicate> {[,] and <predicate>}", "which is at most 9"),
     plain("[,] (each|respectively|correspondingly|accordingly|per line|one per line|in total|'(' without quote ')')", "each"),
 ]};
 
 /// What a group's values are for.
 #[rustfmt::skip]
 pub static EXPLANATION: Table = Table { name: "explanation", rows: &[
-    plain("[,] (—|-|:|,|;|<explains>|where|which|that|for|of|in|on) <gloss> {[,|;] (where|and|here) <claims> [[,] <gloss>]}", "— the number of cities"),
-    plain("'(' <text> {<text>} ')' {<trailer>}", "(in metres)"),
+    plain("[,] (—|-|:|,|;|<explains>|where|which|that|for|of|in|on|is|are|identifying|equal to) <gloss> {[,|;] (where|and|here) <claims> [[,] <gloss>]}", "— the number of cities"),
+    plain("'(' <text> {<text>} ')' {<trailer>} [[,] (—|-|<explains>) <gloss>]", "(in metres)"),
 ]};
 
 fn is_first_group(parts: &mut Parts, test: fn(&Group) -> bool) -> Option<()> {
@@ -206,6 +216,18 @@ fn groups(parts: &mut Parts) -> Option<()> {
     // What an explanation says, such as that a value counts the tests, is about the group before it.
     merged.last_mut()?.properties.extend(parts.take_all());
     parts.put_all(merged)
+}
+
+/// The names are those that the chains bound, as in "an integer 1 ≤ n ≤ 9".
+fn group_in_chains(parts: &mut Parts) -> Option<()> {
+    let chains: Vec<Chain> = parts.take_all();
+    let names = chains
+        .iter()
+        .filter(|chain| chain.links.len() == 3)
+        .flat_map(|chain| chain.links[1].clone());
+    parts.put(names.collect::<Vec<Expr>>());
+    parts.put_all(chains.into_iter().map(Fact::Holds));
+    group(parts)
 }
 
 fn characters(parts: &mut Parts) -> Option<()> {

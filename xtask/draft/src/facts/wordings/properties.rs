@@ -37,7 +37,7 @@ pub static NOUN: Table = Table { name: "noun", rows: &[
     row("(integer|interger|integar) [number|value]|[whole] number|int|integral", "integer numbers", |p| p.put(Is(Integer))),
     row("natural [number|integer]", "natural number", |p| p.put_all([Is(Integer), Compares(AtLeast, Expr::Integer(1))])),
     row("real [number|value]|(floating point|decimal) (number|value)|decimal fraction", "real number", |p| p.put(Is(Real))),
-    row("string|word", "string", |p| p.put(Is(Word))),
+    row("string|word|name", "string", |p| p.put(Is(Word))),
     row("bracket (sequence|string)|(sequence|string) of (bracket|parentheses)", "bracket sequence", |p| p.put(brackets())),
     row("(regular|correct|balanced) (bracket|parenthesis|parentheses) (sequence|string)", "regular bracket sequence", |p| p.put_all([brackets(), Balanced])),
     row("<letter class>", "lowercase English letter", |p| { p.put(Is(Character)); is_one_of(p) }),
@@ -51,11 +51,11 @@ pub static QUALIFIER: Table = Table { name: "qualifier", rows: &[
     row("[each|all] [is|are] <range> (in|by) (absolute value|modulus|magnitude)", "at most 9 in absolute value", of_absolute_value),
     row("(with|of|whose) absolute value [is|are] <range>", "with absolute value at most 9", of_absolute_value),
     plain("[each|all] [being] <range> [each]", "not exceeding 9"),
-    row("(of|with|whose|having) [its] (length|size) [of|is|are] (<range>|<count>) [character|letter|symbol]", "of length at most 9", of_length),
+    row("(of|with|whose|having) [its] (length|size) [of|is|are|do|does] (<range>|<count>) [character|letter|symbol]", "of length at most 9", of_length),
     row("[of|with|having|consisting of|containing] (<range>|<count>) (character|letter|symbol) [long|each|in length]", "of at most 9 characters", of_length),
     row("(of|consisting [only] of|containing) (<range>|<count>) [character|letter|symbol] [:|—] <options>", "consisting of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
     row("[only] (of|(consisting|composed|made|made up|comprised|formed) [only|entirely|solely] (of|from)|containing|with|from|over) [only] [following] [character|letter|symbol] [:] <options> [only]", "consisting only of `a` and `b`", consists_of),
-    row("(from|in|belonging to) [set] '{' <options> '}'", "from the set $\\{1, 2\\}$", is_one_of),
+    row("(from|in|belonging to) [set] '{' <options> '}'|[equal to|either] <literal> or <literal>", "from the set $\\{1, 2\\}$", is_one_of),
     row("divisible by <count>|multiple of <count>", "divisible by 3", |p| { let divisor = p.take()?; p.put(HasRemainder(divisor, 0)) }),
     row("[written|given] (without|with no) [any|extra] leading (zero|zeroe)", "without leading zeros", |p| p.put(NoLeadingZero)),
     row("[given] (with|having) (at most|no more than|not more than|exactly|up to) <count> (digit after [decimal] point|decimal (place|digit))", "with at most 2 digits after the decimal point", decimals),
@@ -67,8 +67,8 @@ pub static QUALIFIER: Table = Table { name: "qualifier", rows: &[
 
 #[rustfmt::skip]
 pub static RANGE: Table = Table { name: "range", rows: &[
-    row("(between|from|ranging from|in [inclusive] range [from|of|between]) <count> (and|to|through|up to) <count> [[,] (inclusive|inclusively)|'(' [both] (inclusive|inclusively) ')']", "between $1$ and $N$, inclusive", between),
-    row("(in|from|within|belong to|belonging to) [range|interval|segment] '[' <expr> (,|;|…) <expr> ']'", "in the range $[1, N]$", between),
+    row("(between|[of] from|ranging from|in [inclusive] range [from|of|between]) <count> (and|to|through|up to) <count> [[,] (inclusive|inclusively)|'(' [both] (inclusive|inclusively) ')']", "between $1$ and $N$, inclusive", between),
+    row("(in|from|within|belong to|belonging to) [range|interval|segment] '[' <expr> (,|;|…) <expr> ']' [inclusive]", "in the range $[1, N]$", between),
     row("<comparison> <count> [[,] (and|but) [is] <comparison> <count>]", "at least 1 and at most 9", compares),
 ]};
 

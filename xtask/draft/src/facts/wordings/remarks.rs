@@ -15,7 +15,7 @@ pub static REMARK: Table = Table { name: "remark", rows: &[
     row("{<text>} is (one of following|as follow)", "each query is one of the following", nothing),
     row("otherwise {<text>}", "otherwise it is off", nothing),
     row("{<text>} (numbered|indexed|enumerated|labeled|numeration|numbering) {<text>|inclusive|positive}", "the cities are numbered from 1 to $n$", nothing),
-    row("{<text>} (separated|divided|delimited) (by|with) [single|exactly one] (space|whitespace|blank) {<text>}", "the numbers in a line are separated by spaces", nothing),
+    row("{<text>} (separated|divided|delimited) (by|with) [single|exactly one] (space|whitespace|blank) {<text>}|{<text>} (is|are) (space|whitespace) separated", "the numbers in a line are separated by spaces", nothing),
     row("{<text>} (is|are) (given|listed|described) in (order|same order|arbitrary order|any order|chronological order) {<text>}", "the roads are given in arbitrary order", nothing),
     row("[please] (see|refer to|look at) {<anything>}|for (example|better understanding|clarification|more detail) {<anything>}", "see the samples", nothing),
     row("{<anything>} (specifier|specificator|cin|scanf|fast input) {<anything>}", "please do not use the `%lld` specifier", nothing),
@@ -23,14 +23,21 @@ pub static REMARK: Table = Table { name: "remark", rows: &[
     row("[all] <test> are independent {<text>}", "the test cases are independent", nothing),
     row("[additional|following] (constraint|restriction) [on input] [hold|apply]", "additional constraints on the input", nothing),
     plain("<permission>", "the segments may overlap"),
+    row("{<text>} (is|are) (denoted|represented|marked|described|encoded|indicated) (by|with|as) {<text>}", "the red color is denoted by 0", nothing),
+    row("(<nth>|<nth> (number|integer|character|symbol|letter|digit|element|value)) {<text>} (is|equal) {<text>|<equation>}", "the $i$-th character is the letter of the $i$-th node", nothing),
+    row("{<text>} (is|are) (given|listed|described|written) (from (top|left) {<text>}|in order {<text>})", "the rows are listed from top to bottom", nothing),
+    row("{<anything>} (pretest|hack|hacking) {<anything>}", "in hacks, only one test case is allowed", nothing),
+    row("(solve|process|answer) {<text>|not} (separately|independently) {<text>|not}", "solve the test cases separately", nothing),
+    row("there (is|are) [<count>] (empty|blank) line (before|between|after) {<text>}", "there is an empty line before each test case", nothing),
+    row("(vertex|node|city) <expr> is root {<text>}", "vertex 1 is the root", nothing),
 ]};
 
 /// What allows more inputs, and so promises nothing.
 #[rustfmt::skip]
 pub static PERMISSION: Table = Table { name: "permission", rows: &[
-    row("{<text>} (can|may|might|could) [also|possibly] (coincide|overlap|repeat|intersect|touch|be (equal|same|empty|repeated|disconnected|connected by (more than one|multiple|several))|(contain|have|be|exist) (multiple|several|more than one|duplicate|equal|same|loop|self loop|cycle|parallel|leading)|(appear|occur|be (given|listed)) (multiple|several|more than)) {<text>|than}", "some points may coincide", nothing),
+    row("{<text>} (can|may|might|could) [also|possibly] (coincide|overlap|repeat|intersect|touch|be (equal|same|in same|empty|repeated|disconnected|not connected|connected by (more than one|multiple|several))|(contain|have|be|exist) (multiple|several|more than one|duplicate|equal|same|loop|self loop|cycle|parallel|leading)|(appear|occur|be (given|listed|used)) {<word>} (multiple|several|more than)) {<text>|than}", "some points may coincide", nothing),
     row("{<text>} not (necessarily|guaranteed|have to|need to) {<anything>}", "the numbers are not necessarily distinct", nothing),
-    row("{<text>} (is|are) (allowed|possible)", "loops are allowed", nothing),
+    row("{<text>} (is|are) (allowed|possible)|it is (allowed|possible) (that|for) {<text>|than|no|not}", "loops are allowed", nothing),
     row("there (is|are) no [additional] (constraint|limit|bound|restriction) on {<anything>}", "there are no constraints on the sum of $n$", nothing),
 ]};
 
@@ -38,7 +45,7 @@ pub static PERMISSION: Table = Table { name: "permission", rows: &[
 #[rustfmt::skip]
 pub static GLOSS: Table = Table { name: "gloss", rows: &[
     row("[total] (number|amount|count|quantity) of [<word>] <test> {<word>}", "the number of test cases", |p| p.put(Property::CountsTests)),
-    plain("<text> {<text>|(number|amount|count) of <term> {<term>}|(positive|negative|non negative) (integer|number)|'(' <claims> ')'|<equation> (if|mean|denote)|if <equation>}", "the number of cities that are not capitals"),
+    plain("<text> {<text>|<term> <term>|(number|amount|count) of {non|positive|negative|even|odd|valid|correct} <term>|(positive|negative|non negative) (integer|number)|'(' <claims> [.] ')'|<equation> (if|mean|denote|for)|if <equation>}", "the number of cities that are not capitals"),
 ]};
 
 #[rustfmt::skip]
@@ -50,7 +57,7 @@ pub static EXPLAINS: Table = Table { name: "explains", rows: &[
 /// The nouns with which an explanation of a value starts.
 #[rustfmt::skip]
 pub static ROLE: Table = Table { name: "role", rows: &[
-    plain("{total|initial|maximum|minimum|maximal|minimal|required|current|starting|desired|given} (number|amount|count|quantity|length|size|width|height|weight|cost|price|value|index|indice|position|coordinate|time|distance|color|colour|type|description|dimension|parameter|element|<nth>)", "the maximum weight"),
+    plain("{total|initial|maximum|minimum|maximal|minimal|required|current|starting|desired|given} (number|amount|count|quantity|length|size|width|height|weight|cost|price|value|index|indice|position|coordinate|time|distance|color|colour|type|description|dimension|parameter|element|radius|speed|power|<nth>)", "the maximum weight"),
 ]};
 
 /// Drops whatever was matched on the way.

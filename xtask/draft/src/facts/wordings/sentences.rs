@@ -31,19 +31,19 @@ pub static LATER_CLAUSE: Table = Table { name: "later clause", rows: &[
 
 #[rustfmt::skip]
 pub static OPENING: Table = Table { name: "opening", rows: &[
-    plain("then|next|finally|after (that|this|it)|first|also|additionally|in addition|moreover|besides|furthermore|here|where|similarly|and|now|that is|in other words|formally|more formally", "after that"),
+    plain("then|next|finally|after (that|this|it)|first|also|additionally|in addition|moreover|besides|furthermore|here|where|similarly|and|now|at last|in particular|that is|in other words|formally|more formally", "after that"),
     plain("[please] (note|notice|remember) [that]|(additional|extra) (constraint|restriction) (on|of|for) input [data]", "note that"),
     plain("(for|in) (each|every) <test>", "for each test case"),
 ]};
 
 #[rustfmt::skip]
 pub static GUARANTEE: Table = Table { name: "guarantee", rows: &[
-    plain("[it is] [also] (guaranteed|garanteed) [,] [that]|we guarantee [that]|(you|we) (can|may) [safely] assume [that]|it is known that", "it is guaranteed that"),
+    plain("[it is] [also] (guaranteed|garanteed) [,] [that]|we guarantee [that]|you are guaranteed [that]|(you|we) (can|may) [safely] assume [that]|it is known that", "it is guaranteed that"),
 ]};
 
 #[rustfmt::skip]
 pub static JOINT: Table = Table { name: "joint", rows: &[
-    plain("(,|;|:|—|.|-) [and|while|but]|and|while", ", and"),
+    plain("(,|;|:|—|.|-) [and|while|but] [that]|and [that]|while", ", and"),
 ]};
 
 /// A stretch of the story that tells something about the input.
@@ -51,6 +51,7 @@ pub static JOINT: Table = Table { name: "joint", rows: &[
 pub static GIVEN: Table = Table { name: "given", rows: &[
     plain("(given [is|are]|has|have|there (is|are)|consider|got) <groups>", "given a string $s$ of length $n$"),
     plain("(given [is|are]|has|have|there is|consider|got) <graph adjective> {[,] [and] <graph adjective>} graph", "given a simple undirected graph"),
+    plain("<graph adjective> {[,] [and] <graph adjective>} graph [(without|with no) <graph flaw> {[,] [and|or] <graph flaw>}] is given", "a connected graph without loops is given"),
     plain("(graph|edge) [,] (without|with no) <graph flaw> {[,] [and|or] [without|no] <graph flaw>}", "graph without loops"),
     plain("<graph claim>", "the graph has no loops"),
     plain("<japanese graph> {[な|で|かつ|,] <japanese graph>} [な] グラフ", "単純連結無向グラフ"),
@@ -60,6 +61,6 @@ pub static GIVEN: Table = Table { name: "given", rows: &[
 #[rustfmt::skip]
 pub static TASK: Table = Table { name: "task", rows: &[
     row("{now|so|then|please|also|thus|here|formally|more formally|however|but|and|,} (find|determine|print|output|calculate|compute|count|help|tell|check|answer|decide|construct|choose|select|how|what|can|is|your (task|goal|job)|you (need|have to|should|must|are (asked|to|allowed|required)|can|may|want)|in (one|each|single) (operation|move|step|turn)|for (example|instance)|say|if|otherwise|let|recall|note|after|we (call|say|define)) {<anything>}", "Find the number of distinct sums", nothing),
-    row("{<anything>} (is called|are called|is considered|is defined|is said|if and only if|want|would like|wonder|ask) {<anything>}", "A list is called good if it is sorted", nothing),
+    row("{<anything>} (is called|are called|is considered|are considered|we (call|say|recall|define)|let|is defined|is said|if and only if|want|would like|wonder|ask) {<anything>}", "A list is called good if it is sorted", nothing),
     row("{<anything>} (求め|出力|判定|できます|とします) {<anything>}", "木の個数を求めてください", nothing),
 ]};
