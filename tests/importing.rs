@@ -163,3 +163,15 @@ fn a_folder_brings_its_cases() {
         .code(2)
         .stderr(contains("c.in has no .ans"));
 }
+
+#[test]
+fn an_unconfirmed_answer_is_still_unconfirmed_after_an_import() {
+    let workspace = TestWorkspace::new();
+    workspace.write("old/own.in", "1\n").write("old/own.ans", "2\n");
+    workspace.write("old/own.unconfirmed", "2\n");
+    workspace.write("old/sure.in", "3\n").write("old/sure.ans", "4\n");
+    workspace.run("new p --from old").success();
+    let files = ["own.ans", "own.in", "own.unconfirmed", "sure.ans", "sure.in"];
+    assert_eq!(workspace.list("crates/p/cases"), files);
+    assert_eq!(workspace.read("crates/p/cases/own.unconfirmed"), "2\n");
+}

@@ -84,6 +84,10 @@ impl Import {
         self.files.insert(path_of(&stem, "in"), Contents::CopyOf(stored.case.input.clone()));
         if let Some(answer) = stored.case.answer.file() {
             self.files.insert(path_of(&stem, "ans"), Contents::CopyOf(answer.into()));
+            if stored.is_unconfirmed {
+                let mark = path_of(&stem, packages::UNCONFIRMED_EXTENSION);
+                self.files.insert(mark, Contents::CopyOf(answer.into()));
+            }
         }
         let mut own = stored.settings.as_object().cloned().unwrap_or_default();
         own.retain(|key, value| package.settings.get(key) != Some(value));
