@@ -167,3 +167,20 @@ fn a_bad_zip_is_refused_with_its_cause_and_leaves_nothing() {
     }
     assert!(!workspace.path("outside.in").exists());
 }
+
+#[test]
+fn a_zips_link_is_followed_through_later_links_but_not_round_a_cycle() {
+    let workspace = TestWorkspace::new();
+    let files = [
+        ("1.in@", "2.in"),
+        ("1.ans", "first"),
+        ("2.in@", "data"),
+        ("2.ans", "second"),
+        ("data", "shared"),
+        ("here@", "there"),
+        ("there@", "here"),
+    ];
+    workspace.write("links.zip", zip(&files));
+    workspace.run("new p --from links.zip").success().stdout(contains("here is left out"));
+    assert_eq!(workspace.read("crates/p/cases/1.in"), "shared");
+}

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use flate2::read::DeflateDecoder;
 use gridwalk_exec::Scratch;
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -15,6 +16,8 @@ const MOST_FILES: usize = 100_000;
 const MOST_BYTES: u64 = 8 << 30;
 const MOST_LEVELS: usize = 32;
 const LONGEST_LINK: u64 = 4096;
+/// A longer chain of links is taken for a cycle, as it is by Linux.
+const LONGEST_CHAIN: usize = 40;
 
 /// A zip that has been unpacked into a temporary folder. The files are deleted when this value is
 /// dropped.
@@ -85,7 +88,7 @@ impl Unpacked {
 fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
     let (archive, members) = open(path)?;
     fs::create_dir(folder)?;
-    let mut links = Vec::new();
+    let mut links = BTreeMap::new();
     for member in &members {
         let destination = folder.join(&member.path);
         let mut write = || {
@@ -98,7 +101,8 @@ fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
             ensure!(member.size <= LONGEST_LINK, "the link is too long");
             let mut target = Vec::new();
             extract(&archive, member, &mut target)?;
-            links.push((&member.path, destination.with_file_name(name_of(&target))));
+            let target = files::normalize(&destination.with_file_name(name_of(&target)));
+            links.insert(files::normalize(&destination), (&member.path, target));
             Ok(())
         };
         write().with_context(|| short_path(&member.path))?;
@@ -107,9 +111,13 @@ fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
     // file is ever written through a link.
     let (mut notes, mut bytes) =
         (Vec::new(), members.iter().map(|member| member.size).sum::<u64>());
-    for (link, target) in links {
-        let target = files::normalize(&target);
-        if target.starts_with(folder) && fs::hard_link(&target, folder.join(link)).is_ok() {
+    for (link, first_target) in links.values() {
+        let mut target = first_target;
+        for _ in 0..LONGEST_CHAIN {
+            let Some((_, next)) = links.get(target) else { break };
+            target = next;
+        }
+        if target.starts_with(folder) && fs::hard_link(target, folder.join(link)).is_ok() {
             // Count the target's size again, because importing the problem makes a separate copy
             // for each link.
             bytes += target.metadata()?.len();
