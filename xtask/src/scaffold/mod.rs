@@ -87,16 +87,16 @@ impl Scaffolder {
                 format!("{} {verb} not made", folders.join(", "))
             })?;
         let from = named.map_or(String::new(), |named| format!(" from {}", short_path(named)));
-        for (folder, made) in folders.iter().zip(&made) {
+        for (folder, package) in folders.iter().zip(&made) {
             console::say(format!("Made {folder}{from}, with {}", import.summary()));
-            for notice in import.notices.iter().chain(&made.notices) {
-                console::say(format!("note: {}: {notice}", workspace.name_of(&made.package)));
+            for notice in &import.notices {
+                console::say(format!("note: {}: {notice}", workspace.name_of(package)));
             }
         }
         if !std::mem::replace(&mut self.has_checked_shared_io, true)
             && made
                 .first()
-                .is_some_and(|made| has_old_shared_io(&workspace, &made.package, &self.cancel))
+                .is_some_and(|package| has_old_shared_io(&workspace, package, &self.cancel))
         {
             console::warn(
                 "this workspace's shared-io is too old for the templates; run `cargo update`",
@@ -106,24 +106,18 @@ impl Scaffolder {
     }
 }
 
-/// A newly made problem that is a member of the workspace, and that Cargo can load.
-struct Made {
-    package: Package,
-    notices: Vec<String>,
-}
-
 /// Makes the problems, and removes them all again if any step fails. `named` is the folder of a
-/// named template, if one is used.
+/// named template, if one is used. Returns the workspace, and the packages of the new problems.
 fn try_to_make(
     lock: &WorkspaceLock,
     named: Option<&Path>,
     places: &[Destination],
     import: &Import,
     cancel: &CancelToken,
-) -> Result<(Workspace, Vec<Made>)> {
+) -> Result<(Workspace, Vec<Package>)> {
     // After a failure, the additions must be undone in reverse order. So each new member is pushed
     // to the front of a deque, which drops its items from the front.
-    let (mut members, mut notices) = (VecDeque::new(), Vec::new());
+    let mut members = VecDeque::new();
     for place in places {
         // Read the root manifest again, since making the previous problem may have added to its
         // `members`.
@@ -137,7 +131,6 @@ fn try_to_make(
         workspace::record_template(&staged)?;
         cancel.check()?;
         members.push_front(NewMember::add(&workspace, &staged, &place.folder)?);
-        notices.push(rendered.notices);
     }
 
     // Check that Cargo can still load the workspace. A mistake in a user's template can break the
@@ -145,17 +138,16 @@ fn try_to_make(
     let folders = places.iter().map(|place| &*place.folder).collect_vec();
     let workspace = Workspace::find_with(&folders, cancel)?;
     let mut made = Vec::new();
-    for (folder, notices) in folders.iter().zip(notices) {
+    for folder in &folders {
         let folder = workspace.root.join(folder).canonicalize()?;
         let is_new =
             |package: &&Package| folder_of(package).canonicalize().is_ok_and(|f| f == folder);
         let package = workspace.problem_packages().into_iter().find(is_new);
         let package =
             package.context("it would not be a binary crate among the workspace's members")?;
-        made.push(Made { package: package.clone(), notices });
+        made.push(package.clone());
     }
-    workspace
-        .problems(&made.iter().map(|made| &made.package).collect_vec(), &Overrides::default())?;
+    workspace.problems(&made.iter().collect_vec(), &Overrides::default())?;
     workspace.update_lock_file(cancel)?;
     for contest in places.iter().filter_map(|place| place.contest.as_ref()).dedup() {
         contests::record_as_last(&workspace.root, contest)?;
