@@ -6,7 +6,7 @@ use super::sources::{BUILD_SCRIPT, RUN_SCRIPT, Sources};
 use super::{Profile, compile_error, java, precompiled};
 use crate::judge::Failure;
 use crate::settings::languages::{Language, Languages};
-use crate::support::build_tools::{Cause, MachineTrouble, find_installed};
+use crate::support::build_tools::{Cause, MachineTrouble, Output, find_installed};
 use crate::support::console::Progress;
 use crate::support::fingerprint::{Disk, prerequisites};
 use crate::support::text::{one_line, printable, short_path};
@@ -20,7 +20,7 @@ use std::env::consts::EXE_EXTENSION;
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::sync::{Mutex, OnceLock};
 
 /// The environment variable that adds folders in which the linker looks for libraries.
@@ -122,7 +122,7 @@ impl Compiler<'_> {
         read.extend(prerequisites(&rules).iter().map(|path| job.working_folder.join(path)));
         read.retain(|path| !path.starts_with(&precompiled));
         self.report(read.iter(), &entry.disk);
-        if !output.status.success() {
+        if !output.is_success {
             build_tools::require_room_in(&job.out)?;
             // If asking for the version fails with exactly the same output, the source is not at
             // fault. The compiler is then a wrapper, such as a version manager's shim, whose

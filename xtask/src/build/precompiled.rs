@@ -107,7 +107,7 @@ impl Compiler<'_> {
         command.args(options).args(["-c", "-MD", "-MF", "-", "-x", "c++-header"]).arg(&source);
         command.arg("-o").arg(header.with_added_extension("gch")).current_dir(&self.workspace.root);
         let output = build_tools::compile(&command, self.workspace.build_limits()?, self.cancel)?;
-        ensure!(output.status.success(), "{HEADER} does not compile");
+        ensure!(output.is_success, "{HEADER} does not compile");
         let listed = prerequisites(&String::from_utf8_lossy(&output.stdout));
         let listed = listed.iter().map(|path| self.workspace.root.join(path));
         let read: Vec<_> = listed.filter(|path| *path != source).collect();

@@ -5,11 +5,11 @@
 //! ccache or a version manager's shim, which stays the same when the real compiler changes.
 
 use super::compile::Compiler;
-use crate::support::build_tools;
+use crate::support::build_tools::{self, Output};
 use anyhow::Result;
 use std::ffi::OsString;
 use std::path::Path;
-use std::process::{Command, Output};
+use std::process::Command;
 use std::sync::PoisonError;
 
 impl Compiler<'_> {

@@ -6,8 +6,9 @@ use super::toolchain::Toolchain;
 use super::{Draft, OnlineJudge};
 use crate::build::compile_error;
 use crate::judge::Failure;
+use crate::support::build_tools::{self, Output};
+use crate::support::files;
 use crate::support::text::{one_line, printable};
-use crate::support::{build_tools, files};
 use crate::testing::prepare::Setup;
 use crate::workspace::cargo::sweep::{BUNDLE_PREFIX, BUNDLES, note_use};
 use anyhow::{Context, Result, bail, ensure};
@@ -16,7 +17,7 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use itertools::Itertools;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 
 const TOO_NEW: &str = "clippy::incompatible_msrv";
 
@@ -91,7 +92,7 @@ impl<'a> BundlePackage<'a> {
     pub fn newer_calls(&self, version: RustVersion) -> Result<Option<Vec<String>>> {
         let mut probe = build_tools::cargo();
         probe.current_dir(&self.setup.workspace.root).args(["clippy", "--version"]);
-        if !self.run(&probe)?.status.success() {
+        if !self.run(&probe)?.is_success {
             return Ok(None);
         }
         let settings = format!("msrv = '{version}'");
@@ -101,7 +102,7 @@ impl<'a> BundlePackage<'a> {
         // `allow` in the solution from turning off the lint about too new calls.
         clippy.args(["--cap-lints=warn", "--force-warn", TOO_NEW]);
         let output = self.run(clippy.env("CLIPPY_CONF_DIR", &self.folder))?;
-        ensure!(output.status.success(), "clippy failed:\n{}", printable(output.stderr).trim_end());
+        ensure!(output.is_success, "clippy failed:\n{}", printable(output.stderr).trim_end());
         let lines = diagnostics(&output).filter_map(|found| {
             let span =
                 found.spans.first().filter(|_| found.code.is_some_and(|it| it.code == TOO_NEW))?;

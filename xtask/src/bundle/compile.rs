@@ -100,7 +100,7 @@ impl<'a> Compiler<'a> {
         let limits = self.setup.workspace.build_limits()?;
         let output = build_tools::compile(&rustc, limits, &self.setup.pool.cancel)?;
         let failure = || compile_error(&printable(&output.stderr));
-        Ok(output.status.success().then_some(()).ok_or_else(failure))
+        Ok(output.is_success.then_some(()).ok_or_else(failure))
     }
 }
 

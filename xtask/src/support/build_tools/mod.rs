@@ -12,12 +12,8 @@ use std::env::consts::EXE_SUFFIX;
 use std::ffi::{OsStr, OsString};
 use std::io::{self, Read};
 use std::num::NonZeroU32;
-#[cfg(unix)]
-use std::os::unix::process::ExitStatusExt;
-#[cfg(windows)]
-use std::os::windows::process::ExitStatusExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitStatus, Output, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
@@ -107,6 +103,14 @@ impl Default for BuildLimits {
             [120_000, 4096, 32].map(|limit| NonZeroU32::new(limit).expect("it is not zero"));
         Self { time_limit_ms, memory_limit_mib, output_limit_mib }
     }
+}
+
+/// What a compiler printed, and whether it succeeded.
+#[derive(Clone, PartialEq)]
+pub struct Output {
+    pub is_success: bool,
+    pub stdout: Vec<u8>,
+    pub stderr: Vec<u8>,
 }
 
 /// How a build ended.
@@ -212,8 +216,7 @@ pub fn compile_in_steps(
     let stopped = passed.map(|(what, key)| {
         format!("{name} {what}, and was stopped; the limit is `{key}` under [workspace.metadata.judge.build]")
     });
-    let status = ExitStatus::from_raw(has_failed.into());
-    Ok(Ended { output: Output { status, stdout, stderr }, stopped })
+    Ok(Ended { output: Output { is_success: !has_failed, stdout, stderr }, stopped })
 }
 
 /// Returns an error if `folder` is nearly full or cannot be written. This is called after a

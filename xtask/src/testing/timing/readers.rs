@@ -52,7 +52,7 @@ impl<'a> Peers<'a> {
         let (sources, target) = (folder_of(package).join("peers"), workspace.target.join("peers"));
         let compile = |command: &Command| {
             let output = build_tools::compile(command, workspace.build_limits()?, cancel)?;
-            ensure!(output.status.success(), "{}", printable(output.stderr).trim_end());
+            ensure!(output.is_success, "{}", printable(output.stderr).trim_end());
             Ok(())
         };
         compile(
