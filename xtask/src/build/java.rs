@@ -33,8 +33,8 @@ pub fn classes(source: &str) -> Classes {
                 }
             }
             (1, ["void", "main", "(", rest @ ..]) => {
-                let modifiers = tokens[..start].iter().rev().take_while(|token| is_word(token));
-                let is_usual = { modifiers }.any(|&word| word == "static")
+                let mut modifiers = tokens[..start].iter().rev().take_while(|token| is_word(token));
+                let is_usual = modifiers.any(|&word| word == "static")
                     && rest.iter().take_while(|&&token| token != ")").any(|&t| t == "String");
                 let list = if is_usual { &mut found.mains } else { &mut unusual };
                 list.push(format!("{package}{class}"));
@@ -55,15 +55,24 @@ pub fn classes(source: &str) -> Classes {
 /// with the same name as its file is preferred, and after that a class named `Main`. If several
 /// classes have a `main`, a warning says which was chosen.
 pub fn choose_main(files: &[(String, Vec<String>)]) -> String {
-    let ranked = files.iter().flat_map(|(file, mains)| {
-        mains.iter().map(move |class| {
-            ([file, "Main"].map(|wanted| class.rsplit('.').next() != Some(wanted)), class)
-        })
-    });
-    let mut classes = ranked.sorted_by_key(|(rank, _)| *rank).map(|(_, class)| class);
+    let mut ranked = Vec::new();
+    for (file, mains) in files {
+        for class in mains {
+            let rank = match class.rsplit('.').next() {
+                Some("Main") if file == "Main" => 0,
+                Some(name) if name == file => 1,
+                Some("Main") => 2,
+                _ => 3,
+            };
+            ranked.push((rank, class));
+        }
+    }
+    ranked.sort_by_key(|(rank, _)| *rank);
+    let mut classes = ranked.into_iter().map(|(_, class)| class);
     // If no class declares a `main`, one may still inherit it, so fall back on a class that a file
     // is named after.
-    let named = files.iter().map(|(file, _)| file).min_by_key(|&file| file != "Main");
+    let mut file_names = files.iter().map(|(file, _)| file);
+    let named = file_names.clone().find(|&file| file == "Main").or(file_names.next());
     let chosen = classes.next().or(named).cloned().unwrap_or_default();
     let others = classes.join("`, `");
     if !others.is_empty() {

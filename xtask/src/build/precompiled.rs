@@ -44,8 +44,9 @@ pub fn options<'a>(
     let mut words = parts.flat_map(|part| part.words());
     let tool = Path::new(words.next()?).file_name()?.to_str()?;
     let is_gcc = tool.contains("g++") && !tool.contains("clang") && !list_includes.is_empty();
-    (is_gcc && sources.any(|source| String::from_utf8_lossy(source).contains(HEADER)))
-        .then_some(())?;
+    if !is_gcc || !sources.any(|source| String::from_utf8_lossy(source).contains(HEADER)) {
+        return None;
+    }
     let mut options = Vec::new();
     while let Some(word) = words.next() {
         match word.as_str() {

@@ -296,7 +296,7 @@ pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
         let filled = parts.concat();
         (!has_blank || filled.contains(char::is_alphanumeric)).then_some(filled)
     };
-    let lines =
+    let mut lines =
         template.lines().filter_map(fill_line).dedup_by(|a, b| a.is_empty() && b.is_empty());
-    { lines }.join("\n").trim_end().to_owned() + "\n"
+    lines.join("\n").trim_end().to_owned() + "\n"
 }

@@ -82,7 +82,9 @@ fn skip_let(cursor: &mut TokenCursor) -> Option<()> {
 fn skip_field(cursor: &mut TokenCursor) -> Option<()> {
     extent::skip_visibility(cursor);
     cursor.eat_kind(Kind::Word)?;
-    cursor.eat(":").then_some(())?;
+    if !cursor.eat(":") {
+        return None;
+    }
     *cursor = [extent::skip_type, extent::skip_expression].iter().find_map(|skip| {
         let mut rest = *cursor;
         skip(&mut rest)?;
@@ -93,7 +95,9 @@ fn skip_field(cursor: &mut TokenCursor) -> Option<()> {
 
 fn skip_match_arm(cursor: &mut TokenCursor) -> Option<()> {
     cursor.take_until(&["=>"]);
-    cursor.eat("=>").then_some(())?;
+    if !cursor.eat("=>") {
+        return None;
+    }
     skip_expression_statement(cursor)
 }
 

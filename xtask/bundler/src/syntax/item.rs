@@ -156,7 +156,9 @@ fn take_macro<'a>(
         let start = *cursor;
         Path::parse(cursor)?;
         header = start.until(cursor);
-        cursor.eat("!").then_some(())?;
+        if !cursor.eat("!") {
+            return None;
+        }
     }
     let has_braces = cursor.peek() == "{";
     let body = cursor.eat_any_group()?;

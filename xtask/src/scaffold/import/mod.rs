@@ -112,10 +112,10 @@ impl Import {
     /// Sets the setting `key`, which is `title` or `url`. The text is first put on one line,
     /// cleared of invisible characters and cut to a maximum length.
     pub fn set_label(&mut self, key: &str, text: &str) {
-        let words = text
+        let mut words = text
             .split(|c: char| c.is_whitespace() || is_hidden(c) && !is_joiner(c))
             .filter(|word| !word.is_empty());
-        let line: String = { words }.join(" ").chars().take(LONGEST_LABEL).collect();
+        let line: String = words.join(" ").chars().take(LONGEST_LABEL).collect();
         self.settings.extend((!line.is_empty()).then(|| (key.into(), line.trim_end().into())));
     }
 
