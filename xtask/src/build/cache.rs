@@ -58,7 +58,7 @@ impl Entry {
 
     /// Sets how many entries the cache keeps. A cache whose entries are large should keep fewer
     /// than the default.
-    pub fn among(self, most_entries: usize) -> Self {
+    pub fn with_most_entries(self, most_entries: usize) -> Self {
         Self { most_entries, ..self }
     }
 

@@ -34,7 +34,7 @@ use std::path::Path;
 use std::sync::{Mutex, OnceLock};
 
 /// A program to build, and the limits that it will run under.
-pub struct Order {
+pub struct BuildRequest {
     pub source: ProgramSource,
     pub limits: Limits,
 }
@@ -77,17 +77,19 @@ impl Built {
     }
 }
 
-/// Builds every program in `orders`. If one fails to build, that failure is stored in the result,
+/// Builds every program in `requests`. If one fails to build, that failure is stored in the result,
 /// and the others are still built. Trouble with the machine, such as a full disk, is returned as an
 /// error.
 pub fn build(
     workspace: &Workspace,
-    orders: &[Order],
+    requests: &[BuildRequest],
     profile: Profile,
     pool: &Pool,
 ) -> Result<Built> {
-    let (targets, named): (Vec<_>, Vec<_>) =
-        orders.iter().unique_by(|order| &order.source).partition_map(|order| match &order.source {
+    let (targets, named): (Vec<_>, Vec<_>) = requests
+        .iter()
+        .unique_by(|request| &request.source)
+        .partition_map(|request| match &request.source {
             ProgramSource::Target(target) => Either::Left(target),
             ProgramSource::Named(name) => Either::Right(name),
         });
@@ -118,7 +120,7 @@ pub fn build(
         precompiling: Mutex::new(()),
         versions: Mutex::default(),
     };
-    let limits = orders.iter().map(|order| (&order.source, order.limits)).into_group_map();
+    let limits = requests.iter().map(|request| (&request.source, request.limits)).into_group_map();
     let results = pool.map(&named, |&name| {
         let source = ProgramSource::Named(name.clone());
         let made = make(name, &limits[&source], &compiler, &built.keeper);

@@ -93,7 +93,7 @@ impl Compiler<'_> {
         let variables = FOLDER_VARIABLES.map(std::env::var_os);
         let root = depends_on_folder(options, &variables).then_some(&self.workspace.root);
         let key = (version, options, variables, root);
-        let mut entry = Entry::new(&cache, key, gcc).among(MOST_KEPT);
+        let mut entry = Entry::new(&cache, key, gcc).with_most_entries(MOST_KEPT);
         if let Ok(record) = entry.restore(folder) {
             return Ok(record.fingerprint.paths().cloned().collect());
         }

@@ -3,7 +3,7 @@
 
 use super::judges::RustVersion;
 use super::toolchain::Toolchain;
-use super::{Draft, OnlineJudge};
+use super::{CrateBundle, OnlineJudge};
 use crate::build::compile_error;
 use crate::judge::Failure;
 use crate::support::build_tools::{self, Output};
@@ -35,10 +35,10 @@ impl<'a> BundlePackage<'a> {
     pub fn new(
         setup: &'a Setup,
         judge: &'a OnlineJudge,
-        draft: &Draft,
+        candidate: &CrateBundle,
         text: &str,
     ) -> Result<Self> {
-        let name = format!("{BUNDLE_PREFIX}{}", draft.graph.packages[0].name);
+        let name = format!("{BUNDLE_PREFIX}{}", candidate.graph.packages[0].name);
         let folder = setup.workspace.target.join(BUNDLES).join(&name);
         let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
         let lock = lock.with_context(|| format!("cannot write in {}", folder.display()))?;
@@ -46,7 +46,7 @@ impl<'a> BundlePackage<'a> {
         files::write_whole(&folder.join("main.rs"), text.as_bytes())?;
         // Write the manifest and the lock file only if the manifest has changed. The lock file then
         // keeps the judge's versions of the crates, and Cargo need not ask the registry again.
-        let manifest = manifest_for(draft, judge, &name);
+        let manifest = manifest_for(candidate, judge, &name);
         if !fs::read_to_string(folder.join("Cargo.toml")).is_ok_and(|old| old == manifest) {
             if let Ok(versions) = files::open(&setup.workspace.root.join("Cargo.lock")) {
                 files::write_whole(&folder.join("Cargo.lock"), versions)?;
@@ -156,10 +156,10 @@ fn diagnostics(output: &Output) -> impl Iterator<Item = Diagnostic> {
 
 /// Writes the manifest of the bundle's package. Each dependency gets the features and the version
 /// that the online judge has. If the judge's version is not known, the user's version is taken.
-fn manifest_for(draft: &Draft, judge: &OnlineJudge, name: &str) -> String {
+fn manifest_for(candidate: &CrateBundle, judge: &OnlineJudge, name: &str) -> String {
     let mut dependencies = toml::Table::new();
-    for &index in &draft.bundle.external {
-        let package = &draft.graph.packages[index];
+    for &index in &candidate.bundle.external {
+        let package = &candidate.graph.packages[index];
         let theirs = judge.version_of(&package.name).filter(|version| !version.is_empty());
         let version =
             format!("={}", theirs.map_or_else(|| package.version.to_string(), String::from));
@@ -171,7 +171,7 @@ fn manifest_for(draft: &Draft, judge: &OnlineJudge, name: &str) -> String {
         }
         dependencies.insert(package.name.to_string(), entry.into());
     }
-    let edition = draft.edition.to_string();
+    let edition = candidate.edition.to_string();
     let manifest = toml::toml! {
         dependencies = dependencies
         workspace = {}

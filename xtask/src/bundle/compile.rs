@@ -8,7 +8,7 @@
 
 use super::cargo::BundlePackage;
 use super::toolchain::Toolchain;
-use super::{Draft, Drafter, OnlineJudge};
+use super::{Bundler, CrateBundle, OnlineJudge};
 use crate::build::{compile_error, scratch_for_programs};
 use crate::judge::{Failure, Verdict};
 use crate::support::text::printable;
@@ -30,38 +30,43 @@ pub struct Compiler<'a> {
 }
 
 impl<'a> Compiler<'a> {
-    pub fn new(drafter: &Drafter<'a>) -> Result<Self> {
-        let (setup, judge, toolchain) = (drafter.setup, drafter.judge, drafter.toolchain.clone());
+    pub fn new(bundler: &Bundler<'a>) -> Result<Self> {
+        let (setup, judge, toolchain) = (bundler.setup, bundler.judge, bundler.toolchain.clone());
         Ok(Self { setup, judge, toolchain, scratch: scratch_for_programs(&setup.workspace)? })
     }
 
     /// Compiles a bundle. The executable replaces any that this compiler made earlier for the same
     /// problem.
-    pub fn compile(&self, draft: &Draft) -> Result<Result<Program, Failure>> {
-        let folder = self.scratch.folder(&draft.problem.file_name())?;
+    pub fn compile(&self, candidate: &CrateBundle) -> Result<Result<Program, Failure>> {
+        let folder = self.scratch.folder(&candidate.problem.file_name())?;
         let program = folder.join("main").with_extension(env::consts::EXE_EXTENSION);
-        let text = match self.judge.stack_for(&draft.problem) {
-            Some(mebibytes) => with_stack(draft, mebibytes),
-            None => draft.bundle.text.clone(),
+        let text = match self.judge.stack_for(&candidate.problem) {
+            Some(mebibytes) => with_stack(candidate, mebibytes),
+            None => candidate.bundle.text.clone(),
         };
-        let outcome = match draft.bundle.external.is_empty() {
-            true => self.run_rustc(draft, &text, &folder, "-O")?,
-            false => self.run_cargo(draft, &text, &program)?,
+        let outcome = match candidate.bundle.external.is_empty() {
+            true => self.run_rustc(candidate, &text, &folder, "-O")?,
+            false => self.run_cargo(candidate, &text, &program)?,
         };
         Ok(outcome.map(|()| Program::new(program)))
     }
 
     /// Checks only that rustc can parse the bundle, which is much quicker than compiling it.
-    pub fn parse(&self, draft: &Draft) -> Result<Result<(), Failure>> {
-        let folder = self.scratch.folder(&draft.problem.file_name())?;
+    pub fn parse(&self, candidate: &CrateBundle) -> Result<Result<(), Failure>> {
+        let folder = self.scratch.folder(&candidate.problem.file_name())?;
         // `#![cfg(any())]` is always false, so it switches off the whole crate. rustc still parses
         // all the code first, and then has nothing to compile.
-        let text = format!("#![no_main] #![cfg(any())] {}", draft.bundle.text);
-        self.run_rustc(draft, &text, &folder, "--emit=dep-info")
+        let text = format!("#![no_main] #![cfg(any())] {}", candidate.bundle.text);
+        self.run_rustc(candidate, &text, &folder, "--emit=dep-info")
     }
 
-    fn run_cargo(&self, draft: &Draft, text: &str, program: &Path) -> Result<Result<(), Failure>> {
-        let package = BundlePackage::new(self.setup, self.judge, draft, text)?;
+    fn run_cargo(
+        &self,
+        candidate: &CrateBundle,
+        text: &str,
+        program: &Path,
+    ) -> Result<Result<(), Failure>> {
+        let package = BundlePackage::new(self.setup, self.judge, candidate, text)?;
         match package.build(self.toolchain.as_ref(), program)? {
             // Fall back on the user's own toolchain. The judge's older Cargo may be unable to read
             // the lock file, or to build current versions of the crates.
@@ -76,7 +81,7 @@ impl<'a> Compiler<'a> {
 
     fn run_rustc(
         &self,
-        draft: &Draft,
+        candidate: &CrateBundle,
         text: &str,
         folder: &Path,
         option: &str,
@@ -90,7 +95,7 @@ impl<'a> Compiler<'a> {
             None => rustc(&self.setup.workspace),
         };
         rustc
-            .args([option, &format!("--edition={}", draft.edition)])
+            .args([option, &format!("--edition={}", candidate.edition)])
             .args(self.judge.compiler_options());
         rustc
             .arg("--remap-path-prefix")
@@ -107,11 +112,11 @@ impl<'a> Compiler<'a> {
 /// The bundle's text, changed to run its `main` on a thread with a stack of `mebibytes`, as small
 /// as the online judge's. The runner normally lets the stack grow to the memory limit, and starting
 /// a thread is the only way to get a smaller stack that works on every system.
-fn with_stack(draft: &Draft, mebibytes: u64) -> String {
-    let bundle = &draft.bundle.text;
+fn with_stack(candidate: &CrateBundle, mebibytes: u64) -> String {
+    let bundle = &candidate.bundle.text;
     // Edition 2024 requires `unsafe(...)` around this attribute, and Rust before 1.82 rejects that
     // form.
-    let export = match draft.edition {
+    let export = match candidate.edition {
         ..2024 => "export_name = \"main\"",
         _ => "unsafe(export_name = \"main\")",
     };

@@ -155,7 +155,7 @@ impl OnlineJudge {
             Requirement::Unix if self.windows => Some(Refusal {
                 status: Status::SolutionFailed,
                 reason: format!("{place} uses what only Unix has, and {name} runs on Windows"),
-                ways_on: vec![
+                remedies: vec![
                     "do without it, or put it under `#[cfg(unix)]`".into(),
                     format!("if the judge runs on Unix, {}", self.how_to_set("windows")),
                 ],
@@ -171,7 +171,7 @@ impl OnlineJudge {
         Some(Refusal {
             status: Status::SolutionFailed,
             reason: format!("{name} has {version}, and {need}"),
-            ways_on: vec![format!("if its Rust is newer, {}", self.how_to_set("rust-version"))],
+            remedies: vec![format!("if its Rust is newer, {}", self.how_to_set("rust-version"))],
         })
     }
 

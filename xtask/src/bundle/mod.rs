@@ -7,11 +7,11 @@
 mod cargo;
 pub mod clipboard;
 mod compile;
-mod draft;
+mod crates;
 mod judges;
 mod toolchain;
 mod verify;
 
-pub use draft::{Draft, Drafter, Refusal, SIGNATURE, Variant};
+pub use crates::{Bundler, CrateBundle, Refusal, SIGNATURE, Variant};
 pub use judges::OnlineJudge;
 pub use verify::{check_rust_version, check_syntax, verify};

@@ -3,7 +3,7 @@
 
 use super::cargo::BundlePackage;
 use super::compile::Compiler;
-use super::{Draft, Drafter, Refusal, Variant};
+use super::{Bundler, CrateBundle, Refusal, Variant};
 use crate::judge::{Failure, Status, Verdict};
 use crate::report::{CaseResult, Origin, ProblemReport, UNSURE, terminal};
 use crate::settings::Reader;
@@ -16,65 +16,72 @@ use crate::testing::suite::{self, Command, Scope};
 use anyhow::Result;
 use std::slice;
 
-/// Compiles and judges each draft. Returns for each either a remark such as "passed 3 cases", or
-/// the reason to refuse it. A draft that fails may be replaced in `drafts` by another variant that
+/// Compiles and judges each bundle. Returns for each either a remark such as "passed 3 cases", or
+/// the reason to refuse it. A bundle that fails may be replaced in `bundles` by another variant that
 /// passes.
 ///
 /// `replay_args` are the command-line options that make the same bundles again.
 pub fn verify(
-    drafter: &mut Drafter,
-    drafts: &mut [Draft],
+    bundler: &mut Bundler,
+    candidates: &mut [CrateBundle],
     replay_args: Vec<String>,
 ) -> Result<Vec<Result<String, Refusal>>> {
-    let setup = drafter.setup;
-    let problems = drafts.iter().map(|draft| draft.problem.clone()).collect();
+    let setup = bundler.setup;
+    let problems = candidates.iter().map(|candidate| candidate.problem.clone()).collect();
     let mut prepared =
         setup.prepare(problems, &Needs { solution: Solution::Later, ..Needs::default() })?;
-    let compiler = Compiler::new(drafter)?;
-    let progress = Progress::start(format!("Compiling {}", count(drafts.len(), "bundle")));
-    let programs = setup.pool.map(drafts, |draft| compiler.compile(draft))?;
+    let compiler = Compiler::new(bundler)?;
+    let progress = Progress::start(format!("Compiling {}", count(candidates.len(), "bundle")));
+    let programs = setup.pool.map(candidates, |candidate| compiler.compile(candidate))?;
     drop(progress);
     for (each, program) in prepared.iter_mut().zip(programs) {
         each.replace_solution(program);
-        each.made_from = drafter.solution.source(&each.problem)?;
+        each.made_from = bundler.solution.source(&each.problem)?;
     }
 
     let scope = Scope { command: Command::Bundle, replay_args, ..Scope::default() };
     let reports = suite::run(setup, &prepared, &scope, &mut |_| Ok(()))?.problems;
-    let mut verifier = Verifier { drafter, compiler, scope };
-    let each = drafts.iter_mut().zip(prepared).zip(reports);
-    each.map(|((draft, prepared), report)| verifier.settle(draft, prepared, report)).collect()
+    let mut verifier = Verifier { bundler, compiler, scope };
+    let each = candidates.iter_mut().zip(prepared).zip(reports);
+    each.map(|((candidate, prepared), report)| {
+        verifier.accept_or_refuse(candidate, prepared, report)
+    })
+    .collect()
 }
 
 /// The quick check that is used in place of [`verify`] under `--no-verify`. It refuses only the
-/// drafts that rustc cannot parse.
-pub fn check_syntax(drafter: &Drafter, drafts: &[Draft]) -> Result<Vec<Result<(), Refusal>>> {
-    let compiler = Compiler::new(drafter)?;
+/// bundles that rustc cannot parse.
+pub fn check_syntax(
+    bundler: &Bundler,
+    candidates: &[CrateBundle],
+) -> Result<Vec<Result<(), Refusal>>> {
+    let compiler = Compiler::new(bundler)?;
     let refusal = |failure: Failure| {
         Refusal::new(Status::SolutionFailed, format!("its bundle {}", failure.message))
     };
-    drafter.setup.pool.map(drafts, |draft| Ok(compiler.parse(draft)?.map_err(refusal)))
+    bundler.setup.pool.map(candidates, |candidate| Ok(compiler.parse(candidate)?.map_err(refusal)))
 }
 
-/// Refuses a draft that uses a part of std that the judge's Rust does not have yet.
-pub fn check_rust_version(drafter: &Drafter, draft: &Draft) -> Result<Option<Refusal>> {
-    let Some(version) = drafter.judge.rust_version else { return Ok(None) };
+/// Refuses a bundle that uses a part of std that the judge's Rust does not have yet.
+pub fn check_rust_version(bundler: &Bundler, candidate: &CrateBundle) -> Result<Option<Refusal>> {
+    let Some(version) = bundler.judge.rust_version else { return Ok(None) };
     // If the judge's toolchain is installed and the bundle uses no external crates, verifying has
     // already compiled it with exactly that version of Rust.
-    if drafter.toolchain.is_some() && draft.bundle.external.is_empty() {
+    if bundler.toolchain.is_some() && candidate.bundle.external.is_empty() {
         return Ok(None);
     }
-    let package = BundlePackage::new(drafter.setup, drafter.judge, draft, &draft.bundle.text)?;
+    let package =
+        BundlePackage::new(bundler.setup, bundler.judge, candidate, &candidate.bundle.text)?;
     let Some(calls) = package.newer_calls(version)? else {
         console::warn(format!(
             "clippy is missing, so {} may call what Rust {version} lacks; \
              `rustup component add clippy` installs it",
-            draft.problem.name
+            candidate.problem.name
         ));
         return Ok(None);
     };
     let need = format!("the solution needs a newer Rust:\n{}", calls.join("\n"));
-    Ok(drafter.judge.too_old_for(&need).filter(|_| !calls.is_empty()))
+    Ok(bundler.judge.too_old_for(&need).filter(|_| !calls.is_empty()))
 }
 
 /// For a bundle that did not fail, prints any doubts, and returns a remark on how far the bundle
@@ -92,40 +99,40 @@ fn conclude(report: &ProblemReport) -> String {
 }
 
 struct Verifier<'a, 'b> {
-    drafter: &'a mut Drafter<'b>,
+    bundler: &'a mut Bundler<'b>,
     compiler: Compiler<'b>,
     scope: Scope<'a>,
 }
 
 impl Verifier<'_, '_> {
-    /// Decides whether a draft is accepted, replaced or refused, given the `report` from judging
+    /// Decides whether a bundle is accepted, replaced or refused, given the `report` from judging
     /// it. If the bundle failed but the crate itself passes, other variants of the bundle are
     /// tried.
-    fn settle(
+    fn accept_or_refuse(
         &mut self,
-        draft: &mut Draft,
+        candidate: &mut CrateBundle,
         mut prepared: Prepared,
         report: ProblemReport,
     ) -> Result<Result<String, Refusal>> {
         let Some(failed) = first_failure(&report) else { return Ok(Ok(conclude(&report))) };
         let verdict = failed.outcome.verdict();
         if verdict == Verdict::JudgeError {
-            return Ok(Err(self.refuse(draft, &report, false)));
+            return Ok(Err(self.refuse(candidate, &report, false)));
         }
-        let of_crate = self.judge_crate(draft, failed)?;
+        let of_crate = self.judge_crate(candidate, failed)?;
         if of_crate.verdict() != Verdict::Accepted {
             // If neither the bundle nor the crate compiles, show the crate's errors, since they
             // name the files that the user edits.
             let is_same_error = verdict == Verdict::CompileError && of_crate.verdict() == verdict;
             let shown = if is_same_error { &of_crate } else { &report };
-            return Ok(Err(self.refuse(draft, shown, false)));
+            return Ok(Err(self.refuse(candidate, shown, false)));
         }
-        Ok(match self.first_to_pass(draft, &fallbacks(draft.variant), &mut prepared)? {
+        Ok(match self.first_to_pass(candidate, &fallbacks(candidate.variant), &mut prepared)? {
             Some((other, again)) => {
-                replace(draft, other, failed);
+                replace(candidate, other, failed);
                 Ok(conclude(&again))
             }
-            None => Err(self.refuse(draft, &report, true)),
+            None => Err(self.refuse(candidate, &report, true)),
         })
     }
 
@@ -133,13 +140,13 @@ impl Verifier<'_, '_> {
     /// is skipped if its text is the same as one that has already failed.
     fn first_to_pass(
         &mut self,
-        failed: &Draft,
+        failed: &CrateBundle,
         variants: &[Variant],
         prepared: &mut Prepared,
-    ) -> Result<Option<(Draft, ProblemReport)>> {
+    ) -> Result<Option<(CrateBundle, ProblemReport)>> {
         let mut tried = vec![failed.bundle.text.clone()];
         for &variant in variants {
-            let other = self.drafter.draft(&failed.problem, variant);
+            let other = self.bundler.other_variant(&failed.problem, variant);
             let Some(other) = other.filter(|other| !tried.contains(&other.bundle.text)) else {
                 continue;
             };
@@ -155,18 +162,19 @@ impl Verifier<'_, '_> {
 
     fn judge(&self, prepared: &Prepared, scope: &Scope) -> Result<ProblemReport> {
         let report =
-            suite::run(self.drafter.setup, slice::from_ref(prepared), scope, &mut |_| Ok(()))?;
+            suite::run(self.bundler.setup, slice::from_ref(prepared), scope, &mut |_| Ok(()))?;
         let mut problems = report.problems.into_iter();
         Ok(problems.next().unwrap_or_else(|| ProblemReport::new(&prepared.problem)))
     }
 
     /// Judges the original crate, as Cargo builds it, on the case that its bundle failed. This
     /// shows whether the solution or the bundling is at fault.
-    fn judge_crate(&self, draft: &Draft, failed: &CaseResult) -> Result<ProblemReport> {
-        let needs = Needs { solution: self.drafter.solution.clone(), ..Needs::default() };
-        let prepared = self.drafter.setup.prepare(vec![draft.problem.clone()], &needs)?.remove(0);
+    fn judge_crate(&self, candidate: &CrateBundle, failed: &CaseResult) -> Result<ProblemReport> {
+        let needs = Needs { solution: self.bundler.solution.clone(), ..Needs::default() };
+        let prepared =
+            self.bundler.setup.prepare(vec![candidate.problem.clone()], &needs)?.remove(0);
         if failed.origin == Origin::Setup && prepared.solution.is_ok() {
-            return Ok(ProblemReport::new(&draft.problem));
+            return Ok(ProblemReport::new(&candidate.problem));
         }
         let replay_args = self.scope.replay_args.clone();
         // Only a stored case can always be selected by its name. After any other failure, all cases
@@ -178,8 +186,8 @@ impl Verifier<'_, '_> {
         )
     }
 
-    fn stack_advice(&self, draft: &Draft, verdict: Verdict) -> Option<String> {
-        let mebibytes = self.drafter.judge.stack_for(&draft.problem)?;
+    fn stack_advice(&self, candidate: &CrateBundle, verdict: Verdict) -> Option<String> {
+        let mebibytes = self.bundler.judge.stack_for(&candidate.problem)?;
         (verdict == Verdict::RuntimeError).then(|| {
             format!(
                 "the judge gives a stack of {mebibytes} MiB; for deep recursion, \
@@ -188,35 +196,40 @@ impl Verifier<'_, '_> {
         })
     }
 
-    fn refuse(&self, draft: &Draft, report: &ProblemReport, crate_passes: bool) -> Refusal {
+    fn refuse(
+        &self,
+        candidate: &CrateBundle,
+        report: &ProblemReport,
+        crate_passes: bool,
+    ) -> Refusal {
         terminal::print_failures(report);
         let attempt =
-            failures::folder(&self.drafter.setup.workspace, &draft.problem).join("main.rs");
+            failures::folder(&self.bundler.setup.workspace, &candidate.problem).join("main.rs");
         let verdict = report.verdict();
         let mut reason = format!("its bundle got {verdict}, and was not written");
-        match files::write_whole(&attempt, draft.bundle.text.as_bytes()) {
+        match files::write_whole(&attempt, candidate.bundle.text.as_bytes()) {
             Ok(()) => reason += &format!("; the attempt is {}", short_path(&attempt)),
             Err(error) => console::warn(format!("{error:#}")),
         }
-        let mut ways_on = Vec::new();
+        let mut remedies = Vec::new();
         if crate_passes {
             reason += "\nThe crate does not fail there, so look for what differs in one file.";
-            let cfgs = self.drafter.judge.cfg.iter();
-            ways_on.extend(
+            let cfgs = self.bundler.judge.cfg.iter();
+            remedies.extend(
                 cfgs.map(|name| {
                     format!("look at the code under `cfg({name})`, which the judge sets")
                 }),
             );
-            ways_on.extend(self.drafter.toolchain_advice());
-            ways_on.extend(edition_advice(draft));
-            ways_on.extend(self.drafter.crate_differences(draft));
-            ways_on.extend(self.stack_advice(draft, verdict));
+            remedies.extend(self.bundler.toolchain_advice());
+            remedies.extend(edition_advice(candidate));
+            remedies.extend(self.bundler.crate_differences(candidate));
+            remedies.extend(self.stack_advice(candidate, verdict));
         }
-        ways_on.extend(advice_on(verdict).map(String::from));
+        remedies.extend(advice_on(verdict).map(String::from));
         if crate_passes || verdict != Verdict::CompileError {
-            ways_on.push("`--no-verify` writes the file without judging it".into());
+            remedies.push("`--no-verify` writes the file without judging it".into());
         }
-        Refusal { status: verdict.status(), reason, ways_on }
+        Refusal { status: verdict.status(), reason, remedies }
     }
 }
 
@@ -226,10 +239,10 @@ fn fallbacks(failed: Variant) -> [Variant; 3] {
     [tuned, Variant { prunes: false, ..failed }, Variant { prunes: false, ..tuned }]
 }
 
-/// Replaces `draft` by the variant `chosen`, and warns the user. `result` is the case that the
-/// replaced draft failed.
-fn replace(draft: &mut Draft, chosen: Draft, result: &CaseResult) {
-    let (old, new) = (draft.variant, chosen.variant);
+/// Replaces `bundle` by the variant `chosen`, and warns the user. `result` is the case that the
+/// replaced bundle failed.
+fn replace(candidate: &mut CrateBundle, chosen: CrateBundle, result: &CaseResult) {
+    let (old, new) = (candidate.variant, chosen.variant);
     let (has, otherwise) = match (new.reader != old.reader, new.prunes != old.prunes) {
         (true, true) => ("the tuned reader and its libraries whole", "otherwise"),
         (true, false) => ("the tuned reader", "with the lean one"),
@@ -239,28 +252,28 @@ fn replace(draft: &mut Draft, chosen: Draft, result: &CaseResult) {
         Origin::Setup => String::new(),
         _ => format!(" on {}", one_line(&result.name)),
     };
-    let (name, verdict) = (&draft.problem.name, result.outcome.verdict());
+    let (name, verdict) = (&candidate.problem.name, result.outcome.verdict());
     console::warn(format!(
         "the bundle of {name} has {has}, since {otherwise} it got {verdict}{case}"
     ));
-    *draft = chosen;
+    *candidate = chosen;
 }
 
 fn first_failure(report: &ProblemReport) -> Option<&CaseResult> {
     report.failures().first().map(|(result, _)| *result)
 }
 
-fn edition_advice(draft: &Draft) -> Vec<String> {
-    let included = [0].into_iter().chain(draft.bundle.inlined.iter().copied());
+fn edition_advice(candidate: &CrateBundle) -> Vec<String> {
+    let included = [0].into_iter().chain(candidate.bundle.inlined.iter().copied());
     let editions =
-        included.map(|at| (&draft.graph.packages[at].name, draft.graph.crates[at].edition));
+        included.map(|at| (&candidate.graph.packages[at].name, candidate.graph.crates[at].edition));
     let advise = |(name, own)| {
-        let edition = draft.edition;
+        let edition = candidate.edition;
         format!(
             "it was compiled as edition {edition}, but `{name}` is written for {own}; mend what depends on that"
         )
     };
-    editions.filter(|(_, own)| *own != draft.edition).map(advise).collect()
+    editions.filter(|(_, own)| *own != candidate.edition).map(advise).collect()
 }
 
 fn advice_on(verdict: Verdict) -> Option<&'static str> {

@@ -69,7 +69,7 @@ impl Unpacked {
         let mut folder = self.folder.clone();
         loop {
             match &super::entries(&folder)[..] {
-                [only] if only.is_dir() && !layouts::is_side_folder(only) => {
+                [only] if only.is_dir() && !layouts::is_input_or_answer_folder(only) => {
                     folder.clone_from(only)
                 }
                 _ => return folder,

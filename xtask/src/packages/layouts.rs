@@ -10,7 +10,7 @@ const INPUT_WORDS: [&str; 4] = ["in", "inp", "input", "inputs"];
 const ANSWER_WORDS: [&str; 7] = ["ans", "answer", "answers", "out", "output", "outputs", "sol"];
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Side {
+enum FileKind {
     Input,
     /// An answer file. The number is the index of its word in [`ANSWER_WORDS`], and the lowest
     /// index is preferred.
@@ -20,7 +20,7 @@ enum Side {
 /// One convention for naming the files of cases. If a file follows the convention, the function
 /// says whether it is an input or an answer. It also returns a key that is the same for an input
 /// and its answer.
-type Layout = fn(folder: &str, name: &str) -> Option<(Side, String)>;
+type Layout = fn(folder: &str, name: &str) -> Option<(FileKind, String)>;
 
 /// The naming conventions, in the order in which they are tried. Each is tried only on the files
 /// that the earlier ones have not paired.
@@ -53,13 +53,13 @@ pub fn pair(paths: &[String]) -> Pairing {
     for layout in LAYOUTS {
         let mut groups = HashMap::<_, Vec<_>>::new();
         for index in (0..paths.len()).filter(|&index| !is_paired[index]) {
-            if let Some((side, key)) = classify(layout, index) {
-                groups.entry(key).or_default().push((side, index));
+            if let Some((kind, key)) = classify(layout, index) {
+                groups.entry(key).or_default().push((kind, index));
             }
         }
         for mut group in groups.into_values() {
             group.sort();
-            if let [(Side::Input, input), (Side::Answer(_), answer), ..] = group[..] {
+            if let [(FileKind::Input, input), (FileKind::Answer(_), answer), ..] = group[..] {
                 pairing.pairs.push((input, answer));
                 group.iter().for_each(|&(_, index)| is_paired[index] = true);
             }
@@ -67,8 +67,8 @@ pub fn pair(paths: &[String]) -> Pairing {
     }
     for index in (0..paths.len()).filter(|&index| !is_paired[index]) {
         match LAYOUTS.iter().find_map(|&layout| classify(layout, index)) {
-            Some((Side::Input, _)) => pairing.lone_inputs.push(index),
-            Some((Side::Answer(_), _)) => pairing.lone_answers.push(index),
+            Some((FileKind::Input, _)) => pairing.lone_inputs.push(index),
+            Some((FileKind::Answer(_), _)) => pairing.lone_answers.push(index),
             None => {}
         }
     }
@@ -89,79 +89,79 @@ pub fn stem(path: &str) -> String {
 }
 
 /// Whether the folder's name marks its files as inputs or as answers, as `in` and `output` do.
-pub fn is_side_folder(folder: &Path) -> bool {
-    folder.file_name().and_then(|name| side_of(name.to_str()?)).is_some()
+pub fn is_input_or_answer_folder(folder: &Path) -> bool {
+    folder.file_name().and_then(|name| kind_of(name.to_str()?)).is_some()
 }
 
-fn side_of(word: &str) -> Option<Side> {
+fn kind_of(word: &str) -> Option<FileKind> {
     let is_it = |known: &&str| word.eq_ignore_ascii_case(known);
-    let answer = || ANSWER_WORDS.iter().position(is_it).map(Side::Answer);
-    INPUT_WORDS.iter().any(is_it).then_some(Side::Input).or_else(answer)
+    let answer = || ANSWER_WORDS.iter().position(is_it).map(FileKind::Answer);
+    INPUT_WORDS.iter().any(is_it).then_some(FileKind::Input).or_else(answer)
 }
 
 /// Pairs `NAME.in` with `NAME.ans`, `NAME.out` or `NAME.sol`.
-fn by_extension(folder: &str, name: &str) -> Option<(Side, String)> {
+fn by_extension(folder: &str, name: &str) -> Option<(FileKind, String)> {
     let (stem, extension) = name.rsplit_once('.')?;
-    Some((side_of(extension)?, format!("{folder}/{stem}")))
+    Some((kind_of(extension)?, format!("{folder}/{stem}")))
 }
 
 /// Pairs files by less usual extensions, in any letter case: `Sum.INP` with `sum.out`, `1.txt` with
 /// `1.out`, `1.in` with `1.ok`, and `a.in1` with `a.ou1`.
-fn by_extension_loosely(folder: &str, name: &str) -> Option<(Side, String)> {
+fn by_extension_loosely(folder: &str, name: &str) -> Option<(FileKind, String)> {
     let name = name.to_lowercase();
     let (stem, extension) = name.rsplit_once('.')?;
     let word = extension.trim_end_matches(|c: char| c.is_ascii_digit());
-    let side = match word {
-        "ok" | "ou" => Side::Answer(ANSWER_WORDS.len()),
-        "txt" if stem.ends_with(|c: char| c.is_ascii_digit()) => Side::Input,
-        _ => side_of(word)?,
+    let kind = match word {
+        "ok" | "ou" => FileKind::Answer(ANSWER_WORDS.len()),
+        "txt" if stem.ends_with(|c: char| c.is_ascii_digit()) => FileKind::Input,
+        _ => kind_of(word)?,
     };
-    Some((side, format!("{folder}/{stem}.{}", &extension[word.len()..])))
+    Some((kind, format!("{folder}/{stem}.{}", &extension[word.len()..])))
 }
 
 /// Pairs `in/NAME` with `out/NAME`.
-fn by_folder(folder: &str, name: &str) -> Option<(Side, String)> {
+fn by_folder(folder: &str, name: &str) -> Option<(FileKind, String)> {
     let mut parts = folder.split('/').collect_vec();
-    let (place, side) =
-        parts.iter().enumerate().rev().find_map(|(place, part)| Some((place, side_of(part)?)))?;
+    let (place, kind) =
+        parts.iter().enumerate().rev().find_map(|(place, part)| Some((place, kind_of(part)?)))?;
     parts[place] = "*";
-    Some((side, format!("{}/{name}", parts.join("/"))))
+    Some((kind, format!("{}/{name}", parts.join("/"))))
 }
 
 /// Pairs `in/NAME.in` with `out/NAME.out`, and `input/input00.txt` with `output/output00.txt`.
-fn by_folder_and_word(folder: &str, name: &str) -> Option<(Side, String)> {
-    by_folder(folder, &without_side_words(name)?.1)
+fn by_folder_and_word(folder: &str, name: &str) -> Option<(FileKind, String)> {
+    by_folder(folder, &without_kind_words(name)?.1)
 }
 
 /// Pairs `input1.txt` with `output1.txt`, `task.in.1` with `task.out.1`, and `task.in1` with
 /// `task.out1`.
-fn by_word(folder: &str, name: &str) -> Option<(Side, String)> {
+fn by_word(folder: &str, name: &str) -> Option<(FileKind, String)> {
     // Accept only extensions that test data has. This rules out files such as `output.png`, and the
     // `1.in.download` that a package may keep beside a sample.
     let holds_data = name.rsplit_once('.').is_none_or(|(_, extension)| {
         ["txt", "dat"].contains(&extension.to_lowercase().as_str())
             || extension.starts_with(|c: char| c.is_ascii_digit())
-            || side_of(extension.trim_end_matches(|c: char| c.is_ascii_digit())).is_some()
+            || kind_of(extension.trim_end_matches(|c: char| c.is_ascii_digit())).is_some()
     });
-    let (side, blanked) = without_side_words(name).filter(|_| holds_data)?;
-    Some((side, format!("{folder}/{blanked}")))
+    let (kind, blanked) = without_kind_words(name).filter(|_| holds_data)?;
+    Some((kind, format!("{folder}/{blanked}")))
 }
 
 /// Pairs an input that is named only by a number, such as `01`, with `01.a`.
-fn by_number_alone(folder: &str, name: &str) -> Option<(Side, String)> {
-    let (side, number) =
-        name.strip_suffix(".a").map_or((Side::Input, name), |n| (Side::Answer(0), n));
-    is_number(number).then(|| (side, format!("{folder}/{number}")))
+fn by_number_alone(folder: &str, name: &str) -> Option<(FileKind, String)> {
+    let (kind, number) =
+        name.strip_suffix(".a").map_or((FileKind::Input, name), |n| (FileKind::Answer(0), n));
+    is_number(number).then(|| (kind, format!("{folder}/{number}")))
 }
 
 /// Pairs `I.1` with `O.1`.
-fn by_letter(folder: &str, name: &str) -> Option<(Side, String)> {
-    let (side, number) = match name.split_once('.')? {
-        ("I" | "i", number) => (Side::Input, number),
-        ("O" | "o", number) => (Side::Answer(0), number),
+fn by_letter(folder: &str, name: &str) -> Option<(FileKind, String)> {
+    let (kind, number) = match name.split_once('.')? {
+        ("I" | "i", number) => (FileKind::Input, number),
+        ("O" | "o", number) => (FileKind::Answer(0), number),
         _ => return None,
     };
-    is_number(number).then(|| (side, format!("{folder}/{number}")))
+    is_number(number).then(|| (kind, format!("{folder}/{number}")))
 }
 
 fn is_number(text: &str) -> bool {
@@ -170,15 +170,15 @@ fn is_number(text: &str) -> bool {
 
 /// Replaces each word such as `input` or `out` in a file name by `*`, so `input1.txt` becomes
 /// `*1.txt`. Also returns whether the last such word marks an input or an answer.
-fn without_side_words(name: &str) -> Option<(Side, String)> {
-    let (mut side, mut blanked) = (None, String::new());
+fn without_kind_words(name: &str) -> Option<(FileKind, String)> {
+    let (mut kind, mut blanked) = (None, String::new());
     for (_, run) in &name.chars().chunk_by(|c| c.is_alphabetic()) {
         let word: String = run.collect();
-        let found = side_of(&word);
+        let found = kind_of(&word);
         blanked += if found.is_some() { "*" } else { &word };
-        side = found.or(side);
+        kind = found.or(kind);
     }
-    Some((side?, blanked))
+    Some((kind?, blanked))
 }
 
 #[cfg(test)]
@@ -203,7 +203,7 @@ mod tests {
     }
 
     #[test]
-    fn a_word_in_a_cases_own_name_does_not_change_its_side() {
+    fn a_word_in_a_cases_own_name_does_not_change_its_kind() {
         check("in/big_ans.txt out/big_ans.txt", "in/big_ans.txt=out/big_ans.txt");
         check(
             "in/a_in.txt in/a_out.txt out/a_out.txt out/a_in.txt",

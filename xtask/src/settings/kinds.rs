@@ -111,7 +111,7 @@ fn program(value: &Value, folder: &Path) -> Result<NamedProgram> {
 /// that the workspace has set.
 fn tolerance(value: &Value) -> Result<Option<f64>> {
     match value.as_f64() {
-        Some(number) if value.is_f64() && is_likely_a_slip(number) => {
+        Some(number) if value.is_f64() && seems_to_lack_a_minus(number) => {
             bail!("is the exponent's minus sign missing, as in 1e-6? If not, write it as {number}")
         }
         Some(number @ 0.0..) => Ok(Some(number)),
@@ -122,14 +122,14 @@ fn tolerance(value: &Value) -> Result<Option<f64>> {
 
 /// Whether a tolerance looks like a typing mistake, such as `1e6` for `1e-6`. A tolerance that
 /// large would let nearly any output pass.
-fn is_likely_a_slip(tolerance: f64) -> bool {
+fn seems_to_lack_a_minus(tolerance: f64) -> bool {
     tolerance >= 10.0 && tolerance.fract() == 0.0
 }
 
 /// Turns an imported package's tolerance into a setting's value. A large whole tolerance is written
 /// as an integer, because as a float it would be refused as a mistyped exponent.
 pub fn tolerance_value(tolerance: f64) -> Value {
-    if is_likely_a_slip(tolerance) { (tolerance as i64).into() } else { tolerance.into() }
+    if seems_to_lack_a_minus(tolerance) { (tolerance as i64).into() } else { tolerance.into() }
 }
 
 pub struct Whole(pub RangeInclusive<u64>);

@@ -4,7 +4,7 @@
 //! limit on stderr and exits with [`DECLINED`]. When it draws a failure, an environment variable tells it which
 //! line of the output was wrong.
 
-use crate::build::{Built, Order, Profile};
+use crate::build::{BuildRequest, Built, Profile};
 use crate::judge::{Evidence, Excerpt, Verdict, failed_run};
 use crate::report::{CaseResult, Origin, ProblemReport};
 use crate::support::files;
@@ -44,7 +44,8 @@ impl Drawing {
     pub fn build(setup: &Setup, problem: &Problem) -> Result<Option<Self>> {
         let Some(source) = source_of(problem) else { return Ok(None) };
         let limits = Limits { output_bytes: LARGEST_PICTURE, ..problem.settings.helper_limits() };
-        let built = setup.build(&[Order { source: source.clone(), limits }], Profile::Release)?;
+        let built =
+            setup.build(&[BuildRequest { source: source.clone(), limits }], Profile::Release)?;
         Ok(Some(Self { source, built, limits, cancel: setup.pool.cancel.clone() }))
     }
 

@@ -1,7 +1,7 @@
 //! The set-up that every command shares: select problems, read their settings, and build their programs.
 
 use crate::build::lost_output::OutputCheck;
-use crate::build::{self, Built, Order, Profile};
+use crate::build::{self, BuildRequest, Built, Profile};
 use crate::judge::{Case, Failure, Judge, Outcome, Rules, Verdict};
 use crate::settings::{INPUT_FORMAT, NamedProgram, Overrides, Role};
 use crate::support::console;
@@ -118,8 +118,8 @@ impl Prepared {
             let built = whole.get_or_init(|| {
                 let mut workspace = setup.workspace.clone();
                 workspace.may_build_incrementally = false;
-                let orders = [Order { source: source.clone(), limits: rules.limits }];
-                build::build(&workspace, &orders, Profile::Release, &setup.pool)
+                let requests = [BuildRequest { source: source.clone(), limits: rules.limits }];
+                build::build(&workspace, &requests, Profile::Release, &setup.pool)
             });
             let built = built.as_ref().map_err(|error| anyhow!("{error:#}"))?;
             Ok(built.program(source).unwrap_or_else(|_| solution.clone()))
@@ -239,15 +239,15 @@ impl Setup {
         Ok(problems)
     }
 
-    pub fn build(&self, orders: &[Order], profile: Profile) -> Result<Built> {
-        build::build(&self.workspace, orders, profile, &self.pool)
+    pub fn build(&self, requests: &[BuildRequest], profile: Profile) -> Result<Built> {
+        build::build(&self.workspace, requests, profile, &self.pool)
     }
 
     /// Builds all the problems' programs at once.
     pub fn prepare(&self, problems: Vec<Problem>, needs: &Needs) -> Result<Vec<Prepared>> {
         let parts: Vec<_> = problems.into_iter().map(|p| Parts::of(p, needs)).try_collect()?;
-        let orders = parts.iter().flat_map(Parts::orders).collect_vec();
-        let built = Arc::new(self.build(&orders, needs.profile)?);
+        let requests = parts.iter().flat_map(Parts::requests).collect_vec();
+        let built = Arc::new(self.build(&requests, needs.profile)?);
         static WARNED: Once = Once::new();
         if let Some(gap) =
             parts.iter().find_map(|p| gridwalk_exec::unenforced(&p.problem.settings.limits()))
@@ -317,13 +317,16 @@ impl Parts {
         })
     }
 
-    fn orders(&self) -> impl Iterator<Item = Order> {
+    fn requests(&self) -> impl Iterator<Item = BuildRequest> {
         let settings = &self.problem.settings;
-        let order = |limits| move |source: &ProgramSource| Order { source: source.clone(), limits };
+        let request =
+            |limits| move |source: &ProgramSource| BuildRequest { source: source.clone(), limits };
         let solutions =
             self.solution.iter().chain(self.wrong_solutions.iter().map(|wrong| &wrong.source));
         let helpers = self.helpers.iter().map(|(_, source)| source);
-        solutions.map(order(settings.limits())).chain(helpers.map(order(settings.helper_limits())))
+        solutions
+            .map(request(settings.limits()))
+            .chain(helpers.map(request(settings.helper_limits())))
     }
 
     fn into_prepared(self, built: &Arc<Built>, profile: Profile) -> Prepared {

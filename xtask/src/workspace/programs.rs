@@ -95,7 +95,10 @@ impl Problem {
             // Importing a package can leave a checker's template for the user to fill in. Under
             // `compare = "none"`, ignore that unwritten checker, so that the problem can still be
             // run.
-            [] if role == Role::Checker && self.settings.compare.is_none() && self.awaits(role) => {
+            [] if role == Role::Checker
+                && self.settings.compare.is_none()
+                && self.has_unwritten(role) =>
+            {
                 Vec::new()
             }
             [] => self.example(role.example()).into_iter().collect(),
@@ -105,7 +108,7 @@ impl Problem {
 
     /// Whether the program for this role is still an unfilled template, which the user has yet to
     /// write.
-    pub fn awaits(&self, role: Role) -> bool {
+    pub fn has_unwritten(&self, role: Role) -> bool {
         let example =
             self.example(role.example()).filter(|_| self.settings.programs(role).is_empty());
         matches!(example, Some(ProgramSource::Target(target)) if is_unwritten(&target.path))

@@ -1,7 +1,7 @@
 //! `bench`: time solutions side by side, or with `--io`, time shared-io against other ways of
 //! reading input.
 
-use crate::build::{Built, Order, Profile};
+use crate::build::{BuildRequest, Built, Profile};
 use crate::cli::options::SolutionOptions;
 use crate::judge::Status;
 use crate::report::{Destinations, ProblemReport, Report, ReportKind, terminal};
@@ -92,11 +92,11 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
 /// dropping it deletes the executables.
 fn build_rivals(setup: &Setup, options: &Options) -> Result<(Vec<Candidate>, Built)> {
     let source = |path| ProgramSource::Named(NamedProgram::here(path));
-    let orders = options
+    let requests = options
         .against
         .iter()
-        .map(|path| Order { source: source(path), limits: timing::ample_limits() });
-    let built = setup.build(&orders.collect_vec(), Profile::checked_if(options.checked))?;
+        .map(|path| BuildRequest { source: source(path), limits: timing::ample_limits() });
+    let built = setup.build(&requests.collect_vec(), Profile::checked_if(options.checked))?;
     let rival = |path| match built.program(&source(path)) {
         Ok(program) => Ok(Candidate::new(short_path(path), program)),
         Err(failure) => Err(anyhow!("{} {}", short_path(path), failure.message)),

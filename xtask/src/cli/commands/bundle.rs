@@ -1,6 +1,8 @@
 //! `bundle`: make one file of each solution, verify it, and write it.
 
-use crate::bundle::{self, Draft, Drafter, OnlineJudge, Refusal, SIGNATURE, Variant, clipboard};
+use crate::bundle::{
+    self, Bundler, CrateBundle, OnlineJudge, Refusal, SIGNATURE, Variant, clipboard,
+};
 use crate::judge::Status;
 use crate::settings::{Overrides, Reader};
 use crate::support::text::{count, one_line, option, short_path};
@@ -71,9 +73,9 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     }
     let judge = OnlineJudge::find(&setup.workspace, options.judge.as_deref())?;
     let solution = options.bin.clone().map_or(Solution::Main, Solution::Alternative);
-    let mut drafter = Drafter::new(&setup, &judge, solution);
+    let mut bundler = Bundler::new(&setup, &judge, solution);
 
-    let (mut status, mut drafts) = (Status::Passed, Vec::new());
+    let (mut status, mut candidates) = (Status::Passed, Vec::new());
     let mut refuse = |problem: &Problem, refusal: Refusal| {
         refusal.print(problem);
         if options.copy {
@@ -82,20 +84,20 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
         status = status.max(refusal.status);
     };
     for problem in &problems {
-        let draft =
-            drafter.first_draft(problem, options.variant(problem), options.reader.is_some());
+        let candidate =
+            bundler.first_bundle(problem, options.variant(problem), options.reader.is_some());
         cancel.check()?;
-        match draft {
-            Ok(draft) => drafts.push(draft),
+        match candidate {
+            Ok(candidate) => candidates.push(candidate),
             Err(refusal) => refuse(problem, refusal),
         }
     }
-    let outcomes = options.examine(&mut drafter, &mut drafts)?;
-    for (draft, outcome) in drafts.iter().zip(outcomes) {
-        drafter.warn_about(draft);
+    let outcomes = options.examine(&mut bundler, &mut candidates)?;
+    for (candidate, outcome) in candidates.iter().zip(outcomes) {
+        bundler.warn_about(candidate);
         match outcome {
-            Ok(remark) => options.deliver(draft, &remark, &folder)?,
-            Err(refusal) => refuse(&draft.problem, refusal),
+            Ok(remark) => options.deliver(candidate, &remark, &folder)?,
+            Err(refusal) => refuse(&candidate.problem, refusal),
         }
     }
     Ok(status)
@@ -169,34 +171,37 @@ impl Options {
         named.flatten().chain(no_prune).chain(self.overrides.replay_args()).collect()
     }
 
-    /// Verifies the drafts, or under `--no-verify` only checks their syntax. Returns for each draft
+    /// Verifies the bundles, or under `--no-verify` only checks their syntax. Returns for each bundle
     /// either a remark on how far it was verified, or the reason why it must not be written.
     fn examine(
         &self,
-        drafter: &mut Drafter,
-        drafts: &mut [Draft],
+        bundler: &mut Bundler,
+        candidates: &mut [CrateBundle],
     ) -> Result<Vec<Result<String, Refusal>>> {
-        if drafts.is_empty() {
+        if candidates.is_empty() {
             return Ok(Vec::new());
         }
         if self.no_verify {
-            drafts
+            candidates
                 .iter()
-                .flat_map(|draft| drafter.crate_differences(draft))
+                .flat_map(|candidate| bundler.crate_differences(candidate))
                 .for_each(console::warn);
-            let outcomes = bundle::check_syntax(drafter, drafts)?.into_iter();
+            let outcomes = bundle::check_syntax(bundler, candidates)?.into_iter();
             return Ok(outcomes.map(|parsed| parsed.map(|()| "not verified".into())).collect());
         }
-        let outcomes = bundle::verify(drafter, drafts, self.replay_args())?;
-        let conclude = |(draft, outcome): (&Draft, Result<String, Refusal>)| match outcome {
-            Ok(remark) => Ok(bundle::check_rust_version(drafter, draft)?.map_or(Ok(remark), Err)),
+        let outcomes = bundle::verify(bundler, candidates, self.replay_args())?;
+        let conclude = |(candidate, outcome): (&CrateBundle, Result<String, Refusal>)| match outcome
+        {
+            Ok(remark) => {
+                Ok(bundle::check_rust_version(bundler, candidate)?.map_or(Ok(remark), Err))
+            }
             Err(refusal) => Ok(Err(refusal)),
         };
-        drafts.iter().zip(outcomes).map(conclude).collect()
+        candidates.iter().zip(outcomes).map(conclude).collect()
     }
 
-    fn deliver(&self, draft: &Draft, remark: &str, folder: &Path) -> Result<()> {
-        let (text, problem) = (&draft.bundle.text, &draft.problem);
+    fn deliver(&self, candidate: &CrateBundle, remark: &str, folder: &Path) -> Result<()> {
+        let (text, problem) = (&candidate.bundle.text, &candidate.problem);
         let name = if self.stdout {
             std::io::stdout().write_all(text.as_bytes()).context("cannot print the bundle")?;
             problem.name.clone()

@@ -154,7 +154,7 @@ pub fn compile_in_steps(
     let mut running = Running::compiler(command, memory_bytes, LARGEST_FILE_BYTES, streams)?;
     let mut printed = Printed::reading(stdout.0, stderr.0);
 
-    let (mut step, mut printed_before, mut passed) = (Stopwatch::start(), 0, None);
+    let (mut step, mut printed_before, mut exceeded_limit) = (Stopwatch::start(), 0, None);
     let (mut is_open, mut is_waiting) = (true, false);
     let run = loop {
         cancel.check()?;
@@ -170,14 +170,15 @@ pub fn compile_in_steps(
         if is_step {
             (step, printed_before) = (Stopwatch::start(), printed.len());
         } else if printed.len() - printed_before > output_bytes {
-            passed = Some((
+            exceeded_limit = Some((
                 format!("printed more than {}", mebibytes(output_bytes)),
                 "output-limit-mib",
             ));
         } else if step.elapsed() > time {
-            passed = Some((format!("took more than {} ms", time.as_millis()), "time-limit-ms"));
+            exceeded_limit =
+                Some((format!("took more than {} ms", time.as_millis()), "time-limit-ms"));
         }
-        if passed.is_some() {
+        if exceeded_limit.is_some() {
             running.stop();
             break running.wait(cancel)?;
         }
@@ -194,8 +195,8 @@ pub fn compile_in_steps(
     let name = name_of(command);
     match &run.exit {
         Exit::NotStarted(why) => bail!("{why}"),
-        Exit::Stopped if passed.is_none() => {
-            passed =
+        Exit::Stopped if exceeded_limit.is_none() => {
+            exceeded_limit =
                 Some((format!("used more than {}", mebibytes(memory_bytes)), "memory-limit-mib"));
         }
         Exit::Crashed(how) => {
@@ -203,17 +204,17 @@ pub fn compile_in_steps(
         }
         _ => {}
     }
-    let has_failed = passed.is_some() || run.exit != Exit::Status(0);
+    let has_failed = exceeded_limit.is_some() || run.exit != Exit::Status(0);
     let [stdout, stderr] = printed.texts;
     if has_failed {
         require_room_in(&std::env::temp_dir())?;
-        if passed.is_none()
+        if exceeded_limit.is_none()
             && let Some(trouble) = MachineTrouble::find(&run.exit, &stdout, &stderr)
         {
             bail!(trouble);
         }
     }
-    let stopped = passed.map(|(what, key)| {
+    let stopped = exceeded_limit.map(|(what, key)| {
         format!("{name} {what}, and was stopped; the limit is `{key}` under [workspace.metadata.judge.build]")
     });
     Ok(Ended { output: Output { is_success: !has_failed, stdout, stderr }, stopped })

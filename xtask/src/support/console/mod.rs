@@ -30,7 +30,7 @@ pub fn is_github_actions() -> bool {
 /// Escapes text so that printing it can trigger no action. Control characters are always escaped.
 /// On GitHub Actions, so are `::` at the start of a line and `##[` anywhere, because GitHub takes
 /// those in a log for workflow commands.
-fn inert(text: impl Display) -> String {
+fn escaped(text: impl Display) -> String {
     let text = printable(text.to_string());
     if !is_github_actions() {
         return text;
@@ -51,7 +51,7 @@ pub fn say(text: impl Display) {
 /// Prints a line made of `before`, `word` in colour, and `after`. `word` is not escaped, so it must
 /// be the runner's own text and never a user's.
 pub fn say_marked(before: impl Display, style: Style, word: impl Display, after: impl Display) {
-    let (before, after) = (inert(before), inert(after));
+    let (before, after) = (escaped(before), escaped(after));
     let line = format!("{before}{style}{word}{style:#}{after}\n");
     let _room = progress::erase();
     let _ = match IS_STDOUT_CLEAR.load(Ordering::Relaxed) {
@@ -62,15 +62,15 @@ pub fn say_marked(before: impl Display, style: Style, word: impl Display, after:
 
 pub fn error(text: impl Display) {
     let _room = progress::erase();
-    let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", inert(text));
+    let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", escaped(text));
 }
 
 pub fn warn(text: impl Display) {
     let _room = progress::erase();
-    let _ = writeln!(anstream::stderr(), "{DOUBTFUL}warning:{DOUBTFUL:#} {}", inert(text));
+    let _ = writeln!(anstream::stderr(), "{DOUBTFUL}warning:{DOUBTFUL:#} {}", escaped(text));
 }
 
 pub fn status(text: impl Display) {
     let _room = progress::erase();
-    let _ = writeln!(anstream::stderr(), "{}", inert(text));
+    let _ = writeln!(anstream::stderr(), "{}", escaped(text));
 }

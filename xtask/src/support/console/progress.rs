@@ -1,7 +1,7 @@
 //! Showing that work is going on. On a terminal, one line is redrawn in place. Elsewhere, as in a
 //! CI log, a plain line is printed every few seconds.
 
-use super::{inert, status};
+use super::{escaped, status};
 use crate::support::text::one_line;
 use std::collections::BTreeSet;
 use std::fmt::Display;
@@ -76,7 +76,7 @@ impl Progress {
     /// Starts showing progress for work that is usually brief. When stderr is not a terminal, no
     /// line is printed at the start, so a log mentions the work only if it takes a while.
     pub fn quiet(title: impl Display) -> Self {
-        let title = inert(one_line(title.to_string()));
+        let title = escaped(one_line(title.to_string()));
         let line = Arc::new(Mutex::new(title.clone()));
         let is_live = stderr().is_terminal() && anstyle_query::term_supports_color();
         let ticker = is_live.then(|| {
@@ -114,7 +114,7 @@ impl Progress {
     /// Shows `state` at once, however recent the last update was. This is for a state that may last
     /// a long time, such as waiting for a lock.
     pub fn announce(&self, state: &str) {
-        let text = format!("{}: {}", self.title, inert(one_line(state)));
+        let text = format!("{}: {}", self.title, escaped(one_line(state)));
         match (&self.ticker, self.line.lock()) {
             (Some(_), Ok(mut line)) => *line = text,
             _ => self.log(text),

@@ -47,10 +47,10 @@ pub fn add_next_steps(
         return;
     };
     if first.outcome.verdict() == Verdict::JudgeError {
-        let awaited = WAYS_ROUND.into_iter().filter(|&(role, _)| problem.awaits(role));
+        let unwritten = WAYS_ROUND.into_iter().filter(|&(role, _)| problem.has_unwritten(role));
         let hint =
             |(role, way): (Role, _)| format!("fill in examples/{}.rs, or {way}", role.example());
-        return add(first, awaited.map(hint).collect());
+        return add(first, unwritten.map(hint).collect());
     }
     let is_unexplained = mistake_in(first).is_some_and(|failure| failure.hints.is_empty());
     if !is_unexplained || jury.rules.interactor.is_some() {

@@ -2,7 +2,7 @@
 //! the line at fault.
 
 use super::crash::{self, Backtrace};
-use crate::build::{self, Order, Profile};
+use crate::build::{self, BuildRequest, Profile};
 use crate::judge::{Answer, Case, Judge, Panic, Rules, Verdict};
 use crate::report::CaseResult;
 use crate::support::text::printable;
@@ -32,8 +32,8 @@ pub fn hints(setup: &Setup, prepared: &Prepared, result: &CaseResult) -> Result<
     let rerun = |source: &ProgramSource, profile| {
         // Wait for the other workers. One of them may be making this same build, to run it on the largest inputs.
         setup.pool.alone(|| ());
-        let built =
-            setup.build(&[Order { source: source.clone(), limits: rules.limits }], profile)?;
+        let built = setup
+            .build(&[BuildRequest { source: source.clone(), limits: rules.limits }], profile)?;
         built.program(source).map_or(Ok(String::new()), |p| stderr_of(setup, p, &rules, input))
     };
     let mut stderr = match checkable_source(setup, prepared) {

@@ -1,7 +1,7 @@
 //! The executables that the pipeline runs: the solution, built with and without checks, and the problem's helper
 //! programs.
 
-use crate::build::{self, Built, Order, Profile};
+use crate::build::{self, BuildRequest, Built, Profile};
 use crate::settings::Role;
 use crate::testing::helpers::JuryPrograms;
 use crate::testing::prepare::{Prepared, Setup};
@@ -55,7 +55,8 @@ impl<'a> Builds<'a> {
     pub fn checked_brute(&self) -> Option<Program> {
         let source = self.prepared.problem.helper(Role::Brute)?;
         let built = self.checked_brute.get_or_init(|| {
-            let orders = [Order { source: source.clone(), limits: self.jury.rules.helper_limits }];
+            let orders =
+                [BuildRequest { source: source.clone(), limits: self.jury.rules.helper_limits }];
             let can_check = has_checked_build(self.setup, &source);
             can_check.then(|| self.setup.build(&orders, Profile::Checked).ok())?
         });
@@ -68,7 +69,7 @@ impl<'a> Builds<'a> {
 pub fn build_other_profile(setup: &Setup, problems: &[&Prepared]) -> Result<Built> {
     let order = |prepared: &&Prepared| {
         let limits = prepared.problem.settings.limits();
-        Some(Order { source: checkable_solution(setup, prepared)?, limits })
+        Some(BuildRequest { source: checkable_solution(setup, prepared)?, limits })
     };
     let are_checked = problems.iter().any(|prepared| prepared.profile == Profile::Checked);
     setup.build(

@@ -8,7 +8,7 @@ use super::plan::{CheckedBuild, Oracle, Plan, SelfChecks, Sources, Validators};
 use super::processes::Processes;
 use super::programs::Programs;
 use super::self_checks;
-use crate::build::{Built, Order, Profile};
+use crate::build::{BuildRequest, Built, Profile};
 use crate::judge::Failure;
 use crate::packages::CaseSet;
 use crate::settings::{INPUT_FORMAT, Role, Settings};
@@ -195,7 +195,7 @@ fn build_for_own_rules(
         return Ok(None);
     };
     let source = ProgramSource::Target(target);
-    let order = Order { source: source.clone(), limits: jury.rules.limits };
+    let order = BuildRequest { source: source.clone(), limits: jury.rules.limits };
     let built = setup.build(&[order], Profile::Release)?;
     Ok(built.program(&source).ok().map(|program| (built, program)))
 }

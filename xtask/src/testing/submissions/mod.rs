@@ -4,7 +4,7 @@
 mod expectations;
 mod folders;
 
-use crate::build::Order;
+use crate::build::BuildRequest;
 use crate::judge::{Failure, Status, Verdict};
 use crate::report::terminal::print_failures;
 use crate::report::{
@@ -46,12 +46,12 @@ pub fn judge(
     let folder = Folder::open(folder)?;
     let (submissions, mut notes) = folder.list(&problem.languages)?;
     let (case_paths, copies) = (folder.case_paths()?, Scratch::new()?);
-    let mut orders = Vec::new();
+    let mut requests = Vec::new();
     for (number, submission) in submissions.iter().enumerate() {
         let copy = copies.path().join(number.to_string());
         let program = folder.complete(&submission.path, &problem.languages, &copy)?;
         let source = ProgramSource::Named(NamedProgram::here(program));
-        orders.push(Order { source, limits: problem.settings.limits() });
+        requests.push(BuildRequest { source, limits: problem.settings.limits() });
     }
     let mut summary = ProblemReport::new(&problem);
     let own_cases = problem.cases_folder();
@@ -59,11 +59,11 @@ pub fn judge(
         Needs { solution: Solution::Later, roles: &Role::JUDGING, wrong_solutions: false, ..needs };
     let mut prepared =
         setup.prepare(vec![problem], &needs)?.pop().context("no problem was prepared")?;
-    let built = setup.build(&orders, needs.profile)?;
+    let built = setup.build(&requests, needs.profile)?;
 
     let mut rows = Vec::new();
-    for (submission, order) in submissions.iter().zip(&orders) {
-        prepared.replace_solution(built.program(&order.source));
+    for (submission, request) in submissions.iter().zip(&requests) {
+        prepared.replace_solution(built.program(&request.source));
         let scope = Scope {
             cases: scope.cases.or(Some(&own_cases)),
             only: scope.only,

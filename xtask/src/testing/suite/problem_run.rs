@@ -53,7 +53,7 @@ impl<'a> ProblemRun<'a> {
             .ok()?;
         // A contestant seldom writes an interactor, and must be able to bundle the solution all the same. So
         // `bundle` skips judging while the interactor is still the template.
-        if scope.command == Command::Bundle && problem.awaits(Role::Interactor) {
+        if scope.command == Command::Bundle && problem.has_unwritten(Role::Interactor) {
             return None;
         }
         let found = problem

@@ -2,7 +2,7 @@
 //! defined there.
 
 use super::benchmark::{Benchmark, Candidate, Feed, ample_limits};
-use crate::build::{Built, Order, Profile};
+use crate::build::{BuildRequest, Built, Profile};
 use crate::judge::Judge;
 use crate::report::ProblemReport;
 use crate::settings::Settings;
@@ -43,8 +43,10 @@ impl<'a> Peers<'a> {
             .context("--io needs shared-io as a member of the workspace")?;
         let example = CargoTarget::all_of(package).find(|target| target.name == "sum-pairs");
         let source = ProgramSource::Target(example.context("shared-io has no sum-pairs")?);
-        let built = setup
-            .build(&[Order { source: source.clone(), limits: ample_limits() }], Profile::Release)?;
+        let built = setup.build(
+            &[BuildRequest { source: source.clone(), limits: ample_limits() }],
+            Profile::Release,
+        )?;
         let sum_pairs =
             built.program(&source).map_err(|failure| anyhow!("sum-pairs {}", failure.message))?;
 

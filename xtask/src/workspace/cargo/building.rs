@@ -73,8 +73,8 @@ pub fn build(
     let freshness = Freshness::new(workspace);
     let incremental = incremental_option(workspace, targets, profile);
     let mut cargo = Cargo { workspace, profile, cancel, progress, freshness, incremental };
-    let mut messages = cargo.build_from_contents(targets)?;
-    workspace.keep_versions(cancel);
+    let mut messages = cargo.build_without_stale_artifacts(targets)?;
+    workspace.copy_versions_to_root_lock(cancel);
     if !messages.has_succeeded {
         build_tools::require_room_in(&workspace.target)?;
         // When a build fails, Cargo does not list the source files even of the programs that did
@@ -85,7 +85,7 @@ pub fn build(
         };
         let unrecorded = targets.iter().copied().filter(is_unrecorded).collect_vec();
         for some in unrecorded.chunks(MOST_NAMED_TARGETS) {
-            cargo.build_from_contents(some)?;
+            cargo.build_without_stale_artifacts(some)?;
         }
         let failed = messages.errors.keys().chain(&messages.failed_libraries);
         workspace.report_read(failed.flat_map(|source| cargo.freshness.mentioned_by(source)));
@@ -140,7 +140,7 @@ impl Cargo<'_> {
     /// Builds the targets from the files' current contents. If Cargo reuses a build whose
     /// fingerprint shows that a source has changed, this runs `cargo clean` on that package and
     /// builds again.
-    fn build_from_contents(&mut self, targets: &[&CargoTarget]) -> Result<Messages> {
+    fn build_without_stale_artifacts(&mut self, targets: &[&CargoTarget]) -> Result<Messages> {
         let mut removed = BTreeSet::new();
         loop {
             let messages = self.build(targets)?;

@@ -178,20 +178,22 @@ impl<'a> Freshness<'a> {
         let earlier = self.builds_at(made).into_iter();
         let builds: Builds = build.into_iter().chain(earlier).take(MOST_BUILDS_AT_A_PATH).collect();
         if let Ok(json) = serde_json::to_vec(&builds) {
-            let _ = files::write_whole(&accounts_file(self.workspace, made), &json[..]);
+            let _ = files::write_whole(&fingerprints_file(self.workspace, made), &json[..]);
         }
     }
 
     fn builds_at(&self, made: &Path) -> Builds {
-        serde_json::from_slice(&fs::read(accounts_file(self.workspace, made)).unwrap_or_default())
-            .unwrap_or_default()
+        serde_json::from_slice(
+            &fs::read(fingerprints_file(self.workspace, made)).unwrap_or_default(),
+        )
+        .unwrap_or_default()
     }
 }
 
 /// The file that stores the fingerprints of the artifact `made`. Its name also depends on the
 /// workspace's root, because two checkouts may share one build folder, and neither may trust the
 /// other's fingerprints.
-pub fn accounts_file(workspace: &Workspace, made: &Path) -> PathBuf {
+pub fn fingerprints_file(workspace: &Workspace, made: &Path) -> PathBuf {
     workspace.target.join("gridwalk/accounts").join(digest((&workspace.root, made)))
 }
 

@@ -140,14 +140,14 @@ impl Workspace {
     /// dependencies for this.
     pub fn resolve(&self, options: &[&str], cancel: &CancelToken) -> Result<Metadata> {
         let json = metadata_json(self.cargo("metadata"), options, cancel)?;
-        self.keep_versions(cancel);
+        self.copy_versions_to_root_lock(cancel);
         Ok(MetadataCommand::parse(self.with_real_paths(&json))?)
     }
 
     /// Adds to `Cargo.lock` any entries that the members need and that it lacks.
     pub fn update_lock_file(&self, cancel: &CancelToken) -> Result<()> {
         lock_file::update(|| self.cargo("update"), cancel)?;
-        self.keep_versions(cancel);
+        self.copy_versions_to_root_lock(cancel);
         Ok(())
     }
 
@@ -156,7 +156,7 @@ impl Workspace {
     ///
     /// The copying can fail if some other problem's manifest is broken. That error is ignored,
     /// since it is no reason to stop work on the current problem.
-    pub fn keep_versions(&self, cancel: &CancelToken) {
+    pub fn copy_versions_to_root_lock(&self, cancel: &CancelToken) {
         if let Some(mirror) = &self.mirror {
             let members = self.packages.iter().map(|package| package.name.as_str()).collect_vec();
             let _ = mirror.update_root_lock(&members, cancel);

@@ -34,7 +34,7 @@ const LOCK: &str = "Cargo.lock";
 const ROOT_LOCK_DATE: &str = ".root-lock-date";
 /// A copy of the mirror's lock file from the last time that it was synchronised with the root's
 /// lock file. It shows whether Cargo has changed the mirror's lock file since.
-const AGREED_LOCK: &str = ".agreed-lock";
+const LAST_SYNCED_LOCK: &str = ".agreed-lock";
 
 #[derive(Clone)]
 pub struct Mirror {
@@ -95,7 +95,7 @@ impl Mirror {
         // If the root has no lock file, write an empty one, which Cargo will fill in.
         let lock = fs::read(self.root.join(LOCK)).unwrap_or_default();
         files::write_whole(&self.folder.join(LOCK), &lock[..])?;
-        files::write_whole(&self.folder.join(AGREED_LOCK), &lock[..])?;
+        files::write_whole(&self.folder.join(LAST_SYNCED_LOCK), &lock[..])?;
         files::write_whole(&recorded, date.as_bytes())
     }
 
@@ -116,7 +116,7 @@ impl Mirror {
         // half-written file.
         let _ = file.lock_shared();
         let ours = io::read_to_string(file)?;
-        let agreed = self.folder.join(AGREED_LOCK);
+        let agreed = self.folder.join(LAST_SYNCED_LOCK);
         if fs::read_to_string(&agreed).is_ok_and(|agreed| agreed == ours) {
             return Ok(());
         }

@@ -47,8 +47,9 @@ pub fn remove_unused(workspace: &Workspace, profile: &str) {
         remove_programs(folder, &programs);
     }
     for program in &programs {
-        let _ =
-            fs::remove_file(crate::workspace::cargo::freshness::accounts_file(workspace, program));
+        let _ = fs::remove_file(crate::workspace::cargo::freshness::fingerprints_file(
+            workspace, program,
+        ));
     }
     // Remove only the packages that the runner generated. A user may well keep their own
     // submissions in a folder named `bundles`.

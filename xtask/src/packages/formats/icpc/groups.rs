@@ -28,7 +28,7 @@ pub struct Groups {
 
 /// The output validator's flags as one YAML file states them, and the path of that file.
 #[derive(Clone)]
-struct Stated {
+struct ValidatorFlags {
     flags: Vec<String>,
     file: PathBuf,
 }
@@ -69,8 +69,9 @@ impl Groups {
             if case.input.with_extension("files").is_dir() {
                 package.note("the files in a case's NAME.files/ are not given to the solution");
             }
-            let none = || Stated { flags: Vec::new(), file: self.root.join(super::DESCRIPTION) };
-            let Stated { flags, file } = stated.unwrap_or_else(none);
+            let none =
+                || ValidatorFlags { flags: Vec::new(), file: self.root.join(super::DESCRIPTION) };
+            let ValidatorFlags { flags, file } = stated.unwrap_or_else(none);
             let flags = [self.common.clone(), flags].concat();
             package.count_flags(&flags, &file)?;
             let settings =
@@ -91,7 +92,7 @@ impl Groups {
         Ok(())
     }
 
-    fn read(&self, file: &Path, package: &mut Package) -> Result<Option<Stated>> {
+    fn read(&self, file: &Path, package: &mut Package) -> Result<Option<ValidatorFlags>> {
         let document = self.constants.read_yaml(file)?;
         if !yaml::items(&document["args"]).is_empty() {
             package.note("a case's `args` are not given to the solution");
@@ -102,7 +103,7 @@ impl Groups {
             named @ Yaml::Hash(_) => Some(yaml::words(&named["flags"])),
             flags => Some(yaml::flags(flags)),
         });
-        Ok(flags.map(|flags| Stated { flags, file: file.into() }))
+        Ok(flags.map(|flags| ValidatorFlags { flags, file: file.into() }))
     }
 }
 

@@ -26,7 +26,7 @@ pub struct Variant {
     pub prunes: bool,
 }
 
-pub struct Draft {
+pub struct CrateBundle {
     pub problem: Problem,
     /// How the bundle was made. The reader is `Lean` only if the lean reader is really in the text,
     /// so a bundle without shared-io has `Tuned` here.
@@ -42,10 +42,10 @@ pub struct Draft {
 pub struct Refusal {
     pub status: Status,
     pub reason: String,
-    pub ways_on: Vec<String>,
+    pub remedies: Vec<String>,
 }
 
-pub struct Drafter<'a> {
+pub struct Bundler<'a> {
     pub(super) setup: &'a Setup,
     pub(super) judge: &'a OnlineJudge,
     pub(super) toolchain: Option<Toolchain>,
@@ -55,7 +55,7 @@ pub struct Drafter<'a> {
     output: OutputCheck<'a>,
 }
 
-impl<'a> Drafter<'a> {
+impl<'a> Bundler<'a> {
     pub fn new(setup: &'a Setup, judge: &'a OnlineJudge, solution: Solution) -> Self {
         let packages = Packages::new(&setup.workspace, &setup.pool.cancel);
         let output = OutputCheck::new(&setup.workspace, &setup.pool.cancel);
@@ -66,37 +66,45 @@ impl<'a> Drafter<'a> {
     /// Makes a problem's bundle, which is still to be verified. If the tuned reader makes the file
     /// too long for the online judge, the shorter lean reader is used instead, unless
     /// `must_keep_reader` is set.
-    pub fn first_draft(
+    pub fn first_bundle(
         &mut self,
         problem: &Problem,
         variant: Variant,
         must_keep_reader: bool,
-    ) -> Result<Draft, Refusal> {
-        let mut draft = self.draft_of_any_size(problem, variant)?;
-        let root = &draft.graph.crates[0].root;
+    ) -> Result<CrateBundle, Refusal> {
+        let mut candidate = self.bundle_of_any_size(problem, variant)?;
+        let root = &candidate.graph.crates[0].root;
         if let Some(why) = self.output.mistake_in(problem, root) {
             return Err(Refusal::new(Status::SolutionFailed, why));
         }
-        if let Some(too_long) = self.objection_to_size(&draft) {
+        if let Some(too_long) = self.objection_to_size(&candidate) {
             let lean = Variant { reader: Reader::Lean, ..variant };
-            let shorter = (!must_keep_reader).then(|| self.draft(problem, lean)).flatten();
+            let shorter = (!must_keep_reader).then(|| self.other_variant(problem, lean)).flatten();
             let (name, reason) = (&problem.name, too_long.reason.clone());
-            draft = shorter.ok_or(too_long)?;
+            candidate = shorter.ok_or(too_long)?;
             console::warn(format!("{name} has the lean reader, since with the tuned one {reason}"));
         }
-        self.judge.objection_to_code(&draft.bundle).map_or(Ok(draft), Err)
+        self.judge.objection_to_code(&candidate.bundle).map_or(Ok(candidate), Err)
     }
 
     /// Makes the bundle in another variant. Returns `None` if that fails, or if the online judge
     /// would refuse the bundle's size or code.
-    pub(super) fn draft(&mut self, problem: &Problem, variant: Variant) -> Option<Draft> {
-        let draft = self.draft_of_any_size(problem, variant).ok()?;
+    pub(super) fn other_variant(
+        &mut self,
+        problem: &Problem,
+        variant: Variant,
+    ) -> Option<CrateBundle> {
+        let candidate = self.bundle_of_any_size(problem, variant).ok()?;
         let objection =
-            self.objection_to_size(&draft).or(self.judge.objection_to_code(&draft.bundle));
-        objection.is_none().then_some(draft)
+            self.objection_to_size(&candidate).or(self.judge.objection_to_code(&candidate.bundle));
+        objection.is_none().then_some(candidate)
     }
 
-    fn draft_of_any_size(&mut self, problem: &Problem, variant: Variant) -> Result<Draft, Refusal> {
+    fn bundle_of_any_size(
+        &mut self,
+        problem: &Problem,
+        variant: Variant,
+    ) -> Result<CrateBundle, Refusal> {
         let cannot = |why: String| Refusal::new(Status::CouldNotJudge, why);
         let mut graph = self.graph_of(problem).map_err(|error| cannot(format!("{error:#}")))?;
         let shared_io = graph.index_of(SHARED_IO);
@@ -126,20 +134,20 @@ impl<'a> Drafter<'a> {
         let holds_reader = shared_io.is_some_and(|index| bundle.inlined.contains(&index));
         let reader = if holds_reader && is_lean { Reader::Lean } else { Reader::Tuned };
         let variant = Variant { reader, ..variant };
-        Ok(Draft { problem: problem.clone(), variant, edition, bundle, graph })
+        Ok(CrateBundle { problem: problem.clone(), variant, edition, bundle, graph })
     }
 
-    fn objection_to_size(&self, draft: &Draft) -> Option<Refusal> {
-        let reason = self.judge.objection_to_size(draft.bundle.text.len())?;
-        let shared_io = draft.graph.index_of(SHARED_IO);
-        let holds_reader = shared_io.is_some_and(|index| draft.bundle.inlined.contains(&index));
-        let lean = (holds_reader && draft.variant.reader == Reader::Tuned)
+    fn objection_to_size(&self, candidate: &CrateBundle) -> Option<Refusal> {
+        let reason = self.judge.objection_to_size(candidate.bundle.text.len())?;
+        let shared_io = candidate.graph.index_of(SHARED_IO);
+        let holds_reader = shared_io.is_some_and(|index| candidate.bundle.inlined.contains(&index));
+        let lean = (holds_reader && candidate.variant.reader == Reader::Tuned)
             .then(|| "`--reader lean` takes a much shorter shared-io".into());
-        let prune = (!draft.variant.prunes).then(|| "leave out `--no-prune`".into());
+        let prune = (!candidate.variant.prunes).then(|| "leave out `--no-prune`".into());
         let limit = self.judge.how_to_set("source-limit-bytes");
         let raise = format!("if the limit is really higher, {limit}");
-        let ways_on = lean.into_iter().chain(prune).chain([raise]).collect();
-        Some(Refusal { status: Status::CouldNotJudge, reason, ways_on })
+        let remedies = lean.into_iter().chain(prune).chain([raise]).collect();
+        Some(Refusal { status: Status::CouldNotJudge, reason, remedies })
     }
 
     fn graph_of(&self, problem: &Problem) -> Result<CrateGraph> {
@@ -160,7 +168,7 @@ impl<'a> Drafter<'a> {
         };
         let package = &graph.packages[index];
         let (name, place) = (&package.name, error.place.as_deref().unwrap_or("the solution"));
-        let mut ways_on = vec![match name.as_str() {
+        let mut remedies = vec![match name.as_str() {
             "proconio-derive" => "remove `#[fastout]`, and print with `writeln!` to a \
                 `BufWriter::new(stdout().lock())`; for `#[derive_readable]`, read a tuple"
                 .into(),
@@ -170,35 +178,36 @@ impl<'a> Drafter<'a> {
             },
         }];
         if !variant.prunes {
-            ways_on.push("leave out `--no-prune`, in case the solution never uses it".into());
+            remedies.push("leave out `--no-prune`, in case the solution never uses it".into());
         }
         if package.source.is_some() {
             let setting = self.judge.how_to_set("crates");
-            ways_on.push(format!("if the judge has it, or the crate that uses it, {setting}"));
+            remedies.push(format!("if the judge has it, or the crate that uses it, {setting}"));
         }
         let reason = format!("`{name}` {}, and {place} needs it", error.message);
-        Refusal { status: Status::CouldNotJudge, reason, ways_on }
+        Refusal { status: Status::CouldNotJudge, reason, remedies }
     }
 
     /// Warns of anything that is unwise in a bundle but does not stop it from being written, such
     /// as a leftover `dbg!`.
-    pub fn warn_about(&self, draft: &Draft) {
-        for place in &draft.bundle.debug_calls {
+    pub fn warn_about(&self, candidate: &CrateBundle) {
+        for place in &candidate.bundle.debug_calls {
             console::warn(format!("{place}: a `dbg!` is left in, and will cost time at the judge"));
         }
     }
 
     /// A message for each crate that the online judge has in another version than the user, or with
     /// fewer features.
-    pub fn crate_differences(&self, draft: &Draft) -> Vec<String> {
+    pub fn crate_differences(&self, candidate: &CrateBundle) -> Vec<String> {
         let differences = |&index: &usize| {
-            let (package, krate) = (&draft.graph.packages[index], &draft.graph.crates[index]);
+            let (package, krate) =
+                (&candidate.graph.packages[index], &candidate.graph.crates[index]);
             [
                 self.judge.version_difference(package),
                 self.judge.feature_difference(package, &krate.features),
             ]
         };
-        draft.bundle.external.iter().flat_map(differences).flatten().collect()
+        candidate.bundle.external.iter().flat_map(differences).flatten().collect()
     }
 
     pub(super) fn toolchain_advice(&self) -> Option<String> {
@@ -211,14 +220,15 @@ impl<'a> Drafter<'a> {
 
 impl Refusal {
     pub(super) fn new(status: Status, reason: String) -> Self {
-        Self { status, reason, ways_on: Vec::new() }
+        Self { status, reason, remedies: Vec::new() }
     }
 
     pub fn print(&self, problem: &Problem) {
-        let ways_on = self.ways_on.iter().map(|way| format!("\n  - {way}")).collect::<String>();
-        let heading = if ways_on.is_empty() { "" } else { "\nWhat you can do:" };
+        let remedies =
+            self.remedies.iter().map(|remedy| format!("\n  - {remedy}")).collect::<String>();
+        let heading = if remedies.is_empty() { "" } else { "\nWhat you can do:" };
         console::error(format!(
-            "cannot bundle {}: {}{heading}{ways_on}",
+            "cannot bundle {}: {}{heading}{remedies}",
             problem.name, self.reason
         ));
     }
