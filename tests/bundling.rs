@@ -6,6 +6,7 @@ mod fallbacks;
 mod judges;
 mod output;
 mod registry;
+mod sources;
 
 use crate::support::*;
 
@@ -295,18 +296,15 @@ fn an_alternative_is_bundled_with_overrides_and_a_warning_of_dbg() {
 #[test]
 fn a_file_that_is_not_the_solution_does_not_stand_for_it() {
     let workspace = TestWorkspace::with_settings("");
+    workspace.write("crates/p/src/bin/other.rs", ECHO);
     for (file, complaint) in [
-        ("sol.cpp", "only Rust is bundled"),
-        ("src/sol.go", "only Rust is bundled"),
-        ("sol.rs", "src/bin"),
-        ("src/bin/other.rs", "`--bin other`"),
+        ("src/sol.go", "in no known language"),
+        ("src/sol.cpp", "src/main.rs would be bundled"),
+        ("examples/brute.rs", "src/bin"),
     ] {
         workspace.write(&format!("crates/p/{file}"), ECHO);
         let command = format!("bundle crates/p/{file} --no-verify");
         workspace.run(&command).code(2).stderr(contains(complaint));
-    }
-    for file in ["crates/p/sol.cpp", "crates/p/sol.rs"] {
-        std::fs::remove_file(workspace.path(file)).unwrap();
     }
     workspace.write("crates/p/src/bin/third.rs", ECHO);
     for file in ["src/bin/other.rs", "src/main.rs"] {
@@ -316,6 +314,8 @@ fn a_file_that_is_not_the_solution_does_not_stand_for_it() {
     for arguments in ["src/main.rs", "Cargo.toml", "src/bin/other.rs --bin other"] {
         workspace.run(&format!("bundle crates/p/{arguments} --no-verify")).success();
     }
+    workspace.run("bundle crates/p/src/bin/third.rs --no-verify").success();
+    assert_eq!(workspace.list("target/submissions"), ["p--other.rs", "p--third.rs", "p.rs"]);
 }
 
 #[test]

@@ -390,5 +390,6 @@ fn a_file_named_sol_is_the_solution_of_a_problem_that_is_not_started() {
         .write("crates/one/sol.rs", "fn main() { println!(\"1\") }");
     assert_eq!(verdicts(results(&workspace.json("check", 0))), "sample:AC");
     workspace.script("crates/one/wrong", "echo 2").run("check one --program wrong").code(1);
-    workspace.run("bundle one").code(2).stderr(contains("submit crates/one/sol.rs as it is"));
+    workspace.run("bundle one").success();
+    assert_eq!(workspace.read("target/submissions/one.rs"), workspace.read("crates/one/sol.rs"));
 }

@@ -37,13 +37,17 @@ mod mistakes;
 mod oracles;
 mod packages;
 mod pictures;
+mod plain_folders;
 mod released;
 mod running;
 mod settings;
 mod solutions;
 #[cfg(unix)]
 mod stages;
+mod starting;
 mod stress;
+#[cfg(unix)]
+mod submitting;
 mod support;
 mod terminal_output;
 #[cfg(unix)]

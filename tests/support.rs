@@ -17,6 +17,7 @@ pub use predicates::str::contains;
 
 pub const ECHO: &str =
     "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
+pub const DOUBLE_IN_PYTHON: &str = "print(2 * int(input()))\n";
 pub const PATIENCE: Duration = Duration::from_secs(600);
 
 pub fn repository() -> &'static Path {
@@ -75,11 +76,19 @@ impl TestWorkspace {
         workspace
     }
 
+    /// An empty folder with no workspace.
+    pub fn plain() -> Self {
+        let folder = Self::new();
+        for file in ["Cargo.toml", "Cargo.lock"] {
+            fs::remove_file(folder.path(file)).unwrap();
+        }
+        folder
+    }
+
     /// A folder with no workspace, but with a format file and one sample.
     #[cfg(unix)]
     pub fn with_format(format: &str, sample: &str, answer: &str) -> Self {
-        let folder = Self::new();
-        fs::remove_file(folder.path("Cargo.toml")).unwrap();
+        let folder = Self::plain();
         folder.write("format.txt", format).write("cases/1.in", sample).write("cases/1.ans", answer);
         folder
     }
@@ -197,6 +206,11 @@ impl TestWorkspace {
         let mut command = Command::from_std(self.command(arguments));
         command.timeout(PATIENCE);
         command
+    }
+
+    /// Like [`Self::run`], but in a subfolder.
+    pub fn run_in(&self, folder: &str, arguments: &str) -> Assert {
+        self.xtask(arguments).current_dir(self.path(folder)).assert()
     }
 
     pub fn run(&self, arguments: &str) -> Assert {

@@ -31,7 +31,7 @@ const INTERRUPTED: u8 = 130;
 #[doc(hidden)]
 pub fn main() -> ExitCode {
     gridwalk_exec::serve_if_launcher();
-    let (command, mut cancel) = (Command::parse(), CancelToken::default());
+    let (mut command, mut cancel) = (Command::parse(), CancelToken::default());
     let result = CancelToken::on_signals().and_then(|token| {
         cancel = token;
         command.run(&cancel)

@@ -13,11 +13,18 @@ pub struct Program {
     pub executable: OsString,
     pub arguments: Vec<OsString>,
     pub environment: Vec<(String, OsString)>,
+    /// The size of the program's stack, if the stack may not grow to the memory limit.
+    pub stack_bytes: Option<u64>,
 }
 
 impl Program {
     pub fn new(executable: impl Into<OsString>) -> Self {
-        Self { executable: executable.into(), arguments: Vec::new(), environment: Vec::new() }
+        Self {
+            executable: executable.into(),
+            arguments: Vec::new(),
+            environment: Vec::new(),
+            stack_bytes: None,
+        }
     }
 
     pub fn with_arguments(&self, arguments: impl IntoIterator<Item: Into<OsString>>) -> Self {
@@ -60,6 +67,10 @@ pub(crate) enum Kind {
 }
 
 impl Job {
+    pub fn stack_bytes(&self) -> u64 {
+        self.program.stack_bytes.unwrap_or(self.limits.memory_bytes)
+    }
+
     pub fn command(&self) -> Command {
         if let Kind::Compiler { environment } = &self.kind {
             let mut command = Command::new(&self.program.executable);
@@ -72,7 +83,7 @@ impl Job {
             }
             return command;
         }
-        let executable = with_stack(self.program.executable.as_ref(), self.limits.memory_bytes);
+        let executable = with_stack(self.program.executable.as_ref(), self.stack_bytes());
         let mut command = Command::new(executable);
         command.args(&self.program.arguments).current_dir(&self.folder);
         // Printing a backtrace takes enough memory and time to change the verdict.

@@ -58,9 +58,28 @@ pub struct Compilation<'a> {
     compiled: Vec<PathBuf>,
     main: PathBuf,
     class: String,
+    /// Whether the source is a bundle, which must compile with none of the user's other files.
+    pub is_alone: bool,
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        languages: &'a Languages,
+        profile: Profile,
+        cancel: &'a CancelToken,
+    ) -> Self {
+        Self {
+            workspace,
+            languages,
+            profile,
+            cancel,
+            progress: OnceLock::new(),
+            precompiling: Mutex::new(()),
+            versions: Mutex::default(),
+        }
+    }
+
     /// Compiles the program, or takes it from the cache. Returns the compiler's warnings, or a
     /// failure with the verdict CE (compile error).
     pub fn compile(&self, job: &Compilation) -> Result<Result<String, Failure>> {
@@ -93,13 +112,15 @@ impl Compiler<'_> {
             return Ok(Ok(record.warnings));
         }
 
-        self.progress()
-            .update(|| short_path(&folder.join(job.sources.main().unwrap_or(Path::new("")))));
+        // `bundle` shows a progress line of its own.
+        if !job.is_alone {
+            self.progress()
+                .update(|| short_path(&folder.join(job.sources.main().unwrap_or(Path::new("")))));
+        }
         let mut read = mentioned().collect_vec();
         self.report(read.iter(), &entry.disk);
         job.copy_sources()?;
-        let mut command = Command::new(&installed);
-        command.args(arguments).current_dir(&job.working_folder);
+        let mut command = job.command(&installed, arguments);
         let precompiled = job.out.with_file_name("precompiled");
         let lists_includes = language.is_some_and(|found| !found.list_includes.is_empty());
         if lists_includes && self.has_outdated_precompiled_header(&read, job.root) {
@@ -133,10 +154,12 @@ impl Compiler<'_> {
             return Ok(Err(compile_error(&printed)));
         }
         // The cache's key holds the sources as they were first read. If one has been saved since,
-        // the compiler may have seen other contents, so the build is not stored.
-        if files
-            .iter()
-            .all(|(file, read)| fs::read(folder.join(file)).is_ok_and(|now| now == *read))
+        // the compiler may have seen other contents, so the build is not stored. Nor is a bundle's,
+        // since a bundle lies in a temporary folder, and no later build would have the same key.
+        if !job.is_alone
+            && files
+                .iter()
+                .all(|(file, read)| fs::read(folder.join(file)).is_ok_and(|now| now == *read))
         {
             let _ = entry.store(&job.out, &read, &printed);
         }
@@ -149,7 +172,7 @@ impl Compiler<'_> {
 
     /// Tells `--watch` which files a build has read. The compiler's own headers are left out, since
     /// nobody edits them and they are too many to watch.
-    fn report<'a>(&self, read: impl Iterator<Item = &'a PathBuf>, disk: &Disk) {
+    fn report<'read>(&self, read: impl Iterator<Item = &'read PathBuf>, disk: &Disk) {
         self.workspace.report_read(read.filter(|path| !disk.is_installed(path)).cloned());
     }
 
@@ -179,6 +202,7 @@ impl<'a> Compilation<'a> {
             compiled: Vec::new(),
             main: PathBuf::new(),
             class: String::new(),
+            is_alone: false,
         };
         let Some(language) = job.sources.language else { return Ok(job) };
         for file in &job.sources.compiled {
@@ -224,6 +248,23 @@ impl<'a> Compilation<'a> {
         Ok(())
     }
 
+    /// The command that starts the compiler `tool`.
+    pub fn command(&self, tool: &Path, arguments: &[OsString]) -> Command {
+        let mut command = Command::new(tool);
+        command.args(arguments).current_dir(&self.working_folder);
+        if self.is_alone {
+            for name in FOLDER_VARIABLES {
+                command.env_remove(name);
+            }
+        }
+        command
+    }
+
+    /// The file that `{executable}` stands for.
+    pub fn executable(&self) -> PathBuf {
+        self.out.join("main").with_extension(EXE_EXTENSION)
+    }
+
     fn copy_sources(&self) -> Result<()> {
         match self.sources.language {
             Some(language) if !language.is_interpreted() => Ok(()),
@@ -233,7 +274,7 @@ impl<'a> Compilation<'a> {
 
     /// The words of the command that compiles the sources. The list is empty if there is nothing to
     /// compile.
-    fn compile_command(&self, is_checked: bool) -> Vec<OsString> {
+    pub fn compile_command(&self, is_checked: bool) -> Vec<OsString> {
         match self.sources.language {
             Some(Language { compile, flags, list_includes, checked, .. })
                 if !compile.is_empty() =>
@@ -278,20 +319,21 @@ impl<'a> Compilation<'a> {
             "folder" => (&self.sources.folder).into(),
             "root" => self.root.into(),
             "out" => (&self.out).into(),
-            "executable" => self.out.join("main").with_extension(EXE_EXTENSION).into(),
+            "executable" => self.executable().into(),
             _ => unreachable!("the table of languages allows no other placeholder"),
         }]
     }
 
     /// The command that runs the compiled program. It depends on `limits`, because some languages,
-    /// such as Java, take the memory limit as an argument.
-    pub fn program(&self, limits: &Limits) -> Result<Program> {
+    /// such as Java, take the memory limit as an argument. Without `stack_mib`, the stack may fill
+    /// the memory.
+    pub fn program(&self, limits: &Limits, stack_mib: Option<u64>) -> Result<Program> {
         let memory = limits.memory_bytes >> 20;
         let heap = memory.saturating_sub(BESIDE_THE_HEAP_MIB).max(memory / 2);
         let values = |placeholder: &str| match placeholder {
             "memory" => vec![memory.to_string().into()],
             "heap" => vec![heap.to_string().into()],
-            "stack" => vec![memory.min(LARGEST_STACK_MIB).to_string().into()],
+            "stack" => vec![stack_mib.unwrap_or(memory).min(LARGEST_STACK_MIB).to_string().into()],
             "main" => vec![self.out.join(&self.main).into()],
             other => self.values(other),
         };
@@ -304,6 +346,7 @@ impl<'a> Compilation<'a> {
         for (name, value) in self.sources.language.iter().flat_map(|found| &found.environment) {
             program = program.with_variable(name, value);
         }
+        program.stack_bytes = stack_mib.map(|mebibytes| mebibytes << 20);
         Ok(program)
     }
 
@@ -316,7 +359,7 @@ impl<'a> Compilation<'a> {
         })
     }
 
-    fn require_installed(&self, tool: &OsStr) -> Result<PathBuf> {
+    pub fn require_installed(&self, tool: &OsStr) -> Result<PathBuf> {
         let in_workspace = || find_installed(self.root.join(tool).as_os_str());
         find_installed(tool).or_else(in_workspace).with_context(|| {
             let advice = self.sources.language.map(|language| {

@@ -1,6 +1,7 @@
 //! Turning a Cargo target, a source file or a command into a [`Program`] that can be run. Solutions
 //! and helper programs are all built through this module.
 
+pub mod alone;
 mod cache;
 mod compile;
 mod java;
@@ -31,7 +32,6 @@ use named::{Located, Start};
 use sources::Sources;
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Mutex, OnceLock};
 
 /// A program to build, and the limits that it will run under.
 pub struct BuildRequest {
@@ -110,16 +110,8 @@ pub fn build(
         built.programs.insert(source, program);
     }
 
-    let (languages, cancel) = (&workspace.languages()?, &pool.cancel);
-    let compiler = Compiler {
-        workspace,
-        languages,
-        profile,
-        cancel,
-        progress: OnceLock::new(),
-        precompiling: Mutex::new(()),
-        versions: Mutex::default(),
-    };
+    let languages = workspace.languages()?;
+    let compiler = Compiler::new(workspace, &languages, profile, &pool.cancel);
     let limits = requests.iter().map(|request| (&request.source, request.limits)).into_group_map();
     let results = pool.map(&named, |&name| {
         let source = ProgramSource::Named(name.clone());
@@ -171,7 +163,8 @@ fn make(
                 Ok(warnings) => warnings,
                 Err(failure) => return Ok(Err(failure)),
             };
-            let program = |limits| anyhow::Ok(job.program(limits)?.with_arguments(&arguments));
+            let program =
+                |limits| anyhow::Ok(job.program(limits, None)?.with_arguments(&arguments));
             return Ok(Ok(Made { programs: limits.iter().map(program).try_collect()?, warnings }));
         }
         // Copy the executable aside only if it was named alone. The first word of a longer command

@@ -1,9 +1,10 @@
 //! Making a bundle into a Cargo package, in a workspace of its own. This is for the two jobs that
 //! need Cargo: building with the crates that the online judge provides, and running clippy.
 
+use super::OnlineJudge;
+use super::crates::CrateBundle;
 use super::judges::RustVersion;
 use super::toolchain::Toolchain;
-use super::{CrateBundle, OnlineJudge};
 use crate::build::compile_error;
 use crate::judge::Failure;
 use crate::support::build_tools::{self, Output};

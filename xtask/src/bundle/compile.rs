@@ -1,5 +1,5 @@
-//! Compiling a bundle as an online judge would: as a single file, with no crates but those that the
-//! judge provides.
+//! Compiling a bundle as an online judge would: as a single file, with none of the user's headers,
+//! and no crates but those that the judge provides.
 //!
 //! All files go under the build folder, since the system may forbid running programs from its
 //! temporary folder. The tools are started in the workspace's root, so that they use the
@@ -7,9 +7,11 @@
 //! is used in place of the workspace's toolchain.
 
 use super::cargo::BundlePackage;
+use super::crates::CrateBundle;
+use super::source::SourceBundle;
 use super::toolchain::Toolchain;
-use super::{Bundler, CrateBundle, OnlineJudge};
-use crate::build::{compile_error, scratch_for_programs};
+use super::{Bundler, Candidate, OnlineJudge};
+use crate::build::{alone, compile_error, scratch_for_programs};
 use crate::judge::{Failure, Verdict};
 use crate::support::text::printable;
 use crate::support::{build_tools, console, files};
@@ -37,7 +39,30 @@ impl<'a> Compiler<'a> {
 
     /// Compiles a bundle. The executable replaces any that this compiler made earlier for the same
     /// problem.
-    pub fn compile(&self, candidate: &CrateBundle) -> Result<Result<Program, Failure>> {
+    pub fn compile(&self, candidate: &Candidate) -> Result<Result<Program, Failure>> {
+        match candidate {
+            Candidate::Crate(bundle) => self.compile_crate(bundle),
+            Candidate::Source(bundle) => self.compile_source(bundle),
+        }
+    }
+
+    fn compile_source(&self, bundle: &SourceBundle) -> Result<Result<Program, Failure>> {
+        let SourceBundle { problem, source, text, .. } = bundle;
+        let folder = self.scratch.folder(&problem.file_name())?;
+        let file = folder.join("bundle").join(source.file_name().unwrap_or_default());
+        files::write_whole(&file, text.as_bytes())?;
+        let (limits, stack) = (problem.settings.limits(), self.judge.stack_for(problem));
+        alone::compile(
+            &self.setup.workspace,
+            &file,
+            &folder,
+            &limits,
+            stack,
+            &self.setup.pool.cancel,
+        )
+    }
+
+    fn compile_crate(&self, candidate: &CrateBundle) -> Result<Result<Program, Failure>> {
         let folder = self.scratch.folder(&candidate.problem.file_name())?;
         let program = folder.join("main").with_extension(env::consts::EXE_EXTENSION);
         let text = match self.judge.stack_for(&candidate.problem) {

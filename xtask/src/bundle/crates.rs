@@ -1,20 +1,15 @@
-//! Making the text of a bundle. If no bundle can be made, this module says why, and what the user
-//! can do about it.
+//! Making the bundle of a crate, which holds the solution and what it uses of its libraries.
 
-use super::OnlineJudge;
-use super::toolchain::Toolchain;
-use crate::build::lost_output::OutputCheck;
+use super::{Bundler, Refusal};
 use crate::judge::Status;
 use crate::settings::Reader;
 use crate::support::console;
-use crate::testing::prepare::{Setup, Solution};
-use crate::workspace::cargo::dependencies::{CrateGraph, Disk, Packages, SHARED_IO};
+use crate::workspace::cargo::dependencies::{CrateGraph, SHARED_IO};
 use crate::workspace::{Problem, ProgramSource};
 use anyhow::{Context, Result};
-use gridwalk_bundler::{Bundle, Error, ErrorKind, Layout, Options, Sources};
+use gridwalk_bundler::{Bundle, Error, ErrorKind, Layout, Options};
 
-/// The last line of every bundle. `bundle` overwrites an existing file only if the file ends with
-/// this line.
+/// The last line of every crate's bundle. It shows that `bundle` may overwrite the file.
 pub const SIGNATURE: &str = "// Made by `cargo xtask bundle`. Edit the crate, not this file.\n";
 const LEAN_COMMENT: &str = "shared-io: buffered reading and writing of numbers and words.";
 
@@ -38,35 +33,11 @@ pub struct CrateBundle {
     pub(super) graph: CrateGraph,
 }
 
-/// Why a solution gets no bundle.
-pub struct Refusal {
-    pub status: Status,
-    pub reason: String,
-    pub remedies: Vec<String>,
-}
-
-pub struct Bundler<'a> {
-    pub(super) setup: &'a Setup,
-    pub(super) judge: &'a OnlineJudge,
-    pub(super) toolchain: Option<Toolchain>,
-    pub(super) solution: Solution,
-    packages: Packages<'a>,
-    sources: Sources,
-    output: OutputCheck<'a>,
-}
-
-impl<'a> Bundler<'a> {
-    pub fn new(setup: &'a Setup, judge: &'a OnlineJudge, solution: Solution) -> Self {
-        let packages = Packages::new(&setup.workspace, &setup.pool.cancel);
-        let output = OutputCheck::new(&setup.workspace, &setup.pool.cancel);
-        let toolchain = Toolchain::of(judge, &setup.pool.cancel);
-        Self { setup, judge, toolchain, solution, packages, output, sources: Sources::new(Disk) }
-    }
-
+impl Bundler<'_> {
     /// Makes a problem's bundle, which is still to be verified. If the tuned reader makes the file
     /// too long for the online judge, the shorter lean reader is used instead, unless
     /// `must_keep_reader` is set.
-    pub fn first_bundle(
+    pub(super) fn crate_bundle(
         &mut self,
         problem: &Problem,
         variant: Variant,
@@ -105,13 +76,13 @@ impl<'a> Bundler<'a> {
         problem: &Problem,
         variant: Variant,
     ) -> Result<CrateBundle, Refusal> {
-        let cannot = |why: String| Refusal::new(Status::CouldNotJudge, why);
-        let mut graph = self.graph_of(problem).map_err(|error| cannot(format!("{error:#}")))?;
+        let mut graph = self.graph_of(problem)?;
         let shared_io = graph.index_of(SHARED_IO);
         if shared_io.is_some_and(|at| !graph.packages[at].features.contains_key("lean")) {
-            return Err(cannot(format!(
-                "its {SHARED_IO} is too old; run `cargo update {SHARED_IO}`"
-            )));
+            return Err(Refusal::new(
+                Status::CouldNotJudge,
+                format!("its {SHARED_IO} is too old; run `cargo update {SHARED_IO}`"),
+            ));
         }
         let is_lean = variant.reader == Reader::Lean;
         if let Some(krate) = shared_io.map(|index| &mut graph.crates[index]) {
@@ -144,9 +115,7 @@ impl<'a> Bundler<'a> {
         let lean = (holds_reader && candidate.variant.reader == Reader::Tuned)
             .then(|| "`--reader lean` takes a much shorter shared-io".into());
         let prune = (!candidate.variant.prunes).then(|| "leave out `--no-prune`".into());
-        let limit = self.judge.how_to_set("source-limit-bytes");
-        let raise = format!("if the limit is really higher, {limit}");
-        let remedies = lean.into_iter().chain(prune).chain([raise]).collect();
+        let remedies = lean.into_iter().chain(prune).chain([self.judge.advice_on_size()]).collect();
         Some(Refusal { status: Status::CouldNotJudge, reason, remedies })
     }
 
@@ -188,9 +157,7 @@ impl<'a> Bundler<'a> {
         Refusal { status: Status::CouldNotJudge, reason, remedies }
     }
 
-    /// Warns of anything that is unwise in a bundle but does not stop it from being written, such
-    /// as a leftover `dbg!`.
-    pub fn warn_about(&self, candidate: &CrateBundle) {
+    pub(super) fn warn_of_debug_calls(&self, candidate: &CrateBundle) {
         for place in &candidate.bundle.debug_calls {
             console::warn(format!("{place}: a `dbg!` is left in, and will cost time at the judge"));
         }
@@ -215,21 +182,5 @@ impl<'a> Bundler<'a> {
         let advice =
             format!("it was compiled with Rust {version}, as at {name}; do without what is newer");
         self.toolchain.as_ref().and(Some(advice))
-    }
-}
-
-impl Refusal {
-    pub(super) fn new(status: Status, reason: String) -> Self {
-        Self { status, reason, remedies: Vec::new() }
-    }
-
-    pub fn print(&self, problem: &Problem) {
-        let remedies =
-            self.remedies.iter().map(|remedy| format!("\n  - {remedy}")).collect::<String>();
-        let heading = if remedies.is_empty() { "" } else { "\nWhat you can do:" };
-        console::error(format!(
-            "cannot bundle {}: {}{heading}{remedies}",
-            problem.name, self.reason
-        ));
     }
 }

@@ -15,11 +15,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 use std::num::{NonZeroU32, NonZeroUsize};
 
+type Table = Map<String, Value>;
+
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct OnlineJudge {
     #[serde(skip)]
     pub name: Option<String>,
+    /// The host names of the judge's site. Their subdomains count too.
+    hosts: Vec<String>,
     pub rust_version: Option<RustVersion>,
     editions: Vec<Edition>,
     source_limit_bytes: Option<NonZeroUsize>,
@@ -32,7 +36,7 @@ pub struct OnlineJudge {
     /// The size of the main thread's stack, for a judge that does not let the stack grow to the
     /// memory limit.
     stack_mib: Option<NonZeroU32>,
-    windows: bool,
+    pub(super) windows: bool,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -63,8 +67,7 @@ impl OnlineJudge {
         let Some(name) = name else {
             return Ok(Self::default());
         };
-        let built_in: Map<String, Value> = toml::from_str(include_str!("judges.toml"))?;
-        let own = workspace.judge_table()["judges"].as_object().cloned().unwrap_or_default();
+        let (built_in, own) = tables(workspace)?;
         if !built_in.contains_key(name) && !own.contains_key(name) {
             let hint = suggestion(name, built_in.keys().chain(own.keys()).map(String::as_str));
             bail!("there is no judge `{}`{hint}", one_line(name));
@@ -79,6 +82,20 @@ impl OnlineJudge {
             }
         }
         Ok(Self { name: Some(name.into()), ..Self::deserialize(&table)? })
+    }
+
+    /// The online judge whose site has this host name, if one is known. The user's own judges are
+    /// tried first.
+    pub fn at_host(workspace: &Workspace, host: &str) -> Result<Option<Self>> {
+        let (built_in, own) = tables(workspace)?;
+        let is_its = |site: &String| host == site || host.ends_with(&format!(".{site}"));
+        for name in own.keys().chain(built_in.keys()) {
+            let judge = Self::find(workspace, Some(name))?;
+            if judge.hosts.iter().any(is_its) {
+                return Ok(Some(judge));
+            }
+        }
+        Ok(None)
     }
 
     /// The edition to compile a bundle as, such as 2021. It is the solution's `own` edition if the
@@ -143,6 +160,10 @@ impl OnlineJudge {
             .then(|| format!("its size is {size} bytes, and the limit of {name} is {limit}"))
     }
 
+    pub fn advice_on_size(&self) -> String {
+        format!("if the limit is really higher, {}", self.how_to_set("source-limit-bytes"))
+    }
+
     /// Why the judge's compiler would reject the bundle, as far as that can be told without
     /// compiling it.
     pub fn objection_to_code(&self, bundle: &Bundle) -> Option<Refusal> {
@@ -191,6 +212,12 @@ impl OnlineJudge {
             None => "name it with `--judge`".into(),
         }
     }
+}
+
+/// The tables of the built-in judges and of the user's own, each by the judge's name.
+fn tables(workspace: &Workspace) -> Result<(Table, Table)> {
+    let own = workspace.judge_table()["judges"].as_object().cloned().unwrap_or_default();
+    Ok((toml::from_str(include_str!("judges.toml"))?, own))
 }
 
 /// Whether `version` matches `known`, which may be incomplete. `0.8` matches every version 0.8.x,

@@ -1,12 +1,12 @@
-//! Verifying bundles by judging them on their problems' cases. If a bundle fails where its crate
-//! passes, other ways to bundle the solution are tried.
+//! Verifying bundles by judging them on their problems' cases. If a bundle fails where its
+//! solution passes, other ways to bundle the solution are tried.
 
 use super::cargo::BundlePackage;
 use super::compile::Compiler;
-use super::{Bundler, CrateBundle, Refusal, Variant};
-use crate::judge::{Failure, Status, Verdict};
+use super::crates::CrateBundle;
+use super::{Bundler, Candidate, Refusal};
+use crate::judge::{Status, Verdict};
 use crate::report::{CaseResult, Origin, ProblemReport, UNSURE, terminal};
-use crate::settings::Reader;
 use crate::support::console::{self, Progress};
 use crate::support::files;
 use crate::support::text::{count, one_line, short_path};
@@ -14,20 +14,23 @@ use crate::testing::failures;
 use crate::testing::prepare::{Needs, Prepared, Solution};
 use crate::testing::suite::{self, Command, Scope};
 use anyhow::Result;
+use std::path::Path;
 use std::slice;
 
 /// Compiles and judges each bundle. Returns for each either a remark such as "passed 3 cases", or
-/// the reason to refuse it. A bundle that fails may be replaced in `bundles` by another variant that
+/// the reason to refuse it. A bundle that fails may be replaced in `candidates` by another variant that
 /// passes.
 ///
-/// `replay_args` are the command-line options that make the same bundles again.
+/// `replay_args` are the command-line options that make the same bundles again. `cases` holds the
+/// cases to judge on, in place of each problem's own.
 pub fn verify(
     bundler: &mut Bundler,
-    candidates: &mut [CrateBundle],
+    candidates: &mut [Candidate],
+    cases: Option<&Path>,
     replay_args: Vec<String>,
 ) -> Result<Vec<Result<String, Refusal>>> {
     let setup = bundler.setup;
-    let problems = candidates.iter().map(|candidate| candidate.problem.clone()).collect();
+    let problems = candidates.iter().map(|candidate| candidate.problem().clone()).collect();
     let mut prepared =
         setup.prepare(problems, &Needs { solution: Solution::Later, ..Needs::default() })?;
     let compiler = Compiler::new(bundler)?;
@@ -39,31 +42,53 @@ pub fn verify(
         each.made_from = bundler.solution.source(&each.problem)?;
     }
 
-    let scope = Scope { command: Command::Bundle, replay_args, ..Scope::default() };
+    let scope = Scope {
+        command: Command::Bundle,
+        replay_args,
+        cases,
+        insists_on_limits: true,
+        ..Scope::default()
+    };
     let reports = suite::run(setup, &prepared, &scope, &mut |_| Ok(()))?.problems;
     let mut verifier = Verifier { bundler, compiler, scope };
     let each = candidates.iter_mut().zip(prepared).zip(reports);
     each.map(|((candidate, prepared), report)| {
-        verifier.accept_or_refuse(candidate, prepared, report)
+        let outcome = verifier.accept_or_refuse(candidate, prepared, report)?;
+        if let (Ok(_), Candidate::Crate(bundle)) = (&outcome, candidate)
+            && let Some(refusal) = check_rust_version(verifier.bundler, bundle)?
+        {
+            return Ok(Err(refusal));
+        }
+        Ok(outcome)
     })
     .collect()
 }
 
 /// The quick check that is used in place of [`verify`] under `--no-verify`. It refuses only the
-/// bundles that rustc cannot parse.
-pub fn check_syntax(
+/// crates' bundles that rustc cannot parse.
+pub fn check_without_judging(
     bundler: &Bundler,
-    candidates: &[CrateBundle],
-) -> Result<Vec<Result<(), Refusal>>> {
+    candidates: &[Candidate],
+) -> Result<Vec<Result<String, Refusal>>> {
     let compiler = Compiler::new(bundler)?;
-    let refusal = |failure: Failure| {
-        Refusal::new(Status::SolutionFailed, format!("its bundle {}", failure.message))
-    };
-    bundler.setup.pool.map(candidates, |candidate| Ok(compiler.parse(candidate)?.map_err(refusal)))
+    for candidate in candidates {
+        if let Candidate::Crate(bundle) = candidate {
+            bundler.crate_differences(bundle).into_iter().for_each(console::warn);
+        }
+    }
+    bundler.setup.pool.map(candidates, |candidate| {
+        if let Candidate::Crate(bundle) = candidate
+            && let Err(failure) = compiler.parse(bundle)?
+        {
+            let reason = format!("its bundle {}", failure.message);
+            return Ok(Err(Refusal::new(Status::SolutionFailed, reason)));
+        }
+        Ok(Ok("not verified".into()))
+    })
 }
 
 /// Refuses a bundle that uses a part of std that the judge's Rust does not have yet.
-pub fn check_rust_version(bundler: &Bundler, candidate: &CrateBundle) -> Result<Option<Refusal>> {
+fn check_rust_version(bundler: &Bundler, candidate: &CrateBundle) -> Result<Option<Refusal>> {
     let Some(version) = bundler.judge.rust_version else { return Ok(None) };
     // If the judge's toolchain is installed and the bundle uses no external crates, verifying has
     // already compiled it with exactly that version of Rust.
@@ -106,11 +131,11 @@ struct Verifier<'a, 'b> {
 
 impl Verifier<'_, '_> {
     /// Decides whether a bundle is accepted, replaced or refused, given the `report` from judging
-    /// it. If the bundle failed but the crate itself passes, other variants of the bundle are
+    /// it. If the bundle failed but the solution itself passes, other variants of the bundle are
     /// tried.
     fn accept_or_refuse(
         &mut self,
-        candidate: &mut CrateBundle,
+        candidate: &mut Candidate,
         mut prepared: Prepared,
         report: ProblemReport,
     ) -> Result<Result<String, Refusal>> {
@@ -119,38 +144,38 @@ impl Verifier<'_, '_> {
         if verdict == Verdict::JudgeError {
             return Ok(Err(self.refuse(candidate, &report, false)));
         }
-        let of_crate = self.judge_crate(candidate, failed)?;
-        if of_crate.verdict() != Verdict::Accepted {
-            // If neither the bundle nor the crate compiles, show the crate's errors, since they
+        let of_solution = self.judge_solution(candidate, failed)?;
+        if of_solution.verdict() != Verdict::Accepted {
+            // If neither the bundle nor the solution compiles, show the solution's errors, since they
             // name the files that the user edits.
-            let is_same_error = verdict == Verdict::CompileError && of_crate.verdict() == verdict;
-            let shown = if is_same_error { &of_crate } else { &report };
+            let is_same_error =
+                verdict == Verdict::CompileError && of_solution.verdict() == verdict;
+            let shown = if is_same_error { &of_solution } else { &report };
             return Ok(Err(self.refuse(candidate, shown, false)));
         }
-        Ok(match self.first_to_pass(candidate, &fallbacks(candidate.variant), &mut prepared)? {
+        Ok(match self.first_to_pass(candidate, &mut prepared)? {
             Some((other, again)) => {
-                replace(candidate, other, failed);
+                warn_of_fallback(candidate, &other, failed);
+                *candidate = other;
                 Ok(conclude(&again))
             }
             None => Err(self.refuse(candidate, &report, true)),
         })
     }
 
-    /// Compiles and judges each of `variants` in turn, and returns the first that passes. A variant
-    /// is skipped if its text is the same as one that has already failed.
+    /// Compiles and judges each other way to bundle the solution, and returns the first that passes.
+    /// A bundle is skipped if its text is the same as one that has already failed.
     fn first_to_pass(
         &mut self,
-        failed: &CrateBundle,
-        variants: &[Variant],
+        failed: &Candidate,
         prepared: &mut Prepared,
-    ) -> Result<Option<(CrateBundle, ProblemReport)>> {
-        let mut tried = vec![failed.bundle.text.clone()];
-        for &variant in variants {
-            let other = self.bundler.other_variant(&failed.problem, variant);
-            let Some(other) = other.filter(|other| !tried.contains(&other.bundle.text)) else {
+    ) -> Result<Option<(Candidate, ProblemReport)>> {
+        let mut tried = vec![failed.text().to_owned()];
+        for other in self.bundler.fallbacks(failed) {
+            if tried.iter().any(|text| text == other.text()) {
                 continue;
-            };
-            tried.push(other.bundle.text.clone());
+            }
+            tried.push(other.text().into());
             prepared.replace_solution(self.compiler.compile(&other)?);
             let report = self.judge(prepared, &self.scope)?;
             if report.verdict() == Verdict::Accepted {
@@ -167,96 +192,107 @@ impl Verifier<'_, '_> {
         Ok(problems.next().unwrap_or_else(|| ProblemReport::new(&prepared.problem)))
     }
 
-    /// Judges the original crate, as Cargo builds it, on the case that its bundle failed. This
+    /// Judges the original solution, as `check` builds it, on the case that its bundle failed. This
     /// shows whether the solution or the bundling is at fault.
-    fn judge_crate(&self, candidate: &CrateBundle, failed: &CaseResult) -> Result<ProblemReport> {
+    fn judge_solution(&self, candidate: &Candidate, failed: &CaseResult) -> Result<ProblemReport> {
         let needs = Needs { solution: self.bundler.solution.clone(), ..Needs::default() };
         let prepared =
-            self.bundler.setup.prepare(vec![candidate.problem.clone()], &needs)?.remove(0);
+            self.bundler.setup.prepare(vec![candidate.problem().clone()], &needs)?.remove(0);
         if failed.origin == Origin::Setup && prepared.solution.is_ok() {
-            return Ok(ProblemReport::new(&candidate.problem));
+            return Ok(ProblemReport::new(candidate.problem()));
         }
-        let replay_args = self.scope.replay_args.clone();
         // Only a stored case can always be selected by its name. After any other failure, all cases
         // are run.
         let only = (failed.origin == Origin::Stored).then_some(failed.name.as_str());
         self.judge(
             &prepared,
-            &Scope { only, command: Command::Bundle, replay_args, ..Scope::default() },
+            &Scope { only, replay_args: self.scope.replay_args.clone(), ..self.scope },
         )
     }
 
-    fn stack_advice(&self, candidate: &CrateBundle, verdict: Verdict) -> Option<String> {
-        let mebibytes = self.bundler.judge.stack_for(&candidate.problem)?;
+    fn stack_advice(&self, candidate: &Candidate, verdict: Verdict) -> Option<String> {
+        let mebibytes = self.bundler.judge.stack_for(candidate.problem())?;
+        let advice = match candidate {
+            Candidate::Crate(_) => "start with `shared_io::run_with_stack`",
+            Candidate::Source(_) => "use a loop, or a thread with a larger stack",
+        };
         (verdict == Verdict::RuntimeError).then(|| {
-            format!(
-                "the judge gives a stack of {mebibytes} MiB; for deep recursion, \
-                 start with `shared_io::run_with_stack`"
-            )
+            format!("the judge gives a stack of {mebibytes} MiB; for deep recursion, {advice}")
         })
+    }
+
+    /// What may make a bundle fail although its solution passes.
+    fn differences(&self, candidate: &Candidate) -> Vec<String> {
+        let Candidate::Crate(bundle) = candidate else {
+            return vec!["look for what needs your own files, or a macro such as `-DLOCAL` that the judge lacks".into()];
+        };
+        let cfgs = self.bundler.judge.cfg.iter();
+        let cfgs =
+            cfgs.map(|name| format!("look at the code under `cfg({name})`, which the judge sets"));
+        cfgs.chain(self.bundler.toolchain_advice())
+            .chain(edition_advice(bundle))
+            .chain(self.bundler.crate_differences(bundle))
+            .collect()
     }
 
     fn refuse(
         &self,
-        candidate: &CrateBundle,
+        candidate: &Candidate,
         report: &ProblemReport,
-        crate_passes: bool,
+        solution_passes: bool,
     ) -> Refusal {
         terminal::print_failures(report);
-        let attempt =
-            failures::folder(&self.bundler.setup.workspace, &candidate.problem).join("main.rs");
+        let (what, extension) = match candidate {
+            Candidate::Crate(_) => ("crate", "rs".as_ref()),
+            Candidate::Source(bundle) => {
+                ("solution", bundle.source.extension().unwrap_or_default())
+            }
+        };
+        let folder = failures::folder(&self.bundler.setup.workspace, candidate.problem());
+        let attempt = folder.join("main").with_extension(extension);
         let verdict = report.verdict();
         let mut reason = format!("its bundle got {verdict}, and was not written");
-        match files::write_whole(&attempt, candidate.bundle.text.as_bytes()) {
+        match files::write_whole(&attempt, candidate.text().as_bytes()) {
             Ok(()) => reason += &format!("; the attempt is {}", short_path(&attempt)),
             Err(error) => console::warn(format!("{error:#}")),
         }
         let mut remedies = Vec::new();
-        if crate_passes {
-            reason += "\nThe crate does not fail there, so look for what differs in one file.";
-            let cfgs = self.bundler.judge.cfg.iter();
-            remedies.extend(
-                cfgs.map(|name| {
-                    format!("look at the code under `cfg({name})`, which the judge sets")
-                }),
-            );
-            remedies.extend(self.bundler.toolchain_advice());
-            remedies.extend(edition_advice(candidate));
-            remedies.extend(self.bundler.crate_differences(candidate));
+        if solution_passes {
+            reason +=
+                &format!("\nThe {what} does not fail there, so look for what differs in one file.");
+            remedies.extend(self.differences(candidate));
             remedies.extend(self.stack_advice(candidate, verdict));
         }
         remedies.extend(advice_on(verdict).map(String::from));
-        if crate_passes || verdict != Verdict::CompileError {
+        if solution_passes || verdict != Verdict::CompileError {
             remedies.push("`--no-verify` writes the file without judging it".into());
         }
         Refusal { status: verdict.status(), reason, remedies }
     }
 }
 
-/// The variants to try after the variant `failed` has failed, with the smallest bundle first.
-fn fallbacks(failed: Variant) -> [Variant; 3] {
-    let tuned = Variant { reader: Reader::Tuned, ..failed };
-    [tuned, Variant { prunes: false, ..failed }, Variant { prunes: false, ..tuned }]
-}
-
-/// Replaces `bundle` by the variant `chosen`, and warns the user. `result` is the case that the
-/// replaced bundle failed.
-fn replace(candidate: &mut CrateBundle, chosen: CrateBundle, result: &CaseResult) {
-    let (old, new) = (candidate.variant, chosen.variant);
-    let (has, otherwise) = match (new.reader != old.reader, new.prunes != old.prunes) {
-        (true, true) => ("the tuned reader and its libraries whole", "otherwise"),
-        (true, false) => ("the tuned reader", "with the lean one"),
-        (false, _) => ("its libraries whole", "pruned"),
+/// Tells the user that the bundle `chosen` takes the place of `failed`. `result` is the case on
+/// which that one failed.
+fn warn_of_fallback(failed: &Candidate, chosen: &Candidate, result: &CaseResult) {
+    let (has, otherwise) = match (failed, chosen) {
+        (Candidate::Crate(failed), Candidate::Crate(chosen)) => {
+            let (old, new) = (failed.variant, chosen.variant);
+            match (new.reader != old.reader, new.prunes != old.prunes) {
+                (true, true) => ("the tuned reader and its libraries whole", "otherwise"),
+                (true, false) => ("the tuned reader", "with the lean one"),
+                (false, _) => ("its libraries whole", "pruned"),
+            }
+        }
+        _ => ("1 in place of each `__has_include` of your headers", "otherwise"),
     };
     let case = match result.origin {
         Origin::Setup => String::new(),
         _ => format!(" on {}", one_line(&result.name)),
     };
-    let (name, verdict) = (&candidate.problem.name, result.outcome.verdict());
+    let (name, verdict) = (&failed.problem().name, result.outcome.verdict());
     console::warn(format!(
         "the bundle of {name} has {has}, since {otherwise} it got {verdict}{case}"
     ));
-    *candidate = chosen;
 }
 
 fn first_failure(report: &ProblemReport) -> Option<&CaseResult> {

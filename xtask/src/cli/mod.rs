@@ -1,5 +1,6 @@
 //! The command line.
 
+mod bundling;
 pub mod commands;
 mod options;
 mod watch;

@@ -5,9 +5,11 @@ use crate::report::Destinations;
 use crate::settings::{NamedProgram, Overrides};
 use crate::support::text::{option, short_path};
 use crate::testing::prepare::Solution;
+use crate::workspace::{Workspace, WorkspaceManifest, choose_solution};
+use anyhow::{Result, ensure};
 use clap::Args;
 use std::num::NonZeroUsize;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Which solution to take.
 #[derive(Args, Default)]
@@ -21,6 +23,54 @@ pub struct SolutionOptions {
 }
 
 impl SolutionOptions {
+    /// Makes a path to a source among `names` stand for `--program`. In a plain folder, the solution
+    /// is also found by its stem, by its folder, or as the only source. Afterwards `names` holds
+    /// only what selects problems.
+    pub fn take_source_from(&mut self, names: &mut Vec<String>) -> Result<()> {
+        // A manifest that cannot be read is reported later, when the workspace is loaded.
+        let Ok(manifest) = WorkspaceManifest::search() else { return Ok(()) };
+        let is_plain = WorkspaceManifest::is_plain_folder();
+        if self.given().is_some() || !is_plain && !names.iter().any(|name| name.contains('.')) {
+            return Ok(());
+        }
+        let languages = Workspace::without_members().and_then(|workspace| workspace.languages());
+        let languages = languages.unwrap_or_default();
+        let within_a_problem = |path: &Path| manifest.as_ref()?.path_in_a_problem(path);
+        let is_program = |name: &&String| {
+            let path = Path::new(name);
+            // `src/main.rs` and its modules only select their problem, as any other of its files does.
+            let is_part_of_main = within_a_problem(path)
+                .is_some_and(|inner| inner.starts_with("src") && !inner.starts_with("src/bin"));
+            languages.of(path).is_some() && !path.is_dir() && !is_part_of_main
+        };
+        ensure!(!is_plain || names.len() <= 1, "outside a workspace, name one source");
+        let sources = Vec::from_iter(names.iter().filter(is_program).cloned());
+        match &sources[..] {
+            [source] => {
+                // A source in a problem's folder also selects that problem, if no other is named.
+                if names.len() > 1 || within_a_problem(source.as_ref()).is_none() {
+                    names.retain(|name| name != source);
+                }
+                self.program = Some(source.into());
+            }
+            [] if is_plain => {
+                self.program = choose_solution(names.first().map(String::as_str), &languages)?;
+                if self.program.is_some() {
+                    names.clear();
+                }
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Like [`Self::take_source_from`], for a command that takes at most one problem.
+    pub fn take_source_from_one(&mut self, names: &mut Vec<String>) -> Result<()> {
+        self.take_source_from(names)?;
+        ensure!(names.len() <= 1, "name one problem, one source, or one of each");
+        Ok(())
+    }
+
     pub fn solution(&self) -> Solution {
         match (&self.program, &self.bin) {
             (Some(program), _) => Solution::Named(NamedProgram::here(program)),

@@ -19,12 +19,12 @@ const LONGEST_LINK: u64 = 4096;
 /// A longer chain of links is taken for a cycle, as it is by Linux.
 const LONGEST_CHAIN: usize = 40;
 
-/// A zip that has been unpacked into a temporary folder. The files are deleted when this value is
-/// dropped.
+/// A zip, or another file that holds cases, unpacked into a temporary folder. The files are deleted
+/// when this value is dropped.
 pub struct Unpacked {
     /// The folder that holds the unpacked files. It is named after the archive, so that the path of
     /// a case still shows which archive the case came from.
-    folder: PathBuf,
+    pub folder: PathBuf,
     archive: PathBuf,
     pub notes: Vec<String>,
     _scratch: Scratch,
@@ -56,11 +56,18 @@ pub fn holds_any(path: &Path, names: &[&str]) -> bool {
 
 impl Unpacked {
     pub fn new(archive: &Path) -> Result<Self> {
+        let mut unpacked = Self::empty(archive)?;
+        unpacked.notes = unpack(archive, &unpacked.folder)
+            .with_context(|| format!("cannot unpack {}", short_path(archive)))?;
+        Ok(unpacked)
+    }
+
+    /// Makes the temporary folder for `archive`, and leaves it to the caller to write the files.
+    pub fn empty(archive: &Path) -> Result<Self> {
         let scratch = Scratch::new()?;
         let folder = scratch.folder("zip")?.join(archive.file_name().unwrap_or_default());
-        let notes = unpack(archive, &folder)
-            .with_context(|| format!("cannot unpack {}", short_path(archive)))?;
-        Ok(Self { folder, archive: archive.into(), notes, _scratch: scratch })
+        fs::create_dir(&folder)?;
+        Ok(Self { folder, archive: archive.into(), notes: Vec::new(), _scratch: scratch })
     }
 
     /// The folder in which to look for cases. Archives often wrap all their files in a single
@@ -87,7 +94,6 @@ impl Unpacked {
 /// because it leads to no file in the archive.
 fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
     let (archive, members) = open(path)?;
-    fs::create_dir(folder)?;
     let mut links = BTreeMap::new();
     for member in &members {
         let destination = folder.join(&member.path);

@@ -1,12 +1,14 @@
 //! Finding the stored test cases in a folder or a zip, whichever online judge's layout they have.
 
 mod archive;
+mod compete;
 pub mod formats;
 mod layouts;
 mod own_settings;
 mod unconfirmed;
 
 pub use archive::is_zip;
+pub use compete::{folder_of_suite, is_suite, suites_in};
 pub use own_settings::EXTENSION as SETTINGS_EXTENSION;
 pub use unconfirmed::EXTENSION as UNCONFIRMED_EXTENSION;
 
@@ -35,6 +37,9 @@ const NOT_CASES: [&str; 8] = [
     "valid_output",
     "valid_outputs",
 ];
+/// The folders in which samples are looked for: this tool's own, and then those of
+/// online-judge-tools, atcoder-cli and cargo-compete.
+pub const SAMPLE_FOLDERS: [&str; 4] = ["cases", "test", "tests", "testcases"];
 /// A note about unpaired files lists at most this many of them by name.
 const MOST_NAMED: usize = 5;
 
@@ -61,11 +66,27 @@ pub struct CaseSet {
     unpacked: Option<Unpacked>,
 }
 
-/// Finds every case in a folder or a zip. A zip is unpacked into temporary files, which are deleted
-/// when the result is dropped.
+/// Finds every case in a folder, a zip or a test suite of cargo-compete. The cases of the last two
+/// are unpacked into temporary files, which are deleted when the result is dropped.
 pub fn find(path: &Path) -> Result<CaseSet> {
     if path.is_dir() {
-        return find_in(&std::path::absolute(path)?);
+        let folder = std::path::absolute(path)?;
+        return match &suites_in(&folder)[..] {
+            [] => find_in(&folder),
+            [suite] => compete::add_suite(find_in(&folder)?, suite),
+            several => bail!(
+                "{} holds the cases of {} problems; name one, as in `--cases {}`",
+                short_path(path),
+                several.len(),
+                short_path(&several[0])
+            ),
+        };
+    }
+    if is_suite(path) {
+        let suite = std::path::absolute(path)?;
+        let folder = folder_of_suite(&suite);
+        let set = if folder.is_dir() { find_in(&folder)? } else { CaseSet::default() };
+        return compete::add_suite(set, &suite);
     }
     ensure!(path.exists(), "there is no folder {}", short_path(path));
     ensure!(is_zip(path), "{} is neither a folder nor a zip", short_path(path));
@@ -79,11 +100,33 @@ pub fn find(path: &Path) -> Result<CaseSet> {
 /// Quickly checks whether `path` may be a problem package. A caller that only wants a package's
 /// settings can then skip listing or unpacking plain cases.
 pub fn may_be_a_package(path: &Path) -> bool {
+    if is_suite(path) || !suites_in(path).is_empty() {
+        return true;
+    }
     match is_zip(path) {
         true => archive::holds_any(path, &formats::descriptions()),
         false => std::path::absolute(path)
             .is_ok_and(|folder| matches!(Package::around(&folder), Ok(Some(_)))),
     }
+}
+
+/// The folder in `parent` that holds a problem's samples. It is the first of [`SAMPLE_FOLDERS`] that
+/// has cases, if any has.
+pub fn samples_in(parent: &Path) -> Option<PathBuf> {
+    // A folder whose cases cannot be read counts too, so that the user is told what is wrong there.
+    let has_cases = |folder: &PathBuf| {
+        folder.is_dir()
+            && (!suites_in(folder).is_empty()
+                || find(folder).map_or(true, |set| !set.cases.is_empty()))
+    };
+    SAMPLE_FOLDERS.iter().map(|name| parent.join(name)).find(has_cases)
+}
+
+/// Whether an input and its answer lie directly in `folder`. This is quick, since no subfolder is
+/// searched.
+pub fn has_cases_at_the_top(folder: &Path) -> bool {
+    let names = entries(folder).iter().map(|path| inner_text(path, folder)).collect_vec();
+    !layouts::pair(&names).pairs.is_empty()
 }
 
 impl CaseSet {

@@ -12,11 +12,12 @@ mod repository;
 mod source;
 mod template;
 
+pub use add::add;
 pub use part::Part;
 pub use repository::start_repository;
 
 use crate::scaffold::import::Import;
-use crate::settings::Overrides;
+use crate::settings::{LANGUAGE, Overrides};
 use crate::support::console;
 use crate::support::text::short_path;
 use crate::workspace::{self, Workspace, WorkspaceManifest, contests, folder_of, manifest};
@@ -38,15 +39,38 @@ pub struct Scaffolder {
     /// The folder of the template that `--template` names. It is preferred to a template that is
     /// named after the problem's online judge.
     chosen: Option<PathBuf>,
+    /// The name of the language that `--language` or the setting `language` gives, if either does.
+    language: Option<String>,
+    /// The extension of that language, or else of Rust.
+    extension: String,
     has_checked_shared_io: bool,
     cancel: CancelToken,
 }
 
 impl Scaffolder {
-    pub fn new(template: Option<&str>, cancel: &CancelToken) -> Result<Self> {
+    pub fn new(
+        template: Option<&str>,
+        language: Option<&str>,
+        cancel: &CancelToken,
+    ) -> Result<Self> {
         let workspace = WorkspaceManifest::find()?;
         let chosen = template.map(|name| template::find_named(&workspace, name)).transpose()?;
-        Ok(Self { chosen, has_checked_shared_io: false, cancel: cancel.clone() })
+        let set = workspace
+            .get(&["metadata", "judge", LANGUAGE.key])
+            .map(|item| item.as_str().context("`language` must be a string"));
+        let (mut name, mut extension) = (None, part::RUST.to_owned());
+        if let Some(wanted) = language.or(set.transpose()?) {
+            let languages = Workspace::without_members()?.languages()?;
+            let found = languages.named(wanted)?;
+            (name, extension) = (Some(found.name.clone()), found.extension().into());
+        }
+        Ok(Self {
+            chosen,
+            language: name,
+            extension,
+            has_checked_shared_io: false,
+            cancel: cancel.clone(),
+        })
     }
 
     /// Locks the workspace. New problems' names are chosen while the lock is held, so that no other
@@ -78,17 +102,24 @@ impl Scaffolder {
     ) -> Result<()> {
         let manifest = WorkspaceManifest::find()?;
         let named = self.chosen.as_deref().or(of_the_judge);
-        Template { workspace: &manifest, named }.warn_of_unknown_placeholders()?;
+        Template { workspace: &manifest, named, extension: &self.extension }
+            .warn_of_unknown_placeholders()?;
         let folders =
             places.iter().map(|place| short_path(&manifest.root.join(&place.folder))).collect_vec();
-        let (workspace, made) = try_to_make(lock, named, places, import, &self.cancel)
-            .with_context(|| {
+        let (workspace, made) =
+            try_to_make(self, lock, named, places, import).with_context(|| {
                 let verb = if folders.len() == 1 { "was" } else { "were" };
                 format!("{} {verb} not made", folders.join(", "))
             })?;
         let from = named.map_or(String::new(), |named| format!(" from {}", short_path(named)));
         for (folder, package) in folders.iter().zip(&made) {
             console::say(format!("Made {folder}{from}, with {}", import.summary()));
+            if self.extension != part::RUST {
+                console::say(format!(
+                    "Write the solution in {folder}/{}",
+                    Part::Solution.path(&self.extension)
+                ));
+            }
             for notice in &import.notices {
                 console::say(format!("note: {}: {notice}", workspace.name_of(package)));
             }
@@ -109,12 +140,13 @@ impl Scaffolder {
 /// Makes the problems, and removes them all again if any step fails. `named` is the folder of a
 /// named template, if one is used. Returns the workspace, and the packages of the new problems.
 fn try_to_make(
+    scaffolder: &Scaffolder,
     lock: &WorkspaceLock,
     named: Option<&Path>,
     places: &[Destination],
     import: &Import,
-    cancel: &CancelToken,
 ) -> Result<(Workspace, Vec<Package>)> {
+    let Scaffolder { language, extension, cancel, .. } = scaffolder;
     // After a failure, the additions must be undone in reverse order. So each new member is pushed
     // to the front of a deque, which drops its items from the front.
     let mut members = VecDeque::new();
@@ -122,13 +154,16 @@ fn try_to_make(
         // Read the root manifest again, since making the previous problem may have added to its
         // `members`.
         let workspace = WorkspaceManifest::find()?;
-        let template = &Template { workspace: &workspace, named };
+        let template = &Template { workspace: &workspace, named, extension };
         let staged = lock.staging_folder(&place.package)?;
         fs::create_dir_all(staged.join("cases"))?;
         let rendered = template::render(template, import, &place.package, &place.folder)?;
         rendered.write_files(&staged, cancel)?;
         import.write_files(&staged, cancel)?;
         workspace::record_template(&staged)?;
+        if let Some(language) = language {
+            add::record_language(&staged, language)?;
+        }
         cancel.check()?;
         members.push_front(NewMember::add(&workspace, &staged, &place.folder)?);
     }

@@ -2,7 +2,7 @@
 //! file replaces an earlier one's: the built-in files, the workspace's `.templates` folder, and a
 //! named template's folder.
 
-use super::part::Part;
+use super::part::{Part, RUST};
 use super::source::Source;
 use crate::scaffold::import::{Contents, Import};
 use crate::settings::{self, Role};
@@ -45,6 +45,8 @@ pub struct Template<'a> {
     pub workspace: &'a WorkspaceManifest,
     /// The folder of a named template.
     pub named: Option<&'a Path>,
+    /// The extension of the language to write in.
+    pub extension: &'a str,
 }
 
 /// The folders of the workspace's named templates, by their names.
@@ -82,6 +84,15 @@ impl Template<'_> {
         Ok(found)
     }
 
+    /// The text of the template for `part`, which is the user's own if there is one.
+    fn text_of(&self, part: Part) -> Result<String> {
+        let wanted = PathBuf::from(part.path(self.extension));
+        match self.own_files()?.into_iter().rfind(|(path, _)| *path == wanted) {
+            Some((_, file)) => files::read_text(&file),
+            None => built_in(part, self.extension).map(String::from),
+        }
+    }
+
     /// Warns of each `{{word}}` in the user's templates that is not a known placeholder, since it
     /// may be misspelt. Text that does not start with a letter, such as `{{0}}` or `{{1, 2}}`, is
     /// taken for code.
@@ -103,6 +114,15 @@ impl Template<'_> {
     }
 }
 
+pub fn built_in(part: Part, extension: &str) -> Result<&'static str> {
+    part.template(extension).with_context(|| {
+        format!(
+            "there is no template for {}; write one in {TEMPLATES}, or choose c, cpp, java or python with --language",
+            part.path(extension)
+        )
+    })
+}
+
 /// The files of a new problem, with their placeholders filled in. `name` is the package's name, and
 /// `folder` is the problem's folder, relative to the workspace's root.
 pub fn render(template: &Template, import: &Import, name: &str, folder: &Path) -> Result<Import> {
@@ -118,14 +138,25 @@ pub fn render(template: &Template, import: &Import, name: &str, folder: &Path) -
     for (path, file) in template.own_files()? {
         texts.insert(path, files::read_text(&file)?);
     }
-    import.needs.map(|role| libraries.for_a_helper(role)).transpose()?;
-    for part in Part::value_variants() {
+    let extension = template.extension;
+    if extension != RUST {
+        texts.insert(Part::Solution.path(extension).into(), template.text_of(Part::Solution)?);
+    }
+    for &part in Part::value_variants() {
+        let Some(role) = part.role() else { continue };
         // The user's template for the manifest may name a helper's file, such as
         // `examples/brute.rs`. The crate would not build without that file, so add the built-in
         // version.
-        let is_named = texts[Path::new("Cargo.toml")].contains(&part.path());
-        if part.role().is_some_and(|role| is_named || import.needs == Some(role)) {
-            texts.entry(part.path().into()).or_insert(part.template().into());
+        if texts[Path::new("Cargo.toml")].contains(&part.path(RUST)) {
+            texts.entry(part.path(RUST).into()).or_insert(built_in(part, RUST)?.into());
+        }
+        if import.needs == Some(role) {
+            // A language that the user has added may have no template for the helper.
+            let extension = if part.template(extension).is_some() { extension } else { RUST };
+            if extension == RUST {
+                libraries.for_a_helper(role)?;
+            }
+            texts.entry(part.path(extension).into()).or_insert(built_in(part, extension)?.into());
         }
     }
 
@@ -147,11 +178,7 @@ pub fn render_part(
     name: &str,
     folder: &Path,
 ) -> Result<String> {
-    let wanted = PathBuf::from(part.path());
-    let text = match template.own_files()?.into_iter().rfind(|(path, _)| *path == wanted) {
-        Some((_, file)) => files::read_text(&file)?,
-        None => part.template().into(),
-    };
+    let (wanted, text) = (PathBuf::from(part.path(template.extension)), template.text_of(part)?);
     let examples = String::new();
     Ok(Values { workspace: template.workspace, import, name, folder, examples }
         .fill(&wanted, &text))
@@ -174,7 +201,9 @@ impl Values<'_> {
         let as_text = |text: &str| match extension.to_str() {
             Some("md") => markdown(text),
             Some("toml") => text.replace('\\', "\\\\").replace('"', "\\\""),
-            _ => text.replace("*/", "* /").replace("/*", "/ *"),
+            // Java reads `\u000a` as a line break, even in a comment.
+            Some("java") => in_a_comment(text).replace('\\', "\\\\"),
+            _ => in_a_comment(text),
         };
         let (title, url) = (self.import.label("title"), self.import.label("url"));
         let is_plain_link = url.starts_with("http")
@@ -199,6 +228,12 @@ impl Values<'_> {
         ];
         fill(template, &PLACEHOLDERS.into_iter().zip(values).collect_vec())
     }
+}
+
+/// Keeps `text` from ending the comment that it stands in. A final backslash is dropped, since in C
+/// it would make the next line a part of the comment.
+fn in_a_comment(text: &str) -> String {
+    text.replace("*/", "* /").replace("/*", "/ *").trim_end_matches(['\\', ' ']).into()
 }
 
 /// The manifest lines that make a problem depend on shared-io and on gridwalk-kit. Each is `None`

@@ -122,6 +122,8 @@ settings! {
     WRONG "wrong", wrong: BTreeMap<String, Verdict> = BTreeMap::new(), Verdicts, Manifest;
     /// Which shared-io goes into a bundle
     READER "reader", reader: Reader = Reader::Tuned, READERS, Manifest;
+    /// The language that `new` and `listen` start a problem in
+    LANGUAGE "language", language: Option<String> = None, Text, Manifest;
     /// Where `listen` puts a problem
     IMPORT_AS "import-as", import_as: Option<String> = None, Text, Manifest;
     /// The problem's name at its judge

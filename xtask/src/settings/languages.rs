@@ -25,7 +25,7 @@ static BUILT_IN: LazyLock<Map<String, Value>> = LazyLock::new(|| {
 #[derive(Clone)]
 pub struct Languages(Arc<[Language]>);
 
-#[derive(Default, Deserialize, Hash)]
+#[derive(Clone, Default, Deserialize, Hash)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Language {
     #[serde(skip)]
@@ -39,10 +39,12 @@ pub struct Language {
     pub version: Template,
     pub run: Template,
     pub environment: BTreeMap<String, String>,
+    /// What online judges call the language, if that differs from `name`.
+    submit_as: Option<String>,
 }
 
 /// The words of a command, with placeholders such as `{main}` in them.
-#[derive(Default, Deserialize, Hash)]
+#[derive(Clone, Default, Deserialize, Hash)]
 #[serde(try_from = "Value")]
 pub struct Template(Vec<String>);
 
@@ -73,9 +75,25 @@ impl Languages {
         let with = |wanted: &str| self.0.iter().find(|l| l.extensions.iter().any(|e| e == wanted));
         with(extension).or_else(|| with(&extension.to_lowercase()))
     }
+
+    /// The language that has this name, or else this extension, as with `py` and `c++`.
+    pub fn named(&self, name: &str) -> Result<&Language> {
+        let by_name = self.0.iter().find(|language| language.name.eq_ignore_ascii_case(name));
+        by_name.or_else(|| self.of(format!("sol.{name}").as_ref())).with_context(|| {
+            let hint = suggestion(name, self.0.iter().map(|language| language.name.as_str()));
+            format!("there is no language `{}`{hint}", one_line(name))
+        })
+    }
 }
 
 impl Language {
+    /// This language with other arguments for its compiler. `change` gets the words of `compile`
+    /// followed by those of `flags`, and returns the words of the new command.
+    pub fn with_command(&self, change: impl FnOnce(Vec<String>) -> Vec<String>) -> Self {
+        let words = [self.compile.words(), self.flags.words()].concat();
+        Self { compile: Template(change(words)), flags: Template::default(), ..self.clone() }
+    }
+
     fn new(name: &str, changes: &Value) -> Result<Self> {
         ensure!(changes.is_object() || changes.is_null(), "it must be a table");
         let mut table = BUILT_IN.get(name).and_then(Value::as_object).cloned().unwrap_or_default();
@@ -100,6 +118,15 @@ impl Language {
         version.allow_only(&FOR_THE_VERSION)?;
         run.allow_only(&FOR_RUNNING)?;
         Ok(language)
+    }
+
+    /// The extension that a new source in this language gets.
+    pub fn extension(&self) -> &str {
+        &self.extensions[0]
+    }
+
+    pub fn name_at_judges(&self) -> &str {
+        self.submit_as.as_ref().unwrap_or(&self.name)
     }
 
     pub fn uses(&self, placeholder: &str) -> bool {
@@ -149,11 +176,11 @@ impl Template {
         })
     }
 
-    fn uses(&self, placeholder: &str) -> bool {
+    pub fn uses(&self, placeholder: &str) -> bool {
         self.placeholders().any(|name| name == placeholder)
     }
 
-    fn allow_only(&self, known: &[&str]) -> Result<()> {
+    pub fn allow_only(&self, known: &[&str]) -> Result<()> {
         if let Some(name) = self.placeholders().find(|name| !known.contains(name)) {
             bail!("`{{{name}}}` cannot stand there{}", suggestion(name, known.iter().copied()));
         }

@@ -21,6 +21,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+/// The key of the command that sends a bundle to an online judge. It is no setting of a problem,
+/// because a problem may come from a stranger, who must not choose what runs with the user's logins.
+pub const SUBMIT: &str = "submit";
+
 /// The definition of one setting.
 pub struct Setting {
     pub key: &'static str,
@@ -109,6 +113,10 @@ impl Settings {
     pub fn apply(&mut self, table: &Value, folder: &Path, origin: &str) -> Result<()> {
         ensure!(table.is_object() || table.is_null(), "{origin} must be a table");
         for (key, value) in table.as_object().into_iter().flatten() {
+            ensure!(
+                key != SUBMIT,
+                "{origin}: only the root Cargo.toml may set `{SUBMIT}`, under [workspace.metadata.judge]"
+            );
             let Some(setting) = ALL.iter().find(|setting| setting.key == key) else {
                 let hint = suggestion(key, ALL.iter().map(|setting| setting.key));
                 bail!("{origin}: unknown key `{}`{hint}", one_line(key));

@@ -8,7 +8,7 @@ use crate::support::console;
 use crate::support::pool::Pool;
 use crate::testing::helpers::JuryPrograms;
 use crate::workspace::{
-    Problem, ProgramSource, Workspace, WorkspaceManifest, WrongSolution, files_of,
+    PlainFolder, Problem, ProgramSource, Workspace, WorkspaceManifest, WrongSolution, files_of,
 };
 use anyhow::{Result, anyhow, bail};
 use gridwalk_exec::{CancelToken, Program};
@@ -32,6 +32,30 @@ pub struct Selection<'a> {
     /// The files and folders that the command's options name. With `since`, a change to any of them selects every
     /// problem.
     pub named_paths: &'a [PathBuf],
+}
+
+/// What a command line gives in place of a problem's name.
+#[derive(Clone, Copy)]
+pub struct Loose<'a> {
+    pub program: Option<&'a Path>,
+    pub cases: Option<&'a Path>,
+    pub overrides: &'a Overrides,
+}
+
+impl Loose<'_> {
+    /// Whether there is something to judge on without a problem of the workspace: cases or a format file that an
+    /// option names, or a plain folder.
+    pub fn needs_no_problem(&self) -> bool {
+        self.cases.is_some() || self.overrides.has(&INPUT_FORMAT) || self.is_in_a_plain_folder()
+    }
+
+    fn is_in_a_plain_folder(&self) -> bool {
+        let has_own_samples = |program| {
+            WorkspaceManifest::find()
+                .is_ok_and(|workspace| workspace.has_plain_folder_around(program))
+        };
+        WorkspaceManifest::is_plain_folder() || self.program.is_some_and(has_own_samples)
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -144,6 +168,16 @@ impl Prepared {
 }
 
 impl Solution {
+    /// Names a plain folder's problem after this solution's source file, since the problem has no name of its own.
+    pub fn lend_name_to(&self, problem: &mut Problem) {
+        if let (Some(_), Self::Named(program)) = (&problem.plain, self)
+            && let Some(file) = files_of(program).iter().find(|path| path.exists())
+            && let Some(name) = file.file_name()
+        {
+            problem.name = name.display().to_string();
+        }
+    }
+
     pub fn source(&self, problem: &Problem) -> Result<Option<ProgramSource>> {
         Ok(Some(match self {
             Self::Main => problem.main_source()?,
@@ -151,12 +185,14 @@ impl Solution {
             Self::Named(NamedProgram::Text { text, folder })
                 if !folder.join(text).exists() && problem.folder.join(text).is_file() =>
             {
-                ProgramSource::Named(NamedProgram::here(problem.folder.join(text)))
+                problem.source_at(&problem.folder.join(text))
             }
             Self::Alternative(name) => ProgramSource::Target(problem.alternative(name)?),
             Self::Named(name) => {
                 build::require_to_exist(name)?;
-                ProgramSource::Named(name.clone())
+                let source = ProgramSource::Named(name.clone());
+                let target = source.main_file().and_then(|file| problem.target_at(&file));
+                target.map_or(source, ProgramSource::Target)
             }
             Self::Later => return Ok(None),
         }))
@@ -174,33 +210,30 @@ impl Setup {
         Ok(Self { workspace: Workspace::find_for(names, cancel)?, pool: Pool::new(jobs, cancel) })
     }
 
-    /// For a program or a format file that is given without a problem, returns the folder of cases to judge it
-    /// on. That is the `--cases` folder if there is one. Otherwise it is `cases`, with `--input-format` or
-    /// outside any workspace that has problems. `None` means that a problem of the workspace should be used.
-    pub fn loose_cases<'a>(cases: Option<&'a Path>, overrides: &Overrides) -> Option<&'a Path> {
-        let is_loose = overrides.has(&INPUT_FORMAT) || WorkspaceManifest::is_plain_folder();
-        cases.or(is_loose.then_some(Path::new("cases")))
-    }
-
     /// Sets up for judging a program on a folder of cases when no problem is named. If the current directory
     /// selects exactly one problem, that problem is used. Otherwise the cases are judged on their own, and no
     /// workspace is needed.
     pub fn for_loose_cases(
-        cases: &Path,
-        overrides: &Overrides,
+        loose: Loose,
         jobs: Option<NonZeroUsize>,
         cancel: &CancelToken,
     ) -> Result<(Self, Vec<Problem>)> {
-        let loaded = match WorkspaceManifest::is_plain_folder() {
-            true => None,
-            false => Workspace::find_for_current_folder(cancel).ok(),
+        let Loose { program, cases, overrides } = loose;
+        let (pool, is_plain) = (Pool::new(jobs, cancel), loose.is_in_a_plain_folder());
+        let loaded = match program {
+            Some(program) if is_plain => Workspace::of_binary(program, cancel)?,
+            None if is_plain => None,
+            _ => Workspace::find_for_current_folder(cancel).ok(),
         };
         let workspace = loaded.map_or_else(Workspace::without_members, Ok)?;
         let problems = match workspace.select(&[]).as_deref() {
-            Ok(one @ [_]) => workspace.problems(one, overrides)?,
-            _ => vec![workspace.problem_of_cases(cases, overrides)?],
+            Ok(one @ [_]) if !is_plain => workspace.problems(one, overrides)?,
+            _ => {
+                let plain = PlainFolder::find(program, cases, &workspace.languages()?)?;
+                vec![workspace.problem_of_plain_folder(plain, overrides)?]
+            }
         };
-        Ok((Self { workspace, pool: Pool::new(jobs, cancel) }, problems))
+        Ok((Self { workspace, pool }, problems))
     }
 
     pub fn select(&self, selection: &Selection, overrides: &Overrides) -> Result<Vec<Problem>> {
@@ -293,14 +326,7 @@ struct Parts {
 
 impl Parts {
     fn of(mut problem: Problem, needs: &Needs) -> Result<Self> {
-        // Cases that are judged on their own belong to no problem, so the report is named after the program's
-        // source file.
-        if let (None, Solution::Named(program)) = (&problem.package, &needs.solution)
-            && let Some(file) = files_of(program).iter().find(|path| path.exists())
-            && let Some(name) = file.file_name()
-        {
-            problem.name = name.display().to_string();
-        }
+        needs.solution.lend_name_to(&mut problem);
         Ok(Self {
             solution: needs.solution.source(&problem)?,
             helpers: needs

@@ -1,7 +1,7 @@
 //! Which files a problem depends on, and so which problems a change can affect.
 
 use super::links::{places_along, with_links};
-use super::{OTHER_TABLES, Problem, Workspace, contests, folder_of, manifest, mentioned_by};
+use super::{OTHER_KEYS, Problem, Workspace, contests, folder_of, manifest, mentioned_by};
 use crate::settings::languages::Languages;
 use crate::settings::{NamedProgram, Role};
 use crate::support::build_tools::output_of;
@@ -111,7 +111,7 @@ impl Workspace {
         let patches =
             patches.filter_map(|patch| Some(self.root.join(patch.get("path")?.as_str()?)));
         let settings = self.judge_table().as_object().into_iter().flatten();
-        let settings = settings.filter(|(key, _)| !OTHER_TABLES.contains(&key.as_str()));
+        let settings = settings.filter(|(key, _)| !OTHER_KEYS.contains(&key.as_str()));
         Ok(patches.chain(settings.flat_map(|(_, value)| paths_in(value, &self.root))).collect())
     }
 
@@ -139,6 +139,14 @@ impl Workspace {
         let folders = packages.flat_map(|package| self.folders_needed_by(package, &mut |_| None));
         let helpers = problems.iter().flat_map(|p| Role::ALL.map(|role| p.settings.programs(role)));
         let formats = problems.iter().flat_map(Problem::format_file);
+        let plain = problems.iter().filter(|problem| problem.plain.is_some());
+        let folders = folders.chain(plain.flat_map(|problem| {
+            [
+                problem.cases_path(),
+                problem.cases_folder(),
+                problem.folder_of_parts().join("examples"),
+            ]
+        }));
         let own = folders.chain(helpers.flatten().flat_map(files_of)).chain(formats).unique();
         let mut inputs = BUILD_SETTINGS.map(|path| self.root.join(path)).to_vec();
         // The record of contests is an input too, because a new contest changes which problem a

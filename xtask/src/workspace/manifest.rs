@@ -57,7 +57,7 @@ impl WorkspaceManifest {
 
     /// Looks for a manifest with a `[workspace]` table, in the current directory and above. Finding
     /// none gives `None`. An error means that a manifest could not be read.
-    pub(super) fn search() -> Result<Option<Self>> {
+    pub fn search() -> Result<Option<Self>> {
         let here = std::env::current_dir()?;
         for root in here.ancestors().filter(|folder| folder.join("Cargo.toml").is_file()) {
             let document = read(&root.join("Cargo.toml"))?;

@@ -9,8 +9,10 @@ mod main_file;
 pub mod manifest;
 mod mentions;
 mod names;
+mod plain;
 mod problem;
 mod programs;
+mod recorded_link;
 mod select;
 mod solution;
 mod standalone;
@@ -20,13 +22,14 @@ pub use cargo::mirror::{MIRRORS, without_mirrors};
 pub use catalog::Listed;
 pub use changes::files_of;
 pub use manifest::WorkspaceManifest;
-pub use mentions::{FOLDER_VARIABLES, mentioned_by};
+pub use mentions::{FOLDER_OPTIONS, FOLDER_VARIABLES, mentioned_by};
+pub use plain::{PlainFolder, choose_solution};
 pub use problem::Problem;
 pub use programs::{CargoTarget, ProgramSource, TargetKind, WrongSolution};
-pub use started::{TEMPLATES, metadata_table, record_template};
+pub use started::{TEMPLATES, metadata_table, record_solution, record_template};
 
 use crate::settings::languages::Languages;
-use crate::settings::{Overrides, Settings};
+use crate::settings::{Overrides, SUBMIT, Settings};
 use crate::support::build_tools::BuildLimits;
 use crate::support::text::short_path;
 use anyhow::{Context, Result};
@@ -44,8 +47,8 @@ pub const CONTESTS: &str = "contests";
 /// `cargo-xtask` sets this variable when it starts the runner.
 const CALLED_THROUGH_CARGO: &str = "GRIDWALK_CALLED_THROUGH_CARGO";
 
-/// Tables under `[workspace.metadata.judge]` that are not settings of a problem.
-const OTHER_TABLES: [&str; 3] = ["build", "judges", "languages"];
+/// The keys under `[workspace.metadata.judge]` that are not settings of a problem.
+const OTHER_KEYS: [&str; 4] = ["build", "judges", "languages", SUBMIT];
 
 #[derive(Clone)]
 pub struct Workspace {
@@ -121,7 +124,7 @@ impl Workspace {
     pub fn default_settings(&self) -> Result<Settings> {
         let (mut defaults, mut table) = (Settings::default(), self.judge_table().clone());
         if let Some(table) = table.as_object_mut() {
-            table.retain(|key, _| !OTHER_TABLES.contains(&key.as_str()));
+            table.retain(|key, _| !OTHER_KEYS.contains(&key.as_str()));
         }
         defaults.apply(&table, &self.root, &self.origin("judge"))?;
         Ok(defaults)

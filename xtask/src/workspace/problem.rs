@@ -1,7 +1,7 @@
 //! One problem: its name, folder and settings.
 
-use super::{CargoTarget, folder_of};
-use crate::packages::{self, CaseSet};
+use super::{CargoTarget, PlainFolder, folder_of};
+use crate::packages::{self, CaseSet, SAMPLE_FOLDERS};
 use crate::settings::languages::Languages;
 use crate::settings::{Overrides, Settings};
 use crate::support::text::short_path;
@@ -19,6 +19,8 @@ pub struct Problem {
     /// The problem's Cargo package. It is `None` for a folder of cases that is judged without a
     /// problem's crate.
     pub package: Option<Package>,
+    /// For a problem that is no member of a Gridwalk workspace, where its files are.
+    pub plain: Option<PlainFolder>,
     pub languages: Languages,
     pub overrides: Overrides,
     /// The workspace's root.
@@ -43,6 +45,7 @@ impl Problem {
             folder: folder.into(),
             settings,
             package: Some(package),
+            plain: None,
             languages,
             overrides: overrides.clone(),
             root: root.into(),
@@ -60,8 +63,33 @@ impl Problem {
         self.folder.join("Cargo.toml")
     }
 
+    /// The name that selects this problem on a command line. A problem in a plain folder has none.
+    pub fn name_to_type(&self) -> Option<String> {
+        self.plain.is_none().then(|| self.name.clone())
+    }
+
+    /// The folder that holds the problem's `format.txt` and `examples/`.
+    pub fn folder_of_parts(&self) -> &Path {
+        self.plain.as_ref().map_or(&self.folder, |plain| &plain.folder)
+    }
+
+    /// The folder, zip or test suite that holds the problem's own cases. It may not exist.
+    pub fn cases_path(&self) -> PathBuf {
+        if let Some(plain) = &self.plain {
+            return plain.samples.clone();
+        }
+        let [own, others @ ..] = SAMPLE_FOLDERS.map(|name| self.folder.join(name));
+        // Most problems have none of the other folders, and then no folder has to be listed.
+        if !others.iter().any(|folder| folder.is_dir()) {
+            return own;
+        }
+        packages::samples_in(&self.folder).unwrap_or(own)
+    }
+
+    /// The folder that a new case is saved in.
     pub fn cases_folder(&self) -> PathBuf {
-        if self.package.is_some() { self.folder.join("cases") } else { self.folder.clone() }
+        let path = self.cases_path();
+        if packages::is_suite(&path) { packages::folder_of_suite(&path) } else { path }
     }
 
     /// Finds the cases in the folder or zip `instead`, if one is given. Otherwise finds the
@@ -69,16 +97,15 @@ impl Problem {
     pub fn cases(&self, instead: Option<&Path>) -> Result<CaseSet> {
         match instead {
             Some(folder) => packages::find(folder),
-            None if self.cases_folder().exists() => packages::find(&self.cases_folder()),
+            None if self.cases_path().exists() => packages::find(&self.cases_path()),
             None => Ok(CaseSet::default()),
         }
     }
 
     /// The file that declares the input's format. That is the file that `input-format` names, or
-    /// else `format.txt` in the problem's folder. For a folder of cases with no crate, `format.txt`
-    /// is looked for in the current directory.
+    /// else `format.txt` in the problem's folder.
     pub fn format_file(&self) -> Option<PathBuf> {
-        let folder = if self.package.is_some() { self.folder.clone() } else { PathBuf::new() };
+        let folder = self.folder_of_parts();
         self.settings
             .input_format
             .clone()

@@ -61,10 +61,21 @@ impl Problem {
 
     /// The crate's own solution.
     pub fn solution(&self) -> Result<CargoTarget> {
+        // The other binaries of a plain folder's crate solve other problems.
+        if let Some(plain) = &self.plain {
+            let target = plain.solution().and_then(|source| self.target_at(source));
+            return target.context("the solution is no binary of a crate");
+        }
         let main = self.binaries().find(|target| target.path == self.folder.join("src/main.rs"));
         main.or_else(|| self.binaries().exactly_one().ok()).with_context(|| {
             format!("{}: the solution must be src/main.rs", short_path(&self.manifest()))
         })
+    }
+
+    /// The binary or the example whose root source is `file`.
+    pub fn target_at(&self, file: &Path) -> Option<CargoTarget> {
+        let file = file.canonicalize().ok()?;
+        self.targets().find(|target| target.path.canonicalize().is_ok_and(|path| path == file))
     }
 
     /// The alternative solution in `src/bin/<name>.rs`.
@@ -111,25 +122,25 @@ impl Problem {
     pub fn has_unwritten(&self, role: Role) -> bool {
         let example =
             self.example(role.example()).filter(|_| self.settings.programs(role).is_empty());
-        matches!(example, Some(ProgramSource::Target(target)) if is_unwritten(&target.path))
+        example.is_some_and(|example| is_unwritten(&example))
     }
 
     /// Finds the program `examples/<stem>`. It may be a Cargo example, or a source file or folder
-    /// in another language. If both exist, the Cargo example is chosen, unless it is still an
-    /// unfilled template.
+    /// in another language. Of several, the first that is no unfilled template is chosen, and
+    /// the Cargo example comes first.
     pub fn example(&self, stem: &str) -> Option<ProgramSource> {
-        self.package.as_ref()?;
-        let base = self.folder.join("examples").join(stem);
+        let base = self.folder_of_parts().join("examples").join(stem);
         let paths = [base.with_added_extension("rs"), base.join("main.rs")];
         let is_it = |t: &CargoTarget| t.kind == TargetKind::Example && paths.contains(&t.path);
-        let other = entries(base.parent()?).into_iter().find(|path| {
+        let others = entries(base.parent()?).into_iter().filter(|path| {
             let name = if path.is_dir() { path.clone() } else { path.with_extension("") };
             name == base && self.is_in_another_language(path)
         });
-        match (self.targets().find(is_it), other) {
-            (Some(target), Some(other)) if is_unwritten(&target.path) => Some(found_at(other)),
-            (Some(target), _) => Some(ProgramSource::Target(target)),
-            (None, other) => other.map(found_at),
+        let target = self.targets().find(is_it).map(ProgramSource::Target);
+        let mut found = target.into_iter().chain(others.map(found_at)).collect_vec();
+        match found.iter().position(|source| !is_unwritten(source)) {
+            Some(written) => Some(found.swap_remove(written)),
+            None => found.pop(),
         }
     }
 
@@ -175,8 +186,13 @@ fn found_at(path: PathBuf) -> ProgramSource {
     ProgramSource::Named(NamedProgram::here(path))
 }
 
-/// Whether a helper's source is still an unfilled template. Each template calls
-/// `gridwalk_kit::unwritten()`, and the user replaces that call with real code.
-fn is_unwritten(source: &Path) -> bool {
-    std::fs::read_to_string(source).is_ok_and(|text| text.contains("unwritten()"))
+/// Whether a helper's source is still an unfilled template. Each template in Rust calls
+/// `gridwalk_kit::unwritten()`, and each other template prints that function's message. The user
+/// replaces those lines with real code.
+fn is_unwritten(source: &ProgramSource) -> bool {
+    let mark = match source {
+        ProgramSource::Target(_) => "unwritten()",
+        ProgramSource::Named(_) => "this program is not written yet",
+    };
+    source.main_text().is_some_and(|text| text.contains(mark))
 }

@@ -7,9 +7,10 @@
 use super::{Problem, ProgramSource, Workspace};
 use crate::packages::entries;
 use crate::settings::NamedProgram;
+use crate::settings::languages::Language;
 use crate::support::console;
 use crate::support::text::short_path;
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 
@@ -19,7 +20,7 @@ impl Workspace {
     pub fn remove_not_started(&self, names: &[String], problems: &mut Vec<Problem>) -> Vec<String> {
         let stays = self.names_one_problem(names);
         let is_removed = |problem: &mut Problem| {
-            let is_unwritten = !problem.is_started() && problem.written_files().is_empty();
+            let is_unwritten = problem.is_unwritten();
             if is_unwritten {
                 problem.warn_of_unknown_languages();
             }
@@ -31,9 +32,19 @@ impl Workspace {
 
 impl Problem {
     /// The problem's solution, which is the one candidate file that the user has written. If none
-    /// is written yet, it is the crate's binary. If several are written, that is an error.
+    /// is written yet, it is the file in the language that the setting `language` names, or else
+    /// the crate's binary. If several are written, that is an error.
     pub fn main_source(&self) -> Result<ProgramSource> {
-        match (self.is_started(), &self.written_files()[..]) {
+        if let Some(plain) = &self.plain {
+            let source =
+                plain.solution().context("it is not known which source is the solution")?;
+            return Ok(self.source_at(source));
+        }
+        let (is_started, mut files) = (self.is_started(), self.written_files());
+        if !is_started && files.is_empty() {
+            files.extend(self.file_in_chosen_language());
+        }
+        match (is_started, &files[..]) {
             (_, []) => Ok(ProgramSource::Target(self.solution()?)),
             (false, [file]) => Ok(ProgramSource::Named(NamedProgram::here(file))),
             (is_started, files) => {
@@ -52,12 +63,33 @@ impl Problem {
         }
     }
 
-    /// The file such as `sol.cpp` that [`Problem::main_source`] chooses, if it chooses one.
-    pub fn other_solution(&self) -> Option<PathBuf> {
-        match self.main_source() {
-            Ok(ProgramSource::Named(NamedProgram::Text { text, .. })) => Some(text.into()),
-            _ => None,
+    /// The program that starts in `file`. Cargo builds it if it is one of the crate's targets.
+    pub fn source_at(&self, file: &Path) -> ProgramSource {
+        match self.target_at(file) {
+            Some(target) => ProgramSource::Target(target),
+            None => ProgramSource::Named(NamedProgram::here(file)),
         }
+    }
+
+    /// Whether every file that could be the solution is still as its template left it.
+    pub fn is_unwritten(&self) -> bool {
+        !self.is_started() && self.written_files().is_empty()
+    }
+
+    /// The language of the solution that [`Problem::main_source`] chooses.
+    pub fn language(&self) -> Result<&Language> {
+        let file = self.main_source()?.main_file().unwrap_or_default();
+        self.languages
+            .of(&file)
+            .with_context(|| format!("{} is in no known language", short_path(&file)))
+    }
+
+    fn file_in_chosen_language(&self) -> Option<PathBuf> {
+        let chosen = self.languages.named(self.settings.language.as_ref()?).ok()?;
+        let is_in_it = |file: &PathBuf| {
+            self.languages.of(file).is_some_and(|found| found.extension() == chosen.extension())
+        };
+        files_named_sol(&self.folder).into_iter().find(is_in_it)
     }
 
     /// The files such as `sol.cpp` that are in a known language and differ from their templates.

@@ -1,13 +1,13 @@
 //! Judging a folder of cases that belongs to no problem, perhaps outside any workspace.
 
-use super::{Problem, Workspace, WorkspaceManifest};
-use crate::packages;
+use super::{PlainFolder, Problem, Workspace, WorkspaceManifest, folder_of, manifest, plain};
 use crate::packages::formats::{Contents, Package};
-use crate::settings::Overrides;
+use crate::packages::{self, SAMPLE_FOLDERS};
+use crate::settings::{Overrides, Role};
 use crate::support::text::short_path;
 use crate::support::{console, files};
 use anyhow::{Context, Result, ensure};
-use gridwalk_exec::Scratch;
+use gridwalk_exec::{CancelToken, Scratch};
 use serde_json::Value;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
@@ -37,10 +37,34 @@ impl Workspace {
         })
     }
 
-    /// Makes a problem out of a bare folder or zip of cases. If the cases belong to a problem
-    /// package, the package's limits, comparison, checker and validators apply.
-    pub fn problem_of_cases(&self, cases: &Path, overrides: &Overrides) -> Result<Problem> {
-        let mut settings = self.default_settings()?;
+    /// The Cargo workspace that has `source` as one of its binaries, such as a contest of
+    /// cargo-compete. Returns `None` for any other source, which is then built without Cargo.
+    pub fn of_binary(source: &Path, cancel: &CancelToken) -> Result<Option<Self>> {
+        let source = files::normalize(&std::path::absolute(source)?);
+        let folder = plain::folder_around(&source);
+        let is_in_a_crate = source.extension().is_some_and(|extension| extension == "rs")
+            && source.starts_with(folder.join("src"))
+            && manifest::read(&folder.join("Cargo.toml"))
+                .is_ok_and(|found| found.contains_key("package"));
+        if !is_in_a_crate {
+            return Ok(None);
+        }
+        let workspace = Self::at(folder, cancel)?;
+        Ok(workspace.package_with_target(&source).is_some().then_some(workspace))
+    }
+
+    fn package_with_target(&self, source: &Path) -> Option<&cargo_metadata::Package> {
+        self.packages.iter().find(|package| package.targets.iter().any(|t| t.src_path == source))
+    }
+
+    /// Makes a problem out of a plain folder. If its cases belong to a problem package, the
+    /// package's limits, comparison, checker and validators apply.
+    pub fn problem_of_plain_folder(
+        &self,
+        plain: PlainFolder,
+        overrides: &Overrides,
+    ) -> Result<Problem> {
+        let (mut settings, cases) = (self.default_settings()?, &plain.samples);
         // Ignore errors here. Anything that is wrong with the cases is reported later, when they
         // are judged.
         let found = packages::may_be_a_package(cases).then(|| packages::find(cases));
@@ -51,23 +75,26 @@ impl Workspace {
             package.notes.iter().for_each(|note| console::status(format!("note: {note}")));
         }
         overrides.apply_to(&mut settings)?;
-        if let Some(role) = set.package.and_then(|package| package.needs) {
-            let (cases, key) = (short_path(cases), role.example());
-            ensure!(
-                !settings.programs(role).is_empty(),
-                "{cases} cannot be judged without --{key}"
-            );
-        }
-        let folder = std::path::absolute(cases)?;
-        Ok(Problem {
-            name: name_of_cases(&folder),
-            folder,
+        let package = plain.solution().and_then(|source| self.package_with_target(source));
+        let problem = Problem {
+            name: name_of_cases(cases),
+            folder: package.map_or(&*plain.folder, folder_of).into(),
             settings,
-            package: None,
+            package: package.cloned(),
             languages: self.languages()?,
             overrides: overrides.clone(),
             root: self.root.clone(),
-        })
+            plain: Some(plain),
+        };
+        if let Some(role) = set.package.and_then(|package| package.needs) {
+            let is_uncompared = role == Role::Checker && problem.settings.compare.is_none();
+            let (cases, key) = (short_path(&problem.cases_path()), role.example());
+            ensure!(
+                problem.helper(role).is_some() || is_uncompared,
+                "{cases} cannot be judged without --{key}"
+            );
+        }
+        Ok(problem)
     }
 
     /// Copies the package's programs to a folder that is named after a hash of their contents, and
@@ -104,16 +131,20 @@ impl Workspace {
 }
 
 /// A name for a problem that is only a set of cases: the name of its folder or zip. For a folder
-/// that is named `cases`, the parent folder's name is used.
+/// with a name such as `cases` or `test`, the parent folder's name is used.
 fn name_of_cases(path: &Path) -> String {
     let path = files::normalize(path);
     let mut names = path.ancestors().filter_map(Path::file_name);
-    names.find(|name| *name != "cases").unwrap_or("cases".as_ref()).display().to_string()
+    names
+        .find(|name| SAMPLE_FOLDERS.iter().all(|usual| name != usual))
+        .unwrap_or("cases".as_ref())
+        .display()
+        .to_string()
 }
 
 /// The current user's cache folder. A folder that users share is never used, since somebody else
 /// could put a program there for the runner to execute.
-fn cache_folder() -> Result<PathBuf> {
+pub(super) fn cache_folder() -> Result<PathBuf> {
     let named = ["XDG_CACHE_HOME", "LOCALAPPDATA"].into_iter().filter_map(std::env::var_os);
     let usual = std::env::home_dir().map(|home| home.join(".cache"));
     let folder = named.map(PathBuf::from).chain(usual).find(|folder| folder.is_absolute());

@@ -29,7 +29,7 @@ impl Problem {
         };
         // Compare the sources both with and without `src/bin`. The template may have had files
         // there, but a file that the user adds there does not count as starting the solution.
-        self.package.is_none() || !(is_as_made(|_| false) || is_as_made(|name| name == "bin"))
+        self.plain.is_some() || !(is_as_made(|_| false) || is_as_made(|name| name == "bin"))
     }
 
     /// Whether a file in the problem's folder is unwritten. That is so if it is unchanged since the
@@ -60,11 +60,18 @@ pub fn record_template(folder: &Path) -> Result<()> {
     let table = metadata_table(&mut document, "template")?;
     table.insert("fingerprint", toml_edit::value(fingerprint_of_crate(folder, |_| false)?));
     for file in files_named_sol(folder) {
-        if let Some((name, fingerprint)) = file.file_name().zip(fingerprint_of_file(&file)) {
-            table.insert(&name.to_string_lossy(), toml_edit::value(fingerprint));
-        }
+        record_solution(&mut document, &file)?;
     }
     manifest::write(&path, &document)
+}
+
+/// Records in a manifest the fingerprint of a file such as `sol.cpp`, which a template has just made.
+pub fn record_solution(manifest: &mut DocumentMut, file: &Path) -> Result<()> {
+    if let Some((name, fingerprint)) = file.file_name().zip(fingerprint_of_file(file)) {
+        metadata_table(manifest, "template")?
+            .insert(&name.to_string_lossy(), toml_edit::value(fingerprint));
+    }
+    Ok(())
 }
 
 /// The table `[package.metadata.NAME]` of a manifest. It is added if it does not exist.

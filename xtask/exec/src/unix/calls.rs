@@ -53,7 +53,7 @@ fn stack_limit(memory_bytes: u64) -> u64 {
 pub fn spawn(job: &Job, streams: [OwnedFd; 3]) -> io::Result<i32> {
     let (mut command, limits) = (job.command(), job.limits);
     let stack =
-        (job.kind == Kind::Judged).then(|| (libc::RLIMIT_STACK, stack_limit(limits.memory_bytes)));
+        (job.kind == Kind::Judged).then(|| (libc::RLIMIT_STACK, stack_limit(job.stack_bytes())));
     let resources = [
         (libc::RLIMIT_FSIZE, limits.output_bytes + 1),
         // This limit is a fallback for systems on which the launcher cannot watch a running program's CPU time.

@@ -1,9 +1,10 @@
 //! `add`: give a problem a brute force, a checker or the like to fill in.
 
+use crate::cli::options::SolutionOptions;
 use crate::judge::Status;
-use crate::scaffold::{Part, Scaffolder};
+use crate::scaffold::{self, Part};
 use crate::settings::Overrides;
-use crate::testing::prepare::{Selection, Setup};
+use crate::testing::prepare::{Loose, Selection, Setup};
 use anyhow::Result;
 use clap::Args;
 use gridwalk_exec::CancelToken;
@@ -11,20 +12,36 @@ use gridwalk_exec::CancelToken;
 #[derive(Args)]
 pub struct Options {
     part: Part,
+    /// A problem's name, or the path to its solution
     problem: Option<String>,
+    /// Write the file in this language, such as cpp or python [default: the solution's]
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
     /// Take the file from .templates-NAME, if that has it
     #[arg(long, value_name = "NAME")]
     template: Option<String>,
 }
 
 pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
-    let setup = Setup::find(options.problem.as_slice(), None, cancel)?;
-    let selection = Selection {
-        names: options.problem.as_slice(),
-        only_one: Some("`add`"),
-        ..Selection::default()
+    let (mut names, mut which) =
+        (Vec::from_iter(options.problem.clone()), SolutionOptions::default());
+    // A folder that is about to get its solution has none to look for.
+    if options.part != Part::Solution {
+        which.take_source_from(&mut names)?;
+    }
+    let overrides = &Overrides::default();
+    let loose = Loose { program: which.program.as_deref(), cases: None, overrides };
+    let mut problems = if names.is_empty() && loose.needs_no_problem() {
+        Setup::for_loose_cases(loose, None, cancel)?.1
+    } else {
+        let selection =
+            Selection { names: &names, only_one: Some("`add`"), ..Selection::default() };
+        Setup::find(&names, None, cancel)?.select(&selection, overrides)?
     };
-    let problem = setup.select(&selection, &Overrides::default())?.remove(0);
-    Scaffolder::new(options.template.as_deref(), cancel)?.add(options.part, &problem)?;
+    let mut problem = problems.remove(0);
+    which.solution().lend_name_to(&mut problem);
+    let of_source = which.program.as_deref().and_then(|source| problem.languages.of(source));
+    let language = options.language.as_deref().or(of_source.map(|found| found.name.as_str()));
+    scaffold::add(options.part, &problem, language, options.template.as_deref(), cancel)?;
     Ok(Status::Passed)
 }

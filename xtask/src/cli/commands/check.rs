@@ -7,7 +7,7 @@ use crate::report::terminal::{self, CheckPrinter};
 use crate::report::{Destinations, ProblemReport, Report};
 use crate::settings::{NamedProgram, Role, TRY_LIMITS, VALIDATOR};
 use crate::support::pool::Pool;
-use crate::testing::prepare::{Needs, Prepared, Selection, Setup, Shard};
+use crate::testing::prepare::{Loose, Needs, Prepared, Selection, Setup, Shard};
 use crate::testing::suite::{self, Scope};
 use crate::testing::{hints, picture, submissions};
 use crate::workspace::{self, CONTESTS, CRATES, Problem, Workspace, WorkspaceManifest};
@@ -18,6 +18,7 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Options {
+    /// A problem's name, or the path to a source
     #[arg(value_name = "PROBLEM")]
     problems: Vec<String>,
     /// Run just the cases in this folder or zip
@@ -51,7 +52,11 @@ pub struct Options {
     judging: JudgeOptions,
 }
 
-pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
+pub fn run(options: &mut Options, cancel: &CancelToken) -> Result<Status> {
+    if options.submissions.is_none() {
+        let taken = options.judging.which.take_source_from(&mut options.problems);
+        taken.inspect_err(|_| options.destinations().remove_earlier())?;
+    }
     if options.watch {
         return judge_on_each_save(options, cancel);
     }
@@ -79,7 +84,7 @@ fn judge_on_each_save(options: &Options, cancel: &CancelToken) -> Result<Status>
         loaded = Some(setup.workspace.clone());
         if !is_kept {
             inputs = [options.named_paths(), setup.workspace.inputs_of(&problems)].concat();
-            let is_loose = problems.iter().any(|problem| problem.package.is_none());
+            let is_loose = problems.iter().any(|problem| problem.plain.is_some());
             if !is_loose && !setup.workspace.names_one_problem(&options.problems) {
                 inputs.extend(all_problems());
             }
@@ -121,9 +126,9 @@ fn judge(options: &Options, setup: &Setup, mut problems: Vec<Problem>) -> Result
         Some(_) => Vec::new(),
     };
     let mut needs = options.needs();
-    // A bare folder of cases has only the helper programs that its package or an option names. All
-    // of those are wanted, so ask for every role.
-    if problems.iter().all(|problem| problem.package.is_none()) {
+    // A plain folder has only the helper programs that the user has added or named, or that its
+    // package names. All of those are wanted, so ask for every role.
+    if problems.iter().all(|problem| problem.plain.is_some()) {
         needs.roles = &Role::ALL;
     }
     let prepared = setup.prepare(problems, &needs)?;
@@ -149,7 +154,10 @@ fn judge(options: &Options, setup: &Setup, mut problems: Vec<Problem>) -> Result
     print_new_results(&mut report)?;
     report.not_started = not_started;
     for (prepared, problem) in prepared.iter().zip(&mut report.problems) {
-        if prepared.is_own_solution() && !prepared.problem.is_started() {
+        let is_main = prepared.source == prepared.problem.main_source().ok();
+        if prepared.is_own_solution() && !prepared.problem.is_started()
+            || is_main && prepared.problem.is_unwritten()
+        {
             problem.notes.push("its solution is still as the template left it".into());
         }
     }
@@ -211,11 +219,10 @@ impl Options {
     ) -> Result<(Setup, Vec<Problem>)> {
         let JudgeOptions { which, jobs, overrides, .. } = &self.judging;
         let has_own_programs = which.program.is_some() || self.submissions.is_some();
-        if let Some(cases) = (has_own_programs && self.problems.is_empty())
-            .then(|| Setup::loose_cases(self.cases.as_deref(), overrides))
-            .flatten()
-        {
-            return Setup::for_loose_cases(cases, overrides, *jobs, cancel);
+        let loose =
+            Loose { program: which.program.as_deref(), cases: self.cases.as_deref(), overrides };
+        if has_own_programs && self.problems.is_empty() && loose.needs_no_problem() {
+            return Setup::for_loose_cases(loose, *jobs, cancel);
         }
         let workspace = loaded.map_or_else(|| Workspace::find_for(&self.problems, cancel), Ok)?;
         let setup = Setup { workspace, pool: Pool::new(*jobs, cancel) };

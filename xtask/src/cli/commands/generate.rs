@@ -7,7 +7,7 @@ use crate::support::text::{count, numbered, short_path};
 use crate::support::{console, files};
 use crate::testing::failures;
 use crate::testing::pipeline::{self, Exported, NoFormat, Pipeline, Purpose, Request};
-use crate::testing::prepare::{Needs, Selection, Setup, Solution};
+use crate::testing::prepare::{Loose, Needs, Selection, Setup, Solution};
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use gridwalk_exec::CancelToken;
@@ -37,22 +37,19 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
-    let loose = options
-        .problem
-        .is_none()
-        .then(|| Setup::loose_cases(options.cases.as_deref(), &options.overrides));
-    let (setup, problems) = match loose.flatten() {
-        Some(cases) => Setup::for_loose_cases(cases, &options.overrides, None, cancel)?,
-        None => {
-            let setup = Setup::find(options.problem.as_slice(), None, cancel)?;
-            let selection = Selection {
-                names: options.problem.as_slice(),
-                only_one: Some("generate"),
-                ..Selection::default()
-            };
-            let problems = setup.select(&selection, &options.overrides)?;
-            (setup, problems)
-        }
+    let loose =
+        Loose { program: None, cases: options.cases.as_deref(), overrides: &options.overrides };
+    let (setup, problems) = if options.problem.is_none() && loose.needs_no_problem() {
+        Setup::for_loose_cases(loose, None, cancel)?
+    } else {
+        let setup = Setup::find(options.problem.as_slice(), None, cancel)?;
+        let selection = Selection {
+            names: options.problem.as_slice(),
+            only_one: Some("generate"),
+            ..Selection::default()
+        };
+        let problems = setup.select(&selection, &options.overrides)?;
+        (setup, problems)
     };
     let needs = Needs { solution: Solution::Later, roles: &Role::ALL, ..Needs::default() };
     let prepared = setup.prepare(problems, &needs)?.remove(0);

@@ -15,10 +15,14 @@ pub struct Options {
     /// Take the files in .templates-NAME [default: the one named after the judge, if there is one]
     #[arg(long, value_name = "NAME")]
     template: Option<String>,
+    /// Start in this language, such as cpp or python [default: the setting `language`, or rust]
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
 }
 
 pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
-    let mut scaffolder = Scaffolder::new(options.template.as_deref(), cancel)?;
+    let mut scaffolder =
+        Scaffolder::new(options.template.as_deref(), options.language.as_deref(), cancel)?;
     scaffolder.check_import_as()?;
     import::listen(options.port, cancel, |click| scaffolder.receive(click))?;
     Ok(Status::Passed)

@@ -12,6 +12,7 @@ mod new;
 mod run;
 mod show;
 mod stress;
+mod submit;
 
 use crate::judge::Status;
 use anyhow::Result;
@@ -24,6 +25,7 @@ use gridwalk_exec::CancelToken;
     version,
     bin_name = "cargo xtask",
     after_help = "With no PROBLEM: the one whose folder you stand in, otherwise all.\n\
+                  A path to a source, such as main.cpp, stands for --program, and needs no workspace.\n\
                   Exit status: 0 all passed, 1 a solution failed, 2 the tool could not do its job."
 )]
 pub enum Command {
@@ -41,6 +43,9 @@ pub enum Command {
     /// Write each solution as one file to submit
     #[command(after_long_help = include_str!("help/bundle.txt"))]
     Bundle(bundle::Options),
+    /// Bundle and verify a solution, and hand it to your submitting tool or to the browser
+    #[command(after_long_help = include_str!("help/submit.txt"))]
+    Submit(submit::Options),
     /// Draw the first query of an input, with one best route
     #[command(after_long_help = include_str!("help/show.txt"))]
     Show(show::Options),
@@ -59,13 +64,14 @@ pub enum Command {
 }
 
 impl Command {
-    pub fn run(&self, cancel: &CancelToken) -> Result<Status> {
+    pub fn run(&mut self, cancel: &CancelToken) -> Result<Status> {
         match self {
             Self::Run(options) => run::run(options, cancel),
             Self::Check(options) => check::run(options, cancel),
             Self::Stress(options) => stress::run(options, cancel),
             Self::Generate(options) => generate::run(options, cancel),
             Self::Bundle(options) => bundle::run(options, cancel),
+            Self::Submit(options) => submit::run(options, cancel),
             Self::Show(options) => show::run(options, cancel),
             Self::New(options) => new::run(options, cancel),
             Self::Add(options) => add::run(options, cancel),

@@ -20,11 +20,15 @@ pub struct Options {
     /// Take the files in .templates-NAME
     #[arg(long, value_name = "NAME")]
     template: Option<String>,
+    /// Start in this language, such as cpp or python [default: the setting `language`, or rust]
+    #[arg(long, value_name = "NAME")]
+    language: Option<String>,
 }
 
 pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     ensure!(options.from.is_none() || options.names.len() == 1, "with --from, name one problem");
-    let mut scaffolder = Scaffolder::new(options.template.as_deref(), cancel)?;
+    let mut scaffolder =
+        Scaffolder::new(options.template.as_deref(), options.language.as_deref(), cancel)?;
     let import = options.from.as_deref().map_or(Ok(Import::default()), Import::from_path)?;
     scaffolder.create_all(&options.names, &import)?;
     Ok(Status::Passed)

@@ -8,7 +8,7 @@ use crate::settings::Role;
 use crate::support::console;
 use crate::support::text::{option, short_path};
 use crate::testing::pipeline::{self, Budget, Hunt, Stage, Stressed};
-use crate::testing::prepare::{Needs, Selection, Setup};
+use crate::testing::prepare::{Loose, Needs, Selection, Setup};
 use crate::testing::{failures, hints, picture};
 use crate::workspace::Problem;
 use anyhow::{Result, bail, ensure};
@@ -24,7 +24,9 @@ const DEFAULT_DURATION: Duration = Duration::from_secs(10);
 
 #[derive(Args)]
 pub struct Options {
-    problem: Option<String>,
+    /// A problem's name, the path to a source, or both
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<String>,
     /// Repeat an earlier search [default: a new seed]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
@@ -53,9 +55,10 @@ pub struct Options {
     judging: JudgeOptions,
 }
 
-pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
+pub fn run(options: &mut Options, cancel: &CancelToken) -> Result<Status> {
+    options.judging.destinations().remove_earlier();
+    options.judging.which.take_source_from_one(&mut options.problems)?;
     let judging = &options.judging;
-    judging.destinations().remove_earlier();
     let (setup, problems) = options.select(cancel)?;
     let needs = Needs {
         solution: judging.which.solution(),
@@ -104,25 +107,23 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
 impl Options {
     fn select(&self, cancel: &CancelToken) -> Result<(Setup, Vec<Problem>)> {
         let JudgeOptions { which, jobs, overrides, .. } = &self.judging;
-        if self.problem.is_none()
-            && which.program.is_some()
-            && let Some(cases) = Setup::loose_cases(self.cases.as_deref(), overrides)
-        {
-            return Setup::for_loose_cases(cases, overrides, *jobs, cancel);
+        let loose =
+            Loose { program: which.program.as_deref(), cases: self.cases.as_deref(), overrides };
+        if self.problems.is_empty() && which.program.is_some() && loose.needs_no_problem() {
+            return Setup::for_loose_cases(loose, *jobs, cancel);
         }
-        let setup = Setup::find(self.problem.as_slice(), *jobs, cancel)?;
+        let setup = Setup::find(&self.problems, *jobs, cancel)?;
         let (from, cases) =
             (self.from.as_ref().map(|_| "--from"), self.cases.as_ref().map(|_| "--cases"));
         let only_one = which.given().or(from).or(cases);
-        let selection =
-            Selection { names: self.problem.as_slice(), only_one, ..Selection::default() };
+        let selection = Selection { names: &self.problems, only_one, ..Selection::default() };
         let problems = setup.select_started(&selection, overrides)?;
         Ok((setup, problems))
     }
 
     fn hunt<'a>(&'a self, budget: Budget, problem: &Problem, stored: &'a CaseSet) -> Hunt<'a> {
         let from = self.from.as_deref();
-        let may_use_format = self.problem.is_some() || from.is_some() || problem.tries_limits();
+        let may_use_format = !self.problems.is_empty() || from.is_some() || problem.tries_limits();
         Hunt {
             budget,
             shrinking: self.shrink_seconds,
@@ -170,7 +171,7 @@ fn keep_failure(
     let from = options.from.as_ref().or(result.input_file.as_ref().filter(|_| is_steered));
     let mut repeat = setup.workspace.command();
     repeat.push("stress".into());
-    repeat.extend(problem.package.as_ref().map(|_| problem.name.clone()));
+    repeat.extend(problem.name_to_type());
     repeat.extend(options.judging.replay_args());
     repeat.extend(options.cases.iter().flat_map(|folder| option("cases", short_path(folder))));
     repeat.extend(match from {

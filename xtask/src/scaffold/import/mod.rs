@@ -40,7 +40,7 @@ impl Import {
             !path.to_string_lossy().contains("://"),
             "--from takes a file or a folder; for a web page, use `listen`"
         );
-        if !path.is_dir() && !packages::is_zip(path) {
+        if !path.is_dir() && !packages::is_zip(path) && !packages::is_suite(path) {
             let is_archive = ["gz", "tgz", "tar", "7z", "rar", "xz", "bz2"]
                 .iter()
                 .any(|known| path.extension().is_some_and(|found| found == *known));

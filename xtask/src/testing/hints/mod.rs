@@ -48,18 +48,18 @@ pub fn add_next_steps(
     };
     if first.outcome.verdict() == Verdict::JudgeError {
         let unwritten = WAYS_ROUND.into_iter().filter(|&(role, _)| problem.has_unwritten(role));
-        let hint =
-            |(role, way): (Role, _)| format!("fill in examples/{}.rs, or {way}", role.example());
+        let hint = |(role, way): (Role, _)| {
+            let file =
+                problem.helper(role).and_then(|source| source.main_file()).unwrap_or_default();
+            format!("fill in examples/{}, or {way}", file.file_name().unwrap_or_default().display())
+        };
         return add(first, unwritten.map(hint).collect());
     }
     let is_unexplained = mistake_in(first).is_some_and(|failure| failure.hints.is_empty());
     if !is_unexplained || jury.rules.interactor.is_some() {
         return;
     }
-    let (xtask, name) = (
-        setup.workspace.command(),
-        Vec::from_iter(problem.package.as_ref().map(|_| problem.name.clone())),
-    );
+    let (xtask, name) = (setup.workspace.command(), Vec::from_iter(problem.name_to_type()));
     let command = |words: &[&str]| {
         let words = words.iter().map(|&word| word.into()).collect();
         [xtask.clone(), words, name.clone()].concat()
@@ -74,7 +74,7 @@ pub fn add_next_steps(
         && first.origin == Origin::Stored
         && may_be_right_too(&first.outcome.evidence)
     {
-        let hint = match problem.package {
+        let hint = match problem.name_to_type() {
             Some(_) => format!(
                 "if several answers are right, write a checker with `{}`, or set `compare = \"none\"`",
                 shell_command(&command(&["add", "checker"]))

@@ -54,7 +54,7 @@ pub fn judge(
         requests.push(BuildRequest { source, limits: problem.settings.limits() });
     }
     let mut summary = ProblemReport::new(&problem);
-    let own_cases = problem.cases_folder();
+    let own_cases = problem.cases_path();
     let needs =
         Needs { solution: Solution::Later, roles: &Role::JUDGING, wrong_solutions: false, ..needs };
     let mut prepared =

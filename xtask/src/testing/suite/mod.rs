@@ -186,7 +186,7 @@ fn add_repeats(setup: &Setup, problems: &[Prepared], scope: &Scope, report: &mut
         {
             let mut words = setup.workspace.command();
             words.push(if scope.command == Command::Check { "check" } else { "bundle" }.into());
-            words.extend(prepared.problem.package.as_ref().map(|_| problem.name.clone()));
+            words.extend(prepared.problem.name_to_type());
             words.extend(scope.replay_args.iter().cloned());
             words.extend(scope.cases.iter().flat_map(|folder| option("cases", short_path(folder))));
             if scope.command == Command::Check

@@ -153,8 +153,13 @@ impl<'a> ProblemRun<'a> {
         if let Some(only) = scope.only.filter(|only| !names.contains(only)) {
             return format!("there is no case `{}`{}", one_line(only), suggestion(only, names));
         }
-        let folder = short_path(scope.cases.unwrap_or(&self.prepared.problem.cases_folder()));
-        format!("there are no cases in {folder}; add NAME.in and NAME.ans")
+        let problem = &self.prepared.problem;
+        let folder = short_path(scope.cases.unwrap_or(&problem.cases_path()));
+        let why = format!("there are no cases in {folder}; add NAME.in and NAME.ans");
+        match &problem.plain {
+            Some(plain) if scope.cases.is_none() => format!("{why}, {}", plain.advice_on_samples()),
+            _ => why,
+        }
     }
 }
 

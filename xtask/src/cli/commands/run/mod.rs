@@ -7,13 +7,13 @@ mod under;
 use crate::build::Profile;
 use crate::cli::options::SolutionOptions;
 use crate::judge::{SolutionFiles, Status};
-use crate::packages::{self, CaseSet};
+use crate::packages::CaseSet;
 use crate::report::terminal::say_verdict;
 use crate::settings::{Overrides, Role, Settings};
 use crate::support::text::{mebibytes, short_path};
 use crate::support::{console, files};
 use crate::testing::hints;
-use crate::testing::prepare::{Needs, Selection, Setup};
+use crate::testing::prepare::{Loose, Needs, Selection, Setup};
 use crate::workspace::Problem;
 use anyhow::{Result, bail, ensure};
 use clap::Args;
@@ -24,8 +24,9 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Options {
+    /// A problem's name, the path to a source, or both
     #[arg(value_name = "PROBLEM")]
-    problem: Option<String>,
+    problems: Vec<String>,
     /// Read this file in place of stdin
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
@@ -44,12 +45,13 @@ pub struct Options {
     overrides: Overrides,
 }
 
-pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
+pub fn run(options: &mut Options, cancel: &CancelToken) -> Result<Status> {
     console::keep_stdout_clear();
+    options.which.take_source_from_one(&mut options.problems)?;
     let (setup, problem) = options.select(cancel)?;
     let stored = match options.only {
-        Some(_) if problem.cases_folder().exists() => packages::find(&problem.cases_folder())?,
-        _ => CaseSet::default(),
+        Some(_) => problem.cases(None)?,
+        None => CaseSet::default(),
     };
     let (input, settings) = options.input(&problem, &stored)?;
     let new_case = options.save.as_deref().map(|name| save::NewCase::new(&problem, name));
@@ -109,16 +111,22 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
 
 impl Options {
     fn select(&self, cancel: &CancelToken) -> Result<(Setup, Problem)> {
-        let needs_no_problem = self.problem.is_none() && self.only.is_none() && self.save.is_none();
-        let (setup, mut problems) = if self.which.program.is_some() && needs_no_problem {
-            Setup::for_loose_cases(Path::new("."), &self.overrides, None, cancel)?
-        } else {
-            let names = self.problem.as_slice();
-            let setup = Setup::find(names, None, cancel)?;
-            let selection = Selection { names, ..Selection::default() };
-            let problems = setup.select(&selection, &self.overrides)?;
-            (setup, problems)
-        };
+        let uses_cases = self.only.is_some() || self.save.is_some();
+        // A run that uses no stored case needs no problem anywhere. The current directory then
+        // stands for its cases, so that a package's limits apply in the package's folder.
+        let cases = (!uses_cases).then_some(Path::new("."));
+        let loose =
+            Loose { program: self.which.program.as_deref(), cases, overrides: &self.overrides };
+        let (setup, mut problems) =
+            if self.problems.is_empty() && loose.program.is_some() && loose.needs_no_problem() {
+                Setup::for_loose_cases(loose, None, cancel)?
+            } else {
+                let names = &self.problems;
+                let setup = Setup::find(names, None, cancel)?;
+                let selection = Selection { names, ..Selection::default() };
+                let problems = setup.select(&selection, &self.overrides)?;
+                (setup, problems)
+            };
         if let [first, _, ..] = &problems[..] {
             bail!(
                 "`run` takes one problem; name one such as `{}`, or go to its folder",

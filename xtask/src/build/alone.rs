@@ -1,0 +1,171 @@
+//! Running a compiler on one source as an online judge would: without the user's own macros, and
+//! away from the user's other files.
+
+use super::compile::{Compilation, Compiler};
+use super::sources::Sources;
+use super::{Profile, compile_error, scratch_for_programs};
+use crate::judge::Failure;
+use crate::settings::languages::{Language, Languages};
+use crate::support::build_tools::{self, MachineTrouble, Output};
+use crate::support::files;
+use crate::support::text::{printable, short_path};
+use crate::workspace::{FOLDER_OPTIONS, FOLDER_VARIABLES, Workspace};
+use anyhow::{Context, Result, ensure};
+use gridwalk_exec::{CancelToken, Limits, Program, Scratch};
+use std::fs;
+use std::path::{Path, PathBuf};
+
+/// The options of C compilers that define macros, or that put a file before the source.
+const MACRO_OPTIONS: [&str; 5] = ["-D", "-U", "-include-pch", "-include", "-imacros"];
+/// The macro by which a source tells that it is at an online judge.
+const AT_A_JUDGE: &str = "-DONLINE_JUDGE";
+/// The built-in command for C++ has this option. It is kept, so that a bundle can use the same
+/// precompiled header as its solution.
+const FOR_TESTLIB: &str = "-DFOR_LINUX";
+/// The most that the preprocessor's output may hold. `bits/stdc++.h` gives about 5 MiB.
+const LARGEST_PREPROCESSED: u64 = 128 << 20;
+
+/// Whether the file is C or C++. The built-in extensions decide, so the answer is the same if the
+/// user has added a language for another compiler.
+pub fn is_c_or_cpp(file: &Path) -> bool {
+    Languages::default().of(file).is_some_and(|language| ["c", "cpp"].contains(&&*language.name))
+}
+
+/// Compiles `source`, which must be the only file in its folder, into the empty folder `out`.
+pub fn compile(
+    workspace: &Workspace,
+    source: &Path,
+    out: &Path,
+    limits: &Limits,
+    stack_mib: Option<u64>,
+    cancel: &CancelToken,
+) -> Result<Result<Program, Failure>> {
+    let languages = workspace.languages()?;
+    let mut language = language_of(source, &languages)?.clone();
+    if is_c_or_cpp(source) {
+        language =
+            language.with_command(|words| without(&FOLDER_OPTIONS, with_judges_macros(words)));
+    }
+    let build = || {
+        let mut job = job_for(source, &language, &languages, workspace, out)?;
+        job.is_alone = true;
+        let compiler = Compiler::new(workspace, &languages, Profile::Release, cancel);
+        if let Err(failure) = compiler.compile(&job)? {
+            return anyhow::Ok(Err(failure));
+        }
+        let mut program = job.program(limits, stack_mib)?;
+        for name in FOLDER_VARIABLES {
+            program = program.with_variable(name, "");
+        }
+        Ok(Ok(program))
+    };
+    let built = build();
+    cancel.check()?;
+    match built {
+        Err(why) if !why.is::<MachineTrouble>() => {
+            Ok(Err(Failure::judge_error(format!("cannot run: {why:#}"))))
+        }
+        built => built,
+    }
+}
+
+/// The preprocessor's output for a C or C++ source, with the macros that a judge defines and the
+/// folders of headers that the user has. The output keeps each `#include` and `#define` that was
+/// obeyed. The paths in it are relative to the workspace's root.
+pub fn preprocess(
+    workspace: &Workspace,
+    source: &Path,
+    cancel: &CancelToken,
+) -> Result<Result<String, Failure>> {
+    let languages = workspace.languages()?;
+    let language = language_of(source, &languages)?
+        .with_command(|words| with_options(with_judges_macros(words), &["-E", "-dI", "-dD"]));
+    let scratch = scratch_for_programs(workspace)?;
+    let job = job_for(source, &language, &languages, workspace, &scratch.folder("job")?)?;
+    let output = run(&job, workspace, cancel)?;
+    if !output.is_success {
+        return Ok(Err(compile_error(&printable(output.stderr))));
+    }
+    let text = files::read_at_most(&job.executable(), LARGEST_PREPROCESSED)
+        .context("the compiler did not preprocess the source; it must take `-E` and `-dI`, as GCC and Clang do")?;
+    Ok(Ok(String::from_utf8(text)
+        .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
+}
+
+/// The folders in which the compiler of `source` looks for headers when the user names none.
+pub fn system_folders(
+    workspace: &Workspace,
+    source: &Path,
+    cancel: &CancelToken,
+) -> Result<Vec<PathBuf>> {
+    let (languages, scratch) = (workspace.languages()?, Scratch::new()?);
+    let language = language_of(source, &languages)?.with_command(|words| {
+        with_options(without(&FOLDER_OPTIONS, with_judges_macros(words)), &["-E", "-v"])
+    });
+    let empty = scratch.path().join("empty").with_extension(source.extension().unwrap_or_default());
+    fs::write(&empty, "")?;
+    let mut job = job_for(&empty, &language, &languages, workspace, &scratch.folder("job")?)?;
+    job.is_alone = true;
+    let printed = String::from_utf8_lossy(&run(&job, workspace, cancel)?.stderr).into_owned();
+    // The list has a line for each folder, which starts with a space. The lines around the list may
+    // be translated, so they are not looked for.
+    let listed = printed.lines().filter_map(|line| line.strip_prefix(' '));
+    let folders = listed.filter_map(|line| workspace.root.join(line).canonicalize().ok());
+    let folders = Vec::from_iter(folders.filter(|folder| folder.is_dir()));
+    ensure!(
+        !folders.is_empty(),
+        "the compiler did not list its folders of headers:\n{}",
+        printed.trim_end()
+    );
+    Ok(folders)
+}
+
+fn language_of<'a>(source: &Path, languages: &'a Languages) -> Result<&'a Language> {
+    languages.of(source).with_context(|| format!("{} is in no known language", short_path(source)))
+}
+
+fn job_for<'a>(
+    source: &Path,
+    language: &'a Language,
+    languages: &'a Languages,
+    workspace: &'a Workspace,
+    out: &Path,
+) -> Result<Compilation<'a>> {
+    let sources = Sources { language: Some(language), ..Sources::at(source, languages)? };
+    Compilation::new(sources, &workspace.root, out)
+}
+
+fn run(job: &Compilation, workspace: &Workspace, cancel: &CancelToken) -> Result<Output> {
+    let words = job.compile_command(false);
+    let (tool, arguments) = words.split_first().context("the language has no `compile`")?;
+    let command = job.command(&job.require_installed(tool)?, arguments);
+    build_tools::compile(&command, workspace.build_limits()?, cancel)
+}
+
+fn with_options(mut words: Vec<String>, options: &[&str]) -> Vec<String> {
+    words.extend(options.iter().map(|&option| option.into()));
+    words
+}
+
+/// Replaces the user's macros in a command, such as `-DLOCAL`, by the macro that judges define.
+fn with_judges_macros(words: Vec<String>) -> Vec<String> {
+    let words = without(&MACRO_OPTIONS, words);
+    if words.iter().any(|word| word == AT_A_JUDGE) {
+        return words;
+    }
+    with_options(words, &[AT_A_JUDGE])
+}
+
+/// Removes each of `options` with its value, which is either joined to the option or the next word.
+fn without(options: &[&str], words: Vec<String>) -> Vec<String> {
+    let (mut kept, mut words) = (Vec::new(), words.into_iter());
+    while let Some(word) = words.next() {
+        let value = options.iter().find_map(|option| word.strip_prefix(option));
+        if value.is_none() || [AT_A_JUDGE, FOR_TESTLIB].contains(&&*word) {
+            kept.push(word);
+        } else if value == Some("") {
+            words.next();
+        }
+    }
+    kept
+}

@@ -1,0 +1,125 @@
+//! Making the bundle of a solution that is a source file and no crate. C and C++ get their headers
+//! put in, and any other source stays as it is.
+
+use super::c::{Style, Trace};
+use super::{Bundler, Refusal, imports};
+use crate::build::alone;
+use crate::judge::Status;
+use crate::support::text::{one_line, short_path};
+use crate::support::{console, files};
+use crate::workspace::Problem;
+use itertools::Itertools;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+/// The warning about `long` names at most this many places.
+const MOST_PLACES: usize = 5;
+
+#[derive(Clone)]
+pub struct SourceBundle {
+    pub problem: Problem,
+    /// The solution's file.
+    pub source: PathBuf,
+    pub text: String,
+    /// `None` for other languages than C and C++.
+    headers: Option<Headers>,
+}
+
+/// The headers that a solution reads, and the way that they are written in its bundle.
+#[derive(Clone)]
+struct Headers {
+    trace: Arc<Trace>,
+    style: Style,
+}
+
+impl Bundler<'_> {
+    pub(super) fn source_bundle(
+        &self,
+        problem: &Problem,
+        source: &Path,
+    ) -> Result<SourceBundle, Refusal> {
+        let shown = short_path(source);
+        if !source.is_file() || problem.languages.of(source).is_none() {
+            let reason = format!("{shown} is not a source file in a known language");
+            return Err(Refusal::new(Status::CouldNotJudge, reason));
+        }
+        let (text, headers) = match alone::is_c_or_cpp(source) {
+            true => self.with_headers(source)?,
+            false => (self.as_it_is(problem, source)?, None),
+        };
+        if let Some(reason) = self.judge.objection_to_size(text.len()) {
+            let remedies = vec![self.judge.advice_on_size()];
+            return Err(Refusal { status: Status::CouldNotJudge, reason, remedies });
+        }
+        Ok(SourceBundle { problem: problem.clone(), source: source.into(), text, headers })
+    }
+
+    fn with_headers(&self, source: &Path) -> Result<(String, Option<Headers>), Refusal> {
+        let trace = Trace::of(self.setup, source)?.map_err(|failure| {
+            Refusal::new(
+                Status::SolutionFailed,
+                format!("{} {}", short_path(source), failure.message),
+            )
+        })?;
+        let mut style = Style::default();
+        let mut text = trace.text(style)?;
+        if self.judge.objection_to_size(text.len()).is_some() {
+            style.is_compact = true;
+            text = trace.text(style)?;
+        }
+        Ok((text, Some(Headers { trace: Arc::new(trace), style })))
+    }
+
+    fn as_it_is(&self, problem: &Problem, source: &Path) -> Result<String, Refusal> {
+        let text = files::read_text(source)?;
+        if let Some((line, name)) =
+            imports::own_import(source, &text, problem, &self.setup.workspace.root)
+        {
+            let (shown, name) = (short_path(source), one_line(name));
+            return Err(Refusal {
+                status: Status::CouldNotJudge,
+                reason: format!(
+                    "{shown}:{line} imports `{name}`, a file of yours that the judge lacks"
+                ),
+                remedies: vec![format!("copy what the solution needs of `{name}` into {shown}")],
+            });
+        }
+        Ok(text)
+    }
+
+    /// For C and C++, the bundle in which `__has_include` finds the headers that were put in.
+    pub(super) fn with_headers_present(&self, failed: &SourceBundle) -> Option<SourceBundle> {
+        let Headers { trace, style } = failed.headers.clone()?;
+        let style = Style { has_headers: true, ..style };
+        let text = trace.text(style).ok()?;
+        Some(SourceBundle { text, headers: Some(Headers { trace, style }), ..failed.clone() })
+    }
+
+    /// Names the uses of `long` if the judge runs on Windows. There that type has 32 bits, so a
+    /// bundle can pass here and overflow at the judge.
+    pub(super) fn warn_of_plain_longs(&self, bundle: &SourceBundle) {
+        let (Some(Headers { trace, .. }), Some(judge)) = (&bundle.headers, &self.judge.name) else {
+            return;
+        };
+        if !self.judge.windows || trace.plain_longs.is_empty() {
+            return;
+        }
+        // The solution's own lines come first, since a library may have many.
+        let places = trace
+            .plain_longs
+            .iter()
+            .unique()
+            .sorted_by_key(|(file, _)| *file != trace.solution.path);
+        let others = places.len().saturating_sub(MOST_PLACES);
+        let mut named = places
+            .take(MOST_PLACES)
+            .map(|(file, line)| format!("{}:{line}", short_path(file)))
+            .join(", ");
+        if others > 0 {
+            named += &format!(" and {others} more");
+        }
+        console::warn(format!(
+            "{named}: plain `long` has only 32 bits at {judge}, which runs on Windows; write `long long`"
+        ));
+    }
+}

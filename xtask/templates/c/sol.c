@@ -1,0 +1,9 @@
+// {{title}}
+// {{url}}
+
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(void) {
+    // Read the input here.
+}

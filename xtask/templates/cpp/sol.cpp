@@ -1,0 +1,11 @@
+// {{title}}
+// {{url}}
+
+#include <bits/stdc++.h>
+using namespace std;
+
+int main() {
+    ios::sync_with_stdio(false);
+    cin.tie(nullptr);
+    // Read the input here.
+}

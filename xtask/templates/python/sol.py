@@ -1,0 +1,10 @@
+import sys
+
+# {{title}}
+# {{url}}
+
+def main():
+    # Read the input here.
+    pass
+
+main()
