@@ -102,5 +102,8 @@ fn the_readme_and_the_walk_through_work_as_written() {
 
     needs!("g++");
     reader.follow("docs/contests.md");
-    assert_eq!(reader.home.list("solutions/target/submissions"), ["abc350-a.rs", "abc350-b.rs", "abc350-c.cpp"]);
+    assert_eq!(
+        reader.home.list("solutions/target/submissions"),
+        ["abc350-a.rs", "abc350-b.rs", "abc350-c.cpp"]
+    );
 }

@@ -74,6 +74,8 @@ fn a_contest_of_cargo_compete_gives_each_source_its_own_cases_and_its_crates() {
     folder.run("bundle a --stdout").success().stdout(contains("pub fn of("));
     folder.write("main.rs", "fn main() {}");
     folder.run("check main.rs").code(2).stdout(contains("`--cases testcases/a.yml`"));
+    std::fs::remove_file(folder.path("testcases/b.yml")).unwrap();
+    folder.run("check b").code(2).stdout(contains("no cases in testcases/b"));
 }
 
 #[test]
@@ -93,6 +95,11 @@ fn a_test_suites_limit_and_tolerance_apply_and_its_mistakes_are_named() {
         folder.write("testcases/a.yml", SUITE.replace(old, new));
         folder.run("check").code(2).stdout(contains(complaint));
     }
+    folder
+        .write("other.yml", "")
+        .run("check --cases other.yml")
+        .code(2)
+        .stdout(contains("`type: Batch`"));
     folder.write("testcases/a.yml", SUITE.replace("Lines", "\n  Checker:\n    cmd: touch ran"));
     folder.run("check").code(2).stderr(contains("without --checker"));
 

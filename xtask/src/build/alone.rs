@@ -47,8 +47,7 @@ pub fn compile(
             language.with_command(|words| without(&FOLDER_OPTIONS, with_judges_macros(words)));
     }
     let build = || {
-        let mut job = job_for(source, &language, &languages, workspace, out)?;
-        job.is_alone = true;
+        let job = job_for(source, &language, &languages, workspace, out)?.alone();
         let compiler = Compiler::new(workspace, &languages, Profile::Release, cancel);
         if let Err(failure) = compiler.compile(&job)? {
             return anyhow::Ok(Err(failure));
@@ -104,8 +103,7 @@ pub fn system_folders(
     });
     let empty = scratch.path().join("empty").with_extension(source.extension().unwrap_or_default());
     fs::write(&empty, "")?;
-    let mut job = job_for(&empty, &language, &languages, workspace, &scratch.folder("job")?)?;
-    job.is_alone = true;
+    let job = job_for(&empty, &language, &languages, workspace, &scratch.folder("job")?)?.alone();
     let printed = String::from_utf8_lossy(&run(&job, workspace, cancel)?.stderr).into_owned();
     // The list has a line for each folder, which starts with a space. The lines around the list may
     // be translated, so they are not looked for.

@@ -59,7 +59,7 @@ pub struct Compilation<'a> {
     main: PathBuf,
     class: String,
     /// Whether the source is a bundle, which must compile with none of the user's other files.
-    pub is_alone: bool,
+    is_alone: bool,
 }
 
 impl<'a> Compiler<'a> {
@@ -246,6 +246,15 @@ impl<'a> Compilation<'a> {
         }
         self.class = java::choose_main(&files);
         Ok(())
+    }
+
+    /// Makes this the compilation of a bundle. The compiler then gets absolute paths, since without
+    /// the user's folders of headers it could not follow a relative one in `#include __FILE__`.
+    pub fn alone(mut self) -> Self {
+        if self.working_folder == self.root {
+            self.compiled = self.compiled.iter().map(|file| self.root.join(file)).collect();
+        }
+        Self { is_alone: true, ..self }
     }
 
     /// The command that starts the compiler `tool`.

@@ -3,20 +3,25 @@
 
 use super::archive::Unpacked;
 use super::formats::{Package, Table, yaml};
-use super::{CaseSet, StoredCase, entries, find_in, has_extension, inner_text};
+use super::{CaseSet, StoredCase, find_in, has_extension, inner_text, is_clutter};
 use crate::judge::{Answer, Case};
 use crate::settings::{self, Role, Settings};
 use crate::support::files;
 use crate::support::text::{is_hidden, numbered, short_path};
 use anyhow::{Context, Result, bail, ensure};
+use itertools::Itertools;
 use serde_json::Value;
 use std::fs;
 use std::path::{Path, PathBuf};
 use yaml_rust2::Yaml;
 
+pub(super) fn is_yaml(path: &Path) -> bool {
+    has_extension(path, "yml") || has_extension(path, "yaml")
+}
+
 /// Whether the file is a test suite. Its text decides, since other YAML files lie among cases too.
 pub fn is_suite(path: &Path) -> bool {
-    if !has_extension(path, "yml") && !has_extension(path, "yaml") {
+    if !is_yaml(path) {
         return false;
     }
     let names_a_kind = |line: &str| {
@@ -29,9 +34,10 @@ pub fn is_suite(path: &Path) -> bool {
 
 /// The test suites directly in `folder`.
 pub fn suites_in(folder: &Path) -> Vec<PathBuf> {
-    let mut suites = entries(folder);
-    suites.retain(|path| is_suite(path));
-    suites
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let is_shown =
+        |path: &PathBuf| !is_clutter(&path.file_name().unwrap_or_default().to_string_lossy());
+    paths.filter(|path| is_suite(path)).filter(is_shown).sorted().collect()
 }
 
 /// The folder beside a test suite that holds the problem's further cases, such as `a` for `a.yml`.

@@ -89,6 +89,11 @@ pub fn find(path: &Path) -> Result<CaseSet> {
         return compete::add_suite(set, &suite);
     }
     ensure!(path.exists(), "there is no folder {}", short_path(path));
+    ensure!(
+        !compete::is_yaml(path),
+        "{} is no test suite of cargo-compete, since it has no line `type: Batch`",
+        short_path(path)
+    );
     ensure!(is_zip(path), "{} is neither a folder nor a zip", short_path(path));
     let unpacked = Unpacked::new(path)?;
     let mut set = find_in(&unpacked.contents())
@@ -120,6 +125,16 @@ pub fn samples_in(parent: &Path) -> Option<PathBuf> {
                 || find(folder).map_or(true, |set| !set.cases.is_empty()))
     };
     SAMPLE_FOLDERS.iter().map(|name| parent.join(name)).find(has_cases)
+}
+
+/// Like [`samples_in`], but gives `cases` if no folder has any.
+pub fn cases_folder_in(parent: &Path) -> PathBuf {
+    let [own, others @ ..] = SAMPLE_FOLDERS.map(|name| parent.join(name));
+    // Most problems have none of the other folders, and then no folder has to be listed.
+    if !others.iter().any(|folder| folder.is_dir()) {
+        return own;
+    }
+    samples_in(parent).unwrap_or(own)
 }
 
 /// Whether an input and its answer lie directly in `folder`. This is quick, since no subfolder is

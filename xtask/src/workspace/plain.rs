@@ -98,18 +98,22 @@ pub(super) fn folder_around(source: &Path) -> &Path {
 
 /// The samples in `folder`. Of several test suites, the one that is named as the solution is taken.
 fn samples_for(folder: &Path, solutions: &[PathBuf]) -> PathBuf {
-    let samples = packages::samples_in(folder).unwrap_or(folder.join(SAMPLE_FOLDERS[0]));
+    let samples = packages::cases_folder_in(folder);
     let suites = packages::suites_in(&samples);
-    let suite = match (&suites[..], solutions) {
-        ([only], _) => Some(only),
-        (_, [solution]) => suites.iter().find(|suite| suite.file_stem() == solution.file_stem()),
-        _ => None,
-    };
-    // A single suite stands for its folder only if no other cases lie beside it.
-    match suite {
-        Some(suite) if suites.len() > 1 || !packages::has_cases_at_the_top(&samples) => {
-            suite.clone()
+    if let [solution] = solutions
+        && !suites.is_empty()
+    {
+        let stem = solution.file_stem().unwrap_or_default();
+        if let Some(suite) = suites.iter().find(|suite| suite.file_stem() == Some(stem)) {
+            return suite.clone();
         }
+        // Each source in `src/bin` solves a problem of its own, so another's suite must not be taken.
+        if solution.starts_with(folder.join("src/bin")) {
+            return samples.join(stem);
+        }
+    }
+    match &suites[..] {
+        [only] if !packages::has_cases_at_the_top(&samples) => only.clone(),
         _ => samples,
     }
 }

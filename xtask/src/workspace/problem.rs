@@ -1,7 +1,7 @@
 //! One problem: its name, folder and settings.
 
 use super::{CargoTarget, PlainFolder, folder_of};
-use crate::packages::{self, CaseSet, SAMPLE_FOLDERS};
+use crate::packages::{self, CaseSet};
 use crate::settings::languages::Languages;
 use crate::settings::{Overrides, Settings};
 use crate::support::text::short_path;
@@ -75,15 +75,10 @@ impl Problem {
 
     /// The folder, zip or test suite that holds the problem's own cases. It may not exist.
     pub fn cases_path(&self) -> PathBuf {
-        if let Some(plain) = &self.plain {
-            return plain.samples.clone();
+        match &self.plain {
+            Some(plain) => plain.samples.clone(),
+            None => packages::cases_folder_in(&self.folder),
         }
-        let [own, others @ ..] = SAMPLE_FOLDERS.map(|name| self.folder.join(name));
-        // Most problems have none of the other folders, and then no folder has to be listed.
-        if !others.iter().any(|folder| folder.is_dir()) {
-            return own;
-        }
-        packages::samples_in(&self.folder).unwrap_or(own)
     }
 
     /// The folder that a new case is saved in.

@@ -41,9 +41,7 @@ impl Trace {
             || alone::system_folders(workspace, source, cancel),
         );
         Ok(match output? {
-            Ok(output) => {
-                Ok(Self::new(&output, &source.canonicalize()?, &workspace.root, &folders?))
-            }
+            Ok(output) => Ok(Self::new(&output, source, &workspace.root, &folders?)),
             Err(failure) => Err(failure),
         })
     }

@@ -51,8 +51,9 @@ pub struct Trace {
 
 impl Trace {
     /// Reads the preprocessor's `output` for `solution`. The paths in the output are relative to
-    /// `root`. `solution` and `system_folders` must be canonical paths.
+    /// `root`. `system_folders` must be canonical paths.
     pub fn new(output: &str, solution: &Path, root: &Path, system_folders: &[PathBuf]) -> Self {
+        let solution = &located(solution).unwrap_or(solution.into());
         let mut reader = Reader {
             rest: output,
             line: 1,
@@ -113,7 +114,7 @@ impl Reader<'_> {
     /// Reads the output for the file that `marker` starts, which the last `#include` in `parent`
     /// has named.
     fn enter(&mut self, marker: &Marker, parent: &mut Reading) {
-        let path = self.root.join(unescape(marker.file)).canonicalize().ok();
+        let path = located(&self.root.join(unescape(marker.file)));
         let own = path.filter(|path| !self.is_system(path));
         let Some((path, include)) = own.zip(parent.includes.last_mut()) else {
             if let Some(include) = parent.includes.last_mut() {
@@ -158,9 +159,8 @@ impl Reader<'_> {
         let inner = name.trim_matches(['"', '<', '>']);
         let beside = includer.parent().filter(|_| name.starts_with('"'));
         let folders = beside.into_iter().chain(self.system_folders.iter().map(PathBuf::as_path));
-        let found = folders
-            .filter_map(|folder| folder.join(inner).canonicalize().ok())
-            .find(|path| path.is_file());
+        let found =
+            folders.filter_map(|folder| located(&folder.join(inner))).find(|path| path.is_file());
         match found {
             Some(path) if self.is_system(&path) && !self.own_names.contains(name) => Header::System,
             _ => Header::Repeated,
@@ -176,6 +176,12 @@ impl Reader<'_> {
         };
         path != self.solution && self.system_folders.iter().any(holds_it)
     }
+}
+
+/// The path with its folder made canonical. A link to a file is not followed, since the compiler
+/// looks for that file's headers beside the link.
+fn located(path: &Path) -> Option<PathBuf> {
+    Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }
 
 fn included_name(line: &Line) -> Option<String> {

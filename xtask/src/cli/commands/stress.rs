@@ -123,7 +123,10 @@ impl Options {
 
     fn hunt<'a>(&'a self, budget: Budget, problem: &Problem, stored: &'a CaseSet) -> Hunt<'a> {
         let from = self.from.as_deref();
-        let may_use_format = !self.problems.is_empty() || from.is_some() || problem.tries_limits();
+        let may_use_format = !self.problems.is_empty()
+            || problem.plain.is_some()
+            || from.is_some()
+            || problem.tries_limits();
         Hunt {
             budget,
             shrinking: self.shrink_seconds,
