@@ -115,13 +115,15 @@ fn in_a_workspace_a_source_is_judged_on_the_cases_nearest_to_it() {
     let workspace = TestWorkspace::with_settings("");
     workspace.problem("q", ECHO, "").case("p", "own", "4\n", "8\n");
     workspace.write("crates/q/test/fetched.in", "4\n").write("crates/q/test/fetched.out", "8\n");
-    workspace.write("aside/test/near.in", "4\n").write("aside/test/near.out", "8\n");
-    for source in ["crates/p/try.py", "try.py", "aside/main.py"] {
+    workspace.write("src/aside/test/near.in", "4\n").write("src/aside/test/near.out", "8\n");
+    for source in ["crates/p/try.py", "try.py", "src/aside/main.py"] {
         workspace.write(source, DOUBLE_IN_PYTHON);
     }
-    for (names, expected) in
-        [("crates/p/try.py", "own:AC"), ("q try.py", "fetched:AC"), ("aside/main.py", "near:AC")]
-    {
+    for (names, expected) in [
+        ("crates/p/try.py", "own:AC"),
+        ("q try.py", "fetched:AC"),
+        ("src/aside/main.py", "near:AC"),
+    ] {
         assert_eq!(verdicts(results(&workspace.json(&format!("check {names}"), 0))), expected);
     }
     workspace.run_in("crates/p", "run try.py --only own").success().stdout("8\n");

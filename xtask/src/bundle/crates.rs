@@ -165,7 +165,7 @@ impl Bundler<'_> {
 
     /// A message for each crate that the online judge has in another version than the user, or with
     /// fewer features.
-    pub fn crate_differences(&self, candidate: &CrateBundle) -> Vec<String> {
+    pub(super) fn crate_differences(&self, candidate: &CrateBundle) -> Vec<String> {
         let differences = |&index: &usize| {
             let (package, krate) =
                 (&candidate.graph.packages[index], &candidate.graph.crates[index]);

@@ -18,8 +18,8 @@ use std::path::Path;
 use std::slice;
 
 /// Compiles and judges each bundle. Returns for each either a remark such as "passed 3 cases", or
-/// the reason to refuse it. A bundle that fails may be replaced in `candidates` by another variant that
-/// passes.
+/// the reason to refuse it. A bundle that fails may be replaced in `candidates` by another
+/// variant that passes.
 ///
 /// `replay_args` are the command-line options that make the same bundles again. `cases` holds the
 /// cases to judge on, in place of each problem's own.
@@ -224,7 +224,8 @@ impl Verifier<'_, '_> {
     /// What may make a bundle fail although its solution passes.
     fn differences(&self, candidate: &Candidate) -> Vec<String> {
         let Candidate::Crate(bundle) = candidate else {
-            return vec!["look for what needs your own files, or a macro such as `-DLOCAL` that the judge lacks".into()];
+            let advice = "look for what needs your own files, or a macro such as `-DLOCAL`";
+            return vec![advice.into()];
         };
         let cfgs = self.bundler.judge.cfg.iter();
         let cfgs =

@@ -92,8 +92,12 @@ impl PlainFolder {
 /// which holds `src`.
 pub(super) fn folder_around(source: &Path) -> &Path {
     let parent = source.parent().unwrap_or(source);
-    let src = parent.ancestors().take(2).find(|folder| folder.ends_with("src"));
-    src.and_then(Path::parent).unwrap_or(parent)
+    let levels_up = match parent {
+        _ if parent.ends_with("src/bin") => 2,
+        _ if parent.ends_with("src") => 1,
+        _ => 0,
+    };
+    parent.ancestors().nth(levels_up).unwrap_or(parent)
 }
 
 /// The samples in `folder`. Of several test suites, the one that is named as the solution is taken.

@@ -155,9 +155,8 @@ fn judge(options: &Options, setup: &Setup, mut problems: Vec<Problem>) -> Result
     report.not_started = not_started;
     for (prepared, problem) in prepared.iter().zip(&mut report.problems) {
         let is_main = prepared.source == prepared.problem.main_source().ok();
-        if prepared.is_own_solution() && !prepared.problem.is_started()
-            || is_main && prepared.problem.is_unwritten()
-        {
+        let is_unwritten_crate = prepared.is_own_solution() && !prepared.problem.is_started();
+        if is_unwritten_crate || is_main && prepared.problem.is_unwritten() {
             problem.notes.push("its solution is still as the template left it".into());
         }
     }
