@@ -1,9 +1,6 @@
-//! Drawing lists: choosing their lengths, recording where their items are in the choice sequence, and keeping
-//! their values distinct.
+//! Drawing lists: choosing their lengths, and recording where their items are in the choice sequence.
 
-use crate::{ChoiceSource, Count, Random, Span, Style};
-use std::collections::HashMap;
-use std::hash::{BuildHasherDefault, Hasher};
+use crate::{ChoiceSource, Count, Style};
 
 /// The number of tests in an input that is meant to have many small tests, if the input's bounds allow so many.
 pub const MANY_TESTS: u64 = 300;
@@ -107,56 +104,6 @@ impl ChoiceSource {
             sequence.counts.get_or_insert_default().extend(counts);
         }
         sequence.lists.push(list.starts);
-    }
-}
-
-/// The numbers of a range that have been used already. This serves to draw values that must all differ.
-pub struct Taken {
-    span: Span,
-    /// Maps each used number to the number at which the search for a free one should continue.
-    onward: HashMap<i128, i128, BuildHasherDefault<QuickHasher>>,
-}
-
-/// A fast hasher for integers. The standard hasher resists keys that an attacker has chosen, which is not needed
-/// here, and it would take a third of the time of making a large graph.
-#[derive(Default)]
-struct QuickHasher(u64);
-
-impl Hasher for QuickHasher {
-    fn write(&mut self, bytes: &[u8]) {
-        bytes.iter().for_each(|&byte| self.write_i128(byte.into()));
-    }
-
-    fn write_i128(&mut self, key: i128) {
-        self.0 = Random::new(self.0 ^ key as u64 ^ (key >> 64) as u64).any();
-    }
-
-    fn finish(&self) -> u64 {
-        self.0
-    }
-}
-
-impl Taken {
-    /// Starts with every number of `span` free.
-    pub fn none_of(span: Span) -> Self {
-        Self { span, onward: HashMap::default() }
-    }
-
-    /// Like [`Taken::take_from`], but returns `None` if no number is free.
-    pub fn try_take_from(&mut self, value: i128) -> Option<i128> {
-        (self.onward.len() as u64 <= self.span.width()).then(|| self.take_from(value))
-    }
-
-    /// Marks the first free number from `value` upward as used, and returns it. The search wraps around at the
-    /// end of the span. At least one number must be free.
-    pub fn take_from(&mut self, mut value: i128) -> i128 {
-        let mut passed = Vec::new();
-        while let Some(&onward) = self.onward.get(&value) {
-            passed.push(std::mem::replace(&mut value, onward));
-        }
-        let onward = if value == self.span.high { self.span.low } else { value + 1 };
-        self.onward.extend(passed.into_iter().chain([value]).map(|taken| (taken, onward)));
-        value
     }
 }
 

@@ -15,8 +15,8 @@ impl Format {
         self.model.structure.tests.is_some()
     }
 
-    /// Whether those look like tests that each stand alone, and not like queries or the items of a list.
-    /// Only the name of their number can tell, or else that each has a size of its own.
+    /// Whether the rounds of that series look like independent tests, and not like queries or the items of a list.
+    /// The signs of a test are the name of the count, and a size of its own in each round.
     pub fn has_separate_tests(&self) -> bool {
         let Some(tests) = self.model.structure.tests else { return false };
         let name = match self.model.structure.sizes[tests].of {
@@ -41,13 +41,17 @@ impl Format {
                 && self.model.structure.sizes.iter().any(is_own_count)
     }
 
-    /// Each test of an input, as an input of its own. There are none if the text does not fit the format.
+    /// Splits an input into one input for each of its tests. The result is empty if the text does not fit the
+    /// format.
     pub fn tests_alone(&self, text: &str) -> Vec<String> {
+        if !self.has_tests() {
+            return Vec::new();
+        }
         let series = self.model.tree.body.iter().find_map(|step| match &step.action {
             Action::Loop { id, head, body } if has_reads(body) => Some((*id, head)),
             _ => None,
         });
-        let Some((id, head)) = series.filter(|_| self.has_tests()) else { return Vec::new() };
+        let Some((id, head)) = series else { return Vec::new() };
         let mut starts = Vec::new();
         let notes = Notes { rounds: Some((id, &mut starts)), ..Notes::default() };
         if self.model.tree.parse(text, notes).is_err() {

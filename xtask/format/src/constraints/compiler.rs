@@ -1,6 +1,8 @@
-//! Turning a format's steps into a network. `declarations.rs` has its reads, and `loops.rs` its loops.
+//! Turning a format's steps into a network. The compiler's other methods are in `declarations.rs`, `promises.rs`
+//! and `variety.rs` for reads, `branches.rs` for branches, `loops.rs` for loops, and `symbols.rs` for expressions.
 
-use super::interval::EITHER;
+use super::branches::may_jump_out;
+use super::index::*;
 use super::network::*;
 use super::search::Direction;
 use super::symbols::{Probe, Symbol};
@@ -10,51 +12,10 @@ use crate::syntax::*;
 use gridwalk_choices::Span;
 use std::collections::BTreeMap;
 
-/// Past these, the rest of a format is left out of the network. That only makes its limits less sharp.
+/// Once a network has this many nodes, or its steps nest this deep, the rest of the format is left out of it. The
+/// ceilings are then looser, but still valid.
 const MOST_NODES: usize = 4000;
 const MOST_DEPTH: usize = 100;
-
-/// The network of a whole format, and which node stands for what.
-pub struct Whole {
-    pub network: Network,
-    pub index: Index,
-}
-
-#[derive(Default)]
-pub struct Index {
-    /// An integer's value as it stands in the text, or a word's length.
-    pub fields: BTreeMap<FieldId, NodeId>,
-    /// How often a loop with no bound goes round.
-    pub rounds: BTreeMap<RepeatId, NodeId>,
-    pub counters: Vec<NodeId>,
-    /// What each `sum` comes to, by the variable that holds it.
-    pub totals: BTreeMap<VariableId, NodeId>,
-    /// For each comparison in a `where`, its first side that is not constant.
-    pub comparisons: Vec<Comparison>,
-    pub sides: Vec<SideNode>,
-    pub costs: Vec<Cost>,
-}
-
-pub struct SideNode {
-    /// The side where its rule is reached, and its value anywhere.
-    pub node: NodeId,
-    pub value: NodeId,
-    pub place: Place,
-    /// The direction in which the rule limits it.
-    pub direction: Direction,
-}
-
-/// Something that takes bytes or steps, and how often it is reached.
-pub struct Cost {
-    pub of: Counted,
-    /// Each list or loop around it, from the outermost, and its number of items.
-    pub within: Vec<(RepeatId, NodeId)>,
-}
-
-pub enum Counted {
-    Field(FieldId),
-    Steps(usize),
-}
 
 pub struct Compiler<'m> {
     pub model: &'m Model,
@@ -64,19 +25,19 @@ pub struct Compiler<'m> {
     /// For each running total, what the present round has added to it.
     pub added: BTreeMap<VariableId, Symbol>,
     pub scope: ScopeId,
-    /// As in [`Cost::within`].
+    /// Each list or loop that the present step is in, from the outermost, with the node of its number of items.
     pub within: Vec<(RepeatId, NodeId)>,
-    /// The scope of the innermost loop's body, if that loop is sure to go round as often as it counts.
+    /// The scope of the innermost loop's body, if that is a counted loop which no exit can cut short.
     pub counted_body: Option<ScopeId>,
     pub pass: Pass,
     pub probes: Vec<(NodeId, Probe)>,
     /// The expressions that name a cell of the list that is being read.
     pub cells: Vec<Expr>,
-    /// For the value of a `Usize1`, the node of its text.
+    /// For the node of a field's value, the node of the number as it is written. The two differ for a `Usize1`.
     pub texts: BTreeMap<NodeId, NodeId>,
     /// The node of the field that was compiled last.
     pub last_field: Option<NodeId>,
-    /// The step that new constraints come from.
+    /// The place of the step that is being compiled, which new constraints are attributed to.
     pub place: Place,
     depth: usize,
 }
@@ -84,18 +45,11 @@ pub struct Compiler<'m> {
 /// Why steps are being compiled.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Pass {
-    /// For the one round that stands for all, whose nodes the [`Index`] records.
+    /// The steps belong to the typical round, which can be any round of its loop. The [`Index`] records its nodes.
     Indexed,
-    /// For another round, such as the first or the smallest, which must be possible too.
+    /// The steps belong to some other round, such as the first or the smallest, which must be possible too.
     OtherRound,
     Lookahead,
-}
-
-/// What the variables and the running totals are at the end of a branch.
-pub struct Ending {
-    pub scope: ScopeId,
-    variables: Vec<Symbol>,
-    added: BTreeMap<VariableId, Symbol>,
 }
 
 impl Whole {
@@ -141,7 +95,7 @@ impl<'m> Compiler<'m> {
         self.network.binary(operator, left, right)
     }
 
-    /// The same with a constant on the right.
+    /// As [`Compiler::op`], with a constant on the right.
     pub fn op_with(&mut self, left: NodeId, operator: Binary, right: i128) -> NodeId {
         let right = self.network.constant(right);
         self.op(left, operator, right)
@@ -181,28 +135,6 @@ impl<'m> Compiler<'m> {
             self.step(step);
         }
         self.depth -= 1;
-    }
-
-    /// The `rest` of the block is reached only if the step does not jump.
-    fn jumping_step(&mut self, step: &Step, rest: &[Step]) {
-        let always_jumps =
-            |steps: &[Step]| matches!(steps.last(), Some(Step { action: Action::Exit(_), .. }));
-        match &step.action {
-            Action::Exit(_) => {}
-            Action::If { condition, then, otherwise } if always_jumps(then) => {
-                let guard = self.condition(condition);
-                self.branch(guard, then, &[otherwise, rest].concat());
-            }
-            Action::If { condition, then, otherwise } if always_jumps(otherwise) => {
-                let guard = self.condition(condition);
-                self.branch(guard, &[then, rest].concat(), otherwise);
-            }
-            _ => {
-                self.step(step);
-                let goes_on = self.free(EITHER);
-                self.branch(goes_on, rest, &[]);
-            }
-        }
     }
 
     pub fn step(&mut self, step: &Step) {
@@ -278,7 +210,8 @@ impl<'m> Compiler<'m> {
         self.variables[total.0] = self.apply(Binary::Add, &before, &term);
         self.note_added(total, Binary::Add, &term);
         self.bound_total(total, bound);
-        // A lookahead counts only the rounds from the present one on.
+        // If all rounds are alike, the term times their number must fit within the bound. A lookahead counts only
+        // the rounds from the present one on, so it adds the total of the earlier ones.
         let earlier = match self.pass {
             Pass::Indexed => Some(self.network.constant(0)),
             Pass::Lookahead => self.number(&before),
@@ -303,7 +236,7 @@ impl<'m> Compiler<'m> {
         }
     }
 
-    /// How often the present step is reached, if the rounds are alike.
+    /// The node of how often the present step is reached, if all the rounds of each loop are alike.
     fn times(&mut self) -> NodeId {
         let one = self.network.constant(1);
         self.within
@@ -312,77 +245,11 @@ impl<'m> Compiler<'m> {
             .fold(one, |times, (_, len)| self.op(times, Binary::Multiply, len))
     }
 
-    /// A loop has no more rounds than there are different values, provided that every round gets here, and has
-    /// the same values to choose from.
-    fn unique(&mut self, value: &Expr) {
-        if self.counted_body == Some(self.scope)
-            && let Some(&(_, rounds)) = self.within.last()
-            && let Some(variety) = self.variety_of_expr(value)
-            && self.network.scope_of(variety) < self.scope
-        {
-            self.require_at_most(rounds, variety, Origin::Declaration);
-            if !self
-                .model
-                .structure
-                .sources_of(value)
-                .iter()
-                .all(|&field| self.model.facts(field).is_once)
-            {
-                self.plan_with_values_to_spare(rounds, variety);
-            }
-        }
-    }
-
     pub fn note_added(&mut self, total: VariableId, operator: Binary, term: &Symbol) {
         if let Some(before) = self.added.get(&total).cloned() {
             let added = self.apply(operator, &before, term);
             self.added.insert(total, added);
         }
-    }
-
-    fn branch(&mut self, guard: NodeId, then: &[Step], otherwise: &[Step]) {
-        let first = self.alternative(guard, |this| this.block(then));
-        let negated = self.op_with(guard, Binary::Equal, 0);
-        let second = self.alternative(negated, |this| this.block(otherwise));
-        self.join(first, second);
-    }
-
-    /// Compiles something in a scope of its own, and leaves the variables as they were.
-    pub fn alternative(&mut self, guard: NodeId, compile: impl FnOnce(&mut Self)) -> Ending {
-        let (outer, variables, added) = (self.scope, self.variables.clone(), self.added.clone());
-        let scope = self.network.add_scope(outer, guard);
-        self.scope = scope;
-        compile(self);
-        self.scope = outer;
-        let variables = std::mem::replace(&mut self.variables, variables);
-        Ending { scope, variables, added: std::mem::replace(&mut self.added, added) }
-    }
-
-    /// Goes on after two alternatives, of which just one is reached.
-    pub fn join(&mut self, first: Ending, second: Ending) {
-        let scopes = [first.scope, second.scope];
-        for (index, both) in first.variables.into_iter().zip(second.variables).enumerate() {
-            self.variables[index] = self.either(scopes, both.into());
-        }
-        for ((total, first), (_, second)) in first.added.into_iter().zip(second.added) {
-            let added = self.either(scopes, [first, second]);
-            self.added.insert(total, added);
-        }
-    }
-
-    fn either(&mut self, scopes: [ScopeId; 2], [first, second]: [Symbol; 2]) -> Symbol {
-        if first == second {
-            return first;
-        }
-        let is_plain = |symbol: &Symbol| matches!(symbol, Symbol::Known(_) | Symbol::Number(_));
-        if is_plain(&first)
-            && is_plain(&second)
-            && let (Some(first), Some(second)) = (self.number(&first), self.number(&second))
-        {
-            let operation = Operation::Either(scopes, [first, second]);
-            return Symbol::Number(self.network.add(operation, self.scope, super::ANY));
-        }
-        Symbol::Opaque
     }
 
     pub fn forget_all_set_in(&mut self, steps: &[Step]) {
@@ -395,7 +262,7 @@ impl<'m> Compiler<'m> {
     }
 }
 
-/// The parts of `total += term` or `total -= term`.
+/// If the action is `total += term` or `total -= term`, this returns the variable, the operator and the term.
 pub fn addition(action: &Action) -> Option<(VariableId, Binary, &Expr)> {
     match action {
         Action::Let(
@@ -406,15 +273,4 @@ pub fn addition(action: &Action) -> Option<(VariableId, Binary, &Expr)> {
         }
         _ => None,
     }
-}
-
-/// Whether one of the steps may jump to somewhere outside them.
-pub fn may_jump_out(steps: &[Step]) -> bool {
-    let is_own =
-        |id| any_step(steps, |action| matches!(action, Action::Loop { id: own, .. } if *own == id));
-    any_step(steps, |action| match action {
-        Action::Exit(Exit { jump: Jump::Break(id) | Jump::Continue(id), .. }) => !is_own(*id),
-        Action::Exit(_) => true,
-        _ => false,
-    })
 }

@@ -8,16 +8,18 @@ use super::network::*;
 use crate::syntax::Place;
 use gridwalk_choices::{Span, polygons};
 
-/// Rules such as `a < b` and `b < a` narrow by one in each pass, so there must be an end.
+/// Propagation stops after this many passes. Rules such as `a < b` and `b < a` narrow an interval by only one in
+/// each pass, and could otherwise go on for very long.
 const MOST_PASSES: u32 = 12;
 
 /// What is known of each node and scope.
 #[derive(Default)]
 pub struct Domains {
     spans: Vec<Span>,
-    /// For each node, whether it is narrower than its operands make it, so that they may be narrowed too.
+    /// For each node, whether its interval is narrower than its operands imply. Only such a node can narrow its
+    /// operands in turn.
     is_tight: Vec<bool>,
-    /// For each scope, whether it is reached if its parent is. `None` is for one that may or may not be.
+    /// For each scope, whether it is reached when its parent is. `None` means that this is not known.
     is_reached: Vec<Option<bool>>,
     has_changed: bool,
 }
@@ -34,7 +36,7 @@ impl Clone for Domains {
         copy
     }
 
-    /// This uses the memory that is there, which a derived `Clone` would not.
+    /// Reuses the vectors' memory, which a derived `Clone` would not do.
     fn clone_from(&mut self, other: &Self) {
         self.spans.clone_from(&other.spans);
         self.is_tight.clone_from(&other.is_tight);
@@ -104,7 +106,7 @@ impl Network {
         Ok(())
     }
 
-    /// One pass, for where time matters more than the last bit of narrowing.
+    /// Makes just one pass, for callers that need speed more than the narrowest intervals.
     pub fn pass(&self, domains: &mut Domains, rounds: Rounds) -> Propagated {
         domains.has_changed = false;
         self.go_forward(domains)?;
@@ -117,7 +119,7 @@ impl Network {
         self.go_backward(domains)
     }
 
-    /// The first constraint that cannot be met together with those before it.
+    /// The place of the first constraint that cannot be met together with those before it.
     pub fn first_impossible(&self, is_possible: impl Fn(&Self) -> bool) -> Option<&Place> {
         let counts = Vec::from_iter(1..=self.constraints.len());
         let possible = counts.partition_point(|&count| {
@@ -128,7 +130,7 @@ impl Network {
         self.constraints.get(possible).map(|constraint| &constraint.place)
     }
 
-    /// What a node's operands make it.
+    /// The interval that a node's operands imply for it.
     #[inline(always)]
     fn computed(&self, node: &Node, domains: &Domains) -> Span {
         let is_ruled_out = |scope: ScopeId| {
@@ -165,13 +167,15 @@ impl Network {
             if is_empty(narrowed) {
                 self.rule_out(domains, node.scope)?;
             } else {
-                (domains.spans[index], domains.is_tight[index]) = (narrowed, narrowed != computed);
+                domains.spans[index] = narrowed;
+                domains.is_tight[index] = narrowed != computed;
             }
         }
         Ok(())
     }
 
-    /// Brings each scope into line with its guard, and the guard with its scope.
+    /// Decides whether each scope is reached where its guard is known, and sets the guard where that is already
+    /// decided.
     fn settle_scopes(&self, domains: &mut Domains) -> Propagated {
         for (index, &Scope { parent, guard }) in self.scopes.iter().enumerate().skip(1) {
             match (domains.is_reached[index], domains[guard]) {
@@ -237,13 +241,15 @@ impl Network {
             return self.rule_out(domains, scope);
         }
         if self.innermost_unsure(domains, scope) <= self.scope_of(node) {
-            (domains.spans[node.0], domains.is_tight[node.0]) = (narrowed, true);
+            domains.spans[node.0] = narrowed;
+            domains.is_tight[node.0] = true;
             domains.has_changed = true;
         }
         Ok(())
     }
 
-    /// The scope that decides whether this one is reached. It is the root if this one is sure to be.
+    /// The innermost of `scope` and the scopes around it that is not sure to be reached. It is the root if all of
+    /// them are.
     #[inline]
     fn innermost_unsure(&self, domains: &Domains, scope: ScopeId) -> ScopeId {
         self.chain(scope).find(|scope| domains.is_reached[scope.0] != Some(true)).unwrap_or(ROOT)
@@ -265,15 +271,15 @@ impl Network {
         Ok(())
     }
 
-    /// One number for each node, from which to work out an input's length. A free node is at its least, and a
-    /// counter is in its middle round.
+    /// Picks one number for each node, from which an input's length can be estimated. A free node gets its least
+    /// value, and a counter gets the value of its middle round.
     pub fn typical(&self, domains: &Domains) -> Domains {
         let mut typical = domains.clone();
         for (index, node) in self.nodes.iter().enumerate() {
             let own = domains.spans[index];
             typical.spans[index] = point(match node.operation {
                 Operation::Counter([first, last]) => typical[first].low.midpoint(typical[last].low),
-                // Nothing is known of such a number.
+                // This number has no lower bound, so its least value would mean nothing.
                 Operation::Free if own.low == i128::MIN => own.nearest(1),
                 Operation::Constant | Operation::Given | Operation::Free => own.low,
                 _ => match self.computed(node, &typical) {

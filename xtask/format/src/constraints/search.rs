@@ -11,9 +11,10 @@ pub enum Direction {
 }
 
 pub enum Solved {
-    /// Each of the nodes has one value, or is in a scope that is not reached.
+    /// Each goal's node has a single value in these domains, or is in a scope that is not reached.
     Found(Domains),
-    /// The search took too long. Every value that would have been preferred to those left here was refuted.
+    /// The search ran out of effort. These domains hold the values that were not yet refuted, and all the better
+    /// values were.
     GaveUp(Domains),
     Refuted,
 }
@@ -28,7 +29,8 @@ impl Direction {
 }
 
 impl Solved {
-    /// Takes what was not refuted to be possible.
+    /// The domains that were found. If the search gave up, the values that it had not refuted are taken to be
+    /// possible.
     pub fn unless_refuted(self) -> Option<Domains> {
         match self {
             Self::Found(domains) | Self::GaveUp(domains) => Some(domains),
@@ -38,8 +40,8 @@ impl Solved {
 }
 
 impl Network {
-    /// Takes each of the nodes in turn as far in its direction as it can go. The domains must have been
-    /// propagated. `effort` is how many further propagations that may take.
+    /// Fixes each node of `goals` in turn, at the furthest value in its direction that is not refuted. The domains
+    /// must have been propagated. `effort` counts down the propagations that the search may still make.
     pub fn solve(
         &self,
         domains: Domains,
@@ -54,7 +56,7 @@ impl Network {
         let (node, direction) = goals[next];
         let (low, high) = (domains[node].low, domains[node].high);
         let middle = (low & high) + ((low ^ high) >> 1);
-        // The very end mostly does, so it is tried before the halves.
+        // The furthest value usually works, so it is tried before the rest is split into halves.
         let parts = match direction {
             Direction::Up => [point(high), span(middle + 1, high - 1), span(low, middle)],
             Direction::Down => [point(low), span(low + 1, middle), span(middle + 1, high)],
@@ -64,7 +66,8 @@ impl Network {
             *effort = left;
             let mut narrowed = domains.clone();
             narrowed.restrict(node, part);
-            // To rule a node's scope out is no way to give it a value.
+            // A part is also no use if it shows that the node's scope is not reached, since the node then has no
+            // value.
             if self.propagate(&mut narrowed, rounds).is_err()
                 || !self.may_have_value(&narrowed, node)
             {
@@ -78,7 +81,8 @@ impl Network {
         if self.is_sure_to_have_value(&domains, node) {
             return Solved::Refuted;
         }
-        // No value will do, so its scope is not reached.
+        // No value of the node is possible, so its scope cannot be reached. An empty interval makes propagation
+        // record that.
         let mut without = domains;
         without.restrict(node, span(1, 0));
         match self.propagate(&mut without, rounds) {

@@ -1,6 +1,6 @@
 //! Making an input by a format.
 //!
-//! `writer.rs` walks the format. For each value it asks two parts that know nothing of each other:
+//! `writer.rs` walks the format, and makes each value in three steps:
 //!
 //! 1. `rules/` says which values the bounds, rules and promises that follow still allow.
 //! 2. `shapes/` plans one of those, by the input's shape or by chance.
@@ -27,8 +27,10 @@ use gridwalk_choices::{ChoiceSequence, ChoiceSource, Parameters, Style};
 use shapes::Shaper;
 use writer::Writer;
 
-/// How many steps may be taken back in one input, beside a few for each that is kept.
+/// How many steps may be undone in making one input. A few more are allowed for each step that is kept.
 const SPARE_STEPS: u64 = 1_000_000;
+/// Each smaller attempt at the same input may undo fewer steps, down to this many.
+const FEWEST_SPARE_STEPS: u64 = 10_000;
 /// A large input that cannot be made is tried again with its sizes this many times smaller.
 const LOWERED_BY: u64 = 4;
 
@@ -44,9 +46,9 @@ pub struct Written {
 pub struct NoInput {
     pub place: Place,
     pub message: String,
-    /// Whether other values would fare no better.
+    /// Whether another try with other values would fail too.
     pub is_final: bool,
-    /// Whether it passed the limit on bytes or on steps.
+    /// Whether the input went over the limit on bytes or on steps.
     pub(crate) is_too_large: bool,
 }
 
@@ -62,23 +64,29 @@ pub struct Generator<'f> {
     pub model: &'f Model,
     pub limits: &'f Limits,
     pub rules: &'f RuleBook,
+    /// Whether no valid input is known, not even a short one.
+    pub seems_impossible: bool,
     pub is_cancelled: &'f dyn Fn() -> bool,
 }
 
 impl Generator<'_> {
-    /// No size is more than `size` above its least. Where that fails, a large input is tried with lower sizes.
+    /// Makes an input in which no size is more than `size` above its least value. If a large input cannot be made,
+    /// it is tried again with smaller sizes.
     pub fn generate(
         &self,
         parameters: &Parameters,
         mut size: u64,
         is_recorded: bool,
     ) -> Result<Written, NoInput> {
-        let (mut spare_steps, mut first_failure) = (SPARE_STEPS, None);
+        // If short inputs fail after hundreds of tries, a few more tries at a large one are unlikely to help.
+        let is_hopeless = self.seems_impossible && size == u64::MAX;
+        let mut spare_steps = if is_hopeless { FEWEST_SPARE_STEPS } else { SPARE_STEPS };
+        let mut first_failure = None;
         loop {
             let mut source = ChoiceSource::new(parameters, is_recorded);
             let shaper = Shaper::new(self.model, self.limits, parameters, size, &mut source);
-            let (greatest, is_large) =
-                (greatest_size(shaper.plan()).min(size), matches!(source.style, Style::Largest(_)));
+            let greatest = greatest_size(shaper.plan()).min(size);
+            let is_large = matches!(source.style, Style::Largest(_));
             let failure = match self.write(Writer::new(self, source, shaper, spare_steps)) {
                 Ok(written) => return Ok(written),
                 Err(failure) => failure,
@@ -93,19 +101,20 @@ impl Generator<'_> {
                 return Err(NoInput { is_final: failure.is_final || is_large, ..failure });
             }
             first_failure = Some(failure);
-            (size, spare_steps) =
-                (greatest / LOWERED_BY, (spare_steps / LOWERED_BY).max(SPARE_STEPS / 100));
+            size = greatest / LOWERED_BY;
+            spare_steps = (spare_steps / LOWERED_BY).max(FEWEST_SPARE_STEPS);
         }
     }
 
-    /// Writes these values down, in the order of reading.
+    /// Writes an input that has exactly these values, which are in the order of reading.
     pub fn write_script(&self, script: Vec<Value>, is_recorded: bool) -> Result<Written, NoInput> {
         let parameters = Parameters::Random(gridwalk_choices::Round { seed: 0, size: 0 });
         let source = ChoiceSource::new(&parameters, is_recorded);
         self.write(Writer::new(self, source, Shaper::plain(self.model), 0).following(script))
     }
 
-    /// The finished text is parsed, which measures it, and makes sure that no invalid input gets out.
+    /// Runs the writer, and then parses the finished text. That measures the input, and makes sure that an invalid
+    /// one is never returned.
     fn write(&self, writer: Writer) -> Result<Written, NoInput> {
         let tree = &self.model.tree;
         let mut walk = Walk::new(tree, writer, self.is_cancelled);

@@ -20,7 +20,7 @@ pub struct Writer<'f> {
     pub(super) shaper: Shaper<'f>,
     pub(super) rules: Rules<'f>,
     pub(super) retries: Retries,
-    /// The values of a text that is being written again.
+    /// If an existing input is being written again, these are its remaining values.
     pub(super) script: std::vec::IntoIter<Value>,
     pub(super) text: Text,
     /// The word that was drawn last.
@@ -55,7 +55,8 @@ impl<'f> Writer<'f> {
         (self.text.finish(), self.source.finish())
     }
 
-    /// A choice sequence or a text is followed as it is, and no part of it is drawn again.
+    /// Whether values are being drawn afresh. If they come from a choice sequence or a script instead, no round is
+    /// ever tried again.
     pub(super) fn is_drawing(&self) -> bool {
         self.source.style != Style::Replay && self.script.len() == 0
     }
@@ -72,7 +73,7 @@ impl<'f> Writer<'f> {
                     Value::Int(number + self.model.tree[field].offset())
                 }
                 Some(pinned) if facts.within.contains(&ending) => pinned.clone(),
-                // Whatever else stands in a terminator is usually zero.
+                // The other fields of a terminator are usually zero, as in the line `0 0 0`.
                 _ => Value::Int(0),
             })
         })
@@ -100,7 +101,8 @@ impl<'f> Writer<'f> {
         }
     }
 
-    /// Refuses `more` bytes that would pass the limit, and a replay that has lost its way.
+    /// Fails if `more` further bytes would take the input over the limit, or if a replay has gone far past the end
+    /// of its choice sequence.
     #[inline]
     pub(super) fn require_room(&self, more: u64, place: &Place) -> Walked<()> {
         if more.saturating_add(self.text.len() as u64) > MOST_BYTES as u64
@@ -149,7 +151,8 @@ impl<'f> Writer<'f> {
         self.rules.fill_quotas(field, span, planned, &mut self.source.random)
     }
 
-    /// A repeated value would upset the count of those that must occur.
+    /// An earlier value for the field to repeat. None is offered under a rule on counts, since a repeat would
+    /// bypass the quotas.
     #[inline]
     pub(super) fn reused(&mut self, field: FieldId) -> Option<Value> {
         if self.rules.has_quotas() { None } else { self.shaper.reused(field, &mut self.source) }
@@ -213,7 +216,7 @@ impl<'f> Side<'f> for Writer<'f> {
         let planned = match (given, &mut keeper) {
             (Some(given), _) => given,
             (None, Some(keeper)) => {
-                let planned = keeper.planned.next().unwrap_or(0);
+                let planned = keeper.planned(0).unwrap_or(0);
                 self.rules.fill_quotas(field, span, planned, &mut self.source.random)
             }
             (None, None) => self.plan_integer(field, span, allowed, state),
@@ -225,8 +228,11 @@ impl<'f> Side<'f> for Writer<'f> {
             is_allowed = nearest.is_some();
             let mut value = nearest.unwrap_or(value);
             if declared.promise == Some(Promise::Prime) {
-                let prime = prime_near(value, allowed.span).or_else(|| prime_near(value, span));
-                (value, has_value) = (prime.unwrap_or(value), prime.is_some());
+                let primes = &mut self.rules.primes;
+                match primes.near(value, allowed.span).or_else(|| primes.near(value, span)) {
+                    Some(prime) => value = prime,
+                    None => has_value = false,
+                }
             }
             if given.is_none() {
                 value = self.rules.unused(field, span, value);
@@ -245,7 +251,8 @@ impl<'f> Side<'f> for Writer<'f> {
         Ok(number)
     }
 
-    /// Most of a large input is such lists. This makes the choices that `has_next` and `integer` would.
+    /// Writes a whole list of plain integers, which is what most of a large input consists of. It makes the same
+    /// choices as `has_next` and `integer` would, in less time.
     fn integers(
         &mut self,
         field: FieldId,
@@ -291,10 +298,9 @@ impl<'f> Side<'f> for Writer<'f> {
             let planned = match (self.begin_field(field).and_then(|value| value.int()), &mut keeper)
             {
                 (Some(given), _) => given,
-                // Most patterns would make every edge a loop.
-                (None, Some(keeper)) => {
-                    keeper.planned.next().unwrap_or_else(|| self.source.any(span))
-                }
+                // Edges beyond the planned ones are random, since most patterns would give both ends the same
+                // vertex.
+                (None, Some(keeper)) => keeper.planned(at).unwrap_or_else(|| self.source.any(span)),
                 (None, None) => self.plan_end(field, span, state),
             };
             self.rules.note_value(field, planned);

@@ -15,7 +15,8 @@ impl SyntaxTree {
                 guesses.extend(self.like_sibling(then, otherwise, seen));
                 guesses.extend(self.like_sibling(otherwise, then, seen));
             }
-            // A sample with one test shows only what stands before the first.
+            // If a blank line comes before the first test, one is assumed before each later test too. A sample with
+            // one test cannot show that.
             Action::Loop { id, .. } if self[*id].opening == Gap::BlankLine => {
                 guesses.push((GapOwner::Between(*id), Gap::BlankLine));
             }
@@ -37,7 +38,8 @@ impl SyntaxTree {
         }
     }
 
-    /// The gaps for a branch that no sample shows. If the samples' kind of query stays on one line, so does this kind.
+    /// Guesses the gaps of a `branch` that no sample takes, from the `sibling` branch of the same `if`. If the
+    /// samples keep one kind of query on a single line, the other kind is kept on a single line too.
     fn like_sibling(&self, branch: &[Step], sibling: &[Step], seen: &Seen) -> Vec<(GapOwner, Gap)> {
         let owners = self.gaps_within_a_line(branch);
         let shown = self.gaps_within_a_line(sibling);
@@ -88,13 +90,14 @@ impl SyntaxTree {
         }
     }
 
-    /// In `12 05`, only the minute shows a zero. The hour gets one too, since it is on the same line, and
-    /// its bound has as many digits, and no sample shows it shorter.
+    /// Decides which integers are written with zeros in front. In `12 05`, only the minute shows such a zero. The
+    /// hour is padded too, because it is on the same line, its upper bound has as many digits, and no sample shows
+    /// it with fewer.
     fn pad_with_zeros(&mut self, seen: &Seen) {
         let mut seen = seen.fields.as_slice();
         for line in self.fields.chunk_by_mut(|_, next| !next.gap.breaks_line()) {
-            let shown;
-            (shown, seen) = seen.split_at(line.len());
+            let (shown, later) = seen.split_at(line.len());
+            seen = later;
             let padded = shown.iter().filter(|shown| shown.has_leading_zeros);
             let widths = Vec::from_iter(padded.filter_map(|shown| shown.fewest_digits));
             for (field, shown) in line.iter_mut().zip(shown) {

@@ -1,4 +1,4 @@
-//! Holding a syntax tree against the samples, and learning from them what it does not say.
+//! Checking a syntax tree against the samples, and learning from them what the tree does not say.
 
 mod alphabets;
 mod layout;
@@ -11,18 +11,18 @@ use crate::syntax::*;
 /// Why a syntax tree cannot be used.
 #[derive(Debug)]
 pub enum Mismatch {
-    /// The samples with these indices break it.
+    /// These samples break the format. Each is given by its index.
     Samples(Vec<(usize, Violation)>),
     Alphabet(DoubtfulAlphabet),
-    /// It has more than [`MOST_SIZES`](crate::MOST_SIZES).
+    /// The format has more sizes than [`MOST_SIZES`](crate::MOST_SIZES).
     TooManySizes,
-    /// No input keeps to it, or even its smallest passes a limit. The text says which.
+    /// No input keeps to the format, or even its smallest input is too large. The text says which.
     Impossible(Place, String),
 }
 
 impl SyntaxTree {
-    /// Settles what only the samples can say, and returns what they show. `reader` gives the syntax tree that
-    /// they are parsed by.
+    /// Updates the tree with what only the samples can tell, and returns what they show. `reader` makes the tree
+    /// that the samples are parsed by, which is either a copy of this one or a looser one.
     pub(crate) fn learn_from(
         &mut self,
         samples: &[&str],
@@ -48,7 +48,8 @@ impl SyntaxTree {
         Ok(seen)
     }
 
-    /// Also returns where each sample that does not fit breaks it, with that sample's index.
+    /// Parses the samples and returns what they show. For each sample that does not fit, it also returns its index
+    /// and the violation.
     fn observe(&self, samples: &[&str]) -> (Seen, Vec<(usize, Violation)>) {
         let mut seen = Seen::nothing(self);
         let mut violations = Vec::new();
@@ -59,7 +60,8 @@ impl SyntaxTree {
         (seen, violations)
     }
 
-    /// A read with no type is an integer, unless a sample has a float there, or else a word.
+    /// Decides the kind of each field with no type. It is an integer if the samples allow that, or else a float, or
+    /// else a word.
     fn settle_kinds(&mut self, samples: &[&str]) {
         let is_untyped = |field: &Field| {
             field.kind == Kind::Integer(IntegerType::UNTYPED) && field.bounds == Bounds::default()
@@ -84,8 +86,9 @@ impl SyntaxTree {
         doubtful
     }
 
-    /// A counted loop keeps its count, unless the samples show that it ends early. A solution that leaves one with
-    /// its answer reads the rest of that test as the next one, which is a mistake worth finding.
+    /// Drops each exit from a counted loop, unless the samples fit only with that exit. A solution that leaves the
+    /// loop once it has its answer will read the rest of that test as the next test. That is a mistake, so the
+    /// format must not copy it.
     fn settle_exits_from_counted_loops(&mut self, samples: &[&str]) {
         let mut exits = self.doubtful_exits();
         exits.retain(|(_, evidence)| *evidence == Evidence::Needed);
@@ -106,7 +109,8 @@ impl SyntaxTree {
         self.note_terminators();
     }
 
-    /// Keeps the doubtful exits that the samples show to be terminators, and drops the early answers.
+    /// Keeps each doubtful exit that the samples show to mark the end of the input. The others, where the solution
+    /// has only found its answer early, are dropped.
     fn settle_exits(&mut self, samples: &[&str]) {
         let doubtful = self.doubtful_exits();
         if doubtful.is_empty() {

@@ -1,7 +1,7 @@
 //! Planning how large each size of an input is.
 //!
-//! Every size starts at its least. Each is then raised for as long as propagation does not refute that, and
-//! the input fits its [`Room`]. The [`Balance`] says which go first.
+//! Every size starts at its least value. Each is then raised for as long as propagation still finds the format
+//! possible, and the input fits its [`Room`]. The [`Balance`] says which sizes are raised first.
 
 use super::Limits;
 use crate::constraints::{Domains, Rounds, at_least};
@@ -14,44 +14,46 @@ use std::sync::{Arc, PoisonError};
 pub const BALANCES: [Balance; 4] =
     [Balance::Even, Balance::ManyTests, Balance::Tall, Balance::Wide];
 
-/// What an input is to have, before anything is drawn.
+/// The sizes and values that are planned for an input, before anything is drawn.
 #[derive(Default, PartialEq)]
 pub struct Plan {
     /// The greatest value for each size.
     pub sizes: Vec<i128>,
-    /// For each field that is read before a size and limits it, the values that leave that size as planned.
+    /// For each field that is read before a size and limits that size, the values that keep the planned size
+    /// possible.
     pub spans: Vec<Option<Span>>,
     /// For each field, the value that it is aimed at. It is empty for an input that has no aim.
     pub values: Vec<Option<i128>>,
-    /// The target that it is aimed at, in a few words.
+    /// The target that the input is aimed at, in a few words for a report.
     pub aim: Option<String>,
 }
 
-/// What the sizes of one input are planned within.
+/// The limits within which the sizes of one input are planned.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Room {
     pub balance: Balance,
-    /// How far a size may rise above its least, and how far the number of tests may.
+    /// How far a size may be above its least value. `tests` is the same limit for the number of tests.
     pub size: u64,
     pub tests: u64,
     pub bytes: usize,
-    /// How often a loop with no bound may go round.
+    /// The most rounds that a loop with no bound may have.
     pub rounds: u64,
-    /// Whether sizes are to be as planned. Otherwise they may be anything up to that.
+    /// Whether each size is to be exactly as planned. Otherwise the planned size is only an upper limit.
     pub is_exact: bool,
 }
 
 /// Bounds on totals that the format does not state. They are assumed where its bounds multiply past the limit on bytes.
 #[derive(Default)]
 pub struct Assumed {
-    /// For each field, the most numbers or letters that it takes in one input. Empty for no limit.
+    /// For each field, the most numbers or letters that it may have in one input. It is empty if nothing is
+    /// assumed.
     totals: Vec<f64>,
-    /// A size whose sum is bounded because the bounds multiply past the limit on bytes.
+    /// The first size whose sum is assumed to be bounded, for the report to name.
     pub summed: Option<FieldId>,
 }
 
 impl Room {
-    /// For a largest input.
+    /// The room for a largest input, which is limited only by the format and by [`MOST_BYTES`].
     pub fn whole(balance: Balance) -> Self {
         let rounds = if balance == Balance::ManyRounds { MANY_ROUNDS } else { 1 };
         Self { balance, size: u64::MAX, tests: u64::MAX, bytes: MOST_BYTES, rounds, is_exact: true }
@@ -61,10 +63,10 @@ impl Room {
 pub(super) struct Planner<'l> {
     limits: &'l Limits,
     room: Room,
-    /// As for [`Limits::usage`].
+    /// How many outer levels of lists and loops count as having one item. See [`Limits::usage`].
     levels_counted_once: usize,
     pub rounds: Rounds,
-    /// Where planning starts.
+    /// The domains before any size is raised.
     pub start: Domains,
 }
 
@@ -81,7 +83,8 @@ impl Limits {
         plan
     }
 
-    /// For each field that is read before a size, the values that keep the planned size possible. With `where a + b == n`, two long lists need a large `n`, and two short ones a small one.
+    /// For each field that is read before a size, the values that keep the planned size possible. With
+    /// `where a + b == n`, for example, two long lists need a large `n`, and two short ones need a small `n`.
     pub(super) fn spans_before_sizes(
         &self,
         planned: &Domains,
@@ -123,7 +126,7 @@ impl Limits {
         self.sizes.iter().map(|node| node.and_then(planned).unwrap_or(i128::MAX)).collect()
     }
 
-    /// Plans for rounds that are all alike, unless even the smallest input has no such rounds.
+    /// Returns a planner that takes all the rounds of a loop to be alike, unless no valid input has such rounds.
     pub(super) fn planner(&self, room: Room) -> Planner<'_> {
         let mut start = self.root.clone();
         let rounds = match self.whole.network.propagate(&mut start, Rounds::Alike) {
@@ -136,8 +139,11 @@ impl Limits {
         Planner { limits: self, room, levels_counted_once: 0, rounds, start }
     }
 
-    /// All the rounds of a loop with no bound share what one round may hold. If an input could still be
-    /// too large, so do the items of the outermost lists and loops that hold sizes, and so on inward.
+    /// Decides which totals to assume, where the format states none.
+    ///
+    /// All the rounds of a loop with no bound are assumed to hold no more together than one round may. If an input
+    /// could still be too large, the same is assumed of the outermost lists and loops that hold sizes, and then of
+    /// those further in, until it fits.
     pub(super) fn assume_sums(&self) -> Assumed {
         let sizes = &self.model.structure.sizes;
         let deepest = sizes.iter().map(|size| size.depth).max().unwrap_or(0);
@@ -158,7 +164,7 @@ impl Limits {
         if levels_counted_once == 0 && !has_rounds {
             return Assumed::default();
         }
-        // However many tests there are, each has room to be as small as it may.
+        // The totals must also allow the greatest number of tests, if each of those is as small as it can be.
         let planner = self.planner(unlimited(Balance::ManyRounds));
         let mut many_small = planner.start.clone();
         planner.raise_together(
@@ -203,7 +209,8 @@ impl Planner<'_> {
         }
     }
 
-    /// Like water in a tank: all rise to one level, those that can go no higher stop, and the rest go on.
+    /// Raises the sizes in `rising` to a common value, until one of them can go no higher. That size then stays
+    /// where it is, and the others are raised further in the same way.
     pub fn raise_together(&self, domains: &mut Domains, mut rising: Vec<usize>) {
         rising.retain(|&size| self.level(domains, size).is_some());
         while !rising.is_empty() {
@@ -214,7 +221,8 @@ impl Planner<'_> {
                     self.level(domains, size).filter(|&level| level < self.top(domains, size));
                 next.is_some_and(|level| self.raised(domains, &[size], level + 1).is_some())
             });
-            // Each could still rise alone, though not with the others, so the first takes what is left.
+            // Each size could still rise alone, but they cannot all rise together. So the first one takes the room
+            // that is left.
             if rising.len() == count {
                 self.raise_to_one_level(domains, &[rising.remove(0)]);
             }
@@ -225,24 +233,28 @@ impl Planner<'_> {
         let mut fitting =
             sizes.iter().filter_map(|&size| self.level(domains, size)).min().unwrap_or(0);
         let mut top = sizes.iter().map(|&size| self.top(domains, size)).max().unwrap_or(0);
-        // Mostly they all reach their tops, so that is tried first.
+        // This is a binary search. Usually every size can reach its greatest value, so that is tried first.
         let mut level = top;
         while fitting < top {
             match self.raised(domains, sizes, level) {
-                Some(raised) => (*domains, fitting) = (raised, level),
+                Some(raised) => {
+                    *domains = raised;
+                    fitting = level;
+                }
                 None => top = level - 1,
             }
             level = top.saturating_sub_unsigned(top.abs_diff(fitting) / 2);
         }
     }
 
-    /// The least that a size can now be, if it is planned.
+    /// The least value that a size can now have. It is `None` if the size is not planned, or is in a branch that is
+    /// not reached.
     fn level(&self, domains: &Domains, size: usize) -> Option<i128> {
         let node = self.limits.sizes[size]?;
         self.limits.whole.network.may_have_value(domains, node).then(|| domains[node].low)
     }
 
-    /// The most that its bounds and the room allow.
+    /// The greatest value that a size's bounds and the room allow.
     fn top(&self, domains: &Domains, size: usize) -> i128 {
         let (structure, Some(node)) = (&self.limits.model.structure, self.limits.sizes[size])
         else {
@@ -257,7 +269,8 @@ impl Planner<'_> {
         }
     }
 
-    /// The domains with each of the sizes at the level, or at its top if that is lower. `None` if that does not fit.
+    /// The domains with each of the sizes raised to `level`, or to its greatest value if that is lower. It returns
+    /// `None` if that is refuted, or does not fit the room.
     fn raised(&self, domains: &Domains, sizes: &[usize], level: i128) -> Option<Domains> {
         let (network, mut raised) = (&self.limits.whole.network, domains.clone());
         let nodes = sizes
@@ -265,7 +278,8 @@ impl Planner<'_> {
             .filter_map(|&size| Some((self.limits.sizes[size]?, self.top(domains, size))));
         nodes.for_each(|(node, top)| raised.restrict(node, at_least(level.min(top))));
         network.propagate(&mut raised, self.rounds).ok()?;
-        // A size in a branch must not be raised, or be kept high, by giving up its branch.
+        // Propagation may allow a high size only by concluding that the size's branch is never taken. That does not
+        // count as raising it.
         let is_lost = |&node: &_| {
             let is_raised = domains[node].low > self.start[node].low
                 || sizes.iter().any(|&size| self.limits.sizes[size] == Some(node));

@@ -1,18 +1,19 @@
-//! Finding the fields of a loop that use up the values of its later rounds, as `x in last + 1..=9; last = x` does.
+//! Finding the fields of a loop that limit the values of later rounds, as `x` does in
+//! `x in last + 1..=9; last = x`. Such fields form a *chain*, and each must leave enough values for those after it.
 
 use crate::syntax::*;
 
-/// A field's place among those that, round after round, each limit the next.
+/// A field's place in a chain.
 #[derive(Clone, Copy)]
 pub struct Chain {
-    /// Whether it leaves the most for the later ones when it is near its lower bound, and not its upper.
+    /// Whether low values leave the most room for later fields. Otherwise high values do.
     pub is_from_low: bool,
     /// How many fields of one round are in the chain, and how many of those come after this one.
     pub in_a_round: u64,
     pub later_in_round: u64,
 }
 
-/// A field that is read by itself, and the variables that limit it from below and from above.
+/// A field that is read into a variable of its own, and the variables that limit it from below and from above.
 struct Limited {
     field: FieldId,
     variable: VariableId,
@@ -27,7 +28,7 @@ pub fn chains_in(tree: &SyntaxTree, body: &[Step]) -> Vec<(FieldId, Chain)> {
         let Action::Let(Pattern::Variable(kept), new) = &step.action else { continue };
         for (at, read) in reads.iter().enumerate() {
             let value = Expr::Variable(read.variable);
-            // As in `x in 1..=left; left -= x`.
+            // The field uses up a remainder, as in `x in 1..=left; left -= x`.
             if *new == Expr::Variable(*kept).binary(Binary::Subtract, value.clone())
                 && read.above.contains(kept)
             {
@@ -36,7 +37,10 @@ pub fn chains_in(tree: &SyntaxTree, body: &[Step]) -> Vec<(FieldId, Chain)> {
                     Chain { is_from_low: true, in_a_round: 1, later_in_round: 0 },
                 ));
             }
-            for is_from_low in [true, false].into_iter().filter(|_| *new == value) {
+            if *new != value {
+                continue;
+            }
+            for is_from_low in [true, false] {
                 let fields = back_to(*kept, &reads[..=at], is_from_low).unwrap_or_default();
                 let in_a_round = fields.len() as u64;
                 let link = |(field, later_in_round)| {
@@ -49,7 +53,8 @@ pub fn chains_in(tree: &SyntaxTree, body: &[Step]) -> Vec<(FieldId, Chain)> {
     chains
 }
 
-/// The last of the reads, the one that limits it, and so on back to one that `kept` limits.
+/// Follows a chain backward. It returns the last of the `reads`, then the read that limits that one, and so on up
+/// to a read that the variable `kept` limits. It returns `None` if the chain never gets to `kept`.
 fn back_to(kept: VariableId, reads: &[Limited], is_from_low: bool) -> Option<Vec<FieldId>> {
     let (last, earlier) = reads.split_last()?;
     let limits = if is_from_low { &last.below } else { &last.above };
@@ -74,8 +79,12 @@ fn limited(tree: &SyntaxTree, step: &Step, body: &[Step]) -> Option<Limited> {
                 Expr::Binary(Binary::Greater | Binary::AtLeast, sides) => [&sides[1], &sides[0]],
                 _ => continue,
             };
-            above.extend((*lower == value).then_some(higher));
-            below.extend((*higher == value).then_some(lower));
+            if *lower == value {
+                above.push(higher);
+            }
+            if *higher == value {
+                below.push(lower);
+            }
         }
     }
     let [below, above] =

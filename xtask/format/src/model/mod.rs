@@ -2,7 +2,9 @@
 
 mod chains;
 mod content;
+mod flow;
 mod structure;
+mod survey;
 
 pub use chains::Chain;
 pub use structure::*;
@@ -31,7 +33,7 @@ impl Model {
         &self.structure.fields[field.0]
     }
 
-    /// The fields that are read. The others were pruned.
+    /// The fields that the format reads. Fields whose steps were pruned are left out.
     pub fn fields(&self) -> impl Iterator<Item = FieldId> + Clone {
         (0..self.tree.fields.len()).map(FieldId).filter(|&field| self.facts(field).is_read)
     }
@@ -43,7 +45,7 @@ impl Model {
             "_" => "a count".into(),
             name if self.facts(field).is_length => format!("length of {name}"),
             name => {
-                // The parts of a tuple have one name between them.
+                // The parts of a tuple share one name, so each gets its index added.
                 let is_alike = |other: &FieldId| {
                     self.tree[*other].name == name
                         && self.tree[*other].place == self.tree[field].place
@@ -58,7 +60,8 @@ impl Model {
         }
     }
 
-    /// The values of an integer, or the lengths of a word. The samples give any end that is not stated.
+    /// The values that an integer may have, or the lengths that a word may have. The samples supply any end that
+    /// `range` does not state. It returns `None` if there is no such value, or if no sample has the field.
     #[inline]
     pub fn span(&self, id: FieldId, range: Range<i128>) -> Option<Span> {
         let field = &self.tree[id];
@@ -75,7 +78,8 @@ impl Model {
                 return is_known.then_some(Span { low, high });
             };
             let whole = Span { low, high };
-            // A list can usually be shorter than in any sample, and a failure shrinks far better then.
+            // A size with no lower bound may go down to 1 even if no sample does. That is usually valid, and lets a
+            // failing input shrink much further.
             let is_size = self.facts(id).role == Role::Size;
             low = range
                 .low
@@ -91,13 +95,14 @@ impl Model {
         self.tree[id].decimals.map_or(usual, |most| most.min(MOST_PLACES))
     }
 
-    /// A float is drawn as a whole number of its last decimal place, of which `unit` make 1.
+    /// The values that a float may have, counted in steps of its last decimal place. `unit` is the number of such
+    /// steps in 1.
     pub fn float_span(&self, id: FieldId, range: Range<f64>, unit: f64) -> Option<Span> {
         let seen = self.seen.fields[id.0].floats;
         let low =
             range.low.or(seen.map(|(least, _)| range.high.map_or(least, |high| least.min(high))))?;
         let high = range.high.or(seen.map(|(_, greatest)| greatest.max(low)))?;
-        // Past this, a step of the last place may be lost in rounding.
+        // Above this many steps, an `f64` may not be able to tell one step from the next.
         const EXACT: f64 = 1e15;
         let [least, most] = [low, high].map(|end| (end * unit).round().clamp(-1e36, 1e36));
         let step = |end: f64| 1 + (end.abs() / EXACT) as i128;
@@ -107,7 +112,7 @@ impl Model {
         Span::new(least, most)
     }
 
-    /// Whether only the samples say what a read may hold.
+    /// Whether a field lacks a bound or an alphabet, so that its values are guessed from the samples.
     pub fn is_guessed(&self, id: FieldId) -> bool {
         let (Field { kind, bounds, words, promise, .. }, facts) = (&self.tree[id], self.facts(id));
         facts.is_read

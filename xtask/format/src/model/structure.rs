@@ -1,21 +1,17 @@
-//! A format's structure: which reads are sizes, which end a loop,
-//! and which belong together.
+//! A format's structure: which fields are sizes, which end a loop, and which belong together. `survey.rs` works it
+//! out.
 
-use super::chains::{Chain, chains_in};
-use crate::parse::Seen;
+use super::chains::Chain;
+use super::flow::{Fields, gather};
 use crate::syntax::*;
 use gridwalk_choices::Column;
-use shared_io::promises::Alphabet;
-use std::collections::BTreeSet;
-
-type Fields = BTreeSet<FieldId>;
 
 pub struct Structure {
     pub fields: Vec<FieldFacts>,
     pub repeats: Vec<RepeatFacts>,
-    /// For each variable, the reads that its value comes from.
+    /// For each variable, the fields that its value is worked out from.
     pub sources: Vec<Fields>,
-    /// In the order of reading.
+    /// The format's sizes, in the order in which they are read.
     pub sizes: Vec<Size>,
     /// If the input is a series of tests, the index of their number in `sizes`.
     pub tests: Option<usize>,
@@ -24,44 +20,47 @@ pub struct Structure {
 #[derive(Clone, Copy, PartialEq)]
 pub enum Role {
     Value,
-    /// It only bounds the values of a list or a loop, as the number of vertices may.
+    /// The field bounds the values of a list or a loop but not its length, as a number of vertices may.
     Scale,
-    /// It decides how much input follows.
+    /// The field decides how much input follows.
     Size,
 }
 
 #[derive(Clone)]
 pub struct FieldFacts {
-    /// False for a read that was pruned.
+    /// False if the field's step was pruned, so that no input has it.
     pub is_read: bool,
     pub role: Role,
-    /// Its index in [`Structure::sizes`].
+    /// If the field is a size, this is its index in [`Structure::sizes`].
     pub size: Option<usize>,
-    /// Whether, as a size, it is the length of a word or of a list, and no variable of its own.
+    /// Whether the size is a word's length, or the count at the start of a list. No variable holds such a size.
     pub is_length: bool,
-    /// Whether a tree's or a permutation's length gives its bounds.
+    /// Whether the field's bounds follow from the length of its tree or permutation.
     pub is_numbered: bool,
-    /// For a word, the reads that decide its length.
+    /// For a word, the fields that decide its length.
     pub counters: Vec<FieldId>,
-    /// The lists and loops around it, the outermost first.
+    /// The lists and loops that the field is in, the outermost first.
     pub within: Vec<RepeatId>,
     pub column: Column,
-    /// The first read whose values are like its own: words, or integers with the same upper bound.
+    /// The first field of this field's *family*, whose members could have the same values. All words are one
+    /// family, and so are integers with the same upper bound.
     pub family: FieldId,
-    /// Whether it is part of an item that must differ from all the others in its list.
+    /// Whether the field is part of an item that must differ from all the others in its list.
     pub is_in_distinct_item: bool,
-    /// If it is an end of an edge, in a list that is promised to be a graph, the other end.
+    /// If the field is one end of an edge, in a list that is promised to be a graph, this is the other end.
     pub other_end: Option<FieldId>,
-    /// Whether it is an integer that `where once(..)` is said of, by itself.
+    /// Whether the field is an integer `x` with the rule `where once(x)`.
     pub is_once: bool,
-    /// Whether it is in a list that some `where` has an index into.
+    /// Whether the field is a word `s` with the rule `where once(s)`, or is a part of a tuple with such a rule.
+    pub is_in_once_value: bool,
+    /// Whether the field is in a list that some `where` indexes into.
     pub has_rules_on_cells: bool,
     pub chain: Option<Chain>,
     pub member_of: Option<Membership>,
-    /// Its value in a terminator.
+    /// The value that the field must have to end its loop, if the loop's exit compares it with a constant.
     pub pinned: Option<Value>,
     pub alphabet: Vec<char>,
-    /// If there are any, a word is one of these.
+    /// The words that the field must be one of. If this is empty, any word of its alphabet will do.
     pub options: Vec<Vec<char>>,
 }
 
@@ -69,24 +68,24 @@ pub struct FieldFacts {
 #[derive(Clone, Copy)]
 pub struct Membership {
     pub set: VariableId,
-    /// If the set holds tuples, which part of one the field is.
+    /// If the set holds tuples, this is the index of the part that the field gives.
     pub part: Option<usize>,
 }
 
 #[derive(Clone, Default)]
 pub struct RepeatFacts {
-    /// The reads that decide its length.
+    /// The fields that decide the number of items or rounds.
     pub counters: Vec<FieldId>,
-    /// The reads within it that make up its terminator.
+    /// The fields inside the loop whose values decide whether it ends. A round that ends it is its *terminator*.
     pub enders: Vec<FieldId>,
     /// For a loop with no bound, the index of its number of rounds in [`Structure::sizes`].
     pub rounds: Option<usize>,
 }
 
-/// A number that is planned for the input as a whole.
+/// A number that decides how large an input is, and is planned before any value is drawn.
 pub struct Size {
     pub of: Sized,
-    /// How many lists and loops are around it.
+    /// How many lists and loops the size is in.
     pub depth: usize,
 }
 
@@ -97,50 +96,8 @@ pub enum Sized {
 }
 
 impl Structure {
-    pub fn of(tree: &SyntaxTree, seen: &Seen) -> Self {
-        let field = FieldFacts {
-            is_read: false,
-            role: Role::Value,
-            size: None,
-            is_length: false,
-            is_numbered: false,
-            counters: Vec::new(),
-            within: Vec::new(),
-            column: Column::ONLY,
-            family: FieldId(0),
-            is_in_distinct_item: false,
-            other_end: None,
-            is_once: false,
-            has_rules_on_cells: false,
-            chain: None,
-            member_of: None,
-            pinned: None,
-            alphabet: Vec::new(),
-            options: Vec::new(),
-        };
-        let structure = Self {
-            fields: vec![field; tree.fields.len()],
-            repeats: vec![RepeatFacts::default(); tree.repeats.len()],
-            sources: flow(tree, Expr::variables),
-            sizes: Vec::new(),
-            tests: None,
-        };
-        let raisers = flow(tree, raising_variables);
-        let mut survey = Survey {
-            tree,
-            seen,
-            structure,
-            raisers,
-            within: Vec::new(),
-            terms: Fields::new(),
-            order: Vec::new(),
-        };
-        survey.steps(&tree.body);
-        survey.finish()
-    }
-
-    /// The first and the last of the reads whose values could stand for this one's, if there are several.
-    /// Lone values, sizes and the ends of an edge or a range are left out.
+    /// The first and the last field of this field's family, or `None` if the family has only one. Fields outside
+    /// any list or loop, sizes, and the ends of an edge or a range do not count.
     pub fn ends_of_family(&self, field: FieldId) -> Option<[FieldId; 2]> {
         let is_kin = |read: &FieldFacts| {
             read.family == self.fields[field.0].family
@@ -158,407 +115,10 @@ impl Structure {
     }
 }
 
-fn gather(table: &[Fields], variables: Vec<VariableId>) -> Fields {
-    variables.into_iter().flat_map(|variable| &table[variable.0]).copied().collect()
-}
-
-/// The variables whose growth makes an expression greater: in `n - k`, only `n`.
-fn raising_variables(expr: &Expr) -> Vec<VariableId> {
-    use Binary::*;
-    match expr {
-        Expr::Variable(variable) => vec![*variable],
-        // A list's length is a size already, and its values have no part in that.
-        Expr::Unary(Unary::Len | Unary::Negate, _) | Expr::Binary(Count, _) => Vec::new(),
-        Expr::Binary(Subtract | Divide | Remainder | ShiftRight | Index, sides) => {
-            raising_variables(&sides[0])
-        }
-        _ => expr.parts().iter().flat_map(raising_variables).collect(),
-    }
-}
-
-/// For each variable, the reads that reach it by way of the variables that `follow` names.
-fn flow(tree: &SyntaxTree, follow: fn(&Expr) -> Vec<VariableId>) -> Vec<Fields> {
-    fn add_read(pattern: &Pattern, declared: &Declared, table: &mut [Fields]) {
-        match (pattern, declared) {
-            (Pattern::Tuple(patterns), Declared::Tuple(parts, _)) => {
-                patterns
-                    .iter()
-                    .zip(parts)
-                    .for_each(|(pattern, part)| add_read(pattern, part, table));
-            }
-            _ => pattern.variables().iter().for_each(|to| table[to.0].extend(declared.fields())),
-        }
-    }
-    let mut table = vec![Fields::new(); tree.variables.len()];
-    loop {
-        let before = table.clone();
-        for_each_step(&tree.body, &mut |step| {
-            let (targets, from) = match &step.action {
-                Action::Read(pattern, declared) => return add_read(pattern, declared, &mut table),
-                Action::Let(pattern, expr) => (pattern.variables(), follow(expr)),
-                Action::Loop { head: Head::For(variable, range), .. } => {
-                    (vec![*variable], range.high.iter().flat_map(follow).collect())
-                }
-                _ => return,
-            };
-            let fields = gather(&table, from);
-            targets.iter().for_each(|to| table[to.0].extend(&fields));
-        });
-        if table == before {
-            return table;
-        }
-    }
-}
-
-struct Survey<'a> {
-    tree: &'a SyntaxTree,
-    seen: &'a Seen,
-    structure: Structure,
-    /// For each variable, the reads whose growth makes it greater.
-    raisers: Vec<Fields>,
-    within: Vec<RepeatId>,
-    /// The fields that a `sum` adds up.
-    terms: Fields,
-    /// Every read and every loop with no bound, as they come, with its depth.
-    order: Vec<(Sized, usize)>,
-}
-
-impl<'a> Survey<'a> {
-    fn raisers_of(&self, expr: &Expr) -> Fields {
-        let is_integer = |field: &FieldId| matches!(self.tree[*field].kind, Kind::Integer(_));
-        gather(&self.raisers, raising_variables(expr)).into_iter().filter(is_integer).collect()
-    }
-
-    /// Returns the reads that are sizes for deciding this amount.
-    fn add_sizes(&mut self, amount: &Expr) -> Vec<FieldId> {
-        let fields = self.raisers_of(amount);
-        fields.iter().for_each(|field| self.structure.fields[field.0].role = Role::Size);
-        fields.into_iter().collect()
-    }
-
-    fn steps(&mut self, steps: &'a [Step]) {
-        for step in steps {
-            match &step.action {
-                Action::Read(_, declared) => self.declared(declared),
-                Action::Sum { term, .. } => self.terms.extend(self.structure.sources_of(term)),
-                Action::Rule(condition) => {
-                    self.add_members(condition);
-                    self.add_rules_on_cells(condition);
-                    self.add_options(condition);
-                }
-                Action::If { condition, then, otherwise } => {
-                    self.add_options(condition);
-                    self.steps(then);
-                    self.steps(otherwise);
-                }
-                Action::Loop { head, body, .. }
-                    if matches!(head, Head::Once) || !has_reads(body) =>
-                {
-                    self.steps(body);
-                }
-                Action::Loop { id, head, body } => self.repeat(*id, head, body),
-                Action::Let(..) | Action::Change(..) | Action::Unique(_) | Action::Exit(_) => {}
-            }
-        }
-    }
-
-    fn repeat(&mut self, id: RepeatId, head: &'a Head, body: &'a [Step]) {
-        let first = self.order.len();
-        self.within.push(id);
-        self.steps(body);
-        self.within.pop();
-        for (field, chain) in chains_in(self.tree, body) {
-            self.structure.fields[field.0].chain = Some(chain);
-        }
-        self.add_once(body);
-        let mut guards = Vec::new();
-        match head {
-            Head::For(_, range) => {
-                let counters = range.high.iter().flat_map(|high| self.add_sizes(high)).collect();
-                self.structure.repeats[id.0].counters = counters;
-            }
-            Head::While(condition) => guards.push(condition),
-            Head::MoreInput | Head::Once => {}
-        }
-        add_guards(body, &mut vec![], id, &mut guards);
-        let variables = guards.iter().flat_map(|guard| guard.variables());
-        let mut enders =
-            gather(&self.structure.sources, variables.filter(|&v| !is_running(body, v)).collect());
-        enders.retain(|field| self.structure.fields[field.0].within.contains(&id));
-        for guard in guards {
-            for (field, value) in
-                self.equalities(guard).into_iter().filter(|(field, _)| enders.contains(field))
-            {
-                self.structure.fields[field.0].pinned = Some(value);
-            }
-            // A loop such as `while i < n` ends by itself, and is as long as what it counts to.
-            if enders.is_empty() && matches!(head, Head::While(_)) {
-                let counters: Vec<_> =
-                    guard.parts().iter().flat_map(|side| self.add_sizes(side)).collect();
-                self.structure.repeats[id.0].counters.extend(counters);
-            }
-        }
-        if !enders.is_empty() && !matches!(head, Head::For(..)) || matches!(head, Head::MoreInput) {
-            self.order.insert(first, (Sized::Rounds(id), self.within.len()));
-        }
-        self.structure.repeats[id.0].enders = enders.into_iter().collect();
-    }
-
-    fn declared(&mut self, declared: &'a Declared) {
-        match declared {
-            Declared::Field(field) => self.field(*field),
-            Declared::Tuple(parts, _) => parts.iter().for_each(|part| self.declared(part)),
-            Declared::List(list) => {
-                self.structure.repeats[list.id.0].counters = match &list.len {
-                    Length::Given(len) => self.add_sizes(len),
-                    Length::Read(field) => {
-                        self.field(*field);
-                        let facts = &mut self.structure.fields[field.0];
-                        (facts.role, facts.is_length) = (Role::Size, true);
-                        vec![*field]
-                    }
-                };
-                if list.promises.iter().any(|promise| promise.numbered(0).is_some()) {
-                    let numbers = list.item.fields().into_iter().take(2);
-                    numbers.for_each(|field| self.structure.fields[field.0].is_numbered = true);
-                }
-                if let ([first, second, ..], true) = (&list.item.fields()[..], list.is_graph()) {
-                    self.structure.fields[first.0].other_end = Some(*second);
-                    self.structure.fields[second.0].other_end = Some(*first);
-                }
-                for field in list.item.fields() {
-                    self.structure.fields[field.0].is_in_distinct_item |= list.has_distinct_items;
-                }
-                self.within.push(list.id);
-                self.declared(&list.item);
-                self.within.pop();
-            }
-        }
-    }
-
-    fn field(&mut self, id: FieldId) {
-        let (field, within) = (&self.tree[id], self.within.clone());
-        self.order.push((Sized::Field(id), within.len()));
-        let raisers: Fields =
-            field.bounds.high.iter().flat_map(|high| self.raisers_of(high)).collect();
-        let is_word = matches!(field.kind, Kind::Word(_) | Kind::Line(_));
-        for raiser in &raisers {
-            let other = &mut self.structure.fields[raiser.0];
-            if is_word {
-                other.role = Role::Size;
-            } else if other.role == Role::Value
-                && other.is_read
-                && other.within.len() < within.len()
-            {
-                other.role = Role::Scale;
-            }
-        }
-        let facts = &mut self.structure.fields[id.0];
-        if is_word && field.has_one_length() {
-            facts.counters = raisers.into_iter().collect();
-        } else if is_word {
-            (facts.role, facts.is_length) = (Role::Size, true);
-        }
-        facts.alphabet = match &field.kind {
-            Kind::Char(Some(alphabet)) | Kind::Word(Some(alphabet)) => {
-                Alphabet(alphabet).ranges().flatten().filter(|c| !c.is_whitespace()).collect()
-            }
-            Kind::Line(Some(alphabet)) => Alphabet(alphabet)
-                .ranges()
-                .flatten()
-                .filter(|&c| c == ' ' || !c.is_whitespace())
-                .collect(),
-            _ => self.seen.fields[id.0].letters.iter().copied().collect(),
-        };
-        // A word that held its separator would end there.
-        facts
-            .alphabet
-            .retain(|&letter| !field.separators.iter().any(|text| text.starts_with(letter)));
-        if field.promise == Some(Promise::Numeral) {
-            let is_stated = field.kind != Kind::Word(None);
-            facts.alphabet =
-                ('0'..='9').filter(|digit| !is_stated || facts.alphabet.contains(digit)).collect();
-        }
-        facts.options = field.words.iter().map(|word| word.chars().collect()).collect();
-        let is_alike = |other: &Field| match (&other.kind, &field.kind) {
-            (Kind::Integer(_), Kind::Integer(_)) => other.bounds.high == field.bounds.high,
-            (one, another) => matches!((one, another), (Kind::Word(_), Kind::Word(_))),
-        };
-        facts.family = self.tree.fields.iter().position(is_alike).map_or(id, FieldId);
-        (facts.is_read, facts.within) = (true, within);
-    }
-
-    /// The constants that a condition compares reads with.
-    fn equalities(&self, condition: &Expr) -> Vec<(FieldId, Value)> {
-        let Expr::Binary(Binary::Equal | Binary::NotEqual, sides) = condition else {
-            return condition.parts().iter().flat_map(|part| self.equalities(part)).collect();
-        };
-        let (compared, value) = match (sides[0].constant(), sides[1].constant()) {
-            (_, Some(value)) => (&sides[0], value),
-            (Some(value), _) => (&sides[1], value),
-            _ => return Vec::new(),
-        };
-        let fields = self.structure.sources_of(compared).into_iter();
-        match value {
-            Value::Tuple(parts) => fields.zip(parts.iter().cloned()).collect(),
-            value => fields.map(|field| (field, value.clone())).collect(),
-        }
-    }
-
-    /// A word with no alphabet that is compared with known words is taken to be one of a few.
-    fn add_options(&mut self, condition: &Expr) {
-        for (field, value) in self.equalities(condition) {
-            if let (Kind::Word(None) | Kind::Line(None), Value::List(_)) =
-                (&self.tree[field].kind, &value)
-                && self.tree[field].words.is_empty()
-                && self.tree[field].promise.is_none()
-                && self.tree[field].bounds == Bounds::default()
-            {
-                let options = &mut self.structure.fields[field.0].options;
-                options.extend(value.letters().filter(|word| is_one_token(word)));
-                options.extend(self.seen.fields[field.0].words.iter().cloned());
-                options.sort();
-                options.dedup();
-            }
-        }
-    }
-
-    fn add_once(&mut self, body: &[Step]) {
-        for step in body {
-            if let Action::Read(Pattern::Variable(read), Declared::Field(field)) = step.action {
-                let is_said = body.iter().any(|step| matches!(&step.action, Action::Unique(value) if *value == Expr::Variable(read)));
-                let is_assigned = any_step(
-                    body,
-                    |action| matches!(action, Action::Let(to, _) if to.variables().contains(&read)),
-                );
-                self.structure.fields[field.0].is_once =
-                    is_said && !is_assigned && self.tree[field].is_integer();
-            }
-        }
-    }
-
-    fn add_rules_on_cells(&mut self, condition: &Expr) {
-        condition.for_each(&mut |part| {
-            if let Expr::Binary(Binary::Index, sides) = part {
-                for field in self.structure.sources_of(&sides[0]) {
-                    self.structure.fields[field.0].has_rules_on_cells = true;
-                }
-            }
-        });
-    }
-
-    /// Notes the fields that a rule such as `where held.contains(x)` asks to be in a set.
-    fn add_members(&mut self, condition: &Expr) {
-        for conjunct in condition.conjuncts() {
-            let Expr::Binary(Binary::Contains, sides) = conjunct else { continue };
-            let [Expr::Variable(set), member] = &**sides else { continue };
-            let fields = match member {
-                Expr::Tuple(parts) => {
-                    parts.iter().flat_map(|part| self.structure.sources_of(part)).collect()
-                }
-                _ => Vec::from_iter(self.structure.sources_of(member)),
-            };
-            for (index, field) in fields.iter().enumerate() {
-                let part = (fields.len() > 1).then_some(index);
-                self.structure.fields[field.0].member_of = Some(Membership { set: *set, part });
-            }
-        }
-    }
-
-    fn finish(mut self) -> Structure {
-        for (of, depth) in std::mem::take(&mut self.order) {
-            let index = Some(self.structure.sizes.len());
-            match of {
-                Sized::Rounds(repeat) => self.structure.repeats[repeat.0].rounds = index,
-                Sized::Field(field) if self.structure.fields[field.0].role == Role::Value => {
-                    self.structure.fields[field.0].column = self.column(field);
-                    continue;
-                }
-                Sized::Field(field) if !self.structure.fields[field.0].options.is_empty() => {
-                    continue;
-                }
-                Sized::Field(field) => self.structure.fields[field.0].size = index,
-            }
-            self.structure.sizes.push(Size { of, depth });
-        }
-        self.structure.tests = self.tests();
-        self.structure
-    }
-
-    fn tests(&self) -> Option<usize> {
-        let reading = Vec::from_iter(
-            self.tree.body.iter().filter(|&step| has_reads(std::slice::from_ref(step))),
-        );
-        match reading.iter().map(|step| &step.action).collect::<Vec<_>>()[..] {
-            [Action::Loop { id, .. }] => self.structure.repeats[id.0].rounds,
-            [
-                Action::Read(_, Declared::Field(count)),
-                Action::Loop { head: Head::For(counter, _), .. },
-            ] if !self.tree[*counter].is_used => self.structure.fields[count.0].size,
-            _ => None,
-        }
-    }
-
-    /// The values of one item that have the same upper bound are alike, as `l` and `r` are.
-    fn column(&self, id: FieldId) -> Column {
-        let is_alike = |other: &usize| {
-            let (facts, fields) = (&self.structure.fields, &self.tree.fields);
-            facts[*other].is_read
-                && facts[*other].within == facts[id.0].within
-                && fields[*other].bounds.high == fields[id.0].bounds.high
-                && matches!(fields[*other].kind, Kind::Integer(_) | Kind::Float)
-        };
-        // A term of a sum comes first, since shapes give the first column the most distinct values.
-        let rank = |field: usize| (!self.terms.contains(&FieldId(field)), field);
-        let alike = Vec::from_iter((0..self.tree.fields.len()).filter(is_alike));
-        let index = alike.iter().filter(|&&other| rank(other) < rank(id.0)).count();
-        Column { index: index as u64, count: alike.len().max(1) as u64 }
-    }
-}
-
 impl FieldFacts {
-    /// Where `#` and `.` are in its alphabet.
+    /// The indices of `#` and `.` in the field's alphabet, if it has both.
     pub fn wall_and_floor(&self) -> Option<(usize, usize)> {
         let position = |wanted| self.alphabet.iter().position(|&letter| letter == wanted);
         position('#').zip(position('.'))
     }
-}
-
-fn is_one_token(word: &[char]) -> bool {
-    !word.is_empty() && !word.iter().any(|letter| letter.is_whitespace())
-}
-
-/// Gathers the conditions under which a loop is left. `around` are those of the branches so far.
-fn add_guards<'a>(
-    steps: &'a [Step],
-    around: &mut Vec<&'a Expr>,
-    id: RepeatId,
-    guards: &mut Vec<&'a Expr>,
-) {
-    for step in steps {
-        match &step.action {
-            Action::If { condition, then, otherwise } => {
-                around.push(condition);
-                [then, otherwise]
-                    .into_iter()
-                    .for_each(|steps| add_guards(steps, around, id, guards));
-                around.pop();
-            }
-            Action::Loop { body, .. } => add_guards(body, around, id, guards),
-            // A loop's number is lower than those of the loops within it.
-            Action::Exit(Exit { jump: Jump::Break(left), .. }) if *left <= id => {
-                guards.extend(&*around)
-            }
-            Action::Exit(Exit { jump: Jump::End, .. }) => guards.extend(&*around),
-            _ => {}
-        }
-    }
-}
-
-/// Whether the steps keep a running total or count in the variable.
-fn is_running(steps: &[Step], variable: VariableId) -> bool {
-    any_step(steps, |action| {
-        matches!(action, Action::Let(pattern, expr)
-            if pattern.variables().contains(&variable) && expr.variables().contains(&variable))
-    })
 }

@@ -18,7 +18,8 @@ impl Display for SyntaxTree {
     }
 }
 
-/// How tightly an operator binds, and its spelling. The highest are written as calls.
+/// How tightly an operator binds, and its spelling. An operator at the level [`CALL`] is written as a function
+/// call.
 fn spelling(operator: Binary) -> (u8, &'static str) {
     use Binary::*;
     match operator {
@@ -82,7 +83,7 @@ impl SyntaxTree {
         self.operand(expr, 0)
     }
 
-    /// In brackets, unless it binds at least as tightly as `needed`.
+    /// Prints an expression, in brackets unless it binds at least as tightly as `needed`.
     fn operand(&self, expr: &Expr, needed: u8) -> String {
         let (binding, text) = match expr {
             Expr::Constant(value) => {
@@ -108,7 +109,7 @@ impl SyntaxTree {
             }
             Expr::Binary(operator, sides) => {
                 let ((binding, word), [left, right]) = (spelling(*operator), &**sides);
-                // Comparisons do not chain.
+                // `a < b < c` is not allowed, so a comparison on the left of another one needs brackets.
                 let on_the_left = binding + u8::from(operator.opposite().is_some());
                 let text = match (binding, word) {
                     (_, "") => format!("{}[{}]", self.operand(left, CALL), self.show(right)),
@@ -197,7 +198,7 @@ impl SyntaxTree {
         }
     }
 
-    /// Whether a declaration goes on in the line of the one before it.
+    /// Whether a declaration's first token is on the same line as the token before it.
     fn continues_line(&self, declared: &Declared) -> bool {
         let gap = match declared {
             Declared::Field(field) => self[*field].gap,
@@ -250,12 +251,13 @@ impl Printer<'_> {
                     continue;
                 }
             };
-            if std::mem::replace(&mut follows_read, true) && continues {
+            if follows_read && continues {
                 self.text.pop();
                 self.line(0, format_args!(", {line}"));
             } else {
                 self.line(depth, line);
             }
+            follows_read = true;
         }
     }
 
@@ -321,7 +323,8 @@ impl Printer<'_> {
         self.loops.push((!matches!(head, Head::Once)).then_some(id));
         self.steps(body, depth + 1);
         self.loops.pop();
-        let (body, label) = (std::mem::replace(&mut self.text, before), format!("'loop{}", id.0));
+        let body = std::mem::replace(&mut self.text, before);
+        let label = format!("'loop{}", id.0);
         let label = if body.contains(&format!("{label}\n")) { label + ": " } else { String::new() };
         self.line(depth, format!("{label}{opening}{{"));
         self.text += &body;

@@ -1,13 +1,15 @@
-//! Taking out the steps that have no bearing on the input. In a solution, those are its algorithm.
+//! Removing the steps that have no bearing on the input. When a format is read out of a solution, those steps are
+//! the solution's algorithm.
 
 use super::*;
 
 impl SyntaxTree {
-    /// Also finds out which variables are used.
+    /// Removes the steps that do not affect which inputs are valid, and sets `is_used` for each variable.
     pub fn prune(&mut self) {
         self.variables.iter_mut().for_each(|variable| variable.is_used = false);
         let body = std::mem::take(&mut self.body);
-        // Each pass keeps the steps that are known to matter, and so learns of more variables.
+        // Each pass keeps the steps that are known to matter. The variables in those steps then count as used, so
+        // the next pass may keep the steps that set them.
         loop {
             let kept = self.kept(&body, &[Jump::End]);
             let mut used = Vec::new();
@@ -15,13 +17,15 @@ impl SyntaxTree {
                 used.extend(step.action.exprs(self).into_iter().flat_map(Expr::variables))
             });
             if used.iter().all(|&variable| self[variable].is_used) {
-                return self.body = kept;
+                self.body = kept;
+                return;
             }
             used.into_iter().for_each(|variable| self[variable].is_used = true);
         }
     }
 
-    /// `idle` are the jumps that lead just where the end of these steps does.
+    /// Returns those of the steps that matter. `idle` lists the jumps that lead to the same place as reaching the
+    /// end of `steps` does. Such a jump has no effect if nothing follows it.
     fn kept(&self, steps: &[Step], idle: &[Jump]) -> Vec<Step> {
         let mut kept = Vec::new();
         for step in steps.iter().rev() {
@@ -99,7 +103,8 @@ impl SyntaxTree {
                     && is_summed
                     && is_plain(&row.item)
                 {
-                    (list.is_summed, row.is_summed) = (true, true);
+                    list.is_summed = true;
+                    row.is_summed = true;
                 }
             }
         });
@@ -118,7 +123,7 @@ fn has_effect(action: &Action) -> bool {
     )
 }
 
-/// The simplest steps for an `if`. A side that only rejects the input becomes a rule.
+/// Returns the simplest steps that do what this `if` does. A branch that only rejects the input becomes a rule.
 fn branch(step: &Step, condition: &Expr, then: Vec<Step>, otherwise: Vec<Step>) -> Vec<Step> {
     let rejection = |steps: &[Step]| {
         let first = steps.first()?;

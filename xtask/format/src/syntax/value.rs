@@ -1,13 +1,14 @@
 //! What a variable holds.
 
 use super::VariableId;
-use std::hash::{DefaultHasher, Hasher};
+use gridwalk_choices::QuickHasher;
+use std::hash::Hasher;
 use std::sync::Arc;
 
-/// A character is its number, and a word is a list of those.
+/// The value of a variable or an expression. A character is held as its code point, and a word as a list of those.
 #[derive(Clone, Debug, Default, PartialEq, PartialOrd)]
 pub enum Value {
-    /// Not read yet, or not needed.
+    /// The variable has not been read yet, or nothing needs its value.
     #[default]
     Unset,
     Int(i128),
@@ -15,7 +16,7 @@ pub enum Value {
     Bool(bool),
     List(Arc<[Value]>),
     Tuple(Arc<[Value]>),
-    /// The set that was created in this variable.
+    /// A set, identified by the variable that it was created in. Its members are in the `State`.
     Set(VariableId),
 }
 
@@ -46,7 +47,7 @@ impl Value {
         }
     }
 
-    /// How many values it holds, itself included. That is the work of comparing it.
+    /// How many values this one is made of, counting itself. That measures the work of comparing it with another.
     pub(super) fn weight(&self) -> u64 {
         match self {
             Self::List(items) | Self::Tuple(items) => {
@@ -56,7 +57,7 @@ impl Value {
         }
     }
 
-    /// Calls `visit` with each value in a list that is no list itself, however deep.
+    /// Calls `visit` with each item of a list. Nested lists are entered, and are not passed to `visit` themselves.
     pub(super) fn for_each_cell(&self, visit: &mut impl FnMut(&Self)) {
         match self {
             Self::List(items) => items.iter().for_each(|item| item.for_each_cell(visit)),
@@ -64,24 +65,32 @@ impl Value {
         }
     }
 
-    /// Among a million values, two share a hash with odds of 1 in 30,000,000.
+    /// A hash that stands in for the value. Among a million values, two share a hash with odds of 1 in 30,000,000.
     pub(super) fn hash(&self) -> u64 {
-        let mut hasher = DefaultHasher::new();
+        let mut hasher = QuickHasher::default();
         self.feed(&mut hasher);
         hasher.finish()
     }
 
-    /// Equal values feed a hasher the same.
+    /// Writes the value to a hasher. Equal values write the same.
+    #[inline]
     pub(crate) fn feed(&self, hasher: &mut impl Hasher) {
         match self {
-            Self::List(items) | Self::Tuple(items) => {
-                hasher.write_usize(items.len());
-                items.iter().for_each(|item| item.feed(hasher));
-            }
-            // Adding zero makes a negative zero a plain one.
+            Self::Int(number) => match i64::try_from(*number) {
+                Ok(narrow) => hasher.write_u64(narrow as u64),
+                Err(_) => hasher.write_i128(*number),
+            },
+            Self::List(items) | Self::Tuple(items) => Self::feed_all(items, hasher),
+            // Adding zero turns a negative zero into a positive one, to which it is equal.
             Self::Float(number) => hasher.write_u64((number + 0.0).to_bits()),
-            other => hasher.write_i128(other.int().unwrap_or(0)),
+            Self::Bool(truth) => hasher.write_u64((*truth).into()),
+            Self::Unset | Self::Set(_) => hasher.write_u64(0),
         }
+    }
+
+    fn feed_all(items: &[Self], hasher: &mut impl Hasher) {
+        hasher.write_usize(items.len());
+        items.iter().for_each(|item| item.feed(hasher));
     }
 
     pub(super) fn occurrences(&self, wanted: &Self) -> i128 {

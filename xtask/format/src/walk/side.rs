@@ -3,7 +3,8 @@
 use super::fault::{Fault, Walked};
 use crate::syntax::*;
 
-/// Whose gap stands before the next token: the first of these to begin since the last token.
+/// The field or list that decides which blank comes before the next token. If several of them begin between two
+/// tokens, the first one decides.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum GapOwner {
     Field(FieldId),
@@ -16,7 +17,7 @@ pub enum GapOwner {
 pub enum Extent {
     Exactly(u64),
     UntilInputEnds,
-    /// The loop's own condition, or an exit, ends it.
+    /// The loop goes on until its condition is false, or until an exit leaves it.
     UntilTold,
 }
 
@@ -26,11 +27,12 @@ pub struct Promised<'f> {
     pub list: &'f List,
     pub field: FieldId,
     pub range: Range<i128>,
-    /// If its items are pairs, the bounds of each of the two.
+    /// If the list's items are pairs, these are the bounds of the first and of the second number.
     pub ends: [Range<i128>; 2],
 }
 
-/// Where a walk's tokens come from.
+/// The source of a walk's tokens. The parser takes them from a text, the writer draws them, and the enumerator
+/// tries each in turn.
 pub trait Side<'f> {
     type List;
     type Checkpoint;
@@ -39,7 +41,7 @@ pub trait Side<'f> {
     fn begin_read(&mut self, _pattern: &'f Pattern, _declared: &'f Declared, _state: &State) {}
     /// Called for each `where` that holds.
     fn note_rule(&mut self, _condition: &Expr, _state: &State) {}
-    /// `list` is there if the number is subject to that list's promises.
+    /// Gives the next integer. `list` is passed if the integer must keep that list's promises.
     fn integer(
         &mut self,
         field: FieldId,
@@ -47,7 +49,8 @@ pub trait Side<'f> {
         list: Option<&mut Self::List>,
         state: &State,
     ) -> Walked<i128>;
-    /// Takes all the items of a plain list of integers, if this side has a quick way to. Returns whether it did.
+    /// Handles all the items of a plain list of integers at once, if this side has a quick way to do so. Returns
+    /// whether it did.
     fn integers(
         &mut self,
         _field: FieldId,
@@ -56,7 +59,7 @@ pub trait Side<'f> {
     ) -> Walked<bool> {
         Ok(false)
     }
-    /// Two integers that have `promises` of their own, or are the ends of an edge of `list`.
+    /// Gives two integers that have `promises` of their own, or that are the ends of an edge of `list`.
     fn pair(
         &mut self,
         ends: [(FieldId, Range<i128>); 2],
@@ -65,7 +68,7 @@ pub trait Side<'f> {
         state: &State,
     ) -> Walked<[i128; 2]>;
     fn float(&mut self, field: FieldId, range: Range<f64>) -> Walked<f64>;
-    /// A character, a word, a line or a literal.
+    /// Gives the letters of the next character, word, line or literal.
     fn letters(&mut self, field: FieldId, lengths: Range<i128>, state: &State) -> Walked<&[char]>;
 
     fn open(
@@ -78,7 +81,7 @@ pub trait Side<'f> {
     fn has_next(&mut self, list: &mut Self::List) -> Walked<bool>;
     fn close(&mut self, list: Self::List) -> Walked<()>;
 
-    /// Whether to take an exit that may be only an early answer.
+    /// Whether to take an exit that might not mark the end of the input. See [`Exit::doubt`].
     fn takes_exit(&mut self, _step: &'f Step) -> bool {
         true
     }
@@ -88,10 +91,11 @@ pub trait Side<'f> {
         false
     }
 
-    /// Marks the start of a round, unless this side never goes back.
+    /// Marks the start of a round, so that the round can be undone. A side that never undoes a round returns
+    /// `None`.
     fn checkpoint(&mut self, steps: u64) -> Option<Self::Checkpoint>;
-    /// Ends an attempt at a round, which either failed or says whether it ended its loop.
-    /// Returns whether the side has gone back to the checkpoint, to try the round again.
+    /// Ends one try at a round. `result` is the fault that stopped the round, or else whether the round ended its
+    /// loop. Returns true if the side has gone back to the checkpoint, and the round is to be tried again.
     fn tries_again(
         &mut self,
         checkpoint: &mut Self::Checkpoint,

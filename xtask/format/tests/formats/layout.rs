@@ -26,7 +26,7 @@ fn blank_lines_stand_where_the_samples_always_have_them() {
     let tests = "t: u8 in 1..=2\nfor _ in 0..t { n: u8 in 0..=1\n a: [u8 in 7..=7; n] }";
     check(tests, "2\n\n1\n7\n\n1\n7\n", "greatest", "2\n\n1\n7\n\n1\n7\n");
     check(tests, "1\r\n\r\n1\r\n7\r\n", "greatest", "2\n\n1\n7\n\n1\n7\n");
-    // That blank line is an empty list.
+    // The sample's blank line is the line of an empty list, and so is no part of the layout.
     check(tests, "2\n0\n\n1\n7\n", "greatest", "2\n1\n7\n1\n7\n");
 }
 

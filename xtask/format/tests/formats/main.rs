@@ -1,4 +1,4 @@
-//! Formats from their text to their inputs, in process. No solution is built or run.
+//! Tests that parse a format's text and check the inputs that it gives. No solution is built or run.
 
 mod extremes;
 mod largest;
@@ -22,7 +22,7 @@ fn largest(format: &Format, shape: &str) -> Generated {
     format.generate(&parameters, false).unwrap()
 }
 
-/// Those of the shapes and aims that give an input.
+/// The largest inputs of every shape and aim, except any that cannot be made.
 fn all_largest(format: &Format) -> Vec<Generated> {
     let shaped = format
         .shapes(Shape::ALL)

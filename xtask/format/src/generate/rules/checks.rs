@@ -1,17 +1,19 @@
-//! Finding the rules that follow a list and are about its cells, such as a loop that holds a table to be symmetric.
+//! Finding the rules that follow a list and are about its cells, such as a loop that requires a table to be
+//! symmetric.
 
 use crate::constraints::Lookahead;
 use crate::model::Model;
 use crate::syntax::*;
 
-/// A condition that grows past this many parts, as variables are replaced by their values, is left to retries.
+/// If replacing variables by their expressions gives a condition more parts than this, the condition is met only by
+/// drawing again.
 const LARGEST_CONDITION: usize = 400;
 /// A cell's key has room for this many indices and parts of tuples.
-const DEEPEST_CELL: usize = 4;
+pub const DEEPEST_CELL: usize = 4;
 
 /// The later rules on one list or word.
 pub struct ListChecks {
-    /// The list, and the variables that get their values after it.
+    /// The variables that have no value while the list is drawn: the list itself, and those that are set after it.
     pub unknown: Vec<VariableId>,
     pub on_cells: Vec<CellCheck>,
     pub on_counts: Vec<CountCheck>,
@@ -37,7 +39,7 @@ pub struct Cell {
     pub field: FieldId,
 }
 
-/// `count(list, value) comparison wanted`.
+/// A rule that compares `count(list, value)` with `wanted`.
 pub struct CountCheck {
     pub loops: Loops,
     pub value: Expr,
@@ -46,7 +48,8 @@ pub struct CountCheck {
 }
 
 impl Loops {
-    /// Calls `visit` with the counters set for each instance, until it returns false. Returns false if it did.
+    /// Sets the counters for each instance in turn, and calls `visit`. If `visit` returns false, this stops and
+    /// returns false too.
     pub fn for_each(&self, state: &mut State, visit: &mut impl FnMut(&State) -> bool) -> bool {
         self.for_each_from(0, state, visit)
     }
@@ -63,19 +66,20 @@ impl Loops {
         else {
             return true;
         };
-        // A round with no instance must count too, or a long outer loop could run for ever.
+        // The rounds are limited here too, because an outer loop whose inner loops are empty never calls `visit`,
+        // and could run for very long.
         let last = high
             .saturating_sub(bounds.is_exclusive.into())
             .min(low.saturating_add(crate::MOST_BYTES as i128));
         (low..=last).all(|value| {
-            state.variables[counter.0] = Value::Int(value);
+            state.set_integer(*counter, value);
             self.for_each_from(depth + 1, state, visit)
         })
     }
 }
 
 impl ListChecks {
-    /// For each variable.
+    /// For each variable, the later rules on the list or word that is read into it.
     pub fn of_all(model: &Model) -> Vec<Option<Self>> {
         let mut all = Vec::from_iter(model.tree.variables.iter().map(|_| None));
         let mut add_block = |steps: &[Step]| {
@@ -91,7 +95,8 @@ impl ListChecks {
         add_block(&model.tree.body);
         for_each_step(&model.tree.body, &mut |step| match &step.action {
             Action::If { then, otherwise, .. } => {
-                [then, otherwise].into_iter().for_each(|steps| add_block(steps))
+                add_block(then);
+                add_block(otherwise);
             }
             Action::Loop { body, .. } => add_block(body),
             _ => {}
@@ -99,7 +104,7 @@ impl ListChecks {
         all
     }
 
-    /// The state at the list's read, for working out its rules' instances.
+    /// A copy of the state at the list's read, in which the instances of its rules can be worked out.
     pub fn own_state(&self, state: &State) -> State {
         let mut own = State::new(state.variables.clone());
         self.unknown.iter().for_each(|variable| own.variables[variable.0] = Value::Unset);
@@ -116,7 +121,7 @@ struct Finder<'m> {
     loops: Loops,
     /// The conditions of the branches around the present step.
     guards: Vec<Expr>,
-    /// The variables that stand for an expression.
+    /// Each variable that a `let` has set since the list was read, with its expression.
     lets: Vec<(VariableId, Expr)>,
     found: ListChecks,
 }
@@ -146,11 +151,11 @@ impl<'m> Finder<'m> {
             |step| any_step(std::slice::from_ref(step), |action| matches!(action, Action::Exit(_)));
         for step in steps.iter().take_while(|&step| !has_exit(step)) {
             match &step.action {
-                Action::Rule(rule) => self
-                    .replaced(rule)
-                    .conjuncts()
-                    .into_iter()
-                    .for_each(|rule| self.add(rule, &step.place)),
+                Action::Rule(rule) => {
+                    for conjunct in self.replaced(rule).conjuncts() {
+                        self.add(conjunct, &step.place);
+                    }
+                }
                 Action::Let(Pattern::Variable(variable), value)
                     if self.replaced(value).size() < LARGEST_CONDITION =>
                 {
@@ -192,7 +197,7 @@ impl<'m> Finder<'m> {
         self.lets = lets;
     }
 
-    /// Whatever the step sets has no known value from here on.
+    /// Treats every variable that the step sets as unknown from here on.
     fn forget(&mut self, step: &Step) {
         for_each_step(std::slice::from_ref(step), &mut |step| {
             for variable in step.action.variables_set() {
@@ -212,7 +217,8 @@ impl<'m> Finder<'m> {
     }
 
     fn add(&mut self, rule: &Expr, place: &Place) {
-        if let (Expr::Binary(comparison, sides), true) = (rule, self.guards.is_empty())
+        if self.guards.is_empty()
+            && let Expr::Binary(comparison, sides) = rule
             && let [Expr::Binary(Binary::Count, arguments), wanted] = &**sides
             && arguments[0] == Expr::Variable(self.list)
         {

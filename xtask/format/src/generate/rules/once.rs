@@ -4,13 +4,15 @@ use gridwalk_choices::{Span, Taken};
 
 /// The values that one field has had, in one run of its loop.
 pub struct Used {
-    /// Tells that run from any other.
+    /// Identifies that run of the loop.
     run: u64,
     span: Span,
     taken: Taken,
 }
 
-/// A value from a round that was taken back stays used. If that leaves none, the rule is left to break.
+/// Returns `value`, or the next value that the field has not had in this run of its loop. A value from a round that
+/// was undone still counts as used. If no value is free, `value` is returned, and the walk will report the broken
+/// rule.
 pub fn unused(used: &mut Option<Used>, run: u64, span: Span, value: i128) -> i128 {
     used.take_if(|used| used.run != run);
     let used = used.get_or_insert_with(|| Used { run, span, taken: Taken::none_of(span) });

@@ -1,15 +1,15 @@
 //! Meeting the rules on how often a value occurs, such as `where count(&grid, 'S') == 1`.
 
-use super::Progress;
 use super::checks::ListChecks;
+use super::progress::Progress;
 use crate::model::Model;
 use crate::syntax::*;
 use gridwalk_choices::{Random, Span};
 use std::collections::BTreeMap;
 
-/// Further values are left to retries.
+/// At most this many values get a quota. The counts of any others are met only by drawing again.
 const MOST_QUOTAS: usize = 2_000_000;
-/// A value that may not come again gives way to the next few in turn, and then to random ones.
+/// If a value may not occur again, this many of the following values are tried in its place, and then random ones.
 const NEARBY_TRIES: u32 = 8;
 const MOST_TRIES: u32 = 100;
 
@@ -19,7 +19,8 @@ pub struct Quotas {
     /// How many lists and loops are around the declaration.
     depth: usize,
     quotas: BTreeMap<i128, Quota>,
-    /// How many cells are still to come, and the values that must be among them. It is set at the first cell.
+    /// How many cells are still to come, and the values that must be among them. This is `None` until the first
+    /// cell is drawn.
     left: Option<(u64, Vec<i128>)>,
     has_required_values: bool,
 }
@@ -37,10 +38,12 @@ impl Quotas {
         depth: usize,
         state: &State,
     ) -> Option<Self> {
-        let ([field], false) = (&declared.fields()[..], checks.on_counts.is_empty()) else {
+        if checks.on_counts.is_empty() {
             return None;
-        };
-        let (field, mut state, mut quotas) = (*field, checks.own_state(state), BTreeMap::new());
+        }
+        let [field] = declared.fields()[..] else { return None };
+        let mut state = checks.own_state(state);
+        let mut quotas = BTreeMap::new();
         let index_of = |value: i128| match &model.facts(field).alphabet[..] {
             [] => Some(value.saturating_add(model.tree[field].offset())),
             letters => letters
@@ -65,7 +68,7 @@ impl Quotas {
         Some(Self { field, depth, quotas, left: None, has_required_values })
     }
 
-    /// Whether it does more than forbid some values.
+    /// Whether some quota allows its value to occur. Otherwise the quotas only forbid values.
     pub fn has_required_values(&self) -> bool {
         self.has_required_values
     }
@@ -124,6 +127,7 @@ impl Quota {
             Binary::Less => (0, wanted.saturating_sub(1)),
             _ => return,
         };
-        (self.least, self.most) = (self.least.max(least), self.most.min(most));
+        self.least = self.least.max(least);
+        self.most = self.most.min(most);
     }
 }
