@@ -1,13 +1,15 @@
 //! Making a bundle into a Cargo package, in a workspace of its own. This is for the two jobs that
 //! need Cargo: building with the crates that the online judge provides, and running clippy.
 
+use super::OnlineJudge;
+use super::crates::CrateBundle;
 use super::judges::RustVersion;
 use super::toolchain::Toolchain;
-use super::{Draft, OnlineJudge};
 use crate::build::compile_error;
 use crate::judge::Failure;
+use crate::support::build_tools::{self, Output};
+use crate::support::files;
 use crate::support::text::{one_line, printable};
-use crate::support::{build_tools, files};
 use crate::testing::prepare::Setup;
 use crate::workspace::cargo::sweep::{BUNDLE_PREFIX, BUNDLES, note_use};
 use anyhow::{Context, Result, bail, ensure};
@@ -16,7 +18,7 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
 use itertools::Itertools;
 use std::fs::{self, File};
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 
 const TOO_NEW: &str = "clippy::incompatible_msrv";
 
@@ -34,10 +36,10 @@ impl<'a> BundlePackage<'a> {
     pub fn new(
         setup: &'a Setup,
         judge: &'a OnlineJudge,
-        draft: &Draft,
+        candidate: &CrateBundle,
         text: &str,
     ) -> Result<Self> {
-        let name = format!("{BUNDLE_PREFIX}{}", draft.graph.packages[0].name);
+        let name = format!("{BUNDLE_PREFIX}{}", candidate.graph.packages[0].name);
         let folder = setup.workspace.target.join(BUNDLES).join(&name);
         let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
         let lock = lock.with_context(|| format!("cannot write in {}", folder.display()))?;
@@ -45,7 +47,7 @@ impl<'a> BundlePackage<'a> {
         files::write_whole(&folder.join("main.rs"), text.as_bytes())?;
         // Write the manifest and the lock file only if the manifest has changed. The lock file then
         // keeps the judge's versions of the crates, and Cargo need not ask the registry again.
-        let manifest = manifest_for(draft, judge, &name);
+        let manifest = manifest_for(candidate, judge, &name);
         if !fs::read_to_string(folder.join("Cargo.toml")).is_ok_and(|old| old == manifest) {
             if let Ok(versions) = files::open(&setup.workspace.root.join("Cargo.lock")) {
                 files::write_whole(&folder.join("Cargo.lock"), versions)?;
@@ -91,7 +93,7 @@ impl<'a> BundlePackage<'a> {
     pub fn newer_calls(&self, version: RustVersion) -> Result<Option<Vec<String>>> {
         let mut probe = build_tools::cargo();
         probe.current_dir(&self.setup.workspace.root).args(["clippy", "--version"]);
-        if !self.run(&probe)?.status.success() {
+        if !self.run(&probe)?.is_success {
             return Ok(None);
         }
         let settings = format!("msrv = '{version}'");
@@ -101,7 +103,7 @@ impl<'a> BundlePackage<'a> {
         // `allow` in the solution from turning off the lint about too new calls.
         clippy.args(["--cap-lints=warn", "--force-warn", TOO_NEW]);
         let output = self.run(clippy.env("CLIPPY_CONF_DIR", &self.folder))?;
-        ensure!(output.status.success(), "clippy failed:\n{}", printable(output.stderr).trim_end());
+        ensure!(output.is_success, "clippy failed:\n{}", printable(output.stderr).trim_end());
         let lines = diagnostics(&output).filter_map(|found| {
             let span =
                 found.spans.first().filter(|_| found.code.is_some_and(|it| it.code == TOO_NEW))?;
@@ -155,10 +157,10 @@ fn diagnostics(output: &Output) -> impl Iterator<Item = Diagnostic> {
 
 /// Writes the manifest of the bundle's package. Each dependency gets the features and the version
 /// that the online judge has. If the judge's version is not known, the user's version is taken.
-fn manifest_for(draft: &Draft, judge: &OnlineJudge, name: &str) -> String {
+fn manifest_for(candidate: &CrateBundle, judge: &OnlineJudge, name: &str) -> String {
     let mut dependencies = toml::Table::new();
-    for &index in &draft.bundle.external {
-        let package = &draft.graph.packages[index];
+    for &index in &candidate.bundle.external {
+        let package = &candidate.graph.packages[index];
         let theirs = judge.version_of(&package.name).filter(|version| !version.is_empty());
         let version =
             format!("={}", theirs.map_or_else(|| package.version.to_string(), String::from));
@@ -170,7 +172,7 @@ fn manifest_for(draft: &Draft, judge: &OnlineJudge, name: &str) -> String {
         }
         dependencies.insert(package.name.to_string(), entry.into());
     }
-    let edition = draft.edition.to_string();
+    let edition = candidate.edition.to_string();
     let manifest = toml::toml! {
         dependencies = dependencies
         workspace = {}

@@ -1,20 +1,15 @@
-//! Making the text of a bundle. If no bundle can be made, this module says why, and what the user
-//! can do about it.
+//! Making the bundle of a crate, which holds the solution and what it uses of its libraries.
 
-use super::OnlineJudge;
-use super::toolchain::Toolchain;
-use crate::build::lost_output::OutputCheck;
+use super::{Bundler, Refusal};
 use crate::judge::Status;
 use crate::settings::Reader;
 use crate::support::console;
-use crate::testing::prepare::{Setup, Solution};
-use crate::workspace::cargo::dependencies::{CrateGraph, Disk, Packages, SHARED_IO};
+use crate::workspace::cargo::dependencies::{CrateGraph, SHARED_IO};
 use crate::workspace::{Problem, ProgramSource};
 use anyhow::{Context, Result};
-use gridwalk_bundler::{Bundle, Error, ErrorKind, Layout, Options, Sources};
+use gridwalk_bundler::{Bundle, Error, ErrorKind, Layout, Options};
 
-/// The last line of every bundle. `bundle` overwrites an existing file only if the file ends with
-/// this line.
+/// The last line of every crate's bundle. It shows that `bundle` may overwrite the file.
 pub const SIGNATURE: &str = "// Made by `cargo xtask bundle`. Edit the crate, not this file.\n";
 const LEAN_COMMENT: &str = "shared-io: buffered reading and writing of numbers and words.";
 
@@ -26,7 +21,7 @@ pub struct Variant {
     pub prunes: bool,
 }
 
-pub struct Draft {
+pub struct CrateBundle {
     pub problem: Problem,
     /// How the bundle was made. The reader is `Lean` only if the lean reader is really in the text,
     /// so a bundle without shared-io has `Tuned` here.
@@ -38,72 +33,56 @@ pub struct Draft {
     pub(super) graph: CrateGraph,
 }
 
-/// Why a solution gets no bundle.
-pub struct Refusal {
-    pub status: Status,
-    pub reason: String,
-    pub ways_on: Vec<String>,
-}
-
-pub struct Drafter<'a> {
-    pub(super) setup: &'a Setup,
-    pub(super) judge: &'a OnlineJudge,
-    pub(super) toolchain: Option<Toolchain>,
-    pub(super) solution: Solution,
-    packages: Packages<'a>,
-    sources: Sources,
-    output: OutputCheck<'a>,
-}
-
-impl<'a> Drafter<'a> {
-    pub fn new(setup: &'a Setup, judge: &'a OnlineJudge, solution: Solution) -> Self {
-        let packages = Packages::new(&setup.workspace, &setup.pool.cancel);
-        let output = OutputCheck::new(&setup.workspace, &setup.pool.cancel);
-        let toolchain = Toolchain::of(judge, &setup.pool.cancel);
-        Self { setup, judge, toolchain, solution, packages, output, sources: Sources::new(Disk) }
-    }
-
+impl Bundler<'_> {
     /// Makes a problem's bundle, which is still to be verified. If the tuned reader makes the file
     /// too long for the online judge, the shorter lean reader is used instead, unless
     /// `must_keep_reader` is set.
-    pub fn first_draft(
+    pub(super) fn crate_bundle(
         &mut self,
         problem: &Problem,
         variant: Variant,
         must_keep_reader: bool,
-    ) -> Result<Draft, Refusal> {
-        let mut draft = self.draft_of_any_size(problem, variant)?;
-        let root = &draft.graph.crates[0].root;
+    ) -> Result<CrateBundle, Refusal> {
+        let mut candidate = self.bundle_of_any_size(problem, variant)?;
+        let root = &candidate.graph.crates[0].root;
         if let Some(why) = self.output.mistake_in(problem, root) {
             return Err(Refusal::new(Status::SolutionFailed, why));
         }
-        if let Some(too_long) = self.objection_to_size(&draft) {
+        if let Some(too_long) = self.objection_to_size(&candidate) {
             let lean = Variant { reader: Reader::Lean, ..variant };
-            let shorter = (!must_keep_reader).then(|| self.draft(problem, lean)).flatten();
+            let shorter = (!must_keep_reader).then(|| self.other_variant(problem, lean)).flatten();
             let (name, reason) = (&problem.name, too_long.reason.clone());
-            draft = shorter.ok_or(too_long)?;
+            candidate = shorter.ok_or(too_long)?;
             console::warn(format!("{name} has the lean reader, since with the tuned one {reason}"));
         }
-        self.judge.objection_to_code(&draft.bundle).map_or(Ok(draft), Err)
+        self.judge.objection_to_code(&candidate.bundle).map_or(Ok(candidate), Err)
     }
 
     /// Makes the bundle in another variant. Returns `None` if that fails, or if the online judge
     /// would refuse the bundle's size or code.
-    pub(super) fn draft(&mut self, problem: &Problem, variant: Variant) -> Option<Draft> {
-        let draft = self.draft_of_any_size(problem, variant).ok()?;
+    pub(super) fn other_variant(
+        &mut self,
+        problem: &Problem,
+        variant: Variant,
+    ) -> Option<CrateBundle> {
+        let candidate = self.bundle_of_any_size(problem, variant).ok()?;
         let objection =
-            self.objection_to_size(&draft).or(self.judge.objection_to_code(&draft.bundle));
-        objection.is_none().then_some(draft)
+            self.objection_to_size(&candidate).or(self.judge.objection_to_code(&candidate.bundle));
+        objection.is_none().then_some(candidate)
     }
 
-    fn draft_of_any_size(&mut self, problem: &Problem, variant: Variant) -> Result<Draft, Refusal> {
-        let cannot = |why: String| Refusal::new(Status::CouldNotJudge, why);
-        let mut graph = self.graph_of(problem).map_err(|error| cannot(format!("{error:#}")))?;
+    fn bundle_of_any_size(
+        &mut self,
+        problem: &Problem,
+        variant: Variant,
+    ) -> Result<CrateBundle, Refusal> {
+        let mut graph = self.graph_of(problem)?;
         let shared_io = graph.index_of(SHARED_IO);
         if shared_io.is_some_and(|at| !graph.packages[at].features.contains_key("lean")) {
-            return Err(cannot(format!(
-                "its {SHARED_IO} is too old; run `cargo update {SHARED_IO}`"
-            )));
+            return Err(Refusal::new(
+                Status::CouldNotJudge,
+                format!("its {SHARED_IO} is too old; run `cargo update {SHARED_IO}`"),
+            ));
         }
         let is_lean = variant.reader == Reader::Lean;
         if let Some(krate) = shared_io.map(|index| &mut graph.crates[index]) {
@@ -126,20 +105,18 @@ impl<'a> Drafter<'a> {
         let holds_reader = shared_io.is_some_and(|index| bundle.inlined.contains(&index));
         let reader = if holds_reader && is_lean { Reader::Lean } else { Reader::Tuned };
         let variant = Variant { reader, ..variant };
-        Ok(Draft { problem: problem.clone(), variant, edition, bundle, graph })
+        Ok(CrateBundle { problem: problem.clone(), variant, edition, bundle, graph })
     }
 
-    fn objection_to_size(&self, draft: &Draft) -> Option<Refusal> {
-        let reason = self.judge.objection_to_size(draft.bundle.text.len())?;
-        let shared_io = draft.graph.index_of(SHARED_IO);
-        let holds_reader = shared_io.is_some_and(|index| draft.bundle.inlined.contains(&index));
-        let lean = (holds_reader && draft.variant.reader == Reader::Tuned)
+    fn objection_to_size(&self, candidate: &CrateBundle) -> Option<Refusal> {
+        let reason = self.judge.objection_to_size(candidate.bundle.text.len())?;
+        let shared_io = candidate.graph.index_of(SHARED_IO);
+        let holds_reader = shared_io.is_some_and(|index| candidate.bundle.inlined.contains(&index));
+        let lean = (holds_reader && candidate.variant.reader == Reader::Tuned)
             .then(|| "`--reader lean` takes a much shorter shared-io".into());
-        let prune = (!draft.variant.prunes).then(|| "leave out `--no-prune`".into());
-        let limit = self.judge.how_to_set("source-limit-bytes");
-        let raise = format!("if the limit is really higher, {limit}");
-        let ways_on = lean.into_iter().chain(prune).chain([raise]).collect();
-        Some(Refusal { status: Status::CouldNotJudge, reason, ways_on })
+        let prune = (!candidate.variant.prunes).then(|| "leave out `--no-prune`".into());
+        let remedies = lean.into_iter().chain(prune).chain([self.judge.advice_on_size()]).collect();
+        Some(Refusal { status: Status::CouldNotJudge, reason, remedies })
     }
 
     fn graph_of(&self, problem: &Problem) -> Result<CrateGraph> {
@@ -160,7 +137,7 @@ impl<'a> Drafter<'a> {
         };
         let package = &graph.packages[index];
         let (name, place) = (&package.name, error.place.as_deref().unwrap_or("the solution"));
-        let mut ways_on = vec![match name.as_str() {
+        let mut remedies = vec![match name.as_str() {
             "proconio-derive" => "remove `#[fastout]`, and print with `writeln!` to a \
                 `BufWriter::new(stdout().lock())`; for `#[derive_readable]`, read a tuple"
                 .into(),
@@ -170,35 +147,34 @@ impl<'a> Drafter<'a> {
             },
         }];
         if !variant.prunes {
-            ways_on.push("leave out `--no-prune`, in case the solution never uses it".into());
+            remedies.push("leave out `--no-prune`, in case the solution never uses it".into());
         }
         if package.source.is_some() {
             let setting = self.judge.how_to_set("crates");
-            ways_on.push(format!("if the judge has it, or the crate that uses it, {setting}"));
+            remedies.push(format!("if the judge has it, or the crate that uses it, {setting}"));
         }
         let reason = format!("`{name}` {}, and {place} needs it", error.message);
-        Refusal { status: Status::CouldNotJudge, reason, ways_on }
+        Refusal { status: Status::CouldNotJudge, reason, remedies }
     }
 
-    /// Warns of anything that is unwise in a bundle but does not stop it from being written, such
-    /// as a leftover `dbg!`.
-    pub fn warn_about(&self, draft: &Draft) {
-        for place in &draft.bundle.debug_calls {
+    pub(super) fn warn_of_debug_calls(&self, candidate: &CrateBundle) {
+        for place in &candidate.bundle.debug_calls {
             console::warn(format!("{place}: a `dbg!` is left in, and will cost time at the judge"));
         }
     }
 
     /// A message for each crate that the online judge has in another version than the user, or with
     /// fewer features.
-    pub fn crate_differences(&self, draft: &Draft) -> Vec<String> {
+    pub(super) fn crate_differences(&self, candidate: &CrateBundle) -> Vec<String> {
         let differences = |&index: &usize| {
-            let (package, krate) = (&draft.graph.packages[index], &draft.graph.crates[index]);
+            let (package, krate) =
+                (&candidate.graph.packages[index], &candidate.graph.crates[index]);
             [
                 self.judge.version_difference(package),
                 self.judge.feature_difference(package, &krate.features),
             ]
         };
-        draft.bundle.external.iter().flat_map(differences).flatten().collect()
+        candidate.bundle.external.iter().flat_map(differences).flatten().collect()
     }
 
     pub(super) fn toolchain_advice(&self) -> Option<String> {
@@ -206,20 +182,5 @@ impl<'a> Drafter<'a> {
         let advice =
             format!("it was compiled with Rust {version}, as at {name}; do without what is newer");
         self.toolchain.as_ref().and(Some(advice))
-    }
-}
-
-impl Refusal {
-    pub(super) fn new(status: Status, reason: String) -> Self {
-        Self { status, reason, ways_on: Vec::new() }
-    }
-
-    pub fn print(&self, problem: &Problem) {
-        let ways_on = self.ways_on.iter().map(|way| format!("\n  - {way}")).collect::<String>();
-        let heading = if ways_on.is_empty() { "" } else { "\nWhat you can do:" };
-        console::error(format!(
-            "cannot bundle {}: {}{heading}{ways_on}",
-            problem.name, self.reason
-        ));
     }
 }
