@@ -112,10 +112,9 @@ impl Lowering<'_> {
                 self.tree[id].between = if is_one_line { Gap::Space } else { Gap::Newline };
                 let subjects = self.tree.subjects_of_list(&item);
                 let mut promises = self.promises(promises, subjects)?;
-                let is_plain = subjects.contains(&Subject::Integers)
-                    && self.tree[item.fields()[0]].promise.is_none();
-                let has_distinct_items = !is_plain && promises.contains(&Promise::Distinct);
-                promises.retain(|&promise| is_plain || promise != Promise::Distinct);
+                let is_of_integers = subjects.contains(&Subject::Integers);
+                let has_distinct_items = !is_of_integers && promises.contains(&Promise::Distinct);
+                promises.retain(|&promise| is_of_integers || promise != Promise::Distinct);
                 Ok(Declared::List(
                     List { id, item, len, promises, has_distinct_items, is_summed: false }.into(),
                 ))

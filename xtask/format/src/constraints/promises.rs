@@ -93,7 +93,12 @@ impl Compiler<'_> {
         widths: &[NodeId],
     ) -> Option<NodeId> {
         match promise {
-            Promise::Increasing | Promise::Decreasing | Promise::Distinct => Some(values),
+            Promise::Increasing | Promise::Decreasing | Promise::Distinct => {
+                match list.item.as_field().and_then(|field| self.model.tree[field].promise) {
+                    Some(Promise::Prime) => self.variety(&list.item),
+                    _ => Some(values),
+                }
+            }
             Promise::ConvexPolygon => {
                 let [narrow, wide] = [Binary::Min, Binary::Max]
                     .map(|end| self.extreme(widths.first().copied(), end, widths.get(1).copied()));

@@ -3,6 +3,7 @@
 use super::compiler::Compiler;
 use super::network::{NodeId, Origin};
 use crate::syntax::*;
+use gridwalk_choices::Span;
 
 /// A list of distinct items is filled by drawing each item until it is new. That takes too long unless one value in
 /// `SPARE_ONE_IN` stays unused, or there are no more than `FEW_VALUES` values.
@@ -132,10 +133,10 @@ impl Compiler<'_> {
             Kind::Integer(_) => {
                 let ends = self.field_ends(id, None);
                 let values = self.count_between(ends);
-                let most_primes = self.network.constant_of(ends[1]).map(primes_up_to);
-                match most_primes {
-                    Some(most) if field.promise == Some(Promise::Prime) => {
-                        Some(self.op_with(values, Binary::Min, most))
+                match ends.map(|end| self.network.constant_of(end)) {
+                    [low, Some(high)] if field.promise == Some(Promise::Prime) => {
+                        let primes = most_primes_within(Span { low: low.unwrap_or(2), high });
+                        Some(self.op_with(values, Binary::Min, primes))
                     }
                     _ => Some(values),
                 }
@@ -180,10 +181,4 @@ impl Compiler<'_> {
             Vec::new(),
         ))
     }
-}
-
-/// An upper bound on the number of primes up to `most`, by Rosser and Schoenfeld's inequality.
-fn primes_up_to(most: i128) -> i128 {
-    let most = most.max(2) as f64;
-    (1.25506 * most / most.ln()) as i128
 }

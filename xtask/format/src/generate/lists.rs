@@ -100,7 +100,8 @@ impl<'f> Writer<'f> {
             false => None,
         };
         let (totals, even_totals) = totals.map(|totals| (totals.allowed, totals.even)).unzip();
-        let mut keeper = Keeper::new(list, len, span, totals);
+        let is_of_primes = self.model.tree[field].promise == Some(Promise::Prime);
+        let mut keeper = Keeper::new(list, len, span, totals, is_of_primes);
         if self.is_drawing() {
             let ends = ends.map(|end| end.within(span));
             let planned = self.shaper.whole_list(

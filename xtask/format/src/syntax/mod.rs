@@ -20,7 +20,7 @@ mod value;
 pub(crate) use evaluate::{MIXED_KINDS, State};
 pub use expr::{Binary, Expr, Unary};
 pub use integer_type::IntegerType;
-pub(crate) use primes::prime_near;
+pub(crate) use primes::{is_prime, most_primes_within, prime_candidates, prime_near};
 pub(crate) use promise::Order;
 pub use promise::{Promise, Subject};
 pub(crate) use range::Range;

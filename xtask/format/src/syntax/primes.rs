@@ -20,9 +20,36 @@ const SMALL_PRIMES: [(u64, u64); 30] = {
     table
 };
 
+/// The primes in a span are counted exactly only if it ends below this number.
+const SIEVE_LIMIT: i128 = 1 << 21;
+
+/// The part of a span that can hold primes, if there is one.
+pub fn prime_candidates(span: Span) -> Option<Span> {
+    Span::new(span.low.max(2), span.high.min(u64::MAX.into()))
+}
+
+/// The number of primes in the span. For a span that is too long to sieve, this is only an upper bound, by Rosser
+/// and Schoenfeld's inequality.
+pub fn most_primes_within(span: Span) -> i128 {
+    let Some(Span { low, high }) = prime_candidates(span) else { return 0 };
+    if high >= SIEVE_LIMIT {
+        return (1.25506 * high as f64 / (high as f64).ln()) as i128;
+    }
+    let (low, high) = (low as usize, high as usize);
+    let mut is_composite = vec![false; high + 1];
+    for factor in 2..=high.isqrt() {
+        if !is_composite[factor] {
+            for multiple in (factor * factor..=high).step_by(factor) {
+                is_composite[multiple] = true;
+            }
+        }
+    }
+    is_composite[low..].iter().filter(|&&is_composite| !is_composite).count() as i128
+}
+
 /// The least prime in the span that is at least `value`, or else the greatest prime in the span.
 pub fn prime_near(value: i128, span: Span) -> Option<i128> {
-    let span = Span::new(span.low.max(2), span.high.min(u64::MAX.into()))?;
+    let span = prime_candidates(span)?;
     let [low, value, high] = [span.low, span.nearest(value), span.high].map(|number| number as u64);
     let mut candidates = (value..=high).chain((low..value).rev());
     candidates.find(|&number| is_prime(number)).map(i128::from)

@@ -200,8 +200,8 @@ pub struct List {
     pub len: Length,
     /// The promises about the list's integers, or about the ends of its edges.
     pub promises: Vec<Promise>,
-    /// Whether the list is `as distinct` and its items are not plain integers. Each item is then compared as a
-    /// whole with those before it.
+    /// Whether the list is `as distinct` and its items are not integers. Each item is then compared as a whole
+    /// with those before it.
     pub has_distinct_items: bool,
     /// Whether the format uses the total of this list or grid of integers. It is also set for the rows of such a
     /// grid.

@@ -282,6 +282,10 @@ fn rules_with_and_without_gaps_give_full_size_in_every_shape() {
         "a: [u32 in 1..=99; n]; for i in 1..n { where abs(a[i] - a[i - 1]) >= 40 }",
         "a: [u32 in 1..=9999; n] as distinct; where a[5] == 1",
         "a: [u64 as prime in 2..=1e18; n]",
+        "a: [u32 as prime in 2..=1e9; n] as distinct",
+        "a: [u32 as prime in 2..=7919; n] as increasing",
+        "a: [u32 as prime in 1..=1e5; n] as decreasing",
+        "for _ in 0..n { p: u32 as prime in 2..=1e6, where once(p) }",
         "for _ in 0..n { x: i64 in -99..=99, where min(x, 7 - x) >= 0, where max(x, -x) != 3 }",
         "for _ in 0..n { r: u32 in 1..=999, c: u32 in 1..=999, where once((r, c)) }",
     ] {
@@ -289,5 +293,26 @@ fn rules_with_and_without_gaps_give_full_size_in_every_shape() {
         for shape in format.shapes(Shape::ALL) {
             assert_eq!(largest(&format, shape.name).sizes, "n = 1000", "{}: {rest}", shape.name);
         }
+    }
+}
+
+#[test]
+fn a_list_of_distinct_primes_can_hold_every_prime_within_its_bounds() {
+    for promise in ["distinct", "increasing"] {
+        let declared =
+            format!("n: usize in 1..=999, a: [u32 as prime in 10..=1000; n] as {promise}");
+        let format = format(&declared, &[]);
+        for shape in format.shapes(Shape::ALL) {
+            assert_eq!(largest(&format, shape.name).sizes, "n = 164", "{}: {promise}", shape.name);
+        }
+    }
+}
+
+#[test]
+fn a_repeated_prime_in_a_replay_is_mended_into_another_prime() {
+    for promise in ["distinct", "increasing"] {
+        let format = format(&format!("a: [u8 as prime in 1..=99; 4] as {promise}"), &[]);
+        let replay = Parameters::Replay { size: u64::MAX, choices: vec![0; 20] };
+        assert_eq!(text(&format.generate(&replay, false).unwrap()).trim(), "2 3 5 7");
     }
 }

@@ -4,6 +4,7 @@
 //! drawn, which means that it is moved to a nearby value that keeps them. Mending seldom changes a planned item,
 //! but often changes one from an edited choice sequence.
 
+use super::primes::take_prime;
 use crate::syntax::*;
 use gridwalk_choices::{Components, Random, SimpleEdges, Span, Taken};
 
@@ -23,6 +24,8 @@ pub struct Keeper {
     components: Option<Components>,
     dag: Option<Dag>,
     has_falling_ends: bool,
+    /// Whether each value must be a prime.
+    is_of_primes: bool,
     promises: Vec<Promise>,
     /// The values, or the edges' ends. The first `kept` of them are final, and the rest are only planned.
     numbers: Vec<i128>,
@@ -42,7 +45,13 @@ enum Dag {
 
 impl Keeper {
     /// The caller must have checked that `len` items within `span` can keep each promise.
-    pub fn new(list: &List, len: u64, span: Span, totals: Option<Span>) -> Self {
+    pub fn new(
+        list: &List,
+        len: u64,
+        span: Span,
+        totals: Option<Span>,
+        is_of_primes: bool,
+    ) -> Self {
         let has = |promise| list.promises.contains(&promise);
         let nodes = span.width().saturating_add(1);
         let has_falling_ends = match &list.item {
@@ -52,7 +61,9 @@ impl Keeper {
         let order = Order::of(&list.promises);
         let taken = match has(Promise::SimpleDigraph) && !list.is_simple() {
             true => Span::new(0, 2 * SimpleEdges::capacity(nodes) - 1),
-            false => (Promise::must_differ(&list.promises) && order.is_none()).then_some(span),
+            false if !Promise::must_differ(&list.promises) || order.is_some() => None,
+            false if is_of_primes => prime_candidates(span),
+            false => Some(span),
         };
         Self {
             span,
@@ -68,6 +79,7 @@ impl Keeper {
                 .then(|| Components::new(nodes)),
             dag: has(Promise::Dag).then_some(Dag::Replayed),
             has_falling_ends,
+            is_of_primes,
             promises: list.promises.clone(),
             numbers: Vec::new(),
             kept: 0,
@@ -110,14 +122,27 @@ impl Keeper {
             }
             self.follows_distinct_plan = false;
             for &earlier in &self.numbers[..self.kept] {
-                taken.take_from(earlier);
+                taken.try_take_from(earlier);
             }
         }
-        taken.take_from(value)
+        if self.is_of_primes {
+            take_prime(taken, value).unwrap_or(value)
+        } else {
+            taken.take_from(value)
+        }
+    }
+
+    /// Moves a value on to the next prime in the direction of the list's order, if there is one.
+    fn next_prime(&self, value: i128, order: Order) -> i128 {
+        let Span { low, high } = self.span;
+        let ahead =
+            if order.is_falling { Span { low, high: value } } else { Span { low: value, high } };
+        prime_near(value, ahead).unwrap_or(value)
     }
 
     pub fn mend_value(&mut self, mut value: i128) -> i128 {
         self.left -= 1;
+        let proposed = value;
         let (Span { low, high }, left) = (self.span, i128::from(self.left));
         if let Some(totals) = self.totals {
             let least = totals.low.saturating_sub(left.saturating_mul(high));
@@ -134,6 +159,12 @@ impl Keeper {
                 value.min(last.map_or(high, |last| last - step)).max(low + step * left)
             }
         };
+        if let Some(order) = self.order
+            && self.is_of_primes
+            && value != proposed
+        {
+            value = self.next_prime(value, order);
+        }
         // Among lists of single values, only a list of parents tracks components. Each value is then an edge from a
         // child to its parent.
         if let Some(components) = &mut self.components {
@@ -228,11 +259,19 @@ impl Keeper {
     }
 
     /// Checks the finished list, and returns a message if it breaks a promise after all. Mending for one promise
-    /// can break another, and neither a polygon's corners nor a replayed graph's cycles are mended.
+    /// can break another, the primes can run out, and neither a polygon's corners nor a replayed graph's cycles are
+    /// mended.
     pub fn violation(&self) -> Option<String> {
         let is_mended =
             !matches!(self.dag, Some(Dag::Replayed)) && self.promises != [Promise::ConvexPolygon];
-        if self.promises.len() == 1 && is_mended {
+        if self.is_of_primes
+            && !self.numbers[..self.kept]
+                .iter()
+                .all(|&value| u64::try_from(value).is_ok_and(is_prime))
+        {
+            return Some("the bounds leave too few primes for this list".into());
+        }
+        if self.promises.len() == 1 && is_mended && !self.is_of_primes {
             return None;
         }
         self.promises.iter().find_map(|promise| {

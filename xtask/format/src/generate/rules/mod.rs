@@ -231,7 +231,11 @@ impl<'f> Rules<'f> {
     pub fn unused(&mut self, field: FieldId, span: Span, value: i128) -> i128 {
         match self.progress.open.last() {
             Some(item) if self.model.facts(field).is_once => {
-                once::unused(&mut self.used[field.0], item.run, span, value)
+                let used = &mut self.used[field.0];
+                match self.model.tree[field].promise {
+                    Some(Promise::Prime) => once::unused_prime(used, item.run, span, value),
+                    _ => once::unused(used, item.run, span, value),
+                }
             }
             _ => value,
         }

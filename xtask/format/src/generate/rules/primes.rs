@@ -1,7 +1,7 @@
 //! Keeping the promise that an integer is prime.
 
-use crate::syntax::prime_near;
-use gridwalk_choices::Span;
+use crate::syntax::{is_prime, prime_near};
+use gridwalk_choices::{Span, Taken};
 
 /// How many searches are remembered.
 const REMEMBERED: usize = 4;
@@ -32,5 +32,16 @@ impl Primes {
         self.searches[self.oldest] = Some(Search { value, span, found });
         self.oldest = (self.oldest + 1) % REMEMBERED;
         found
+    }
+}
+
+/// Takes the first free prime from `value` on, going round at the end of the span. Returns `None` if no prime is
+/// free. The composites on the way are taken too, so that no later search tests them again.
+pub fn take_prime(taken: &mut Taken, mut value: i128) -> Option<i128> {
+    loop {
+        value = taken.try_take_from(value)?;
+        if u64::try_from(value).is_ok_and(is_prime) {
+            return Some(value);
+        }
     }
 }

@@ -1,7 +1,7 @@
 //! Planning a promised list as a whole: its values, its tree or graph, or its polygon.
 
 use super::{Part, Shaper};
-use crate::syntax::{Declared, FieldId, List, Order, Promise, RepeatId};
+use crate::syntax::{Declared, FieldId, List, Order, Promise, RepeatId, prime_near};
 use gridwalk_choices::{ChoiceSource, Pattern, Span, Style, TreeShape, hostile, polygons};
 
 /// The numbers of a list that are to be planned.
@@ -38,7 +38,7 @@ impl Shaper<'_> {
         source: &mut ChoiceSource,
     ) -> Option<PlannedList> {
         let has = |promise| wanted.list.promises.contains(&promise);
-        let numbers = match wanted.list.item {
+        let mut numbers = match wanted.list.item {
             _ if has(Promise::Parents) => parents(wanted.list, wanted.span, source),
             _ if has(Promise::ConvexPolygon) => self.polygon(&wanted, source)?,
             Declared::Tuple(..) => self.edges(&wanted, source),
@@ -52,9 +52,12 @@ impl Shaper<'_> {
                 Style::Largest(shape) => shape.tree == TreeShape::Random,
                 _ => source.random.one_in(2),
             };
-        let is_distinct = wanted.list.item.as_field().is_some()
+        let mut is_distinct = wanted.list.item.as_field().is_some()
             && !has(Promise::Parents)
             && Promise::must_differ(&wanted.list.promises);
+        if is_distinct && self.model.tree[wanted.field].promise == Some(Promise::Prime) {
+            is_distinct = move_to_distinct_primes(&mut numbers, wanted.span);
+        }
         Some(PlannedList {
             numbers,
             is_distinct,
@@ -192,6 +195,31 @@ fn separate_repeats(values: &mut [i128], span: Span) {
         }
         least_free = moved.saturating_add(1);
     }
+}
+
+/// Moves each value to a nearby prime of its own, and keeps their order. Returns false if the span has too few
+/// primes.
+fn move_to_distinct_primes(values: &mut [i128], span: Span) -> bool {
+    let ranked = in_order(values);
+    let mut least_free = span.low;
+    for &(value, index) in &ranked {
+        let above = Span { low: value.max(least_free), ..span };
+        values[index] = prime_near(above.low, above).unwrap_or(i128::MAX);
+        least_free = values[index].saturating_add(1);
+    }
+    // The greatest values may have found no prime above them. They move down, and push the others before them.
+    let mut greatest_free = span.high;
+    for &(_, index) in ranked.iter().rev() {
+        if values[index] <= greatest_free {
+            break;
+        }
+        let Some(prime) = prime_near(greatest_free, Span { high: greatest_free, ..span }) else {
+            return false;
+        };
+        values[index] = prime;
+        greatest_free = prime - 1;
+    }
+    true
 }
 
 /// Moves values within `span` until their total is within `totals`. Normally they are all scaled, which keeps their
