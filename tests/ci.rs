@@ -55,6 +55,20 @@ fn every_report_agrees_and_keeps_text_as_text() {
     );
 }
 
+#[test]
+fn an_annotation_points_at_the_file_that_was_judged() {
+    let workspace = TestWorkspace::with_settings("");
+    workspace.case("p", "c", "1", "1");
+    workspace.write("crates/p/src/bin/silent.rs", "fn main() {}").write("other.rs", "fn main() {}");
+    for (options, file) in
+        [("--bin silent", "crates/p/src/bin/silent.rs"), ("--program other.rs", "other.rs")]
+    {
+        let mut command = workspace.xtask(&format!("check p {options}"));
+        let shown = stdout(&command.env("GITHUB_ACTIONS", "true").assert().code(1));
+        assert!(shown.contains(&format!("::error file={file},")), "{shown}");
+    }
+}
+
 /// Problems that fail to compile, which is the quickest way to be listed.
 fn selected(workspace: &TestWorkspace, options: &str) -> String {
     workspace.run(&format!("check {options} --json tmp/report.json"));

@@ -46,7 +46,7 @@ impl ChoiceSource {
     /// random size.
     pub fn growth(&mut self, least: u64, width: u64) -> Growth {
         let (most, random) = (width.min(self.size), &mut self.random);
-        let number = self.leaning.number.unwrap_or(0);
+        let number = self.bias.number.unwrap_or(0);
         let planned = match self.style {
             Style::Benchmark | Style::Largest(_) => most,
             // A replay uses the planned size only after it has run far past the end of its choices. A small size

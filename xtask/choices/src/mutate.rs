@@ -17,7 +17,12 @@ pub fn mutate(sequence: &ChoiceSequence, random: &mut Random) -> Vec<u64> {
     let resizes = !sequence.lists.is_empty() && (values.is_empty() || random.one_in(3));
     // Each further edit makes the result less like the original input, so most mutations make only one edit.
     let further = if random.one_in(3) { 1 + random.mostly_small(2) } else { 0 };
-    for _ in 0..if values.is_empty() { 0 } else { u64::from(!resizes) + further } {
+    let value_edits = match (values.is_empty(), resizes) {
+        (true, _) => 0,
+        (false, true) => further,
+        (false, false) => 1 + further,
+    };
+    for _ in 0..value_edits {
         let at = *random.pick(&values);
         let before = choices[at];
         for _ in 0..MOST_TRIES {

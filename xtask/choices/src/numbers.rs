@@ -71,7 +71,7 @@ impl Span {
 /// How strongly one input's numbers are biased toward special values: the bounds, small values, and repeats of
 /// recent values. Each random input gets its own bias.
 #[derive(Clone)]
-pub(crate) struct Leaning {
+pub(crate) struct Bias {
     /// Out of every four draws, how many on average are biased toward a special value.
     in_four: u64,
     /// The kind of special value that this input prefers. It lets some inputs have all their values at the same
@@ -82,7 +82,7 @@ pub(crate) struct Leaning {
     pub number: Option<u64>,
 }
 
-impl Leaning {
+impl Bias {
     pub const NONE: Self = Self { in_four: 0, favourite: 0, recent: [0; 4], number: None };
 
     pub fn new(random: &mut Random, number: Option<u64>) -> Self {
@@ -124,12 +124,12 @@ impl ChoiceSource {
     #[inline]
     pub fn any(&mut self, span: Span) -> i128 {
         let uniform = self.uniform(span);
-        if self.leaning.in_four == 0 {
+        if self.bias.in_four == 0 {
             return uniform;
         }
-        let value = self.leaning.special(span, &mut self.random).unwrap_or(uniform);
-        self.leaning.recent.rotate_right(1);
-        self.leaning.recent[0] = value;
+        let value = self.bias.special(span, &mut self.random).unwrap_or(uniform);
+        self.bias.recent.rotate_right(1);
+        self.bias.recent[0] = value;
         value
     }
 
@@ -142,8 +142,8 @@ impl ChoiceSource {
     /// Makes [`ChoiceSource::any`] uniform from now on. In some inputs the bias is so strong that every draw
     /// gives the same value, and a generator that draws again until it gets a different value would loop for
     /// ever.
-    pub fn stop_leaning(&mut self) {
-        self.leaning = Leaning::NONE;
+    pub fn remove_bias(&mut self) {
+        self.bias = Bias::NONE;
     }
 
     /// Draws a number from `span`, and records it. The number is `planned`, except in a replay. Shrinking moves

@@ -31,7 +31,7 @@ impl Mix {
 
     /// Returns the random generator that chooses the shape of the part identified by `key`. Also returns
     /// `self.plain`, unless `variation` has picked this part for a new shape.
-    pub(crate) fn chances(self, key: u64) -> (Random, Option<&'static Shape>) {
+    pub(crate) fn random_for_part(self, key: u64) -> (Random, Option<&'static Shape>) {
         let mut varied = Random::for_part(self.variation, key);
         if self.variation > 0 && varied.one_in(3) {
             (varied, None)
@@ -42,7 +42,7 @@ impl Mix {
 
     /// The shape of the input as a whole. It applies to every part that gets no shape of its own.
     pub(crate) fn shape(self) -> &'static Shape {
-        let (mut random, plain) = self.chances(u64::MAX);
+        let (mut random, plain) = self.random_for_part(u64::MAX);
         let shapes = if random.one_in(8) { Shape::HOSTILE } else { Shape::ALL };
         plain.unwrap_or(random.pick(shapes))
     }
@@ -124,12 +124,17 @@ impl Parameters {
         }
     }
 
-    /// Returns parameters for a smaller random input with the same seed. Returns `None` if this is not a random
-    /// input, or if its size is 0 already.
+    /// Returns parameters for a smaller random input of the same kind and seed. Returns `None` if this is not a
+    /// random input, or if its size is 0 already.
     pub fn smaller(&self) -> Option<Self> {
         let Round { seed, size } = self.round().filter(|round| round.size > 0)?;
         let round = Round { seed, size: if size > 256 { size.isqrt() } else { size * 2 / 3 } };
-        Some(if let Self::Small(_) = self { Self::Small(round) } else { Self::Random(round) })
+        Some(match *self {
+            Self::Small(_) => Self::Small(round),
+            Self::ManyTests(_) => Self::ManyTests(round),
+            Self::Near(_, number) => Self::Near(round, number),
+            _ => Self::Random(round),
+        })
     }
 
     pub(crate) fn seed(&self) -> u64 {

@@ -1,6 +1,6 @@
 //! Making choices, from a seed or from a choice sequence.
 
-use crate::numbers::Leaning;
+use crate::numbers::Bias;
 use crate::{ChoiceSequence, Mix, Parameters, Random, Shape, TreeShape};
 
 /// After a replay has used up its choices, further choices are zero. It gets as many zeros as it had choices,
@@ -36,7 +36,7 @@ pub struct ChoiceSource {
     pub random: Random,
     mix: Option<Mix>,
     pub(crate) has_many_tests: bool,
-    pub(crate) leaning: Leaning,
+    pub(crate) bias: Bias,
     /// The choices so far. `None` if they are not being recorded, which saves memory for a large input that will
     /// not be shrunk.
     pub(crate) sequence: Option<ChoiceSequence>,
@@ -79,11 +79,7 @@ impl ChoiceSource {
             size: parameters.size(),
             mix,
             has_many_tests: matches!(parameters, Parameters::ManyTests(_)),
-            leaning: if style == Style::Random {
-                Leaning::new(&mut random, number)
-            } else {
-                Leaning::NONE
-            },
+            bias: if style == Style::Random { Bias::new(&mut random, number) } else { Bias::NONE },
             random,
             sequence: (is_recorded || replay.is_some()).then(ChoiceSequence::default),
             overrun_at: replay.as_ref().map_or(u64::MAX, |all| 2 * all.len() as u64 + SPARE_ZEROS),
@@ -96,7 +92,7 @@ impl ChoiceSource {
     /// In a mixed input, returns the random generator that chooses the shape of the part identified by `key`.
     /// Returns `None` if the part just follows the shape of the whole input.
     pub fn mixed(&self, key: u64) -> Option<Random> {
-        let (random, plain) = self.mix?.chances(key);
+        let (random, plain) = self.mix?.random_for_part(key);
         plain.is_none().then_some(random)
     }
 

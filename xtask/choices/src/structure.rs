@@ -89,7 +89,7 @@ impl GraphShape {
                 if let Some(extra) =
                     index.checked_sub((vertices / ROWS).saturating_sub(1) * (2 * ROWS - 1))
                 {
-                    return short_and_dear(extra, vertices);
+                    return filler_edge(extra, vertices);
                 }
                 let (column, step) = (index / (2 * ROWS - 1), index % (2 * ROWS - 1));
                 let vertex = column * ROWS + step % ROWS;
@@ -101,7 +101,7 @@ impl GraphShape {
             }
             Self::Diamonds => {
                 if let Some(extra) = index.checked_sub(vertices.saturating_sub(1) / 3 * 4) {
-                    return short_and_dear(extra, vertices);
+                    return filler_edge(extra, vertices);
                 }
                 let ends = [[0, 1], [0, 2], [1, 3], [2, 3]][index as usize % 4];
                 (ends.map(|end| index / 4 * 3 + end), Some(0))
@@ -113,7 +113,7 @@ impl GraphShape {
 
 /// Returns a filler edge, for a graph that must have more edges than its long shape needs. The edge joins nearby
 /// vertices and has the greatest weight, because a random edge would be a short cut past most of the shape.
-fn short_and_dear(number: u64, vertices: u64) -> Option<Edge> {
+fn filler_edge(number: u64, vertices: u64) -> Option<Edge> {
     let starts = vertices / 2;
     let (from, reach) = (number.checked_rem(starts)?, ROWS + 1 + number / starts);
     (from + reach < vertices).then_some(Edge { ends: [from, from + reach], weight: Some(u64::MAX) })

@@ -105,7 +105,7 @@ fn cannot_write_in(parent: &Path) -> String {
 }
 
 /// Whether a file lies in a `Scratch` folder, at any depth.
-pub(crate) fn holds(path: &Path) -> bool {
+pub(crate) fn is_in_scratch_folder(path: &Path) -> bool {
     path.ancestors().skip(1).any(|folder| has_our_prefix(folder) && folder.join(LOCK).is_file())
 }
 
@@ -238,7 +238,10 @@ mod tests {
         in_use.lock().unwrap();
         let scratch = Scratch::inside(parent.path()).unwrap();
         assert_eq!(folders.each_ref().map(|folder| folder.exists()), [false, true, true]);
-        assert!(holds(&scratch.path().join("0/a.exe")) && !holds(&folders[2].join("a.exe")));
+        assert!(
+            is_in_scratch_folder(&scratch.path().join("0/a.exe"))
+                && !is_in_scratch_folder(&folders[2].join("a.exe"))
+        );
     }
 
     #[cfg(target_os = "linux")]

@@ -17,7 +17,7 @@ use std::{fs, io};
 /// An executable outside a [`Scratch`](crate::Scratch) folder is never copied, since it may need the files beside
 /// it.
 pub fn with_stack(executable: &Path, bytes: u64) -> PathBuf {
-    let can_be_copied = cfg!(windows) && scratch::holds(executable);
+    let can_be_copied = cfg!(windows) && scratch::is_in_scratch_folder(executable);
     let copy = can_be_copied.then(|| copy_with_stack(executable, bytes).ok());
     copy.flatten().unwrap_or_else(|| executable.into())
 }

@@ -110,7 +110,10 @@ impl Running {
             State::Started(process) => process.wait_for(patience)?,
             State::Ended(run) => Some(run.clone()),
         };
-        Ok(run.inspect(|run| self.0 = State::Ended(run.clone())))
+        if let Some(run) = &run {
+            self.0 = State::Ended(run.clone());
+        }
+        Ok(run)
     }
 
     /// Returns the program's activity so far. Every field is zero once the program has ended.

@@ -117,7 +117,7 @@ impl<'a> Gen<'a> {
         values.into_iter().for_each(|value| self.line(value));
     }
 
-    /// A number from anywhere in `range`, leaning to its edges, to small values and to repeats.
+    /// A number from anywhere in `range`, biased toward its edges, small values and repeats.
     /// It shrinks toward zero.
     #[track_caller]
     pub fn int<T: Int>(&mut self, range: RangeInclusive<T>) -> T {

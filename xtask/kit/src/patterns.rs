@@ -39,7 +39,7 @@ impl Gen<'_> {
         self.item.values += 1;
         // So many draws for one item suggest a loop that waits for a valid value.
         if index == 16 * self.draw.size.min(1 << 18) + 4096 {
-            self.draw.stop_leaning();
+            self.draw.remove_bias();
         }
         let is_largest = self.shape().is_some();
         match (self.item.list, &mut self.counted) {

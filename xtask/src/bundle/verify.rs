@@ -157,7 +157,7 @@ impl Verifier<'_, '_> {
         let report =
             suite::run(self.drafter.setup, slice::from_ref(prepared), scope, &mut |_| Ok(()))?;
         let mut problems = report.problems.into_iter();
-        Ok(problems.next().unwrap_or_else(|| ProblemReport::new(&prepared.problem)))
+        Ok(problems.next().unwrap_or_else(|| prepared.empty_report()))
     }
 
     /// Judges the original crate, as Cargo builds it, on the case that its bundle failed. This
@@ -166,7 +166,7 @@ impl Verifier<'_, '_> {
         let needs = Needs { solution: self.drafter.solution.clone(), ..Needs::default() };
         let prepared = self.drafter.setup.prepare(vec![draft.problem.clone()], &needs)?.remove(0);
         if failed.origin == Origin::Setup && prepared.solution.is_ok() {
-            return Ok(ProblemReport::new(&draft.problem));
+            return Ok(prepared.empty_report());
         }
         let replay_args = self.scope.replay_args.clone();
         // Only a stored case can always be selected by its name. After any other failure, all cases

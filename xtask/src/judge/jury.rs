@@ -156,8 +156,10 @@ impl JuryProgram<'_> {
     /// any.
     fn feedback(&self, name: &str) -> Result<Option<String>> {
         let path = self.scratch.path().join(FOLDER).join(name);
-        let is_there = self.protocol == Protocol::Icpc && path.is_file();
-        is_there.then(|| Ok(Excerpt::of_file(&path)?.to_string())).transpose()
+        if self.protocol != Protocol::Icpc || !path.is_file() {
+            return Ok(None);
+        }
+        Ok(Some(Excerpt::of_file(&path)?.to_string()))
     }
 }
 

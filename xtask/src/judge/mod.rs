@@ -54,7 +54,7 @@ pub struct Judge {
     scratch: Scratch,
     pool: Pool,
     pub starter: Starter,
-    pace: time_outs::Pace,
+    speed_history: time_outs::SpeedHistory,
 }
 
 impl Judge {
@@ -69,7 +69,7 @@ impl Judge {
             scratch,
             pool: pool.clone(),
             starter: Starter::new(&pool.cancel),
-            pace: time_outs::Pace::default(),
+            speed_history: time_outs::SpeedHistory::default(),
         })
     }
 
@@ -133,7 +133,7 @@ impl Judge {
         evidence: &mut Evidence,
     ) -> Result<Option<Failure>> {
         match (&rules.checker, answer) {
-            (Some(checker), _) => self.consult(checker, rules, case, evidence),
+            (Some(checker), _) => self.run_checker(checker, rules, case, evidence),
             (None, Some(answer)) if rules.interactor.is_none() => {
                 self.compare(rules, case, answer, evidence)
             }
@@ -252,7 +252,7 @@ impl Judge {
         Ok(failure)
     }
 
-    fn consult(
+    fn run_checker(
         &self,
         checker: &Program,
         rules: &Rules,

@@ -17,11 +17,11 @@ const PROVISIONAL_PART: u32 = 10;
 const SHORTEST_PROVISIONAL: Duration = Duration::from_millis(50);
 /// A run that is not provisional is stopped only at this multiple of the time limit. If it ends between the limit
 /// and that point, it has missed only narrowly, and is tried a second time.
-const NEAR: f64 = 1.15;
+const NARROW_MISS_FACTOR: f64 = 1.15;
 
 /// What one worker thread has learnt of the solution's speed from earlier cases.
 #[derive(Default)]
-pub struct Pace {
+pub struct SpeedHistory {
     slowest_pass: Duration,
     has_just_timed_out: bool,
 }
@@ -47,10 +47,10 @@ impl Judge {
         let limit = rules.limits.cpu;
         let is_provisional = whole_build.is_some() || self.pool.has_several_at_work();
         let mut outcome = None;
-        if is_provisional && !self.pace.has_just_timed_out {
+        if is_provisional && !self.speed_history.has_just_timed_out {
             let time = (limit / PROVISIONAL_PART)
                 .max(SHORTEST_PROVISIONAL)
-                .max(2 * self.pace.slowest_pass);
+                .max(2 * self.speed_history.slowest_pass);
             let limits = rules.limits.with_time(time.min(limit));
             let provisional =
                 self.pool.beside_others(|| self.attempt(rules, limits, solution, case))?;
@@ -64,16 +64,17 @@ impl Judge {
                     .alone(|| self.judge_alone(rules, whole.as_ref().unwrap_or(solution), case))?
             }
         };
-        self.pace.has_just_timed_out = outcome.verdict() == Verdict::TimeLimit;
+        self.speed_history.has_just_timed_out = outcome.verdict() == Verdict::TimeLimit;
         if outcome.usage.cpu <= limit {
-            self.pace.slowest_pass = self.pace.slowest_pass.max(outcome.usage.cpu);
+            self.speed_history.slowest_pass =
+                self.speed_history.slowest_pass.max(outcome.usage.cpu);
         }
         Ok(outcome)
     }
 
     /// Judges a single run, and does not confirm a time-out. This is for a program whose speed decides no
     /// verdict, such as a build with overflow checks.
-    pub fn judge_roughly(&self, rules: &Rules, program: &Program, case: &Case) -> Result<Outcome> {
+    pub fn judge_once(&self, rules: &Rules, program: &Program, case: &Case) -> Result<Outcome> {
         self.pool.beside_others(|| self.attempt(rules, rules.limits, program, case))
     }
 
@@ -82,7 +83,7 @@ impl Judge {
         self.pool.cancel.check()?;
         let limit = rules.limits.cpu;
         let mut stretched = rules.limits;
-        stretched.cpu = limit.mul_f64(NEAR);
+        stretched.cpu = limit.mul_f64(NARROW_MISS_FACTOR);
         let mut outcome = self.attempt(rules, stretched, solution, case)?;
         if outcome.usage.cpu > limit && outcome.usage.cpu <= stretched.cpu {
             return self.attempt(rules, rules.limits, solution, case);

@@ -19,7 +19,7 @@ pub fn publish(report: &Report, root: &Path) -> Result<()> {
         let within = |base: &Path| report.source.strip_prefix(base).ok();
         let file = checkout.as_deref().and_then(within).or(within(root)).unwrap_or(&report.source);
         let file = property(&file.iter().map(|part| part.to_string_lossy()).join("/"));
-        for doubt in report.standing_doubts() {
+        for doubt in report.reasons_for_unsure() {
             let title = property(&format!("{UNSURE} {}", report.name));
             let _ =
                 writeln!(stdout(), "::warning file={file},title={title}::{}", data(&doubt.message));

@@ -16,7 +16,7 @@ pub fn render(report: &Report) -> Value {
 }
 
 fn doubts(problem: &ProblemReport) -> impl Iterator<Item = Value> {
-    problem.standing_doubts().iter().map(|doubt| {
+    problem.reasons_for_unsure().iter().map(|doubt| {
         let file = doubt.input_file.as_deref().map(short_path);
         json!({"problem": problem.name, "kind": doubt.kind.name(), "message": doubt.message, "input_file": file})
     })
@@ -54,15 +54,21 @@ fn reach(reach: &Reach) -> Value {
 /// Describes each problem's generated inputs: which limits they reached, what they assumed, and how many were
 /// rejected.
 fn inputs(problems: &[ProblemReport]) -> Value {
-    let of = |problem: &ProblemReport| {
-        let rejected = problem.rejected.as_ref();
-        let rejected =
-            rejected.map(|r| json!({"count": r.count, "of": r.of, "by": r.by, "why": r.why}));
-        let has_tried_all = problem.search.as_ref().is_some_and(|search| search.has_tried_all);
-        let reach = Vec::from_iter(problem.reach.iter().map(reach));
-        json!({"problem": problem.name, "reach": reach, "large": problem.has_tried_large, "exhausted": has_tried_all, "assumptions": problem.assumptions, "rejected": rejected})
-    };
-    problems.iter().map(of).collect()
+    problems.iter().map(inputs_of).collect()
+}
+
+fn inputs_of(problem: &ProblemReport) -> Value {
+    let rejected = problem.rejected.as_ref().map(|rejected| {
+        json!({"count": rejected.count, "of": rejected.of, "by": rejected.by, "why": rejected.why})
+    });
+    json!({
+        "problem": problem.name,
+        "reach": Vec::from_iter(problem.reach.iter().map(reach)),
+        "large": problem.has_tried_large,
+        "exhausted": problem.search.as_ref().is_some_and(|search| search.has_tried_all),
+        "assumptions": problem.assumptions,
+        "rejected": rejected,
+    })
 }
 
 fn run(problem: &str, case: &str, usage: &Usage) -> Value {

@@ -26,7 +26,7 @@ fn totals(problems: &[ProblemReport]) -> [(&'static str, String); 4] {
     let results = problems.iter().flat_map(|problem| &problem.results).collect_vec();
     let with = |verdict| results.iter().filter(|r| r.outcome.verdict() == verdict).count();
     let (passed, errors) = (with(Verdict::Accepted), with(Verdict::JudgeError));
-    let doubts = problems.iter().map(|problem| problem.standing_doubts().len()).sum();
+    let doubts = problems.iter().map(|problem| problem.reasons_for_unsure().len()).sum();
     let failures = results.len() - passed - errors;
     [
         ("tests", results.len() + doubts),
@@ -44,7 +44,7 @@ fn suite(xml: &mut Xml, problem: &ProblemReport) -> Result<()> {
         .with_attributes(totals.iter().map(|(key, value)| (*key, value.as_str())))
         .write_inner_content(|xml| {
             problem.results.iter().try_for_each(|r| test(xml, &problem.name, r))?;
-            problem.standing_doubts().iter().try_for_each(|d| skipped(xml, &problem.name, d))
+            problem.reasons_for_unsure().iter().try_for_each(|d| skipped(xml, &problem.name, d))
         })?;
     Ok(())
 }

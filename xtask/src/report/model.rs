@@ -2,7 +2,7 @@
 //! data.
 
 use crate::judge::{Failure, Outcome, Status, Verdict};
-use crate::workspace::Problem;
+use crate::workspace::{Problem, ProgramSource};
 use gridwalk_exec::{Limits, Usage};
 use gridwalk_format::Reach;
 use std::path::PathBuf;
@@ -26,7 +26,7 @@ pub enum ReportKind {
 
 pub struct ProblemReport {
     pub name: String,
-    /// The solution's source file.
+    /// The source file that was judged, or the problem's folder if there is no one such file.
     pub source: PathBuf,
     pub limits: Limits,
     /// One result for each case. `stress` and `bench` record a result here only if something failed.
@@ -151,6 +151,8 @@ pub struct LargestRun {
     /// A few words that describe the input, as in "n = 200000, greatest values".
     pub description: String,
     pub usage: Usage,
+    /// Whether a brute force, a checker or an interactor found the output to be right.
+    pub is_judged: bool,
 }
 
 /// A deliberately wrong solution, and the first case on which it got the verdict that it is meant to get.
@@ -196,7 +198,7 @@ pub struct Slowest {
 #[derive(Clone, Copy, Default)]
 pub struct InputSizes {
     pub count: u64,
-    /// The size of the largest of these inputs, in bytes and in tokens.
+    /// The most bytes, and the most tokens, that any of these inputs has.
     pub most_bytes: u64,
     pub most_tokens: u64,
 }
@@ -252,9 +254,9 @@ impl Report {
 }
 
 impl ProblemReport {
-    pub fn new(problem: &Problem) -> Self {
-        let source = problem.main_source().ok().and_then(|source| source.main_file());
-        let source = source.unwrap_or(problem.folder.clone());
+    pub fn new(problem: &Problem, judged: Option<&ProgramSource>) -> Self {
+        let file = judged.and_then(ProgramSource::main_file).filter(|path| path.is_file());
+        let source = file.unwrap_or_else(|| problem.folder.clone());
         Self { source, ..Self::named(&problem.name, problem.settings.limits()) }
     }
 
@@ -311,7 +313,7 @@ impl ProblemReport {
 
     /// Returns the reasons why the problem is `UNSURE`. If it has a failure, its doubts do not matter, and none
     /// is returned.
-    pub fn standing_doubts(&self) -> &[Doubt] {
+    pub fn reasons_for_unsure(&self) -> &[Doubt] {
         if self.is_unsure() { &self.doubts } else { &[] }
     }
 

@@ -3,6 +3,7 @@
 use crate::build::lost_output::OutputCheck;
 use crate::build::{self, Built, Order, Profile};
 use crate::judge::{Case, Failure, Judge, Outcome, Rules, Verdict};
+use crate::report::ProblemReport;
 use crate::settings::{INPUT_FORMAT, NamedProgram, Overrides, Role};
 use crate::support::console;
 use crate::support::pool::Pool;
@@ -98,6 +99,10 @@ pub struct Prepared {
 impl Prepared {
     pub fn replace_solution(&mut self, solution: Result<Program, Failure>) {
         (self.source, self.solution, self.whole_build) = (None, solution, None);
+    }
+
+    pub fn empty_report(&self) -> ProblemReport {
+        ProblemReport::new(&self.problem, self.made_from.as_ref())
     }
 
     /// Judges `solution`, which must be a build of this problem's solution. An incremental build can be slower

@@ -11,9 +11,9 @@ use std::ops::Range;
 pub const SHORT: usize = 200;
 /// Passes that try every pair or triple of choices run only on choice sequences of at most this length.
 pub const TINY: usize = 32;
-/// While the shrinker is hurried (see `is_hurried`), a loop gives up after this many failed edits in a row.
-const HURRIED_MISSES: usize = 4;
-/// While the shrinker is not hurried, a loop gives up once its failed edits in a row have replayed this many
+/// In the coarse phase (see `is_in_coarse_phase`), a loop gives up after this many failed edits in a row.
+const MISSES_IN_COARSE_PHASE: usize = 4;
+/// After the coarse phase, a loop gives up once its failed edits in a row have replayed this many
 /// choices in all.
 const WASTED_CHOICES: usize = 400_000;
 
@@ -33,7 +33,7 @@ pub struct Shrinker<'a> {
     /// The hashes of the choice sequences that have been attempted, both as they were edited and as the replay
     /// recorded them.
     attempted: HashSet<u64>,
-    may_hurry: bool,
+    allows_coarse_phase: bool,
 }
 
 /// Counts the edits that have failed in a row, so that a loop can give up after too many.
@@ -71,7 +71,7 @@ impl<'a> Shrinker<'a> {
             oracle,
             lengths: HashMap::new(),
             attempted: HashSet::new(),
-            may_hurry: true,
+            allows_coarse_phase: true,
         };
         shrinker.adopt(failing);
         shrinker
@@ -90,24 +90,28 @@ impl<'a> Shrinker<'a> {
         self.best.choices.len()
     }
 
-    /// Whether the shrinker is in its first, *hurried* phase, which it is only while the choice sequence is long.
+    /// Whether the shrinker is in its first, *coarse* phase, which it is only while the choice sequence is long.
     /// Each attempt is expensive then, so the passes try only the edits that are most likely to help, and give up
     /// early.
-    pub fn is_hurried(&self) -> bool {
-        self.may_hurry && self.len() > SHORT
+    pub fn is_in_coarse_phase(&self) -> bool {
+        self.allows_coarse_phase && self.len() > SHORT
     }
 
-    pub fn stop_hurrying(&mut self) {
-        self.may_hurry = false;
+    pub fn end_coarse_phase(&mut self) {
+        self.allows_coarse_phase = false;
     }
 
     /// How many edits of one kind may fail in a row before a pass gives up on that kind.
-    pub fn affordable(&self) -> usize {
-        if self.is_hurried() { HURRIED_MISSES } else { WASTED_CHOICES / self.len().max(1) }
+    pub fn allowed_misses(&self) -> usize {
+        if self.is_in_coarse_phase() {
+            MISSES_IN_COARSE_PHASE
+        } else {
+            WASTED_CHOICES / self.len().max(1)
+        }
     }
 
     pub fn patience(&self) -> Patience {
-        Patience { allowed: self.affordable(), misses: 0 }
+        Patience { allowed: self.allowed_misses(), misses: 0 }
     }
 
     /// Whether there is a choice at `index`, and it is not a list's "one more" choice.

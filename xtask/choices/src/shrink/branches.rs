@@ -22,7 +22,7 @@ impl Shrinker<'_> {
             if shrinker.choice(branch) > TINY as u64 {
                 return Ok(());
             }
-            let reach = shrinker.affordable().min(SHORT);
+            let reach = shrinker.allowed_misses().min(SHORT);
             for end in branch + 1..shrinker.len().min(branch + reach) {
                 if shrinker.attempt(|choices| drop(choices.drain(branch..end)))? {
                     return Ok(());

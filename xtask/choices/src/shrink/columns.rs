@@ -21,7 +21,7 @@ impl Shrinker<'_> {
         let mut from = 0;
         while self.best.lists.is_empty()
             && from < self.len()
-            && columns.len() < self.affordable().max(WIDEST)
+            && columns.len() < self.allowed_misses().max(WIDEST)
         {
             let end = self.next_count(from)?.unwrap_or(self.len());
             columns.push((from..end).collect());
@@ -29,7 +29,7 @@ impl Shrinker<'_> {
         }
         columns.retain(|column| column.len() > 1 && self.is_value(column[0]));
         columns.sort_by_key(|column| std::cmp::Reverse(column.len()));
-        columns.truncate(self.affordable().max(WIDEST));
+        columns.truncate(self.allowed_misses().max(WIDEST));
         Ok(columns)
     }
 

@@ -54,7 +54,7 @@ impl Shrinker<'_> {
             }
             // Guessing layouts is expensive in a long choice sequence. Skip it if lists are recorded after this
             // count, since those have just been tried.
-            if shrinker.is_hurried() && shrinker.list_from(count).is_some() {
+            if shrinker.is_in_coarse_phase() && shrinker.list_from(count).is_some() {
                 return Ok(());
             }
             for width in shrinker.item_widths(count)? {
@@ -69,7 +69,7 @@ impl Shrinker<'_> {
     /// may not start directly after their count, so in a short choice sequence a single item is tried at every
     /// position.
     fn cut_by_layout(&mut self, count: usize, layout: Layout, indices: Indices) -> Result {
-        if self.is_hurried() && !self.can_lose_an_item(count, layout, indices)? {
+        if self.is_in_coarse_phase() && !self.can_lose_an_item(count, layout, indices)? {
             return Ok(());
         }
         for run in halvings(self.len() / (layout.arrays * layout.width)) {

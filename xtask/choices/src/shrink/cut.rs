@@ -53,7 +53,7 @@ impl Shrinker<'_> {
         for (from, least) in
             [(cut.list.end, past), (cut.list.start, past), (cut.list.start, past + 1)]
         {
-            if self.is_hurried() && from < cut.list.end {
+            if self.is_in_coarse_phase() && from < cut.list.end {
                 break;
             }
             let Some(renumbered) = self.renumbered(cut, from, least) else { continue };

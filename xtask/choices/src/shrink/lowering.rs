@@ -14,7 +14,7 @@ const LOWERED_IN_BULK: usize = 4;
 impl Shrinker<'_> {
     pub fn lower_each(&mut self) -> Result {
         let lowerable = (0..self.len()).filter(|&index| self.choice(index) > 0);
-        let most = if self.is_hurried() { LOWERED_IN_BULK } else { self.len() };
+        let most = if self.is_in_coarse_phase() { LOWERED_IN_BULK } else { self.len() };
         lowerable
             .take(most)
             .collect::<Vec<_>>()
@@ -26,7 +26,7 @@ impl Shrinker<'_> {
     /// every item of a list, and choices that are near each other.
     pub fn lower_together(&mut self) -> Result {
         let mut groups = Vec::new();
-        if !self.is_hurried() {
+        if !self.is_in_coarse_phase() {
             let mut nonzero: Vec<_> = (0..self.len()).filter(|&at| self.choice(at) > 0).collect();
             nonzero.sort_by_key(|&index| self.choice(index));
             groups
@@ -57,7 +57,7 @@ impl Shrinker<'_> {
     }
 
     /// Tries to lower one choice while raising a nearby later choice, which keeps their sum, or to swap the two.
-    pub fn trade(&mut self) -> Result {
+    pub fn redistribute(&mut self) -> Result {
         if self.len() > SHORT {
             return Ok(());
         }
@@ -103,7 +103,7 @@ impl Shrinker<'_> {
         let mut step = room(self);
         // In a long choice sequence attempts are expensive. If neither the greatest step nor a step of 1 works,
         // the search would probably find nothing, so skip it.
-        if self.is_hurried()
+        if self.is_in_coarse_phase()
             && step > 1
             && !self.shift_by(step, indices, raised)?
             && !self.shift_by(1, indices, raised)?

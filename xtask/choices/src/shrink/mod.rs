@@ -78,7 +78,7 @@ pub fn shrink(failing: ChoiceSequence, oracle: &mut dyn Oracle) -> Result<Choice
     }
     // Every attempt is expensive in a long choice sequence, so these passes are repeated only while they halve
     // its length.
-    while shrinker.is_hurried() {
+    while shrinker.is_in_coarse_phase() {
         let len = shrinker.len();
         shrinker.shrink_in_bulk()?;
         if shrinker.len() > len / 2 {
@@ -88,7 +88,7 @@ pub fn shrink(failing: ChoiceSequence, oracle: &mut dyn Oracle) -> Result<Choice
     if shrinker.len() > LONG {
         return Ok(shrinker.best);
     }
-    shrinker.stop_hurrying();
+    shrinker.end_coarse_phase();
     while shrinker.shrink_finely()? {}
     Ok(shrinker.best)
 }
@@ -106,7 +106,9 @@ impl Shrinker<'_> {
             Self::lower_together,
             Self::lower_each,
         ];
-        passes.iter().try_for_each(|pass| if self.is_hurried() { pass(self) } else { Ok(()) })
+        passes
+            .iter()
+            .try_for_each(|pass| if self.is_in_coarse_phase() { pass(self) } else { Ok(()) })
     }
 
     /// Runs the passes in order, with the cheap ones first, until one shortens the choice sequence. Returns
@@ -126,7 +128,7 @@ impl Shrinker<'_> {
             Self::replace_by_descendants,
             Self::lower_by_search,
             Self::swap_items,
-            Self::trade,
+            Self::redistribute,
             Self::move_stretches,
         ];
         let before = self.best.choices.clone();

@@ -86,7 +86,7 @@ impl Shrinker<'_> {
     }
 
     fn tries(&self) -> usize {
-        self.affordable().clamp(FEWEST_TRIES, MOST_TRIES)
+        self.allowed_misses().clamp(FEWEST_TRIES, MOST_TRIES)
     }
 
     /// Tries to remove runs of `run` vertices that are consecutive in preorder. Such a run consists of a few

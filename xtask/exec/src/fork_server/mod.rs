@@ -22,9 +22,9 @@ use std::path::Path;
 /// Starting a server costs one extra start of the program, so a program gets a server only after this many runs.
 const RUNS_BEFORE_SERVING: u64 = 2;
 /// A server is *lost* when it has to be dropped after a run. Forking is given up for a program once it has lost
-/// this many servers. One more loss is allowed for every `GOOD_LIFE` runs of the program.
+/// this many servers. One more loss is allowed for every `RUNS_PER_EXTRA_LOSS` runs of the program.
 const MOST_LOSSES: u64 = 3;
-const GOOD_LIFE: u64 = 200;
+const RUNS_PER_EXTRA_LOSS: u64 = 200;
 
 /// The fork servers of one worker thread: one server for each program that the worker runs.
 #[derive(Default)]
@@ -66,7 +66,7 @@ impl ForkServers {
         if run.is_none() {
             served.server = None;
             served.losses += 1;
-            served.has_given_up = served.losses >= MOST_LOSSES + served.runs / GOOD_LIFE;
+            served.has_given_up = served.losses >= MOST_LOSSES + served.runs / RUNS_PER_EXTRA_LOSS;
         }
         // If the disk is full, a program may ignore a failed write and exit normally. Report the full disk as an
         // error, so that the truncated output is not judged.

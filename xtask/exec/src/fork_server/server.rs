@@ -91,7 +91,7 @@ fn as_server(program: &Program) -> Option<Program> {
     // Only an executable in a scratch folder, where the runner keeps what it has built, is made a server. An
     // installed program, such as `java`, does most of its start-up after the point of the fork, and would gain
     // little.
-    if !scratch::holds(executable)
+    if !scratch::is_in_scratch_folder(executable)
         || !loads_libraries(executable)
         || std::env::var_os("LD_PRELOAD").is_some()
     {

@@ -54,15 +54,17 @@ pub fn spawn(job: &Job, streams: [OwnedFd; 3]) -> io::Result<i32> {
     let (mut command, limits) = (job.command(), job.limits);
     let stack =
         (job.kind == Kind::Judged).then(|| (libc::RLIMIT_STACK, stack_limit(limits.memory_bytes)));
+    // The limit on CPU time is a fallback for systems on which the launcher cannot watch a running program's time.
+    // On Linux it can. Linux also checks this limit against a count of clock ticks, which runs ahead of the true
+    // CPU time on a busy machine, so there the limit is doubled.
+    let cpu_factor = if cfg!(target_os = "linux") { 2 } else { 1 };
+    // Turn core dumps off. If Linux pipes dumps to a program such as apport, it ignores a limit of 0, but it does
+    // skip the dump under a limit of 1.
+    let core_bytes = if cfg!(target_os = "linux") { 1 } else { 0 };
     let resources = [
         (libc::RLIMIT_FSIZE, limits.output_bytes + 1),
-        // This limit is a fallback for systems on which the launcher cannot watch a running program's CPU time.
-        // On Linux it can. Linux also checks this limit against a count of clock ticks, which runs ahead of the
-        // true CPU time on a busy machine, so there the limit is doubled.
-        (libc::RLIMIT_CPU, (1 + u64::from(cfg!(target_os = "linux"))) * limits.cpu.as_secs() + 2),
-        // Turn core dumps off. If Linux pipes dumps to a program such as apport, it ignores a limit of 0, but it
-        // does skip the dump under a limit of 1.
-        (libc::RLIMIT_CORE, cfg!(target_os = "linux").into()),
+        (libc::RLIMIT_CPU, cpu_factor * limits.cpu.as_secs() + 2),
+        (libc::RLIMIT_CORE, core_bytes),
     ];
     let apply = move || {
         for (resource, most) in resources.into_iter().chain(stack) {

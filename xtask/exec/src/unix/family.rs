@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 #[derive(Default)]
-pub struct Living {
+pub struct LiveUsage {
     pub cpu: Duration,
     pub memory_bytes: u64,
     pub waited_for_core: Duration,
@@ -22,14 +22,14 @@ pub fn adopt_orphans() {
     let _ = fs::write("/proc/self/oom_score_adj", "900");
 }
 
-pub fn measure(kind: &Kind) -> Living {
-    let (mut living, family) = (Living::default(), below_launcher());
+pub fn measure(kind: &Kind) -> LiveUsage {
+    let (mut live_usage, family) = (LiveUsage::default(), below_launcher());
     for &id in &family {
         let folder = folder_of(id);
         // These four fields are the process's user and system time, and the same for the children that it has
         // reaped.
         let ticks: u64 = status_fields(&folder).iter().skip(11).take(4).sum();
-        living.cpu += calls::clock_tick() * ticks as u32;
+        live_usage.cpu += calls::clock_tick() * ticks as u32;
         // Forked processes share memory pages. A sum of their resident sizes (RSS) would count a shared page
         // several times, and a sum of their proportional sizes (PSS) counts it once.
         let (file, field) = match family.len() == 1 || *kind != Kind::Judged {
@@ -39,16 +39,17 @@ pub fn measure(kind: &Kind) -> Living {
         let sizes = read(&folder, file);
         let kibibytes = sizes.lines().find_map(|line| numbers(line.strip_prefix(field)?).next());
         let bytes = kibibytes.unwrap_or(0) << 10;
-        living.memory_bytes = match kind {
-            Kind::Judged => living.memory_bytes + bytes,
-            Kind::Compiler { .. } => living.memory_bytes.max(bytes),
+        live_usage.memory_bytes = match kind {
+            Kind::Judged => live_usage.memory_bytes + bytes,
+            Kind::Compiler { .. } => live_usage.memory_bytes.max(bytes),
         };
         for thread in entries(&folder.join("task")) {
             let waited = numbers(&read(&thread, "schedstat")).nth(1).unwrap_or(0);
-            living.waited_for_core = living.waited_for_core.max(Duration::from_nanos(waited));
+            live_usage.waited_for_core =
+                live_usage.waited_for_core.max(Duration::from_nanos(waited));
         }
     }
-    living
+    live_usage
 }
 
 /// Whether any thread of the program is running on a core or waiting for one. `waited_for_core` cannot show that,
@@ -62,7 +63,8 @@ pub fn is_runnable() -> bool {
 /// Returns the ids of all the launcher's descendants. Without `/proc`, only `program`, the launcher's child, is
 /// known.
 pub fn descendants(program: i32) -> Vec<i32> {
-    Some(below_launcher()).filter(|found| !found.is_empty()).unwrap_or(vec![program])
+    let found = below_launcher();
+    if found.is_empty() { vec![program] } else { found }
 }
 
 fn below_launcher() -> Vec<i32> {

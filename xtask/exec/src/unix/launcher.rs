@@ -108,10 +108,10 @@ fn watch(
             }
         }
         if started.elapsed() >= next_look {
-            let living = family::measure(&job.kind);
-            usage.memory_bytes = usage.memory_bytes.max(living.memory_bytes);
-            let cpu = usage.cpu + living.cpu;
-            let mut wall = started.elapsed().saturating_sub(living.waited_for_core);
+            let live_usage = family::measure(&job.kind);
+            usage.memory_bytes = usage.memory_bytes.max(live_usage.memory_bytes);
+            let cpu = usage.cpu + live_usage.cpu;
+            let mut wall = started.elapsed().saturating_sub(live_usage.waited_for_core);
             if wall > job.limits.wall && family::is_runnable() {
                 wall = job.limits.wall;
             }
@@ -130,7 +130,7 @@ fn watch(
 
 /// Returns the job's activity so far. `ended` is the usage of those of its processes that have already ended.
 fn activity(job: &Job, ended: &Usage) -> Activity {
-    let family::Living { cpu, waited_for_core, .. } = family::measure(&job.kind);
+    let family::LiveUsage { cpu, waited_for_core, .. } = family::measure(&job.kind);
     Activity { cpu: ended.cpu + cpu, waited_for_core, is_runnable: family::is_runnable() }
 }
 

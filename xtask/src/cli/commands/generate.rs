@@ -112,7 +112,11 @@ fn show_format(pipeline: &Pipeline, options: &Options) -> Result<()> {
 }
 
 fn write_case(folder: &Path, case: &Exported) -> Result<()> {
-    let name = free_name(folder, failures::file_stem(case.name.trim_start_matches("generated/")));
+    let stem = match case.name.strip_prefix("generated/") {
+        Some(name) => failures::safe_name(name),
+        None => failures::file_stem(&case.name),
+    };
+    let name = free_name(folder, stem);
     write(&folder.join(format!("{name}.in")), &case.input)?;
     case.answer.iter().try_for_each(|answer| write(&folder.join(format!("{name}.ans")), answer))
 }

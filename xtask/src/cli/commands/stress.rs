@@ -7,7 +7,7 @@ use crate::report::{CaseResult, Counterexample, ProblemReport, Report, ReportKin
 use crate::settings::Role;
 use crate::support::console;
 use crate::support::text::{option, short_path};
-use crate::testing::pipeline::{self, Budget, Hunt, Stage, Stressed};
+use crate::testing::pipeline::{self, Budget, Stage, StressRequest, Stressed};
 use crate::testing::prepare::{Needs, Selection, Setup};
 use crate::testing::{failures, hints, picture};
 use crate::workspace::Problem;
@@ -69,8 +69,11 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     for prepared in &problems {
         let cannot = |why| format!("cannot stress {}: {why}", prepared.problem.name);
         let stored = prepared.problem.cases(options.cases.as_deref())?;
-        match pipeline::stress(&setup, prepared, &options.hunt(budget, &prepared.problem, &stored))?
-        {
+        match pipeline::stress(
+            &setup,
+            prepared,
+            &options.request(budget, &prepared.problem, &stored),
+        )? {
             Stressed::Unready(why) if problems.len() == 1 => bail!(cannot(why)),
             Stressed::Unready(why) => console::warn(format!("{}; skipped", cannot(why))),
             Stressed::Done(mut found) => {
@@ -120,10 +123,15 @@ impl Options {
         Ok((setup, problems))
     }
 
-    fn hunt<'a>(&'a self, budget: Budget, problem: &Problem, stored: &'a CaseSet) -> Hunt<'a> {
+    fn request<'a>(
+        &'a self,
+        budget: Budget,
+        problem: &Problem,
+        stored: &'a CaseSet,
+    ) -> StressRequest<'a> {
         let from = self.from.as_deref();
         let may_use_format = self.problem.is_some() || from.is_some() || problem.tries_limits();
-        Hunt {
+        StressRequest {
             budget,
             shrinking: self.shrink_seconds,
             from,

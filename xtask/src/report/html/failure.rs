@@ -1,7 +1,7 @@
 //! The part of the page that shows one failure in full: its message, hints, input, outputs and picture.
 
 use super::evidence::{TextView, clipped};
-use super::page::Room;
+use super::page::PageBudget;
 use super::tables::Badge;
 use crate::judge::Excerpt;
 use crate::report::{CaseResult, Counterexample};
@@ -41,7 +41,7 @@ impl FailureView {
     pub fn new(
         result: &CaseResult,
         texts: Option<&Counterexample>,
-        room: &mut Room,
+        budget: &mut PageBudget,
     ) -> Option<Self> {
         let failure = result.outcome.failure.as_ref()?;
         let mut evidence = result.outcome.evidence.clone();
@@ -71,7 +71,7 @@ impl FailureView {
             picture: result
                 .picture
                 .as_deref()
-                .map(|path| PictureView::new(path, &evidence.output, room)),
+                .map(|path| PictureView::new(path, &evidence.output, budget)),
             outputs,
             logs: logs.into_iter().filter_map(|(title, text)| unless_empty(title, text)).collect(),
             repeat: shell_command(&result.repeat),
@@ -80,12 +80,12 @@ impl FailureView {
 }
 
 impl PictureView {
-    fn new(path: &Path, output: &Excerpt, room: &mut Room) -> Self {
-        let fits = path.metadata().is_ok_and(|found| found.len() <= room.picture_bytes);
+    fn new(path: &Path, output: &Excerpt, budget: &mut PageBudget) -> Self {
+        let fits = path.metadata().is_ok_and(|found| found.len() <= budget.picture_bytes);
         let svg = fits.then(|| std::fs::read(path).ok()).flatten();
         let url = svg.map(|svg| data_url(&svg));
         let used = url.as_ref().map_or(0, String::len) as u64;
-        room.picture_bytes = room.picture_bytes.saturating_sub(used);
+        budget.picture_bytes = budget.picture_bytes.saturating_sub(used);
         let may_miss_the_fault = matches!(output, Excerpt::Window(lines) if lines.place.line > 0);
         Self { file: one_line(short_path(path)), url, may_miss_the_fault }
     }

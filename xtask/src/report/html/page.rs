@@ -17,13 +17,13 @@ const UNFOLDED_CASES: usize = 40;
 
 /// How many more failures, table rows and bytes of pictures the page may take. These budgets keep the page small,
 /// however large the report is.
-pub struct Room {
+pub struct PageBudget {
     failures: usize,
     case_rows: usize,
     pub picture_bytes: u64,
 }
 
-impl Default for Room {
+impl Default for PageBudget {
     fn default() -> Self {
         Self { failures: 50, case_rows: 5000, picture_bytes: 1 << 20 }
     }
@@ -63,8 +63,8 @@ struct ProblemView {
 
 impl Page {
     pub fn new(report: &Report) -> Self {
-        let mut room = Room::default();
-        let view = |problem| ProblemView::new(problem, report, &mut room);
+        let mut budget = PageBudget::default();
+        let view = |problem| ProblemView::new(problem, report, &mut budget);
         Self {
             style: include_str!("templates/style.css"),
             command: match report.kind {
@@ -95,28 +95,30 @@ fn headline(report: &Report) -> String {
 }
 
 impl ProblemView {
-    fn new(problem: &ProblemReport, report: &Report, room: &mut Room) -> Self {
+    fn new(problem: &ProblemReport, report: &Report, budget: &mut PageBudget) -> Self {
         let limits = &problem.limits;
         let mut remarks = problem.remarks().iter().map(printable).collect_vec();
         if let (Some(search), ReportKind::Stress { seed }) = (&problem.search, report.kind) {
             remarks.splice(..0, describe_search(search, seed));
         }
 
-        remarks
-            .splice(..0, problem.standing_doubts().iter().map(|doubt| printable(&doubt.message)));
+        remarks.splice(
+            ..0,
+            problem.reasons_for_unsure().iter().map(|doubt| printable(&doubt.message)),
+        );
 
-        let in_full = failures_in_full(problem, room);
+        let in_full = failures_in_full(problem, budget);
         if let more @ 1.. = problem.failures().len() - in_full.len() {
             remarks.push(format!("not shown in full: {}", count(more, "more failure")));
         }
         let texts = problem.search.as_ref().and_then(|search| search.counterexample.as_ref());
-        let failures = in_full.into_iter().filter_map(|r| FailureView::new(r, texts, room));
+        let failures = in_full.into_iter().filter_map(|r| FailureView::new(r, texts, budget));
         let failures = failures.collect_vec();
 
         let has_cases = report.kind == ReportKind::Check
             && problem.results.iter().any(|result| result.origin != Origin::Setup);
         let (cases, cases_heading) =
-            if has_cases { case_rows(problem, room) } else { Default::default() };
+            if has_cases { case_rows(problem, budget) } else { Default::default() };
         let exposed = problem.exposed.iter().map(|wrong| {
             one_line(format!("{} gets {} on {}", wrong.name, wrong.verdict, wrong.case))
         });
@@ -175,20 +177,23 @@ fn describe_search(search: &Search, seed: u64) -> Vec<String> {
 }
 
 /// Chooses the failures to show in full: the first failure of each verdict, and then the earliest of the others.
-fn failures_in_full<'a>(problem: &'a ProblemReport, room: &mut Room) -> Vec<&'a CaseResult> {
+fn failures_in_full<'a>(
+    problem: &'a ProblemReport,
+    budget: &mut PageBudget,
+) -> Vec<&'a CaseResult> {
     let failures = problem.failures().into_iter().map(|(result, _)| result).collect_vec();
     let firsts = (0..failures.len()).unique_by(|&index| failures[index].outcome.verdict());
     let firsts = firsts.collect_vec();
-    let most = FAILURES_OF_A_PROBLEM.max(firsts.len()).min(room.failures);
+    let most = FAILURES_OF_A_PROBLEM.max(firsts.len()).min(budget.failures);
     let chosen = firsts.into_iter().chain(0..failures.len()).unique().take(most).sorted();
     let chosen = chosen.map(|index| failures[index]).collect_vec();
-    room.failures -= chosen.len();
+    budget.failures -= chosen.len();
     chosen
 }
 
 /// Returns the rows of the table of cases, and its heading. If the page has no room for all the cases, the failed
 /// cases are kept first, and then the slowest.
-fn case_rows(problem: &ProblemReport, room: &mut Room) -> (Vec<CaseRow>, String) {
+fn case_rows(problem: &ProblemReport, budget: &mut PageBudget) -> (Vec<CaseRow>, String) {
     const FEWEST_ROWS: usize = 10;
     let results = &problem.results;
     let importance = |&index: &usize| {
@@ -196,9 +201,9 @@ fn case_rows(problem: &ProblemReport, room: &mut Room) -> (Vec<CaseRow>, String)
         Reverse((outcome.failure.is_some(), outcome.usage.cpu))
     };
     let by_importance = (0..results.len()).sorted_by_key(importance);
-    let kept = by_importance.take(room.case_rows.max(FEWEST_ROWS)).sorted();
+    let kept = by_importance.take(budget.case_rows.max(FEWEST_ROWS)).sorted();
     let rows = kept.map(|index| CaseRow::new(&results[index], &problem.limits)).collect_vec();
-    room.case_rows = room.case_rows.saturating_sub(rows.len());
+    budget.case_rows = budget.case_rows.saturating_sub(rows.len());
 
     let all = count(results.iter().filter(|result| result.origin != Origin::Setup).count(), "case");
     let heading = match results.len() - rows.len() {

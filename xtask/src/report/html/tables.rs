@@ -116,6 +116,7 @@ pub struct LargestRow {
     name: String,
     description: String,
     usage: UsageView,
+    is_judged: bool,
 }
 
 impl LargestRow {
@@ -124,6 +125,7 @@ impl LargestRow {
             name: one_line(&run.name),
             description: one_line(&run.description),
             usage: UsageView::new(run.usage.cpu, run.usage.memory_bytes, limits),
+            is_judged: run.is_judged,
         }
     }
 }

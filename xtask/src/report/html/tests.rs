@@ -111,8 +111,12 @@ fn bars_show_the_share_of_the_limit_or_of_the_slowest_program() {
 fn runs_whose_output_was_not_judged_are_not_called_accepted() {
     let mut tried = problem("p", vec![passed("sample", 1)]);
     let usage = passed("", 700).outcome.usage;
-    tried.largest.push(LargestRun { name: "rising".into(), description: "n = 9".into(), usage });
+    let run =
+        LargestRun { name: "rising".into(), description: "n = 9".into(), usage, is_judged: false };
+    tried.largest = vec![run.clone(), LargestRun { name: "equal".into(), is_judged: true, ..run }];
     let check = page(ReportKind::Check, vec![tried]);
+    assert_eq!(check.matches("not checked").count(), 1);
+    assert_eq!(check.matches("<td>right").count(), 1);
     assert_has(&check, r#"rising<small>n = 9</small><td class="bar" style="--fill:70%">"#);
 
     let uncompared = InputSizes { count: 5, most_bytes: 80, most_tokens: 40 };

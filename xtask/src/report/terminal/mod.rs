@@ -42,7 +42,7 @@ pub fn print_notes(problem: &ProblemReport) {
 /// Prints the `UNSURE` line that ends a problem's output, after any failing input that is in doubt. Prints
 /// nothing for a problem that has passed or failed.
 pub fn print_doubts(problem: &ProblemReport) {
-    let doubts = problem.standing_doubts();
+    let doubts = problem.reasons_for_unsure();
     for doubt in doubts {
         if let Some(texts) = &doubt.texts {
             console::say(search::counterexample(texts, doubt.input_file.as_deref()).trim_end());

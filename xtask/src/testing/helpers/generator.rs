@@ -18,7 +18,7 @@ pub enum Generator {
 impl Generator {
     /// Runs the generator, to learn which kind it is. Gives `None` if the problem has no generator, or if the
     /// generator is still the unedited template.
-    pub fn meet(helper_worker: &mut HelperWorker) -> Result<Result<Option<Self>, Failure>> {
+    pub fn detect(helper_worker: &mut HelperWorker) -> Result<Result<Option<Self>, Failure>> {
         let generator = match helper_worker.greet_generator()? {
             Response::Done(None) => {
                 return Ok(require_output(helper_worker)?.map(|()| Some(Self::Plain)));

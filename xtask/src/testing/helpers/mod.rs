@@ -84,7 +84,7 @@ impl JuryPrograms {
 
 /// Returns a sentence on why a helper cannot be used. If `program` is `Some`, the helper is still the unedited
 /// template. Otherwise the problem has no such helper.
-pub fn lacking<T>(role: Role, program: Option<T>) -> String {
+pub fn why_unusable<T>(role: Role, program: Option<T>) -> String {
     match program {
         Some(_) => format!("the {} is not written yet", role.name()),
         None => format!(

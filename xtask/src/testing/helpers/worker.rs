@@ -85,8 +85,11 @@ impl HelperWorker {
         parameters: &Parameters,
         is_recorded: bool,
     ) -> Result<Response<ChoiceSequence>> {
-        let request =
-            if is_recorded { Request::Record } else { Request::Write }(parameters.clone());
+        let request = if is_recorded {
+            Request::Record(parameters.clone())
+        } else {
+            Request::Write(parameters.clone())
+        };
         // Keep the seed below 2³¹, since the generator may well read it into a C `int`.
         let seed = parameters.round().map_or(0, |round| round.seed % (1 << 31));
         let files = Files { read: None, written: &self.input };

@@ -14,7 +14,7 @@ use crate::testing::prepare::{Prepared, Setup};
 use anyhow::Result;
 
 /// For a checker or an interactor that is still the unedited template, advice on how to do without it.
-const WAYS_ROUND: [(Role, &str); 2] = [
+const ADVICE_WITHOUT_HELPER: [(Role, &str); 2] = [
     (Role::Checker, "set `compare = \"none\"` to take any output"),
     (Role::Interactor, "go without: `run` lets you play the judge, and `bundle` works"),
 ];
@@ -47,7 +47,7 @@ pub fn add_next_steps(
         return;
     };
     if first.outcome.verdict() == Verdict::JudgeError {
-        let awaited = WAYS_ROUND.into_iter().filter(|&(role, _)| problem.awaits(role));
+        let awaited = ADVICE_WITHOUT_HELPER.into_iter().filter(|&(role, _)| problem.awaits(role));
         let hint =
             |(role, way): (Role, _)| format!("fill in examples/{}.rs, or {way}", role.example());
         return add(first, awaited.map(hint).collect());

@@ -55,9 +55,11 @@ impl<'a> Builds<'a> {
     pub fn checked_brute(&self) -> Option<Program> {
         let source = self.prepared.problem.helper(Role::Brute)?;
         let built = self.checked_brute.get_or_init(|| {
+            if !has_checked_build(self.setup, &source) {
+                return None;
+            }
             let orders = [Order { source: source.clone(), limits: self.jury.rules.helper_limits }];
-            let can_check = has_checked_build(self.setup, &source);
-            can_check.then(|| self.setup.build(&orders, Profile::Checked).ok())?
+            self.setup.build(&orders, Profile::Checked).ok()
         });
         built.as_ref()?.program(&source).ok()
     }

@@ -138,6 +138,7 @@ impl<'a> GeneratedCases<'a> {
         let next =
             next_input(&self.pipeline.plan, programs, spec, Policy::INSIST, ticket.as_mut())?;
         self.repeats.fetch_add(next.discarded.repeats, Relaxed);
+        self.new_inputs.fetch_add(next.discarded.rejected_lengths.len() as u64, Relaxed);
         let (failure, input) = match (next.found, next.discarded.rejections.first()) {
             (Found::Input(test), _) => {
                 self.new_inputs.fetch_add(1, Relaxed);
@@ -148,15 +149,18 @@ impl<'a> GeneratedCases<'a> {
             (Found::Nothing | Found::StageIsSpent, None) => return Ok(Err(GeneratedCase::Repeat)),
         };
         let mut outcome = Outcome::from(failure);
-        input.iter().for_each(|input| add_texts(&mut outcome.evidence, input, &[]));
+        if let Some(input) = &input {
+            add_texts(&mut outcome.evidence, input, &[]);
+        }
         let case = input.map(|input| programs.case_of(&input, None)).transpose()?;
         Ok(Err(GeneratedCase::Judged { outcome: outcome.into(), case }))
     }
 
     pub fn note_on_repeats(&self) -> Option<String> {
-        let (new, repeats) = (self.new_inputs.load(Relaxed), self.repeats.load(Relaxed));
-        let is_plain = !self.pipeline.plan.sources.has_kit_generator();
-        is_plain.then(|| super::findings::note_on_repeats(new, repeats))?
+        if self.pipeline.plan.sources.has_kit_generator() {
+            return None;
+        }
+        super::findings::note_on_repeats(self.new_inputs.load(Relaxed), self.repeats.load(Relaxed))
     }
 }
 

@@ -2,7 +2,7 @@
 //! table of examples.
 
 use super::brute_budget::BruteDuty;
-use super::facts::{Charge, Facts, Ruling};
+use super::facts::{Facts, FailedCheck, Ruling};
 use super::input::{Assumptions, Rejection, Rejector};
 use super::programs::{BruteRun, Validity};
 use crate::judge::{Failure, Outcome, Panic, Verdict};
@@ -29,7 +29,7 @@ pub enum Conclusion {
 pub struct Finding {
     pub outcome: Outcome,
     /// Which run or comparison showed the solution's failure. `None` if a helper program is at fault.
-    pub charge: Option<Charge>,
+    pub failed_check: Option<FailedCheck>,
 }
 
 impl Conclusion {
@@ -41,21 +41,21 @@ impl Conclusion {
     }
 
     fn of_broken_helper(failure: Failure) -> Self {
-        Self::Failed(Finding { outcome: failure.into(), charge: None }.into())
+        Self::Failed(Finding { outcome: failure.into(), failed_check: None }.into())
     }
 }
 
 pub fn conclude(facts: &Facts) -> Conclusion {
-    let charge = facts.charge();
+    let failed_check = facts.failed_check();
     match &facts.validity {
         Validity::Invalid(rejection) => return Conclusion::Invalid(rejection.clone()),
         Validity::Broken(failure) => return Conclusion::of_broken_helper(failure.clone()),
-        Validity::TooSlow(failure) if charge.is_some() => {
+        Validity::TooSlow(failure) if failed_check.is_some() => {
             return Conclusion::of_broken_helper(failure.clone());
         }
         _ => {}
     }
-    let Some((charge, outcome)) = charge else {
+    let Some((failed_check, outcome)) = failed_check else {
         return match (
             fault_of_brute_force(&facts.brute, facts.brute_duty, facts.assumptions),
             &facts.ruling,
@@ -71,7 +71,7 @@ pub fn conclude(facts: &Facts) -> Conclusion {
     if let Some(objection) = &facts.checkers_objection {
         // The checker rejects even the brute force's answer, so the input probably has no right answer. Its
         // rejection of the solution's output then proves nothing.
-        if charge == Charge::Ruling {
+        if failed_check == FailedCheck::Ruling {
             let why = format!("it does not accept the brute force's own answer: {objection}");
             return Conclusion::Invalid(Rejection { by: Rejector::Checker, why });
         }
@@ -80,15 +80,15 @@ pub fn conclude(facts: &Facts) -> Conclusion {
         ));
     }
     let panic = Panic::find(&outcome.evidence.stderr.to_string());
-    if charge == Charge::CheckedRun && panic.is_some_and(|panic| panic.is_overflow()) {
+    if failed_check == FailedCheck::CheckedRun && panic.is_some_and(|panic| panic.is_overflow()) {
         hints.push(OVERFLOW_HINT.into());
     }
     if let Some(failure) = &mut outcome.failure {
         failure.hints.extend(hints);
     }
 
-    let doubt = doubt_about(facts, charge, outcome.verdict());
-    let finding = Box::new(Finding { outcome, charge: Some(charge) });
+    let doubt = doubt_about(facts, failed_check, outcome.verdict());
+    let finding = Box::new(Finding { outcome, failed_check: Some(failed_check) });
     match doubt {
         Some(kind) => Conclusion::Unsure(finding, kind),
         None => Conclusion::Failed(finding),
@@ -108,9 +108,9 @@ pub fn fault_of_brute_force(
     }
 }
 
-fn doubt_about(facts: &Facts, charge: Charge, verdict: Verdict) -> Option<DoubtKind> {
+fn doubt_about(facts: &Facts, failed_check: FailedCheck, verdict: Verdict) -> Option<DoubtKind> {
     let may_be_chance = facts.contradiction.as_ref().is_some_and(|found| found.may_be_chance);
-    if charge == Charge::Contradiction && may_be_chance {
+    if failed_check == FailedCheck::Contradiction && may_be_chance {
         return Some(DoubtKind::Randomised);
     }
     if verdict == Verdict::JudgeError || facts.validity == Validity::Valid {

@@ -3,7 +3,7 @@
 
 use super::brute_budget::BruteBudget;
 use super::conclude::{Conclusion, conclude};
-use super::facts::{Charge, Facts, Ruling};
+use super::facts::{Facts, FailedCheck, Ruling};
 use super::input::Input;
 use super::next_input::TestInput;
 use super::plan::{CheckedBuild, Oracle, Plan};
@@ -37,7 +37,7 @@ pub fn test(
     programs: &mut dyn Programs,
     test: &TestInput,
     budget: &BruteBudget,
-    focus: Option<Charge>,
+    focus: Option<FailedCheck>,
 ) -> Result<Evaluation> {
     let facts = evaluate(plan, programs, test, budget, focus)?;
     let conclusion = conclude(&facts);
@@ -60,7 +60,7 @@ fn evaluate(
     programs: &mut dyn Programs,
     test: &TestInput,
     budget: &BruteBudget,
-    focus: Option<Charge>,
+    focus: Option<FailedCheck>,
 ) -> Result<Facts> {
     let input = &test.input;
     // Run the solution first. If it times out, the brute force is skipped, and the user does not wait for both.
@@ -90,7 +90,7 @@ fn evaluate(
         facts.brute = programs.brute_force(input, wait)?;
     }
 
-    if verdict == Verdict::Accepted && focus != Some(Charge::PlainRun) {
+    if verdict == Verdict::Accepted && focus != Some(FailedCheck::PlainRun) {
         judge_output(plan, programs, input, &mut facts)?;
         let is_judged = !matches!(facts.ruling, Ruling::None);
         let wants_checks = match plan.checked_build {
@@ -98,18 +98,18 @@ fn evaluate(
             CheckedBuild::WhenUnjudged => !is_judged,
             CheckedBuild::Always => true,
         };
-        if wants_checks && focus != Some(Charge::Ruling) {
+        if wants_checks && focus != Some(FailedCheck::Ruling) {
             facts.checked = Some(programs.run(Build::Checked, input)?);
         }
-        let wants_self_checks = matches!(focus, None | Some(Charge::Contradiction));
-        if wants_self_checks && !is_judged && facts.charge().is_none() {
+        let wants_self_checks = matches!(focus, None | Some(FailedCheck::Contradiction));
+        if wants_self_checks && !is_judged && facts.failed_check().is_none() {
             facts.contradiction = self_checks::find_contradiction(plan, programs, input, &facts)?;
         }
     }
 
     let has_brute_failed = matches!(facts.brute, BruteRun::TimedOut(_) | BruteRun::Crashed(_));
-    if (has_brute_failed || facts.charge().is_some()) && !input.is_stored_case() {
-        question_the_input(plan, programs, test, &mut facts)?;
+    if (has_brute_failed || facts.failed_check().is_some()) && !input.is_stored_case() {
+        gather_facts_against_input(plan, programs, test, &mut facts)?;
     }
     if !matches!(facts.validity, Validity::Invalid(_)) {
         budget.note(input.text.len(), facts.brute_duty, &facts.brute);
@@ -163,7 +163,7 @@ fn judge_output(
 
 /// Called after the solution or the brute force has failed. Gathers any facts that could show that the input is
 /// invalid, and so is to blame for the failure.
-fn question_the_input(
+fn gather_facts_against_input(
     plan: &Plan,
     programs: &mut dyn Programs,
     test: &TestInput,

@@ -45,7 +45,7 @@ pub struct Contradiction {
 
 /// The way in which the solution failed on an input: which run or comparison showed the failure.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Charge {
+pub enum FailedCheck {
     /// The plain build crashed, broke a limit, or was rejected by the interactor.
     PlainRun,
     /// The build with checks crashed.
@@ -57,19 +57,19 @@ pub enum Charge {
 impl Facts {
     /// Returns the solution's most serious failure on this input, if it has one. Whether the input is valid is
     /// not considered here.
-    pub fn charge(&self) -> Option<(Charge, &Outcome)> {
+    pub fn failed_check(&self) -> Option<(FailedCheck, &Outcome)> {
         if self.plain.outcome.failure.is_some() {
-            return Some((Charge::PlainRun, &self.plain.outcome));
+            return Some((FailedCheck::PlainRun, &self.plain.outcome));
         }
         // Checks make a program slower and larger, so in the build with checks only a crash counts, and not a
         // broken limit.
         let checked = self.checked.as_ref().map(|run| &run.outcome);
         if let Some(crash) = checked.filter(|outcome| outcome.verdict() == Verdict::RuntimeError) {
-            return Some((Charge::CheckedRun, crash));
+            return Some((FailedCheck::CheckedRun, crash));
         }
         if let Ruling::Wrong(outcome) = &self.ruling {
-            return Some((Charge::Ruling, outcome));
+            return Some((FailedCheck::Ruling, outcome));
         }
-        self.contradiction.as_ref().map(|found| (Charge::Contradiction, &found.outcome))
+        self.contradiction.as_ref().map(|found| (FailedCheck::Contradiction, &found.outcome))
     }
 }

@@ -1,13 +1,13 @@
 //! Putting what a search found into its report.
 
-use super::facts::Charge;
+use super::facts::FailedCheck;
 use super::input::Input;
 use super::next_input::TestInput;
 use super::planning::Pipeline;
 use super::processes::Processes;
 use super::programs::{Build, Programs, Validity};
 use super::shrinking::{self, Effort, Shrunk};
-use super::tally::{Hit, Tally};
+use super::tally::{FailedRound, Tally};
 use crate::judge::{Excerpt, Verdict};
 use crate::report::{
     CaseResult, Counterexample, Doubt, DoubtKind, Origin, ProblemReport, Search, Shrinking, Slowest,
@@ -36,8 +36,8 @@ pub fn report(
 ) -> Result<Search> {
     let mut search = summary(&tally);
     add_remarks(pipeline, &tally, report);
-    if let Some(hit) = tally.failure.take() {
-        let result = shrunk_result(pipeline, hit, effort, &mut search, &mut report.notes)?;
+    if let Some(failed) = tally.failure.take() {
+        let result = shrunk_result(pipeline, failed, effort, &mut search, &mut report.notes)?;
         report.results.push(result);
         return Ok(search);
     }
@@ -52,8 +52,8 @@ pub fn report(
     if let Some(input) = &tally.unrepeated_failure {
         report.notes.push(note_on_unrepeated(pipeline, input));
     }
-    if let Some(hit) = tally.doubtful.take() {
-        let doubt = doubt_of(pipeline, hit, effort, &mut report.notes)?;
+    if let Some(failed) = tally.doubtful.take() {
+        let doubt = doubt_of(pipeline, failed, effort, &mut report.notes)?;
         report.doubts.push(doubt);
     }
     if let Some(format) = pipeline.plan.sources.format_of_largest()
@@ -114,13 +114,13 @@ fn unknown_bound((name, place): (String, &Place)) -> Doubt {
 fn summary(tally: &Tally) -> Search {
     let (rounds, runs) = tally.rounds_and_runs();
     let failure = tally.failure.as_ref();
-    let parameters = failure.and_then(|hit| hit.test.as_ref()?.spec.parameters());
+    let parameters = failure.and_then(|failed| failed.test.as_ref()?.spec.parameters());
     let was_chosen_by_time =
         matches!(parameters, Some(Parameters::Mixed(mix)) if mix.variation > 0 || !mix.is_reduced);
     // The replay command would play only the failing stage. But this input replaced a repeat, and without the
     // other stages different inputs would count as repeats, so the replay might not reach it.
     let needs_other_stages =
-        tally.has_stage_sat_out && failure.is_some_and(|hit| hit.follows_repeat);
+        tally.has_stage_sat_out && failure.is_some_and(|failed| failed.follows_repeat);
     Search {
         rounds,
         runs,
@@ -131,7 +131,7 @@ fn summary(tally: &Tally) -> Search {
             || needs_other_stages,
         rounds_of_stage: failure
             .filter(|_| tally.has_stage_sat_out)
-            .map(|hit| hit.round.in_stage + 1),
+            .map(|failed| failed.round.in_stage + 1),
         compared: tally.compared,
         uncompared: tally.uncompared,
         ..Search::default()
@@ -142,7 +142,8 @@ fn add_remarks(pipeline: &Pipeline, tally: &Tally, report: &mut ProblemReport) {
     let format = pipeline.plan.sources.format_of_largest();
     report.rejected = tally.rejected();
     let are_sizes_declared = format.is_none_or(|format| format.has_bounded_sizes());
-    let has_met_large = tally.doubtful.as_ref().is_some_and(|hit| hit.round.spec.stage.is_large());
+    let has_met_large =
+        tally.doubtful.as_ref().is_some_and(|failed| failed.round.spec.stage.is_large());
     report.has_tried_large = are_sizes_declared && (has_met_large || !tally.largest.is_empty());
     if let Some(format) = format.filter(|_| pipeline.plan.validators.asks_solution) {
         let places = Vec::from_iter(format.unchecked().iter().map(ToString::to_string)).join(", ");
@@ -197,19 +198,19 @@ fn slowest(pipeline: &Pipeline, tally: Tally, notes: &mut Vec<String>) -> Result
 
 fn shrunk_result(
     pipeline: &Pipeline,
-    mut hit: Hit,
+    mut failed: FailedRound,
     effort: Effort,
     search: &mut Search,
     notes: &mut Vec<String>,
 ) -> Result<CaseResult> {
-    let first = hit.test.clone();
+    let first = failed.test.clone();
     let mut is_flaky = false;
-    if hit.finding.outcome.verdict() != Verdict::JudgeError {
-        let shrunk = shrink(pipeline, &mut hit, effort, notes)?;
+    if failed.finding.outcome.verdict() != Verdict::JudgeError {
+        let shrunk = shrink(pipeline, &mut failed, effort, notes)?;
         (search.shrinking, is_flaky) = (Some(shrunk.how), shrunk.is_flaky);
     }
-    let (stage, mut outcome) = (hit.round.spec.stage, hit.finding.outcome.clone());
-    if let (Some(failure), Some(first), Some(last)) = (&mut outcome.failure, &first, &hit.test) {
+    let (stage, mut outcome) = (failed.round.spec.stage, failed.finding.outcome.clone());
+    if let (Some(failure), Some(first), Some(last)) = (&mut outcome.failure, &first, &failed.test) {
         if stage.is_large() {
             let is_reduced = matches!(
                 first.spec.parameters(),
@@ -233,13 +234,13 @@ fn shrunk_result(
         }
     }
 
-    let origin = hit.test.as_ref().map_or(Origin::Generated, |test| test.input.origin);
+    let origin = failed.test.as_ref().map_or(Origin::Generated, |test| test.input.origin);
     let mut result = CaseResult::new("stress", origin, outcome);
     result.stage = Some(stage.name());
-    result.is_from_checked_build = hit.finding.charge == Some(Charge::CheckedRun);
-    search.counterexample = texts_of(&hit).map(|texts| Counterexample { is_flaky, ..texts });
+    result.is_from_checked_build = failed.finding.failed_check == Some(FailedCheck::CheckedRun);
+    search.counterexample = texts_of(&failed).map(|texts| Counterexample { is_flaky, ..texts });
     if let Effort::Brief = effort {
-        result.name = hit.round.spec.name();
+        result.name = failed.round.spec.name();
         if let Some(texts) = &search.counterexample {
             result.input_file = keep(pipeline, &result.name, &texts.input);
             let evidence = &mut result.outcome.evidence;
@@ -255,11 +256,11 @@ fn shrunk_result(
 /// reported.
 fn shrink(
     pipeline: &Pipeline,
-    hit: &mut Hit,
+    failed: &mut FailedRound,
     effort: Effort,
     notes: &mut Vec<String>,
 ) -> Result<Shrunk> {
-    match shrinking::shrink(pipeline, hit, effort, notes) {
+    match shrinking::shrink(pipeline, failed, effort, notes) {
         Err(_) if pipeline.builds.setup.pool.cancel.is_cancelled() => {
             Ok(Shrunk { how: Shrinking::Interrupted, is_flaky: false })
         }
@@ -267,12 +268,12 @@ fn shrink(
     }
 }
 
-fn texts_of(hit: &Hit) -> Option<Counterexample> {
-    let test = hit.test.as_ref()?;
+fn texts_of(failed: &FailedRound) -> Option<Counterexample> {
+    let test = failed.test.as_ref()?;
     Some(Counterexample {
         input: test.input.text.clone(),
-        expected: hit.expected.clone(),
-        output: hit.output.clone(),
+        expected: failed.expected.clone(),
+        output: failed.output.clone(),
         is_guessed: test.input.assumptions.has_guesses && test.validity != Validity::Valid,
         ..Counterexample::default()
     })
@@ -280,18 +281,18 @@ fn texts_of(hit: &Hit) -> Option<Counterexample> {
 
 fn doubt_of(
     pipeline: &Pipeline,
-    mut hit: Hit,
+    mut failed: FailedRound,
     effort: Effort,
     notes: &mut Vec<String>,
 ) -> Result<Doubt> {
-    let kind = hit.doubt.unwrap_or(DoubtKind::GuessedValues);
-    let is_slow = hit.finding.outcome.verdict().is_broken_limit();
+    let kind = failed.doubt.unwrap_or(DoubtKind::GuessedValues);
+    let is_slow = failed.finding.outcome.verdict().is_broken_limit();
     // Shrinking a broken limit is slow, and this input may not even be valid, so spend little effort on it.
-    shrink(pipeline, &mut hit, if is_slow { Effort::Brief } else { effort }, notes)?;
-    let texts = texts_of(&hit);
+    shrink(pipeline, &mut failed, if is_slow { Effort::Brief } else { effort }, notes)?;
+    let texts = texts_of(&failed);
     let input_file = texts.as_ref().and_then(|texts| keep(pipeline, "doubtful", &texts.input));
     let input = input_file.as_deref().map_or("an input".into(), short_path);
-    let outcome = &hit.finding.outcome;
+    let outcome = &failed.finding.outcome;
     let what = outcome.failure.as_ref().and_then(|failure| failure.message.lines().next());
     let why = match kind {
         DoubtKind::ManyRounds => "the statement may allow fewer rounds than that input has",

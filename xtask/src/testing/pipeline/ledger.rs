@@ -17,10 +17,10 @@ pub struct Ledger {
 #[derive(Default)]
 struct State {
     fingerprints: HashSet<u64>,
-    /// The place in the queue whose turn it is. `given_up` has the later places whose rounds have left the queue
+    /// The place in the queue whose turn it is. `left_early` has the later places whose rounds have left the queue
     /// already.
     serving: u64,
-    given_up: BTreeSet<u64>,
+    left_early: BTreeSet<u64>,
     /// How many rounds have been given a number. A round that finds only repeated inputs gets no number.
     rounds: u64,
     spent_stages: Vec<Stage>,
@@ -104,8 +104,8 @@ impl<'a> Ticket<'a> {
     fn leave_queue(&mut self) {
         let Some(place) = self.place.take() else { return };
         let state = &mut *self.ledger.lock();
-        state.given_up.insert(place);
-        while state.given_up.remove(&state.serving) {
+        state.left_early.insert(place);
+        while state.left_early.remove(&state.serving) {
             state.serving += 1;
         }
         self.ledger.has_moved_on.notify_all();

@@ -101,6 +101,6 @@ impl Sources {
     /// Returns the format, if the largest inputs are made from it. They are unless there is a kit generator,
     /// which makes them itself. Any other generator takes only a seed, so it cannot be asked for them.
     pub fn format_of_largest(&self) -> Option<&Format> {
-        self.format().filter(|_| !self.has_kit_generator())
+        if self.has_kit_generator() { None } else { self.format() }
     }
 }

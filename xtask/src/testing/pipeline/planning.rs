@@ -7,6 +7,7 @@ use super::input::Input;
 use super::plan::{CheckedBuild, Oracle, Plan, SelfChecks, Sources, Validators};
 use super::processes::Processes;
 use super::programs::Programs;
+use super::randomness::seems_randomised;
 use super::self_checks;
 use crate::build::{Built, Order, Profile};
 use crate::judge::Failure;
@@ -22,7 +23,6 @@ const MOST_ENUMERATED: usize = 10_000;
 /// A solution whose source has one of these words can tell that it was built with checks, and may then print
 /// something else on purpose. So the outputs of its two builds are not compared.
 const SIGNS_OF_CHECKS: [&str; 3] = ["debug_assertions", "__SANITIZE_", "_GLIBCXX_ASSERTIONS"];
-const SIGNS_OF_CHANCE: [&str; 5] = ["rand", "rng", "mt19937", "shuffle", "seed"];
 
 /// A plan, and the executables that carry it out.
 pub struct Pipeline<'a> {
@@ -89,7 +89,7 @@ impl<'a> Pipeline<'a> {
         let wants_generator = !problem.overrides.has(&INPUT_FORMAT)
             && !matches!(request.purpose, Purpose::Shrink { .. });
         let generator =
-            match wants_generator.then(|| Generator::meet(&mut helper_worker)).transpose()? {
+            match wants_generator.then(|| Generator::detect(&mut helper_worker)).transpose()? {
                 Some(Err(failure)) => return Ok(Err(failure)),
                 Some(Ok(generator)) => generator,
                 None => None,
@@ -97,7 +97,8 @@ impl<'a> Pipeline<'a> {
 
         let mut gaps = Gaps::default();
         if generator.is_none() {
-            gaps.no_generator = Some(helpers::lacking(Role::Generator, jury.generator.as_ref()));
+            gaps.no_generator =
+                Some(helpers::why_unusable(Role::Generator, jury.generator.as_ref()));
         }
         let sources = find_sources(setup, prepared, request, generator, &mut gaps);
         let mut builds = Builds::new(setup, prepared, jury, request.other_build);
@@ -225,7 +226,7 @@ fn choose_oracle(
     if is_written {
         return Ok(Oracle::BruteForce { has_checker });
     }
-    gaps.no_brute_force = Some(helpers::lacking(Role::Brute, jury.brute.as_ref()));
+    gaps.no_brute_force = Some(helpers::why_unusable(Role::Brute, jury.brute.as_ref()));
     Ok(if has_checker { Oracle::Checker } else { Oracle::None })
 }
 
@@ -265,6 +266,6 @@ fn choose_self_checks(
     Ok(SelfChecks {
         compares_builds: !SIGNS_OF_CHECKS.iter().any(|sign| source.contains(sign)),
         compares_tests_alone,
-        is_randomised: SIGNS_OF_CHANCE.iter().any(|sign| source.to_lowercase().contains(sign)),
+        is_randomised: seems_randomised(&source),
     })
 }

@@ -154,7 +154,7 @@ impl Programs for Processes<'_> {
             }
             Build::Checked => {
                 let checked = checked.as_ref().context("no solution was built with checks")?;
-                self.judge.judge_roughly(&self.checked_rules, checked, &case)?
+                self.judge.judge_once(&self.checked_rules, checked, &case)?
             }
         };
         outcome.evidence.stderr = judge::Excerpt::of_stderr(&self.judge.stderr)?;
@@ -183,12 +183,12 @@ impl Programs for Processes<'_> {
     fn does_brute_force_overflow(&mut self, input: &Input) -> Result<bool> {
         // Skip this check if the problem has named input and output files. A brute force may use either those
         // files or stdin and stdout, and this run would not know which.
-        let uses_streams = self.checked_rules.files() == SolutionFiles::default();
-        let Some(brute) = uses_streams.then(|| self.builds.checked_brute()).flatten() else {
+        if self.checked_rules.files() != SolutionFiles::default() {
             return Ok(false);
-        };
+        }
+        let Some(brute) = self.builds.checked_brute() else { return Ok(false) };
         let case = self.unjudged_case_of(input)?;
-        let outcome = self.judge.judge_roughly(&self.checked_rules, &brute, &case)?;
+        let outcome = self.judge.judge_once(&self.checked_rules, &brute, &case)?;
         Ok(outcome.verdict() == Verdict::RuntimeError)
     }
 

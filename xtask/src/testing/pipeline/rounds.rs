@@ -17,7 +17,7 @@ use super::scheduler::{Scheduler, Share, Turn};
 use super::screening::Screening;
 use super::spec::{InputSpec, Source};
 use super::stages::{Stage, Stages};
-use super::tally::{Hit, Round, Tally};
+use super::tally::{FailedRound, Round, Tally};
 use crate::judge::Verdict;
 use crate::report::DoubtKind;
 use crate::support::console::Progress;
@@ -45,7 +45,7 @@ pub enum Goal {
     /// are not used.
     Verdict { rounds: u64 },
     /// Try as many inputs as the budget allows, as in `stress`.
-    Hunt(Budget),
+    Stress(Budget),
 }
 
 /// The state of a search, which all the worker threads share.
@@ -76,7 +76,7 @@ pub fn play(
 ) -> Result<Tally> {
     let (seed, heeds_time, brute_budget) = match goal {
         Goal::Verdict { .. } => (None, false, BruteBudget::brief()),
-        Goal::Hunt(budget) => (Some(budget.seed), budget.time.is_some(), BruteBudget::patient()),
+        Goal::Stress(budget) => (Some(budget.seed), budget.time.is_some(), BruteBudget::patient()),
     };
     let search = Search {
         pipeline,
@@ -115,7 +115,7 @@ fn lock<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
 impl Search<'_> {
     fn work(&self, progress: &Progress) -> Result<()> {
         let mut programs = Processes::new(&self.pipeline.builds, &self.pool)?;
-        programs.allow_forks(matches!(self.goal, Goal::Hunt(_)));
+        programs.allow_forks(matches!(self.goal, Goal::Stress(_)));
         while let Some((turn, spec)) = self.deal() {
             let (stage, started) = (spec.stage, self.stopwatch.elapsed());
             self.play_round(turn, spec, &mut programs)?;
@@ -130,7 +130,7 @@ impl Search<'_> {
         let slowest = lock(&self.screening).slowest();
         let mut scheduler = lock(&self.scheduler);
         let is_late = match self.goal {
-            Goal::Hunt(Budget { time: Some(most), .. }) => self.stopwatch.elapsed() >= most,
+            Goal::Stress(Budget { time: Some(most), .. }) => self.stopwatch.elapsed() >= most,
             _ => false,
         };
         // Even if the time is already up, as on a very slow machine, at least one round is played.
@@ -159,7 +159,7 @@ impl Search<'_> {
         let mut ticket = self.ledger.ticket(turn.dealt);
         // Number this round now, and not when its input is ready. A large input takes long to make, and the short
         // rounds behind it in the queue should not wait for that.
-        if spec.stage.is_large() && matches!(self.goal, Goal::Hunt(_)) {
+        if spec.stage.is_large() && matches!(self.goal, Goal::Stress(_)) {
             ticket.take_number();
         }
         let mut next = Some(spec);
@@ -191,7 +191,7 @@ impl Search<'_> {
             return Ok(None);
         }
         let round = Round { number: ticket.take_number(), in_stage: turn.in_stage, spec };
-        let (Goal::Verdict { rounds } | Goal::Hunt(Budget { rounds, .. })) = self.goal;
+        let (Goal::Verdict { rounds } | Goal::Stress(Budget { rounds, .. })) = self.goal;
         if round.number + 1 >= rounds {
             self.is_over.store(true, Relaxed);
         }
@@ -205,14 +205,14 @@ impl Search<'_> {
         let mut follow_up = None;
         match next.found {
             Found::Nothing | Found::StageIsSpent => {
-                lock(&self.tally).add_void(&round, &next.discarded)
+                lock(&self.tally).add_round_without_input(&round, &next.discarded)
             }
             Found::Broken(failure, input) => {
                 self.is_over.store(true, Relaxed);
-                lock(&self.tally).add_hit(Hit::of_broken_helper(round, failure, input));
+                lock(&self.tally).add_failure(FailedRound::of_broken_helper(round, failure, input));
             }
             Found::Input(test) if self.would_only_repeat_a_doubt(&test.input) => {
-                lock(&self.tally).add_void(&round, &next.discarded)
+                lock(&self.tally).add_round_without_input(&round, &next.discarded)
             }
             Found::Input(test) => {
                 let evaluation = evaluate::test(plan, programs, &test, &self.brute_budget, None)?;
@@ -248,14 +248,14 @@ impl Search<'_> {
     /// such a budget.
     fn policy(&self, spec: &InputSpec, programs: &Processes) -> Policy {
         let time_allowed = match self.goal {
-            Goal::Hunt(Budget { time: Some(time), .. }) => {
+            Goal::Stress(Budget { time: Some(time), .. }) => {
                 Some(lock(&self.scheduler).time_left(spec.stage, time))
             }
             _ => None,
         };
         let tally = lock(&self.tally);
         let is_affordable = match self.goal {
-            Goal::Hunt(Budget { time: Some(_), .. }) => {
+            Goal::Stress(Budget { time: Some(_), .. }) => {
                 programs.time_validating <= self.stopwatch.elapsed() / 3
             }
             _ => true,

@@ -4,7 +4,7 @@
 use super::brute_budget::BruteBudget;
 use super::conclude::Conclusion;
 use super::evaluate;
-use super::facts::Charge;
+use super::facts::FailedCheck;
 use super::input::Input;
 use super::next_input::{Made, TestInput, make, validate};
 use super::plan::{Oracle, Plan};
@@ -12,7 +12,7 @@ use super::planning::Pipeline;
 use super::processes::Processes;
 use super::programs::{Programs, Validity, Wait};
 use super::spec::{InputSpec, Source};
-use super::tally::Hit;
+use super::tally::FailedRound;
 use crate::judge::{Outcome, Verdict};
 use crate::report::{DoubtKind, Origin, Shrinking};
 use crate::support::console::Progress;
@@ -53,18 +53,18 @@ pub struct Shrunk {
 /// shrinking is interrupted.
 pub fn shrink(
     pipeline: &Pipeline,
-    best: &mut Hit,
+    best: &mut FailedRound,
     effort: Effort,
     notes: &mut Vec<String>,
 ) -> Result<Shrunk> {
     let (plan, pool) = (&pipeline.plan, &pipeline.builds.setup.pool);
     let stopped = |why: &str| Ok(Shrunk { how: Shrinking::Stopped(why.into()), is_flaky: false });
-    if matches!(effort, Effort::Brief) && is_measured(&best.finding.outcome) {
+    if matches!(effort, Effort::Brief) && is_time_or_memory_limit(&best.finding.outcome) {
         // Shrinking a TLE or an MLE is not worth it here. Each attempt could take the whole time limit, and the
         // result would be an input that only just breaks the limit.
         return stopped("`stress --from` shrinks it");
     }
-    if best.finding.charge == Some(Charge::Ruling) && plan.oracle == Oracle::None {
+    if best.finding.failed_check == Some(FailedCheck::Ruling) && plan.oracle == Oracle::None {
         return stopped("there is no brute force to answer smaller inputs");
     }
     let Some(first) = best.test.clone() else { return stopped("there is no input") };
@@ -79,7 +79,7 @@ pub fn shrink(
             let joined = plan.sources.max_size.min(choices.choices.len() as u64);
             let round = first.spec.parameters().and_then(Parameters::round);
             // The brute force is needed to shrink a wrong answer, or for a checker to confirm that an input has an answer.
-            let needs_answers = best.finding.charge == Some(Charge::Ruling)
+            let needs_answers = best.finding.failed_check == Some(FailedCheck::Ruling)
                 || plan.oracle == Oracle::BruteForce { has_checker: true };
             let mut attempts = Attempts {
                 plan,
@@ -108,7 +108,7 @@ pub fn shrink(
     programs.allow_forks(false);
     let is_shrunk =
         input_of(best).map(|i| i.fingerprint) != input_of(&unshrunk).map(|i| i.fingerprint);
-    if is_shrunk && best.finding.charge == Some(Charge::CheckedRun) {
+    if is_shrunk && best.finding.failed_check == Some(FailedCheck::CheckedRun) {
         reconsider_overflow(plan, programs, best, unshrunk)?;
     }
     let mut is_flaky = false;
@@ -119,13 +119,13 @@ pub fn shrink(
     Ok(Shrunk { how, is_flaky })
 }
 
-fn input_of(hit: &Hit) -> Option<&Input> {
-    hit.test.as_ref().map(|test| &test.input)
+fn input_of(failed: &FailedRound) -> Option<&Input> {
+    failed.test.as_ref().map(|test| &test.input)
 }
 
 /// Whether the failure is a TLE or an MLE. Those depend on measurements that vary from run to run, even for a
 /// deterministic solution.
-fn is_measured(outcome: &Outcome) -> bool {
+fn is_time_or_memory_limit(outcome: &Outcome) -> bool {
     matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit)
 }
 
@@ -183,7 +183,7 @@ struct Attempts<'a> {
     /// brute force is trusted.
     judged_as: InputSpec,
     budget: BruteBudget,
-    best: &'a mut Hit,
+    best: &'a mut FailedRound,
     /// The input that the last replay made. `None` if the format could not make an input from those choices.
     last: Option<Input>,
     /// The fingerprints of the inputs that have been tested. Many choice sequences give the same input, which is
@@ -235,26 +235,26 @@ impl Attempts<'_> {
         }
         // When shrinking a TLE or an MLE, validate first. An invalid input could make the solution hang, which
         // would cost a whole time limit.
-        let validates_first = is_measured(&self.best.finding.outcome);
+        let validates_first = is_time_or_memory_limit(&self.best.finding.outcome);
         let validity = validate(self.plan, self.programs, &input, validates_first)?;
         if !matches!(validity, Validity::NotAsked | Validity::Valid) {
             return Ok(false);
         }
         let test = TestInput { spec: self.judged_as.clone(), input, validity };
-        let focus = self.best.finding.charge;
+        let focus = self.best.finding.failed_check;
         let evaluation = evaluate::test(self.plan, self.programs, &test, &self.budget, focus)?;
-        let Some(hit) = Hit::of(self.best.round.clone(), test, evaluation) else {
+        let Some(failed) = FailedRound::of(self.best.round.clone(), test, evaluation) else {
             return Ok(false);
         };
         // The original failure may be an overflow in the build with checks. On an input whose output can be
         // judged, that same bug shows as a wrong answer, so count this as the same failure.
-        let is_effect =
-            focus == Some(Charge::CheckedRun) && hit.finding.charge == Some(Charge::Ruling);
+        let is_effect = focus == Some(FailedCheck::CheckedRun)
+            && failed.finding.failed_check == Some(FailedCheck::Ruling);
         let has_new_doubt =
-            hit.doubt == Some(DoubtKind::ManyRounds) && self.best.doubt != hit.doubt;
-        let is_alike = (is_effect || fail_alike(&hit, self.best)) && !has_new_doubt;
+            failed.doubt == Some(DoubtKind::ManyRounds) && self.best.doubt != failed.doubt;
+        let is_alike = (is_effect || fail_alike(&failed, self.best)) && !has_new_doubt;
         if is_alike {
-            replace(self.best, hit);
+            replace(self.best, failed);
         }
         Ok(is_alike)
     }
@@ -274,11 +274,11 @@ impl shrink::Oracle for Attempts<'_> {
 
 /// Replaces `best` by a smaller failure, but keeps its `doubt`. The original input has settled whether the
 /// failure is certain, and a smaller input only illustrates it.
-fn replace(best: &mut Hit, better: Hit) {
-    *best = Hit { doubt: best.doubt, follows_repeat: best.follows_repeat, ..better };
+fn replace(best: &mut FailedRound, better: FailedRound) {
+    *best = FailedRound { doubt: best.doubt, follows_repeat: best.follows_repeat, ..better };
 }
 
-fn fail_alike(first: &Hit, second: &Hit) -> bool {
+fn fail_alike(first: &FailedRound, second: &FailedRound) -> bool {
     let failures =
         first.finding.outcome.failure.as_ref().zip(second.finding.outcome.failure.as_ref());
     failures.is_some_and(|(first, second)| first.is_like(second))
@@ -290,8 +290,8 @@ fn fail_alike(first: &Hit, second: &Hit) -> bool {
 fn reconsider_overflow(
     plan: &Plan,
     programs: &mut dyn Programs,
-    best: &mut Hit,
-    unshrunk: Hit,
+    best: &mut FailedRound,
+    unshrunk: FailedRound,
 ) -> Result<()> {
     let (Oracle::BruteForce { .. }, Some(test)) = (plan.oracle, best.test.clone()) else {
         return Ok(());
@@ -299,37 +299,49 @@ fn reconsider_overflow(
     let evaluation = evaluate::test(plan, programs, &test, &BruteBudget::brief(), None)?;
     if let Conclusion::Right = evaluation.conclusion {
         *best = unshrunk;
-    } else if let Some(hit) = Hit::of(best.round.clone(), test, evaluation)
-        && hit.finding.charge.is_some()
+    } else if let Some(failed) = FailedRound::of(best.round.clone(), test, evaluation)
+        && failed.finding.failed_check.is_some()
     {
-        replace(best, hit);
+        replace(best, failed);
     }
     Ok(())
 }
 
 /// If the failure has no expected output yet, asks the brute force for one. The brute force may decline.
-fn add_answer(plan: &Plan, programs: &mut dyn Programs, hit: &mut Hit) -> Result<()> {
+fn add_answer(plan: &Plan, programs: &mut dyn Programs, failed: &mut FailedRound) -> Result<()> {
     if let (Oracle::BruteForce { .. }, None, Some(input)) =
-        (plan.oracle, &hit.expected, input_of(hit))
+        (plan.oracle, &failed.expected, input_of(failed))
     {
-        hit.expected = programs.brute_force(input, Wait::Usual)?.answer().map(Vec::from);
+        failed.expected = programs.brute_force(input, Wait::Usual)?.answer().map(Vec::from);
     }
     Ok(())
 }
 
-fn passes_now_and_then(plan: &Plan, programs: &mut dyn Programs, hit: &Hit) -> Result<bool> {
-    let Some(mut test) = hit.test.clone().filter(|_| !is_measured(&hit.finding.outcome)) else {
+fn passes_now_and_then(
+    plan: &Plan,
+    programs: &mut dyn Programs,
+    failed: &FailedRound,
+) -> Result<bool> {
+    if is_time_or_memory_limit(&failed.finding.outcome) {
+        return Ok(false);
+    }
+    let Some(mut test) = failed.test.clone() else {
         return Ok(false);
     };
-    if hit.finding.charge == Some(Charge::Ruling) {
-        test.input.answer.clone_from(&hit.expected);
+    if failed.finding.failed_check == Some(FailedCheck::Ruling) {
+        test.input.answer.clone_from(&failed.expected);
     }
     let stopwatch = Stopwatch::start();
     for _ in (0..RERUNS).take_while(|_| stopwatch.elapsed() < RERUN_TIME) {
-        let evaluation =
-            evaluate::test(plan, programs, &test, &BruteBudget::none(), hit.finding.charge)?;
-        let again = Hit::of(hit.round.clone(), test.clone(), evaluation);
-        if !again.is_some_and(|again| fail_alike(&again, hit)) {
+        let evaluation = evaluate::test(
+            plan,
+            programs,
+            &test,
+            &BruteBudget::none(),
+            failed.finding.failed_check,
+        )?;
+        let again = FailedRound::of(failed.round.clone(), test.clone(), evaluation);
+        if !again.is_some_and(|again| fail_alike(&again, failed)) {
             return Ok(true);
         }
     }

@@ -123,7 +123,7 @@ impl<'a> Stages<'a> {
                 Source::Mutation { of: index.checked_rem(corpus.choices.len())?, seed }
             }
             Stage::ManyTests if sources.allows_large && format.is_none_or(|f| f.has_tests()) => {
-                sources.of_steered(Parameters::ManyTests(small))?
+                sources.of_format_or_kit(Parameters::ManyTests(small))?
             }
             Stage::Constants => {
                 let constant = corpus.constants[index.checked_rem(corpus.constants.len())?];
@@ -131,7 +131,7 @@ impl<'a> Stages<'a> {
                 // constant.
                 let is_for_lengths = index / corpus.constants.len() % 2 == 0 && constant < max_size;
                 let size = if is_for_lengths { constant + 1 } else { small.size };
-                sources.of_steered(Parameters::Near(Round { seed, size }, constant))?
+                sources.of_format_or_kit(Parameters::Near(Round { seed, size }, constant))?
             }
             Stage::Screening if sources.allows_large => {
                 let plain = self.plain_shapes.get(index).copied();
@@ -141,7 +141,7 @@ impl<'a> Stages<'a> {
                     }
                     _ => Mix { seed, plain, variation: 0, is_reduced: true },
                 };
-                sources.of_steered(Parameters::Mixed(mix))?
+                sources.of_format_or_kit(Parameters::Mixed(mix))?
             }
             _ => return None,
         };
@@ -161,7 +161,7 @@ impl Sources {
 
     /// Like `of_random`, but returns `None` if the generator does not use the kit. Such a generator takes only a
     /// seed, so it cannot be asked for a shape or a constant.
-    fn of_steered(&self, parameters: Parameters) -> Option<Source> {
+    fn of_format_or_kit(&self, parameters: Parameters) -> Option<Source> {
         if let Some(Generator::Plain) = self.generator { None } else { self.of_random(parameters) }
     }
 

@@ -57,7 +57,7 @@ const WITH_FEW_INPUTS: &[Share] = &[
 ];
 
 /// What `stress` is asked for.
-pub struct Hunt<'a> {
+pub struct StressRequest<'a> {
     pub budget: Budget,
     pub shrinking: Duration,
     /// One input to judge and shrink, in place of a search.
@@ -77,19 +77,19 @@ pub enum Stressed {
 }
 
 /// Cancelling ends the search or the shrinking early, and what was found by then is returned.
-pub fn stress(setup: &Setup, prepared: &Prepared, hunt: &Hunt) -> Result<Stressed> {
-    let mut report = Box::new(ProblemReport::new(&prepared.problem));
+pub fn stress(setup: &Setup, prepared: &Prepared, asked: &StressRequest) -> Result<Stressed> {
+    let mut report = Box::new(prepared.empty_report());
     if let Err(failure) = prepared.programs() {
         report.add_setup_failure("build", failure);
         return Ok(Stressed::Done(report));
     }
-    let from = hunt.from.map(read_input).transpose()?;
+    let from = asked.from.map(read_input).transpose()?;
     let purpose = match &from {
         Some((name, text, input)) => Purpose::Shrink { name, text, input },
-        None => Purpose::Search { may_read_solution: hunt.may_use_format },
+        None => Purpose::Search { may_read_solution: asked.may_use_format },
     };
     let other_build = build_other_profile(setup, &[prepared])?;
-    let request = Request { stored: hunt.stored, purpose, other_build: Some(&other_build) };
+    let request = Request { stored: asked.stored, purpose, other_build: Some(&other_build) };
     let pipeline = match Pipeline::new(setup, prepared, request)? {
         Ok(pipeline) => pipeline,
         Err(failure) => {
@@ -97,16 +97,16 @@ pub fn stress(setup: &Setup, prepared: &Prepared, hunt: &Hunt) -> Result<Stresse
             return Ok(Stressed::Done(report));
         }
     };
-    if let Some(why) = why_unready(&pipeline, hunt)? {
+    if let Some(why) = why_unready(&pipeline, asked)? {
         return Ok(Stressed::Unready(why));
     }
-    add_notes(&pipeline, hunt, &mut report);
+    add_notes(&pipeline, asked, &mut report);
 
     let progress =
-        Progress::start(format!("Stressing {} with seed {}", report.name, hunt.budget.seed));
-    let shares = shares(&pipeline, hunt);
+        Progress::start(format!("Stressing {} with seed {}", report.name, asked.budget.seed));
+    let shares = shares(&pipeline, asked);
     let tally =
-        rounds::play(&pipeline, &shares, Goal::Hunt(hunt.budget), Tally::default(), progress)?;
+        rounds::play(&pipeline, &shares, Goal::Stress(asked.budget), Tally::default(), progress)?;
     let has_found_nothing = tally.failure.is_none() && tally.doubtful.is_none();
     if has_found_nothing && tally.compared.count == 0 && !setup.pool.cancel.is_cancelled() {
         if let Some((name, ..)) = &from {
@@ -119,7 +119,7 @@ pub fn stress(setup: &Setup, prepared: &Prepared, hunt: &Hunt) -> Result<Stresse
         }
         ensure!(tally.declined == 0, "no input was judged: the brute force declined them all");
     }
-    let search = findings::report(&pipeline, tally, Effort::Full(hunt.shrinking), &mut report)?;
+    let search = findings::report(&pipeline, tally, Effort::Full(asked.shrinking), &mut report)?;
     report.search = Some(search);
     Ok(Stressed::Done(report))
 }
@@ -133,13 +133,13 @@ fn read_input(path: &Path) -> Result<(String, String, Input)> {
 
 /// Returns the reason if this problem cannot be stressed, in which case other problems still can be. An `Err` is
 /// a mistake that the user must fix first, such as a syntax error in the format file.
-fn why_unready(pipeline: &Pipeline, hunt: &Hunt) -> Result<Option<String>> {
+fn why_unready(pipeline: &Pipeline, asked: &StressRequest) -> Result<Option<String>> {
     let gaps = &pipeline.gaps;
-    let no_generator = gaps.no_generator.as_ref().filter(|_| hunt.from.is_none());
+    let no_generator = gaps.no_generator.as_ref().filter(|_| asked.from.is_none());
     Ok(match (no_generator, &gaps.no_format) {
         (_, Some(why @ NoFormat::SyntaxError(_))) => bail!("{why}"),
-        (_, Some(why @ NoFormat::Mismatch(_))) if hunt.from.is_some() => bail!("{why}"),
-        (Some(lack), _) if !hunt.may_use_format => {
+        (_, Some(why @ NoFormat::Mismatch(_))) if asked.from.is_some() => bail!("{why}"),
+        (Some(lack), _) if !asked.may_use_format => {
             Some(format!("{lack}; name the problem to use its format"))
         }
         (Some(lack), Some(why)) => Some(format!("{lack}, and no format: {why}")),
@@ -147,7 +147,7 @@ fn why_unready(pipeline: &Pipeline, hunt: &Hunt) -> Result<Option<String>> {
     })
 }
 
-fn add_notes(pipeline: &Pipeline, hunt: &Hunt, report: &mut ProblemReport) {
+fn add_notes(pipeline: &Pipeline, asked: &StressRequest, report: &mut ProblemReport) {
     let Pipeline { plan, gaps, .. } = pipeline;
     if let Some(lack) = &gaps.no_brute_force {
         report.notes.push(match plan.oracle {
@@ -160,16 +160,16 @@ fn add_notes(pipeline: &Pipeline, hunt: &Hunt, report: &mut ProblemReport) {
     }
     if let Some(source) = &plan.sources.format {
         report.notes.extend(source.broken_samples.iter().cloned());
-        if plan.sources.generator.is_none() && hunt.from.is_none() {
+        if plan.sources.generator.is_none() && asked.from.is_none() {
             report.assumptions = source.format.assumptions();
         }
     }
 }
 
-fn shares(pipeline: &Pipeline, hunt: &Hunt) -> Vec<Share> {
-    let is_wanted = |stage| hunt.stages.is_empty() || hunt.stages.contains(&stage);
+fn shares(pipeline: &Pipeline, asked: &StressRequest) -> Vec<Share> {
+    let is_wanted = |stage| asked.stages.is_empty() || asked.stages.contains(&stage);
     let sources = &pipeline.plan.sources;
-    let all = if hunt.from.is_some() {
+    let all = if asked.from.is_some() {
         &WITH_A_FORMAT[..1]
     } else if sources.generator.is_some() {
         WITH_A_GENERATOR

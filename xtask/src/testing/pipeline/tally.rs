@@ -2,7 +2,7 @@
 
 use super::conclude::{Conclusion, Finding};
 use super::evaluate::Evaluation;
-use super::facts::Facts;
+use super::facts::{Facts, Ruling};
 use super::input::{Input, Rejection, Rejector};
 use super::next_input::{Discarded, Policy, TestInput};
 use super::programs::{BruteRun, Validity};
@@ -21,10 +21,10 @@ const MOST_BYTES_IN_VAIN: usize = 16 << 20;
 
 #[derive(Default)]
 pub struct Tally {
-    /// How many rounds were played. `void_rounds` has the numbers of the rounds in which the solution was not run
-    /// on a valid input.
+    /// How many rounds were played.
     pub rounds: u64,
-    void_rounds: Vec<u64>,
+    /// The numbers of the rounds in which the solution was not run on a valid input.
+    rounds_without_valid_input: Vec<u64>,
     pub compared: InputSizes,
     pub uncompared: InputSizes,
     /// How many short inputs the brute force declined.
@@ -38,7 +38,8 @@ pub struct Tally {
     pub validator: ValidatorTally,
     /// How many inputs were made, not counting repeats.
     made: u64,
-    /// How many new inputs a generator wrote. `generated_repeats` is how many times it repeated an earlier input.
+    /// How many new inputs a generator wrote, valid or not. `generated_repeats` is how many times it repeated an
+    /// earlier input.
     pub generated: u64,
     pub generated_repeats: u64,
     /// For each rule or program that has rejected inputs: how many it rejected, the earliest round in which it
@@ -59,8 +60,8 @@ pub struct Tally {
     /// not comparable.
     pub slowest_fresh: Option<(Duration, TestInput)>,
     pub slowest_forked: Option<(Duration, TestInput)>,
-    pub failure: Option<Hit>,
-    pub doubtful: Option<Hit>,
+    pub failure: Option<FailedRound>,
+    pub doubtful: Option<FailedRound>,
     /// Whether the build with checks failed to finish on some input, so that an overflow may have gone unseen.
     pub has_gone_unchecked: bool,
     /// An input that failed in a fork, and passed in a fresh process.
@@ -97,7 +98,7 @@ pub struct Round {
 
 /// A failure, and the input that it happened on.
 #[derive(Clone)]
-pub struct Hit {
+pub struct FailedRound {
     pub round: Round,
     /// The failing input. `None` if the generator failed, so that there is no input.
     pub test: Option<TestInput>,
@@ -109,7 +110,7 @@ pub struct Hit {
     pub follows_repeat: bool,
 }
 
-impl Hit {
+impl FailedRound {
     pub fn of_broken_helper(round: Round, failure: Failure, input: Option<Box<Input>>) -> Self {
         let spec = round.spec.clone();
         Self {
@@ -119,7 +120,7 @@ impl Hit {
                 input: *input,
                 validity: Validity::NotAsked,
             }),
-            finding: Finding { outcome: failure.into(), charge: None },
+            finding: Finding { outcome: failure.into(), failed_check: None },
             doubt: None,
             output: Vec::new(),
             expected: None,
@@ -127,8 +128,8 @@ impl Hit {
         }
     }
 
-    /// Makes a `Hit` of an evaluation that found a failure, whether certain or doubtful. Returns `None` for any
-    /// other evaluation.
+    /// Makes a `FailedRound` of an evaluation that found a failure, whether certain or doubtful. Returns `None`
+    /// for any other evaluation.
     pub fn of(round: Round, test: TestInput, evaluation: Evaluation) -> Option<Self> {
         let (finding, doubt) = match evaluation.conclusion {
             Conclusion::Failed(finding) => (*finding, None),
@@ -178,9 +179,9 @@ impl Tally {
     }
 
     /// Records a round in which no input was evaluated.
-    pub fn add_void(&mut self, round: &Round, discarded: &Discarded) {
+    pub fn add_round_without_input(&mut self, round: &Round, discarded: &Discarded) {
         self.add_discarded(round, discarded);
-        self.void_rounds.push(round.number);
+        self.rounds_without_valid_input.push(round.number);
         if round.spec.stage == Stage::Largest {
             self.missed_largest =
                 self.missed_largest.take().or(discarded.rejections.first().cloned());
@@ -202,7 +203,7 @@ impl Tally {
         match &evaluation.conclusion {
             Conclusion::Invalid(rejection) => {
                 self.add_rejection(round.number, rejection);
-                self.void_rounds.push(round.number);
+                self.rounds_without_valid_input.push(round.number);
                 self.has_timed_out_on_invalid |= evaluation.facts.plain.outcome.verdict()
                     == Verdict::TimeLimit
                     || matches!(evaluation.facts.brute, BruteRun::TimedOut(_));
@@ -215,19 +216,19 @@ impl Tally {
             }
             Conclusion::Failed(_) | Conclusion::Unsure(..) => {
                 let follows_repeat = discarded.repeats > 0;
-                if let Some(hit) = Hit::of(round, test, evaluation) {
-                    self.add_hit(Hit { follows_repeat, ..hit });
+                if let Some(failed) = FailedRound::of(round, test, evaluation) {
+                    self.add_failure(FailedRound { follows_repeat, ..failed });
                 }
             }
         }
     }
 
-    pub fn add_hit(&mut self, hit: Hit) {
-        self.rounds = self.rounds.max(hit.round.number + 1);
-        self.has_doubt_of_many_rounds |= hit.doubt == Some(DoubtKind::ManyRounds);
-        let kept = if hit.doubt.is_some() { &mut self.doubtful } else { &mut self.failure };
-        if kept.as_ref().is_none_or(|kept| hit.round.number < kept.round.number) {
-            *kept = Some(hit);
+    pub fn add_failure(&mut self, failed: FailedRound) {
+        self.rounds = self.rounds.max(failed.round.number + 1);
+        self.has_doubt_of_many_rounds |= failed.doubt == Some(DoubtKind::ManyRounds);
+        let kept = if failed.doubt.is_some() { &mut self.doubtful } else { &mut self.failure };
+        if kept.as_ref().is_none_or(|kept| failed.round.number < kept.round.number) {
+            *kept = Some(failed);
         }
     }
 
@@ -245,6 +246,9 @@ impl Tally {
     fn add_discarded(&mut self, round: &Round, discarded: &Discarded) {
         self.rounds = self.rounds.max(round.number + 1);
         self.add_repeats(&round.spec, discarded);
+        if let Source::Generator(_) = round.spec.source {
+            self.generated += discarded.rejected_lengths.len() as u64;
+        }
         if round.spec.stage == Stage::Largest {
             self.rejected_largest_bytes += discarded.rejected_lengths.iter().sum::<usize>();
         }
@@ -311,8 +315,9 @@ impl Tally {
         }
         let description = test.spec.describe(&test.input);
         let usage = facts.plain.outcome.usage;
-        self.largest
-            .insert(round.number, LargestRun { name: round.spec.name(), description, usage });
+        let is_judged = matches!(facts.ruling, Ruling::Right);
+        let run = LargestRun { name: round.spec.name(), description, usage, is_judged };
+        self.largest.insert(round.number, run);
     }
 
     fn add_pass(&mut self, test: TestInput, evaluation: &Evaluation) {
@@ -320,8 +325,10 @@ impl Tally {
         let sizes = if is_compared { &mut self.compared } else { &mut self.uncompared };
         sizes.count += 1;
         self.judged += u64::from(is_compared && !test.input.is_stored_case());
-        if test.input.text.len() as u64 > sizes.most_bytes {
-            sizes.most_bytes = test.input.text.len() as u64;
+        let bytes = test.input.text.len() as u64;
+        sizes.most_bytes = sizes.most_bytes.max(bytes);
+        // A token and the space after it take two bytes, so a short input cannot beat the record.
+        if bytes.div_ceil(2) > sizes.most_tokens {
             sizes.most_tokens =
                 sizes.most_tokens.max(gridwalk_format::count_tokens(&test.input.text));
         }
@@ -336,8 +343,9 @@ impl Tally {
     /// Returns the number of rounds up to and including the failure, and how many of those rounds had a valid
     /// input.
     pub fn rounds_and_runs(&self) -> (u64, u64) {
-        let rounds = self.failure.as_ref().map_or(self.rounds, |hit| hit.round.number + 1);
-        let mut void = Vec::from_iter(self.void_rounds.iter().filter(|&&round| round < rounds));
+        let rounds = self.failure.as_ref().map_or(self.rounds, |failed| failed.round.number + 1);
+        let mut void =
+            Vec::from_iter(self.rounds_without_valid_input.iter().filter(|&&round| round < rounds));
         void.sort();
         void.dedup();
         (rounds, rounds - void.len() as u64)
@@ -377,7 +385,7 @@ impl Tally {
     /// crash may have been excused, since the input's values could be too large, but a brute force that never
     /// answers is broken.
     pub fn fault_of_brute_force(&self) -> Option<Failure> {
-        self.brute_crash.clone().filter(|_| !self.has_brute_answered)
+        if self.has_brute_answered { None } else { self.brute_crash.clone() }
     }
 
     /// Returns the reasons for `UNSURE` that concern the whole search. A doubtful failure on one input is

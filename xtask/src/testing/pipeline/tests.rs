@@ -272,7 +272,7 @@ fn play(problem: &str, policy: Policy, rounds: u64) -> (String, Tally) {
                 'i'
             }
             Found::Nothing => {
-                tally.add_void(&round, &discarded);
+                tally.add_round_without_input(&round, &discarded);
                 '-'
             }
             Found::Broken(..) => '!',
@@ -335,7 +335,7 @@ fn play_largest(shapes: &[&str], time_allowed: Option<Duration>) -> (String, usi
             let evaluation = test(&plan, programs, &input, &BruteBudget::none(), None).unwrap();
             tally.add(round, &next.discarded, *input, evaluation);
         } else {
-            tally.add_void(&round, &next.discarded);
+            tally.add_round_without_input(&round, &next.discarded);
         }
     }
     programs.calls.retain(|call| ["reduced", "full"].contains(call));
@@ -367,5 +367,47 @@ fn a_slow_validator_still_goes_first_where_an_invalid_input_would_cost_more() {
         let (_, tally) = play(problem, policy, 2);
         let stages = [Stage::Random, Stage::ManyTests];
         assert_eq!(stages.map(|stage| tally.needs_validator_first(stage)), expected, "{problem}");
+    }
+}
+
+#[test]
+fn a_generators_rejected_inputs_count_as_new_ones() {
+    let once = Policy { replaces_rejected: false, ..Policy::INSIST };
+    assert_eq!(play("validator=odd", once, 5).1.generated, 5);
+}
+
+#[test]
+fn the_most_tokens_need_not_be_in_the_longest_input() {
+    let programs = &mut Pretend::new("");
+    let (plan, mut tally) = (programs.plan(), Tally::default());
+    for (text, number) in ["1000000000", "1 2 3"].into_iter().zip(0..) {
+        let mut input = programs.input();
+        input.input.text = text.into();
+        let evaluation = test(&plan, programs, &input, &BruteBudget::none(), None).unwrap();
+        let round = Round { number, in_stage: number, spec: input.spec.clone() };
+        tally.add(round, &Default::default(), input, evaluation);
+    }
+    assert_eq!((tally.uncompared.most_bytes, tally.uncompared.most_tokens), (10, 3));
+}
+
+#[test]
+fn a_largest_input_is_recorded_as_judged_only_if_its_output_was() {
+    for (problem, is_judged) in [("", false), ("checker=works", true)] {
+        let programs = &mut Pretend::new(problem);
+        let (plan, mut input, mut tally) = (programs.plan(), programs.input(), Tally::default());
+        input.spec.stage = Stage::Largest;
+        let evaluation = test(&plan, programs, &input, &BruteBudget::none(), None).unwrap();
+        let round = Round { number: 0, in_stage: 0, spec: input.spec.clone() };
+        tally.add(round, &Default::default(), input, evaluation);
+        assert_eq!(tally.largest[&0].is_judged, is_judged, "{problem}");
+    }
+}
+
+#[test]
+fn a_smaller_input_asks_no_more_of_the_brute_force() {
+    let round = gridwalk_choices::Round { seed: 1, size: 9 };
+    for parameters in [Parameters::ManyTests(round), Parameters::Near(round, 64)] {
+        let spec = InputSpec { stage: Stage::Random, source: Source::Generator(parameters) };
+        assert!(spec.smaller().unwrap().brute_duty() == spec.brute_duty());
     }
 }

@@ -128,6 +128,7 @@ impl Expectation {
 
     /// The expected verdicts as text, such as `WA` or `TLE/RE`.
     pub fn verdicts(&self) -> String {
-        if self.required == ANY { &self.permitted } else { &self.required }.iter().join("/")
+        let verdicts = if self.required == ANY { &self.permitted } else { &self.required };
+        verdicts.iter().join("/")
     }
 }

@@ -53,7 +53,7 @@ pub fn judge(
         let source = ProgramSource::Named(NamedProgram::here(program));
         orders.push(Order { source, limits: problem.settings.limits() });
     }
-    let mut summary = ProblemReport::new(&problem);
+    let mut summary = ProblemReport::new(&problem, None);
     let own_cases = problem.cases_folder();
     let needs =
         Needs { solution: Solution::Later, roles: &Role::JUDGING, wrong_solutions: false, ..needs };
@@ -100,11 +100,11 @@ impl<'a> Row<'a> {
         let verdict = |&case: &usize| results[case].outcome.verdict();
         // Sort the cases so that the most informative come first: the failures in their own order, and then the
         // passes from the slowest down.
-        let telling = (0..results.len()).sorted_by_key(|case| {
+        let most_informative_first = (0..results.len()).sorted_by_key(|case| {
             (verdict(case) == Verdict::Accepted)
                 .then_some(Reverse(results[*case].outcome.usage.cpu))
         });
-        let (all, first) = (telling.collect_vec(), submission.expectations[0]);
+        let (all, first) = (most_informative_first.collect_vec(), submission.expectations[0]);
         // CE and JE never meet an expectation. They are looked for separately, because they may belong to no
         // case, as with a failed build.
         let unjudged =

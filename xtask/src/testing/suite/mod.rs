@@ -49,7 +49,7 @@ pub fn run(
     let mut report = Report::new(ReportKind::Check);
     let mut runs = Vec::new();
     for prepared in problems {
-        let mut problem = ProblemReport::new(&prepared.problem);
+        let mut problem = prepared.empty_report();
         problem.is_whole_check = scope.is_whole();
         let warnings = prepared.source.as_ref().and_then(|source| prepared.built.warnings(source));
         problem.compiler_warnings = warnings.map(String::from);
@@ -60,7 +60,7 @@ pub fn run(
     let mut judge_stored = || {
         judging::judge_stored(setup, scope, &runs, &mut report)?;
         if !has_stopped(scope, &report) && (scope.cases.is_none() || scope.insists_on_limits) {
-            add_repeats(setup, problems, scope, &mut report);
+            add_commands_to_reproduce(setup, problems, scope, &mut report);
             on_stored(&mut report)?;
         }
         anyhow::Ok(())
@@ -82,7 +82,7 @@ pub fn run(
             test_further(setup, scope, run, other_build.as_ref(), &mut report.problems[index])?;
         }
     }
-    add_repeats(setup, problems, scope, &mut report);
+    add_commands_to_reproduce(setup, problems, scope, &mut report);
     Ok(report)
 }
 
@@ -177,7 +177,12 @@ fn has_stopped(scope: &Scope, report: &Report) -> bool {
     scope.fail_fast && report.problems.iter().any(|problem| !problem.failures().is_empty())
 }
 
-fn add_repeats(setup: &Setup, problems: &[Prepared], scope: &Scope, report: &mut Report) {
+fn add_commands_to_reproduce(
+    setup: &Setup,
+    problems: &[Prepared],
+    scope: &Scope,
+    report: &mut Report,
+) {
     for (prepared, problem) in problems.iter().zip(&mut report.problems) {
         for result in problem
             .results

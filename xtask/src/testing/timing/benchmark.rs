@@ -14,7 +14,7 @@ use std::path::Path;
 use std::time::Duration;
 
 /// A run is stopped at this many times the problem's time limit, but never before `LEAST_PATIENCE`.
-const HOPELESS: u32 = 10;
+const TIME_LIMITS_BEFORE_STOPPING: u32 = 10;
 const LEAST_PATIENCE: Duration = Duration::from_secs(10);
 /// Timing ends early once a program that is always over the time limit has used this much CPU time in all.
 const ENOUGH_WHEN_TOO_SLOW: Duration = Duration::from_secs(5);
@@ -100,7 +100,9 @@ impl Benchmark<'_> {
     }
 
     fn limits(&self) -> Limits {
-        let patience = LEAST_PATIENCE.max(self.rules.limits.cpu * HOPELESS).min(ample_limits().cpu);
+        let patience = LEAST_PATIENCE
+            .max(self.rules.limits.cpu * TIME_LIMITS_BEFORE_STOPPING)
+            .min(ample_limits().cpu);
         if self.has_own_limits { Limits::new(patience, 4096, 4096) } else { ample_limits() }
     }
 

@@ -29,7 +29,7 @@ pub fn time_solution(
     input: Option<&Path>,
     runs: usize,
 ) -> Result<ProblemReport> {
-    let (problem, mut report) = (&prepared.problem, ProblemReport::new(&prepared.problem));
+    let (problem, mut report) = (&prepared.problem, prepared.empty_report());
     let (solution, jury) = match prepared.programs() {
         Ok(programs) => programs,
         Err(failure) => {
@@ -74,7 +74,7 @@ pub fn time_solution(
 /// Asks the generator to write a large input to `helper_worker.input`, and returns whether it did. Only a
 /// generator that is written with the kit can be asked for a large input.
 fn write_large_input(helper_worker: &mut HelperWorker) -> Result<Result<bool, Failure>> {
-    Ok(match Generator::meet(helper_worker)? {
+    Ok(match Generator::detect(helper_worker)? {
         Ok(Some(Generator::Kit(_))) => {
             helper_worker.ask_generator(&Parameters::Benchmark, false)?.into_input().map(|_| true)
         }

@@ -111,7 +111,7 @@ impl NewCase {
 
 fn ask_brute(setup: &Setup, problem: &Problem, input: &[u8]) -> Result<BruteAnswer> {
     if problem.helper(Role::Brute).is_none() {
-        return Ok(BruteAnswer::Lacking(helpers::lacking(Role::Brute, None::<()>)));
+        return Ok(BruteAnswer::Lacking(helpers::why_unusable(Role::Brute, None::<()>)));
     }
     let needs = Needs { solution: Solution::Later, roles: &[Role::Brute], ..Needs::default() };
     let prepared = setup.prepare(vec![problem.clone()], &needs)?.remove(0);
@@ -121,7 +121,7 @@ fn ask_brute(setup: &Setup, problem: &Problem, input: &[u8]) -> Result<BruteAnsw
     Ok(BruteAnswer::Lacking(match helper_worker.ask_brute(jury.rules.helper_limits)? {
         Response::Done(_) => return Ok(BruteAnswer::Given(helper_worker.answer.contents()?)),
         Response::Declined => "the brute force declined the input".into(),
-        Response::Unwritten => helpers::lacking(Role::Brute, jury.brute.as_ref()),
+        Response::Unwritten => helpers::why_unusable(Role::Brute, jury.brute.as_ref()),
         Response::Failed(failure) | Response::TimedOut(failure) => {
             failure.message.lines().take(1).join("")
         }
