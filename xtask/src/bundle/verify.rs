@@ -189,7 +189,7 @@ impl Verifier<'_, '_> {
         let report =
             suite::run(self.bundler.setup, slice::from_ref(prepared), scope, &mut |_| Ok(()))?;
         let mut problems = report.problems.into_iter();
-        Ok(problems.next().unwrap_or_else(|| ProblemReport::new(&prepared.problem)))
+        Ok(problems.next().unwrap_or_else(|| prepared.empty_report()))
     }
 
     /// Judges the original solution, as `check` builds it, on the case that its bundle failed. This
@@ -199,7 +199,7 @@ impl Verifier<'_, '_> {
         let prepared =
             self.bundler.setup.prepare(vec![candidate.problem().clone()], &needs)?.remove(0);
         if failed.origin == Origin::Setup && prepared.solution.is_ok() {
-            return Ok(ProblemReport::new(candidate.problem()));
+            return Ok(prepared.empty_report());
         }
         // Only a stored case can always be selected by its name. After any other failure, all cases
         // are run.

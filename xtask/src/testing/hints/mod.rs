@@ -14,7 +14,7 @@ use crate::testing::prepare::{Prepared, Setup};
 use anyhow::Result;
 
 /// For a checker or an interactor that is still the unedited template, advice on how to do without it.
-const WAYS_ROUND: [(Role, &str); 2] = [
+const ADVICE_WITHOUT_HELPER: [(Role, &str); 2] = [
     (Role::Checker, "set `compare = \"none\"` to take any output"),
     (Role::Interactor, "go without: `run` lets you play the judge, and `bundle` works"),
 ];
@@ -47,7 +47,7 @@ pub fn add_next_steps(
         return;
     };
     if first.outcome.verdict() == Verdict::JudgeError {
-        let unwritten = WAYS_ROUND.into_iter().filter(|&(role, _)| problem.has_unwritten(role));
+        let unwritten = ADVICE_WITHOUT_HELPER.into_iter().filter(|&(role, _)| problem.has_unwritten(role));
         let hint = |(role, way): (Role, _)| {
             let file =
                 problem.helper(role).and_then(|source| source.main_file()).unwrap_or_default();

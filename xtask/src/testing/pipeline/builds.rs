@@ -55,10 +55,11 @@ impl<'a> Builds<'a> {
     pub fn checked_brute(&self) -> Option<Program> {
         let source = self.prepared.problem.helper(Role::Brute)?;
         let built = self.checked_brute.get_or_init(|| {
-            let orders =
-                [BuildRequest { source: source.clone(), limits: self.jury.rules.helper_limits }];
-            let can_check = has_checked_build(self.setup, &source);
-            can_check.then(|| self.setup.build(&orders, Profile::Checked).ok())?
+            if !has_checked_build(self.setup, &source) {
+                return None;
+            }
+            let requests = [BuildRequest { source: source.clone(), limits: self.jury.rules.helper_limits }];
+            self.setup.build(&requests, Profile::Checked).ok()
         });
         built.as_ref()?.program(&source).ok()
     }
