@@ -3,7 +3,7 @@
 
 need_compilers() {
     local pair missing=()
-    for pair in gcc:gcc g++:g++ python3:python3 javac:default-jdk-headless git:git; do
+    for pair in gcc:gcc g++:g++ python3:python3 javac:default-jdk-headless git:git chromium:chromium; do
         "${pair%%:*}" --version >/dev/null 2>&1 || missing+=("${pair#*:}")
     done
     [ ${#missing[@]} = 0 ] && return

@@ -6,7 +6,7 @@ for package in target/package/*.crate; do tar -xzf "$package" -C "$scratch"; don
 
 # The project's own libraries are in no registry, so their packages stand in for one.
 patches=()
-for library in shared-io gridwalk-{analysis,bundler,choices,exec,format}; do
+for library in shared-io gridwalk-{analysis,bundler,choices,draft,exec,format}; do
     patches+=(--config "patch.crates-io.$library.path='$(echo "$scratch/$library"-*)'")
 done
 for library in gridwalk-kit lattice; do

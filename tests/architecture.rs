@@ -70,6 +70,7 @@ fn assert_layered(heading: &str, folder: &str, prefix: &str) {
 fn each_module_is_documented_and_uses_only_those_listed_before_it() {
     assert_layered("The runner's modules", "xtask/src", "crate::");
     assert_layered("The parts of `xtask/format`", "xtask/format/src", "crate::");
+    assert_layered("The parts of `xtask/draft`", "xtask/draft/src", "crate::");
     assert_layered("The modules of `testing/`", "xtask/src/testing", "crate::testing::");
 }
 

@@ -6,7 +6,7 @@ use serde_json::json;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
-const USUAL: &str =
+pub const USUAL: &str =
     "Host: localhost:10043\r\nContent-Type: application/json\r\nOrigin: moz-extension://abc";
 
 pub fn listener(workspace: &TestWorkspace) -> (Background, String) {
@@ -19,10 +19,14 @@ pub fn listener(workspace: &TestWorkspace) -> (Background, String) {
 
 /// Returns the reply's status.
 fn send(address: &str, request: &str) -> u16 {
+    reply_to(address, request).split(' ').nth(1).unwrap().parse().unwrap()
+}
+
+pub fn reply_to(address: &str, request: &str) -> String {
     let (mut stream, mut reply) = (TcpStream::connect(address).unwrap(), String::new());
     stream.write_all(request.as_bytes()).unwrap();
     stream.read_to_string(&mut reply).unwrap();
-    reply.split(' ').nth(1).unwrap().parse().unwrap()
+    reply
 }
 
 fn post(address: &str, headers: &str, body: &str) -> u16 {

@@ -10,6 +10,7 @@ mod ci;
 mod comparing;
 mod contests;
 mod crashes;
+mod drafts;
 #[cfg(unix)]
 mod findings;
 #[cfg(target_os = "linux")]
@@ -50,6 +51,8 @@ mod stress;
 mod submitting;
 mod support;
 mod terminal_output;
+#[cfg(target_os = "linux")]
+mod userscript;
 #[cfg(unix)]
 mod verdicts;
 mod walkthrough;

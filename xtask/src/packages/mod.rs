@@ -145,6 +145,22 @@ pub fn has_cases_at_the_top(folder: &Path) -> bool {
 }
 
 impl CaseSet {
+    /// The smallest inputs that together take at most `most_bytes`, each with the name that messages
+    /// give it. An input that is not text is left out, since judging it will report that.
+    pub fn smallest_inputs(&self, most_bytes: u64) -> Vec<(String, String)> {
+        let len = |path: &Path| path.metadata().map_or(0, |found| found.len());
+        let mut paths = Vec::from_iter(self.cases.iter().map(|stored| &*stored.case.input));
+        paths.sort_by_cached_key(|path| len(path));
+        let mut total = 0;
+        let affordable = paths.into_iter().take_while(|path| {
+            total += len(path);
+            total <= most_bytes
+        });
+        affordable
+            .filter_map(|path| Some((self.show(path), files::read_text(path).ok()?)))
+            .collect()
+    }
+
     /// The notes for the user. A note is added if the package has a checker or an interactor, but
     /// `has_helper` says that the problem being judged has no such program.
     pub fn notes_for(&self, has_helper: impl Fn(Role) -> bool) -> Vec<String> {

@@ -97,6 +97,8 @@ pub struct Doubt {
 pub enum DoubtKind {
     /// The solution failed on an input, but the bounds of some of its values were only guessed from the samples.
     GuessedValues,
+    /// The solution failed on an input from a drafted format, which quotes sentences that it did not understand.
+    UnreadSentences,
     /// The solution broke a limit on an input in which a loop with no declared bound has very many iterations.
     ManyRounds,
     /// The solution gave two different outputs for one test, but it uses random numbers, so both may be right.
@@ -124,6 +126,7 @@ impl DoubtKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::GuessedValues => "guessed-values",
+            Self::UnreadSentences => "unread-sentences",
             Self::ManyRounds => "many-rounds",
             Self::Randomised => "randomised",
             Self::LimitNotReached => "limit-not-reached",

@@ -72,10 +72,7 @@ fn add_to_plain_folder(part: Part, problem: &Problem, extension: &str, path: &Pa
             "a new {name} needs `protocol = \"testlib\"`"
         );
     }
-    write_new(
-        path,
-        &template::fill(template::built_in(part, extension)?, &[("title", ""), ("url", "")]),
-    )
+    write_new(path, &template::for_plain_folder(part, extension)?)
 }
 
 fn add_to_crate(

@@ -50,6 +50,17 @@ impl Link {
         self.parameter(&CONTEST_KEYS).or(in_path.filter(has_words))
     }
 
+    /// Whether both links lead to one problem's page. Codeforces shows a problem both within its
+    /// contest and in its archive, and a page's link may have a fragment that another lacks.
+    pub fn is_same_page(&self, other: &Self) -> bool {
+        let has_same_place = self.contest().is_some()
+            && self.contest() == other.contest()
+            && self.last_part() == other.last_part();
+        !self.host.is_empty()
+            && self.host == other.host
+            && (self.path == other.path || has_same_place)
+    }
+
     pub fn last_part(&self) -> Option<&str> {
         self.path.last().map(String::as_str)
     }

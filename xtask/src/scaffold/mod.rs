@@ -2,17 +2,21 @@
 
 mod add;
 mod click;
+mod drafting;
 pub mod import;
 mod link;
 mod lock;
 mod membership;
 mod name;
+mod pages;
 mod part;
+mod reading_code;
 mod repository;
 mod source;
 mod template;
 
 pub use add::add;
+pub use drafting::{install_draft, make_draft, say_what_is_left};
 pub use part::Part;
 pub use repository::start_repository;
 
@@ -44,6 +48,8 @@ pub struct Scaffolder {
     /// The extension of that language, or else of Rust.
     extension: String,
     has_checked_shared_io: bool,
+    /// The pages that the userscript has sent for problems that have not been made yet, the oldest first.
+    waiting_pages: Vec<import::userscript::SentPage>,
     cancel: CancelToken,
 }
 
@@ -69,6 +75,7 @@ impl Scaffolder {
             language: name,
             extension,
             has_checked_shared_io: false,
+            waiting_pages: Vec::new(),
             cancel: cancel.clone(),
         })
     }

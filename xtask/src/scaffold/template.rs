@@ -3,6 +3,7 @@
 //! named template's folder.
 
 use super::part::{Part, RUST};
+use super::reading_code;
 use super::source::Source;
 use crate::scaffold::import::{Contents, Import};
 use crate::settings::{self, Role};
@@ -28,7 +29,7 @@ macro_rules! template {
 /// `.templates` and not inside it, because everything inside `.templates` is copied into every
 /// problem.
 const NAMED_PREFIX: &str = ".templates-";
-const PLACEHOLDERS: [&str; 10] = [
+const PLACEHOLDERS: [&str; 11] = [
     "name",
     "title",
     "url",
@@ -39,6 +40,7 @@ const PLACEHOLDERS: [&str; 10] = [
     "settings",
     "dependencies",
     "examples",
+    "input",
 ];
 
 pub struct Template<'a> {
@@ -114,13 +116,20 @@ impl Template<'_> {
     }
 }
 
-pub fn built_in(part: Part, extension: &str) -> Result<&'static str> {
+fn built_in(part: Part, extension: &str) -> Result<&'static str> {
     part.template(extension).with_context(|| {
         format!(
             "there is no template for {}; write one in {TEMPLATES}, or choose c, cpp, java or python with --language",
             part.path(extension)
         )
     })
+}
+
+/// The built-in file for `part`, for a folder that has no title and no link to fill in.
+pub fn for_plain_folder(part: Part, extension: &str) -> Result<String> {
+    let template = built_in(part, extension)?;
+    let stub = reading_code::stub(Path::new(&part.path(extension)), template);
+    Ok(fill(template, &[("title", ""), ("url", ""), ("input", stub)]))
 }
 
 /// The files of a new problem, with their placeholders filled in. `name` is the package's name, and
@@ -225,6 +234,7 @@ impl Values<'_> {
             &settings.to_string(),
             &dependency_sections(self.workspace, Libraries::of(self.workspace, self.folder)),
             &self.examples,
+            reading_code::stub(path, template),
         ];
         fill(template, &PLACEHOLDERS.into_iter().zip(values).collect_vec())
     }

@@ -59,6 +59,10 @@ impl Problem {
         name.unwrap_or_else(|| self.name.replace('/', "-"))
     }
 
+    pub fn root(&self) -> &Path {
+        &self.root
+    }
+
     pub fn manifest(&self) -> PathBuf {
         self.folder.join("Cargo.toml")
     }

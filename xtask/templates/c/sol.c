@@ -5,5 +5,5 @@
 #include <stdlib.h>
 
 int main(void) {
-    // Read the input here.
+    {{input}}
 }

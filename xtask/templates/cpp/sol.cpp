@@ -7,5 +7,5 @@ using namespace std;
 int main() {
     ios::sync_with_stdio(false);
     cin.tie(nullptr);
-    // Read the input here.
+    {{input}}
 }

@@ -7,6 +7,6 @@ import java.util.*;
 public class Main {
     public static void main(String[] args) throws IOException {
         BufferedReader input = new BufferedReader(new InputStreamReader(System.in));
-        // Read the input here.
+        {{input}}
     }
 }

@@ -4,7 +4,7 @@ import sys
 # {{url}}
 
 def main():
-    # Read the input here.
+    {{input}}
     pass
 
 main()

@@ -47,8 +47,12 @@ pub enum Noun {
     Words,
     /// Points, pairs or edges: the lines of a list, each taken whole.
     Rows,
+    /// The coordinates in the lines of a list, which may hold other values too.
+    Points,
     /// Rows that are the same if they have the same ends, in either order.
     Edges,
+    /// Something that the story has a name for, such as "the prices": the list of single values that was described last.
+    Described,
     /// Things that the story has a name for: the items of the list that was described last.
     Items,
     Any,
@@ -81,6 +85,9 @@ pub enum Property {
     ConsistsOf(Vec<String>),
     /// The divisor, and the remainder that it leaves.
     HasRemainder(Expr, i128),
+    Divides(Expr),
+    /// Several words are as long as each other.
+    SameLength,
     /// How often a character occurs.
     Counts(String, Relation, Expr),
     HasDecimals(i128),

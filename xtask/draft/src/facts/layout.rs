@@ -236,6 +236,12 @@ fn generalise_items(
 }
 
 impl Name {
+    /// Turns `a_{ij}` into `a_{i,j}`, and leaves any other subscript as it is.
+    pub fn with_indices_apart(&self) -> Self {
+        let has_both = matches!(&self.subscripts[..], [only] if only.as_letters() == Some("ij"));
+        if has_both { self.with_subscripts_apart() } else { self.clone() }
+    }
+
     /// Turns `A_{1W}` into `A_{1,W}`, and `A_{ij}` into `A_{i,j}`.
     pub fn with_subscripts_apart(&self) -> Self {
         let single = |sign: char| match sign.to_digit(10) {

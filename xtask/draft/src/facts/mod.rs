@@ -18,10 +18,10 @@ pub use topics::Topic;
 
 use crate::Refusal;
 use crate::formula::{Expr, Kind, Name, Token};
-use crate::page::{Content, Passage, Section, Statement};
+use crate::page::{Content, Passage, Section, Sentence, Statement};
 use grammar::{Matcher, Meaning, Parts, is_guarantee};
 use itertools::Itertools;
-use prose::{BlockEnd, Group, Line};
+use prose::{Group, Line, Place};
 
 /// All that a statement says about its input. Passages are known by their numbers in the statement.
 #[derive(Default)]
@@ -71,22 +71,23 @@ impl Facts {
         if statement.passages.iter().any(is_interactive) {
             return Err(Refusal::Interactive);
         }
-        let mut reader = Reader { facts: Self::default(), lines: Vec::new() };
+        let mut reader = Reader::default();
         let has_layout = statement.passages.iter().any(|p| matches!(p.content, Content::Layout(_)));
         for (number, passage) in statement.passages.iter().enumerate() {
             let Content::Sentence(sentence) = &passage.content else { continue };
             match passage.section {
-                Section::Story => reader.read_story(number, &sentence.tokens),
+                Section::Story => reader.read_story(number, sentence),
                 Section::Input | Section::Constraints => {
                     reader.read_sentence(number, &sentence.tokens)
                 }
-                _ if sentence.tokens.iter().any(is_guarantee) => {
-                    reader.read_sentence(number, &sentence.tokens)
-                }
+                _ if promises(&sentence.tokens) => reader.read_sentence(number, &sentence.tokens),
                 _ => {}
             }
         }
-        let Reader { mut facts, mut lines } = reader;
+        if !has_layout {
+            reader.add_queries_of_the_story();
+        }
+        let Reader { mut facts, mut lines, .. } = reader;
         facts.structures.extend(layout::structure(statement));
         if has_layout && !facts.structures.is_empty() {
             // There is no telling which values of the layout a group with no names is about.
@@ -95,10 +96,7 @@ impl Facts {
             facts.unread.extend(unnamed.map(|line| line.passage));
         } else {
             prose::name_groups(&mut lines, &facts.bounded_names());
-            let readings = [BlockEnd::InputEnd, BlockEnd::FirstOtherLine];
-            facts
-                .structures
-                .extend(readings.iter().filter_map(|&end| prose::structure(&lines, end)).dedup());
+            facts.structures.extend(prose::structures(&lines));
         }
         for line in &lines {
             let of_groups = line.groups.iter().flat_map(Group::facts);
@@ -107,12 +105,6 @@ impl Facts {
                 passage: line.passage,
                 is_tentative: false,
             }));
-        }
-        if std::env::var_os("DBG").is_some() {
-            for l in &lines {
-                eprintln!("{:?} {:?}", l.place, l.groups);
-            }
-            eprintln!("{} structures", facts.structures.len());
         }
         facts.note_grids();
         facts.name_what_is_counted(statement, &lines);
@@ -172,9 +164,28 @@ impl Facts {
     }
 }
 
+/// Whether a sentence that is not in a section on the input says that something is guaranteed.
+fn promises(tokens: &[Token]) -> bool {
+    let words = format!(" {} ", tokens.iter().filter_map(Token::word).join(" "));
+    let has = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+    // "To guarantee a win" promises nothing.
+    let is_of_another_use = has(&[
+        " not guaranteed ",
+        " to guarantee ",
+        " not guarantee ",
+        " whether it is guaranteed ",
+        " will guarantee ",
+        " can guarantee ",
+    ]);
+    (tokens.iter().any(is_guarantee) || has(&["保 証"])) && !is_of_another_use
+}
+
+#[derive(Default)]
 struct Reader {
     facts: Facts,
     lines: Vec<Line>,
+    /// Each sentence of the story that shows the form of a query, with its passage.
+    queries_of_the_story: Vec<(usize, Parts)>,
 }
 
 impl Reader {
@@ -196,6 +207,21 @@ impl Reader {
                 .filter(|parts| parts.clone().take::<Group>().is_some())
         };
         let Some(parts) = whole.or_else(start) else { return };
+        self.add_parts(passage, &parts);
+        self.add_hints(passage, tokens, !matcher.stretches(&wordings::PERMISSION).is_empty());
+    }
+
+    /// The section on the input may only say that the queries are as described above.
+    fn add_queries_of_the_story(&mut self) {
+        if matches!(self.lines.last(), Some(Line { place: Place::Lines(_), groups, .. }) if groups.is_empty())
+        {
+            for (passage, parts) in std::mem::take(&mut self.queries_of_the_story) {
+                self.add_parts(passage, &parts);
+            }
+        }
+    }
+
+    fn add_parts(&mut self, passage: usize, parts: &Parts) {
         for meaning in parts.iter() {
             match meaning {
                 Meaning::Place(place) => {
@@ -211,21 +237,19 @@ impl Reader {
                 _ => {}
             }
         }
-        self.add_hints(passage, tokens, !matcher.stretches(&wordings::PERMISSION).is_empty());
     }
 
-    fn read_story(&mut self, passage: usize, tokens: &[Token]) {
-        let is_japanese_guarantee = tokens
-            .iter()
-            .tuple_windows()
-            .any(|(a, b)| a.word() == Some("保") && b.word() == Some("証"));
-        let is_denied =
-            tokens.iter().tuple_windows().any(|(a, b)| a.word() == Some("not") && is_guarantee(b));
-        if is_japanese_guarantee || tokens.iter().any(is_guarantee) && !is_denied {
+    fn read_story(&mut self, passage: usize, Sentence { text, tokens }: &Sentence) {
+        if promises(tokens) {
             return self.read_sentence(passage, tokens);
         }
         let matcher = Matcher::new(tokens);
-        let is_task = matcher.whole(&wordings::TASK).is_some();
+        if let Some(parts) = matcher.whole(&wordings::QUERY_FORM) {
+            self.queries_of_the_story.push((passage, parts));
+        }
+        let is_a_definition =
+            (text.starts_with("A ") || text.starts_with("An ")) && !text.contains("given");
+        let is_task = is_a_definition || matcher.whole(&wordings::TASK).is_some();
         if !is_task {
             for parts in matcher.stretches(&wordings::GIVEN) {
                 self.add_tentative(passage, parts);

@@ -26,22 +26,23 @@ pub struct Judging {
 impl Judging {
     pub(crate) fn of(statement: &Statement) -> Self {
         let mut judging = Self::default();
-        for passage in &statement.passages {
+        // In the story, "in any case" and "in any order" have other meanings.
+        for passage in
+            statement.passages.iter().filter(|passage| passage.section == Section::Output)
+        {
             let Content::Sentence(sentence) = &passage.content else { continue };
             for mut parts in Matcher::new(&sentence.tokens).stretches(&OUTPUT_RULE) {
                 for rule in parts.take_all() {
-                    judging.add(rule, passage.section);
+                    judging.add(rule);
                 }
             }
         }
         judging
     }
 
-    /// In the story, "in any case" and "an absolute difference" have other meanings.
-    fn add(&mut self, rule: OutputRule, section: Section) {
+    fn add(&mut self, rule: OutputRule) {
         match rule {
             OutputRule::SeveralAnswers => self.has_several_answers = true,
-            _ if section != Section::Output => {}
             OutputRule::Absolute(error) => self.absolute_tolerance = Some(error),
             OutputRule::Relative(error) => self.relative_tolerance = Some(error),
             OutputRule::AnyLetterCase => self.ignores_case = true,

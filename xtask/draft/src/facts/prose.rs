@@ -23,6 +23,10 @@ pub enum Place {
     EachLine,
     /// "Each query", which may take several lines
     EachItem,
+    /// "The input consists of two lines", which may go on with "each line holds" or with "the first line holds"
+    AllLines(Expr),
+    /// The sentence names no line.
+    Unsaid,
     /// A query that starts with this tag
     Query(String),
 }
@@ -47,7 +51,7 @@ pub struct Line {
 
 /// A way to read some lines that the sentences leave open.
 #[derive(Clone, Copy, PartialEq)]
-pub enum BlockEnd {
+enum BlockEnd {
     /// What follows "the first line of each description", or "n lines follow", is part of those.
     InputEnd,
     /// They end before the first line that is not said to be part of them.
@@ -55,6 +59,11 @@ pub enum BlockEnd {
 }
 
 impl Group {
+    /// One value, of which nothing is known.
+    pub fn unnamed() -> Self {
+        Self { count: None, names: Vec::new(), properties: Vec::new(), is_of_pairs: false }
+    }
+
     /// What its adjectives and its noun say, as facts about its names.
     pub fn facts(&self) -> impl Iterator<Item = Fact> {
         let subject = Subject::of(Referent::Named(self.names.clone()));
@@ -73,6 +82,13 @@ impl Group {
             Some(Some(count @ 1..=MOST_SEPARATE)) => count as usize,
             _ => 1,
         }
+    }
+
+    /// Whether the name is one of its own, or an item of its list.
+    pub fn has_name(&self, name: &Expr) -> bool {
+        let is_an_item = listed(&self.names)
+            .is_some_and(|(item, _)| item.generalised(name, &mut Vec::new()).is_some());
+        is_an_item || self.names.contains(name)
     }
 
     /// Whether it has a noun such as "integers".
@@ -104,9 +120,10 @@ impl Group {
 
     fn items(&self, passage: usize) -> Option<Vec<Item>> {
         let is_joined = self.is_of_characters() && !self.properties.contains(&Property::Spaced);
-        let value = |name: &Name| Item::Value(Value::new(name.clone(), passage));
-        let in_list =
-            |name: &Name| Item::Value(Value { is_joined, ..Value::new(name.clone(), passage) });
+        let value = |name: &Name| Item::Value(Value::new(name.with_indices_apart(), passage));
+        let in_list = |name: &Name| {
+            Item::Value(Value { is_joined, ..Value::new(name.with_indices_apart(), passage) })
+        };
         if let Some(dots) = self.names.iter().position(|name| *name == Expr::Dots) {
             let (general, [_, last]) = listed(&self.names)?;
             let first = self.names[..dots].iter().find_map(|name| {
@@ -122,7 +139,12 @@ impl Group {
         let names = self.names.iter().map(|name| name.with_length_as_name(&|_| true)).collect_vec();
         let names = names.iter().flat_map(Expr::variables).collect_vec();
         match &self.count {
-            Some(count) if self.is_of_pairs || count.integer() != Some(names.len() as i128) => {
+            // With several names, a count that differs from theirs is a slip of the author's.
+            Some(count)
+                if self.is_of_pairs
+                    || names.len() == 1 && count.integer() != Some(1)
+                    || count.integer().is_none() =>
+            {
                 let is_a_list = names.len() == if self.is_of_pairs { 2 } else { 1 };
                 is_a_list.then(|| {
                     vec![Item::repeat(count.clone(), names.into_iter().map(in_list).collect())]
@@ -148,12 +170,24 @@ pub fn listed(names: &[Expr]) -> Option<(Expr, [Expr; 2])> {
 /// Gives names to the groups that have none. A group takes the names that are bounded in its passage or in the next
 /// ones but that no line introduces, as in "n integers (1 ≤ a_i ≤ 9)". `mentions` has each name with its passage.
 pub fn name_groups(lines: &mut Vec<Line>, mentions: &[(usize, Name)]) {
+    for at in 0..lines.len() {
+        if let Place::AllLines(count) = &lines[at].place
+            && lines.get(at + 1).is_some_and(|next| next.place == Place::EachLine)
+        {
+            lines[at].place = Place::Lines(count.clone());
+        }
+    }
+
     // In "n lines contain two integers each: the i-th line contains x and y", the second clause names the first's.
     let mut at = 1;
     while at < lines.len() {
         let [earlier, later] = &mut lines[at - 1..=at] else { break };
         if let ([unnamed], [named]) = (&mut earlier.groups[..], &later.groups[..])
-            && matches!((&earlier.place, &later.place), (Place::Lines(_), Place::EachLine))
+            && (later.place == Place::Unsaid
+                || matches!(
+                    (&earlier.place, &later.place),
+                    (Place::Lines(_), Place::EachLine | Place::EachItem)
+                ))
             && unnamed.names.is_empty()
         {
             unnamed.names = named.names.clone();
@@ -166,6 +200,11 @@ pub fn name_groups(lines: &mut Vec<Line>, mentions: &[(usize, Name)]) {
     let groups = lines.iter().flat_map(|line| &line.groups);
     let names = groups.flat_map(|group| &group.names).flat_map(Expr::variables);
     let mut claimed = names.map(|name| name.letters.clone()).collect_vec();
+    let lengths = lines.iter().flat_map(|line| &line.groups).flat_map(|group| &group.properties);
+    claimed.extend(lengths.filter_map(|property| match property {
+        Property::HasLength(_, length) => length.as_letters().map(String::from),
+        _ => None,
+    }));
     let mut made_up = 0;
     for line in lines {
         for group in line.groups.iter_mut().filter(|group| group.names.is_empty()) {
@@ -189,26 +228,62 @@ pub fn name_groups(lines: &mut Vec<Line>, mentions: &[(usize, Name)]) {
     }
 }
 
-pub fn structure(lines: &[Line], block_end: BlockEnd) -> Option<Vec<Item>> {
-    let start = lines.iter().position(|line| !line.groups.is_empty())?;
-    let (first, rest) = lines[start..].split_first()?;
-    let builder = Builder { block_end, block: None, items: Vec::new(), announced: None };
-    if let [Group { names, properties, .. }] = &first.groups[..]
-        && let [count @ Expr::Variable(_)] = &names[..]
-        && properties.contains(&Property::CountsTests)
-        && !matches!(rest.iter().find(|line| !line.groups.is_empty())?.place, Place::Query(_))
-    {
-        let body = Builder { block: Some(count.clone()), ..builder }.build(rest)?;
-        let tests = Item::Repeat(Repeat { first: 1, count: count.clone(), body, is_tests: true });
-        return Some([items_of(first)?, vec![tests]].concat());
-    }
-    builder.build(&lines[start..])
+/// The structures that the lines may describe, the likeliest first.
+pub fn structures(lines: &[Line]) -> Vec<Vec<Item>> {
+    let is_the_start = |line: &Line| {
+        !line.groups.is_empty()
+            || matches!(&line.place, Place::Lines(count) if count.integer().is_some())
+    };
+    let start = lines.iter().position(is_the_start).unwrap_or(lines.len());
+    let Some((first, rest)) = lines[start..].split_first() else { return Vec::new() };
+    let builder =
+        |block_end, block| Builder { block_end, block, items: Vec::new(), announced: None };
+    let ends = [BlockEnd::InputEnd, BlockEnd::FirstOtherLine];
+    let as_one_test = ends.map(|end| builder(end, None).build(&lines[start..]));
+
+    // A first line with one value may count the tests, even if no sentence says so.
+    let count = first.groups.iter().flat_map(|group| &group.names).exactly_one().ok();
+    let as_tests = ends.map(|end| {
+        let body = builder(end, Some(count?.clone())).build(rest)?;
+        let tests = Item::Repeat(Repeat { first: 1, count: count?.clone(), body, is_tests: true });
+        Some([items_of(first)?, vec![tests]].concat())
+    });
+    let says_tests =
+        first.groups.iter().any(|group| group.properties.contains(&Property::CountsTests));
+    let all = if says_tests { [as_tests, as_one_test] } else { [as_one_test, as_tests] };
+    all.into_iter().flatten().flatten().dedup().collect()
 }
 
 fn items_of(line: &Line) -> Option<Vec<Item>> {
     let groups: Option<Vec<_>> =
         line.groups.iter().map(|group| group.items(line.passage)).collect();
     Some(groups?.concat())
+}
+
+/// Whether the values are spread over the lines, as in "n lines contain a_1, …, a_n" or "two lines contain s and t".
+fn has_a_line_for_each(line: &Line, items: &[Item], count: &Expr) -> bool {
+    let [group] = &line.groups[..] else { return false };
+    match items {
+        [Item::Repeat(list)] => {
+            let is_a_table =
+                group.names.iter().flat_map(Expr::variables).any(|name| name.subscripts.len() > 1);
+            list.count == *count && (group.count.is_none() || group.is_of_pairs) && !is_a_table
+        }
+        _ => {
+            group.count.is_none()
+                && count.integer() == Some(items.len() as i128)
+                && group.properties.contains(&Property::Is(ValueKind::Word))
+        }
+    }
+}
+
+/// Whether the items start with a list whose length is one of the values of a repeat.
+fn is_counted_within(items: &[Item], repeat: &Repeat) -> bool {
+    let Some(Item::Repeat(list)) = items.first() else { return false };
+    let counters = list.count.variables();
+    Item::values(&repeat.body)
+        .iter()
+        .any(|value| counters.iter().any(|name| name.letters == value.name.letters))
 }
 
 struct Builder {
@@ -259,10 +334,25 @@ impl Builder {
         })
     }
 
+    /// Whether a sentence such as "Node i has the parent p_i" tells of values that have been read already.
+    fn only_explains(&self, line: &Line) -> bool {
+        let known = Item::values(&self.items);
+        let mut names = line.groups.iter().flat_map(|group| &group.names).flat_map(Expr::variables);
+        // Lines that have been announced may use the same names again, but only a sentence that names no line may not.
+        (self.announced.is_none()
+            || line.place == Place::Unsaid && line.groups.iter().all(|group| group.count.is_none()))
+            && matches!(line.place, Place::EachItem | Place::EachLine | Place::Unsaid)
+            && names.all(|name| known.iter().any(|value| value.name.letters == name.letters))
+    }
+
     fn add_line(&mut self, line: &Line) -> Option<()> {
         let items = items_of(line)?;
         let count = match &line.place {
-            Place::Lines(count) if self.counts_the_block(count) => None,
+            Place::Lines(count)
+                if self.counts_the_block(count) || has_a_line_for_each(line, &items, count) =>
+            {
+                None
+            }
             Place::Lines(count) => {
                 if self.announced.as_ref().is_some_and(|(announced, _)| announced != count) {
                     self.add_rows_of_a_grid();
@@ -273,8 +363,13 @@ impl Builder {
                 }
                 self.take_count()
             }
-            _ if items.is_empty() => return Some(()),
-            Place::EachLine | Place::EachItem if !self.items.is_empty() => self.take_count(),
+            _ if items.is_empty() || self.only_explains(line) => return Some(()),
+            Place::EachLine | Place::EachItem
+                if !self.items.is_empty() || self.announced.is_some() =>
+            {
+                self.take_count()
+            }
+            Place::Unsaid if self.announced.is_some() => self.take_count(),
             // In "n lines follow. The line contains x", the line is each of them.
             Place::Line if self.announced.is_some() && self.block_end == BlockEnd::InputEnd => {
                 self.take_count()
@@ -284,9 +379,14 @@ impl Builder {
                 None
             }
         };
-        match count {
-            Some(count) => self.items.push(Item::repeat(count, items)),
-            None => self.items.extend(items),
+        let items = match count {
+            Some(count) => vec![Item::repeat(count, items)],
+            None => items,
+        };
+        match self.items.last_mut() {
+            // In "each line starts with k. Then k integers follow", those are part of each line.
+            Some(Item::Repeat(last)) if is_counted_within(&items, last) => last.body.extend(items),
+            _ => self.items.extend(items),
         }
         Some(())
     }

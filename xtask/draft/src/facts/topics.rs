@@ -88,7 +88,8 @@ const PHRASES: [(Topic, &[&str]); 15] = [
             "are different",
             "all distinct",
             "all different",
-            "pairwise",
+            "pairwise distinct",
+            "pairwise different",
             "are unique",
             "is unique",
             "unique number",
@@ -117,7 +118,7 @@ const PHRASES: [(Topic, &[&str]); 15] = [
         ],
     ),
     (Topic::Balanced, &["regular", "balanced", "correct bracket"]),
-    (Topic::Prime, &["prime"]),
+    (Topic::Prime, &["prime number", "is prime", "are prime"]),
     (
         Topic::Geometry,
         &[

@@ -179,9 +179,10 @@ impl<'a> Bounds<'a> {
                 Vec::from_iter(if end == End::Low { Some(Expr::Integer(first)) } else { last })
             }
             _ => {
+                // The first item has no item before it, so `Previous` bounds nothing.
                 let is_it = |id: &VariableId| {
                     let is_an_item =
-                        matches!(rest, Expr::Variable(item) if item.variable() == Some(*id));
+                        matches!(rest, Expr::Variable(Operand::Cell(list, _)) if list == id);
                     self.input.measure(*id) == *rest || is_an_item && self.input[*id].is_integer()
                 };
                 let other = self.input.ids().filter(|&id| id != of && id != user).find(is_it);
@@ -217,7 +218,14 @@ impl<'a> Bounds<'a> {
     /// A bound that no comparison states, but that follows from something else.
     fn implied_end(&self, id: VariableId, end: End) -> Option<Term> {
         let (variable, measure) = (&self.input[id], self.input.measure(id));
-        let is_size = variable.is_word() || self.input.is_count(id);
+        let is_a_factor = |comparison: &&Comparison| {
+            comparison.left.integer() == Some(1)
+                && comparison.relation == Relation::AtMost
+                && grows_with(&comparison.right, &measure)
+        };
+        let is_size = variable.is_word()
+            || self.input.is_count(id)
+            || self.comparisons().iter().any(is_a_factor);
         let list_len = self.input.count_of(variable.scope);
         let stated = self.constraints.iter().find_map(|constraint| match (constraint, end) {
             (Constraint::Either(alternatives), _) => self.widest(alternatives, id, end),

@@ -46,6 +46,7 @@ impl Resolver<'_> {
     pub fn apply(&mut self, fact: &Fact) -> Option<()> {
         match fact {
             Fact::Has(subject, property) => self.apply_property(subject, property)?,
+            Fact::Holds(chain) if self.is_a_definition(chain) => {}
             Fact::Holds(chain) => {
                 for (left, relation, right) in pairs(chain)? {
                     self.compare(&left, relation, &right)?;
@@ -100,6 +101,12 @@ impl Resolver<'_> {
             && names.iter().all(|name| name.subscripts.is_empty() || lookup.is_index(name))
     }
 
+    /// Whether a chain such as `x = a / b` only gives a name to something that is not in the input.
+    fn is_a_definition(&self, chain: &Chain) -> bool {
+        let is_new = |item: &Expr| matches!(item, Expr::Variable(name) if self.lookup().readings(&[item]).is_none() && self.lookup().references(name).is_empty());
+        chain.relations == [Relation::Equal] && chain.links[0].iter().all(is_new)
+    }
+
     fn apply_if(&mut self, condition: &[Chain], fact: &Fact) -> Option<()> {
         let [condition] = &self.comparisons(condition)?[..] else { return None };
         if let Comparison {
@@ -150,7 +157,7 @@ impl Resolver<'_> {
                 self.add_two_items_differ(&left, &right)?;
             } else if reading.has_two_items {
                 return None;
-            } else if left != right {
+            } else {
                 self.add_comparison(Comparison::new(left, relation, right))?;
             }
         }
@@ -193,7 +200,7 @@ impl Resolver<'_> {
     }
 
     pub fn add_comparison(&mut self, comparison: Comparison) -> Option<()> {
-        if comparison.left.variables().is_empty() && comparison.right.variables().is_empty() {
+        if comparison.operands().is_empty() || comparison.left == comparison.right {
             return Some(());
         }
         for seen in [comparison.mirrored(), comparison.clone()] {

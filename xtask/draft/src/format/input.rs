@@ -34,6 +34,8 @@ pub struct Input {
     /// The first is the whole input.
     pub scopes: Vec<Scope>,
     pub identifiers: Identifiers,
+    /// The names that only stand for a word's length, as n may in "a string of length n", each with its word.
+    pub lengths: Vec<(Name, Expr)>,
 }
 
 #[derive(Clone)]
@@ -141,7 +143,8 @@ impl Input {
     pub fn new(items: &[Item]) -> Option<Self> {
         let whole = Scope { parent: None, kind: ScopeKind::Whole, nodes: Vec::new() };
         let identifiers = Identifiers::of(&Item::values(items));
-        let mut input = Self { variables: Vec::new(), scopes: vec![whole], identifiers };
+        let mut input =
+            Self { variables: Vec::new(), scopes: vec![whole], identifiers, lengths: Vec::new() };
         input.add_items(items, WHOLE)?;
         Some(input)
     }
@@ -170,6 +173,14 @@ impl Input {
     fn add_repeat(&mut self, repeat: &Repeat, scope: ScopeId) -> Option<Node> {
         let Repeat { first, count, body, is_tests } = repeat;
         let count = Lookup::new(self, usize::MAX).count(count, scope)?;
+        if count
+            .variables()
+            .iter()
+            .filter_map(|operand| operand.variable())
+            .any(|id| self[id].spelling.is_some())
+        {
+            return None;
+        }
         if let [Item::Value(value @ Value { is_joined: true, .. })] = &body[..] {
             let word = self.add_variable(value, scope);
             let variable = &mut self[word];

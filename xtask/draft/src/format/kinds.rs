@@ -50,6 +50,7 @@ impl Evidence {
 
 /// `unknown` is the kind of a variable that no fact tells anything about.
 pub fn decide(input: &mut Input, facts: &[&Stated], unknown: ValueKind) {
+    name_lengths(input, facts);
     for is_tentative in [false, true] {
         let mut evidence = vec![Evidence::default(); input.variables.len()];
         for stated in facts.iter().filter(|stated| stated.is_tentative <= is_tentative) {
@@ -76,7 +77,8 @@ pub fn decide(input: &mut Input, facts: &[&Stated], unknown: ValueKind) {
                     && variable.is_word()
             {
                 variable.kind = Some(ValueKind::Word);
-                variable.promise = Some(Promise::Numeral);
+                // A binary number may start with zeros, unless the statement says otherwise.
+                variable.promise = (!found.has_letters).then_some(Promise::Numeral);
             }
             if variable.kind.is_none() && is_tentative && !(is_count && !found.is_in_bars) {
                 variable.kind = Some(unknown);
@@ -84,6 +86,19 @@ pub fn decide(input: &mut Input, facts: &[&Stated], unknown: ValueKind) {
         }
     }
     declare_tags(input);
+}
+
+fn name_lengths(input: &mut Input, facts: &[&Stated]) {
+    for stated in facts.iter().filter(|stated| !stated.is_tentative) {
+        if let Fact::Has(Subject { referent: Referent::Named(words), .. }, property) = &stated.fact
+            && let ([word], Property::HasLength(Relation::Equal, Expr::Variable(length))) =
+                (&words[..], property)
+            && length.letters.len() == 1
+            && input.variables.iter().all(|variable| variable.name.letters != length.letters)
+        {
+            input.lengths.push((length.clone(), word.clone()));
+        }
+    }
 }
 
 fn gather(resolver: &Resolver, fact: &Fact, evidence: &mut [Evidence]) {

@@ -126,6 +126,9 @@ impl<'a> Lookup<'a> {
     fn with_products(&self, expr: &Expr) -> Option<Expr> {
         let expr = expr.with_length_as_name(&|name| !self.references(name).is_empty());
         expr.replace_variables(&mut |name: &Name| {
+            if let Some((_, word)) = self.input.lengths.iter().find(|(length, _)| length == name) {
+                return Some(word.clone().in_bars());
+            }
             if name.letters.chars().count() < 2 || !self.references(name).is_empty() {
                 return Some(Expr::Variable(name.clone()));
             }

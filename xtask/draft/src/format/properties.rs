@@ -16,6 +16,10 @@ impl Resolver<'_> {
             return (*kind == ValueKind::Integer || self.terms_of(subject, property).is_some())
                 .then_some(());
         }
+        // The samples show the spacing.
+        if *property == Property::Spaced {
+            return Some(());
+        }
         let (terms, aspect) = self.terms_of(subject, property)?;
         if let Some(total) = subject.total {
             return self.apply_to_total(terms, aspect, total, property);
@@ -23,6 +27,15 @@ impl Resolver<'_> {
         match (property, &terms[..]) {
             (Property::Distinct, [_, _, ..]) if aspect == Aspect::Value => {
                 self.make_unequal(&terms)
+            }
+            (Property::SameLength, [first, others @ ..]) if !others.is_empty() => {
+                others.iter().try_for_each(|other| {
+                    self.add_comparison(Comparison::new(
+                        other.clone().in_bars(),
+                        Relation::Equal,
+                        first.clone().in_bars(),
+                    ))
+                })
             }
             (Property::Ordered(relation), [_, _, ..]) if aspect == Aspect::Value => {
                 let mut pairs = terms.into_iter().tuple_windows();
@@ -75,6 +88,27 @@ impl Resolver<'_> {
         if candidates.is_empty() {
             candidates.extend(input.ids());
         }
+        if noun == Noun::Points {
+            let lists = candidates.iter().rev().map(|&id| input[id].scope);
+            let columns =
+                lists.filter(|&scope| input.is_list(scope)).find_map(|list| input.columns(list))?;
+            let is_a_coordinate =
+                |id: &&VariableId| ["x", "y", "z", "r", "c"].contains(&&*input[**id].identifier);
+            let is_x = |id: &&VariableId| ["x", "y", "z"].contains(&&*input[**id].identifier);
+            let mut point = columns.iter().filter(is_x).collect_vec();
+            if point.is_empty()
+                && (columns.len() == 1
+                    || columns.len() == 2 && columns.iter().all(|id| is_a_coordinate(&id)))
+            {
+                point.extend(&columns);
+            }
+            return (!point.is_empty())
+                .then(|| vec![Expr::Tuple(point.iter().map(|id| id.value()).collect())]);
+        }
+        if noun == Noun::Described {
+            input.is_only_column(*candidates.last()?).then_some(())?;
+            noun = Noun::Any;
+        }
         if noun == Noun::Items {
             let list = input[*candidates.last()?].scope;
             let is_about_rows = *property == Property::Distinct && input.columns(list)?.len() > 1;
@@ -93,7 +127,7 @@ impl Resolver<'_> {
                 .filter(|&scope| input.is_list(scope));
             let columns = lists.filter_map(|list| input.columns(list)).find(is_pair)?;
             let pair = Expr::Tuple(columns.iter().map(|id| id.value()).collect());
-            return (columns.len() == 2 || noun == Noun::Edges).then_some(vec![pair]);
+            return Some(vec![pair]);
         }
         candidates.retain(|&id| input[id].is_text() == (noun == Noun::Words) && !input.is_tag(id));
         let last = &input[*candidates.last()?];
@@ -101,6 +135,7 @@ impl Resolver<'_> {
             |id: &VariableId| input[*id].passage == last.passage && input[*id].scope == last.scope;
         match property {
             _ if subject.total.is_some() && noun == Noun::Words => {}
+            Property::SameLength => {}
             Property::Compares(relation, _) | Property::HasLength(relation, _)
                 if subject.total.is_none() =>
             {
@@ -235,6 +270,14 @@ impl Resolver<'_> {
                 // An odd number that is negative leaves -1.
                 let relation = if *remainder == 0 { Relation::Equal } else { Relation::Unequal };
                 self.add_comparison(Comparison::new(left, relation, Expr::Integer(0)))
+            }
+            Property::Divides(multiple) => {
+                let [multiple] = self.bounds_for(multiple, &term)?.try_into().ok()?;
+                self.add_comparison(Comparison::new(
+                    multiple.with(Operator::Remainder, measured),
+                    Relation::Equal,
+                    Expr::Integer(0),
+                ))
             }
             Property::IsOneOf(options) if aspect != Aspect::Letters => {
                 self.choose_among(measured, options)
@@ -387,8 +430,12 @@ impl Resolver<'_> {
         }
         let comparison = match (relation, bound) {
             (Relation::AtLeast, Expr::Integer(0)) => return Some(()),
-            (Relation::AtLeast, Expr::Integer(1)) | (Relation::Greater, Expr::Integer(0)) => {
-                Comparison::new(id.value(), Relation::Unequal, Expr::Text("0".into()))
+            (Relation::Greater, Expr::Integer(digit @ 0..9)) => {
+                return self.bound_numeral(id, Relation::AtLeast, &Expr::Integer(digit + 1));
+            }
+            (Relation::AtLeast, Expr::Integer(least @ 1..10)) => {
+                self.bound_numeral(id, Relation::AtLeast, &Expr::Integer(least - 1))?;
+                Comparison::new(id.value(), Relation::Unequal, Expr::Text((least - 1).to_string()))
             }
             (Relation::Less | Relation::AtMost, Expr::Binary(Operator::Power, ten, digits))
                 if ten.integer() == Some(10) =>

@@ -430,6 +430,13 @@ impl Writer<'_> {
                     .variables()
                     .iter()
                     .all(|operand| self.input.scope_of(operand) == WHOLE);
+                // Values of different lists would each be counted once for every item of the other.
+                let scopes = comparison
+                    .left
+                    .variables()
+                    .into_iter()
+                    .map(|operand| self.input.scope_of(operand));
+                scopes.into_iter().all_equal_value().ok()?;
                 compared(
                     format!("sum({})", self.term(&comparison.left)?),
                     is_fixed.then_some(comparison)?,

@@ -20,13 +20,20 @@ impl Chain {
     /// Whether some expressions between commas are all the next link of this chain, as `n, m` is in `1 ≤ n, m ≤ 9`.
     /// If not, the first comma ends the chain, as in `1 ≤ u ≤ n, u ≠ v`. `after` is what follows the expressions.
     fn takes_as_one_link(&self, items: &[Expr], after: &[Token]) -> bool {
+        if let [_, Expr::Dots] = items {
+            return true;
+        }
         let is_known = |item: &Expr| self.links.iter().flatten().any(|earlier| earlier == item);
         let is_new = |item: &Expr| *item == Expr::Dots || is_variable(item) && !is_known(item);
-        if !items.iter().all(is_new) {
-            return false;
-        }
         let is_second_link = self.links.len() == 1;
         let starts_with_constant = self.links[0].iter().all(|item| item.variables().is_empty());
+        // `1 ≤ n, m, n·m ≤ 9`
+        let may_have_terms = is_second_link && starts_with_constant && is_variable(&items[0]);
+        if !items.iter().all(|item| {
+            is_new(item) || may_have_terms && !item.variables().is_empty() && !is_variable(item)
+        }) {
+            return false;
+        }
         let Some(Kind::Relation(next)) = after.first().map(|token| &token.kind) else {
             // In `1 ≤ n, m is even`, the `m` starts another clause.
             let starts_a_clause = after.first().is_some_and(|token| token.word().is_some());
@@ -61,7 +68,10 @@ fn count_subscripts(expr: &Expr) -> usize {
 /// The chain that the tokens start with, and how many tokens it takes.
 pub fn parse_chain(tokens: &[Token]) -> Option<(Chain, usize)> {
     let (first, mut at) = parse_items(tokens, 0).pop()?;
-    if first.len() > 1 && !first.iter().all(|item| is_variable(item) || *item == Expr::Dots) {
+    let is_listable = |item: &Expr| {
+        is_variable(item) || matches!(item, Expr::Dots | Expr::Call(Function::Sum, _))
+    };
+    if first.len() > 1 && !first.iter().all(is_listable) {
         return None;
     }
     let mut chain = Chain { links: vec![first], relations: Vec::new() };

@@ -130,7 +130,8 @@ fn split_number(text: &[char]) -> (String, &[char]) {
         let after = &rest[separator.chars().count()..];
         let after = &after[count_while(after, |c| c == ' ')..];
         // `1,100` may be a list of two numbers, but `1,000` cannot be.
-        let may_be_a_list = *separator == "," && !starts_with(after, "000");
+        let may_be_a_list =
+            *separator == "," && !starts_with(after, "000") && !starts_with(after, "999");
         if count_while(after, is_digit) != 3 || may_be_a_list {
             break;
         }
@@ -255,6 +256,14 @@ impl Lexer {
                     '>' => Relation::AtLeast,
                     _ => Relation::Unequal,
                 }));
+                &rest[1..]
+            }
+            // The plural of a variable, as in "all a_i-s".
+            '-' if mode == Mode::Prose
+                && self.gap == Gap::None
+                && rest.first() == Some(&'s')
+                && count_while(rest, is_letter) == 1 =>
+            {
                 &rest[1..]
             }
             '-' | '‐' if mode == Mode::Prose && self.is_hyphen(rest) => {

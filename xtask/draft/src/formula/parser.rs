@@ -40,10 +40,23 @@ pub fn parse_lists(tokens: &[Token]) -> Vec<(Vec<Expr>, usize)> {
         }
         items.push(item);
         lists.push((items.clone(), at));
+        // `a_1, …, a_n` is a whole list, whatever name comes next.
+        if is_complete_list(&items, &tokens[at..]) {
+            break;
+        }
         at += usize::from(next.is_some_and(|next| next.is_sign(',')));
         at += usize::from(tokens.get(at).is_some_and(|t| matches!(t.word(), Some("and" | "と"))));
     }
     lists
+}
+
+/// Whether the items have come to the end of `a_1, …, a_n`, and no further item of that list is next.
+fn is_complete_list(items: &[Expr], after: &[Token]) -> bool {
+    let (true, Some(Expr::Variable(last))) = (items.contains(&Expr::Dots), items.last()) else {
+        return false;
+    };
+    let next = after.iter().find(|token| !token.is_sign(',') && token.word() != Some("and"));
+    !next.is_some_and(|next| next.kind == Kind::Name(last.letters.clone()))
 }
 
 struct Parser<'t> {
@@ -146,7 +159,7 @@ impl<'t> Parser<'t> {
         self.operands_left = self.operands_left.checked_sub(1)?;
         let kind = self.peek()?;
         if let Kind::Name(letters) = kind
-            && !["min", "max"].contains(&letters.as_str())
+            && !self.is_at_function(letters)
         {
             return self.name().map(Expr::Variable);
         }
@@ -181,6 +194,13 @@ impl<'t> Parser<'t> {
             }
             _ => None,
         }
+    }
+
+    /// `max_x` is a variable.
+    fn is_at_function(&self, name: &str) -> bool {
+        let has_arguments =
+            self.tokens.get(self.at + 1).is_some_and(|next| next.is_sign('(') || next.is_sign('{'));
+        (name == "min" || name == "max") && has_arguments
     }
 
     fn bracketed(&mut self, function: Function, closing: char) -> Option<Expr> {

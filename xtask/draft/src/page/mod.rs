@@ -102,7 +102,9 @@ impl Statement {
                 // A heading of another name is taken for a subsection.
                 (BlockKind::Heading, None) => {}
                 (BlockKind::SampleInput, _) => {
-                    statement.sample_inputs.push(plain_text(&spans));
+                    statement
+                        .sample_inputs
+                        .push(sentences::without_references(&plain_text(&spans)));
                     section = Section::Samples;
                 }
                 (BlockKind::SampleOutput, _) => section = Section::Samples,

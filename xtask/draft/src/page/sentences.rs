@@ -2,7 +2,8 @@
 
 use crate::formula::{Span, Token, tokenize};
 
-const ABBREVIATIONS: [&str; 7] = ["i.e", "e.g", " i", "(i", "i. e", "Mr", "etc"];
+const ABBREVIATIONS: [&str; 9] =
+    ["i.e", "e.g", " i", "(i", "i. e", "i.\u{a0}e", "(ie", "Mr", "etc"];
 
 pub struct Sentence {
     /// As the statement has it, with TeX for its formulas.
@@ -33,10 +34,8 @@ pub fn with_formulas(spans: Vec<Span>) -> Vec<Span> {
         let (mut rest, kind): (&str, fn(String) -> Span) = match &span {
             Span::Prose(text) => (text, Span::Prose),
             Span::Code(text) if find_formula(text).is_some() => (text, code_between_formulas),
-            // Markdown keeps character references in code as they are, but converters from HTML leave them there.
             Span::Code(text) => {
-                let decoded = text.replace("&amp;", "&").replace("&lt;", "<").replace("&gt;", ">");
-                split.push(Span::Code(decoded));
+                split.push(Span::Code(without_references(text)));
                 continue;
             }
             _ => {
@@ -51,6 +50,11 @@ pub fn with_formulas(spans: Vec<Span>) -> Vec<Span> {
         split.push(kind(rest.into()));
     }
     split
+}
+
+/// Markdown takes `&lt;` in code for those four characters, but converters from HTML leave it there for `<`.
+pub fn without_references(code: &str) -> String {
+    code.replace("&amp;", "&").replace("&lt;", "<").replace("&gt;", ">")
 }
 
 /// The form of a query is often written as code with formulas in it, such as `1 $l$ $r$`.

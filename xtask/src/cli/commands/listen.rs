@@ -1,8 +1,9 @@
-//! `listen`: make each problem that the Competitive Companion browser extension sends.
+//! `listen`: make each problem that the Competitive Companion browser extension sends, and draft its
+//! format from the page that the userscript sends.
 
 use crate::judge::Status;
 use crate::scaffold::Scaffolder;
-use crate::scaffold::import;
+use crate::scaffold::import::{self, Message};
 use anyhow::Result;
 use clap::Args;
 use gridwalk_exec::CancelToken;
@@ -24,6 +25,12 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     let mut scaffolder =
         Scaffolder::new(options.template.as_deref(), options.language.as_deref(), cancel)?;
     scaffolder.check_import_as()?;
-    import::listen(options.port, cancel, |click| scaffolder.receive(click))?;
+    import::listen(options.port, cancel, |message| match message {
+        Message::Click(click) => {
+            scaffolder.receive(&click)?;
+            scaffolder.draft_waiting_pages()
+        }
+        Message::Page(page) => scaffolder.receive_page(page),
+    })?;
     Ok(Status::Passed)
 }

@@ -5,6 +5,7 @@ mod add;
 mod bench;
 mod bundle;
 mod check;
+mod draft;
 mod generate;
 mod init;
 mod listen;
@@ -54,6 +55,9 @@ pub enum Command {
     New(new::Options),
     /// Give a problem a brute force, a checker or the like to fill in
     Add(add::Options),
+    /// Draft a problem's format file from its statement
+    #[command(after_long_help = include_str!("help/draft.txt"))]
+    Draft(draft::Options),
     /// Make a problem for each click of Competitive Companion
     #[command(after_long_help = include_str!("help/listen.txt"))]
     Listen(listen::Options),
@@ -75,6 +79,7 @@ impl Command {
             Self::Show(options) => show::run(options, cancel),
             Self::New(options) => new::run(options, cancel),
             Self::Add(options) => add::run(options, cancel),
+            Self::Draft(options) => draft::run(options, cancel),
             Self::Listen(options) => listen::run(options, cancel),
             Self::Bench(options) => bench::run(options, cancel),
             Self::Init(options) => init::run(options, cancel),

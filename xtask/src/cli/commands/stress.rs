@@ -212,7 +212,7 @@ fn keep_input(
         .filter(|_| problem.helper(Role::Brute).is_none()));
     if wants_saving && texts.is_guessed {
         console::warn(
-            "the input was not saved as a case, since its bounds were guessed; state them in the reads",
+            "the input was not saved as a case, since its bounds were guessed or are not all declared; state them",
         );
     } else if wants_saving && !can_be_a_case && answer.is_none() {
         console::warn("the input was not saved as a case, since no brute force has answered it");

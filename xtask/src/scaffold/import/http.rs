@@ -1,6 +1,7 @@
 //! Reading one HTTP request from the Competitive Companion browser extension. Any request that a
 //! web page could have sent is refused.
 
+use super::userscript::{PAGE_PATH, SCRIPT_PATH};
 use crate::support::files::LARGEST_TEXT;
 use std::io::{Read, Write};
 use std::net::{Shutdown, TcpStream};
@@ -18,6 +19,13 @@ pub const BAD_REQUEST: &str = "400 Bad Request";
 
 fn refuse<T>(status: &'static str, reason: &str) -> Result<T, Refusal> {
     Err(Refusal { status, reason: reason.into() })
+}
+
+/// What a request asks for. The two that are posts come with their bodies.
+pub enum Request {
+    Click(Vec<u8>),
+    Page(Vec<u8>),
+    Userscript,
 }
 
 pub struct Connection {
@@ -40,19 +48,23 @@ impl Connection {
         Ok(())
     }
 
-    pub fn body(&mut self) -> Result<Vec<u8>, Refusal> {
+    pub fn request(&mut self) -> Result<Request, Refusal> {
         let mut bytes = Vec::new();
-        let (start, len) = loop {
+        let (start, len, is_a_page) = loop {
             self.read_more(&mut bytes)?;
             let mut headers = [httparse::EMPTY_HEADER; 100];
             let mut request = httparse::Request::new(&mut headers);
             match request.parse(&bytes) {
                 Ok(httparse::Status::Complete(start)) => {
-                    let len = admit(&request)?;
+                    check_sender(&request)?;
+                    if request.method == Some("GET") && request.path == Some(SCRIPT_PATH) {
+                        return Ok(Request::Userscript);
+                    }
+                    let len = length_of_post(&request)?;
                     if values(&request, "expect").next().is_some() {
                         let _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
                     }
-                    break (start, len);
+                    break (start, len, request.path == Some(PAGE_PATH));
                 }
                 Ok(httparse::Status::Partial) if bytes.len() <= LARGEST_HEAD => {}
                 _ => return refuse(BAD_REQUEST, "this is not an HTTP request of a usual size"),
@@ -61,7 +73,8 @@ impl Connection {
         while bytes.len() < start + len {
             self.read_more(&mut bytes)?;
         }
-        Ok(bytes[start..start + len].to_vec())
+        let body = bytes[start..start + len].to_vec();
+        Ok(if is_a_page { Request::Page(body) } else { Request::Click(body) })
     }
 
     pub fn reply(&mut self, status: &str, text: &str) {
@@ -87,11 +100,10 @@ fn values<'a>(request: &'a httparse::Request, name: &'a str) -> impl Iterator<It
     named.map(|header| String::from_utf8_lossy(header.value).trim().to_ascii_lowercase())
 }
 
-/// Checks that the request can have come from the browser extension, and not from a web page.
-/// Returns the length of its body.
-fn admit(request: &httparse::Request) -> Result<usize, Refusal> {
-    let only = |name| itertools::Itertools::exactly_one(values(request, name)).unwrap_or_default();
-    let host = only("host");
+/// Refuses a request that a web page may have sent. A page cannot leave out its Origin on a post,
+/// and one that reaches this port through a name of its own gives itself away by the Host.
+fn check_sender(request: &httparse::Request) -> Result<(), Refusal> {
+    let host = only_value(request, "host");
     let host = host
         .rsplit_once(':')
         .filter(|(_, port)| port.parse::<u16>().is_ok())
@@ -103,18 +115,31 @@ fn admit(request: &httparse::Request) -> Result<usize, Refusal> {
         refuse("403 Forbidden", "its Host is not this machine")
     } else if !values(request, "origin").all(is_extension) {
         refuse("403 Forbidden", "its Origin is a web page")
-    } else if request.method != Some("POST") {
-        refuse("405 Method Not Allowed", "it is not a POST")
-    } else if only("content-type").split(';').next().map(str::trim) != Some("application/json") {
-        refuse("415 Unsupported Media Type", "its Content-Type is not application/json")
     } else {
-        match only("content-length").parse::<u128>() {
-            Ok(len) if len <= LARGEST_TEXT.into() => Ok(len as usize),
-            Ok(_) => refuse(
-                "413 Content Too Large",
-                &format!("it is larger than {} MiB", LARGEST_TEXT >> 20),
-            ),
-            Err(_) => refuse("411 Length Required", "it has no Content-Length"),
-        }
+        Ok(())
     }
+}
+
+/// The length of the body, if the request is a post of JSON.
+fn length_of_post(request: &httparse::Request) -> Result<usize, Refusal> {
+    let content_type = only_value(request, "content-type");
+    if request.method != Some("POST") {
+        return refuse("405 Method Not Allowed", "it is not a POST");
+    }
+    if content_type.split(';').next().map(str::trim) != Some("application/json") {
+        return refuse("415 Unsupported Media Type", "its Content-Type is not application/json");
+    }
+    match only_value(request, "content-length").parse::<u128>() {
+        Ok(len) if len <= LARGEST_TEXT.into() => Ok(len as usize),
+        Ok(_) => refuse(
+            "413 Content Too Large",
+            &format!("it is larger than {} MiB", LARGEST_TEXT >> 20),
+        ),
+        Err(_) => refuse("411 Length Required", "it has no Content-Length"),
+    }
+}
+
+/// The value of a header, or an empty text unless the request has that header exactly once.
+fn only_value(request: &httparse::Request, name: &str) -> String {
+    itertools::Itertools::exactly_one(values(request, name)).unwrap_or_default()
 }

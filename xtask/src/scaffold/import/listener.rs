@@ -2,8 +2,10 @@
 //! passes the received problems to its caller one at a time.
 
 use super::companion::{self, Click};
-use super::http::{BAD_REQUEST, Connection, Refusal};
+use super::http::{BAD_REQUEST, Connection, Refusal, Request};
+use super::userscript::{self, SCRIPT_PATH, SentPage};
 use crate::support::console;
+use crate::support::text::one_line;
 use anyhow::{Context, Result};
 use gridwalk_exec::CancelToken;
 use std::net::{Ipv4Addr, TcpListener};
@@ -17,10 +19,25 @@ use std::time::Duration;
 const PORTS: [u16; 7] = [10043, 10045, 10042, 27121, 6174, 4244, 1327];
 const MOST_CONNECTIONS: usize = 64;
 
+pub enum Message {
+    Click(Box<Click>),
+    Page(SentPage),
+}
+
+impl Message {
+    /// What an error about it starts with.
+    fn title(&self) -> String {
+        match self {
+            Self::Click(click) => click.import.label("title").into(),
+            Self::Page(page) => format!("{:.200}", one_line(&page.url)),
+        }
+    }
+}
+
 pub fn listen(
     port: Option<u16>,
     cancel: &CancelToken,
-    mut receive: impl FnMut(&Click) -> Result<()>,
+    mut receive: impl FnMut(Message) -> Result<()>,
 ) -> Result<()> {
     let bind = |port| {
         TcpListener::bind((Ipv4Addr::LOCALHOST, port))
@@ -32,26 +49,27 @@ pub fn listen(
             PORTS.into_iter().find_map(|port| bind(port).ok()).map_or_else(|| bind(PORTS[0]), Ok)?
         }
     };
+    let address = listener.local_addr()?;
     console::say(format!(
-        "Listening on {} for Competitive Companion; Ctrl-C stops",
-        listener.local_addr()?
+        "Listening on {address} for Competitive Companion; Ctrl-C stops\n\
+         To have each input declared for you, install the userscript http://{address}{SCRIPT_PATH}"
     ));
-    let (sender, clicks) = mpsc::sync_channel(MOST_CONNECTIONS);
-    thread::spawn(move || accept(&listener, sender));
+    let (sender, messages) = mpsc::sync_channel(MOST_CONNECTIONS);
+    thread::spawn(move || accept(&listener, address.port(), sender));
     while !cancel.is_cancelled() {
-        if let Ok(click) = clicks.recv_timeout(Duration::from_millis(50))
-            && let Err(error) = receive(&click)
-        {
-            console::error(format!("{}: {error:#}", click.import.label("title")));
+        let Ok(message) = messages.recv_timeout(Duration::from_millis(50)) else { continue };
+        let title = message.title();
+        if let Err(error) = receive(message) {
+            console::error(format!("{title}: {error:#}"));
         }
     }
-    for click in clicks.try_iter() {
-        console::warn(format!("{} was not made; send it again", click.import.label("title")));
+    for click in messages.try_iter().filter(|message| matches!(message, Message::Click(_))) {
+        console::warn(format!("{} was not made; send it again", click.title()));
     }
     Ok(())
 }
 
-fn accept(listener: &TcpListener, sender: SyncSender<Click>) {
+fn accept(listener: &TcpListener, port: u16, sender: SyncSender<Message>) {
     // Each connection's thread holds one clone of this `Arc`, so its reference count tells how many
     // connections are open.
     let sender = Arc::new(sender);
@@ -60,19 +78,27 @@ fn accept(listener: &TcpListener, sender: SyncSender<Click>) {
             thread::sleep(Duration::from_millis(5));
         }
         let sender = Arc::clone(&sender);
-        thread::spawn(move || answer(Connection::new(stream), &sender));
+        thread::spawn(move || answer(Connection::new(stream), port, &sender));
     }
 }
 
-fn answer(mut connection: Connection, sender: &SyncSender<Click>) {
-    let parse = |body: Vec<u8>| {
-        let reason = |error| format!("it is not a Competitive Companion payload: {error}");
-        companion::parse_click(&body)
-            .map_err(|error| Refusal { status: BAD_REQUEST, reason: reason(error) })
+fn answer(mut connection: Connection, port: u16, sender: &SyncSender<Message>) {
+    let refusal = |reason| Refusal { status: BAD_REQUEST, reason };
+    let message = match connection.request() {
+        Ok(Request::Userscript) => return connection.reply("200 OK", &userscript::script(port)),
+        Ok(Request::Click(body)) => {
+            companion::parse_click(&body).map(|click| Message::Click(click.into())).map_err(
+                |error| refusal(format!("it is not a Competitive Companion payload: {error}")),
+            )
+        }
+        Ok(Request::Page(body)) => serde_json::from_slice(&body)
+            .map(Message::Page)
+            .map_err(|error| refusal(format!("it is not a page from the userscript: {error}"))),
+        Err(refusal) => Err(refusal),
     };
-    match connection.body().and_then(parse) {
-        Ok(click) => {
-            let _ = sender.send(click);
+    match message {
+        Ok(message) => {
+            let _ = sender.send(message);
             connection.reply("200 OK", "");
         }
         Err(Refusal { status, reason }) => {

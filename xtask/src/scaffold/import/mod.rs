@@ -4,9 +4,10 @@
 pub mod companion;
 mod http;
 mod listener;
+pub mod userscript;
 
 pub use crate::packages::formats::Contents;
-pub use listener::listen;
+pub use listener::{Message, listen};
 
 use crate::packages::formats::Package;
 use crate::packages::{self, CaseSet, StoredCase};

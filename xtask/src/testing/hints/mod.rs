@@ -47,7 +47,8 @@ pub fn add_next_steps(
         return;
     };
     if first.outcome.verdict() == Verdict::JudgeError {
-        let unwritten = ADVICE_WITHOUT_HELPER.into_iter().filter(|&(role, _)| problem.has_unwritten(role));
+        let unwritten =
+            ADVICE_WITHOUT_HELPER.into_iter().filter(|&(role, _)| problem.has_unwritten(role));
         let hint = |(role, way): (Role, _)| {
             let file =
                 problem.helper(role).and_then(|source| source.main_file()).unwrap_or_default();

@@ -58,7 +58,8 @@ impl<'a> Builds<'a> {
             if !has_checked_build(self.setup, &source) {
                 return None;
             }
-            let requests = [BuildRequest { source: source.clone(), limits: self.jury.rules.helper_limits }];
+            let requests =
+                [BuildRequest { source: source.clone(), limits: self.jury.rules.helper_limits }];
             self.setup.build(&requests, Profile::Checked).ok()
         });
         built.as_ref()?.program(&source).ok()

@@ -100,7 +100,7 @@ pub fn fault_of_brute_force(
     duty: BruteDuty,
     assumptions: Assumptions,
 ) -> Option<&Failure> {
-    let may_crash = duty.may_crash() || assumptions.has_guesses;
+    let may_crash = duty.may_crash() || assumptions.doubt_the_values();
     match brute {
         BruteRun::TimedOut(failure) if duty == BruteDuty::MustAnswer => Some(failure),
         BruteRun::Crashed(failure) if !may_crash => Some(failure),
@@ -122,5 +122,10 @@ fn doubt_about(facts: &Facts, failed_check: FailedCheck, verdict: Verdict) -> Op
     // If the solution passes a short input with the same kind of values, the guessed values are not what breaks
     // the limit. The size is, and the size is declared, so the failure is certain.
     let is_due_to_size = verdict.is_broken_limit() && facts.passes_when_short;
-    (facts.assumptions.has_guesses && !is_due_to_size).then_some(DoubtKind::GuessedValues)
+    match facts.assumptions {
+        _ if is_due_to_size => None,
+        Assumptions { has_unread_sentences: true, .. } => Some(DoubtKind::UnreadSentences),
+        Assumptions { has_guesses: true, .. } => Some(DoubtKind::GuessedValues),
+        _ => None,
+    }
 }

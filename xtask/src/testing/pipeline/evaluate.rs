@@ -189,7 +189,7 @@ fn gather_facts_against_input(
         facts.checkers_objection = said.map(|said| one_line(said.lines().next().unwrap_or("")));
     }
     if facts.plain.outcome.verdict().is_broken_limit()
-        && input.assumptions.has_guesses
+        && input.assumptions.doubt_the_values()
         && facts.validity == Validity::NotAsked
         && let Some(short) = short_twin(plan, test)
     {

@@ -22,6 +22,8 @@ use std::path::PathBuf;
 /// How many bytes of a long input or output `check` shows. The description of a large input tells the user more
 /// than a page of numbers would.
 const SHOWN_BYTES: usize = 72;
+/// A doubt quotes at most this many unread sentences.
+const MOST_QUOTED: usize = 3;
 /// At most this many unreached limits are named. One cause, such as a size that stayed small, often keeps many
 /// limits from being reached.
 const MOST_SHORTFALLS: usize = 3;
@@ -274,7 +276,7 @@ fn texts_of(failed: &FailedRound) -> Option<Counterexample> {
         input: test.input.text.clone(),
         expected: failed.expected.clone(),
         output: failed.output.clone(),
-        is_guessed: test.input.assumptions.has_guesses && test.validity != Validity::Valid,
+        is_guessed: test.input.assumptions.doubt_the_values() && test.validity != Validity::Valid,
         ..Counterexample::default()
     })
 }
@@ -295,13 +297,29 @@ fn doubt_of(
     let outcome = &failed.finding.outcome;
     let what = outcome.failure.as_ref().and_then(|failure| failure.message.lines().next());
     let why = match kind {
-        DoubtKind::ManyRounds => "the statement may allow fewer rounds than that input has",
-        DoubtKind::Randomised => "it draws random numbers, so both outputs may be right",
-        _ => "that input's bounds were guessed from the samples; state them to be sure",
+        DoubtKind::ManyRounds => "the statement may allow fewer rounds than that input has".into(),
+        DoubtKind::Randomised => "it draws random numbers, so both outputs may be right".into(),
+        DoubtKind::UnreadSentences => why_unread(pipeline),
+        _ => "that input's bounds were guessed from the samples; state them to be sure".into(),
     };
     let message =
         format!("it gets {} on {input} ({}), but {why}", outcome.verdict(), what.unwrap_or(""));
     Ok(Doubt { input_file, texts: texts.filter(|_| !is_slow), ..Doubt::new(kind, message) })
+}
+
+/// Quotes what a drafted format leaves out of its statement.
+fn why_unread(pipeline: &Pipeline) -> String {
+    let sentences = pipeline.plan.sources.format.iter().flat_map(|source| &source.unread_sentences);
+    let quoted = Vec::from_iter(sentences.map(|sentence| format!("\"{sentence}\"")));
+    let more = match quoted.len().saturating_sub(MOST_QUOTED) {
+        0 => String::new(),
+        more => format!(" and {more} more"),
+    };
+    format!(
+        "that input may break what the format has left unread: {}{more}; declare that, and delete the `{}` line",
+        quoted[..quoted.len().min(MOST_QUOTED)].join(", "),
+        gridwalk_draft::UNREAD
+    )
 }
 
 fn describe(test: &TestInput) -> String {

@@ -12,7 +12,6 @@ use gridwalk_analysis::Solution;
 use gridwalk_format::{DoubtfulAlphabet, Format, MOST_SIZES, Mismatch, SyntaxTree, Violation};
 use itertools::Itertools;
 use std::fmt;
-use std::path::Path;
 
 /// At most this many bytes of stored cases are checked against a format. The smallest cases are taken first.
 const MOST_SAMPLE_BYTES: u64 = 64 << 20;
@@ -25,6 +24,8 @@ pub struct FormatSource {
     pub read_from: Option<CargoTarget>,
     /// A sentence for each stored case that does not fit the format.
     pub broken_samples: Vec<String>,
+    /// What a drafted format file quotes as not understood. Each may promise what made inputs do not keep.
+    pub unread_sentences: Vec<String>,
 }
 
 /// Why a problem has no format.
@@ -69,10 +70,12 @@ impl FormatSource {
             Some(ProgramSource::Target(target)) => Some(target),
             _ => None,
         };
+        let mut unread_sentences = Vec::new();
         let (tree, read_from) = match problem.format_file() {
             Some(path) => {
                 let text = files::read_text(&path)
                     .map_err(|error| NoFormat::SyntaxError(format!("{error:#}")))?;
+                unread_sentences.extend(gridwalk_draft::unread_in(&text).into_iter().map(one_line));
                 let tree = gridwalk_analysis::from_format_file(&short_path(&path), &text);
                 (
                     tree.map_err(|syntax_error| NoFormat::SyntaxError(syntax_error.to_string()))?,
@@ -87,7 +90,7 @@ impl FormatSource {
                 main.or_else(|why| alternative.and_then(|other| of(other).ok()).ok_or(why))?
             }
         };
-        let mut samples = samples(stored);
+        let mut samples = stored.smallest_inputs(MOST_SAMPLE_BYTES);
         let stored_count = samples.len();
         samples.extend(also.map(|(name, text)| (name.into(), text.into())));
         let texts = samples.iter().map(|(_, text)| text.as_str()).collect_vec();
@@ -106,7 +109,7 @@ impl FormatSource {
             Ok(format) => {
                 let cancel = setup.pool.cancel.clone();
                 let format = format.cancelled_by(move || cancel.is_cancelled());
-                Ok(Self { format, read_from, broken_samples })
+                Ok(Self { format, read_from, broken_samples, unread_sentences })
             }
             Err(Mismatch::Samples(violations)) => {
                 Err(NoFormat::Mismatch(explain(&violations, &samples)))
@@ -171,21 +174,4 @@ fn read_solution(
     gridwalk_analysis::from_solution(&solution).map_err(|unread| {
         NoFormat::Unread(format!("{}; write format.txt", unread.syntax_error), unread.so_far.into())
     })
-}
-
-/// Returns the name and the text of each stored input, the smallest first. An input that is not valid text is
-/// skipped here, and is reported when its case is judged.
-fn samples(stored: &CaseSet) -> Vec<(String, String)> {
-    let len = |path: &Path| path.metadata().map_or(0, |found| found.len());
-    let paths = stored
-        .cases
-        .iter()
-        .map(|stored| &*stored.case.input)
-        .sorted_by_cached_key(|path| len(path));
-    let mut total = 0;
-    let affordable = paths.take_while(|path| {
-        total += len(path);
-        total <= MOST_SAMPLE_BYTES
-    });
-    affordable.filter_map(|path| Some((stored.show(path), files::read_text(path).ok()?))).collect()
 }

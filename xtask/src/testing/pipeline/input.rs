@@ -29,11 +29,20 @@ pub struct Input {
 pub struct Assumptions {
     /// The input has a value with no declared bounds, so its range was guessed from the samples.
     pub has_guesses: bool,
+    /// The format is a draft, and some sentences of the statement are not in it.
+    pub has_unread_sentences: bool,
     /// A loop with no declared bound has more iterations than in any sample.
     pub has_many_rounds: bool,
     /// The input's tests together are larger than one test may be, and the format does not bound their sum,
     /// though the statement may.
     pub has_many_tests: bool,
+}
+
+impl Assumptions {
+    /// Whether the input's values may be ones that the statement rules out.
+    pub fn doubt_the_values(self) -> bool {
+        self.has_guesses || self.has_unread_sentences
+    }
 }
 
 impl Input {
@@ -70,7 +79,8 @@ impl From<Generated> for Input {
             has_many_rounds,
             has_many_tests,
         } = made;
-        let assumptions = Assumptions { has_guesses, has_many_rounds, has_many_tests };
+        let assumptions =
+            Assumptions { has_guesses, has_many_rounds, has_many_tests, ..Assumptions::default() };
         Self {
             choices: sequence,
             sizes,

@@ -201,7 +201,7 @@ pub fn make(
             }
         }
     };
-    Ok(match source {
+    let mut made = match source {
         Source::Generator(parameters) => {
             programs.generate(parameters, is_recorded)?.map_or_else(Made::Broken, Made::Input)
         }
@@ -215,7 +215,12 @@ pub fn make(
             let text = sources.all_inputs.as_ref().map(|all| all[*index].clone());
             Made::Input(Input::new(text.unwrap_or_default(), Origin::Derived))
         }
-    })
+    };
+    if let (Made::Input(input), Some(format)) = (&mut made, &sources.format) {
+        input.assumptions.has_unread_sentences =
+            input.origin == Origin::Derived && !format.unread_sentences.is_empty();
+    }
+    Ok(made)
 }
 
 /// Checks an input in each way that the plan provides. The problem's validator program is run only if

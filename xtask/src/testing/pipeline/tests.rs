@@ -26,7 +26,7 @@ use std::time::Duration;
 /// | `brute` | `answers`, `declines`, `hangs`, `crashes` or `overflows`. With none, there is no brute force |
 /// | `validator` | `accepts`, `rejects`, `odd` to reject even seeds, `slow` or `broken` |
 /// | `checker` | `works`, `rejects` or `broken` |
-/// | `input` | `guessed`, `rounds`, `large`, `generated` |
+/// | `input` | `guessed`, `unread`, `rounds`, `large`, `generated` |
 /// | `seeds` | How many different inputs the generator has |
 struct Pretend<'a> {
     words: &'a str,
@@ -73,6 +73,7 @@ impl<'a> Pretend<'a> {
         };
         let assumptions = Assumptions {
             has_guesses: kind == Some("guessed"),
+            has_unread_sentences: kind == Some("unread"),
             has_many_rounds: kind == Some("rounds"),
             has_many_tests: false,
         };
@@ -218,6 +219,9 @@ fn each_combination_of_facts_has_its_conclusion() {
         ("plain=RE validator=slow", "JE"),
         ("plain=RE validator=accepts input=guessed", "RE"),
         ("plain=RE input=guessed", "RE? guessed-values"),
+        ("plain=RE input=unread", "RE? unread-sentences"),
+        ("plain=RE validator=accepts input=unread", "RE"),
+        ("brute=crashes input=unread", "survived"),
         ("plain=other brute=answers input=guessed", "WA? guessed-values"),
         ("plain=TLE input=rounds", "TLE? many-rounds"),
         ("plain=RE input=rounds", "RE"),

@@ -19,9 +19,6 @@ use std::sync::LazyLock;
 
 /// A longer sentence is quoted without being matched, since the work grows with the cube of its length.
 const LONGEST_SENTENCE: usize = 200;
-/// A row costs 1.
-const COST_OF_A_WILDCARD: usize = 20;
-
 /// One way to say something.
 pub struct Row {
     /// In the notation of `pattern.rs`.
@@ -106,13 +103,21 @@ impl<'t> Matcher<'t> {
         matches.iter().find(|found| found.end == self.tokens.len()).map(|found| found.parts.clone())
     }
 
-    /// What the longest start of the sentence means that the table matches.
+    /// What the start of the sentence means, as far as the table matches it.
     pub fn start(&self, table: &Table) -> Option<Parts> {
         if self.tokens.len() > LONGEST_SENTENCE {
             return None;
         }
-        let matches = self.table(number_of(table), 0);
-        matches.iter().max_by_key(|found| found.end).map(|found| found.parts.clone())
+        let cost_with_the_rest = |found: &&Match| {
+            found.cost
+                + (found.end..self.tokens.len())
+                    .map(|at| self.cost_of_passing_over(at))
+                    .sum::<usize>()
+        };
+        self.table(number_of(table), 0)
+            .iter()
+            .min_by_key(cost_with_the_rest)
+            .map(|found| found.parts.clone())
     }
 
     /// The meaning of each stretch of the sentence that the table matches. It takes the longest match each time.
@@ -125,6 +130,12 @@ impl<'t> Matcher<'t> {
             start = longest.map_or(0, |longest| longest.end).max(start + 1);
         }
         found
+    }
+
+    /// A row costs 1. A token costs the more the earlier it stands, since sentences tell what a line holds first, and
+    /// explain it afterwards.
+    fn cost_of_passing_over(&self, position: usize) -> usize {
+        (self.tokens.len() - position + 4).pow(3)
     }
 
     fn table(&self, number: usize, start: usize) -> Rc<[Match]> {
@@ -161,7 +172,7 @@ impl<'t> Matcher<'t> {
             Pattern::Primitive(primitive) => {
                 for found in primitive.matches(&self.tokens[before.end..]) {
                     let mut longer = Match { end: before.end + found.len, ..before.clone() };
-                    longer.cost += found.doubts * COST_OF_A_WILDCARD;
+                    longer.cost += found.doubts * self.cost_of_passing_over(before.end);
                     longer.parts.0.extend(found.meaning.map(Rc::new));
                     add(matches, longer);
                 }

@@ -3,11 +3,13 @@
 use super::meaning::Meaning;
 use crate::facts::fact::{Referent, Subject};
 use crate::facts::templates::parse_template;
-use crate::formula::{Expr, Gap, Kind, Relation, Token, parse_chain, parse_expr, parse_lists};
+use crate::formula::{
+    Expr, Gap, Kind, Relation, Span, Token, parse_chain, parse_expr, parse_lists, tokenize,
+};
 
 /// Words that restrict a value wherever they stand. Text that has one is never passed over as a mere explanation. Words
 /// such as "distinct" and "tree" are not here, since `topics.rs` follows those up.
-const RESTRICTING_WORDS: [&str; 21] = [
+const RESTRICTING_WORDS: &[&str] = &[
     "exceed",
     "exceeding",
     "non",
@@ -28,12 +30,37 @@ const RESTRICTING_WORDS: [&str; 21] = [
     "strictly",
     "inclusive",
     "randomly",
+    "leading",
     "alway",
 ];
 /// Words that may start a restriction, but that are harmless in a phrase such as "the most expensive dish".
-const WARNING_WORDS: [&str; 21] = [
-    "no", "not", "never", "none", "neither", "nor", "cannot", "without", "only", "must", "exactly",
-    "least", "most", "less", "greater", "larger", "smaller", "than", "divide", "exist", "hold",
+const WARNING_WORDS: &[&str] = &[
+    "expression",
+    "formula",
+    "equation",
+    "address",
+    "date",
+    "no",
+    "not",
+    "never",
+    "none",
+    "neither",
+    "nor",
+    "cannot",
+    "without",
+    "only",
+    "must",
+    "exactly",
+    "least",
+    "most",
+    "less",
+    "greater",
+    "larger",
+    "smaller",
+    "than",
+    "divide",
+    "exist",
+    "hold",
 ];
 
 #[derive(Clone, Copy)]
@@ -42,8 +69,12 @@ pub enum Primitive {
     Expr,
     /// `<names>`: a list of variables.
     Names,
+    /// `<names in quotes>`: a literal such as `x y`, which shows a line.
+    NamesInQuotes,
     /// `<chain>`: a chain of comparisons.
     Chain,
+    /// `<relation>`: a sign such as `≤`.
+    Relation,
     /// `<equation>`: a chain that only has `=` or `≠`, which is passed over.
     Equation,
     /// `<literal>`: a literal or a number.
@@ -54,6 +85,8 @@ pub enum Primitive {
     Template,
     /// `<nth>`: an ordinal with a variable, such as "i-th".
     Nth,
+    /// `<index>`: the name i or j.
+    Index,
     /// `<word>`: a word that is neither a warning word nor a restricting one.
     Word,
     /// `<noun word>`: a word for things that are counted. It stands for the value that is explained as their number.
@@ -74,7 +107,8 @@ pub struct Matched {
 }
 
 pub fn is_guarantee(token: &Token) -> bool {
-    token.word().is_some_and(|word| word.starts_with("guarant") || word.starts_with("garant"))
+    let is_the_word = |word: &str| word.starts_with("guarant") || word.starts_with("garant");
+    token.word().is_some_and(is_the_word)
 }
 
 fn is_restricting(token: &Token) -> bool {
@@ -90,12 +124,15 @@ impl Primitive {
         Some(match name {
             "expr" => Self::Expr,
             "names" => Self::Names,
+            "names in quotes" => Self::NamesInQuotes,
             "chain" => Self::Chain,
+            "relation" => Self::Relation,
             "equation" => Self::Equation,
             "literal" => Self::Literal,
             "letter" => Self::Letter,
             "template" => Self::Template,
             "nth" => Self::Nth,
+            "index" => Self::Index,
             "word" => Self::Word,
             "noun word" => Self::NounWord,
             "text" => Self::Text,
@@ -125,7 +162,14 @@ impl Primitive {
                 return lists.enumerate().map(matched).collect();
             }
             Self::Expr => parse_expr(tokens).map(|(expr, len)| meant(Meaning::Expr(expr), len)),
+            Self::NamesInQuotes => {
+                names_in_quotes(first).map(|names| meant(Meaning::Names(names), 1))
+            }
             Self::Chain => parse_chain(tokens).map(|(chain, len)| meant(chain.into(), len)),
+            Self::Relation => match first.kind {
+                Kind::Relation(relation) => Some(meant(relation.into(), 1)),
+                _ => None,
+            },
             Self::Equation => parse_chain(tokens).and_then(|(chain, len)| {
                 let is_equation =
                     matches!(chain.relations[..], [Relation::Equal | Relation::Unequal]);
@@ -147,6 +191,9 @@ impl Primitive {
             Self::Nth => {
                 length_of_ordinal(tokens).map(|len| Matched { doubts: 0, ..passed_over(len) })
             }
+            Self::Index => {
+                one_token_if(matches!(&first.kind, Kind::Name(name) if name == "i" || name == "j"))
+            }
             Self::Word => one_token_if(first.word().is_some() && !is_warning(first)),
             Self::Text => one_token_if(
                 !is_warning(first) && !matches!(first.kind, Kind::Relation(_) | Kind::Picture),
@@ -159,6 +206,13 @@ impl Primitive {
         };
         only.into_iter().collect()
     }
+}
+
+fn names_in_quotes(token: &Token) -> Option<Vec<Expr>> {
+    let Kind::Literal(text) = &token.kind else { return None };
+    let tokens = tokenize(&[Span::Tex(text.clone())]);
+    let (names, len) = parse_lists(&tokens).pop()?;
+    (names.len() > 1 && len == tokens.len()).then_some(names)
 }
 
 fn literal(tokens: &[Token]) -> Option<(String, usize)> {

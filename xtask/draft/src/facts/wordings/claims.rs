@@ -1,7 +1,7 @@
 //! Clauses that bound some values, or promise something about them.
 
 use super::properties::{
-    between, consists_of, decimals, is_one_of, of_absolute_value, of_length, take_options,
+    between, compares, consists_of, decimals, is_one_of, of_absolute_value, of_length, take_options,
 };
 use super::remarks::nothing;
 use crate::facts::fact::Property::{self, *};
@@ -13,40 +13,49 @@ use crate::formula::{Chain, Expr};
 
 #[rustfmt::skip]
 pub static CLAIMS: Table = Table { name: "claims", rows: &[
-    plain("<claim> {[,|;|.] [and|but|also|where|besides|while] (<claim>|<permission>)}", "$1 \\le n$; $n$ is even"),
+    plain("[both] <claim> {[,|;|.] [and|but|also|where|besides|while] (<claim>|<permission>|<names> (is|—|denote) <role> {<text>})}", "$1 \\le n$; $n$ is even"),
 ]};
 
 #[rustfmt::skip]
 pub static CLAIM: Table = Table { name: "claim", rows: &[
-    plain("[<for all> [,|:]] [following|condition|inequality|all] <formula> [hold|is satisfied|is true] {[,|.] <for all>} [<aside>]", "$a_i \\le b_i$ holds for all $i$"),
-    row("[<for all> [,]] <subject> <predicate> {[,] [and|but] <predicate>} {[,] <for all>}", "$S$ is a string and has length 9", has),
+    plain("[<for all> [,|:]] [following|condition|inequality|all] <formula> [[alway] hold|is satisfied|is true] {[,|.] (<for all>|<all tests>)} [<aside>]", "$a_i \\le b_i$ holds for all $i$"),
+    row("[<for all> [,]] <subject> [—] <predicate> {[,] [and|but] <predicate>} {[,] <for all>} [<all tests>]", "$S$ is a string and has length 9", has),
     row("(if|when|whenever) <chain> {(,|and) <chain>} [,] [then] <claim>", "if $i \\ne j$, then $a_i \\ne a_j$", condition_first),
     row("<chain> '⇒' <claim>", "$i \\ne j \\implies a_i \\ne a_j$", condition_first),
     row("<formula> [,] (if|when|whenever) <chain> {(,|and) <chain>}", "$a_i \\ne a_j$ if $i \\ne j$", condition_first),
     row("(in|for) [each|every] <query type> [,|:] <claims>", "in a query of type 1, $x \\le n$", in_query),
     row("<formula> [,] (in|for) [each|every] <query type>", "$x \\le n$ in each query of type 1", in_query),
-    row("[there (is|are|will be|exist)|(input|each test|test) (contain|has)] at least one [of] <query type> [is given|exist] [in input]", "there is at least one query of type 2", has_query),
+    row("[there (is|are|will be|exist)|(input|each test|test) [will] (contain|has)] at least one [of] <query type> [is given|exist] [in (input|each <test>)]", "there is at least one query of type 2", has_query),
     row("at least one (query|operation|event) (is of|has|will be of) [type] (<literal>|<query type>)", "at least one query has type 2", has_query),
-    row("no two [of] (<values>|<word>) (coincide|are [all] (same|equal|identical)|have same (coordinate|location|position)|(are|lie|stand) [located|present|situated] (at|in|on) (same|one) (point|position|location|place|cell))", "no two points coincide", |p| { let subject = subject_or(p, Noun::Items); p.put(Fact::Has(subject, Distinct)) }),
+    row("no two [of] (<values>|<word>) (coincide|are [all] (same|equal|identical))", "no two points coincide", |p| { let subject = subject_or(p, Noun::Items); p.put(Fact::Has(subject, Distinct)) }),
+    row("no two <word> {<word>} (same|one) (point|position|location|place|cell|square|coordinate) {<word>}", "no two stars are located at the same point", distinct_points),
+    row("no two <word> {<word>} same <names>", "no two towers have the same $x_i$", |p| { named(p)?; p.put(Distinct); has(p) }),
+    row("no two <word> {<word>} same <word>", "no two balls have the same number", |p| p.put(Fact::Has(Subject::of(Referent::Latest(Noun::Numbers)), Distinct))),
     row("there (is|are) no (two (equal|same|identical)|duplicate|repeated) <values>", "there are no duplicate strings", |p| { p.put(Distinct); has(p) }),
     row("there (is|are|will be) no leading (zero|zeroe) [in <values>]", "there are no leading zeros", no_leading_zero),
-    row("(each|every) (integer|number|value) <range> (appear|occur) exactly once [in <values>]", "each integer from 1 to $n$ appears exactly once", each_once),
+    row("(each|every) (integer|number|value) <range> (appear|occur|is mentioned) (exactly once [(in|among) <values>]|in <values> exactly once)", "each integer from 1 to $n$ appears exactly once", each_once),
     row("[there (is|are)] <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol] [in <values>]", "there is exactly one `S` in the grid", |p| { counts(p)?; about_words(p) }),
     row("length of <values> (is|are|equal) [equal to] <expr>", "the length of $S$ is $N$", |p| { with_aspect(p, Aspect::Length)?; let length = p.take()?; p.put(Compares(Equal, length)); has(p) }),
     row("length of <names> is <comparison> (that|length) of <names>", "the length of $T$ is at most that of $S$", compares_lengths),
     row("(there (is|exist) [at least one]|at least one) (<names>|<word>) [<for all>] (such that|with|where|for which|satisfie|satisfying|has) <chain>", "there is an $i$ such that $t_i = 2$", exists),
     row("<comparison> <count> (pair|cell|square) [<names>] (satisfy|satisfie|has|have) <chain>", "exactly one pair $(i, j)$ satisfies $A_{i,j} =$ `S`", count_by_equation),
-    row("[each of] [character|letter|symbol] <options> (appear|occur) <comparison> once [each] [(in|among) <values>]", "each of `S` and `G` occurs exactly once", |p| { p.put(Expr::Integer(1)); counts(p)?; about_words(p) }),
+    row("[each of] [character|letter|symbol] <options> (appear|occur|is found) [in <values>] <comparison> once [each] [(in|among) [one of] <values>]", "each of `S` and `G` occurs exactly once", |p| { p.put(Expr::Integer(1)); counts(p)?; about_words(p) }),
     row("none of <values> (is|are|equal) <count>", "none of them is 0", |p| { let value = p.take()?; p.put(Compares(Unequal, value)); has(p) }),
-    row("<names> divide <names>", "$k$ divides $n$", divides),
-    row("<names> (have|are of) (same|equal) length|length of <names> are (same|equal)", "$S$ and $T$ have the same length", same_length),
-    row("first (character|digit|letter) [of <values>] is not [equal to] (0|zero)", "the first digit of $N$ is not 0", no_leading_zero),
+    row("<names> (—|-) <description>", "$x$, $y$ — integers", |p| { let names = p.take()?; p.put(Subject::of(Referent::Named(names))); has(p) }),
+    row("length of <names> are (same|equal)", "the lengths of $S$ and $T$ are equal", same_length),
+    row("(first|most significant|topmost|leftmost) ['(' <word> ')'] (character|digit|letter) [of <values>] (is not [equal to]|does not equal [to]) [character] <zero>", "the first digit of $N$ is not 0", no_leading_zero),
     plain("<graph claim>", "the graph is connected"),
-    row("<values> (have|has|are (at|in|on)|are located (at|in)) [pairwise] (different|distinct|unique) (coordinate|position|location|point)", "all the towers have different coordinates", |p| { p.put(Distinct); has(p) }),
+    row("(all|each|every) {<word>|<names>} (different|distinct|unique) (coordinate|position|location|point)|[all] (coordinate|position|location) of {<word>} are [pairwise] (different|distinct|unique)", "all the towers have different coordinates", distinct_points),
     row("(<each line>|each of line) [only] (consist [only] of|contain) [only] <options>", "each line consists of digits", |p| { p.take::<Place>(); consists_of(p)?; about_words(p) }),
-    row("<values> (contain no|(do|does|will) not contain [any]) other (character|symbol)", "the string contains no other characters", nothing),
+    row("<values> (contain no|(do|does|will) not contain [any]) other (character|symbol) {<text>}", "the string contains no other characters", nothing),
     row("at least one <names> (is|are) <description>", "at least one $a_i$ is positive", exists_with),
     row("[all] (number|element|integer) (occur|appear) exactly (once|one time)", "all numbers occur exactly once", |p| { p.put(Subject::of(Referent::Latest(Noun::Numbers))); p.put(Distinct); has(p) }),
+    row("length of <values> (is|are|will be|do|does|will) <range> (character|letter|symbol) [[,] inclusive]|[its|their] length (is|are|will be|do|does|will) <range> (character|letter|symbol) [[,] inclusive]", "the length of the string is at most 9 characters", |p| { with_aspect(p, Aspect::Length)?; has(p) }),
+    row("each (cell|point) (appear|occur) {<word>} (at most|no more than) once {<word>}", "each cell appears at most once", distinct_points),
+    row("[all] <word> {<word>} <predicate> {[,] [and] <predicate>}", "the prices of the items are distinct", described),
+    row("[all] <word> {<word>} <names> {<word>} <predicate> {[,] [and] <predicate>}", "all coordinates $x_i$ in a test are distinct", named_in_passing),
+    row("no (location|position|point|cell) (appear|occur) (more than once|twice) {<word>}", "no location appears more than once", distinct_points),
+    row("only [character|letter|symbol] <options> can (appear|occur) in <values>", "only `0` and `1` can appear in $s$", |p| { consists_of(p)?; has(p) }),
 ]};
 
 #[rustfmt::skip]
@@ -61,13 +70,13 @@ pub static FORMULA: Table = Table { name: "formula", rows: &[
 /// An explanation of some notation.
 #[rustfmt::skip]
 pub static ASIDE: Table = Table { name: "aside", rows: &[
-    row("[.] '(' [here [,]] <expr> (is|denote|represent|mean) {<anything>} ')'|, where <expr> (is|denote|represent|mean) {<anything>}", "($|S|$ is the length of $S$)", |p| matches!(p.take()?, Expr::Call(..)).then_some(())),
+    row("[.] '(' [here [,]] <expr> (is|denote|represent|mean) {<anything>} ')'|[,] where <expr> (is|denote|represent|mean) <anything> {<anything>}", "($|S|$ is the length of $S$)", |p| matches!(p.take()?, Expr::Call(..)).then_some(())),
 ]};
 
 /// A claim is taken to be about all the items of its lists anyway, so these add nothing to it.
 #[rustfmt::skip]
 pub static FOR_ALL: Table = Table { name: "for all", rows: &[
-    row("for [each|all|every|any] [valid|possible|integer|index|pair [of (integer|indice)]] (<chain> {(,|and) <chain>} {, <expr>}|<names> [(such that|with|satisfying|where) <chain>|'(' <chain> ')'|from <expr> to <expr>])", "for each $i$ from 1 to $n$", about_indices),
+    row("for [each|all|every|any] [valid|possible|integer|index|pair [of (integer|indice)]] (<chain> {(,|and) <chain>} {, <expr>}|<names> [(such that|with|satisfying|where) <chain>|'(' <chain> ')'|from <expr> to <expr> [inclusive]|'∈' '[' <expr> , <expr> ']'|and <names>])", "for each $i$ from 1 to $n$", about_indices),
     row("'(' <chain> {(,|;|and) <chain>} ')'", "$(1 \\le i \\le N)$", about_indices),
     plain("(in|for|within) (each|every|one|single|any) <test>", "in each test case"),
 ]};
@@ -79,10 +88,11 @@ pub static SUBJECT: Table = Table { name: "subject", rows: &[
     row("[each of] length of <values>|[its|their] length", "the length of $S$", |p| with_aspect(p, Aspect::Length)),
     row("<values> length", "the string length", |p| with_aspect(p, Aspect::Length)),
     row("absolute value of <values>", "the absolute value of each number", |p| with_aspect(p, Aspect::AbsoluteValue)),
-    row("(each|every|all) [of] [these] (character|letter|symbol|digit) [(of|in) (<values>|<each line>|these line)]|(character|letter|symbol) (of|in) <values>", "each character of $S$", |p| with_aspect(p, Aspect::Letters)),
-    row("(sum|total|total sum|total value) of [all] [value|value of] <subject> [and sum of [value of] <subject>] <all tests>", "the sum of $n$ over all test cases", |p| total(p, Total::OfAllTests)),
+    row("(each|every|all) [of] [these] (character|letter|symbol|digit) [(of|in) (<values>|<each line>|these line|input|[this] <word>)]|(character|letter|symbol) (of|in) <values>", "each character of $S$", |p| with_aspect(p, Aspect::Letters)),
+    row("(sum|total|total sum|total value) [of] [all] [value|value of|number] <subject> [[<all tests>] (and|as well as) sum [of] [value of] <subject>] <all tests>", "the sum of $n$ over all test cases", |p| total(p, Total::OfAllTests)),
     row("<all tests> [,] (sum|total|total sum) of [all] [value|value of] <subject>", "over all test cases, the sum of $n$", |p| total(p, Total::OfAllTests)),
-    row("(sum|total|total sum) of [all] [value|value of] <subject>", "the sum of all $a_i$", |p| total(p, Total::OfList)),
+    row("(sum|total|total sum) of [all] [value|value of] <subject> [over all <index>]", "the sum of all $a_i$", |p| total(p, Total::OfList)),
+    row("sum of <subject> and sum of <subject>", "the sum of $n$ and the sum of $m$", |p| total(p, Total::OfList)),
     row("total length of <values> <all tests>", "the total length of the strings over all tests", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
     row("total length of <values>", "the total length of all words", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfList) }),
     row("(total|sum of) number of <noun word> (<all tests>|(in|from|over|among|across) all [<expr>] <word>)", "the total number of planks in all queries", |p| total(p, Total::OfAllTests)),
@@ -95,35 +105,50 @@ pub static SUBJECT: Table = Table { name: "subject", rows: &[
 pub static VALUES: Table = Table { name: "values", rows: &[
     row("[all|each|every|both] [of] [<count>] [given] [(element|value|number) [of|in]] [<noun>|array|sequence|list|pair|point|edge|coordinate|tuple|triple|triplet|cell|position] <names> {[,] [and] each <names>} [array|sequence|[given] in input|given] [<for all>]", "all elements of the array $a$", named),
     row("[all|each|every] [input|given] (value|number|integer) [given] (in|of|from) input|[all|each|every] input [value|number]|all [given] value", "all values in the input", |p| p.put(Subject::of(Referent::Everything))),
-    row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given] (array|sequence|list)]|[this|given] (array|sequence)", "all these numbers", |p| latest(p, Noun::Numbers)),
-    row("[all|each|every|both] [of] [these|this|given|input] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both) line", "both strings", |p| latest(p, Noun::Words)),
+    row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given|initial] (array|sequence|list|matrix|table)]|element of [this] (matrix|table)|[this|given] (array|sequence)", "all these numbers", |p| latest(p, Noun::Numbers)),
+    row("[all|each|every|both] [of] [these|this|given|input] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both|this|given) line", "both strings", |p| latest(p, Noun::Words)),
     row("[all|each|every] [of] [these|given] [<count>] (point|pair|segment|cell)", "all points", |p| latest(p, Noun::Rows)),
     row("[all|each|every] [of] [these|given] [<count>] (edge|road)", "all the edges", |p| latest(p, Noun::Edges)),
     row("it|they|(each|all|both) of (them|which)|each", "each of them", |p| latest(p, Noun::Any)),
-    row("(all|each|every) [of] [these|those|given] [<count>] <word> [<word>] [in input]", "all the towers", |p| latest(p, Noun::Items)),
+    row("(all|each|every|any) [of] [these|those|given] [<count>] <word> [<word>] [in input]|(weight|value|size|index|indice|indexe|cost|height) of [all|each|every|any] <word>", "all the towers", |p| latest(p, Noun::Items)),
     row("<nth> (number|integer|element|value)", "the $i$-th number", |p| latest(p, Noun::Numbers)),
 ]};
 
 #[rustfmt::skip]
 pub static ALL_TESTS: Table = Table { name: "all tests", rows: &[
-    plain("(over|across|for|in|among|on|of|through|from|per) (all|all of) [<expr>|given] <test> [(in|of) [one|single|each|this] (test|input [file|data]|file)]", "over all test cases in the input"),
+    plain("(over|overall|across|for|in|among|on|of|by|through|from|per) (all|all of) [<expr>|given] (<test>|<word>) [(in|of) [one|single|each|this] (test|input [file|data]|file)]", "over all test cases in the input"),
     plain("(over|across|among) <test> [in (one|single|each) (test|input [file]|file)]|(in|within|for) [one|single|each|whole] (input [file]|test file|file)|in (one|single) test", "in a single input"),
 ]};
 
 #[rustfmt::skip]
 pub static PREDICATE: Table = Table { name: "predicate", rows: &[
-    plain("[each|all|both] (is|are|will be|must be|should be|(is|are) guaranteed to be|lie|range|(can|could|may) be either) [all|each|both|also|always|given as] <description>", "is an integer between 1 and 9"),
-    plain("[is guaranteed] (do|does|will|would|must|should|can|to) <range>", "does not exceed $10^5$"),
+    plain("[each|all|both] (is|are|will be|must be|should be|(is|are) guaranteed to be|[will] lie|range|(can|could|may) (be either|either be)|is equal to) [all|each|both|also|always|given as] <description>", "is an integer between 1 and 9"),
+    plain("[both|each] [is guaranteed] (do|does|will|would|must|should|can|to) <range>", "does not exceed $10^5$"),
     row("((do|does|will) <range>|(is|are) <range>) (in|by) (absolute value|modulus)", "do not exceed 9 by absolute value", of_absolute_value),
+    plain("(follow|go|come) <qualifier>", "follow in ascending order"),
     plain("(form|represent) <description>", "form a permutation"),
-    row("[will] [only] (consist [only|entirely|solely] of|contain|(is|are) (composed|made|made up) [only] of|can (only contain|contain only)) [only] [following] [character|letter|symbol] [:] <options> [only|character] [[,] <explains> {<word>|,}]", "consists of `o` and `x`", consists_of),
-    row("(consist [only] of|contain|has|have) (<range>|<count>) (character|letter|symbol)", "consists of at most 9 characters", of_length),
-    row("(consist [only] of|contain) (<range>|<count>) [character] <options>", "consists of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
-    row("(has|have|possess) length [of] (<range>|<count>) [character|letter]", "has a length between 1 and 9", of_length),
-    row("(contain|has|have) <comparison> <count> [character|letter|occurrence of] <literal>", "contains at least one `#`", counts),
-    row("(has no|have no|(do|does) not (have|contain|start with|begin with)|contain no) [any|extra] leading (zero|zeroe)|does not (start|begin) with (0|zero)", "has no leading zeros", |p| p.put(NoLeadingZero)),
+    row("[will|(is|are) guaranteed to] [only] (consist [only|entirely|solely] of|contain|(is|are) (composed|made|made up) [only] of|can (only contain|contain only|have)|contain no other character (besides|except|than|but)) [only] [following] [character|letter|symbol] [:] <options> [only|character] [[,|—] <explains> {<word>|,}|'(' {<text>|not} ')']", "consists of `o` and `x`", consists_of),
+    row("[will] (consist [only] of|contain|has|have) (<range>|<count>) (character|letter|symbol|digit) [[,] inclusive]", "consists of at most 9 characters", of_length),
+    row("[will] (consist [only] of|contain) (<range>|<count>) [character] <options>", "consists of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
+    row("(has|have|possess) length [of|that equal to] (<range>|<count>) [character|letter|symbol] [inclusive]", "has a length between 1 and 9", of_length),
+    row("(contain|has|have) <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol]", "contains at least one `#`", counts),
+    row("(has no|have no|(do|does|will) not (have|contain|start with|begin with)|contain no) [any|extra] leading (zero|zeroe)|does not (start|begin) with <zero>", "has no leading zeros", |p| p.put(NoLeadingZero)),
     row("(has|have) (at most|no more than|exactly) <count> (digit after [decimal] point|decimal place)", "has at most 3 decimal places", decimals),
+    row("((is|are) (divisor|factor) of|divide) <expr>", "is a divisor of $n$", |p| { let multiple = p.take()?; p.put(Divides(multiple)) }),
+    row("can be <literal> {, <literal>} [,] or <literal>", "can be `U`, `D` or `L`", is_one_of),
+    row("(is|are) <range> (character|letter|symbol) long [[,] inclusive]", "is at most 9 letters long", of_length),
     row("equal <count>", "equals $n$", |p| { let value = p.take()?; p.put(Compares(Equal, value)) }),
+    row("(is|are) <relation> <expr>", "is $\\le 10^5$", compares),
+    row("(have|has|are of) (same|equal) length", "have the same length", |p| p.put(SameLength)),
+    row("(has|have|consist of) [exactly] <expr> digit", "has exactly $n$ digits", of_length),
+    row("belong to range [from] <count> to <count>|can vary from <count> to <count>", "belong to the range from 1 to 9", between),
+    row("(do|does|will) not contain [any] (other character|character other) than <options>", "does not contain other characters than `.` and `*`", consists_of),
+    row("(has|have) absolute value [that|which] [does|is] <range>", "has an absolute value that does not exceed 9", of_absolute_value),
+]};
+
+#[rustfmt::skip]
+pub static ZERO: Table = Table { name: "zero", rows: &[
+    row("zero|<literal>", "`0`", |p| take_options(p).iter().all(|digit| digit == "0").then_some(())),
 ]};
 
 #[rustfmt::skip]
@@ -230,17 +255,37 @@ fn exists(parts: &mut Parts) -> Option<()> {
     parts.put(Fact::Exists(chain))
 }
 
+/// The subject may as well be the answer, or a count of something. So only what is typical of a list is taken.
+fn described(parts: &mut Parts) -> Option<()> {
+    let properties: Vec<Property> = parts.clone().take_all();
+    let is_typical = |property: &Property| {
+        matches!(property, Distinct | Ordered(_) | IsOneOf(_) | Compares(AtLeast, _))
+    };
+    properties.iter().any(is_typical).then_some(())?;
+    parts.put(Subject::of(Referent::Latest(Noun::Described)));
+    has(parts)
+}
+
+/// "The number of i" or "the sum of a_i" would be about something other than the values.
+fn named_in_passing(parts: &mut Parts) -> Option<()> {
+    let properties: Vec<Property> = parts.clone().take_all();
+    properties
+        .iter()
+        .all(|property| matches!(property, Distinct | Ordered(_) | Is(_)))
+        .then_some(())?;
+    named(parts)?;
+    has(parts)
+}
+
+fn distinct_points(parts: &mut Parts) -> Option<()> {
+    nothing(parts);
+    parts.put(Fact::Has(Subject::of(Referent::Latest(Noun::Points)), Distinct))
+}
+
 fn exists_with(parts: &mut Parts) -> Option<()> {
     let [name]: [Expr; 1] = parts.take::<Vec<Expr>>()?.try_into().ok()?;
     let [Compares(relation, bound)] = &parts.take_all()[..] else { return None };
     parts.put(Fact::Exists(Chain::of_two(name, *relation, bound.clone())))
-}
-
-fn divides(parts: &mut Parts) -> Option<()> {
-    let [divisor]: [Expr; 1] = parts.take::<Vec<Expr>>()?.try_into().ok()?;
-    named(parts)?;
-    parts.put(HasRemainder(divisor, 0));
-    has(parts)
 }
 
 fn compares_lengths(parts: &mut Parts) -> Option<()> {

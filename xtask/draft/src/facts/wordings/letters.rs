@@ -7,29 +7,29 @@ use std::ops::RangeInclusive;
 
 #[rustfmt::skip]
 pub static OPTIONS: Table = Table { name: "options", rows: &[
-    plain("<option> {[,] [and|or|and / or|/|as well as] <option>}", "`a`, `b` or digits"),
+    plain("<option> {[,] [and|or|or is|and / or|/|as well as] [one of (character|symbol) [:]] <option>}", "`a`, `b` or digits"),
 ]};
 
 #[rustfmt::skip]
 pub static OPTION: Table = Table { name: "option", rows: &[
-    row("[digit|letter|character|symbol] [from] <literal> (-|—|to|through|[,] … [,]) <literal>", "from `a` to `f`", range),
+    row("[digit|letter|character|symbol] [from] <literal> (-|—|to|through|[, <literal>] [,] … [,]) <literal> [inclusive]", "from `a` to `f`", range),
     plain("[character|symbol|letter|digit|sign|number] <literal> [character|symbol|sign] ['(' (<text>|without) {<text>} ')'|[,] (if|for|<explains>|—) <word> {<word>|<nth>|<names>}]", "`.` (an empty cell)"),
     plain("<letter class>", "digits"),
     row("zero|zeroe", "zeroes", |p| put(p, '0'..='0')),
     row("one", "ones", |p| put(p, '1'..='1')),
     row("[round] (bracket|parentheses) ['(' <literal> and <literal> ')']", "parentheses", |p| put(p, '('..=')')),
     row("dot|period|full stop", "dots", |p| put(p, '.'..='.')),
-    row("question mark", "question marks", |p| put(p, '?'..='?')),
+    row("question mark ['(' <literal> ')']", "question marks", |p| put(p, '?'..='?')),
     row("asterisk", "asterisks", |p| put(p, '*'..='*')),
     row("underscore", "underscores", |p| put(p, '_'..='_')),
 ]};
 
 #[rustfmt::skip]
 pub static LETTER_CLASS: Table = Table { name: "letter class", rows: &[
-    row("[<letter case>] [english|latin] (letter|character|digit) [of (english|latin) alphabet] ('(' [from] <letter> (-|—|to|through) <letter> ')'|[from] <letter> (-|to|through) <letter>)", "lowercase letters from `a` to `e`", last_range),
+    row("[<letter case>] [english|latin] (letter|character|digit) [of (english|latin) alphabet] ('(' [from] <letter> (-|—|to|through|…) <letter> ')'|[from] <letter> (-|to|through) <letter>)", "lowercase letters from `a` to `e`", last_range),
     plain("[english|latin] <letter case> [english|latin] [alphabet] (letter|character|alphabet|symbol) [(of|from|in) (english|latin) alphabet]", "lowercase Latin letters"),
     row("(english|latin) (letter|alphabet)|letter of (english|latin) alphabet", "Latin letters", |p| { put(p, 'a'..='z'); put(p, 'A'..='Z') }),
-    row("first <count> [<letter case>] [english|latin] letter [of (english|latin) alphabet]", "first three lowercase letters", first_letters),
+    row("first <count> [<letter case>] [english|latin] [alphabet] letter [of (english|latin) alphabet]", "first three lowercase letters", first_letters),
     row("binary digit|bit", "binary digits", |p| put(p, '0'..='1')),
     row("[decimal] digit", "digits", |p| put(p, '0'..='9')),
 ]};
@@ -46,7 +46,7 @@ pub fn put(parts: &mut Parts, letters: RangeInclusive<char>) -> Option<()> {
 }
 
 pub fn range(parts: &mut Parts) -> Option<()> {
-    let [first, last] = &take_options(parts)[..] else { return None };
+    let [first, .., last] = &take_options(parts)[..] else { return None };
     put_range(parts, first, last)
 }
 

@@ -1,7 +1,7 @@
 //! Clauses that say what a line of the input holds, as on Codeforces and CSES.
 
 use super::claims::as_equation;
-use super::properties::{is_one_of, take_options};
+use super::properties::{consists_of, is_one_of, take_options};
 use super::remarks::nothing;
 use crate::facts::fact::{Fact, Property, ValueKind};
 use crate::facts::grammar::{Parts, Table, plain, row};
@@ -11,60 +11,68 @@ use crate::formula::{Chain, Expr};
 
 #[rustfmt::skip]
 pub static READ: Table = Table { name: "read", rows: &[
-    plain("<place> [each|analogously|similarly] <holds> [:|—] <groups>", "the first line contains an integer $n$"),
+    plain("(<one line>|<lines>|<each line>) [each|analogously|similarly] <holds> [:|—] <groups>", "the first line contains an integer $n$"),
+    plain("<place> <holds> [:|—] <plain groups>", "each query consists of two integers"),
+    row("each <test> (is|<holds>) <groups>", "each test case is a string", |p| p.put_first(Place::EachItem)),
     plain("(<one line>|<lines>|<each line>) (is|are) <plain groups>", "the second line is a string $s$"),
     plain("(in|on|at) <place> [,] (there (is|are|will be)|(you|we) (are|will be) given|you (get|have|will find|can find|will receive)|(is|are) (given|written)|follow|stand) <groups>", "in the second line there are $n$ integers"),
     plain("(in|on) <place> [,] <group> (is|are) (given|written|listed) [<groups' end>]", "in the first line two integers are given"),
     row("<group> (is|are) (given|written) (in|on) <place> [<groups' end>]", "two integers are given on the first line", place_first),
-    row("(you (are|will be) given|there (is|are)|follow|come|[it is|this is] followed by) <plain groups>|<plain groups> follow [<groups' end>]", "you are given an integer $n$", |p| p.put_first(Place::Line)),
+    row("(you (are|will be) given|you (ve|have) got|there (is|are) [line (containing|with)]|follow|come|[it is|this is] followed by) <plain groups>|[line (containing|with)] <plain groups> follow [<groups' end>]", "you are given an integer $n$", |p| p.put_first(Place::Line)),
     // The lines are announced, and perhaps described after that.
-    plain("<place> (follow|followed|will follow|(is|are) given) [[,] (<explains>|with|containing|—|one|:) <text> {<text>}] [[,|:|—] [and] ((each|<nth>) [of (them|which)|one|line] <holds>|containing|with) <groups>]", "then $q$ lines follow, each containing two integers"),
-    plain("(follow|come|go|there (is|are|follow|will be)|you are given|(this|it) is followed by|input (contain|consist of)) <lines> [[,] (<explains>|with|containing|—|of|that|which) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with|of) <groups>]", "follow $m$ lines describing the roads"),
-    plain("(<lines>|<each line>) [each] [will|are] (describe|contain|represent|denote|define|specify|give|list|consist of|are description of) <text> {<text>}|(in|on) <lines> [,] <text> {<text>} (is|are) (given|described|listed)|(in|on) <lines> [,] (there (is|are)|you are given|follow) <text> {<text>}", "the next $m$ lines describe the roads"),
-    plain("<place> [each] [will] (describe|<holds>|represent|denote|define|specify) <text> {<text>} (:|—|,|as|with|by|(in|with|of) [following] (format|form) [:]) <plain groups>", "each line describes a road: two integers"),
+    plain("<place> [of <word>] (follow|followed|go|goe|will follow|(is|are) given) [[,] (<explains>|each <explains>|with|containing|—|one|:) <text> {<text>}] [[,|:|—] [and] ((each|<nth>) [of (them|which)|one|line] <holds>|containing|with) <groups>]", "then $q$ lines follow, each containing two integers"),
+    plain("(follow|come|go|there (is|are|follow|will be)|you are given|(this|it) is followed by|input (contain|consist of)) <lines> [[,] (<explains>|with|containing|providing|—|of|that|which|each (<explains>|describe)) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with|of) <groups>]", "follow $m$ lines describing the roads"),
+    plain("(<lines>|<each line>) [each] [will|are] (describe|contain|represent|denote|define|specify|give|list|consist of|are description of) <text> {<text>|<term>}|(in|on) <lines> [,] <text> {<text>} (is|are) (given|described|listed)|(in|on) <lines> [,] (there (is|are)|you are given|follow|come|(is|are) (given|described)) <text> {<text>}|{<word>} (is|are) (given|described|listed) (in|on) <lines>", "the next $m$ lines describe the roads"),
+    plain("<place> [each] [will] (describe|<holds>|represent|denote|define|specify) <text> {<text>} (:|—|,|as|with|by|and <holds>|(in|with|of) [following] (format|form) [:]) <plain groups>", "each line describes a road: two integers"),
     row("[in <next> line [,]] [description of] [<count>] [<word>] <word> (follow|is given|are given) [below|next] {<text>}|(following|next) (is|are) description of [<count>] <test>|(follow|come) [description of] [<count>] <word> [<word>] [description]", "the descriptions of the $t$ test cases follow", announce),
     row("(each [test|input]|input [data|file]|test|this problem) (contain|consist of|has|include|is (made|comprised|composed) of) (multiple|several|one or more|many|some|one or several) [independent] <test> {<text>}|there are (multiple|several) <test> {<text>}", "each test contains multiple test cases", nothing),
-    row("(input [data|file]|[input for|description of] [each|every] [<word>] <word> [description]) (consist of|contain|has|is (given|described|represented|written|specified) (in|on|by|with)|take|occupie|will consist of) (<count> [consecutive|separate] line|several line|multiple line)", "each test case consists of two lines", nothing),
+    row("input [data|file] (consist of|contain|has) <count> line", "the input consists of two lines", |p| { let count = p.take()?; p.put(Place::AllLines(count)) }),
+    row("(input [data|file]|[input for|description of] [each|every] [<word>] <word> [description]) (consist of|contain|has|is (given|described|represented|presented|written|specified) (in|on|by|with)|take|occupie|will consist of) (<count> [consecutive|separate] line|several line|multiple line|following way)", "each test case consists of two lines", nothing),
     row("if (<chain>|(it|<word>) is <literal>) [,] [then] [(it|line|this line|rest of line) [also] (contain|is followed by)|there (is|are)] <plain groups> [[will] follow [<groups' end>]]", "if $t = 1$, then two integers $l$ and $r$ follow", query_by_tag),
+    // Whatever the words around them, values that are counted, or named and bounded, are part of the input.
+    plain("{<text>} (<one line>|<lines>|<each line>) {<text>} <marked groups>", "the second line features $n$ integers"),
+    row("{<text>} <marked groups>", "a stack is told by two integers $a$ and $b$", |p| { is_first_group(p, |group| !group.names.is_empty())?; p.put_first(Place::Unsaid) }),
+    row("<one line> <holds> <word> {<word>|<nth>}", "the first line contains the slogan", |p| p.put(Group::unnamed())),
+    row("(at beginning of <each line> is|first (integer|number) (of|in|on) (<each line>|line) is) <groups>", "the first integer of each line is $t$", |p| { p.take::<Place>(); p.put_first(Place::EachLine) }),
 ]};
 
 /// A sentence that starts with the form of one kind of query.
 #[rustfmt::skip]
 pub static QUERY_FORM: Table = Table { name: "query form", rows: &[
-    row("[<query type> [has form|is given as|is described as|has format] [:|—|-]] <template> ['(' without quote ')'] [[,] '(' <claims> ')'] [[—|:|-|,|<explains>] <gloss> {<equation>|<text>}] [[,] (where|here) <claims>]", "`1 l r` — reverse a part of the list", query_form),
+    row("[<query type> [has form|is given as|is described as|has format] [:|—|-]] <template> ['(' without quote ')'] [[,] '(' <claims> ')'] [(—|:|-|,|<explains>|mean|if|for) <gloss>] [[,] (where|here) <claims>]", "`1 l r` — reverse a part of the list", query_form),
 ]};
 
 #[rustfmt::skip]
 pub static PLACE: Table = Table { name: "place", rows: &[
     plain("<one line>|<lines>|<each line>", "the last line"),
-    row("[description of|input for] (each|every|<nth>) [<word>] <word> [description]|<word> description|test case|each", "each query", |p| p.put(Place::EachItem)),
+    row("[description of|input for] (each|every|<nth>) [<word>] <word> [description]|<word> description|test case|each|<word> <index>|each description of <word>|query|edge|each of <word>", "each query", |p| p.put(Place::EachItem)),
     row("it|first of them|second of them|first one|second [one]|third [one]", "it", |p| p.put(Place::Line)),
 ]};
 
 #[rustfmt::skip]
 pub static ONE_LINE: Table = Table { name: "one line", rows: &[
-    row("[<next>|first and (only|single)|only|single|one|sole|this|same] <line>|[<next>] input [data|file]", "the first line of the input", |p| p.put(Place::Line)),
+    row("(<next> [and <next>]|first ['('] and (only|single) [')']|only|single|one|sole|this|same|corresponding) <line>|line|[<next>] input [data|file|line]", "the first line of the input", |p| p.put(Place::Line)),
     row("(<next>|first and [only|single]|only|single|one|sole) <line> (of|in|for) [description of] [each|every|one|this|<nth>] [<word>] <word> [description]", "the first line of each test case", |p| p.put(Place::LineOfEach)),
 ]};
 
 #[rustfmt::skip]
 pub static LINES: Table = Table { name: "lines", rows: &[
-    row("[each [one|line] of|each|every|all|[each] <nth> [line|one] (of|among|in|out of)] [following|next|subsequent|remaining|last|first|other|further|these] [following] <count> [following|next|subsequent|more] <line> [(of|in) [each] <test>]", "each of the next $n$ lines", lines),
+    row("[each [one|line] of|each|every|all|[each] <nth> [line|one] (of|among|in|out of)] [following|follow|next|subsequent|remaining|last|first|other|further|these] [following|are] <count> [following|next|subsequent|more] <line> [(of|in) [each] <test>]", "each of the next $n$ lines", lines),
 ]};
 
 #[rustfmt::skip]
 pub static EACH_LINE: Table = Table { name: "each line", rows: &[
-    row("(each|every|[each] <nth>) [[line] (of|among)] [these|those|following|next|such|subsequent] <line>|(each|<nth>) [one|line] (of|among) (them|these|those)|<nth> one", "each of these lines", |p| p.put(Place::EachLine)),
+    row("(each|every|[each] <nth>) ['(' <chain> ')'] [[line] (of|among)] [these|those|this|following|next|such|subsequent] <line> ['(' <chain> ')']|(each|<nth>) ['(' <chain> ')'] [one|line] (of|among) (them|these|those)|<nth> one", "each of these lines", |p| { nothing(p); p.put(Place::EachLine) }),
 ]};
 
 #[rustfmt::skip]
 pub static LINE: Table = Table { name: "line", rows: &[
-    plain("[input] (line|row|string) [(of|in) input [data|file]]", "line of the input"),
+    plain("[input] (line|row|string) [(of|in|on) (input|output) [data|file]]", "line of the input"),
 ]};
 
 #[rustfmt::skip]
 pub static NEXT: Table = Table { name: "next", rows: &[
-    plain("first|second|third|fourth|fifth|sixth|next|last|final|following|subsequent|very first|second and last|<nth>", "second"),
+    plain("first|fist|second|third|fourth|forth|fifth|sixth|next|last|final|following|subsequent|very first|second and last|<nth>", "second"),
 ]};
 
 #[rustfmt::skip]
@@ -74,9 +82,9 @@ pub static TEST: Table = Table { name: "test", rows: &[
 
 #[rustfmt::skip]
 pub static HOLDS: Table = Table { name: "holds", rows: &[
-    plain("[will|should|must|also|only] (contain|containing|containt|consist of|consisting of|has|have|having|hold|give|list|include|specifie|provide|begin with|start with|with|cotain|constain)", "will contain"),
-    plain("(is|are|will be) (described|given|represented|specified|defined|characterized|denoted) (by|with|as)", "is described by"),
-    plain("(consist of|contain|is (given|described|written) (in|on|by|with)|is|(start|begin) with) [one|single|separate|only one] line [,] (containing|with|that contain|which contain|consisting of|of|as|:)", "consists of one line with"),
+    plain("[will|should|must|also|only|first|then] (contain|containing|containt|consist of|consisting of|has|have|having|hold|give|list|include|specifie|provide|begin with|start with|with|cotain|constain)", "will contain"),
+    plain("(is|are|will be) (described|given|represented|specified|defined|characterized|denoted) (by|with|as|in [following] (format|form))|(has|have|is (of|in)) [following] (format|form)", "is described by"),
+    plain("(consist of|contain|is (given|described|written) (in|on|by|with)|is|(start|begin) with) [one|single|separate|only one] line [,] (containing|with|(that|which) (contain|consist of)|consisting of|of|as|:)", "consists of one line with"),
 ]};
 
 /// After an explanation, only a count or bounds show that further values begin and the explanation has ended.
@@ -89,6 +97,11 @@ pub static GROUPS: Table = Table { name: "groups", rows: &[
 #[rustfmt::skip]
 pub static PLAIN_GROUPS: Table = Table { name: "plain groups", rows: &[
     row("<groups>", "two integers $x$ and $y$", |p| is_first_group(p, |group| group.count.is_some() || group.is_of_a_kind() && !group.names.is_empty() || group.names.len() > 1)),
+]};
+
+#[rustfmt::skip]
+pub static MARKED_GROUPS: Table = Table { name: "marked groups", rows: &[
+    row("<marked group> {<and> <further group>|<explanation> <and> <marked group>} [<explanation>]", "two integers $x$ and $y$", groups),
 ]};
 
 #[rustfmt::skip]
@@ -117,11 +130,11 @@ pub static GROUPS_END: Table = Table { name: "groups' end", rows: &[
 /// Values of one kind that are introduced together.
 #[rustfmt::skip]
 pub static GROUP: Table = Table { name: "group", rows: &[
-    row("[<count>] {<adjective> [,]} <noun> {[,] <qualifier>} [[each] [,|:|—|-] <names>] {<trailer>}", "two positive integers $n$ and $m$", group),
+    row("[<count>] {<adjective> [,]} <noun> {[,] <qualifier>} [[each|per line|of|are given] [,|:|—|-] <names> [itself]] {<trailer>}", "two positive integers $n$ and $m$", group),
     row("[<count>] {<adjective>} (character|symbol|letter|digit) [each] [,|:|—] [each [of them] is] [either] <options> {<trailer>}", "$m$ characters `.` or `#`", characters),
     row("[value of|value|element] <names> {<trailer>}", "$n$ and $m$", group),
     row("<count> {<adjective>} (value|element|coordinate|parameter) [[,|:|—] <names>] {<trailer>}", "$n$ values $a_1, \\ldots, a_n$", group),
-    row("[<count>] {<adjective>} (sequence|array|list|set|group) [<names>] [[,] (of|consisting of|with|containing|that consist of)] <group>", "an array of $n$ integers", contained),
+    row("[<count>] {<adjective>} (sequence|array|list|set|group) [<names>] [[,] (of|consisting of|with|containing|(that|which) consist of)] <group>", "an array of $n$ integers", contained),
     row("{<adjective>} (sequence|array|list) <names> {<trailer>}", "the sequence $a_1, \\ldots, a_n$", group),
     row("<expr> {<adjective>} pair of <group>", "$m$ pairs of integers $x_i, y_i$", pairs),
     row("[total] (number|amount|count) of [<word>] <test> [,|:|—] <names> {<trailer>}", "the number of test cases $t$", |p| { p.put(Property::CountsTests); group(p) }),
@@ -132,24 +145,27 @@ pub static GROUP: Table = Table { name: "group", rows: &[
     row("(number|length|size) of <word> {<word>} [,|:|—] <names>", "the length of the array $n$", group),
     plain("<role> <word> {<word>|<nth>} (:|—|,) <group>", "the description of a road: two integers"),
     row("[one|single] {<adjective>} (number|amount|count) <names> of [<word>] <test> {<trailer>}", "the number $t$ of test cases", |p| { p.put(Property::CountsTests); group(p) }),
+    row("sequence [<names>] (of|consisting of) [character|symbol] <options> {<trailer>}", "a sequence of `0` and `1` characters", |p| { consists_of(p)?; p.put(Property::Is(ValueKind::Word)); group(p) }),
+    row("<names in quotes> {<trailer>}", "`x y`", group),
 ]};
 
 /// What restricts a group, after its names.
 #[rustfmt::skip]
 pub static TRAILER: Table = Table { name: "trailer", rows: &[
-    plain("[,] [each|all] <qualifier>", ", separated by spaces"),
+    plain("[,] [each|all|each of them] <qualifier>", ", separated by spaces"),
     plain("[,] '(' [where|for|with|here] <claims> [.|,|;] ')' [')']", "($1 \\le n \\le 9$)"),
     plain("[,] '(' [each|all] [of them] [is|are] <description> ')'", "(from 1 to 9)"),
     plain("[,|;|:] [where|with|and] <claims>", ", where $n \\le 9$"),
+    plain("(—|-) <adjective> {<adjective>} <noun> {<qualifier>}", "— a positive integer"),
     plain("[,] <permission>", ", some may be equal"),
     plain("[,] (which|that|each of which|each of them|each|all of which|it|they) <predicate> {[,] and <predicate>}", "which is at most 9"),
-    plain("[,] (each|respectively|correspondingly|accordingly|per line|one per line|in total|'(' without quote ')')", "each"),
+    plain("[,] (each|respectively|correspondingly|accordingly|per line|one [integer|number] (per|in each|on each) line|in total|'(' one [integer|number] per line ')'|'(' without quote ')')", "each"),
 ]};
 
 /// What a group's values are for.
 #[rustfmt::skip]
 pub static EXPLANATION: Table = Table { name: "explanation", rows: &[
-    plain("[,] (—|-|:|,|;|<explains>|where|which|that|for|of|in|on|is|are|identifying|equal to) <gloss> {[,|;] (where|and|here) <claims> [[,] <gloss>]}", "— the number of cities"),
+    plain("[,] (—|-|:|,|;|<explains>|where|which|that|for|of|in|on|is|are|identifying|equal to|written|formatted|describe|given|as) <gloss> {[,|;] (where|and|here) <claims> [[,] <gloss>]}", "— the number of cities"),
     plain("'(' <text> {<text>} ')' {<trailer>} [[,] (—|-|<explains>) <gloss>]", "(in metres)"),
 ]};
 
@@ -161,7 +177,8 @@ fn marked(parts: &mut Parts) -> Option<()> {
     let has_bounds = parts.clone().take::<Fact>().is_some();
     let group: Group = parts.clone().take()?;
     let is_counted = group.count.is_some() && group.is_of_a_kind();
-    (is_counted || !group.names.is_empty() && has_bounds).then_some(())
+    let has_several = group.names.len() > 1 && group.is_of_a_kind();
+    (is_counted || has_several || !group.names.is_empty() && has_bounds).then_some(())
 }
 
 /// A property here would belong to a group that has been closed.
@@ -198,12 +215,13 @@ fn groups(parts: &mut Parts) -> Option<()> {
     let mut merged: Vec<Group> = Vec::new();
     for group in parts.take_all::<Group>() {
         // The explanation of some values may name them again.
-        if merged.iter().any(|known| group.names.iter().any(|name| known.names.contains(name))) {
+        if merged.iter().any(|known| group.names.iter().any(|name| known.has_name(name))) {
             continue;
         }
         let lacks_names = |last: &&mut Group| {
             let count = last.count.as_ref().and_then(Expr::integer);
-            !last.names.contains(&Expr::Dots) && count > Some(last.names.len() as i128)
+            !last.names.contains(&Expr::Dots)
+                && (last.names.is_empty() || count > Some(last.names.len() as i128))
         };
         match merged.last_mut().filter(lacks_names) {
             Some(last) if group.count.is_none() && !group.names.is_empty() => {

@@ -13,6 +13,7 @@ mod properties;
 mod remarks;
 mod sentences;
 
+pub use lines::QUERY_FORM;
 pub use output::OUTPUT_RULE;
 pub use remarks::PERMISSION;
 pub use sentences::{GIVEN, SENTENCE, TASK};
@@ -25,6 +26,7 @@ pub static TABLES: &[&Table] = &[
     &sentences::LATER_CLAUSE,
     &sentences::OPENING,
     &sentences::GUARANTEE,
+    &sentences::THAT_IS,
     &sentences::JOINT,
     &sentences::GIVEN,
     &sentences::TASK,
@@ -40,6 +42,7 @@ pub static TABLES: &[&Table] = &[
     &lines::HOLDS,
     &lines::GROUPS,
     &lines::PLAIN_GROUPS,
+    &lines::MARKED_GROUPS,
     &lines::FURTHER_GROUP,
     &lines::MARKED_GROUP,
     &lines::AND,
@@ -56,6 +59,7 @@ pub static TABLES: &[&Table] = &[
     &claims::VALUES,
     &claims::ALL_TESTS,
     &claims::PREDICATE,
+    &claims::ZERO,
     &claims::QUERY_TYPE,
     &properties::DESCRIPTION,
     &properties::ADJECTIVE,
@@ -73,6 +77,8 @@ pub static TABLES: &[&Table] = &[
     &graphs::GRAPH_ADJECTIVE,
     &graphs::GRAPH_FLAW,
     &remarks::REMARK,
+    &remarks::LAYOUT_WORD,
+    &remarks::PROSE,
     &remarks::PERMISSION,
     &remarks::GLOSS,
     &remarks::EXPLAINS,

@@ -7,11 +7,11 @@ use crate::formula::Expr;
 /// These are matched against any stretch of a sentence about the output.
 #[rustfmt::skip]
 pub static OUTPUT_RULE: Table = Table { name: "output rule", rows: &[
-    row("(absolute [error] (or|and|/) relative|relative [error] (or|and|/) absolute|絶対 [誤差] (または|もしくは|あるいは|か|と|・) 相対|相対 [誤差] (または|もしくは|あるいは|か|と|・) 絶対) {<term>|,} <expr>", "absolute or relative error is at most $10^{-6}$", |p| tolerance(p, &[Absolute, Relative])),
-    row("(absolute (error|precision|difference)|絶対誤差) {<term>|,} <expr>", "absolute error of at most $10^{-9}$", |p| tolerance(p, &[Absolute])),
-    row("(relative (error|precision)|相対誤差) {<term>|,} <expr>", "relative error does not exceed $0.001$", |p| tolerance(p, &[Relative])),
+    row("(absolute [error] (or|and|/) relative|relative [error] (or|and|/) absolute|絶対 [誤差] (または|もしくは|あるいは|か|と|・) 相対|相対 [誤差] (または|もしくは|あるいは|か|と|・) 絶対) {<term>|,|exceed|exceeding|correct|strictly} <expr>", "absolute or relative error is at most $10^{-6}$", |p| tolerance(p, &[Absolute, Relative])),
+    row("(absolute (error|precision|difference)|絶対誤差) {<term>|,|exceed|exceeding|correct|strictly} <expr>", "absolute error of at most $10^{-9}$", |p| tolerance(p, &[Absolute])),
+    row("(relative (error|precision)|相対誤差) {<term>|,|exceed|exceeding|correct|strictly} <expr>", "relative error does not exceed $0.001$", |p| tolerance(p, &[Relative])),
     row("in (any|either|arbitrary) [letter] (case|register)|case insensitive|大文字 {<term>|,|'・'} 小文字 {<term>|,} (区別し|区別され|どちら|いずれ)", "in any letter case", |p| p.put(AnyLetterCase)),
-    row("(print|output) any|any of (them|these) (will|is|may|can)|(multiple|several|many) [possible|correct|valid|such|optimal] (answer|solution)|どれを出力|いずれを出力", "print any", |p| p.put(SeveralAnswers)),
+    row("(print|output) any|any (correct|valid|suitable|such)|any of (them|these) (will|is|may|can)|in (any|arbitrary) order|if there (are|exist) (multiple|several|many) [possible|correct|valid|such|optimal] (answer|solution)|どれを出力|いずれを出力", "print any", |p| p.put(SeveralAnswers)),
 ]};
 
 fn tolerance(parts: &mut Parts, kinds: &[fn(f64) -> OutputRule]) -> Option<()> {

@@ -5,47 +5,68 @@
 
 use crate::facts::fact::{Fact, Property};
 use crate::facts::grammar::{Parts, Table, plain, row};
+use crate::formula::Chain;
 
 #[rustfmt::skip]
 pub static REMARK: Table = Table { name: "remark", rows: &[
+    row("(<layout word>|<names> <test>) {<layout word>|<names> [input|description of] <test>|,|—|-|:}", "this is followed by the descriptions of the test cases", nothing),
     row("{<text>|<for all>} (in|of) [one of|either of] [following|this] [<count>] (format|form|type|kind) [below] {<text>}", "input is given from Standard Input in the following format", nothing),
-    row("{<text>|<equation>} (denote|mean|represent|describe|stand for|correspond|indicate|specify|specifie|show|define|characterize|encode) {<text>|<equation>}", "`.` denotes an empty cell", nothing),
-    row("(<names>|<nth> {<word>}|they|it|this|these [<word>]|each of them) (is|are|equal|is equal to|will be) <role> {<text>}", "$a_i$ is the height of the $i$-th tree", nothing),
-    row("if {<text>} (<equation>|<literal>) {<text>|<equation>}", "if $t_i = 1$, the $i$-th lamp is on", nothing),
     row("{<text>} is (one of following|as follow)", "each query is one of the following", nothing),
-    row("otherwise {<text>}", "otherwise it is off", nothing),
+    row("{<prose>} (denote|mean|represent|describe|stand for|correspond|indicate|specify|specifie|show|define|characterize|encode) {<prose>}", "`.` denotes an empty cell", only_facts),
+    row("{<prose>} (<equation>|<literal>) (mean|denote|indicate) {<prose>|<term>}", "$r_i = 0$ means that it will not come", only_facts),
+    row("{<prose>} (is|are) (denoted|represented|marked|described|encoded|indicated) (by|with|as) {<prose>}", "the red color is denoted by 0", only_facts),
+    row("(<names>|they|it|this|these [<word>]|each of them|<next> (number|integer|one)) (is|are|equal|is equal to|will be) [two] <role> {<prose>}", "$a_i$ is the height of a tree", only_facts),
+    row("{<prose>} <nth> {<prose>}", "there are $t_i$ thieves in the $i$-th city", only_facts),
+    row("(if|when) {<text>} (<equation>|<literal>) {<prose>|<term>}", "if $t_i = 1$, there is no lamp", only_facts),
+    row("{<text>} (<equation>|<literal>) if {<prose>|<term>}", "a character is `*` if the cell is not empty", only_facts),
+    row("(otherwise|in other case) {<prose>|<term>}", "otherwise it is off", only_facts),
     row("{<text>} (numbered|indexed|enumerated|labeled|numeration|numbering) {<text>|inclusive|positive}", "the cities are numbered from 1 to $n$", nothing),
-    row("{<text>} (separated|divided|delimited) (by|with) [single|exactly one] (space|whitespace|blank) {<text>}|{<text>} (is|are) (space|whitespace) separated", "the numbers in a line are separated by spaces", nothing),
-    row("{<text>} (is|are) (given|listed|described) in (order|same order|arbitrary order|any order|chronological order) {<text>}", "the roads are given in arbitrary order", nothing),
-    row("[please] (see|refer to|look at) {<anything>}|for (example|better understanding|clarification|more detail) {<anything>}", "see the samples", nothing),
-    row("{<anything>} (specifier|specificator|cin|scanf|fast input) {<anything>}", "please do not use the `%lld` specifier", nothing),
+    row("{<text>} [not] (separated|divided|delimited) (by|with) [single|exactly one|any] (space|whitespace|blank) {<text>}|{<text>} (is|are) (space|whitespace) separated", "the numbers in a line are separated by spaces", nothing),
+    row("{<text>} (is|are|can be|may be) (given|listed|described|written) (from (top|left)|in [same|arbitrary|any|random|no particular] order) {<text>}", "the roads are given in arbitrary order", nothing),
+    row("[all|each] <word> {<word>} (is|are) (bidirectional|two way|undirected|directed|one way|mutual|(given|written|measured) in (degree|meter|second|minute|decimal notation))", "all roads are two-way", nothing),
+    row("[please] (see|refer to|[have] look at) {<anything>}|for (example|better understanding|clarification|more detail|more clarification) {<anything>}", "see the samples", nothing),
+    row("{<anything>} (specifier|specificator|cin|scanf|fast input|large input|slow output|pretest|hack|hacking|preferred|preffered|recommended) {<anything>}", "please do not use the `%lld` specifier", nothing),
     row("(you|your program) (should|need to|have to|must|are to|are asked to) (process|answer|solve|handle) {<text>}", "you have to answer them independently", nothing),
-    row("[all] <test> are independent {<text>}", "the test cases are independent", nothing),
-    row("[additional|following] (constraint|restriction) [on input] [hold|apply]", "additional constraints on the input", nothing),
-    plain("<permission>", "the segments may overlap"),
-    row("{<text>} (is|are) (denoted|represented|marked|described|encoded|indicated) (by|with|as) {<text>}", "the red color is denoted by 0", nothing),
-    row("(<nth>|<nth> (number|integer|character|symbol|letter|digit|element|value)) {<text>} (is|equal) {<text>|<equation>}", "the $i$-th character is the letter of the $i$-th node", nothing),
-    row("{<text>} (is|are) (given|listed|described|written) (from (top|left) {<text>}|in order {<text>})", "the rows are listed from top to bottom", nothing),
-    row("{<anything>} (pretest|hack|hacking) {<anything>}", "in hacks, only one test case is allowed", nothing),
     row("(solve|process|answer) {<text>|not} (separately|independently) {<text>|not}", "solve the test cases separately", nothing),
-    row("there (is|are) [<count>] (empty|blank) line (before|between|after) {<text>}", "there is an empty line before each test case", nothing),
+    row("[additional|following] (constraint|restriction) [on input] [hold|apply]", "additional constraints on the input", nothing),
     row("(vertex|node|city) <expr> is root {<text>}", "vertex 1 is the root", nothing),
+    plain("<permission>", "the segments may overlap"),
+    row("<word> [number] <index> {<prose>}", "fruit number $i$ has the taste $a_i$", only_facts),
+    row("{<text>} (should|must) be (processed|answered|performed|carried out) in {<text>}", "the queries must be processed in order", nothing),
+    row("{<text>} (is|are) (written|given) without (space|separator)|there is [single|one] space between {<text>}", "the characters are written without spaces", nothing),
+]};
+
+/// A sentence of only these words tells how the input is laid out, and says nothing of its values.
+#[rustfmt::skip]
+pub static LAYOUT_WORD: Table = Table { name: "layout word", rows: &[
+    plain("line|input|data|file|set|test|testcase|case|query|querie|description|each|every|several|multiple|one|single|two|three|per|next|following|further|first|this|these|them|there|it|all|other", "lines"),
+    plain("contain|consist|follow|followed|come|go|is|are|will|be|given|described|describe|presented|preceded|written|separated|independent|independently|empty|blank|of|in|on|by|and|for|before|after|between|below|then|you|their|front", "follow"),
+]};
+
+/// One token of an explanation, or some bounds within it.
+#[rustfmt::skip]
+pub static PROSE: Table = Table { name: "prose", rows: &[
+    plain("<text>|<equation>", "city"),
+    plain("'(' <claims> [.] ')'", "($1 \\le x \\le n$)"),
+    row("<chain>", "$1 \\le x \\le n$", |p| { let chain: Chain = p.take()?; (chain.links.len() > 2).then_some(())?; p.put(Fact::Holds(chain)) }),
 ]};
 
 /// What allows more inputs, and so promises nothing.
 #[rustfmt::skip]
 pub static PERMISSION: Table = Table { name: "permission", rows: &[
-    row("{<text>} (can|may|might|could) [also|possibly] (coincide|overlap|repeat|intersect|touch|be (equal|same|in same|empty|repeated|disconnected|not connected|connected by (more than one|multiple|several))|(contain|have|be|exist) (multiple|several|more than one|duplicate|equal|same|loop|self loop|cycle|parallel|leading)|(appear|occur|be (given|listed|used)) {<word>} (multiple|several|more than)) {<text>|than}", "some points may coincide", nothing),
-    row("{<text>} not (necessarily|guaranteed|have to|need to) {<anything>}", "the numbers are not necessarily distinct", nothing),
-    row("{<text>} (is|are) (allowed|possible)|it is (allowed|possible) (that|for) {<text>|than|no|not}", "loops are allowed", nothing),
+    row("{<text>} (can|may|might|could) [also|possibly] {<word> ,} [or] [even] (connect same|be {<word>} (itself|same)|be (zero|negative)|become|be connected (with|by) (multiple|several)|coincide|overlap|repeat|intersect|touch|equal|degenerate|be (equal|non distinct|same|in same|empty|repeated|disconnected|not connected|connected by (more than one|multiple|several))|(contain|have|be|exist) (multiple|several|more than one|duplicate|equal|same|loop|self loop|cycle|parallel)|{<word>} (multiple time|several time|more than once)) {<text>|than}", "some points may coincide", nothing),
+    row("{<text>} not (necessarily|necessary|guaranteed|have to|need to) {<anything>}", "the numbers are not necessarily distinct", nothing),
+    row("{<text>} (is|are) allowed {<text>}|{<text>} (is|are) possible|it is (allowed|possible) (that|for) {<text>|than|no|not}", "loops are allowed", nothing),
     row("there (is|are) no [additional] (constraint|limit|bound|restriction) on {<anything>}", "there are no constraints on the sum of $n$", nothing),
+    row("{<text>} (may|might|could) {<text>|negative|positive|even|than|less|greater}", "students may share a name", nothing),
+    row("{<text>} can [partially|also] (differ|exceed|share|overlap) {<text>|even}", "the lengths of the words can differ", nothing),
 ]};
 
 /// What a value is for, as it is told after the value's name.
 #[rustfmt::skip]
 pub static GLOSS: Table = Table { name: "gloss", rows: &[
-    row("[total] (number|amount|count|quantity) of [<word>] <test> {<word>}", "the number of test cases", |p| p.put(Property::CountsTests)),
-    plain("<text> {<text>|<term> <term>|(number|amount|count) of {non|positive|negative|even|odd|valid|correct} <term>|(positive|negative|non negative) (integer|number)|'(' <claims> [.] ')'|<equation> (if|mean|denote|for)|if <equation>}", "the number of cities that are not capitals"),
+    row("[total] (number|amount|count|quantity) of [<word>] <test> {<word>|'(' <claims> ')'}", "the number of test cases", |p| p.put(Property::CountsTests)),
+    plain("(<text>|<term>) {<prose>|<term>|(of|in) {<word>} {non|positive|negative|even|odd|valid|correct|and} <term>|(positive|negative|non negative) (integer|number)|inclusive|of palindrome|to exceed|(non negative|non empty) <word>}", "the number of cities that are not capitals"),
 ]};
 
 #[rustfmt::skip]
@@ -57,7 +78,7 @@ pub static EXPLAINS: Table = Table { name: "explains", rows: &[
 /// The nouns with which an explanation of a value starts.
 #[rustfmt::skip]
 pub static ROLE: Table = Table { name: "role", rows: &[
-    plain("{total|initial|maximum|minimum|maximal|minimal|required|current|starting|desired|given} (number|amount|count|quantity|length|size|width|height|weight|cost|price|value|index|indice|position|coordinate|time|distance|color|colour|type|description|dimension|parameter|element|radius|speed|power|<nth>)", "the maximum weight"),
+    plain("{total|initial|maximum|minimum|maximal|minimal|required|current|starting|desired|given} (number|amount|count|quantity|length|size|width|height|weight|cost|price|value|index|indice|position|coordinate|time|distance|color|colour|type|description|dimension|parameter|element|end|endpoint|radius|speed|power|<nth>)", "the maximum weight"),
 ]};
 
 /// Drops whatever was matched on the way.

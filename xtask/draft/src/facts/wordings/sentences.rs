@@ -1,7 +1,8 @@
 //! How clauses are put together into a sentence.
 
 use super::remarks::nothing;
-use crate::facts::grammar::{Table, plain, row};
+use crate::facts::fact::Fact;
+use crate::facts::grammar::{Parts, Table, plain, row};
 use crate::facts::prose::Place;
 
 /// A sentence about the input.
@@ -14,13 +15,16 @@ pub static SENTENCE: Table = Table { name: "sentence", rows: &[
     // What follows from the constraints adds nothing to them.
     row("{<anything>} constraint [of this problem] guarantee {<anything>}|{<anything>} under constraint {<anything>} guaranteed {<anything>}", "The constraints guarantee that the answer fits", nothing),
     plain("<japanese sentence>", "$N$ は整数"),
+    // Where a sentence says one thing twice, it is enough to understand it once.
+    row("{<opening> [,|:]} [<guarantee> [,|:]] <claims> <that is> {<anything>}", "$a + b > 0$, that is, the group is not empty", has_a_fact),
+    row("[<guarantee>] <anything> {<anything>} <that is> <claims> [')']", "The items are ordered by price, that is, $p_i \\le p_{i+1}$", has_a_fact),
 ]};
 
 #[rustfmt::skip]
 pub static CLAUSE: Table = Table { name: "clause", rows: &[
     plain("{<opening> [,|:]} (<read>|<claims> ['(' [that is [,]|formally [,]] <claims> ')']|<remark>)", "Note that $n$ is even"),
     // A mere explanation cannot be what is guaranteed.
-    plain("{<opening> [,|:]} <guarantee> [,|:] {<opening> [,]} <claims> ['(' [that is [,]|formally [,]] <claims> ')']", "It is guaranteed that $n$ is even"),
+    plain("{<opening> [,|:]} [<for all> [,]] <guarantee> [,|:] {<opening> [,]} <claims> ['(' [that is [,]|formally [,]] <claims> ')']", "It is guaranteed that $n$ is even"),
 ]};
 
 /// In mid-sentence, "each road has two ends" explains, and does not start a line of the input.
@@ -31,19 +35,24 @@ pub static LATER_CLAUSE: Table = Table { name: "later clause", rows: &[
 
 #[rustfmt::skip]
 pub static OPENING: Table = Table { name: "opening", rows: &[
-    plain("then|next|finally|after (that|this|it)|first|also|additionally|in addition|moreover|besides|furthermore|here|where|similarly|and|now|at last|in particular|that is|in other words|formally|more formally", "after that"),
-    plain("[please] (note|notice|remember) [that]|(additional|extra) (constraint|restriction) (on|of|for) input [data]", "note that"),
-    plain("(for|in) (each|every) <test>", "for each test case"),
+    plain("then|next|finally|afterward|specifically|following this|after (that|this|it)|first|also|additionally|in addition|moreover|besides|furthermore|here|where|similarly|and|now|at last|in particular|that is|in other words|formally|more formally|but|however", "after that"),
+    plain("[please] (note|notice|remember|pay attention) [that]|(additional|extra) (constraint|restriction) (on|of|for) input [data]", "note that"),
+    plain("(for|in) (each|every) [of] <test>|in this problem", "for each test case"),
 ]};
 
 #[rustfmt::skip]
 pub static GUARANTEE: Table = Table { name: "guarantee", rows: &[
-    plain("[it is] [also] (guaranteed|garanteed) [,] [that]|we guarantee [that]|you are guaranteed [that]|(you|we) (can|may) [safely] assume [that]|it is known that", "it is guaranteed that"),
+    plain("[it [is]] [also|again] (guaranteed|garanteed|guarantied) [,] [that]|it is [also] given that|input guarantee that|we know that|we guarantee [that]|you are guaranteed [that]|(you|we) (can|may) [safely] assume [that]|it is known that", "it is guaranteed that"),
+]};
+
+#[rustfmt::skip]
+pub static THAT_IS: Table = Table { name: "that is", rows: &[
+    plain("(,|;|:|—|'(') (that is|ie|in other words|formally|(it|that|which|this) mean that) [,]", ", i.e."),
 ]};
 
 #[rustfmt::skip]
 pub static JOINT: Table = Table { name: "joint", rows: &[
-    plain("(,|;|:|—|.|-) [and|while|but] [that]|and [that]|while", ", and"),
+    plain("(,|;|:|—|.|-) [and|while|but] [that]|and [that]|while|[,] (that is|so|which mean that|that mean) [,]", ", and"),
 ]};
 
 /// A stretch of the story that tells something about the input.
@@ -60,7 +69,12 @@ pub static GIVEN: Table = Table { name: "given", rows: &[
 /// The start of a sentence of the story that sets the task or defines a term. It promises nothing about the input.
 #[rustfmt::skip]
 pub static TASK: Table = Table { name: "task", rows: &[
-    row("{now|so|then|please|also|thus|here|formally|more formally|however|but|and|,} (find|determine|print|output|calculate|compute|count|help|tell|check|answer|decide|construct|choose|select|how|what|can|is|your (task|goal|job)|you (need|have to|should|must|are (asked|to|allowed|required)|can|may|want)|in (one|each|single) (operation|move|step|turn)|for (example|instance)|say|if|otherwise|let|recall|note|after|we (call|say|define)) {<anything>}", "Find the number of distinct sums", nothing),
+    row("{now|so|then|please|also|thus|here|formally|more formally|however|but|and|,} (given {<text>} , (find|print|determine)|figure out|find|determine|print|output|calculate|compute|count|help|tell|check|answer|decide|construct|choose|select|how|what|can|is|your (task|goal|job)|you (need|have to|should|must|are (asked|to|allowed|required)|can|may|want)|in (one|each|single) (operation|move|step|turn)|for (example|instance)|say|if|otherwise|let|recall|note|after|we (call|say|define)) {<anything>}", "Find the number of distinct sums", nothing),
     row("{<anything>} (is called|are called|is considered|are considered|we (call|say|recall|define)|let|is defined|is said|if and only if|want|would like|wonder|ask) {<anything>}", "A list is called good if it is sorted", nothing),
     row("{<anything>} (求め|出力|判定|できます|とします) {<anything>}", "木の個数を求めてください", nothing),
 ]};
+
+/// A permission is a claim too, but it restates nothing.
+fn has_a_fact(parts: &mut Parts) -> Option<()> {
+    parts.clone().take::<Fact>().map(drop)
+}

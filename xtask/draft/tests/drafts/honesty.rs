@@ -1,0 +1,75 @@
+//! What is not understood is quoted, wherever it stands.
+
+use crate::{atcoder, check_unread, codeforces, try_to_draft};
+use gridwalk_draft::Refusal;
+
+const LIST: &str = r"The first line contains an integer $n$ ($1 \le n \le 9$). The second line contains $n$ integers $a_i$ ($1 \le a_i \le 99$).";
+
+#[test]
+fn a_promise_that_no_format_can_state_is_quoted() {
+    for promise in [
+        "The array is bitonic.",
+        "Each number is a perfect square.",
+        "It is guaranteed that an answer exists.",
+        "No three consecutive numbers are equal.",
+        "The answer is an integer.",
+        "The number of lucky elements is at most 5.",
+        "One of the numbers is a divisor of all the others.",
+        "The list can be sorted by one swap.",
+        "The numbers were chosen at random.",
+    ] {
+        check_unread(&codeforces("", &format!("{LIST} {promise}")), "3\n1 4 9\n", &[promise]);
+    }
+}
+
+#[test]
+fn an_explanation_or_a_permission_is_not_quoted() {
+    for remark in [
+        "The $i$-th of them is the height of a tree.",
+        "Some numbers may be equal.",
+        "The numbers are separated by spaces.",
+    ] {
+        check_unread(&codeforces("", &format!("{LIST} {remark}")), "3\n1 4 9\n", &[]);
+    }
+}
+
+#[test]
+fn the_story_is_quoted_where_it_may_promise_something_that_the_samples_keep() {
+    for story in [
+        "It is guaranteed that Ann can win.",
+        "Ann keeps her cards sorted.",
+        "The prices of her cards are distinct.",
+    ] {
+        check_unread(&codeforces(story, LIST), "3\n1 4 9\n", &[story]);
+    }
+    check_unread(&codeforces("Ann keeps her cards sorted.", LIST), "3\n4 1 9\n", &[]);
+    check_unread(&codeforces("Find out whether the cards are sorted.", LIST), "3\n1 4 9\n", &[]);
+}
+
+#[test]
+fn a_sentence_that_a_sample_contradicts_has_been_misread() {
+    let statement = atcoder("", r"$1 \le N \le 9$ | $N$ is odd. | $1 \le M \le 9$", "$N$ $M$");
+    check_unread(&statement, "2 3\n", &["N is odd."]);
+    let refusal = try_to_draft(&statement, "2 3 4\n").err();
+    assert!(matches!(refusal, Some(Refusal::SamplesDoNotFit(_))), "{refusal:?}");
+}
+
+#[test]
+fn a_value_with_no_bounds_is_named() {
+    check_unread(
+        &atcoder("", r"$1 \le N$ | $S$ is a string.", "$N$ $S$"),
+        "2 ab\n",
+        &["no range was found for `n`", "no alphabet was found for `s`"],
+    );
+}
+
+#[test]
+fn a_quotation_stays_one_harmless_line() {
+    let sentence = format!("Evil\u{202e}\u{1b}[0m&#13;}} {}", "very ".repeat(99));
+    let draft = try_to_draft(&codeforces("", &format!("{LIST} {sentence}")), "1\n1\n").unwrap();
+    let [quotation] = gridwalk_draft::unread_in(&draft.format)[..] else {
+        panic!("{}", draft.format)
+    };
+    assert!(quotation.starts_with("Evil[0m } very") && quotation.ends_with('…'), "{quotation}");
+    gridwalk_analysis::from_format_file("the draft", &draft.format).unwrap();
+}

@@ -1,0 +1,107 @@
+//! The forms in which a statement comes, and those that are refused.
+
+use crate::{check, in_one_line, try_to_draft};
+use gridwalk_draft::{MOST_BYTES, Page, Refusal};
+
+const FORMAT: &str = "n: usize in 1..=1e5; a: [i64 in 0..n; n]";
+const SAMPLE: &str = "2\n0 1\n";
+
+/// One statement, with each formula written by `formula`.
+fn html(formula: impl Fn(&str) -> String) -> String {
+    let [n, a, of_n, of_a] = ["n", "a_i", "1 \\le n \\le 10^5", "0 \\le a_i &lt; n"].map(formula);
+    format!(
+        "<html><body><ul><li>Input<li>Top rated</ul><div class=problem-statement><div class=input-specification>\
+         <div class=section-title>Input</div><p>The first line contains an integer {n} ({of_n}).\
+         <p>The second line contains {n} integers {a} ({of_a}).</div></div><p>It is guaranteed to be the best site.</body></html>"
+    )
+}
+
+#[test]
+fn formulas_are_found_before_and_after_a_browser_has_drawn_them() {
+    check(&html(|tex| format!("$$${tex}$$$")), SAMPLE, FORMAT);
+    check(&html(|tex| format!("<span class='math math-inline'>{tex}</span>")), SAMPLE, FORMAT);
+    let mathjax = |tex: &str| {
+        format!(
+            "<span class=MathJax><b>105</b></span><script type='math/tex'>{}</script>",
+            tex.replace("&lt;", "<")
+        )
+    };
+    check(&html(mathjax), SAMPLE, FORMAT);
+    let katex = |tex: &str| {
+        format!(
+            "<var><span class=katex><math><mi>x</mi><annotation encoding='application/x-tex'>{tex}</annotation></math><b>105</b></span></var>"
+        )
+    };
+    check(&html(katex), SAMPLE, FORMAT);
+    let plain = |tex: &str| {
+        let signs = tex
+            .replace("\\le", "≤")
+            .replace("_i", "<sub><i>i</i></sub>")
+            .replace("^5", "<sup>5</sup>");
+        format!("<span class=tex-span>{signs}</span>")
+    };
+    check(&html(plain), SAMPLE, FORMAT);
+}
+
+#[test]
+fn text_is_read_with_tex_and_as_it_is_copied_from_atcoder() {
+    let with_tex = "\u{feff}Constraints\r\n$1 \\le N \\le 10^5$\r\n$0 \\le A_i<N$\r\n\r\nInput\r\n$N$\r\n$A_1$ ... $A_N$\r\n";
+    check(with_tex, SAMPLE, FORMAT);
+    let copied = "Constraints\n1≤N≤10 \n5\n \n0≤A \ni\n\u{200b}\n <N\nInput\nThe input has the following format:\n\nN\n\
+        A \n1\n\u{200b}\n  … A \nN\n\u{200b}\n \nOutput\nPrint the answer.\n";
+    check(copied, SAMPLE, FORMAT);
+}
+
+#[test]
+fn library_checkers_constants_are_filled_in() {
+    let text = "## @{keyword.constraints}\n- $1 \\le N \\le @{param.N_MAX}$\n@{lang.en}\n- $0 \\le a_i < N$\n@{lang.ja}\n- 謎\n@{lang.end}\n\
+        ## @{keyword.input}\n~~~\n$N$\n$a_0$ ... $a_{N - 1}$\n~~~\n@{example.example_00}\n";
+    let page = Page { text, constants: &[("N_MAX".into(), "100000".into())] };
+    assert_eq!(in_one_line(&gridwalk_draft::draft(&page, &[SAMPLE]).unwrap().format), FORMAT);
+}
+
+#[test]
+fn the_samples_on_the_page_serve_where_there_are_no_others() {
+    let page = |sample| {
+        format!(
+            "<h3>Input</h3><pre>N</pre><h3>Sample Input 1 <span class=btn>Copy</span></h3><pre>{sample}</pre>"
+        )
+    };
+    let draft =
+        |sample| gridwalk_draft::draft(&Page { text: &page(sample), ..Page::default() }, &[]);
+    assert_eq!(draft("5").unwrap().samples, 1);
+    assert!(matches!(draft("5 6"), Err(Refusal::SamplesDoNotFit(_))));
+}
+
+#[test]
+fn each_refusal_has_its_cause() {
+    let statement = html(|tex| format!("${tex}$"));
+    for (text, refusal) in [
+        ("", Refusal::NoStatement),
+        ("<html><h1>Standings</h1><p>1 Ann 300</p></html>", Refusal::NoStatement),
+        (&statement.repeat(2), Refusal::SeveralStatements),
+        (&"x".repeat(MOST_BYTES + 1), Refusal::TooLarge),
+        (&format!("## Input\n{}", "word. ".repeat(30_000)), Refusal::TooLarge),
+        ("Input\nThe first line contains an integer n (1≤n≤2⋅105).", Refusal::LostExponents),
+        ("Input\nThe first line contains an integer nn (1≤n≤1001≤n≤100).", Refusal::LostExponents),
+        ("This is an interactive problem.\n\n## Input\n$N$", Refusal::Interactive),
+        ("## Input\nThere is none.", Refusal::NoStructure),
+    ] {
+        assert_eq!(try_to_draft(text, SAMPLE).err(), Some(refusal), "{text:.99}");
+    }
+}
+
+#[test]
+fn deep_nesting_does_no_harm() {
+    for (opening, closing) in
+        [("(", ")"), ("x_{", "}"), ("\\frac{1}{", "}"), ("|", "|"), ("2^{", "}"), ("<b>", "")]
+    {
+        let formula = format!("{}1{}", opening.repeat(2000), closing.repeat(2000));
+        let draft = try_to_draft(
+            &format!("## Constraints\n- $1 \\le N \\le {formula}$\n## Input\n$N$"),
+            "1\n",
+        )
+        .unwrap();
+        assert!(draft.format.contains("// unread:"), "{opening}");
+    }
+}

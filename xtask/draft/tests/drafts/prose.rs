@@ -1,0 +1,134 @@
+//! Statements that describe their input in sentences.
+
+use crate::{check, codeforces, try_to_draft};
+use gridwalk_draft::Judging;
+
+const COUNT: &str =
+    r"The first line contains an integer $n$ ($2 \le n \le 1\,000$) — the number of towns.";
+
+#[test]
+fn tests_with_a_total_are_read() {
+    check(
+        &codeforces(
+            "",
+            r"Each test has several test cases. The first line contains the number of test cases $t$ ($1 \le t \le 10^4$).
+            The first line of each test case contains two integers $n$ and $k$ ($1 \le k \le n \le 2 \cdot 10^5$, $n$ is even).
+            The second line contains $n$ distinct integers $a_1, a_2, \ldots, a_n$ ($-10^9 \le a_i \le 10^9$) — the heights.
+            It is guaranteed that the sum of $n$ over all test cases doesn't exceed $2 \cdot 10^5$.",
+        ),
+        "1\n2 1\n5 -5\n",
+        "t: usize in 1..=1e4; for _ in 0..t { n: usize in 1..=2e5; where n % 2 == 0; where sum(n) <= 2e5; k: usize in 1..=n; \
+         a: [i64 in -1e9..=1e9; n] as distinct }",
+    );
+}
+
+#[test]
+fn lines_are_announced_and_described_in_many_ways() {
+    for lines in [
+        r"Each of the next $n$ lines contains two integers $x_i$ and $y_i$ ($0 \le x_i, y_i \le 9$).",
+        r"Then $n$ lines follow, each containing a pair of integers $x$, $y$ ($0 \le x \le 9$, $0 \le y \le 9$).",
+        r"The next $n$ lines describe the towns. The $i$-th of them has integers $x_i$ ($0 \le x_i \le 9$) and $y_i$ ($0 \le y_i \le 9$).",
+        r"In the following $n$ lines there are two non-negative integers $x$ and $y$, not exceeding $9$ — the place of a town.",
+    ] {
+        let expected = "n: usize in 2..=1000; x_y: [(i64 in 0..=9, i64 in 0..=9); n]";
+        check(&codeforces("", &format!("{COUNT} {lines}")), "2\n0 1\n2 3\n", expected);
+    }
+}
+
+#[test]
+fn values_need_no_names() {
+    check(
+        &codeforces(
+            "",
+            &format!(
+                "{COUNT} The second line contains $n$ positive integers. All the numbers are at most $50$."
+            ),
+        ),
+        "2\n7 7\n",
+        "n: usize in 2..=1000; values: [i64 in 1..=50; n]",
+    );
+    check(
+        &codeforces(
+            "",
+            &format!(
+                "{COUNT} Each of the next $n$ lines contains $n$ characters. A `#` denotes a wall, and `.` denotes a path."
+            ),
+        ),
+        "2\n#.\n..\n",
+        "n: usize in 2..=1000; text: [String(n) of \"#.\"; n]",
+    );
+}
+
+#[test]
+fn each_line_may_have_a_length_of_its_own() {
+    check(
+        &codeforces(
+            "",
+            &format!(
+                r"{COUNT} Each of the next $n$ lines starts with an integer $k_i$ ($0 \le k_i \le 5$). Then $k_i$ integers follow, each from $1$ to $n$."
+            ),
+        ),
+        "2\n1 2\n0\n",
+        "n: usize in 2..=1000; for _ in 0..n { k: usize in 0..=5; values: [usize in 1..=n; k] }",
+    );
+}
+
+#[test]
+fn a_tree_or_a_permutation_counts_even_if_only_the_story_has_it() {
+    let parents = format!(
+        r"{COUNT} The second line contains $n-1$ integers $p_2, \dots, p_n$ ($1 \le p_i \le n$)."
+    );
+    check(
+        &codeforces("The firm is a tree.", &parents),
+        "3\n3 1\n",
+        "n: usize in 2..=1000; p: [usize in 1..=n; n - 1] as parents",
+    );
+    let list = format!(r"{COUNT} The second line contains $n$ integers $p_i$ ($1 \le p_i \le n$).");
+    let story = "Ann likes each permutation that she has.";
+    check(
+        &codeforces(story, &list),
+        "3\n3 1 2\n",
+        "n: usize in 2..=1000; p: [usize in 1..=n; n] as permutation",
+    );
+    check(&codeforces(story, &list), "3\n3 1 1\n", "n: usize in 2..=1000; p: [usize in 1..=n; n]");
+}
+
+#[test]
+fn the_bounds_may_stand_in_a_section_of_their_own() {
+    let input = "The first input line has two integers $n$ and $q$: the number of values and queries.\n\n\
+        The second line has $n$ integers $x_1,x_2,\\dots,x_n$: the values.\n\n\
+        Finally, there are $q$ lines describing the queries. Each line has two integers $a$ and $b$: the range.\n\n\
+        ## Constraints\n- $1 \\le n,q \\le 100$\n- $1 \\le x_i \\le 10^9$\n- $1 \\le a \\le b \\le n$";
+    check(
+        &codeforces("", input),
+        "2 1\n3 4\n1 2\n",
+        "n: usize in 1..=100; q: usize in 1..=100; x: [i64 in 1..=1e9; n]; a_b: [(usize in 1..=n, usize in 1..=n) as sorted; q]",
+    );
+}
+
+#[test]
+fn the_section_on_the_output_says_how_that_is_judged() {
+    let judging = |output: &str| {
+        let statement =
+            codeforces("In any case, print any word.", &format!("{COUNT}\n\n## Output\n{output}"));
+        try_to_draft(&statement, "2\n").unwrap().judging
+    };
+    let none = Judging::default();
+    assert_eq!(judging("Print the answer."), none);
+    assert_eq!(
+        judging("It is right if its absolute or relative error doesn't exceed $10^{-9}$."),
+        Judging { absolute_tolerance: Some(1e-9), relative_tolerance: Some(1e-9), ..none }
+    );
+    assert_eq!(
+        judging("An absolute error of 0.001 is fine."),
+        Judging { absolute_tolerance: Some(1e-3), ..none }
+    );
+    assert_eq!(
+        judging("You may print each letter in any case."),
+        Judging { ignores_case: true, ..none }
+    );
+    assert_eq!(
+        judging("If there are several answers, print any."),
+        Judging { has_several_answers: true, ..none }
+    );
+}
