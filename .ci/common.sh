@@ -2,7 +2,7 @@
 
 OLDEST_RUST=1.63
 WINDOWS=x86_64-pc-windows-msvc
-SIDE_WORKSPACES=(shared-io/peers shared-io/fuzz xtask/analysis/fuzz)
+SIDE_WORKSPACES=(shared-io/peers shared-io/fuzz xtask/analysis/fuzz xtask/draft/fuzz)
 
 step() { printf '\n== %s\n' "$*"; }
 scratch=$(mktemp -d)

@@ -38,7 +38,7 @@ fn with_page() -> TestWorkspace {
 #[test]
 fn a_draft_gives_a_format_the_settings_and_the_reading_code_and_starts_nothing() {
     let workspace = with_page();
-    workspace.append("crates/p/src/main.rs", "// Sort first?\n");
+    workspace.append("crates/p/src/main.rs", "// Sort first?");
     workspace.run("draft p --statement page.html").success().stdout(contains("fits 1 sample"));
     assert_eq!(workspace.read("crates/p/format.txt"), FORMAT);
     let manifest = workspace.read("crates/p/Cargo.toml");
@@ -49,7 +49,7 @@ fn a_draft_gives_a_format_the_settings_and_the_reading_code_and_starts_nothing()
     let source = workspace.read("crates/p/src/main.rs");
     assert!(source.contains("    input! { io, n: usize, a: [i64; n] }\n"), "{source}");
     assert!(source.ends_with("// Sort first?\n"));
-    workspace.run("check").stderr(contains("not started").or(contains("Skipped")));
+    workspace.run("check").success().stdout("not started: p\n");
 
     // The total overflows only on the largest inputs, which nothing but the draft declares.
     let answer = "io.writeln(f64::from(a.iter().map(|&x| x as i32).sum::<i32>()) / n as f64)";
@@ -130,7 +130,7 @@ fn the_reading_code_of_each_language_takes_every_token_of_a_made_input() {
         workspace.write("test/a.in", sample).write("test/a.out", "0\n");
         workspace.run("draft --statement page.md").success().stdout(contains("reading code"));
         workspace.write("examples/brute.py", "print(0)");
-        workspace.run(&format!("stress {file} --rounds 30")).success().stdout(contains("compared"));
+        workspace.run(&format!("stress {file} --runs 30")).success().stdout(contains("compared"));
     }
     let workspace = TestWorkspace::new();
     workspace.write("page.md", WITH_QUERIES).run("new p").success();

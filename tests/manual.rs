@@ -53,7 +53,8 @@ impl Reader {
 
     fn expect(&self, session: &str) {
         let (command, shown) = session.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
-        let status = if shown.starts_with("AC ") { 0 } else { 1 };
+        let is_a_failure = ["WA ", "RE "].iter().any(|verdict| shown.starts_with(verdict));
+        let status = i32::from(is_a_failure);
         let printed = stdout(&self.run(command).code(status));
         let mut lines = printed.lines();
         for line in shown.lines() {

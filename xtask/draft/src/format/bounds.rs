@@ -223,8 +223,15 @@ impl<'a> Bounds<'a> {
                 && comparison.relation == Relation::AtMost
                 && grows_with(&comparison.right, &measure)
         };
+        let is_a_length = |comparison: &&Comparison| {
+            let is_a_words_length = |operand: &&Operand| matches!(operand, Operand::Value(word) if self.input[*word].is_word());
+            comparison.relation == Relation::Equal
+                && comparison.left.variables().iter().any(is_a_words_length)
+                && comparison.right == measure
+        };
         let is_size = variable.is_word()
             || self.input.is_count(id)
+            || self.comparisons().iter().any(is_a_length)
             || self.comparisons().iter().any(is_a_factor);
         let list_len = self.input.count_of(variable.scope);
         let stated = self.constraints.iter().find_map(|constraint| match (constraint, end) {

@@ -3,7 +3,7 @@
 use crate::{check, in_one_line, try_to_draft};
 use gridwalk_draft::{MOST_BYTES, Page, Refusal};
 
-const FORMAT: &str = "n: usize in 1..=1e5; a: [i64 in 0..n; n]";
+const FORMAT: &str = "n: usize in 1..=1e5; a: [usize in 0..n; n]";
 const SAMPLE: &str = "2\n0 1\n";
 
 /// One statement, with each formula written by `formula`.

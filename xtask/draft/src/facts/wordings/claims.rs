@@ -40,7 +40,7 @@ pub static CLAIM: Table = Table { name: "claim", rows: &[
     row("(there (is|exist) [at least one]|at least one) (<names>|<word>) [<for all>] (such that|with|where|for which|satisfie|satisfying|has) <chain>", "there is an $i$ such that $t_i = 2$", exists),
     row("<comparison> <count> (pair|cell|square) [<names>] (satisfy|satisfie|has|have) <chain>", "exactly one pair $(i, j)$ satisfies $A_{i,j} =$ `S`", count_by_equation),
     row("[each of] [character|letter|symbol] <options> (appear|occur|is found) [in <values>] <comparison> once [each] [(in|among) [one of] <values>]", "each of `S` and `G` occurs exactly once", |p| { p.put(Expr::Integer(1)); counts(p)?; about_words(p) }),
-    row("none of <values> (is|are|equal) <count>", "none of them is 0", |p| { let value = p.take()?; p.put(Compares(Unequal, value)); has(p) }),
+    row("none of <values> (is|are|equal) <count>", "none of the numbers is 0", |p| { let value = p.take()?; p.put(Compares(Unequal, value)); has(p) }),
     row("<names> (—|-) <description>", "$x$, $y$ — integers", |p| { let names = p.take()?; p.put(Subject::of(Referent::Named(names))); has(p) }),
     row("length of <names> are (same|equal)", "the lengths of $S$ and $T$ are equal", same_length),
     row("(first|most significant|topmost|leftmost) ['(' <word> ')'] (character|digit|letter) [of <values>] (is not [equal to]|does not equal [to]) [character] <zero>", "the first digit of $N$ is not 0", no_leading_zero),

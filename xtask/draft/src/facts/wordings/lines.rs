@@ -19,8 +19,9 @@ pub static READ: Table = Table { name: "read", rows: &[
     plain("(in|on) <place> [,] <group> (is|are) (given|written|listed) [<groups' end>]", "in the first line two integers are given"),
     row("<group> (is|are) (given|written) (in|on) <place> [<groups' end>]", "two integers are given on the first line", place_first),
     row("(you (are|will be) given|you (ve|have) got|there (is|are) [line (containing|with)]|follow|come|[it is|this is] followed by) <plain groups>|[line (containing|with)] <plain groups> follow [<groups' end>]", "you are given an integer $n$", |p| p.put_first(Place::Line)),
+    row("<group> follow <trailer> {<trailer>} [<explanation>]", "$k$ integers follow, each from 1 to $n$", described_after_the_verb),
     // The lines are announced, and perhaps described after that.
-    plain("<place> [of <word>] (follow|followed|go|goe|will follow|(is|are) given) [[,] (<explains>|each <explains>|with|containing|—|one|:) <text> {<text>}] [[,|:|—] [and] ((each|<nth>) [of (them|which)|one|line] <holds>|containing|with) <groups>]", "then $q$ lines follow, each containing two integers"),
+    plain("<place> [of <word>] (follow|followed|go|goe|will follow|(is|are) given) [[,] (<explains>|each <explains>|with|containing|—|one|:) <text> {<text>}] [[,|:|—] [and] ((each|<nth>) [of (them|which)|one|line] <holds>|containing|with) <groups>]", "$q$ lines follow, each containing two integers"),
     plain("(follow|come|go|there (is|are|follow|will be)|you are given|(this|it) is followed by|input (contain|consist of)) <lines> [[,] (<explains>|with|containing|providing|—|of|that|which|each (<explains>|describe)) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with|of) <groups>]", "follow $m$ lines describing the roads"),
     plain("(<lines>|<each line>) [each] [will|are] (describe|contain|represent|denote|define|specify|give|list|consist of|are description of) <text> {<text>|<term>}|(in|on) <lines> [,] <text> {<text>} (is|are) (given|described|listed)|(in|on) <lines> [,] (there (is|are)|you are given|follow|come|(is|are) (given|described)) <text> {<text>}|{<word>} (is|are) (given|described|listed) (in|on) <lines>", "the next $m$ lines describe the roads"),
     plain("<place> [each] [will] (describe|<holds>|represent|denote|define|specify) <text> {<text>} (:|—|,|as|with|by|and <holds>|(in|with|of) [following] (format|form) [:]) <plain groups>", "each line describes a road: two integers"),
@@ -131,7 +132,7 @@ pub static GROUPS_END: Table = Table { name: "groups' end", rows: &[
 #[rustfmt::skip]
 pub static GROUP: Table = Table { name: "group", rows: &[
     row("[<count>] {<adjective> [,]} <noun> {[,] <qualifier>} [[each|per line|of|are given] [,|:|—|-] <names> [itself]] {<trailer>}", "two positive integers $n$ and $m$", group),
-    row("[<count>] {<adjective>} (character|symbol|letter|digit) [each] [,|:|—] [each [of them] is] [either] <options> {<trailer>}", "$m$ characters `.` or `#`", characters),
+    row("[<count>] {<adjective>} (character|symbol|letter|digit) [each] [,|:|—] [each [of them] is] [either] <options> {<trailer>}", "$m$ characters: `.` or `#`", characters),
     row("[value of|value|element] <names> {<trailer>}", "$n$ and $m$", group),
     row("<count> {<adjective>} (value|element|coordinate|parameter) [[,|:|—] <names>] {<trailer>}", "$n$ values $a_1, \\ldots, a_n$", group),
     row("[<count>] {<adjective>} (sequence|array|list|set|group) [<names>] [[,] (of|consisting of|with|containing|(that|which) consist of)] <group>", "an array of $n$ integers", contained),
@@ -139,7 +140,7 @@ pub static GROUP: Table = Table { name: "group", rows: &[
     row("<expr> {<adjective>} pair of <group>", "$m$ pairs of integers $x_i, y_i$", pairs),
     row("[total] (number|amount|count) of [<word>] <test> [,|:|—] <names> {<trailer>}", "the number of test cases $t$", |p| { p.put(Property::CountsTests); group(p) }),
     row("[one|single] <word> [<word>] [<word>] <names> <trailer> {<trailer>}", "the initial password $s$ ($1 \\le |s| \\le 9$)", group),
-    row("<count> {<adjective>} <word> [<word>] [,|:|—] <names> {<trailer>}", "two names $a$ and $b$", |p| { group(p)?; is_first_group(p, |group| group.count.as_ref().and_then(Expr::integer) == Some(group.names.len() as i128) || group.names.contains(&Expr::Dots)) }),
+    row("<count> {<adjective>} <word> [<word>] [,|:|—] <names> {<trailer>}", "two passwords $a$ and $b$", |p| { group(p)?; is_first_group(p, |group| group.count.as_ref().and_then(Expr::integer) == Some(group.names.len() as i128) || group.names.contains(&Expr::Dots)) }),
     row("[<count>] {<adjective>} <noun> <chain> {(,|and) <chain>} {<trailer>}", "an integer $1 \\le n \\le 9$", group_in_chains),
     row("<role> (of|for) <word> {<word>|<nth>} [,|:|—] <names> <trailer> {<trailer>}", "the cost of the road $c$ ($c \\le 9$)", group),
     row("(number|length|size) of <word> {<word>} [,|:|—] <names>", "the length of the array $n$", group),
@@ -184,6 +185,13 @@ fn marked(parts: &mut Parts) -> Option<()> {
 /// A property here would belong to a group that has been closed.
 fn only_facts_unless_described(parts: &mut Parts) -> Option<()> {
     parts.take_all::<Property>().iter().all(|property| *property == Property::Spaced).then_some(())
+}
+
+fn described_after_the_verb(parts: &mut Parts) -> Option<()> {
+    let mut group: Group = parts.take()?;
+    group.properties.extend(parts.take_all::<Property>());
+    parts.put_first(group)?;
+    parts.put_first(Place::Line)
 }
 
 fn place_first(parts: &mut Parts) -> Option<()> {

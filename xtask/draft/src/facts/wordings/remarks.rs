@@ -11,6 +11,7 @@ use crate::formula::Chain;
 pub static REMARK: Table = Table { name: "remark", rows: &[
     row("(<layout word>|<names> <test>) {<layout word>|<names> [input|description of] <test>|,|—|-|:}", "this is followed by the descriptions of the test cases", nothing),
     row("{<text>|<for all>} (in|of) [one of|either of] [following|this] [<count>] (format|form|type|kind) [below] {<text>}", "input is given from Standard Input in the following format", nothing),
+    row("input has following (format|form)", "the input has the following format", nothing),
     row("{<text>} is (one of following|as follow)", "each query is one of the following", nothing),
     row("{<prose>} (denote|mean|represent|describe|stand for|correspond|indicate|specify|specifie|show|define|characterize|encode) {<prose>}", "`.` denotes an empty cell", only_facts),
     row("{<prose>} (<equation>|<literal>) (mean|denote|indicate) {<prose>|<term>}", "$r_i = 0$ means that it will not come", only_facts),
