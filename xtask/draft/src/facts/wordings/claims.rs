@@ -18,8 +18,8 @@ pub static CLAIMS: Table = Table { name: "claims", rows: &[
 
 #[rustfmt::skip]
 pub static CLAIM: Table = Table { name: "claim", rows: &[
-    plain("[<for all> [,|:]] [following|condition|inequality|all] <formula> [[alway] hold|is satisfied|is true] {[,|.] (<for all>|<all tests>)} [<aside>]", "$a_i \\le b_i$ holds for all $i$"),
-    row("[<for all> [,]] <subject> [—] <predicate> {[,] [and|but] <predicate>} {[,] <for all>} [<all tests>]", "$S$ is a string and has length 9", has),
+    plain("[<for all> [,|:]] [[following] (condition|inequality) [hold|is satisfied] [:]|following|all] <formula> [[alway] hold|(is|will be|should be) (satisfied|true|met|fulfilled)] {[,|.] (<for all>|<all tests>)} [<aside>]", "$a_i \\le b_i$ holds for all $i$"),
+    row("[<for all> [,]] <subject> [—] <predicate> {[,] [and|but] <predicate>} {[,] <for all>} [<all tests>] [as well|too]", "$S$ is a string and has length 9", has),
     row("(if|when|whenever) <chain> {(,|and) <chain>} [,] [then] <claim>", "if $i \\ne j$, then $a_i \\ne a_j$", condition_first),
     row("<chain> '⇒' <claim>", "$i \\ne j \\implies a_i \\ne a_j$", condition_first),
     row("<formula> [,] (if|when|whenever) <chain> {(,|and) <chain>}", "$a_i \\ne a_j$ if $i \\ne j$", condition_first),
@@ -33,7 +33,7 @@ pub static CLAIM: Table = Table { name: "claim", rows: &[
     row("no two <word> {<word>} same <word>", "no two balls have the same number", |p| p.put(Fact::Has(Subject::of(Referent::Latest(Noun::Numbers)), Distinct))),
     row("there (is|are) no (two (equal|same|identical)|duplicate|repeated) <values>", "there are no duplicate strings", |p| { p.put(Distinct); has(p) }),
     row("there (is|are|will be) no leading (zero|zeroe) [in <values>]", "there are no leading zeros", no_leading_zero),
-    row("(each|every) (integer|number|value) <range> (appear|occur|is mentioned) (exactly once [(in|among) <values>]|in <values> exactly once)", "each integer from 1 to $n$ appears exactly once", each_once),
+    row("(each|every) (integer|number|value) <range> (appear|occur|is mentioned) (exactly once [(in|among) <values>]|in <values> exactly once)|<values> contain each (integer|number|value|element) <range> exactly once", "each integer from 1 to $n$ appears exactly once", each_once),
     row("[there (is|are)] <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol] [in <values>]", "there is exactly one `S` in the grid", |p| { counts(p)?; about_words(p) }),
     row("length of <values> (is|are|equal) [equal to] <expr>", "the length of $S$ is $N$", |p| { with_aspect(p, Aspect::Length)?; let length = p.take()?; p.put(Compares(Equal, length)); has(p) }),
     row("length of <names> is <comparison> (that|length) of <names>", "the length of $T$ is at most that of $S$", compares_lengths),
@@ -45,7 +45,7 @@ pub static CLAIM: Table = Table { name: "claim", rows: &[
     row("length of <names> are (same|equal)", "the lengths of $S$ and $T$ are equal", same_length),
     row("(first|most significant|topmost|leftmost) ['(' <word> ')'] (character|digit|letter) [of <values>] (is not [equal to]|does not equal [to]) [character] <zero>", "the first digit of $N$ is not 0", no_leading_zero),
     plain("<graph claim>", "the graph is connected"),
-    row("(all|each|every) {<word>|<names>} (different|distinct|unique) (coordinate|position|location|point)|[all] (coordinate|position|location) of {<word>} are [pairwise] (different|distinct|unique)", "all the towers have different coordinates", distinct_points),
+    row("[all|each|every] <word> {<word>|<names>} (different|distinct|unique) (coordinate|position|location|point|cell|square)|[all] [given] (coordinate|position|location) of {<word>} are [pairwise] (different|distinct|unique)", "all the towers have different coordinates", distinct_points),
     row("(<each line>|each of line) [only] (consist [only] of|contain) [only] <options>", "each line consists of digits", |p| { p.take::<Place>(); consists_of(p)?; about_words(p) }),
     row("<values> (contain no|(do|does|will) not contain [any]) other (character|symbol) {<text>}", "the string contains no other characters", nothing),
     row("at least one <names> (is|are) <description>", "at least one $a_i$ is positive", exists_with),
@@ -56,6 +56,7 @@ pub static CLAIM: Table = Table { name: "claim", rows: &[
     row("[all] <word> {<word>} <names> {<word>} <predicate> {[,] [and] <predicate>}", "all coordinates $x_i$ in a test are distinct", named_in_passing),
     row("no (location|position|point|cell) (appear|occur) (more than once|twice) {<word>}", "no location appears more than once", distinct_points),
     row("only [character|letter|symbol] <options> can (appear|occur) in <values>", "only `0` and `1` can appear in $s$", |p| { consists_of(p)?; has(p) }),
+    row("(each|every|any) [unordered] pair (is (listed|given|mentioned)|appear|occur) [in input] (at most|no more than) once [in input]", "each pair is listed at most once", |p| p.put(Fact::Has(Subject::of(Referent::Latest(Noun::Edges)), Distinct))),
 ]};
 
 #[rustfmt::skip]
@@ -97,7 +98,7 @@ pub static SUBJECT: Table = Table { name: "subject", rows: &[
     row("total length of <values>", "the total length of all words", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfList) }),
     row("(total|sum of) number of <noun word> (<all tests>|(in|from|over|among|across) all [<expr>] <word>)", "the total number of planks in all queries", |p| total(p, Total::OfAllTests)),
     row("number of (digit|character|letter) (of|in) <values>", "the number of digits of $s$", |p| with_aspect(p, Aspect::Length)),
-    row("sum of [all] length [of <values>] <all tests>|sum of <values> length [<all tests>]|their total length [<all tests>]", "the sum of lengths over all test cases", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
+    row("sum of [all] [string] length [of <values>] <all tests>|sum of <values> length [<all tests>]|their total length [<all tests>]", "the sum of lengths over all test cases", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
     row("sum <expr>", "the sum $a_1 + \\ldots + a_n$", |p| { let expr: Expr = p.take()?; p.put(Subject::of(Referent::Named(vec![expr]))) }),
 ]};
 
@@ -105,8 +106,8 @@ pub static SUBJECT: Table = Table { name: "subject", rows: &[
 pub static VALUES: Table = Table { name: "values", rows: &[
     row("[all|each|every|both] [of] [<count>] [given] [(element|value|number) [of|in]] [<noun>|array|sequence|list|pair|point|edge|coordinate|tuple|triple|triplet|cell|position] <names> {[,] [and] each <names>} [array|sequence|[given] in input|given] [<for all>]", "all elements of the array $a$", named),
     row("[all|each|every] [input|given] (value|number|integer) [given] (in|of|from) input|[all|each|every] input [value|number]|all [given] value", "all values in the input", |p| p.put(Subject::of(Referent::Everything))),
-    row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given|initial] (array|sequence|list|matrix|table)]|element of [this] (matrix|table)|[this|given] (array|sequence)", "all these numbers", |p| latest(p, Noun::Numbers)),
-    row("[all|each|every|both] [of] [these|this|given|input] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both|this|given) line", "both strings", |p| latest(p, Noun::Words)),
+    row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given|initial] (array|sequence|list|matrix|table)]|element of [this|<word>] (matrix|table)|(array|sequence|matrix) element|[this|given] (array|sequence)", "all these numbers", |p| latest(p, Noun::Numbers)),
+    row("[all|each|every|both] [of] [these|those|this|given|input] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both|this|given) line", "both strings", |p| latest(p, Noun::Words)),
     row("[all|each|every] [of] [these|given] [<count>] (point|pair|segment|cell)", "all points", |p| latest(p, Noun::Rows)),
     row("[all|each|every] [of] [these|given] [<count>] (edge|road)", "all the edges", |p| latest(p, Noun::Edges)),
     row("it|they|(each|all|both) of (them|which)|each", "each of them", |p| latest(p, Noun::Any)),
@@ -117,19 +118,19 @@ pub static VALUES: Table = Table { name: "values", rows: &[
 #[rustfmt::skip]
 pub static ALL_TESTS: Table = Table { name: "all tests", rows: &[
     plain("(over|overall|across|for|in|among|on|of|by|through|from|per) (all|all of) [<expr>|given] (<test>|<word>) [(in|of) [one|single|each|this] (test|input [file|data]|file)]", "over all test cases in the input"),
-    plain("(over|across|among) <test> [in (one|single|each) (test|input [file]|file)]|(in|within|for) [one|single|each|whole] (input [file]|test file|file)|in (one|single) test", "in a single input"),
+    plain("(over|overall|across|among|specified in given) <test> [in [one|single|each] (test|input [file]|file)]|(in|within|for) [one|single|each|whole] (input [file]|test file|file)|in (one|single) test", "in a single input"),
 ]};
 
 #[rustfmt::skip]
 pub static PREDICATE: Table = Table { name: "predicate", rows: &[
     plain("[each|all|both] (is|are|will be|must be|should be|(is|are) guaranteed to be|[will] lie|range|(can|could|may) (be either|either be)|is equal to) [all|each|both|also|always|given as] <description>", "is an integer between 1 and 9"),
     plain("[both|each] [is guaranteed] (do|does|will|would|must|should|can|to) <range>", "does not exceed $10^5$"),
-    row("((do|does|will) <range>|(is|are) <range>) (in|by) (absolute value|modulus)", "do not exceed 9 by absolute value", of_absolute_value),
+    row("((do|does|will) <range>|(is|are) <range>) (in|by) [their|its] (absolute value|modulus)", "do not exceed 9 by absolute value", of_absolute_value),
     plain("(follow|go|come) <qualifier>", "follow in ascending order"),
     plain("(form|represent) <description>", "form a permutation"),
     row("[will|(is|are) guaranteed to] [only] (consist [only|entirely|solely] of|contain|(is|are) (composed|made|made up) [only] of|can (only contain|contain only|have)|contain no other character (besides|except|than|but)) [only] [following] [character|letter|symbol] [:] <options> [only|character] [[,|—] <explains> {<word>|,}|'(' {<text>|not} ')']", "consists of `o` and `x`", consists_of),
     row("[will] (consist [only] of|contain|has|have) (<range>|<count>) (character|letter|symbol|digit) [[,] inclusive]", "consists of at most 9 characters", of_length),
-    row("[will] (consist [only] of|contain) (<range>|<count>) [character] <options>", "consists of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
+    row("[will] (consist [only] of|contain) (<range>|<count>) [character] <options> [[,] inclusive]", "consists of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
     row("(has|have|possess) length [of|that equal to] (<range>|<count>) [character|letter|symbol] [inclusive]", "has a length between 1 and 9", of_length),
     row("(contain|has|have) <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol]", "contains at least one `#`", counts),
     row("(has no|have no|(do|does|will) not (have|contain|start with|begin with)|contain no) [any|extra] leading (zero|zeroe)|does not (start|begin) with <zero>", "has no leading zeros", |p| p.put(NoLeadingZero)),
@@ -144,6 +145,7 @@ pub static PREDICATE: Table = Table { name: "predicate", rows: &[
     row("belong to range [from] <count> to <count>|can vary from <count> to <count>", "belong to the range from 1 to 9", between),
     row("(do|does|will) not contain [any] (other character|character other) than <options>", "does not contain other characters than `.` and `*`", consists_of),
     row("(has|have) absolute value [that|which] [does|is] <range>", "has an absolute value that does not exceed 9", of_absolute_value),
+    row("has [ascii] code between 33 ['(' {<word>} ')'] and 126 ['(' {<word>} ')'] [[,] inclusive]", "has a code between 33 and 126", |p| p.put(IsOneOf(('!'..='~').map(String::from).collect()))),
 ]};
 
 #[rustfmt::skip]

@@ -22,6 +22,7 @@ pub static OPTION: Table = Table { name: "option", rows: &[
     row("question mark ['(' <literal> ')']", "question marks", |p| put(p, '?'..='?')),
     row("asterisk", "asterisks", |p| put(p, '*'..='*')),
     row("underscore", "underscores", |p| put(p, '_'..='_')),
+    row("(dot|period) character", "a dot character", |p| put(p, '.'..='.')),
 ]};
 
 #[rustfmt::skip]

@@ -22,7 +22,7 @@ pub static READ: Table = Table { name: "read", rows: &[
     row("<group> follow <trailer> {<trailer>} [<explanation>]", "$k$ integers follow, each from 1 to $n$", described_after_the_verb),
     // The lines are announced, and perhaps described after that.
     plain("<place> [of <word>] (follow|followed|go|goe|will follow|(is|are) given) [[,] (<explains>|each <explains>|with|containing|—|one|:) <text> {<text>}] [[,|:|—] [and] ((each|<nth>) [of (them|which)|one|line] <holds>|containing|with) <groups>]", "$q$ lines follow, each containing two integers"),
-    plain("(follow|come|go|there (is|are|follow|will be)|you are given|(this|it) is followed by|input (contain|consist of)) <lines> [[,] (<explains>|with|containing|providing|—|of|that|which|each (<explains>|describe)) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with|of) <groups>]", "follow $m$ lines describing the roads"),
+    plain("(follow|come|go|there (is|are|follow|will be)|you are given|(this|it) is followed by|input (contain|consist of)) <lines> [following] [[,] (<explains>|with|containing|providing|—|of|that|which|each (<explains>|describe|containing description)) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with|of) <groups>]", "follow $m$ lines describing the roads"),
     plain("(<lines>|<each line>) [each] [will|are] (describe|contain|represent|denote|define|specify|give|list|consist of|are description of) <text> {<text>|<term>}|(in|on) <lines> [,] <text> {<text>} (is|are) (given|described|listed)|(in|on) <lines> [,] (there (is|are)|you are given|follow|come|(is|are) (given|described)) <text> {<text>}|{<word>} (is|are) (given|described|listed) (in|on) <lines>", "the next $m$ lines describe the roads"),
     plain("<place> [each] [will] (describe|<holds>|represent|denote|define|specify) <text> {<text>} (:|—|,|as|with|by|and <holds>|(in|with|of) [following] (format|form) [:]) <plain groups>", "each line describes a road: two integers"),
     row("[in <next> line [,]] [description of] [<count>] [<word>] <word> (follow|is given|are given) [below|next] {<text>}|(following|next) (is|are) description of [<count>] <test>|(follow|come) [description of] [<count>] <word> [<word>] [description]", "the descriptions of the $t$ test cases follow", announce),
@@ -167,6 +167,7 @@ pub static TRAILER: Table = Table { name: "trailer", rows: &[
 #[rustfmt::skip]
 pub static EXPLANATION: Table = Table { name: "explanation", rows: &[
     plain("[,] (—|-|:|,|;|<explains>|where|which|that|for|of|in|on|is|are|identifying|equal to|written|formatted|describe|given|as) <gloss> {[,|;] (where|and|here) <claims> [[,] <gloss>]}", "— the number of cities"),
+    plain("<role> (of|in) <gloss>", "the number of nodes in the tree"),
     plain("'(' <text> {<text>} ')' {<trailer>} [[,] (—|-|<explains>) <gloss>]", "(in metres)"),
 ]};
 

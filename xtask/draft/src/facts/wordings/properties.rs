@@ -58,24 +58,25 @@ pub static QUALIFIER: Table = Table { name: "qualifier", rows: &[
     row("(from|in|belonging to) [set] '{' <options> '}'|[equal to|either|equal either to] <literal> or [to] <literal>", "from the set $\\{1, 2\\}$", is_one_of),
     row("divisible by <count>|multiple of <count>", "divisible by 3", |p| { let divisor = p.take()?; p.put(HasRemainder(divisor, 0)) }),
     row("[written|given] (without|with no) [any|extra] leading (zero|zeroe)", "without leading zeros", |p| p.put(NoLeadingZero)),
-    row("[given] (with|having) (at most|no more than|not more than|exactly|up to) <count> (digit after [decimal] point|decimal (place|digit))", "with at most 2 digits after the decimal point", decimals),
+    row("[given] (with|having) (at most|no more than|not more than|exactly|up to) <count> (digit after [decimal] (point|separator)|decimal (place|digit))", "with at most 2 digits after the decimal point", decimals),
     plain("[sorted|given|listed|arranged|ordered|provided] in (<order> order|order of <order>)", "in increasing order"),
     row("[that|which] [is|are] (separated|divided|delimited) (by|with) [single|one|exactly one] (space|whitespace|blank)", "separated by single spaces", |p| p.put(Spaced)),
     plain("(such that|satisfying|that satisfie|within range|in range) <claims>", "such that $1 \\le n$"),
     plain("[written] without [any] (space|quote|separator) [between them]|from [problem] statement|in (arbitrary|any|random|this|that) order|in decimal [notation]|in base <expr>", "without spaces"),
+    row("<range> (character|letter|symbol) long [[,] inclusive]", "between 1 and 9 characters long", of_length),
 ]};
 
 #[rustfmt::skip]
 pub static RANGE: Table = Table { name: "range", rows: &[
-    row("(between|[of] from|ranging from|in [inclusive] range [from|of|between]) <count> (and|to|through|up to|-) <count> [[,] [both] (inclusive|inclusively)|'(' [both] (inclusive|inclusively) ')']", "between $1$ and $N$, inclusive", between),
+    row("(between|[of] from|ranging from|(in|within) [inclusive] range [from|of|between]) <count> (and|to|through|up to|-) <count> [[,] [both] (inclusive|inclusively)|'(' [both] (inclusive|inclusively) ')']", "between $1$ and $N$, inclusive", between),
     row("(in|from|within|belong to|belonging to) [range|interval|segment] '[' <expr> (,|;|…) <expr> ']' [inclusive]", "in the range $[1, N]$", between),
     row("<comparison> <count> [[,] (and|but) [is] <comparison> <count>]", "at least 1 and at most 9", compares),
 ]};
 
 #[rustfmt::skip]
 pub static COMPARISON: Table = Table { name: "comparison", rows: &[
-    row("at most|up to|(no|not) [be] (more|greater|larger|bigger|longer|higher) than|(not|no) (exceeding|exceed)|(less|smaller) [than] or equal [to|than]|bounded by", "no more than", |p| p.put(AtMost)),
-    row("at least|(no|not) (less|smaller|fewer|shorter) than|(greater|larger) [than] or equal [to|than]", "at least", |p| p.put(AtLeast)),
+    row("at most|up to|(no|not) [be] (more|greater|larger|bigger|longer|higher) (than|that)|(not|no) (exceeding|exceed)|(less|smaller) [than] or equal [to|than]|bounded by", "no more than", |p| p.put(AtMost)),
+    row("at least|(no|not) (less|smaller|fewer|shorter) (than|that)|(greater|larger|more) [than] or equal [to|than]", "at least", |p| p.put(AtLeast)),
     row("[strictly] ((less|smaller|fewer) than|below)", "less than", |p| p.put(Less)),
     row("[strictly] (greater|more|larger) than", "greater than", |p| p.put(Greater)),
     row("exactly|equal to", "exactly", |p| p.put(Equal)),

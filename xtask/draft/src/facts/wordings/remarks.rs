@@ -16,7 +16,7 @@ pub static REMARK: Table = Table { name: "remark", rows: &[
     row("{<prose>} (denote|mean|represent|describe|stand for|correspond|indicate|specify|specifie|show|define|characterize|encode) {<prose>}", "`.` denotes an empty cell", only_facts),
     row("{<prose>} (<equation>|<literal>) (mean|denote|indicate) {<prose>|<term>}", "$r_i = 0$ means that it will not come", only_facts),
     row("{<prose>} (is|are) (denoted|represented|marked|described|encoded|indicated) (by|with|as) {<prose>}", "the red color is denoted by 0", only_facts),
-    row("(<names>|they|it|this|these [<word>]|each of them|<next> (number|integer|one)) (is|are|equal|is equal to|will be) [two] <role> {<prose>}", "$a_i$ is the height of a tree", only_facts),
+    row("([<noun>] <names>|they|it|this|these [<word>]|each of them|<next> (number|integer|one)) (is|are|equal|is equal to|will be) [two] <role> {<prose>}", "$a_i$ is the height of a tree", only_facts),
     row("{<prose>} <nth> {<prose>}", "there are $t_i$ thieves in the $i$-th city", only_facts),
     row("(if|when) {<text>} (<equation>|<literal>) {<prose>|<term>}", "if $t_i = 1$, there is no lamp", only_facts),
     row("{<text>} (<equation>|<literal>) if {<prose>|<term>}", "a character is `*` if the cell is not empty", only_facts),
@@ -24,17 +24,20 @@ pub static REMARK: Table = Table { name: "remark", rows: &[
     row("{<text>} (numbered|indexed|enumerated|labeled|numeration|numbering) {<text>|inclusive|positive}", "the cities are numbered from 1 to $n$", nothing),
     row("{<text>} [not] (separated|divided|delimited) (by|with) [single|exactly one|any] (space|whitespace|blank) {<text>}|{<text>} (is|are) (space|whitespace) separated", "the numbers in a line are separated by spaces", nothing),
     row("{<text>} (is|are|can be|may be) (given|listed|described|written) (from (top|left)|in [same|arbitrary|any|random|no particular] order) {<text>}", "the roads are given in arbitrary order", nothing),
-    row("[all|each] <word> {<word>} (is|are) (bidirectional|two way|undirected|directed|one way|mutual|(given|written|measured) in (degree|meter|second|minute|decimal notation))", "all roads are two-way", nothing),
+    row("[all|each] <word> {<word>} (is|are) (independent|bidirectional|bidirected|two way|undirected|directed|one way|mutual|(given|written|measured) in (degree|meter|second|minute|decimal notation))", "all roads are two-way", nothing),
     row("[please] (see|refer to|[have] look at) {<anything>}|for (example|better understanding|clarification|more detail|more clarification) {<anything>}", "see the samples", nothing),
     row("{<anything>} (specifier|specificator|cin|scanf|fast input|large input|slow output|pretest|hack|hacking|preferred|preffered|recommended) {<anything>}", "please do not use the `%lld` specifier", nothing),
     row("(you|your program) (should|need to|have to|must|are to|are asked to) (process|answer|solve|handle) {<text>}", "you have to answer them independently", nothing),
     row("(solve|process|answer) {<text>|not} (separately|independently) {<text>|not}", "solve the test cases separately", nothing),
     row("[additional|following] (constraint|restriction) [on input] [hold|apply]", "additional constraints on the input", nothing),
-    row("(vertex|node|city) <expr> is root {<text>}", "vertex 1 is the root", nothing),
+    row("((vertex|node|city) <expr>|first (vertex|node)) is root {<text>}", "vertex 1 is the root", nothing),
     plain("<permission>", "the segments may overlap"),
     row("<word> [number] <index> {<prose>}", "fruit number $i$ has the taste $a_i$", only_facts),
-    row("{<text>} (should|must) be (processed|answered|performed|carried out) in {<text>}", "the queries must be processed in order", nothing),
+    row("{<text>} ((should|must) be|are) (processed|answered|performed|carried out) (in|independently|sequentially|one) {<text>}", "the queries must be processed in order", nothing),
     row("{<text>} (is|are) (written|given) without (space|separator)|there is [single|one] space between {<text>}", "the characters are written without spaces", nothing),
+    row("{<anything>} (not|won t) fit (in|into) {<anything>} type {<anything>}|you (can|should|may) use {<anything>} type {<anything>}", "the answer does not fit into a 32-bit integer type", nothing),
+    row("(upper|top) left <word> has coordinate {<text>}", "the upper left square has coordinates $(1, 1)$", nothing),
+    row("{<text>} (can be (used|passed|traversed|traveled)|is passable) in (both|any|either) direction", "each road can be used in both directions", nothing),
 ]};
 
 /// A sentence of only these words tells how the input is laid out, and says nothing of its values.
@@ -58,9 +61,12 @@ pub static PERMISSION: Table = Table { name: "permission", rows: &[
     row("{<text>} (can|may|might|could) [also|possibly] {<word> ,} [or] [even] (connect same|be {<word>} (itself|same)|be (zero|negative)|become|be connected (with|by) (multiple|several)|coincide|overlap|repeat|intersect|touch|equal|degenerate|be (equal|non distinct|same|in same|empty|repeated|disconnected|not connected|connected by (more than one|multiple|several))|(contain|have|be|exist) (multiple|several|more than one|duplicate|equal|same|loop|self loop|cycle|parallel)|{<word>} (multiple time|several time|more than once)) {<text>|than}", "some points may coincide", nothing),
     row("{<text>} not (necessarily|necessary|guaranteed|have to|need to) {<anything>}", "the numbers are not necessarily distinct", nothing),
     row("{<text>} (is|are) allowed {<text>}|{<text>} (is|are) possible|it is (allowed|possible) (that|for) {<text>|than|no|not}", "loops are allowed", nothing),
-    row("there (is|are) no [additional] (constraint|limit|bound|restriction) on {<anything>}", "there are no constraints on the sum of $n$", nothing),
+    row("there (is|are) no [additional] (constraint|limit|bound|restriction) (on|to|for) {<anything>}", "there are no constraints on the sum of $n$", nothing),
     row("{<text>} (may|might|could) {<text>|negative|positive|even|than|less|greater}", "students may share a name", nothing),
     row("{<text>} can [partially|also] (differ|exceed|share|overlap) {<text>|even}", "the lengths of the words can differ", nothing),
+    row("{<text>} can (stand|lie|grow|be|be located|be placed) (on|in|at) (one|same) <word>|{<text>} can be any number of {<text>}", "several cows can stand on one point", nothing),
+    row("{<text>} (can|may) (have|contain) leading (zero|zeroe)|leading (zero|zeroe) are allowed|(possibly|probably) (with|containing) leading (zero|zeroe)", "this number can have leading zeros", nothing),
+    row("{<text>} (may|might|need) not be (distinct|different|unique|connected|sorted)|{<text>} can be connected with more than one <word>", "the values may not be distinct", nothing),
 ]};
 
 /// What a value is for, as it is told after the value's name.
@@ -79,7 +85,7 @@ pub static EXPLAINS: Table = Table { name: "explains", rows: &[
 /// The nouns with which an explanation of a value starts.
 #[rustfmt::skip]
 pub static ROLE: Table = Table { name: "role", rows: &[
-    plain("{total|initial|maximum|minimum|maximal|minimal|required|current|starting|desired|given} (number|amount|count|quantity|length|size|width|height|weight|cost|price|value|index|indice|position|coordinate|time|distance|color|colour|type|description|dimension|parameter|element|end|endpoint|radius|speed|power|<nth>)", "the maximum weight"),
+    plain("{total|initial|maximum|minimum|maximal|minimal|required|current|starting|desired|given} (parent|number|amount|count|quantity|length|size|width|height|weight|cost|price|value|index|indice|position|coordinate|time|distance|color|colour|type|description|dimension|parameter|element|end|endpoint|radius|speed|power|<nth>)", "the maximum weight"),
 ]};
 
 /// Drops whatever was matched on the way.

@@ -37,12 +37,12 @@ pub static LATER_CLAUSE: Table = Table { name: "later clause", rows: &[
 pub static OPENING: Table = Table { name: "opening", rows: &[
     plain("then|next|finally|afterward|specifically|following this|after (that|this|it)|first|also|additionally|in addition|moreover|besides|furthermore|here|where|similarly|and|now|at last|in particular|that is|in other words|formally|more formally|but|however", "after that"),
     plain("[please] (note|notice|remember|pay attention) [that]|(additional|extra) (constraint|restriction) (on|of|for) input [data]", "note that"),
-    plain("(for|in) (each|every) [of] <test>|in this problem", "for each test case"),
+    plain("(for|in) (each|every) [of] <test>|in this [version of] problem|remember that", "for each test case"),
 ]};
 
 #[rustfmt::skip]
 pub static GUARANTEE: Table = Table { name: "guarantee", rows: &[
-    plain("[it [is]] [also|again] (guaranteed|garanteed|guarantied) [,] [that]|it is [also] given that|input guarantee that|we know that|we guarantee [that]|you are guaranteed [that]|(you|we) (can|may) [safely] assume [that]|it is known that", "it is guaranteed that"),
+    plain("[it [is]] [also|again] (guaranteed|garanteed|guarantied) [,] [that]|it is [also] given that|input guarantee that|we (know|have) that|we guarantee [that]|you are guaranteed [that]|(you|we) (can|may) [safely] assume [that]|it is known that", "it is guaranteed that"),
 ]};
 
 #[rustfmt::skip]
