@@ -124,3 +124,25 @@ fn the_link_is_the_one_that_the_downloading_tool_recorded() {
         assert!(folder.read("sent").starts_with(&format!("https://{host}.invalid\n")));
     }
 }
+
+#[test]
+fn a_solution_is_not_sent_to_the_problem_of_another_folder() {
+    let folder = TestWorkspace::plain();
+    folder
+        .write("Cargo.toml", format!("[workspace.metadata.judge]\n{SETTING}"))
+        .script("send", SEND);
+    folder.write(
+        "contest.acc.json",
+        r#"{"tasks": [{"url": "https://a.invalid", "directory": {"path": "a"}},
+        {"url": "https://b.invalid", "directory": {"path": "b"}}]}"#,
+    );
+    for problem in ["a", "b"] {
+        folder.write(&format!("{problem}/main.py"), DOUBLE_IN_PYTHON);
+        folder.write(&format!("{problem}/tests/1.in"), "4\n");
+    }
+    let submit =
+        |cases| folder.run_in("a", &format!("submit ../b/main.py --no-verify --cases {cases}"));
+    submit("../b/tests").success();
+    assert!(folder.read("sent").starts_with("https://b.invalid\n"));
+    submit("tests").code(2).stderr(contains("give it with --url"));
+}

@@ -1,6 +1,7 @@
 //! Finding the link to a plain folder's problem, where the tool that made the folder has recorded
 //! it. A record that is missing or cannot be read gives no link.
 
+use super::plain::folder_around;
 use super::standalone::cache_folder;
 use super::{PlainFolder, Problem};
 use crate::packages;
@@ -14,11 +15,22 @@ impl Problem {
     pub fn link(&self) -> Option<String> {
         self.settings.url.clone().or_else(|| {
             let plain = self.plain.as_ref()?;
-            of_cargo_compete(plain)
-                .or_else(|| of_atcoder_cli(&plain.folder))
-                .or_else(|| of_online_judge_tools(&plain.folder))
+            of_cargo_compete(plain).or_else(|| of_folders(plain))
         })
     }
+}
+
+/// The solution may lie in another problem's folder than the current one. If its samples lie there
+/// too, that problem is meant. Otherwise it is not clear which is meant, and there is no link.
+fn of_folders(plain: &PlainFolder) -> Option<String> {
+    let link_of = |folder| of_atcoder_cli(folder).or_else(|| of_online_judge_tools(folder));
+    let around_solution = plain.solution().map_or(&*plain.folder, folder_around);
+    let of_solution = link_of(around_solution);
+    let has_the_samples = files::normalize(&plain.samples).parent() == Some(around_solution);
+    if around_solution == plain.folder || has_the_samples {
+        return of_solution;
+    }
+    link_of(&plain.folder).filter(|link| of_solution.is_none_or(|other| other == *link))
 }
 
 /// cargo-compete lists a contest's problems in `Cargo.toml`. Each is listed under its binary's
