@@ -146,3 +146,15 @@ fn a_solution_is_not_sent_to_the_problem_of_another_folder() {
     assert!(folder.read("sent").starts_with("https://b.invalid\n"));
     submit("tests").code(2).stderr(contains("give it with --url"));
 }
+
+#[test]
+fn an_edited_bundle_stops_submit_with_advice_that_submit_can_follow() {
+    let workspace = workspace_with("https://judge.invalid/1");
+    workspace.append("Cargo.toml", SETTING);
+    workspace.write("crates/p/sol.py", DOUBLE_IN_PYTHON).run("submit --no-verify").success();
+    workspace.append("target/submissions/p.py", "# mine");
+    workspace
+        .run("submit --no-verify")
+        .code(2)
+        .stderr(contains("move or delete it").and(contains("--out").not()));
+}

@@ -33,6 +33,10 @@ impl Destination {
         let source = solution.source(problem).ok().flatten();
         let source =
             source.as_ref().and_then(ProgramSource::main_file).map(|file| files::normalize(&file));
+        let remedy = match folder {
+            Some(_) => "move it, or choose another `--out`",
+            None => "move or delete it",
+        };
         let folder = folder.map_or_else(|| usual_folder(workspace, problem), PathBuf::from);
         let path = folder.join(file_name(problem, solution, source.as_deref()));
         let record =
@@ -46,7 +50,7 @@ impl Destination {
                 source.is_some_and(|source| source.canonicalize().ok() == path.canonicalize().ok());
             ensure!(
                 is_ours && !is_the_source,
-                "{} is not a bundle, so it will not be overwritten; move it, or choose another `--out`",
+                "{} is not as `bundle` wrote it, so it will not be overwritten; {remedy}",
                 short_path(&path)
             );
             fs::remove_file(&path)
