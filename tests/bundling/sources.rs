@@ -129,6 +129,28 @@ fn python_passes_as_it_is_unless_it_imports_a_file_of_the_users() {
 }
 
 #[test]
+fn python_may_import_a_file_of_the_users_where_the_judge_can_do_without() {
+    needs!("python3");
+    let folder = folder_with("", "8\n");
+    folder.write("debug.py", "");
+    let bundle = |start: &str| {
+        folder.write("main.py", format!("{start}\n{DOUBLE_IN_PYTHON}"));
+        folder.run("bundle main.py --stdout")
+    };
+    bundle("\"\"\"At home, add:\nimport debug\n\"\"\"").success().stderr(contains("debug").not());
+    for guarded in [
+        "try:\n    import debug\nexcept ImportError:\n    pass",
+        "import sys\nif 'local' in sys.argv: import debug",
+    ] {
+        bundle(guarded).success().stderr(contains("warning: main.py:2 may import `debug`"));
+    }
+    bundle("if True:\n    import debug").code(1).stderr(contains("its bundle got RE"));
+    bundle("if False: import debug\ndef rare():\n    import debug")
+        .code(2)
+        .stderr(contains("main.py:3 imports `debug`"));
+}
+
+#[test]
 fn neither_a_source_nor_an_edited_bundle_is_overwritten() {
     let folder = folder_with("", "8\n");
     folder.write("main.py", DOUBLE_IN_PYTHON);

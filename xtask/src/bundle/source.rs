@@ -72,10 +72,10 @@ impl Bundler<'_> {
 
     fn as_it_is(&self, problem: &Problem, source: &Path) -> Result<String, Refusal> {
         let text = files::read_text(source)?;
-        if let Some((line, name)) =
-            imports::own_import(source, &text, problem, &self.setup.workspace.root)
-        {
-            let (shown, name) = (short_path(source), one_line(name));
+        let own = imports::own_imports(source, &text, problem, &self.setup.workspace.root);
+        let shown = short_path(source);
+        if let Some(import) = own.iter().find(|import| !import.is_guarded) {
+            let (line, name) = (import.line, one_line(import.name));
             return Err(Refusal {
                 status: Status::CouldNotJudge,
                 reason: format!(
@@ -83,6 +83,12 @@ impl Bundler<'_> {
                 ),
                 remedies: vec![format!("copy what the solution needs of `{name}` into {shown}")],
             });
+        }
+        for import in own {
+            let (line, name) = (import.line, one_line(import.name));
+            console::warn(format!(
+                "{shown}:{line} may import `{name}`, a file of yours that the judge lacks"
+            ));
         }
         Ok(text)
     }
