@@ -151,6 +151,14 @@ fn python_may_import_a_file_of_the_users_where_the_judge_can_do_without() {
 }
 
 #[test]
+fn a_wrong_answers_remedy_names_the_option_for_a_tolerance() {
+    needs!("python3");
+    let folder = folder_with("", "8\n");
+    folder.write("main.py", "print(8.0000001)");
+    folder.run("bundle main.py").code(1).stderr(contains("`--absolute-tolerance`"));
+}
+
+#[test]
 fn neither_a_source_nor_an_edited_bundle_is_overwritten() {
     let folder = folder_with("", "8\n");
     folder.write("main.py", DOUBLE_IN_PYTHON);

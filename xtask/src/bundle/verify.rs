@@ -315,9 +315,9 @@ fn edition_advice(candidate: &CrateBundle) -> Vec<String> {
 
 fn advice_on(verdict: Verdict) -> Option<&'static str> {
     match verdict {
-        Verdict::WrongAnswer => {
-            Some("if that answer is right too, give a tolerance, a checker or `--compare none`")
-        }
+        Verdict::WrongAnswer => Some(
+            "if that answer is right too, give `--absolute-tolerance`, a checker or `--compare none`",
+        ),
         Verdict::TimeLimit => {
             Some("if the judge is faster or allows more, raise `--time-limit-ms`")
         }
