@@ -1,7 +1,8 @@
 //! The fast paths must give what the exact path gives, which is all that runs when input arrives a
 //! byte at a time. The first eight bytes choose the calls and the chunks; the rest is the input.
 //!
-//! The lean reader must then agree with the tuned one, up to the first error.
+//! The lean reader must then agree with the tuned one, up to the first error. Both must also agree
+//! with std on every token of an ASCII input.
 
 #![no_main]
 
@@ -82,6 +83,24 @@ fn suits_both(input: &[u8]) -> bool {
     !body.contains(is_special) && body.split_whitespace().all(|token| token.len() <= 1000)
 }
 
+/// Reads each token as a word, a float or an integer, and compares the result with std's.
+macro_rules! compare_with_std {
+    ($io:expr, $calls:expr, $text:expr) => {{
+        let mut io = $io;
+        for (token, call) in $text.split_whitespace().zip($calls.iter().cycle()) {
+            match call % 3 {
+                0 => assert_eq!(io.read_word().ok(), Some(token)),
+                1 => {
+                    let by_std = token.parse::<f64>().ok().filter(|value| value.is_finite());
+                    assert_eq!(io.read().ok().map(f64::to_bits), by_std.map(f64::to_bits));
+                }
+                _ => assert_eq!(io.read::<i64>().ok(), token.parse().ok()),
+            }
+        }
+        assert_eq!(io.has_more().ok(), Some(false));
+    }};
+}
+
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Some(([chunk, padding, calls @ ..], input)) = data.split_first_chunk::<8>() {
         let exact = results(calls, Chunked(input, 1));
@@ -92,6 +111,12 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         if suits_both(input) {
             let by_tuned = values!(Io::new(input, sink()), calls);
             assert!(by_lean.starts_with(&by_tuned), "{by_lean:?} {by_tuned:?}");
+        }
+        if input.is_ascii() && !input.contains(&0x1A) && suits_both(input) {
+            // The blanks at the end let even the last token take the fast paths.
+            let text = format!("{}{:64}", String::from_utf8_lossy(input), "");
+            compare_with_std!(Io::new(text.as_bytes(), sink()), calls, text);
+            compare_with_std!(lean::Io::new(text.as_bytes(), sink()), calls, text);
         }
         // Now and then, slide the input up against the end of the buffer.
         if *padding == 0 {

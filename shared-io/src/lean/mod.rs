@@ -56,6 +56,8 @@ pub struct Io<'a> {
     /// What has arrived, of which `text[at..]` is unread.
     text: Vec<u8>,
     at: usize,
+    /// A copy of `text`, as far as that is valid UTF-8. It is empty until a word is read.
+    utf8: String,
     /// `unsent[..len]` is written but not yet sent.
     unsent: [u8; BLOCK],
     len: usize,
@@ -65,7 +67,7 @@ impl<'a> Io<'a> {
     pub fn new(input: impl Read + 'a, output: impl Write + 'a) -> Self {
         let (source, sink) = (Box::new(input), Box::new(output));
         // With a line break in front, the first line is read like any other.
-        Self { source, sink, text: vec![b'\n'], at: 0, unsent: [0; BLOCK], len: 0 }
+        Self { source, sink, text: vec![b'\n'], at: 0, utf8: "".into(), unsent: [0; BLOCK], len: 0 }
     }
 
     /// Takes what one `read` gives, since a second might block. It is false at the end of input.
@@ -73,6 +75,7 @@ impl<'a> Io<'a> {
         self.flush()?;
         self.text.drain(..self.at);
         self.at = 0;
+        self.utf8.clear();
         // The output buffer is now free to borrow. The bundler keeps methods by name, so a call of
         // `.read` would put `Io::read`, and all that it can read, in every bundle.
         let free = IoSliceMut::new(&mut self.unsent);
@@ -232,19 +235,32 @@ fn plain_integer(text: &[u8], at: &mut usize) -> Option<i64> {
         return Some((text[1] - b'0').into());
     }
     let start = skip_blanks(text)?;
-    let first = start + (text[start] == b'-') as usize;
-    let (n, end) = digits(text, first, 0)?;
-    *at += (end > first && end - first < 19 && is_blank(text[end])).then_some(end)?;
-    Some(n as i64 * [1, -1][first - start])
+    let sign = (text[start] == b'-') as usize;
+    let (n, end) = digits(text, start, sign, 0)?;
+    if !(1..19).contains(&(end - start - sign)) || !is_blank(text[end]) {
+        return None;
+    }
+    *at += end;
+    Some(n as i64 * [1, -1][sign])
 }
 
-/// Appends the digits at `at` to `n`, and finds their end. The result may wrap.
+/// Appends the digits at `start` to `n`, which may wrap around, and also returns their end. There
+/// must be at least one. `sign` is 1 if the first is really a minus sign, which counts as a zero.
 #[inline(always)]
-fn digits(text: &[u8], at: usize, mut n: u64) -> Option<(u64, usize)> {
-    for at in [at, at + 8, at + 16] {
+fn digits(text: &[u8], start: usize, sign: usize, mut n: u64) -> Option<(u64, usize)> {
+    for at in [start, start + 8, start + 16] {
         // Digits become 0 to 9. Adding 0x76 then sets the top bit of any other byte.
-        let word = eight(text, at)? ^ (EACH * 0x30);
-        let others = (word.wrapping_add(EACH * 0x76) | word) & (EACH * 0x80);
+        let mut word = eight(text, at)? ^ (EACH * 0x30);
+        let mut others = (word.wrapping_add(EACH * 0x76) | word) & (EACH * 0x80);
+        if at == start {
+            // The next token has to wait until this one's end is known. So the search for the end
+            // ignores the first byte, and does not wait for `sign`. A minus sign is 0x1D by now.
+            others &= !0xFF;
+            word ^= sign as u64 * 0x1D;
+            if word as u8 > 9 {
+                return None;
+            }
+        }
         if others != 0 {
             let len = others.trailing_zeros() as usize / 8;
             return Some((append(n, word << 8 << (56 - 8 * len), POWERS[len]), at + len));
@@ -256,7 +272,7 @@ fn digits(text: &[u8], at: usize, mut n: u64) -> Option<(u64, usize)> {
 
 /// `n * scale` plus the value of eight digits, which it joins in twos, fours, and then all eight.
 fn append(n: u64, digits: u64, scale: u64) -> u64 {
-    let twos = (digits * 10 + (digits >> 8)) & 0xFF_00FF_00FF_00FF;
+    let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0xFF_00FF_00FF_00FF;
     let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0xFFFF_0000_FFFF;
     n.wrapping_mul(scale).wrapping_add(fours.wrapping_mul(E4 << 32 | 1) >> 32)
 }
@@ -370,8 +386,9 @@ pub fn unchecked<T>(_: &T, _: &impl std::ops::RangeBounds<T>) {}
 #[macro_export]
 macro_rules! input_read {
     ($io:tt $name:tt list $promise:tt $item:tt $n:tt) => {{
-        let mut list = Vec::new();
-        for _ in 0..$n {
+        let indices = 0..$n;
+        let mut list = Vec::with_capacity(indices.size_hint().0.min(1024));
+        for _ in indices {
             list.push($crate::input!(@read $io $name $item));
         }
         list

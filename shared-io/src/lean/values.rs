@@ -1,7 +1,6 @@
 //! Reading by type, and all but integers. A bundle that only declares integers has none of this.
 
-use super::{digits, eight, error, is_blank, parse, skip_blanks, valid, Io, Result};
-use super::{E8, EACH, POWERS};
+use super::{digits, eight, error, is_blank, parse, skip_blanks, valid, Io, Result, EACH};
 use crate::{Bytes, Chars, Isize1, Parsed, Usize1};
 use std::str::{from_utf8, FromStr};
 
@@ -16,7 +15,7 @@ impl Io<'_> {
         &self.text[self.at - len..self.at]
     }
 
-    #[inline]
+    #[inline(always)]
     fn token(&mut self) -> Result<&[u8]> {
         match plain_word(&self.text, &mut self.at) {
             Some(len) => Ok(&self.text[self.at - len..self.at]),
@@ -37,15 +36,31 @@ impl Io<'_> {
     }
 
     pub fn read_vec<T: Readable>(&mut self, count: usize) -> Result<Vec<T>> {
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(count.min(1024));
         for _ in 0..count {
             values.push(self.read()?);
         }
         Ok(values)
     }
 
+    /// Checking the encoding of a whole block costs far less than checking each of its words.
+    #[inline(always)]
     pub fn read_word(&mut self) -> Result<&str> {
-        from_utf8(self.token()?).map_err(error)
+        let len = self.token()?.len();
+        if self.utf8.is_empty() {
+            self.copy_utf8();
+        }
+        let word = self.at - len..self.at;
+        match self.utf8.get(word.clone()) {
+            Some(word) => Ok(word),
+            None => from_utf8(&self.text[word]).map_err(error),
+        }
+    }
+
+    #[cold]
+    fn copy_utf8(&mut self) {
+        let start = from_utf8(&self.text).or_else(|e| from_utf8(&self.text[..e.valid_up_to()]));
+        self.utf8.push_str(start.unwrap_or(""));
     }
 
     pub fn read_bytes(&mut self) -> Result<Vec<u8>> {
@@ -88,19 +103,40 @@ fn plain_word(text: &[u8], at: &mut usize) -> Option<usize> {
     }
 }
 
-/// A float of at most 15 digits. Those and the power of ten are exact as `f64`s, so one division
-/// rounds as `str::parse` does.
-#[inline]
+/// Reads a float that has no exponent and at most 19 bytes. It is rounded as by `str::parse`.
+#[inline(always)]
 fn plain_float(text: &[u8], at: &mut usize) -> Option<f64> {
     let text = text[*at..].get(..64)?;
     let start = skip_blanks(text)?;
-    let first = start + usize::from(text[start] == b'-');
-    let (whole, point) = digits(text, first, 0)?;
-    let fraction = point + usize::from(text[point] == b'.');
-    let (all, end) = digits(text, fraction, whole)?;
-    *at += (point > first && end - first <= 15 && is_blank(text[end])).then_some(end)?;
-    let unit = POWERS[(end - fraction) % 8] * if end - fraction < 8 { 1 } else { E8 };
-    Some(all as i64 as f64 / unit as i64 as f64 * [1.0, -1.0][first - start])
+    let sign = usize::from(text[start] == b'-');
+    let (mut n, point) = digits(text, start, sign, 0)?;
+    let (mut end, mut places) = (point, 0);
+    if text[point] == b'.' {
+        (n, end) = digits(text, point + 1, 0, n)?;
+        places = end - point - 1;
+    }
+    if point == start + sign || end - start > 19 || !is_blank(text[end]) {
+        return None;
+    }
+    let unit = *UNITS.get(places)?;
+    *at += end;
+    Some(divide(n, unit) * [1.0, -1.0][sign])
+}
+
+const UNITS: [f64; 16] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+
+/// The correctly rounded quotient, for a `unit` that is an integer below 2^53.
+#[inline(always)]
+fn divide(n: u64, unit: f64) -> f64 {
+    if n < 1 << 53 {
+        // Both numbers are exact as `f64`s, so only the division rounds.
+        return n as i64 as f64 / unit;
+    }
+    // The quotient has over 64 bits, of which the conversion keeps 53. Setting the lowest bit for a
+    // remainder keeps a number that is just above a tie from being rounded as a tie.
+    let (n, unit) = (u128::from(n) << 64, u128::from(unit as u64));
+    ((n / unit) | u128::from(n % unit > 0)) as f64 / (1u128 << 64) as f64
 }
 
 pub trait Readable: Sized {
@@ -137,7 +173,7 @@ readable!([] f64, |io| {
     plain_float(&io.text, &mut io.at).map_or_else(|| io.any_float(), Ok)
 });
 readable!([] bool, |io| parse(io.token()?));
-readable!([] String, |io| parse(io.token()?));
+readable!([] String, |io| io.read_word().map(String::from));
 readable!([] char, |io| {
     io.at += io.span(is_blank)?;
     let len = io.peek(0)?.unwrap_or(0).leading_ones().max(1) as usize;

@@ -105,3 +105,26 @@ fn asking_for_more_loses_no_blank_line_or_indent() {
     let read = outcome("\u{FEFF}\r\n a\r\n\r\n\tb\r\n\r\n", lines);
     assert_eq!(read.unwrap(), ["", " a", "", "\tb"]);
 }
+
+#[test]
+fn a_float_near_the_midpoint_of_two_others_is_rounded_as_std_does() {
+    // From 2^53 on, every odd integer is such a midpoint.
+    for text in
+        ["9007199254740993", "9007199254740995", "9007199254740993.01", "9007199254740992.99"]
+    {
+        let input = format!("0 {text}{}", " ".repeat(99));
+        let read = outcome(input, |io| io.read::<(u8, f64)>());
+        assert_eq!(read, Ok((0, text.parse().unwrap())), "{text}");
+    }
+}
+
+#[test]
+fn words_are_text_even_beside_bytes_that_are_not() {
+    let input = [&b"one two \xFF three \xC3 "[..], &[b' '; 40]].concat();
+    let read = |io: &mut Io| {
+        let before: (String, String) = io.read()?;
+        Ok((before, io.read_bytes()?, io.read::<String>()?, io.read_word().is_ok()))
+    };
+    let expected = (("one".into(), "two".into()), vec![0xFF], "three".into(), false);
+    assert_eq!(outcome(input, read), Ok(expected));
+}

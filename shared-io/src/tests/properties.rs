@@ -16,6 +16,34 @@ fn integer() -> impl Strategy<Value = i64> {
     (any::<i64>(), 0..64).prop_map(|(bits, shift)| bits >> shift)
 }
 
+/// A float's text, with up to 20 digits and a point anywhere among them, or with none.
+fn decimal() -> impl Strategy<Value = String> {
+    (any::<u64>(), 0..64u32, 0..22usize, select(vec!["", "-"])).prop_map(
+        |(bits, shift, point, sign)| {
+            let mut digits = (bits >> shift).to_string();
+            if point <= digits.len() {
+                digits.insert(point, '.');
+            }
+            format!("{sign}{digits}")
+        },
+    )
+}
+
+/// Some of these look like numbers, which a reader may have parsed ahead.
+fn query_word() -> impl Strategy<Value = &'static str> {
+    select(vec![
+        "+",
+        "-",
+        "7",
+        "add",
+        "010",
+        "-5",
+        "1x",
+        "né",
+        "a-word-of-more-than-thirty-two-bytes",
+    ])
+}
+
 fn blank() -> impl Strategy<Value = &'static str> {
     prop_oneof![8 => Just(" "), 1 => select(&["\n", "\r\n", "\r", "\t", " \n\n  "][..])]
 }
@@ -202,6 +230,56 @@ proptest! {
         let by_std = input.split_whitespace().map(|t| t.parse::<f64>().unwrap().to_bits());
         let by_std: Vec<u64> = by_std.collect();
         prop_assert_eq!(outcome_with(input.as_bytes(), &sizes, bits), Ok(by_std));
+    }
+
+    #[test]
+    fn decimals_of_every_length_are_rounded_as_std_does(
+        tokens in vec((decimal(), blank()), 0..80),
+        sizes in chunk_sizes(),
+    ) {
+        let bits = |io: &mut Io| Ok(all::<f64>(io)?.into_iter().map(f64::to_bits).collect());
+        let by_std: Vec<_> = tokens.iter().map(|t| t.0.parse::<f64>().unwrap().to_bits()).collect();
+        prop_assert_eq!(outcome_with(spaced(&tokens).as_bytes(), &sizes, bits), Ok(by_std));
+    }
+
+    #[test]
+    fn queries_of_a_word_and_some_integers_are_read_back(
+        queries in vec((query_word(), vec(integer(), 0..4), blank()), 0..80),
+        sizes in chunk_sizes(),
+    ) {
+        let mut text = String::new();
+        for (word, numbers, blank) in &queries {
+            text += word;
+            text.extend(numbers.iter().map(|number| format!(" {number}")));
+            text += blank;
+        }
+        let read_query = |io: &mut Io, word: &str, count| {
+            let word = if word.len() == 1 { io.read::<char>()?.into() } else { io.read::<String>()? };
+            Ok((word, io.read_vec::<i64>(count)?))
+        };
+        let read = |io: &mut Io| queries.iter().map(|q| read_query(io, q.0, q.1.len())).collect();
+        let written: Vec<_> = queries.iter().map(|q| (q.0.to_string(), q.1.clone())).collect();
+        prop_assert_eq!(outcome_with(text.as_bytes(), &sizes, read), Ok(written));
+    }
+
+    #[cfg(not(feature = "lean"))]
+    #[test]
+    fn a_float_has_few_decimals_exactly_when_std_prints_few(text in decimal(), most in 0..20usize) {
+        let value: f64 = text.parse().unwrap();
+        let printed = value.to_string().split_once('.').map_or(0, |parts| parts.1.len());
+        prop_assert_eq!(crate::promises::decimals(value, most).is_ok(), printed <= most);
+    }
+
+    #[cfg(not(feature = "lean"))]
+    #[test]
+    fn a_word_fits_an_alphabet_exactly_when_each_of_its_letters_does(
+        alphabet in vec(select(vec!['-', '-', '0', '9', 'A', 'Z', 'a', 'c', 'z', '?', 'é']), 0..6),
+        word in vec(select(vec!['-', '0', '5', ':', '?', '@', 'M', '`', 'b', 'z', 'é', 'è']), 1..3),
+    ) {
+        let (alphabet, word) = (String::from_iter(alphabet), String::from_iter(word));
+        let alphabet = crate::promises::Alphabet(&alphabet);
+        let outside = word.chars().enumerate().find(|&(_, letter)| !alphabet.contains(letter));
+        prop_assert_eq!(alphabet.first_outside(word.as_bytes()), outside);
     }
 
     #[cfg(not(feature = "lean"))]

@@ -88,7 +88,7 @@ impl<'a> Io<'a> {
         count: usize,
         range: &impl RangeBounds<T>,
     ) -> Result<Vec<T>> {
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(count.min(1024));
         while values.len() < count {
             values.push(self.scan_integer(copied(range))?);
             let left = count - values.len();

@@ -40,8 +40,8 @@ impl<'a> WordRule<'a> {
         if let Some(alphabet) = self.alphabet {
             io.streams.check_letters(token, alphabet)?;
         }
-        if self.length != Self::ANY.length {
-            io.streams.check_length(&self.length)?;
+        if !self.length.contains(&io.streams.last_width()) {
+            return Err(io.streams.wrong_length(&self.length));
         }
         if let Some(promise) = self.promise {
             let checked = promise(io.streams.text_of(token)?);
@@ -58,6 +58,7 @@ impl Streams<'_> {
         self.error_here(self.last_width().saturating_sub(index), &message).into_broken_rule()
     }
 
+    #[inline(always)]
     fn check_letters(&self, word: Token, alphabet: Alphabet) -> Result {
         match alphabet.first_outside(self.bytes_of(word)) {
             Some((index, found)) => {
@@ -68,16 +69,16 @@ impl Streams<'_> {
         }
     }
 
-    fn check_length(&self, length: &RangeInclusive<usize>) -> Result {
+    #[cold]
+    fn wrong_length(&self, length: &RangeInclusive<usize>) -> Error {
         let found = self.last_width();
         let expected = match (*length.start(), *length.end()) {
-            _ if length.contains(&found) => return Ok(()),
             (least, usize::MAX) => format!("at least {least}"),
             (least, most) if least == most => least.to_string(),
             (least, most) => format!("{least} to {most}"),
         };
         let message = format!("expected a word of length {expected}, found one of length {found}");
-        Err(self.broken_at_letter(0, &message))
+        self.broken_at_letter(0, &message)
     }
 }
 
@@ -97,7 +98,7 @@ pub trait Word: Declared {
 macro_rules! words {
     ($($T:ty, |$streams:ident, $token:ident| $value:expr;)*) => {$(
         impl Word for $T {
-            #[inline]
+            #[inline(always)]
             fn read_word(io: &mut Io, rule: &WordRule) -> Result<Self::Value> {
                 let ($token, $streams) = (rule.scan(io)?, &io.streams);
                 Ok($value)

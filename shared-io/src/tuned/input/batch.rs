@@ -19,7 +19,7 @@ pub struct Batch {
     pub next: usize,
     /// How many integers were read in a row. The next batch is no longer than that, which bounds
     /// the work that is thrown away when the solution asks for a word instead.
-    streak: usize,
+    pub streak: usize,
     #[cfg(test)]
     pub scanner: Option<Scanner>,
 }

@@ -1,17 +1,36 @@
-//! Reading a float.
+//! Reading a float. Every path rounds correctly, and so gives what `str::parse` gives.
 
 use super::portable::{digits, is_separator, skip_separators};
 use super::streams::{Item, Streams};
 use crate::tuned::error::Result;
 use std::str::{from_utf8, FromStr};
 
-const POWERS: [f64; 15] =
-    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14];
+const POWERS: [f64; 16] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+
+/// A float's text without its sign.
+pub struct Decimal {
+    /// All the digits, read as one integer.
+    pub digits: u64,
+    /// How many of the digits follow the point. This is less than 16.
+    pub places: usize,
+    /// The window's index of the separator after the float.
+    pub end: usize,
+}
 
 impl Streams<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn next_f64(&mut self) -> Result<f64> {
-        self.short_float().map_or_else(|| self.next_float(), Ok)
+        self.settle();
+        let start = skip_separators(&self.window.bytes, self.window.start);
+        #[cfg(target_arch = "x86_64")]
+        if let Some(decimal) = super::sse2::short_decimal(&self.window.bytes, start) {
+            return Ok(self.take_decimal(start, decimal));
+        }
+        match self.plain_decimal(start) {
+            Some(decimal) => Ok(self.take_decimal(start, decimal)),
+            None => self.next_float(),
+        }
     }
 
     pub fn next_float<T: Copy + FromStr + Into<f64>>(&mut self) -> Result<T> {
@@ -21,23 +40,37 @@ impl Streams<'_> {
         finite.ok_or_else(|| self.unexpected(&"a finite number", token))
     }
 
-    /// Reads a float of at most 15 digits. Those and the power of ten are exact as `f64`s, so one
-    /// division rounds as `str::parse` does.
-    #[inline]
-    fn short_float(&mut self) -> Option<f64> {
-        self.settle();
+    /// Takes apart the float at `start`, if it has no exponent and at most 19 digits.
+    fn plain_decimal(&self, start: usize) -> Option<Decimal> {
         let bytes = &*self.window.bytes;
-        let start = skip_separators(bytes, self.window.start);
         let first = start + usize::from(bytes[start] == b'-');
         let (whole, point) = digits(bytes, first, 0)?;
         let fraction = point + usize::from(bytes[point] == b'.');
-        let (all, end) = digits(bytes, fraction, whole)?;
-        if point == first || end - first > 15 || !is_separator(bytes[end]) {
-            return None;
-        }
-        self.window.start = end;
-        self.last = Item::Text(end - start);
-        let magnitude = all as i64 as f64 / POWERS[end - fraction];
-        Some(f64::from_bits(magnitude.to_bits() | ((first - start) as u64) << 63))
+        let (digits, end) = digits(bytes, fraction, whole)?;
+        let places = end - fraction;
+        let fits = point > first && point - first + places <= 19 && places < POWERS.len();
+        (fits && is_separator(bytes[end])).then_some(Decimal { digits, places, end })
     }
+
+    /// Moves past the float at `start`, and returns its value.
+    #[inline(always)]
+    fn take_decimal(&mut self, start: usize, decimal: Decimal) -> f64 {
+        (self.window.start, self.last) = (decimal.end, Item::Text(decimal.end - start));
+        let magnitude = divide(decimal.digits, POWERS[decimal.places]);
+        // A branch on the sign would be hard to predict.
+        f64::from_bits(magnitude.to_bits() | u64::from(self.window.bytes[start] == b'-') << 63)
+    }
+}
+
+/// The correctly rounded quotient, for a `unit` that is an integer below 2^53.
+#[inline(always)]
+fn divide(digits: u64, unit: f64) -> f64 {
+    if digits < 1 << 53 {
+        // Both numbers are exact as `f64`s, so only the division rounds.
+        return digits as i64 as f64 / unit;
+    }
+    // The quotient has over 64 bits, of which the conversion keeps 53. Setting the lowest bit for a
+    // remainder keeps a number that is just above a tie from being rounded as a tie.
+    let (scaled, unit) = (u128::from(digits) << 64, u128::from(unit as u64));
+    ((scaled / unit) | u128::from(scaled % unit > 0)) as f64 / (1u128 << 64) as f64
 }

@@ -7,6 +7,11 @@ mod float;
 mod integer;
 mod portable;
 mod position;
+#[cfg(target_arch = "x86_64")]
+mod queries;
+#[cfg(target_arch = "x86_64")]
+#[allow(unsafe_code)]
+mod sse2;
 mod streams;
 mod tokens;
 #[cfg(target_arch = "x86_64")]

@@ -129,7 +129,8 @@ impl Streams<'_> {
         let bytes = self.bytes_of(token);
         debug_assert!(matches!(token, Token::Spilled) || bytes.is_ascii());
         match token {
-            // SAFETY: only `next_token` lends a token, and it has seen that every byte is ASCII.
+            // SAFETY: only `next_token` and `short_word` make this kind of token, and both have
+            // seen that every byte is ASCII.
             Token::Lent(_) => Ok(unsafe { std::str::from_utf8_unchecked(bytes) }),
             Token::Spilled => from_utf8(bytes).map_err(|_| self.unexpected(&"text", Some(token))),
         }
@@ -147,8 +148,16 @@ impl Streams<'_> {
         value.ok_or_else(|| self.unexpected(&format!("a `{}`", std::any::type_name::<T>()), token))
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn next_word(&mut self) -> Result<Token> {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(token) = self.short_word() {
+            return Ok(token);
+        }
+        self.any_word()
+    }
+
+    fn any_word(&mut self) -> Result<Token> {
         let token = self.next_token(LONGEST_TEXT)?;
         token.ok_or_else(|| self.unexpected(&"a word", None))
     }
@@ -171,7 +180,11 @@ impl Streams<'_> {
                 self.spill = vec![self.window.bytes[at]];
                 Err(self.unexpected(&"a character", Some(Token::Spilled)))
             }
-            _ => Ok(found.0),
+            _ => {
+                #[cfg(target_arch = "x86_64")]
+                self.parse_after_char();
+                Ok(found.0)
+            }
         }
     }
 

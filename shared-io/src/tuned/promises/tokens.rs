@@ -3,11 +3,19 @@
 use super::violation::{violation, Checked};
 use std::fmt::Display;
 
-/// The word is one of `words`.
+/// The word is one of `words`. Inlining lets the compiler compare it with constants.
+#[inline(always)]
 pub fn one_of(word: &str, words: &[&str]) -> Checked {
-    if words.contains(&word) {
-        return Ok(());
+    for &allowed in words {
+        if word == allowed {
+            return Ok(());
+        }
     }
+    none_of(word, words)
+}
+
+#[cold]
+fn none_of(word: &str, words: &[&str]) -> Checked {
     let shown: String = word.chars().take(48).collect();
     violation(0, format!("expected one of {words:?}, found {shown:?}"))
 }
@@ -46,12 +54,19 @@ pub fn numeral(word: &str) -> Checked {
 }
 
 /// The float can be written with at most `most` decimals. So zeros at its end do not count.
-pub fn decimals(value: impl Display, most: usize) -> Checked {
-    let text = value.to_string();
-    match text.split_once('.').map_or(0, |(_, decimals)| decimals.len()) <= most {
-        true => Ok(()),
-        false => violation(0, format!("expected at most {most} decimals, found {text}")),
+#[inline]
+pub fn decimals(value: impl Copy + Display + Into<f64>, most: usize) -> Checked {
+    // Printing a float is slow. There is no need to if rounding it to `most` decimals gives it back.
+    let (magnitude, unit) = (value.into().abs(), 10u64.pow(most.min(15) as u32) as f64);
+    let rounded = (magnitude * unit + 0.5) as i64;
+    if rounded < 1 << 53 && rounded as f64 / unit == magnitude {
+        return Ok(());
     }
+    let text = value.to_string();
+    if text.split_once('.').map_or(0, |(_, decimals)| decimals.len()) > most {
+        return violation(0, format!("expected at most {most} decimals, found {text}"));
+    }
+    Ok(())
 }
 
 /// The value is a prime below 2^64.

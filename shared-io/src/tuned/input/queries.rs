@@ -1,0 +1,50 @@
+//! The fast path for queries, in which a word or a letter is followed by a few integers.
+
+use super::sse2::{short_integer, Tokens};
+use super::streams::{Item, Streams, Token};
+use super::window::HISTORY;
+
+/// A longer run of integers is left to the scanners, since it would not fit in `Tokens`.
+const LONGEST_RUN: usize = 7;
+
+impl Streams<'_> {
+    /// Reads a word that ends within 32 bytes, and parses the integers that are expected after it.
+    #[inline(always)]
+    pub fn short_word(&mut self) -> Option<Token> {
+        self.settle();
+        let mut tokens = Tokens::starting_at(&self.window.bytes, self.window.start);
+        let word = tokens.take_first()?;
+        (self.window.start, self.last) = (word.end, Item::Text(word.end - word.start));
+        self.parse_ahead(tokens);
+        Some(Token::Lent(word.start))
+    }
+
+    /// Parses the integers that are expected after the character that has just been read.
+    #[inline(always)]
+    pub fn parse_after_char(&mut self) {
+        if self.window.bytes[self.window.start] == b' ' && self.batch.streak > 0 {
+            self.parse_ahead(Tokens::starting_at(&self.window.bytes, self.window.start));
+        }
+    }
+
+    /// Fills the empty batch with as many integers as the previous query had.
+    #[inline(always)]
+    fn parse_ahead(&mut self, mut tokens: Tokens) {
+        let (batch, bytes) = (&mut self.batch, &*self.window.bytes);
+        if batch.streak > LONGEST_RUN {
+            return;
+        }
+        for slot in 0..batch.streak {
+            let token = match tokens.take_first() {
+                Some(token) => token,
+                None => return,
+            };
+            batch.ends[slot] = (token.end - HISTORY) as u16;
+            batch.values[slot] = match short_integer(bytes, token) {
+                Some(value) => value,
+                None => return,
+            };
+            (batch.len, batch.streak) = (slot + 1, 0);
+        }
+    }
+}
