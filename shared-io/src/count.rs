@@ -1,8 +1,8 @@
-//! What `where count(list, value)` can count.
+//! Counting how often a value occurs, for `where count(list, value)`.
 
 /// A list, a word or a grid that may hold a `V`, or a single cell of one.
 pub trait Count<V> {
-    /// How often `value` occurs in `within`.
+    /// Returns how often `value` occurs in `within`.
     fn count_in(within: &Self, value: V) -> usize;
 }
 

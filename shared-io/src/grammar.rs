@@ -1,13 +1,14 @@
-//! The syntax of `input!`, for both readers. It ends in calls of the reader's own `input_read!`,
-//! whose arguments are the `Io`, the variable's name, and one of these:
+//! The parser of `input!`, which both readers share. It expands to calls of the reader's own
+//! `input_read!`, whose arguments are the `Io`, the variable's name, and one of these:
 //!
 //! - a *kind*, `{[TYPE] [LENGTH] [ALPHABET] [BOUNDS] [PROMISES]}`, with empty brackets for what
-//!   is not declared. A float has its decimals for a length;
+//!   is not declared. For a float, `LENGTH` is the number of decimals;
 //! - `integer TYPE [BOUNDS]`, for the kinds that are most often declared;
 //! - `list [PROMISES] KIND COUNT`, or `tuple [PROMISES] KIND KIND ..`;
 //! - `{where VALUE, OPERATOR LIMIT, TEXT}`, where the text names the comparison in an error.
 //!
-//! A bundle keeps only the arms that its solution uses, so the messages for slips cost it nothing.
+//! A bundle keeps only the arms that its solution uses, so the arms that report syntax errors do
+//! not make it longer.
 
 /// Declares variables and reads them. An error leaves the function by `?`.
 ///
@@ -61,14 +62,16 @@ macro_rules! input {
     // The arms that start with `@` are steps of the parser. Each carries what is parsed so far in
     // brackets, and the tokens that are left after them.
 
-    // A float such as `2e5` stood where an integer is due, and `@float` reports that. The variables
-    // are still declared, or rustc would add a "cannot find value" error for each use of them.
+    // The input declared a float such as `2e5` as an integer's bound, which `@float` reports. The
+    // variables are still declared, or rustc would add a "cannot find value" error for each use of
+    // them.
     (@items [float] [$([$($mut:tt)?] $name:tt $kind:tt)*]) => {
         let error = $crate::input!(@float);
         $(let $($mut)? $name = error;)*
     };
 
-    // `@items` parses what stands between the commas, and then declares it all.
+    // `@items` parses the declarations and conditions one by one. When none is left, it expands
+    // them all.
     (@items $io:tt [$([$($mut:tt)?] $name:tt $kind:tt)*]) => {
         $(let $($mut)? $name = $crate::input!(@read $io $name $kind);)*
     };
@@ -84,7 +87,7 @@ macro_rules! input {
     (@items $io:tt $done:tt where sum($list:expr) >= $least:expr $(, $($rest:tt)*)?) => {
         $crate::input!(@sum $io $done $list >= $least $($($rest)*)?);
     };
-    // Only the runner sees the other rounds. Here rustc just checks the names.
+    // Only the runner checks `once`. This arm just has rustc check the names in the value.
     (@items $io:tt [$($done:tt)*] where once($value:expr) $(, $($rest:tt)*)?) => {
         $crate::input!(@items $io [$($done)* [] _ { where { let _ = &$value; true }, == true, "" }] $($($rest)*)?);
     };
@@ -128,8 +131,8 @@ macro_rules! input {
     };
 
     // `2e5` is a float, and rustc would give a long error for each use of it as an integer. A macro
-    // cannot ask whether a literal is a float, so the usual ones are listed. Each `$(..)?` here is
-    // one choice among its neighbours.
+    // cannot ask whether a literal is a float, so the usual ones are listed. A run of `$(..)?`
+    // patterns matches any one of its alternatives.
     (@kind $then:tt $done:tt
         $(usize)? $(Usize1)? $(u32)? $(u64)? $(u128)? $(isize)? $(i32)? $(i64)? $(i128)? in $low:tt ..=
         $(1e2)? $(1e3)? $(1e4)? $(1e5)? $(1e6)? $(1e7)? $(1e8)? $(1e9)? $(1e10)? $(1e11)? $(1e12)?
@@ -153,9 +156,10 @@ macro_rules! input {
         compile_error!("a number such as `2e5` is a float in Rust; write an integer as `200_000`")
     };
 
-    // `@kind` parses what follows a colon, or stands in a list or a tuple. It adds that kind to
-    // what is done, and goes back to the step `$then`. `macro_rules` lets no `in` follow a type, so
-    // a type is matched as tokens: a path and its generic arguments, or one bracketed group.
+    // `@kind` parses one kind: what follows a colon, or an item of a list or a tuple. It appends
+    // the kind to `$done`, and continues with the step `$then`. `macro_rules` does not allow `in`
+    // after a `ty` fragment, so the type is matched as tokens: a path and its generic arguments, or
+    // one bracketed group.
     (@kind [$($then:tt)*] [$($done:tt)*] $($T:tt)::+ $(<$($($G:tt)::+),+>)? $(($len:expr))?
         $(of $set:tt)? $(as $promise:ident $(+ $more:ident)*)? $(in $bounds:expr)? $(; $n:expr)?
         $(, $($rest:tt)*)?
@@ -174,7 +178,7 @@ macro_rules! input {
         ))
     };
 
-    // `@read` opens a list or a tuple, and hands all else to the reader.
+    // `@read` parses the inside of a list or a tuple, and passes any other kind to `input_read!`.
     (@read $io:tt $name:tt {[[$($item:tt)*]] [] [] [] $promise:tt}) => {
         $crate::input!(@kind [@list $io $name $promise] [] $($item)*)
     };
@@ -206,7 +210,7 @@ macro_rules! input {
     (@tuple [$($then:tt)*] [$($parts:tt)*]) => { $crate::input_read!($($then)* $($parts)*) };
     (@tuple $then:tt $done:tt $($rest:tt)*) => { $crate::input!(@kind [@tuple $then] $done $($rest)*) };
 
-    // What a solution writes.
+    // These arms match the calls that a solution makes.
     ($(mut)? $(,)?) => {
         compile_error!("`input!` starts with the `Io`, as in `input! { io, n: usize }`");
     };

@@ -34,8 +34,8 @@
 //! may be 1,000 bytes long, and a word or a line 256 MiB.
 //!
 //! Nothing is read until it is asked for, and output is flushed before every read that may block,
-//! so an interactive solution needs nothing extra. Write only through [`Io`]: `println!` would
-//! overtake its buffer.
+//! so an interactive solution needs nothing extra. Write only through [`Io`]: text from
+//! `println!` would come out before earlier text that is still in the buffer.
 //!
 //! This is the tuned reader. A bundle may get the lean one instead, which has the same calls and
 //! gives the same values for valid input, but has terse errors and knows only ASCII blanks.

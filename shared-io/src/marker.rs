@@ -1,4 +1,4 @@
-//! The names that `input!` takes in place of a type, for a value that differs from its text.
+//! Marker types. `input!` takes one in place of a type, where the value needs converting.
 
 /// In [`input!`](crate::input), a `usize` that the text counts from 1 and the program from 0.
 ///

@@ -1,4 +1,4 @@
-//! The entry points, which own flushing and errors.
+//! The functions that run a solution. They flush its output and report its error.
 
 #[cfg(feature = "lean")]
 use crate::lean::{fail, run};
@@ -9,11 +9,12 @@ use std::thread;
 
 /// Runs a solution on stdin and stdout.
 ///
-/// What it wrote comes out even if it fails or panics. An error is then printed as one line on
-/// stderr, and the process exits with status 1. A closed output pipe is a quiet, normal end.
+/// The output is flushed even if the solution fails or panics. An error is printed as one line on
+/// stderr, and the process exits with status 1. If the output pipe was closed, the process ends
+/// normally and prints nothing.
 ///
 /// If the environment variable `SHARED_IO_VALIDATE` is set, an input that breaks a declared rule
-/// ends it with status 43 instead, and the message starts with the solution's file and line.
+/// gives status 43 instead, and the message starts with the solution's file and line.
 ///
 /// ```
 /// shared_io::run(|io| io.writeln("Hello"));

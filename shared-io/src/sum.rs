@@ -1,13 +1,15 @@
-//! What `where sum(..)` can add up.
+//! Adding up numbers, for `where sum(..)`.
 
-/// One term of a total over rounds, or a list or a grid whose values are the terms.
+/// The argument of `sum`. A number is one term of a total over the rounds of a loop, and a list or
+/// a grid holds all the terms of its total.
 pub trait Sum {
-    /// A term's own type. For a list of narrow integers it is `i64` or `u64`.
+    /// For a number, its own type. For a list of narrow integers, `i64` or `u64`.
     type Total;
-    /// Whether it is a whole list.
+    /// Whether the argument is a list or a grid.
     const IS_LIST: bool;
 
-    /// The term itself, or the list's total. One that does not fit its type is the nearest that does.
+    /// Returns the number itself, or the list's total. A total that does not fit its type is
+    /// clamped.
     fn total_of(terms: &Self) -> Self::Total;
 }
 
@@ -16,14 +18,14 @@ pub trait Item {
     /// The type of a total of such items.
     type Total;
 
-    /// Adds its numbers to a total of integers, and to one of floats.
+    /// Adds the item's numbers to `totals`, which holds a total of integers and a total of floats.
     fn add_to(item: &Self, totals: &mut (i128, f64));
-    /// Whichever of the two is its own.
-    fn own(totals: (i128, f64)) -> Self::Total;
+    /// Returns the total of integers or the total of floats, whichever suits this type.
+    fn pick_total(totals: (i128, f64)) -> Self::Total;
 }
 
 macro_rules! numbers {
-    ($($T:ty => $Total:ty),*: |$number:ident, $totals:ident| $add:expr, $own:expr) => {$(
+    ($($T:ty => $Total:ty),*: |$number:ident, $totals:ident| $add:expr, $pick:expr) => {$(
         impl Sum for $T {
             type Total = $T;
             const IS_LIST: bool = false;
@@ -40,26 +42,26 @@ macro_rules! numbers {
                 $add
             }
 
-            fn own($totals: (i128, f64)) -> $Total {
-                $own
+            fn pick_total($totals: (i128, f64)) -> $Total {
+                $pick
             }
         }
     )*};
 }
 
-numbers!(f32 => f64, f64 => f64: |number, totals| totals.1 += widened(*number), totals.1);
+numbers!(f32 => f64, f64 => f64: |number, totals| totals.1 += to_f64(*number), totals.1);
 numbers!(
     i8 => i64, i16 => i64, i32 => i64, i64 => i64, i128 => i128, isize => isize,
     u8 => u64, u16 => u64, u32 => u64, u64 => u64, u128 => u128, usize => usize:
-    |number, totals| totals.0 = totals.0.saturating_add(nearest(*number, i128::MIN, i128::MAX)),
-    nearest(totals.0, <Self as Item>::Total::MIN, <Self as Item>::Total::MAX)
+    |number, totals| totals.0 = totals.0.saturating_add(clamped(*number, i128::MIN, i128::MAX)),
+    clamped(totals.0, <Self as Item>::Total::MIN, <Self as Item>::Total::MAX)
 );
 
-fn widened(number: impl Into<f64>) -> f64 {
+fn to_f64(number: impl Into<f64>) -> f64 {
     number.into()
 }
 
-fn nearest<T: Copy + Default + PartialOrd, U: TryFrom<T>>(number: T, least: U, most: U) -> U {
+fn clamped<T: Copy + Default + PartialOrd, U: TryFrom<T>>(number: T, least: U, most: U) -> U {
     U::try_from(number).unwrap_or(if number < T::default() { least } else { most })
 }
 
@@ -70,8 +72,8 @@ impl<T: Item> Item for Vec<T> {
         list.iter().for_each(|item| T::add_to(item, totals));
     }
 
-    fn own(totals: (i128, f64)) -> T::Total {
-        T::own(totals)
+    fn pick_total(totals: (i128, f64)) -> T::Total {
+        T::pick_total(totals)
     }
 }
 
@@ -82,7 +84,7 @@ impl<T: Item> Sum for Vec<T> {
     fn total_of(list: &Self) -> T::Total {
         let mut totals = (0, 0.0);
         Item::add_to(list, &mut totals);
-        T::own(totals)
+        T::pick_total(totals)
     }
 }
 
@@ -95,7 +97,7 @@ impl<T: Sum> Sum for &T {
     }
 }
 
-/// Which of two messages suits these terms.
+/// Chooses the error message that suits the argument of `sum`.
 pub fn message<T: Sum>(_: &T, of_term: &'static str, of_list: &'static str) -> &'static str {
     if T::IS_LIST {
         of_list

@@ -1,4 +1,4 @@
-//! The writing calls that are built on others, and so are the same for both readers.
+//! The writing calls that both readers share, since they use only other public calls.
 
 use crate::{Io, Result, Writable};
 
@@ -15,6 +15,7 @@ impl Io<'_> {
         I::Item: Writable,
     {
         for (index, value) in values.into_iter().enumerate() {
+            // With a length that is known to be 1, the copy becomes a single store.
             match separator.as_bytes() {
                 _ if index == 0 => {}
                 &[byte] => self.write_bytes(&[byte])?,
@@ -25,7 +26,7 @@ impl Io<'_> {
         self.write("\n")
     }
 
-    /// Writes each value on a line of its own. That also serves a table of numbers.
+    /// Writes each value on a line of its own. If the values are lists, this writes a table.
     ///
     /// ```
     /// let output = shared_io::run_str("", |io| io.write_lines([[1, 2], [3, 4]]));
@@ -66,7 +67,7 @@ impl Io<'_> {
     }
 }
 
-/// `u8` or `char`.
+/// A cell that `write_grid` can write: a `u8` or a `char`.
 pub trait GridCell: Sized {
     fn write_row(row: &[Self], io: &mut Io) -> Result;
 }

@@ -1,11 +1,13 @@
 //! The lean reader and writer: the tuned one's API in a few kilobytes of safe code, for bundles.
 //!
-//! Every byte here counts against a judge's limit. The bundler drops comments, and unused items,
-//! methods and macro rules. The calls are documented in `tuned`.
+//! Every byte of code here counts against a judge's limit on a file's size, which is why names are
+//! short. Comments are free: the bundler drops them, along with unused items, methods and macro
+//! rules. The public calls are documented in `tuned`.
 //!
-//! The functions named `plain_..` are the fast paths. They treat eight bytes as one `u64`, first
-//! byte lowest, and move `at` past a plain token that has a blank after it. They leave any other
-//! token, and the last few bytes that have arrived, to `any_token`.
+//! The functions named `plain_..` are the fast paths. They treat eight bytes as one `u64`, with the
+//! first byte lowest. Each moves `at` past a token of the usual form that has a blank after it. For
+//! any other token, or near the end of the text that has arrived, it returns `None`, and
+//! `any_token` reads the token instead.
 //!
 //! Errors name no place, only ASCII blanks separate tokens, and what `input!` declares is not checked.
 
@@ -42,9 +44,9 @@ pub(super) fn fail(error: impl Display) -> ! {
 }
 
 const BLOCK: usize = 1 << 16;
-/// The most that is written in one step.
+/// The most bytes that are added to the output buffer in one step.
 const ROOM: usize = 256;
-/// Times a byte, this is that byte eight times over.
+/// Multiplying a byte by this repeats it in all eight bytes of a `u64`.
 const EACH: u64 = u64::MAX / 255;
 const E4: u64 = 10_000;
 const E8: u64 = E4 * E4;
@@ -53,12 +55,12 @@ const POWERS: [u64; 8] = [1, 10, 100, 1000, E4, 10 * E4, E8 / 100, E8 / 10];
 pub struct Io<'a> {
     source: Box<dyn Read + 'a>,
     sink: Box<dyn Write + 'a>,
-    /// What has arrived, of which `text[at..]` is unread.
+    /// The input that has arrived, of which `text[at..]` is unread.
     text: Vec<u8>,
     at: usize,
     /// A copy of `text`, as far as that is valid UTF-8. It is empty until a word is read.
     utf8: String,
-    /// `unsent[..len]` is written but not yet sent.
+    /// The output buffer. `unsent[..len]` has been written by the solution, but not yet flushed.
     unsent: [u8; BLOCK],
     len: usize,
 }
@@ -70,14 +72,16 @@ impl<'a> Io<'a> {
         Self { source, sink, text: vec![b'\n'], at: 0, utf8: "".into(), unsent: [0; BLOCK], len: 0 }
     }
 
-    /// Takes what one `read` gives, since a second might block. It is false at the end of input.
+    /// Gets more input, and returns false at the end of the input. It reads only once, since a
+    /// second read might block.
     fn refill(&mut self) -> Result<bool> {
         self.flush()?;
         self.text.drain(..self.at);
         self.at = 0;
         self.utf8.clear();
-        // The output buffer is now free to borrow. The bundler keeps methods by name, so a call of
-        // `.read` would put `Io::read`, and all that it can read, in every bundle.
+        // The output buffer is empty now, so the input is read into it. The bundler keeps methods
+        // by name, so a call of `.read` would put `Io::read`, and all that it can read, in every
+        // bundle.
         let free = IoSliceMut::new(&mut self.unsent);
         let count = self.source.read_vectored(&mut [free]).map_err(error)?;
         self.text.extend(&self.unsent[..count]);
@@ -92,7 +96,7 @@ impl<'a> Io<'a> {
         Ok(count > 0)
     }
 
-    /// How many of the unread bytes in a row pass `test`.
+    /// Counts the unread bytes that pass `test`, up to the first that does not.
     fn span(&mut self, test: fn(u8) -> bool) -> Result<usize> {
         let mut len = 0;
         loop {
@@ -103,7 +107,8 @@ impl<'a> Io<'a> {
         }
     }
 
-    /// The next token, however it arrives. It is empty at the end of input.
+    /// Reads the next token, and waits for more input if need be. The token is empty at the end of
+    /// the input.
     #[cold]
     fn any_token(&mut self) -> Result<&[u8]> {
         self.at += self.span(is_blank)?;
@@ -117,7 +122,8 @@ impl<'a> Io<'a> {
         if let Some(value) = plain_integer(&self.text, &mut self.at) {
             return valid(value.try_into().ok());
         }
-        // The second try lets "-0" be unsigned, as it is above.
+        // `parse` refuses "-0" for an unsigned type. The fast path accepts it, so this path must
+        // too.
         let token = self.any_token()?;
         parse(token).or_else(|_| valid(parse::<i64>(token)?.try_into().ok()))
     }
@@ -157,19 +163,25 @@ impl<'a> Io<'a> {
     }
 
     pub fn write_fmt(&mut self, text: fmt::Arguments) -> Result {
-        struct Pieces<'a, 'io>(&'a mut Io<'io>, Result);
+        /// `fmt::Write` cannot return the cause of an error, so this keeps it.
+        struct Adapter<'a, 'io> {
+            io: &'a mut Io<'io>,
+            result: Result,
+        }
 
-        impl fmt::Write for Pieces<'_, '_> {
+        impl fmt::Write for Adapter<'_, '_> {
             fn write_str(&mut self, piece: &str) -> fmt::Result {
-                self.1 = self.0.write(piece);
-                self.1.as_ref().copied().or(Err(fmt::Error))
+                self.result = self.io.write(piece);
+                self.result.clone().map_err(|_| fmt::Error)
             }
         }
-        let mut pieces = Pieces(self, Ok(()));
-        let formatted = fmt::write(&mut pieces, text);
-        pieces.1.and(formatted.map_err(error))
+        let mut adapter = Adapter { io: self, result: Ok(()) };
+        let formatted = fmt::write(&mut adapter, text);
+        adapter.result?;
+        formatted.map_err(error)
     }
 
+    /// Returns the next `ROOM` bytes of the output buffer, after a flush if it is nearly full.
     fn room(&mut self) -> Result<&mut [u8]> {
         if self.len > BLOCK - ROOM {
             self.flush()?;
@@ -203,6 +215,7 @@ fn error(cause: impl Display) -> Error {
     Error(cause.to_string().into())
 }
 
+/// Turns `None` into the error for bad input.
 fn valid<T>(value: Option<T>) -> Result<T> {
     value.ok_or_else(|| error("bad or missing input"))
 }
@@ -211,25 +224,29 @@ fn parse<T: FromStr>(text: &[u8]) -> Result<T> {
     valid(std::str::from_utf8(text).map_err(error)?.parse().ok())
 }
 
-/// The set bits are those of a space, of 0x1A, which DOS put at a file's end, and of tab to CR.
+/// The mask has a bit for the space, for the bytes from tab to CR, and for 0x1A, which DOS put at
+/// the end of a file.
 fn is_blank(byte: u8) -> bool {
     byte <= b' ' && 0x1_0400_3E00u64 >> byte & 1 == 1
 }
 
+/// Returns the index of the first byte that is not a blank, if it is among the first eight.
 fn skip_blanks(text: &[u8]) -> Option<usize> {
     text.get(..8)?.iter().position(|&b| !is_blank(b))
 }
 
+/// The eight bytes at `at`, as one number.
 fn eight(text: &[u8], at: usize) -> Option<u64> {
     Some(u64::from_le_bytes(text.get(at..at + 8)?.try_into().ok()?))
 }
 
-/// An integer of at most 18 digits, which cannot overflow.
+/// Reads an integer of at most 18 digits, which cannot overflow an `i64`.
 #[inline(always)]
 fn plain_integer(text: &[u8], at: &mut usize) -> Option<i64> {
-    // Knowing the length, the compiler drops most bounds checks.
+    // With a slice of a fixed length, the compiler drops most bounds checks.
     let text = text[*at..].get(..40)?;
-    // One digit needs no arithmetic. Longer numbers fail the first test, so they pay for only that.
+    // A one-digit number needs no arithmetic. Longer numbers fail the first test, so this costs
+    // them little.
     if is_blank(text[2]) && is_blank(text[0]) && text[1].is_ascii_digit() {
         *at += 2;
         return Some((text[1] - b'0').into());
@@ -241,6 +258,7 @@ fn plain_integer(text: &[u8], at: &mut usize) -> Option<i64> {
         return None;
     }
     *at += end;
+    // A branch on the sign would be hard to predict.
     Some(n as i64 * [1, -1][sign])
 }
 
@@ -270,14 +288,15 @@ fn digits(text: &[u8], start: usize, sign: usize, mut n: u64) -> Option<(u64, us
     None
 }
 
-/// `n * scale` plus the value of eight digits, which it joins in twos, fours, and then all eight.
+/// Returns `n * scale` plus the number whose eight digits are the bytes of `digits`. Those are
+/// joined in twos, in fours and in eights.
 fn append(n: u64, digits: u64, scale: u64) -> u64 {
     let twos = digits.wrapping_mul(10 << 8 | 1) >> 8 & 0xFF_00FF_00FF_00FF;
     let fours = twos.wrapping_mul(100 << 16 | 1) >> 16 & 0xFFFF_0000_FFFF;
     n.wrapping_mul(scale).wrapping_add(fours.wrapping_mul(E4 << 32 | 1) >> 32)
 }
 
-/// The four digits of each number, as values from 0 to 9.
+/// The four digits of each number, as bytes from 0 to 9, with the first digit lowest.
 static FOURS: [u32; 10_000] = {
     let (mut table, mut n) = ([0; 10_000], 0);
     while n < 10_000 {
@@ -287,14 +306,14 @@ static FOURS: [u32; 10_000] = {
     table
 };
 
-/// Writes `value` and returns its length. Bytes further on are scribbled over.
+/// Writes `value` and returns its length. A few bytes after it may be overwritten too.
 #[inline(always)]
 fn write_digits(room: &mut [u8], value: i64) -> usize {
     room[0] = b'-';
     let (n, mut at) = (value.unsigned_abs(), (value < 0) as usize);
-    // The four digits that end at the place `unit`.
+    // Returns the four digits of `n` whose lowest has the place value `unit`.
     let four = |unit| FOURS[(n / unit % E4) as usize] as u64;
-    // Writes `len` digits, and drops leading zeros for as long as `least` digits are left.
+    // Writes `len` digits without their leading zeros, but keeps at least `least` digits.
     let mut put = |digits: u64, len: u32, least| {
         let skip = (digits.trailing_zeros() / 8).min(len - least);
         let text = (digits | (EACH * 0x30)).wrapping_shr(8 * skip);
@@ -337,7 +356,10 @@ macro_rules! writable {
 macro_rules! integers {
     ($($T:ty)*) => {$(
         writable!([] $T, |self, io| match i64::try_from(*self) {
-            Ok(n) => Ok(io.len += write_digits(io.room()?, n)),
+            Ok(n) => {
+                io.len += write_digits(io.room()?, n);
+                Ok(())
+            }
             _ => io.write(self.to_string()),
         });
     )*};
@@ -350,7 +372,9 @@ macro_rules! tuples {
         writable!([$A: Writable, $($T: Writable),*] ($A, $($T),*), |self, io| {
             #[allow(non_snake_case)]
             let ($A, $($T),*) = self;
-            io.write($A)$(.and_then(|_| io.write(" ").and(io.write($T))))*
+            io.write($A)?;
+            $(io.write(" ")?; io.write($T)?;)*
+            Ok(())
         });
         tuples!($($T)*);
     };
@@ -379,7 +403,8 @@ impl Writable for Fixed {
     }
 }
 
-/// Gives bounds the type that they have with the tuned reader, and counts as a use of their names.
+/// Does nothing at run time. It gives the bounds the type that they have with the tuned reader, and
+/// keeps rustc from warning that the names in them are unused.
 pub fn unchecked<T>(_: &T, _: &impl std::ops::RangeBounds<T>) {}
 
 /// Reads what `input!` has parsed, in the forms that `grammar` describes.
@@ -394,7 +419,8 @@ macro_rules! input_read {
         list
     }};
     ($io:tt $name:tt tuple $promise:tt $($part:tt)*) => { ($($crate::input!(@read $io $name $part),)*) };
-    // The condition is never run, but it gives its names a use and its numbers their types.
+    // The condition is never run. It is kept so that its names count as used, and its numbers get
+    // their types.
     ($io:tt $name:tt {where $found:expr, $op:tt $limit:expr, $text:expr}) => {
         if false {
             let found = $found;

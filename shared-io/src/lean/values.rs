@@ -1,4 +1,5 @@
-//! Reading by type, and all but integers. A bundle that only declares integers has none of this.
+//! The `Readable` trait, and the reading of everything but integers. A bundle that declares only
+//! integers has none of this.
 
 use super::{digits, eight, error, is_blank, parse, skip_blanks, valid, Io, Result, EACH};
 use crate::{Bytes, Chars, Isize1, Parsed, Usize1};
@@ -19,7 +20,10 @@ impl Io<'_> {
     fn token(&mut self) -> Result<&[u8]> {
         match plain_word(&self.text, &mut self.at) {
             Some(len) => Ok(&self.text[self.at - len..self.at]),
-            None => valid(Some(self.any_token()?).filter(|token| !token.is_empty())),
+            None => match self.any_token()? {
+                [] => valid(None),
+                token => Ok(token),
+            },
         }
     }
 
@@ -72,6 +76,7 @@ impl Io<'_> {
     }
 
     pub fn read_line(&mut self) -> Result<String> {
+        // Pass over what is left of the current line if it is blank, and over its line ending.
         let mut start = self.span(|byte| is_blank(byte) && !b"\r\n".contains(&byte))?;
         for ending in *b"\r\n" {
             start += usize::from(self.peek(start)? == Some(ending));
@@ -85,10 +90,11 @@ impl Io<'_> {
     }
 }
 
-/// Moves past a word, and gives its length. It looks at 16 bytes at once, which is all of most words.
+/// Moves past a word, and returns its length. It tests 16 bytes at once, which is enough for most
+/// words.
 #[inline]
 fn plain_word(text: &[u8], at: &mut usize) -> Option<usize> {
-    // Marks the first byte that is a space or less, and perhaps later ones.
+    // Sets the top bit of the first byte that is a space or less, and perhaps of later bytes.
     let stops = |word: u64| u128::from(word.wrapping_sub(EACH * 0x21) & !word & (EACH * 0x80));
     let start = *at + skip_blanks(&text[*at..])?;
     let mut end = start;
@@ -96,7 +102,10 @@ fn plain_word(text: &[u8], at: &mut usize) -> Option<usize> {
         let both = stops(eight(text, end + 8)?) << 64 | stops(eight(text, end)?);
         if both != 0 {
             end += both.trailing_zeros() as usize / 8;
-            *at = is_blank(text[end]).then_some(end)?;
+            if !is_blank(text[end]) {
+                return None;
+            }
+            *at = end;
             return Some(end - start);
         }
         end += 16;
@@ -176,12 +185,14 @@ readable!([] bool, |io| parse(io.token()?));
 readable!([] String, |io| io.read_word().map(String::from));
 readable!([] char, |io| {
     io.at += io.span(is_blank)?;
+    // In UTF-8, the leading ones of a character's first byte give its length, unless it is ASCII.
     let len = io.peek(0)?.unwrap_or(0).leading_ones().max(1) as usize;
     valid(io.peek(len - 1)?)?;
     parse(io.take(len))
 });
 readable!([T: Readable, const N: usize] [T; N], |io| valid(io.read_vec(N)?.try_into().ok()));
 
+/// A `Readable` type, or a marker such as `Usize1`.
 pub trait Declared {
     type Value;
     fn read_one(io: &mut Io) -> Result<Self::Value>;

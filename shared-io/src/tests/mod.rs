@@ -14,7 +14,7 @@ use crate::{Io, Result};
 use std::fmt::Debug;
 use std::io::{self, Read};
 
-/// Hands out its bytes in chunks whose sizes it takes from `sizes`, round and round.
+/// Returns its bytes in chunks, whose sizes it takes from `sizes` in a cycle.
 struct Chunked<'a> {
     rest: &'a [u8],
     sizes: std::iter::Cycle<std::slice::Iter<'a, usize>>,
@@ -34,21 +34,23 @@ fn read_with<T>(input: &[u8], sizes: &[usize], read: impl Fn(&mut Io) -> Result<
     read(&mut Io::new(source, io::sink())).map_err(|error| error.to_string())
 }
 
-/// The one outcome that every scanner gives under every chunking, `sizes` among them.
+/// Reads the input with every scanner and in several sizes of chunk, including `sizes`. Checks that
+/// all give the same outcome, and returns it.
 #[track_caller]
 fn outcome_with<T: PartialEq + Debug>(
     input: &[u8],
     sizes: &[usize],
     read: impl Fn(&mut Io) -> Result<T>,
 ) -> Outcome<T> {
-    // A byte at a time, no token is ever whole in the window, so this is the exact path alone.
+    // When the input arrives a byte at a time, no token is ever whole in the window, so no fast
+    // path runs.
     let exact = read_with(input, &[1], &read);
     for sizes in [sizes, &[usize::MAX]] {
         assert_eq!(read_with(input, sizes, &read), exact, "{sizes:?}");
         #[cfg(not(feature = "lean"))]
         for &(name, scanner) in crate::tuned::input::SCANNERS {
             let outcome = read_with(input, sizes, |io| {
-                io.slowly(|streams| streams.batch.prefer(scanner));
+                io.with_streams(|streams| streams.batch.prefer(scanner));
                 read(io)
             });
             assert_eq!(outcome, exact, "{name} in chunks of {sizes:?}");

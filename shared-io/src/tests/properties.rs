@@ -52,7 +52,7 @@ fn spaced<T: std::fmt::Display>(tokens: &[(T, &str)]) -> String {
     tokens.iter().map(|(t, blank)| format!("{t}{blank}")).collect()
 }
 
-/// Long stretches that the fast paths take, with the odd thing that they must leave alone.
+/// Long runs of plain integers, mixed with a few tokens that the fast paths must not take.
 fn rough_input() -> impl Strategy<Value = Vec<u8>> {
     let oddities = [
         "-",

@@ -1,4 +1,4 @@
-//! Bad input that both readers refuse, whatever their words for it.
+//! Bad input that both readers refuse, though with different messages.
 
 use super::{all, outcome};
 use crate::{Io, Result};

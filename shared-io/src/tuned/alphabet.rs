@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 pub struct Alphabet<'a>(pub &'a str);
 
 impl<'a> Alphabet<'a> {
-    /// The characters, in runs. `.flatten()` gives them one by one.
+    /// Returns the characters as ranges. `.flatten()` gives them one by one.
     pub fn ranges(self) -> impl Iterator<Item = RangeInclusive<char>> + 'a {
         let mut rest = self.0.chars();
         std::iter::from_fn(move || {
@@ -50,8 +50,9 @@ impl<'a> Alphabet<'a> {
             }
             // Digits, capitals and small letters each lie within one group of 64.
             if first.is_ascii() {
-                bits[usize::from(first / 64)] |=
-                    u64::MAX << (first % 64) & u64::MAX >> (63 - last % 64);
+                let (from_first, to_last) =
+                    (u64::MAX << (first % 64), u64::MAX >> (63 - last % 64));
+                bits[usize::from(first / 64)] |= from_first & to_last;
             }
         }
         bits

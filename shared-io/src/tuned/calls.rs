@@ -35,7 +35,7 @@ impl Io<'_> {
         self.scan_integer(range).map_err(|error| error.at(source))
     }
 
-    /// Reads `count` values. Memory grows with what arrives, so a false count costs nothing.
+    /// Reads `count` values. Memory grows as they arrive, so a wrong count cannot exhaust it.
     ///
     /// ```
     /// let output = shared_io::run_str("1 2 3", |io| {
@@ -48,7 +48,7 @@ impl Io<'_> {
         T::read_list(self, count)
     }
 
-    /// Reads a word without allocating, to match on it. `read::<String>()` gives one to keep.
+    /// Reads a word without allocating. To keep the word, use `read::<String>()` instead.
     ///
     /// ```
     /// let output = shared_io::run_str("pop", |io| {
@@ -94,9 +94,9 @@ impl Io<'_> {
 
     /// Reads a line, without its ending.
     ///
-    /// If more than blanks is left of the line being read, this is that rest, from its first token.
-    /// Otherwise it is the whole next line, even an empty one. So after the `3` of either `"3 a b"`
-    /// or `"3\na b"`, the line is `"a b"`.
+    /// If the current line has tokens left, the result is the rest of that line, from its next
+    /// token. Otherwise it is the whole next line, even an empty one. So after the `3` of either
+    /// `"3 a b"` or `"3\na b"`, the line is `"a b"`.
     ///
     /// ```
     /// let output = shared_io::run_str("3\na b\n", |io| {
@@ -106,7 +106,7 @@ impl Io<'_> {
     /// assert_eq!(output.unwrap(), "a b");
     /// ```
     pub fn read_line(&mut self) -> Result<String> {
-        self.slowly(|streams| streams.next_line())
+        self.with_streams(|streams| streams.next_line())
     }
 
     /// Whether another token follows. It takes nothing from the input, except that a run of more
@@ -124,10 +124,12 @@ impl Io<'_> {
     /// ```
     #[inline(always)]
     pub fn has_more(&mut self) -> Result<bool> {
-        Ok(self.taken < self.parsed || self.slowly(|streams| streams.find(false))?.is_some())
+        Ok(self.taken < self.parsed
+            || self.with_streams(|streams| streams.find_token(false))?.is_some())
     }
 
-    /// An error for input that breaks the problem's own rules, placed at what was read last.
+    /// Makes an error for input that breaks the problem's own rules. It has the line and column of
+    /// what was read last.
     ///
     /// ```
     /// let output = shared_io::run_str("4 4", |io| {
@@ -167,7 +169,7 @@ impl Io<'_> {
         value.write_then(self, Some(b'\n'))
     }
 
-    /// What `write!` and `writeln!` call, so that they work with no trait imported.
+    /// `write!` and `writeln!` call this, so they work with no trait imported.
     ///
     /// ```
     /// let output = shared_io::run_str("", |io| {
@@ -178,6 +180,6 @@ impl Io<'_> {
     /// ```
     #[inline(always)]
     pub fn write_fmt(&mut self, text: fmt::Arguments) -> Result {
-        self.slowly(|streams| streams.output.write_formatted(text))
+        self.with_streams(|streams| streams.output.write_formatted(text))
     }
 }

@@ -1,11 +1,11 @@
 //! Errors, and how they end the process.
 
 #[cfg(not(feature = "bundled"))]
-use super::blame::Blame;
+use super::validation::RuleInfo;
 use std::fmt::{self, Display};
 use std::io::{stderr, Write};
 
-/// What every call returns. A solution is a `fn(&mut Io) -> Result`.
+/// The result of every call. A solution is a `fn(&mut Io) -> Result`.
 ///
 /// ```
 /// fn read_area(io: &mut shared_io::Io) -> shared_io::Result<u64> {
@@ -30,7 +30,7 @@ pub struct Error(Box<Details>);
 struct Details {
     message: String,
     #[cfg(not(feature = "bundled"))]
-    blame: Blame,
+    rule: RuleInfo,
 }
 
 impl Error {
@@ -38,29 +38,30 @@ impl Error {
         Self(Box::new(Details {
             message,
             #[cfg(not(feature = "bundled"))]
-            blame: Blame::default(),
+            rule: RuleInfo::default(),
         }))
     }
 
     pub(super) fn into_broken_rule(mut self) -> Self {
         #[cfg(not(feature = "bundled"))]
         {
-            self.0.blame.is_broken_rule = true;
+            self.0.rule.is_broken_rule = true;
         }
         self
     }
 
-    /// Notes the call or declaration that failed. Where reads are nested, the innermost wins.
+    /// Records the call or declaration that failed. If reads are nested, the innermost is kept.
     pub(super) fn at(mut self, source: &'static std::panic::Location) -> Self {
         #[cfg(not(feature = "bundled"))]
-        self.0.blame.source.get_or_insert(source);
+        self.0.rule.source.get_or_insert(source);
         self
     }
 }
 
 #[cfg(not(feature = "bundled"))]
 impl Error {
-    /// Puts the variable's `name`, if there is one, after the line and column. The innermost wins.
+    /// Puts the variable's `name`, if there is one, after the line and column. If reads are nested,
+    /// the innermost name is kept.
     #[cold]
     pub(super) fn named(mut self, name: &str) -> Self {
         if let Some((at, cause)) = self.0.message.split_once(": ") {
@@ -72,7 +73,7 @@ impl Error {
     }
 
     pub(super) fn reject_if_validating(&self) {
-        self.0.blame.reject_if_validating(&self.0.message);
+        self.0.rule.reject_if_validating(&self.0.message);
     }
 }
 

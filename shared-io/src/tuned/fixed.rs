@@ -23,7 +23,8 @@ impl Writable for Fixed {
             room[0] = b'-';
             let point =
                 digits::write(room, value.is_sign_negative().into(), (scaled / unit).into());
-            // A leading 1 keeps the zeros after the point, and the point replaces it.
+            // Adding `unit` puts a 1 before the fraction, so that its leading zeros are written.
+            // The point then overwrites that 1.
             let end = digits::write(room, point, (unit + scaled % unit).into());
             room[point] = b'.';
             end
@@ -31,14 +32,17 @@ impl Writable for Fixed {
     }
 }
 
-/// `|value| * 10^places` rounded exactly, half to even as std does, in the common cases.
+/// Returns `|value| * 10^places`, rounded exactly and with ties to even, as std does. Returns
+/// `None` if the value or the number of places is very large or very small.
 fn scaled(value: f64, places: u32) -> Option<u64> {
     let bits = value.abs().to_bits();
+    // The value is its 53-bit significand divided by 2^shift.
     let shift = 1075u64.checked_sub(bits >> 52)?;
     if !(1..128).contains(&shift) || !(1..=18).contains(&places) {
         return None;
     }
     let exact = u128::from(bits % (1 << 52) + (1 << 52)) * 10u128.pow(places);
+    // Add just under a half, or exactly a half if rounding down would give an odd number.
     let is_odd = exact >> shift & 1;
     u64::try_from((exact + (1 << (shift - 1)) - 1 + is_odd) >> shift).ok()
 }

@@ -16,10 +16,12 @@ use std::{fmt::Display, hash::Hash, str::FromStr};
 /// ```
 pub trait Integer: Sealed {}
 
+/// The methods behind `Integer`. Other crates cannot name this trait, so they cannot implement
+/// either.
 pub trait Sealed: Copy + Ord + Hash + Display + FromStr + TryFrom<i64> + TryInto<i128> {
     const ENDS: [Self; 2];
 
-    /// The same number, or `i128::MAX` for a `u128` above that.
+    /// Converts to `i128`. A `u128` that is too large becomes `i128::MAX`.
     #[inline(always)]
     fn widen(value: Self) -> i128 {
         value.try_into().unwrap_or(i128::MAX)
@@ -38,7 +40,7 @@ macro_rules! integers {
             #[inline(never)]
             fn parse(text: &[u8]) -> Option<Self> {
                 let text = std::str::from_utf8(text).ok()?;
-                // The second try lets "-0" be unsigned, as it is in a batch.
+                // `parse` refuses "-0" for an unsigned type. A batch accepts it, so this must too.
                 text.parse().ok().or_else(|| text.parse::<i64>().ok()?.try_into().ok())
             }
         }
@@ -49,8 +51,8 @@ integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 /// Any range, as a value that can be copied.
 pub type Bounds<T> = (Bound<T>, Bound<T>);
 
-/// A range that the fast paths can keep in registers.
+/// Copies a range's bounds, so that the fast paths can keep them in registers.
 #[inline]
-pub fn copied<T: Copy>(range: &impl RangeBounds<T>) -> Bounds<T> {
+pub fn bounds_of<T: Copy>(range: &impl RangeBounds<T>) -> Bounds<T> {
     (range.start_bound().cloned(), range.end_bound().cloned())
 }

@@ -1,8 +1,8 @@
-//! The state of an [`Io`], its fast paths, and how it ends.
+//! The state of an [`Io`], its fast paths, and the ways in which a solution ends.
 
 use super::error::{fail, Error, Result};
 use super::input::{Streams, Token};
-use super::integer::{copied, Integer};
+use super::integer::{bounds_of, Integer};
 use super::output::digits::{Room, ROOM};
 use std::fmt::Display;
 use std::io::{stdin, ErrorKind, Read, Write};
@@ -19,15 +19,15 @@ use std::panic::{catch_unwind, resume_unwind};
 /// assert_eq!(output.unwrap(), "Twice 21 is 42.\n");
 /// ```
 pub struct Io<'a> {
-    // Copies of the three counters that the fast paths move. No call that is not inlined ever sees
-    // their address, so the compiler can keep them in registers through a solution's loop.
+    // These are copies of `batch.next`, `batch.len` and `output.len` in `streams`. Only inlined
+    // code uses them, so the compiler can keep them in registers throughout a solution's loop.
     pub(super) taken: usize,
     pub(super) parsed: usize,
     written: usize,
     pub(super) streams: Box<Streams<'a>>,
 }
 
-/// What [`Io::exit`] unwinds with, where it must not end the process.
+/// The payload with which [`Io::exit`] unwinds, when it must not end the process.
 struct Exit;
 
 impl<'a> Io<'a> {
@@ -51,13 +51,14 @@ impl<'a> Io<'a> {
         io.streams.window.may_wait = may_wait;
         io.streams.is_standard = true;
         #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
-        io.streams.output.watch.replace(super::output::watch::Watch::new());
+        io.streams.output.monitor.replace(super::output::monitor::Monitor::new());
         io
     }
 
-    /// Runs anything but a fast path: hands `streams` the counters, and takes them back after.
+    /// Runs code that works on `streams`. The counters are copied into `streams` before it, and
+    /// back afterwards.
     #[inline(always)]
-    pub(crate) fn slowly<T>(&mut self, work: impl FnOnce(&mut Streams) -> T) -> T {
+    pub(crate) fn with_streams<T>(&mut self, work: impl FnOnce(&mut Streams) -> T) -> T {
         let streams = &mut *self.streams;
         (streams.batch.next, streams.output.len) = (self.taken, self.written);
         let result = work(streams);
@@ -66,7 +67,7 @@ impl<'a> Io<'a> {
         result
     }
 
-    /// Takes the next integer from those parsed ahead, or else from the text.
+    /// Takes the next integer from the batch that was parsed ahead, or else from the text.
     #[doc(hidden)]
     #[inline(always)]
     pub fn scan_integer<T: Integer>(&mut self, range: impl RangeBounds<T>) -> Result<T> {
@@ -76,12 +77,12 @@ impl<'a> Io<'a> {
                 self.taken += 1;
                 value
             }
-            _ => self.slowly(|streams| streams.next_integer(range))?,
+            _ => self.with_streams(|streams| streams.next_integer(range))?,
         };
         Ok(value)
     }
 
-    /// The same as `count` calls of `scan_integer`, but it takes what is parsed ahead in bulk.
+    /// Gives the same as `count` calls of `scan_integer`, but copies whole batches at once.
     #[doc(hidden)]
     pub fn scan_integers<T: Integer>(
         &mut self,
@@ -90,28 +91,29 @@ impl<'a> Io<'a> {
     ) -> Result<Vec<T>> {
         let mut values = Vec::with_capacity(count.min(1024));
         while values.len() < count {
-            values.push(self.scan_integer(copied(range))?);
+            values.push(self.scan_integer(bounds_of(range))?);
             let left = count - values.len();
-            self.slowly(|streams| streams.batch.take_many(left, range, &mut values));
+            self.with_streams(|streams| streams.batch.take_many(left, range, &mut values));
         }
         Ok(values)
     }
 
     #[inline(always)]
     pub(super) fn scan_word(&mut self) -> Result<Token> {
-        self.slowly(|streams| streams.next_word())
+        self.with_streams(|streams| streams.next_word())
     }
 
-    /// An error for a broken rule, placed at what was read last.
+    /// Makes an error for a broken rule, with the line and column of what was read last.
     #[inline(always)]
     pub(super) fn broken_rule(&mut self, message: &dyn Display) -> Error {
-        self.slowly(|streams| {
-            streams.settle();
+        self.with_streams(|streams| {
+            streams.end_batch();
             streams.error_here(streams.last_width(), message).into_broken_rule()
         })
     }
 
-    /// Lets `fill` write a few bytes in place and say how many.
+    /// Has `fill` write a few bytes straight into the output buffer. `fill` returns how many it
+    /// wrote.
     #[inline(always)]
     pub(super) fn append(&mut self, fill: impl FnOnce(&mut Room) -> usize) -> Result {
         loop {
@@ -123,7 +125,7 @@ impl<'a> Io<'a> {
                 self.streams.output.note_written(start..self.written);
                 return Ok(());
             }
-            self.slowly(|streams| streams.output.send_block())?;
+            self.with_streams(|streams| streams.output.send_block())?;
         }
     }
 
@@ -144,7 +146,7 @@ impl<'a> Io<'a> {
         Ok(())
     }
 
-    /// Sends what is buffered. Reads and the end of the program do this unasked.
+    /// Sends the buffered output. That also happens before a read that may wait, and at the end.
     ///
     /// ```
     /// let mut two_bytes = [0; 2];
@@ -153,10 +155,11 @@ impl<'a> Io<'a> {
     /// ```
     #[inline(always)]
     pub fn flush(&mut self) -> Result {
-        self.slowly(|streams| streams.output.flush())
+        self.with_streams(|streams| streams.output.flush())
     }
 
-    /// Flushes, and ends the process if that or the solution failed, unless the pipe was closed.
+    /// Flushes the output. If the solution or the flush has failed, this prints the error and ends
+    /// the process. A closed output pipe does not count as a failure.
     #[inline(always)]
     pub(crate) fn finish(&mut self, result: Result) {
         if let Err(error) = result.and(self.flush()) {
@@ -187,7 +190,7 @@ impl<'a> Io<'a> {
         resume_unwind(Box::new(Exit))
     }
 
-    /// Runs `solve` in a process that must outlive it, so that [`Io::exit`] ends only `solve`.
+    /// Runs `solve` so that [`Io::exit`] ends only `solve`, and not the process.
     #[doc(hidden)]
     pub fn run_until_exit(&mut self, solve: impl FnOnce(&mut Io) -> Result) -> Result {
         match catch_unwind(std::panic::AssertUnwindSafe(|| solve(self))) {

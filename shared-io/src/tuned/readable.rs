@@ -25,14 +25,14 @@ pub trait Readable: Sized {
     /// Reads one value.
     fn read_from(io: &mut Io) -> Result<Self>;
 
-    /// Reads `count` values, which integers do in bulk.
+    /// Reads `count` values. The integer types override this, to read in bulk.
     #[doc(hidden)]
     fn read_list(io: &mut Io, count: usize) -> Result<Vec<Self>> {
         repeat(count, || Self::read_from(io))
     }
 }
 
-/// Collects `count` values. Memory grows with what arrives, so a false count costs nothing.
+/// Collects `count` values. Memory grows as they arrive, so a wrong count cannot exhaust it.
 #[inline(always)]
 pub fn repeat<T>(count: usize, mut read: impl FnMut() -> Result<T>) -> Result<Vec<T>> {
     let mut values = Vec::with_capacity(count.min(1024));
@@ -67,11 +67,11 @@ macro_rules! integers {
 }
 integers!(i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize);
 
-readable!([] f32, |io| io.slowly(|streams| streams.next_float()));
-readable!([] f64, |io| io.slowly(|streams| streams.next_f64()));
-readable!([] bool, |io| io.slowly(|streams| streams.next_parsed()));
-// The next character that is not a blank, even if others follow it directly.
-readable!([] char, |io| io.slowly(|streams| streams.next_char()));
+readable!([] f32, |io| io.with_streams(|streams| streams.next_float()));
+readable!([] f64, |io| io.with_streams(|streams| streams.next_f64()));
+readable!([] bool, |io| io.with_streams(|streams| streams.next_parsed()));
+// This reads the next character that is not a blank, even if it is only the start of a word.
+readable!([] char, |io| io.with_streams(|streams| streams.next_char()));
 
 readable!([] String, |io| {
     let token = io.scan_word()?;

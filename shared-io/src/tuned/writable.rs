@@ -21,7 +21,7 @@ pub trait Writable {
     /// Writes the value, with nothing before or after it.
     fn write_to(&self, io: &mut Io) -> Result;
 
-    /// Writes the value and then a separator, which an integer does in one step.
+    /// Writes the value and then the separator `after`, if any. An integer does both in one step.
     #[doc(hidden)]
     #[inline(always)]
     fn write_then(&self, io: &mut Io, after: Option<u8>) -> Result {
@@ -30,7 +30,7 @@ pub trait Writable {
     }
 }
 
-/// Implements both methods by one body, which writes `after` too.
+/// Implements `Writable` from a body for `write_then`, which must write `after` too.
 macro_rules! writable {
     ([$($G:tt)*] $T:ty, |$value:pat_param, $io:ident, $after:ident| $body:expr) => {
         impl<$($G)*> Writable for $T {
@@ -52,12 +52,13 @@ macro_rules! writable {
 macro_rules! integers {
     ($($T:ty)*) => {$(
         writable!([] $T, |&n, io, after| io.append(#[inline(always)] |room| {
-            // A small number and its line break take one store.
+            // The table has a line break after each small number, so one store writes both.
             if let (Ok(n @ 0..=999), Some(b'\n')) = (usize::try_from(n), after) {
                 return digits::write_short(room, 0, n) + 1;
             }
             room[0] = b'-';
-            // `n < 0` would draw a warning for the unsigned types.
+            // The digits overwrite the minus sign unless `n` is negative. The plain test `n < 0`
+            // would draw a warning for the unsigned types.
             let end = digits::write(room, usize::from(n.max(0) != n), n.abs_diff(0) as u128);
             room[end] = after.unwrap_or(0);
             end + usize::from(after.is_some())

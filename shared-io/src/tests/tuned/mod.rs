@@ -3,7 +3,7 @@
 mod bad_input;
 mod broken_promises;
 mod promises;
-mod slips;
+mod syntax_errors;
 
 use super::{all, outcome};
 use crate::Io;

@@ -1,7 +1,7 @@
-//! What a name after the colon of a declaration can do: be read, or take bounds.
+//! The traits of the types that can follow the colon in a declaration.
 
 use crate::marker::{Bytes, Chars, Isize1, Parsed, Usize1};
-use crate::tuned::integer::{copied, Bounds, Integer};
+use crate::tuned::integer::{bounds_of, Bounds, Integer};
 use crate::tuned::readable::{repeat, Readable};
 use crate::tuned::{error::Result, input::describe_range, io::Io};
 use std::ops::{Bound, RangeBounds};
@@ -32,7 +32,7 @@ impl<T: Readable> Declared for T {
     }
 }
 
-/// What can be followed by `in BOUNDS`.
+/// A type that can be followed by `in BOUNDS`.
 pub trait Number {
     type Bounded;
 
@@ -48,14 +48,16 @@ pub trait Number {
 }
 
 /// An integer type, or a marker for one.
-pub trait Whole {
-    /// The number as the input has it. `value_of` gives what the program sees.
+pub trait IntegerKind {
+    /// The type of the number as it is written in the input. `value_of` converts that for the
+    /// program.
     type Text: Integer;
 
-    /// `bounds`, without any number that stands for no value, as 0 does for `Usize1`.
+    /// Narrows `bounds` to the numbers that `value_of` can convert. For `Usize1`, that leaves out
+    /// 0.
     #[inline(always)]
     fn text_bounds(bounds: &impl RangeBounds<Self::Text>) -> Bounds<Self::Text> {
-        copied(bounds)
+        bounds_of(bounds)
     }
 
     #[inline(always)]
@@ -64,11 +66,11 @@ pub trait Whole {
     }
 }
 
-impl<T: Integer> Whole for T {
+impl<T: Integer> IntegerKind for T {
     type Text = T;
 }
 
-impl<T: Whole> Number for T {
+impl<T: IntegerKind> Number for T {
     type Bounded = T::Text;
 
     #[inline(always)]
@@ -107,7 +109,7 @@ floats!(f32 f64);
 
 macro_rules! counted_from_one {
     ($Marker:ty, $T:ty) => {
-        impl Whole for $Marker {
+        impl IntegerKind for $Marker {
             type Text = $T;
 
             #[inline(always)]
@@ -160,6 +162,6 @@ impl<T: std::str::FromStr> Declared for Parsed<T> {
     type Value = T;
 
     fn read_one(io: &mut Io) -> Result<T> {
-        io.slowly(|streams| streams.next_parsed())
+        io.with_streams(|streams| streams.next_parsed())
     }
 }

@@ -5,7 +5,8 @@
 #[doc(hidden)]
 #[macro_export]
 macro_rules! input_read {
-    // The bounds of an integer that a promise is about.
+    // `@bounds` gives the bounds of an integer that has a promise. For any other type, it reports
+    // an error.
     (@bounds [f32] $bounds:tt) => { $crate::input_read!(@misplaced) };
     (@bounds [f64] $bounds:tt) => { $crate::input_read!(@misplaced) };
     (@bounds [char] $bounds:tt) => { $crate::input_read!(@misplaced) };
@@ -13,7 +14,7 @@ macro_rules! input_read {
     (@bounds [Bytes] $bounds:tt) => { $crate::input_read!(@misplaced) };
     (@bounds [Chars] $bounds:tt) => { $crate::input_read!(@misplaced) };
     (@bounds $T:tt []) => { $crate::input_read!(@bounds $T [..]) };
-    (@bounds [$T:ty] [$bounds:expr]) => { <$T as $crate::declare::Whole>::text_bounds(&$bounds) };
+    (@bounds [$T:ty] [$bounds:expr]) => { <$T as $crate::declare::IntegerKind>::text_bounds(&$bounds) };
     (@misplaced) => {
         compile_error!(concat!(
             "this type takes no such promise. Most are about integers or edges, as in ",
@@ -21,16 +22,17 @@ macro_rules! input_read {
         ))
     };
 
-    // An integer's text, and those of a tuple's first two parts, each held to its promises.
+    // `@text` reads an integer as it is written, and `@pair` reads the first two of a tuple. Both
+    // check their promises.
     (@text $io:tt $bounds:tt [$($promise:ident)*]) => {{
         let text = $io.scan_integer($bounds)?;
-        $($crate::declare::kept($io, $crate::input_promise!(integer $promise text))?;)*
+        $($crate::declare::report_violation($io, $crate::input_promise!(integer $promise text))?;)*
         text
     }};
     (@pair $io:tt [$($promise:ident)*] $first:tt $of_first:tt $second:tt $of_second:tt) => {{
         let u = $crate::input_read!(@text $io $first $of_first);
         let v = $crate::input_read!(@text $io $second $of_second);
-        $($crate::declare::kept($io, $crate::input_promise!(values $promise ([u, v].into_iter()) [$first, $second]))?;)*
+        $($crate::declare::report_violation($io, $crate::input_promise!(values $promise ([u, v].into_iter()) [$first, $second]))?;)*
         $crate::Result::Ok((u, v))
     }};
 
@@ -48,7 +50,7 @@ macro_rules! input_read {
     (@decimals $io:tt $name:tt $T:tt $most:expr, $bounds:tt) => {{
         let value = $crate::input_read!($io $name {[$T] [] [] $bounds []});
         let checked = $crate::promises::decimals(value, $most);
-        $crate::input_declared!($io $name |io| $crate::declare::kept(io, checked));
+        $crate::input_declared!($io $name |io| $crate::declare::report_violation(io, checked));
         value
     }};
 
@@ -62,7 +64,7 @@ macro_rules! input_read {
     };
     (@distinct $T:tt $io:tt $name:tt $item:tt $n:tt) => {{
         let count = $crate::declare::count(0..$n);
-        $crate::input_declared!($io $name |io| $crate::declare::promised(
+        $crate::input_declared!($io $name |io| $crate::declare::read_promised(
             io,
             count,
             |io| $crate::Result::Ok($crate::input!(@read io $name $item)),
@@ -73,7 +75,7 @@ macro_rules! input_read {
 
     ($io:tt $name:tt integer $T:tt []) => { $crate::input_read!($io $name integer $T [..]) };
     ($io:tt $name:tt integer $T:tt [$bounds:expr]) => {{
-        let bounds = $crate::declare::copied::<$T>(&$bounds);
+        let bounds = $crate::declare::bounds_of::<$T>(&$bounds);
         $crate::input_declared!($io $name |io| io.scan_integer(bounds))
     }};
 
@@ -83,7 +85,8 @@ macro_rules! input_read {
         $crate::input_declared!($io $name |io| io.scan_integers::<$T>(count, bounds))
     }};
 
-    // Lists. Those of integers are read in bulk, and the usual ones are matched by name, as in `grammar`.
+    // Lists of integers are read in bulk. The usual integer types are matched by name, so that
+    // their bundle needs no other type's reader.
     ($io:tt $name:tt list [] {[i32] [] [] $bounds:tt []} $n:tt) => { $crate::input_read!($io $name integers i32 $bounds $n) };
     ($io:tt $name:tt list [] {[i64] [] [] $bounds:tt []} $n:tt) => { $crate::input_read!($io $name integers i64 $bounds $n) };
     ($io:tt $name:tt list [] {[u32] [] [] $bounds:tt []} $n:tt) => { $crate::input_read!($io $name integers u32 $bounds $n) };
@@ -118,11 +121,11 @@ macro_rules! input_read {
     ($io:tt $name:tt values $promises:tt {[$($T:ident)::+] [] [] $bounds:tt $of_each:tt} $n:tt) => {{
         let count = $crate::declare::count(0..$n);
         let bounds = $crate::input_read!(@bounds [$($T)::+] $bounds);
-        $crate::input_declared!($io $name |io| $crate::declare::promised(
+        $crate::input_declared!($io $name |io| $crate::declare::read_promised(
             io,
             count,
             |io| $crate::Result::Ok($crate::input_read!(@text io bounds $of_each)),
-            |_, text| $crate::Result::Ok(<$($T)::+ as $crate::declare::Whole>::value_of(text)),
+            |_, text| $crate::Result::Ok(<$($T)::+ as $crate::declare::IntegerKind>::value_of(text)),
             |values| $crate::input_read!(@promises values $promises values [bounds]),
         ))
     }};
@@ -133,14 +136,14 @@ macro_rules! input_read {
         let count = $crate::declare::count(0..$n);
         let first = $crate::input_read!(@bounds [$($U)::+] $first);
         let second = $crate::input_read!(@bounds [$($V)::+] $second);
-        $crate::input_declared!($io $name |io| $crate::declare::promised(
+        $crate::input_declared!($io $name |io| $crate::declare::read_promised(
             io,
             count,
             #[inline(always)]
             |io| $crate::input_read!(@pair io $of_pair first $of_first second $of_second),
             |_io, (u, v)| $crate::Result::Ok((
-                <$($U)::+ as $crate::declare::Whole>::value_of(u),
-                <$($V)::+ as $crate::declare::Whole>::value_of(v),
+                <$($U)::+ as $crate::declare::IntegerKind>::value_of(u),
+                <$($V)::+ as $crate::declare::IntegerKind>::value_of(v),
                 $($crate::input!(@read _io $name $part),)*
             )),
             |edges| $crate::input_read!(@promises edges $promises edges [first, second] [$($part)*]),
@@ -156,8 +159,8 @@ macro_rules! input_read {
             $crate::input_read!(@pair io $promises first $of_first second $of_second)
         });
         (
-            <$($U)::+ as $crate::declare::Whole>::value_of(u),
-            <$($V)::+ as $crate::declare::Whole>::value_of(v),
+            <$($U)::+ as $crate::declare::IntegerKind>::value_of(u),
+            <$($V)::+ as $crate::declare::IntegerKind>::value_of(v),
             $($crate::input!(@read $io $name $part),)*
         )
     }};
@@ -195,7 +198,7 @@ macro_rules! input_read {
     }};
     ($io:tt $name:tt {[$($T:ident)::+] [] [] $bounds:tt [prime]}) => {{
         let bounds = $crate::input_read!(@bounds [$($T)::+] $bounds);
-        <$($T)::+ as $crate::declare::Whole>::value_of($crate::input_declared!($io $name |io| {
+        <$($T)::+ as $crate::declare::IntegerKind>::value_of($crate::input_declared!($io $name |io| {
             $crate::Result::Ok($crate::input_read!(@text io bounds [prime]))
         }))
     }};
@@ -243,7 +246,7 @@ macro_rules! input_declared {
     }};
 }
 
-/// Only runs the read, since nobody at a judge sees its error.
+/// In a bundle this only runs the read, since nobody sees the error at a judge.
 #[cfg(feature = "bundled")]
 #[doc(hidden)]
 #[macro_export]
@@ -253,7 +256,8 @@ macro_rules! input_declared {
     };
 }
 
-/// The table of promises: what each is about, and the call that checks it.
+/// The table of promises. Each arm has what the promise applies to, its name, and the call that
+/// checks it.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! input_promise {
@@ -261,12 +265,12 @@ macro_rules! input_promise {
     (values increasing $values:tt $bounds:tt) => { $crate::promises::increasing($values) };
     (values decreasing $values:tt $bounds:tt) => { $crate::promises::decreasing($values) };
     (values distinct $values:tt $bounds:tt) => { $crate::promises::distinct($values) };
-    (values permutation $values:tt $bounds:tt) => { $crate::promises::permutation($values, $crate::declare::covering(&$bounds)) };
-    (values parents $values:tt $bounds:tt) => { $crate::promises::parents($values, $crate::declare::covering(&$bounds)) };
-    (edges tree $edges:tt $bounds:tt $weights:tt) => { $crate::promises::tree($edges, $crate::declare::covering(&$bounds)) };
+    (values permutation $values:tt $bounds:tt) => { $crate::promises::permutation($values, $crate::declare::covering_range(&$bounds)) };
+    (values parents $values:tt $bounds:tt) => { $crate::promises::parents($values, $crate::declare::covering_range(&$bounds)) };
+    (edges tree $edges:tt $bounds:tt $weights:tt) => { $crate::promises::tree($edges, $crate::declare::covering_range(&$bounds)) };
     (edges simple_graph $edges:tt $bounds:tt $weights:tt) => { $crate::promises::simple_graph($edges) };
-    (edges connected_graph $edges:tt $bounds:tt $weights:tt) => { $crate::promises::connected_graph($edges, $crate::declare::covering(&$bounds)) };
-    (edges simple_connected_graph $edges:tt $bounds:tt $weights:tt) => { $crate::promises::simple_connected_graph($edges, $crate::declare::covering(&$bounds)) };
+    (edges connected_graph $edges:tt $bounds:tt $weights:tt) => { $crate::promises::connected_graph($edges, $crate::declare::covering_range(&$bounds)) };
+    (edges simple_connected_graph $edges:tt $bounds:tt $weights:tt) => { $crate::promises::simple_connected_graph($edges, $crate::declare::covering_range(&$bounds)) };
     (edges simple_digraph $edges:tt $bounds:tt $weights:tt) => { $crate::promises::simple_digraph($edges) };
     (edges dag $edges:tt $bounds:tt $weights:tt) => { $crate::promises::dag($edges) };
     (edges convex_polygon $edges:tt $bounds:tt $weights:tt) => { $crate::promises::convex_polygon($edges) };

@@ -1,4 +1,4 @@
-//! What the expansion of `input!` calls. Nothing here is for use by name.
+//! The functions that the expansion of `input!` calls. Solutions should not call them directly.
 
 #![allow(missing_docs)]
 
@@ -12,11 +12,11 @@ use super::io::Io;
 use std::fmt::Display;
 use std::ops::Range;
 
+pub use super::integer::bounds_of;
 #[cfg(not(feature = "bundled"))]
-pub use super::blame::{Here, Origin};
-pub use super::integer::copied;
-pub use kinds::{Declared, Number, Whole};
-pub use promised::{covering, kept, promised, widen};
+pub use super::validation::{Here, Origin};
+pub use kinds::{Declared, IntegerKind, Number};
+pub use promised::{covering_range, read_promised, report_violation, widen};
 pub use words::{read_char, Word, WordRule};
 
 impl Io<'_> {
@@ -40,10 +40,14 @@ impl Io<'_> {
     }
 }
 
-/// Checks a `where`. `expected` is the middle of the error, as in "`sum(n) <= 9`, but one term".
+/// Checks a `where`. The error reads "expected `expected` is `found`", where `expected` is a text
+/// such as "`sum(n) <= 9`, but one term".
 #[inline(always)]
 pub fn require(io: &mut Io, holds: bool, expected: &str, found: impl Display) -> Result {
-    holds.then_some(()).ok_or_else(|| io.broken_rule(&format!("expected {expected} is {found}")))
+    if holds {
+        return Ok(());
+    }
+    Err(io.broken_rule(&format!("expected {expected} is {found}")))
 }
 
 /// The length of `0..n`, so that a list's length may be of any integer type.

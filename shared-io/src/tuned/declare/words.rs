@@ -6,9 +6,9 @@ use crate::tuned::input::{Streams, Token};
 use crate::tuned::{alphabet::Alphabet, error::Error, error::Result, io::Io, promises::Checked};
 use std::ops::RangeInclusive;
 
-/// What is declared of a word.
+/// The rules that a declaration gives for a word.
 pub struct WordRule<'a> {
-    /// In characters. It ends at `usize::MAX` if no greatest length is stated.
+    /// The length in characters. The range ends at `usize::MAX` if no greatest length is stated.
     length: RangeInclusive<usize>,
     alphabet: Option<Alphabet<'a>>,
     promise: Option<Promise<'a>>,
@@ -46,7 +46,7 @@ impl<'a> WordRule<'a> {
         if let Some(promise) = self.promise {
             let checked = promise(io.streams.text_of(token)?);
             checked.map_err(|violation| {
-                io.streams.broken_at_letter(violation.index, &violation.message)
+                io.streams.error_at_letter(violation.index, &violation.message)
             })?;
         }
         Ok(token)
@@ -54,7 +54,7 @@ impl<'a> WordRule<'a> {
 }
 
 impl Streams<'_> {
-    fn broken_at_letter(&self, index: usize, message: &str) -> Error {
+    fn error_at_letter(&self, index: usize, message: &str) -> Error {
         self.error_here(self.last_width().saturating_sub(index), &message).into_broken_rule()
     }
 
@@ -63,7 +63,7 @@ impl Streams<'_> {
         match alphabet.first_outside(self.bytes_of(word)) {
             Some((index, found)) => {
                 let message = format!("expected one of {:?}, found {found:?}", alphabet.0);
-                Err(self.broken_at_letter(index, &message))
+                Err(self.error_at_letter(index, &message))
             }
             None => Ok(()),
         }
@@ -78,7 +78,7 @@ impl Streams<'_> {
             (least, most) => format!("{least} to {most}"),
         };
         let message = format!("expected a word of length {expected}, found one of length {found}");
-        self.broken_at_letter(0, &message)
+        self.error_at_letter(0, &message)
     }
 }
 
@@ -90,7 +90,7 @@ pub fn read_char(io: &mut Io, alphabet: &str) -> Result<char> {
     }
 }
 
-/// What can be followed by `(LENGTH)` and `of ALPHABET`.
+/// A type that can be followed by `(LENGTH)` and `of ALPHABET`.
 pub trait Word: Declared {
     fn read_word(io: &mut Io, rule: &WordRule) -> Result<Self::Value>;
 }

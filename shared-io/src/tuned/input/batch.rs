@@ -5,7 +5,8 @@ use crate::tuned::integer::Integer;
 use std::ops::RangeBounds;
 
 pub const SLOTS: usize = 1024;
-/// The vector scanner finishes its block, and so may pass the count that it was asked for.
+/// The vector scanner always finishes a block of 64 bytes, so it may parse more integers than it
+/// was asked for.
 const MOST_WANTED: usize = SLOTS - 64;
 
 #[cfg(test)]
@@ -16,6 +17,7 @@ pub struct Batch {
     /// Where each token ends, as an offset into the window's data.
     pub ends: [u16; SLOTS],
     pub len: usize,
+    /// The slot of the next integer to be taken.
     pub next: usize,
     /// How many integers were read in a row. The next batch is no longer than that, which bounds
     /// the work that is thrown away when the solution asks for a word instead.
@@ -37,7 +39,7 @@ impl Batch {
         }
     }
 
-    /// The integer in a slot, if it lies in `range`.
+    /// Returns the integer in a slot, if it fits `T` and lies in `range`.
     #[inline(always)]
     pub fn get<T: TryFrom<i64> + Ord>(
         &self,
@@ -47,7 +49,7 @@ impl Batch {
         T::try_from(self.values[slot % SLOTS]).ok().filter(|value| range.contains(value))
     }
 
-    /// Takes up to `most` integers at once, unless one of them is not in `range`.
+    /// Takes up to `most` integers at once. If any of them is not in `range`, it takes none.
     pub fn take_many<T: Integer>(
         &mut self,
         most: usize,
@@ -73,15 +75,18 @@ impl Batch {
         Some(HISTORY + usize::from(end))
     }
 
-    /// How many integers the next batch should hold. Reading anything else ends the streak.
+    /// Returns how many integers the next batch should hold, which is as many as the last run of
+    /// integers had. Unless the last token was an integer, a new run starts here.
     #[inline]
     pub fn wanted(&mut self, follows_integer: bool) -> usize {
         let wanted = self.streak.max(1);
-        self.streak *= usize::from(follows_integer);
+        if !follows_integer {
+            self.streak = 0;
+        }
         wanted
     }
 
-    /// Sends even the first batch to `scanner`.
+    /// Makes every batch use `scanner`, even the first, which would otherwise be too short for it.
     #[cfg(test)]
     pub fn prefer(&mut self, scanner: Scanner) {
         self.scanner = Some(scanner);

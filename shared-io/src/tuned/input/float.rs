@@ -1,7 +1,7 @@
 //! Reading a float. Every path rounds correctly, and so gives what `str::parse` gives.
 
 use super::portable::{digits, is_separator, skip_separators};
-use super::streams::{Item, Streams};
+use super::streams::{LastRead, Streams};
 use crate::tuned::error::Result;
 use std::str::{from_utf8, FromStr};
 
@@ -21,7 +21,7 @@ pub struct Decimal {
 impl Streams<'_> {
     #[inline(always)]
     pub fn next_f64(&mut self) -> Result<f64> {
-        self.settle();
+        self.end_batch();
         let start = skip_separators(&self.window.bytes, self.window.start);
         #[cfg(target_arch = "x86_64")]
         if let Some(decimal) = super::sse2::short_decimal(&self.window.bytes, start) {
@@ -55,7 +55,7 @@ impl Streams<'_> {
     /// Moves past the float at `start`, and returns its value.
     #[inline(always)]
     fn take_decimal(&mut self, start: usize, decimal: Decimal) -> f64 {
-        (self.window.start, self.last) = (decimal.end, Item::Text(decimal.end - start));
+        (self.window.start, self.last) = (decimal.end, LastRead::Text(decimal.end - start));
         let magnitude = divide(decimal.digits, POWERS[decimal.places]);
         // A branch on the sign would be hard to predict.
         f64::from_bits(magnitude.to_bits() | u64::from(self.window.bytes[start] == b'-') << 63)

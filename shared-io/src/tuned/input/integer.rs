@@ -1,9 +1,9 @@
 //! Reading an integer when the batch has none to give.
 
-use super::streams::{Item, Streams};
-use super::{complaint::describe_range, portable};
+use super::streams::{LastRead, Streams};
+use super::{errors::describe_range, portable};
 #[cfg(not(feature = "bundled"))]
-use crate::tuned::blame::breaks_bounds;
+use crate::tuned::validation::breaks_bounds;
 use crate::tuned::{error::Result, integer::Integer};
 use std::ops::RangeBounds;
 
@@ -29,21 +29,21 @@ impl Streams<'_> {
         })
     }
 
-    /// Says whether an empty batch now holds something.
+    /// If the batch is used up, parses a new one. Returns whether that has given any integers.
     #[inline(never)]
     fn refill_batch(&mut self) -> bool {
         if self.batch.next != self.batch.len {
             return false;
         }
-        self.settle();
+        self.end_batch();
         let (batch, bytes, at) = (&mut self.batch, &*self.window.bytes, self.window.start);
-        match batch.wanted(matches!(self.last, Item::Integer)) {
+        match batch.wanted(matches!(self.last, LastRead::Integer)) {
             _ if !portable::is_separator(bytes[at]) => {}
             #[cfg(test)]
             wanted @ 32.. if batch.scanner.is_some() => {
                 batch.scanner.unwrap()(batch, bytes, at, wanted)
             }
-            // A short batch, between words, would not repay the start of a vector scan.
+            // Starting a vector scan costs more than it saves on a short batch.
             #[cfg(target_arch = "x86_64")]
             wanted @ 32.. => super::vector::scan(batch, bytes, at, wanted),
             wanted => portable::scan(batch, bytes, at, wanted),

@@ -1,8 +1,12 @@
-//! Reading. Plain integers are parsed ahead in batches; everything else, and every error, goes
-//! through the exact code in `tokens`, so no result depends on the fast paths.
+//! Reading the input.
+//!
+//! A token is *plain* if it has the usual form, such as `-123`, and ASCII white space after it. The
+//! fast paths read only plain tokens. A *scanner* is a fast path that parses many integers ahead,
+//! into a *batch*. Every other token, and every error, goes through the general code in `tokens`,
+//! so no result depends on a fast path.
 
 mod batch;
-mod complaint;
+mod errors;
 mod float;
 mod integer;
 mod portable;
@@ -19,7 +23,7 @@ mod tokens;
 mod vector;
 mod window;
 
-pub use complaint::describe_range;
+pub use errors::describe_range;
 pub use streams::{Streams, Token};
 
 #[cfg(test)]

@@ -1,17 +1,20 @@
-//! Lines and columns, counted once a refill and not once a token.
+//! Lines and columns for errors. They are counted once for each refill of the window, which is
+//! cheaper than once for each token.
 
-/// The most bytes, in whole vectors, whose count fits a byte.
+/// The greatest multiple of 32 that fits in a `u8`. A block of this size fills whole vectors, and
+/// its count cannot overflow.
 const BLOCK: usize = 224;
 
 #[derive(Clone, Copy)]
 pub struct Position {
     pub line: usize,
-    /// In characters.
+    /// The column is counted in characters, and not in bytes.
     pub column: usize,
 }
 
 impl Position {
-    /// Moves over `text[1..]`. The byte before tells whether a leading LF completes a CRLF.
+    /// Returns the position after `text[1..]`. `text[0]` shows whether a leading LF is the end of a
+    /// CRLF.
     pub fn after(self, text: &[u8]) -> Self {
         let breaks = count(text, |a, b| (b == b'\r') | ((b == b'\n') & (a != b'\r')));
         let (column, line_start) = match breaks {
@@ -31,7 +34,8 @@ pub fn starts_char(byte: u8) -> bool {
     byte & 0xC0 != 0x80
 }
 
-/// Counts the adjacent pairs that match. Summing blocks in a byte lets the compiler vectorise it.
+/// Counts the pairs of adjacent bytes that match. Each block is summed in a `u8`, which lets the
+/// compiler vectorise the loop.
 fn count(text: &[u8], matches: impl Fn(u8, u8) -> bool) -> usize {
     let within = |firsts: &[u8], seconds: &[u8]| {
         usize::from(firsts.iter().zip(seconds).map(|(&a, &b)| u8::from(matches(a, b))).sum::<u8>())

@@ -1,7 +1,7 @@
 //! The fast path for queries, in which a word or a letter is followed by a few integers.
 
 use super::sse2::{short_integer, Tokens};
-use super::streams::{Item, Streams, Token};
+use super::streams::{LastRead, Streams, Token};
 use super::window::HISTORY;
 
 /// A longer run of integers is left to the scanners, since it would not fit in `Tokens`.
@@ -11,12 +11,12 @@ impl Streams<'_> {
     /// Reads a word that ends within 32 bytes, and parses the integers that are expected after it.
     #[inline(always)]
     pub fn short_word(&mut self) -> Option<Token> {
-        self.settle();
+        self.end_batch();
         let mut tokens = Tokens::starting_at(&self.window.bytes, self.window.start);
         let word = tokens.take_first()?;
-        (self.window.start, self.last) = (word.end, Item::Text(word.end - word.start));
+        (self.window.start, self.last) = (word.end, LastRead::Text(word.end - word.start));
         self.parse_ahead(tokens);
-        Some(Token::Lent(word.start))
+        Some(Token::InWindow(word.start))
     }
 
     /// Parses the integers that are expected after the character that has just been read.

@@ -7,28 +7,29 @@ use std::io::{Read, Write};
 pub struct Streams<'a> {
     pub batch: Batch,
     pub window: Window<'a>,
-    pub last: Item,
-    /// Holds a token or line that could not be lent straight from the window.
-    pub spill: Vec<u8>,
+    pub last: LastRead,
+    /// A copy of the last token or line, if that could not be used where it lay in the window.
+    pub copy: Vec<u8>,
     pub output: Output<'a>,
     /// Whether these are stdin and stdout, so that [`Io::exit`](crate::Io::exit) ends the process.
     pub is_standard: bool,
 }
 
 /// What was read last. It ends where the unread data starts.
-pub enum Item {
+pub enum LastRead {
     Nothing,
     Integer,
-    /// This many characters.
+    /// Any other token or a line, of this many characters.
     Text(usize),
 }
 
-/// Where the bytes of the token just read are. It is good only until the next read.
+/// Where the bytes of the last token are. This is valid only until the next read.
 #[derive(Clone, Copy)]
 pub enum Token {
-    /// In the window, from this index to the unread data. They are visible ASCII.
-    Lent(usize),
-    Spilled,
+    /// The bytes are in the window, from this index up to the unread data. They are visible ASCII.
+    InWindow(usize),
+    /// The bytes are in `Streams::copy`.
+    Copied,
 }
 
 impl<'a> Streams<'a> {
@@ -36,27 +37,28 @@ impl<'a> Streams<'a> {
         Self {
             batch: Batch::new(),
             window: Window::new(input),
-            last: Item::Nothing,
-            spill: Vec::new(),
+            last: LastRead::Nothing,
+            copy: Vec::new(),
             output: Output::new(output),
             is_standard: false,
         }
     }
 
-    /// Moves the window past the integers taken from the batch, and forgets the rest of it.
+    /// Moves the window past the integers that were taken from the batch, and discards the others.
+    /// Every read that does not use the batch starts with this.
     #[inline]
-    pub fn settle(&mut self) {
+    pub fn end_batch(&mut self) {
         if let Some(end) = self.batch.clear() {
             self.window.start = end;
-            self.last = Item::Integer;
+            self.last = LastRead::Integer;
         }
     }
 
     #[inline]
     pub fn bytes_of(&self, token: Token) -> &[u8] {
         match token {
-            Token::Lent(start) => &self.window.bytes[start..self.window.start],
-            Token::Spilled => &self.spill,
+            Token::InWindow(start) => &self.window.bytes[start..self.window.start],
+            Token::Copied => &self.copy,
         }
     }
 }

@@ -1,8 +1,9 @@
 //! The scanner for x86-64 processors that have AVX2.
 //!
-//! A scan first finds where tokens end, 64 bytes at a time, so that no token waits for the one
-//! before it. Then it converts them. Every load and store goes through a bounds-checked slice,
-//! so all that an `unsafe fn` here asks of its caller is to have checked for AVX2.
+//! A scan first finds where the tokens end, 64 bytes at a time, so that no token has to wait until
+//! the one before it is parsed. Then it converts them to numbers. Every load and store goes through
+//! a bounds-checked slice, so an `unsafe fn` here requires only that its caller has checked for
+//! AVX2.
 
 use super::batch::{Batch, SLOTS};
 use super::portable::{self, is_separator};
@@ -11,14 +12,16 @@ use std::arch::x86_64::*;
 
 pub fn scan(batch: &mut Batch, bytes: &Bytes, at: usize, wanted: usize) {
     let has_avx2 = is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi1");
-    match has_avx2 && is_x86_feature_detected!("popcnt") {
+    if has_avx2 && is_x86_feature_detected!("popcnt") {
         // SAFETY: the processor has the features that the function names.
-        true => unsafe { scan_avx2(batch, bytes, at, wanted) },
-        false => portable::scan(batch, bytes, at, wanted),
+        unsafe { scan_avx2(batch, bytes, at, wanted) }
+    } else {
+        portable::scan(batch, bytes, at, wanted)
     }
 }
 
-/// Takes blocks of 32 one-digit numbers, and returns the index after them.
+/// Parses blocks of 32 one-digit numbers for as long as there are any, and returns the index after
+/// them.
 #[inline(always)]
 unsafe fn scan_single_digits(
     batch: &mut Batch,
@@ -47,7 +50,8 @@ unsafe fn scan_single_digits(
     at
 }
 
-/// Notes the ends of the tokens shaped like `-?[0-9]+` from `at` on, and returns the new length.
+/// Records the ends of the tokens of the form `-?[0-9]+` from `at` on. Returns how many ends the
+/// batch then has.
 #[inline(always)]
 unsafe fn find_ends(batch: &mut Batch, bytes: &Bytes, mut at: usize, wanted: usize) -> usize {
     let mut len = batch.len;
@@ -62,7 +66,8 @@ unsafe fn find_ends(batch: &mut Batch, bytes: &Bytes, mut at: usize, wanted: usi
         let unusual = !(digits | (separators | minuses & !after_digits) & !after_minuses);
         let mut ends = separators & after_digits & !unusual & unusual.wrapping_sub(1);
         let total = len + ends.count_ones() as usize;
-        // Writing in fours, spare ones too, leaves few branches to mispredict.
+        // The ends are written four at a time, even if some are then garbage. That leaves fewer
+        // branches to mispredict.
         while len < total {
             for end in &mut batch.ends[len..len + 4] {
                 *end = (at - HISTORY + ends.trailing_zeros() as usize) as u16;
@@ -80,7 +85,8 @@ unsafe fn find_ends(batch: &mut Batch, bytes: &Bytes, mut at: usize, wanted: usi
     len
 }
 
-/// Which of 64 bytes are separators, digits and minus signs, one bit a byte.
+/// Returns masks of the separators, the digits and the minus signs among 64 bytes, with one bit for
+/// each byte.
 #[inline(always)]
 unsafe fn classify(block: &[u8]) -> [u64; 3] {
     let mut masks = [0; 3];
@@ -88,8 +94,9 @@ unsafe fn classify(block: &[u8]) -> [u64; 3] {
         // SAFETY: the caller checked for AVX2, and the load reads the chunk's 32 bytes.
         unsafe {
             let text = _mm256_loadu_si256(bytes.as_ptr().cast());
-            let separators = _mm256_or_si256(within(text, b' ', b' '), within(text, b'\t', b'\r'));
-            let kinds = [separators, within(text, b'0', b'9'), within(text, b'-', b'-')];
+            let separators =
+                _mm256_or_si256(between(text, b' ', b' '), between(text, b'\t', b'\r'));
+            let kinds = [separators, between(text, b'0', b'9'), between(text, b'-', b'-')];
             for (mask, kind) in masks.iter_mut().zip(kinds) {
                 *mask |= u64::from(_mm256_movemask_epi8(kind) as u32) << (32 * half);
             }
@@ -98,9 +105,10 @@ unsafe fn classify(block: &[u8]) -> [u64; 3] {
     masks
 }
 
-/// Marks the bytes from `first` to `last`, by shifting them to the top of the signed range.
+/// Marks the bytes from `first` to `last`. The comparison is signed, so the bytes are first shifted
+/// until `last` is the greatest `i8`.
 #[inline(always)]
-unsafe fn within(text: __m256i, first: u8, last: u8) -> __m256i {
+unsafe fn between(text: __m256i, first: u8, last: u8) -> __m256i {
     // SAFETY: the caller checked for AVX2.
     unsafe {
         let shifted = _mm256_add_epi8(text, _mm256_set1_epi8((127 - last) as i8));
@@ -108,7 +116,8 @@ unsafe fn within(text: __m256i, first: u8, last: u8) -> __m256i {
     }
 }
 
-/// Converts four tokens at a time, one in each 64-bit lane, eight digits at a time from the end.
+/// Fills the batch. Four tokens are converted at once, one in each 64-bit lane. Each is taken eight
+/// digits at a time, starting from its end.
 #[target_feature(enable = "avx2,bmi1,popcnt")]
 unsafe fn scan_avx2(batch: &mut Batch, bytes: &Bytes, at: usize, wanted: usize) {
     // SAFETY: the caller checked for AVX2, and the store writes the four values of its slice.
@@ -135,6 +144,7 @@ unsafe fn scan_avx2(batch: &mut Batch, bytes: &Bytes, at: usize, wanted: usize) 
                 let top = _mm256_slli_epi64(times(times(top, 390_625), 390_625), 16);
                 value = _mm256_add_epi64(value, top);
             }
+            // This negates the lanes that had a minus sign, and leaves the others as they are.
             let positive = _mm256_cmpeq_epi64(minus, _mm256_setzero_si256());
             value = _mm256_sub_epi64(positive, _mm256_xor_si256(value, positive));
             _mm256_storeu_si256(batch.values[slot..slot + 4].as_mut_ptr().cast(), value);
@@ -144,7 +154,8 @@ unsafe fn scan_avx2(batch: &mut Batch, bytes: &Bytes, at: usize, wanted: usize) 
     }
 }
 
-/// The 16 bytes from `back` before each end, last byte lowest: the later eight, then the earlier.
+/// For each of four tokens, loads the 16 bytes that start `back` bytes before its end, in reverse
+/// order. Returns a vector of the later eight bytes of each, and a vector of the earlier eight.
 #[inline(always)]
 unsafe fn load_reversed(bytes: &Bytes, ends: &[u16], back: usize) -> [__m256i; 2] {
     let text = |i: usize| bytes[HISTORY + usize::from(ends[i]) - back..][..16].as_ptr().cast();
@@ -158,8 +169,9 @@ unsafe fn load_reversed(bytes: &Bytes, ends: &[u16], back: usize) -> [__m256i; 2
     }
 }
 
-/// The value of the digits at the low end of each `open` lane. A lane stays open if all eight are
-/// digits; if a minus sign stops them, that is noted in `minus`.
+/// Returns the value of the digits at the low end of each lane. `open` marks the lanes whose tokens
+/// may have more digits; the other lanes give 0. A lane stays open if all its eight bytes are
+/// digits. If its digits end at a minus sign, that is recorded in `minus`.
 #[inline(always)]
 unsafe fn eight_digits(text: __m256i, open: &mut __m256i, minus: &mut __m256i) -> __m256i {
     // SAFETY: the caller checked for AVX2.
@@ -167,6 +179,7 @@ unsafe fn eight_digits(text: __m256i, open: &mut __m256i, minus: &mut __m256i) -
         let text = _mm256_and_si256(text, *open);
         let zeros = _mm256_set1_epi8(b'0' as i8);
         let others = _mm256_cmpgt_epi8(zeros, text);
+        // Subtracting 1 sets every bit below the first byte that is not a digit.
         let below = _mm256_add_epi64(others, _mm256_set1_epi8(-1));
         let signs = _mm256_cmpeq_epi8(text, _mm256_set1_epi8(b'-' as i8));
         *minus = _mm256_or_si256(*minus, _mm256_andnot_si256(below, signs));

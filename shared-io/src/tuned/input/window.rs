@@ -1,14 +1,17 @@
-//! The fixed buffer that input streams through.
+//! The *window*: a buffer of a fixed size, which holds the part of the input that is being read.
 
 use super::position::Position;
 use crate::tuned::zeroed::zeroed;
 use std::io::{self, ErrorKind, IoSliceMut, Read};
 
-/// Bytes kept from before the unread data, so that a scanner may look backward from any token.
+/// This many bytes are kept before the unread data, so that a scanner can look backward from any
+/// token.
 pub const HISTORY: usize = 32;
-/// Any `u16` is an offset into the data, which spares the scanners their bounds checks.
+/// At this size every `u16` is a valid offset into the data, so the scanners need fewer bounds
+/// checks.
 pub const CAPACITY: usize = 1 << 16;
-/// History, data, then a NUL that stops every scanner, and room for their reads past it.
+/// The history, then the data, then a NUL that stops every scanner, and then padding for loads that
+/// reach past the NUL.
 pub type Bytes = [u8; HISTORY + CAPACITY + 96];
 
 pub struct Window<'a> {
@@ -19,8 +22,10 @@ pub struct Window<'a> {
     /// The position of `bytes[HISTORY]`.
     origin: Position,
     source: Box<dyn Read + 'a>,
-    /// Whether the source may wait for an answer, so that output must be sent before a refill.
+    /// Whether the source may be waiting for the solution's output, which must then be flushed
+    /// before a refill.
     pub may_wait: bool,
+    /// Whether the input has not yet been checked for a byte-order mark.
     pub is_new: bool,
     pub is_exhausted: bool,
 }
@@ -47,7 +52,8 @@ impl<'a> Window<'a> {
         self.origin.after(&self.bytes[HISTORY - 1..self.start])
     }
 
-    /// Drops what has been read and takes what one `read` call gives: a second might block.
+    /// Drops what has been read, and gets more input. It reads only once, since a second read might
+    /// block.
     pub fn refill(&mut self) -> io::Result<()> {
         if self.start > HISTORY {
             self.origin = self.position();

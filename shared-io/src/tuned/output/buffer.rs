@@ -1,4 +1,4 @@
-//! The fixed buffer that output streams through.
+//! The output buffer, which has a fixed size.
 
 use super::digits::{Room, ROOM};
 use crate::tuned::error::{Error, Result};
@@ -15,7 +15,7 @@ pub struct Output<'a> {
     /// A failed write is remembered, so that it is reported even if the solution ignored it.
     pub failure: Option<io::Error>,
     #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
-    pub watch: Option<super::watch::Watch>,
+    pub monitor: Option<super::monitor::Monitor>,
 }
 
 impl<'a> Output<'a> {
@@ -26,31 +26,37 @@ impl<'a> Output<'a> {
             sink,
             failure: None,
             #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
-            watch: None,
+            monitor: None,
         }
     }
 
-    /// Space for a few bytes at `at`, unless the buffer is full.
+    /// Returns space for a few bytes at `at`, or `None` if the buffer is full.
     #[inline(always)]
     pub fn room(&mut self, at: usize) -> Option<&mut Room> {
-        (at <= CAPACITY).then(|| (&mut self.bytes[at..at + ROOM]).try_into().ok())?
+        if at > CAPACITY {
+            return None;
+        }
+        (&mut self.bytes[at..at + ROOM]).try_into().ok()
     }
 
     #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
     pub fn note_written(&mut self, range: std::ops::Range<usize>) {
-        if let Some(watch) = &mut self.watch {
-            watch.note(&self.bytes[range]);
+        if let Some(monitor) = &mut self.monitor {
+            monitor.note(&self.bytes[range]);
         }
     }
 
     pub fn write_formatted(&mut self, text: fmt::Arguments) -> Result {
-        // The flush reports a failed write. If there was none, a `Display` failed by itself.
-        fmt::write(&mut Formatted(self), text)
-            .or_else(|_| self.flush().and(Err(Error::new("cannot format the output".into()))))
+        if fmt::write(&mut Formatted(self), text).is_ok() {
+            return Ok(());
+        }
+        // If a write has failed, the flush reports that. Otherwise a `Display` failed by itself.
+        self.flush()?;
+        Err(Error::new("cannot format the output".into()))
     }
 
-    /// Sends exactly one buffer's worth, since a file takes whole pages fastest, and keeps the rest.
-    /// The buffer must be full.
+    /// Sends exactly `CAPACITY` bytes and keeps the rest, since writing whole pages to a file is
+    /// faster. The buffer must be full.
     #[cold]
     pub fn send_block(&mut self) -> Result {
         let end = std::mem::replace(&mut self.len, CAPACITY);
@@ -66,7 +72,9 @@ impl<'a> Output<'a> {
     pub fn flush(&mut self) -> Result {
         let len = std::mem::take(&mut self.len);
         #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
-        self.watch.iter_mut().for_each(|watch| watch.before_sending());
+        if let Some(monitor) = &mut self.monitor {
+            monitor.before_sending();
+        }
         if len > 0 && self.failure.is_none() {
             let written = self.sink.write_all(&self.bytes[..len]);
             self.failure = written.and(self.sink.flush()).err();
@@ -78,7 +86,8 @@ impl<'a> Output<'a> {
     }
 }
 
-/// It is a type of its own, so that a bundle has it only if the solution formats.
+/// Lets `fmt::write` write to the buffer. This is a separate type, so that the bundler can drop it
+/// from a solution that formats nothing.
 struct Formatted<'a, 'io>(&'a mut Output<'io>);
 
 impl fmt::Write for Formatted<'_, '_> {
@@ -89,7 +98,9 @@ impl fmt::Write for Formatted<'_, '_> {
                 output.send_block().map_err(|_| fmt::Error)?;
             }
             #[cfg(all(debug_assertions, target_os = "linux", not(feature = "bundled")))]
-            output.watch.iter_mut().for_each(|watch| watch.note(part));
+            if let Some(monitor) = &mut output.monitor {
+                monitor.note(part);
+            }
             output.bytes[output.len..][..part.len()].copy_from_slice(part);
             output.len += part.len();
         }

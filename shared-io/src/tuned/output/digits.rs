@@ -1,6 +1,8 @@
 //! Integers as text, four digits at a time from a table.
 
+/// The most bytes that are added to the output buffer in one step.
 pub const ROOM: usize = 256;
+/// The free space in the output buffer that one step may write to.
 pub type Room = [u8; ROOM];
 
 const E4: u64 = 10_000;
@@ -10,7 +12,7 @@ const ZEROS: u64 = u64::from_le_bytes([b'0'; 8]);
 struct Tables {
     /// The four digits of each number, as values from 0 to 9, first digit lowest.
     fours: [u32; 10_000],
-    /// The text of each number, padded with line breaks.
+    /// The text of each number below 1,000, padded with line breaks. `lengths` has their lengths.
     shorts: [u32; 1000],
     lengths: [u8; 1000],
 }
@@ -30,7 +32,8 @@ static TABLES: Tables = {
     Tables { fours, shorts, lengths }
 };
 
-/// Writes `n`, which is below 1,000, at `at`, and returns the index after it. A line break is there.
+/// Writes `n`, which must be below 1,000, and a line break after it. Returns the index of that line
+/// break.
 #[inline(always)]
 pub fn write_short(room: &mut Room, at: usize, n: usize) -> usize {
     room[at..at + 4].copy_from_slice(&TABLES.shorts[n].to_le_bytes());
@@ -38,18 +41,18 @@ pub fn write_short(room: &mut Room, at: usize, n: usize) -> usize {
     at + usize::from(TABLES.lengths[n] & 3)
 }
 
-/// Writes `n` at `at` and returns the index after it. Bytes further on are scribbled over.
+/// Writes `n` at `at`, and returns the index after it. A few further bytes may be overwritten too.
 #[inline(always)]
 pub fn write(room: &mut Room, at: usize, n: u128) -> usize {
     match u64::try_from(n) {
         Ok(n) if n < 1000 => write_short(room, at, n as usize),
         Ok(n) if n < E8 * E4 => {
-            let at = leading(room, at, eight(n / E4));
+            let at = put_trimmed(room, at, eight(n / E4));
             put(room, at, four(n % E4), 4)
         }
         Ok(n) => {
             let top = n / (E8 * E4);
-            let at = leading(room, at, eight(top));
+            let at = put_trimmed(room, at, eight(top));
             let at = put(room, at, four(n / E8 - top * E4), 4);
             put(room, at, eight(n % E8), 8)
         }
@@ -68,15 +71,16 @@ fn four(n: u64) -> u64 {
     TABLES.fours[n as usize].into()
 }
 
-/// `n` is below 10^8, and a `u32` divides faster.
+/// Returns the eight digits of `n`, which must be below 10^8. It is divided as a `u32`, which is
+/// faster.
 #[inline]
 fn eight(n: u64) -> u64 {
     four((n as u32 / 10_000).into()) | four((n as u32 % 10_000).into()) << 32
 }
 
-/// Writes eight digits without their leading zeros, and so perhaps none.
+/// Writes eight digits without their leading zeros. If all are zeros, it writes nothing.
 #[inline(always)]
-fn leading(room: &mut Room, at: usize, digits: u64) -> usize {
+fn put_trimmed(room: &mut Room, at: usize, digits: u64) -> usize {
     let zeros = digits.trailing_zeros() / 8;
     put(room, at, digits.wrapping_shr(8 * zeros), 8 - zeros as usize)
 }

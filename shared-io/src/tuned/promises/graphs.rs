@@ -1,12 +1,12 @@
 //! Promises about edges.
 
 use super::violation::{violation, Checked};
-use super::{lists::set_for, numbering::Numbering};
+use super::{lists::set_with_capacity, numbering::Numbering};
 use crate::tuned::integer::Integer;
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
 
-/// The edges join all the vertices, of which there is one more than edges.
+/// The edges connect all the vertices, and there is one edge fewer than there are vertices.
 #[inline]
 pub fn tree<T: Integer>(
     edges: impl ExactSizeIterator<Item = (T, T)>,
@@ -51,7 +51,7 @@ fn simple<T: Integer>(
     what: &str,
     key: impl Fn(T, T) -> (T, T),
 ) -> Checked {
-    let mut seen = set_for(edges.len());
+    let mut seen = set_with_capacity(edges.len());
     for (index, (u, v)) in edges.enumerate() {
         if u == v || !seen.insert(key(u, v)) {
             let fault = if u == v { "is a loop" } else { "comes twice" };
@@ -74,13 +74,15 @@ pub fn dag<T: Integer>(edges: impl Iterator<Item = (T, T)>) -> Checked {
     if is_acyclic(&numbered, numbers.len()) {
         return Ok(());
     }
+    // Search for the shortest prefix of the edges that has a cycle.
     let indices: Vec<_> = (0..edges.len()).collect();
     let index = indices.partition_point(|&last| is_acyclic(&numbered[..=last], numbers.len()));
     let (u, v) = edges[index];
     violation(index, format!("expected no directed cycle, but the edge {u} {v} closes one"))
 }
 
-/// Takes away vertices that no edge enters. Only a cycle keeps some from ever being taken.
+/// Kahn's algorithm: it repeatedly removes a vertex that no edge enters. Vertices are left over
+/// only if there is a cycle.
 fn is_acyclic(edges: &[(usize, usize)], vertices: usize) -> bool {
     let (mut targets, mut entering) = (vec![Vec::new(); vertices], vec![0usize; vertices]);
     for &(u, v) in edges {
@@ -125,7 +127,8 @@ pub fn simple_connected_graph<T: Integer>(
     connected_graph(all.into_iter(), vertices)
 }
 
-/// Union-find. Links count from 1 and a root has 0, so unused vertices take up no real memory.
+/// A union-find structure. `links` holds each vertex's parent plus 1, or 0 for a root. So it starts
+/// as zeroed pages, which take no memory until they are used.
 struct Components {
     vertices: Numbering,
     links: Vec<u32>,
@@ -148,14 +151,15 @@ impl Components {
         vertex
     }
 
-    /// Adds the edge that is number `index`, and says whether its ends were apart until now.
+    /// Adds the edge at `index` in the list, and returns whether its ends were in different
+    /// components.
     #[inline(always)]
     fn join<T: Integer>(&mut self, index: usize, u: T, v: T) -> Checked<bool> {
         let (a, b) = match (self.vertices.offset(u), self.vertices.offset(v)) {
             (Some(a), Some(b)) => (self.root(a), self.root(b)),
             _ => {
                 let edge = format!("the edge {u} {v}");
-                return violation(index, self.vertices.refusal("vertices", &edge));
+                return violation(index, self.vertices.out_of_range_message("vertices", &edge));
             }
         };
         if a != b {

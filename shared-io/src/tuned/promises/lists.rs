@@ -31,10 +31,11 @@ fn in_order<T: Copy + Display>(
 ) -> Checked {
     let mut last = None;
     for (index, value) in values.enumerate() {
-        if let Some(before) = last.replace(value).filter(|before| !may_precede(before, &value)) {
+        if let Some(before) = last.filter(|before| !may_precede(before, &value)) {
             let message = format!("expected {relation} the {before} before it, found {value}");
             return violation(index, message);
         }
+        last = Some(value);
     }
     Ok(())
 }
@@ -43,11 +44,12 @@ fn in_order<T: Copy + Display>(
 pub fn distinct<T: Copy + Eq + Hash + Display>(
     values: impl ExactSizeIterator<Item = T>,
 ) -> Checked {
-    // Pairs come by the hundred thousand, and need no set.
+    // An input may have very many pairs, so a pair is checked without allocating a set.
     let is_pair = values.len() == 2;
-    let (mut seen, mut last) = (set_for(if is_pair { 0 } else { values.len() }), None);
+    let (mut seen, mut last) = (set_with_capacity(if is_pair { 0 } else { values.len() }), None);
     for (index, value) in values.enumerate() {
-        let is_new = if is_pair { last.replace(value) != Some(value) } else { seen.insert(value) };
+        let is_new = if is_pair { last != Some(value) } else { seen.insert(value) };
+        last = Some(value);
         if !is_new {
             return violation(index, format!("expected distinct values, found {value} again"));
         }
@@ -75,7 +77,7 @@ pub fn permutation<T: Integer>(
     let mut is_seen = vec![false; numbering.count];
     for (index, value) in values.enumerate() {
         match numbering.offset(value) {
-            None => return violation(index, numbering.refusal("an integer", &value)),
+            None => return violation(index, numbering.out_of_range_message("an integer", &value)),
             Some(offset) if is_seen[offset] => {
                 return violation(index, format!("expected a permutation, found {value} again"));
             }
@@ -85,7 +87,7 @@ pub fn permutation<T: Integer>(
     Ok(())
 }
 
-/// The count comes from the input and may be false, so only so much room is made in advance.
-pub fn set_for<T>(count: usize) -> HashSet<T> {
+/// The count comes from the input and may be wrong, so the capacity is limited.
+pub fn set_with_capacity<T>(count: usize) -> HashSet<T> {
     HashSet::with_capacity(count.min(1 << 20))
 }

@@ -1,8 +1,8 @@
 //! The check behind each promise that can follow `as`. `input!` and the runner both call these.
 //!
-//! They deal in numbers as they stand in the text, before `Usize1` takes its 1 off. Each but `dag`
-//! stops at the first item that breaks its promise, so a reader that hands items over as it reads
-//! them is left standing at that item. A check that passes has run its iterator to the end.
+//! The checks see numbers as they are written, before `Usize1` subtracts 1. Each check but `dag`
+//! stops at the first item that breaks its promise. So if the iterator reads the items from the
+//! input, the reader is left at that item. A check that passes has run its iterator to the end.
 //!
 //! To add a promise, write its function in one of these modules, and its line in `input_promise!`.
 

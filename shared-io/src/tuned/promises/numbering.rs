@@ -5,7 +5,7 @@ use crate::tuned::integer::Integer;
 use std::fmt::Display;
 use std::ops::RangeInclusive;
 
-/// Ends a range of values or vertices whose bounds state no end.
+/// The end of a range of values or vertices, if their bounds state no end.
 pub const NO_END: i128 = i128::MAX;
 
 /// The most values in a permutation, or vertices in a tree or a connected graph.
@@ -18,7 +18,8 @@ pub struct Numbering {
 }
 
 impl Numbering {
-    /// `count` numbers. The range need not have an end, but must agree if it does.
+    /// Makes a numbering of `count` numbers from the range's start. If the range has an end, it
+    /// must hold exactly that many.
     pub fn exactly(range: RangeInclusive<i128>, count: i128, what: &str) -> Checked<Self> {
         match size(&range) {
             Some(stated) if stated != count => {
@@ -28,7 +29,7 @@ impl Numbering {
         }
     }
 
-    /// The numbers in the range, which must have an end.
+    /// Makes a numbering of all the numbers in the range, which must have an end.
     pub fn stated(range: RangeInclusive<i128>) -> Checked<Self> {
         match size(&range) {
             Some(count) => Self::new(*range.start(), count),
@@ -37,20 +38,20 @@ impl Numbering {
     }
 
     fn new(first: i128, count: i128) -> Checked<Self> {
-        match count <= MOST_NUMBERED {
-            true => Ok(Self { first, count: count as usize }),
-            false => violation(0, format!("a size of {count} is over the most, {MOST_NUMBERED}")),
+        if count > MOST_NUMBERED {
+            return violation(0, format!("a size of {count} is over the most, {MOST_NUMBERED}"));
         }
+        Ok(Self { first, count: count as usize })
     }
 
-    /// Which of the numbers this is, counting from 0.
+    /// Returns the index of `value` among the numbers, counting from 0.
     #[inline(always)]
     pub fn offset<T: Integer>(&self, value: T) -> Option<usize> {
         let offset = usize::try_from(T::widen(value).saturating_sub(self.first));
         offset.ok().filter(|&offset| offset < self.count)
     }
 
-    pub fn refusal(&self, expected: &str, found: &dyn Display) -> String {
+    pub fn out_of_range_message(&self, expected: &str, found: &dyn Display) -> String {
         let last = self.first.saturating_add(self.count as i128 - 1);
         format!("expected {expected} from {} to {last}, found {found}", self.first)
     }

@@ -13,7 +13,8 @@ pub fn convex_polygon<T: Integer + Display>(points: impl Iterator<Item = (T, T)>
         let point = (T::widen(x), T::widen(y));
         if let [first, second, ..] = corners[..] {
             let (before_last, last) = (corners[index - 2], corners[index - 1]);
-            // The last two turns keep it from winding round twice, and let it close after any corner.
+            // The last two turns check that the polygon could be closed at this corner, which also
+            // keeps it from winding round twice.
             let turns = [[before_last, last, point], [last, point, first], [point, first, second]];
             if !turns.iter().all(|&[a, b, c]| turns_left(a, b, c)) {
                 let what = "a convex polygon, anticlockwise and with no three corners in line";
@@ -28,8 +29,10 @@ pub fn convex_polygon<T: Integer + Display>(points: impl Iterator<Item = (T, T)>
     }
 }
 
-/// It is exact where coordinates differ by less than 2⁶⁴.
+/// Whether the path from `a` through `b` to `c` turns left. This is exact if the coordinates differ
+/// by less than 2⁶⁴.
 fn turns_left(a: Point, b: Point, c: Point) -> bool {
+    // `(p - q) * (r - s)` may not fit an `i128`. This pair of its sign and size sorts as it would.
     let product = |[p, q, r, s]: [i128; 4]| {
         let sign = p.cmp(&q) as i8 * r.cmp(&s) as i8;
         let size = p.abs_diff(q).saturating_mul(r.abs_diff(s));

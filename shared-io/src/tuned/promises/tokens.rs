@@ -20,14 +20,17 @@ fn none_of(word: &str, words: &[&str]) -> Checked {
     violation(0, format!("expected one of {words:?}, found {shown:?}"))
 }
 
-/// Each of `([{<` is closed by its own partner, the innermost first. Other letters are free.
+/// Each of `([{<` is closed by its matching bracket, the innermost first. Other characters are
+/// ignored.
 pub fn balanced(word: &str) -> Checked {
     const OPENING: &str = "([{<";
     const CLOSING: &str = ")]}>";
     let (mut open, mut last) = (Vec::new(), 0);
     for (index, letter) in word.chars().enumerate() {
         last = index;
-        open.extend(OPENING.find(letter));
+        if let Some(kind) = OPENING.find(letter) {
+            open.push(kind);
+        }
         if CLOSING.contains(letter) && open.pop() != CLOSING.find(letter) {
             return violation(
                 index,
@@ -83,10 +86,8 @@ fn is_prime(n: u64) -> bool {
     if n < 3 || n % 2 == 0 {
         return n == 2;
     }
-    let bases: &[u64] = match n < 1 << 32 {
-        true => &[2, 7, 61],
-        false => &[2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37],
-    };
+    let bases: &[u64] =
+        if n < 1 << 32 { &[2, 7, 61] } else { &[2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37] };
     let times = |a: u64, b: u64| (u128::from(a) * u128::from(b) % u128::from(n)) as u64;
     let twos = (n - 1).trailing_zeros();
     let odd = (n - 1) >> twos;

@@ -3,10 +3,11 @@
 /// How a promise is broken.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Violation {
-    /// The first item of a list, or character of a word, that breaks it. That is the last one if
-    /// the whole falls short, and 0, even in an empty list, if no list of this length could do.
+    /// The index of the first item of a list, or character of a word, that breaks the promise. If
+    /// the fault shows only at the end, as with a graph that is not connected, it is the last
+    /// index. It is 0 if no list of this length could keep the promise.
     pub index: usize,
-    /// Such as "expected a tree, but the edge 3 1 closes a cycle".
+    /// A text such as "expected a tree, but the edge 3 1 closes a cycle".
     pub message: String,
 }
 

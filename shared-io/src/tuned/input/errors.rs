@@ -1,14 +1,15 @@
 //! The place and wording of an input error.
 
-use super::streams::{Item, Streams, Token};
+use super::streams::{LastRead, Streams, Token};
 use crate::tuned::error::Error;
 use std::fmt::Display;
 use std::ops::{Bound::*, RangeBounds};
 
+#[cfg(not(feature = "bundled"))]
 pub const UTF_16: &str = "the input looks like UTF-16; save it as UTF-8";
 
 impl Streams<'_> {
-    /// An error that is placed `back` columns before the unread data.
+    /// Makes an error whose place is `back` columns before the unread data.
     pub fn error_here(&self, back: usize, message: &dyn Display) -> Error {
         let here = self.window.position();
         let column = here.column.saturating_sub(back).max(1);
@@ -19,13 +20,14 @@ impl Streams<'_> {
     pub fn last_width(&self) -> usize {
         let before = self.window.bytes[..self.window.start].iter().rev();
         match self.last {
-            Item::Nothing => 0,
-            Item::Integer => before.take_while(|byte| byte.is_ascii_graphic()).count(),
-            Item::Text(width) => width,
+            LastRead::Nothing => 0,
+            LastRead::Integer => before.take_while(|byte| byte.is_ascii_graphic()).count(),
+            LastRead::Text(width) => width,
         }
     }
 
-    /// The end of the input is placed after the last thing read, not on the blank lines below it.
+    /// Makes an error for an unexpected token, or for the end of the input if `found` is `None`.
+    /// That end is placed just after the last token, and not on any blank lines below it.
     #[cold]
     pub fn unexpected(&self, expected: &dyn Display, found: Option<Token>) -> Error {
         let (back, found) = match found {
@@ -36,7 +38,7 @@ impl Streams<'_> {
     }
 }
 
-/// Such as "from 1 to 8". `ends` stand in for bounds that are not stated.
+/// Describes a range, as in "from 1 to 8". `ends` are used for bounds that are not stated.
 pub fn describe_range<T: Display>(range: &impl RangeBounds<T>, ends: [impl Display; 2]) -> String {
     let (from, first): (_, &dyn Display) = match range.start_bound() {
         Included(first) => ("from", first),
@@ -62,7 +64,7 @@ fn describe(token: &[u8]) -> String {
     format!("{shown:?}{more}")
 }
 
-/// What a character says about how a file was typed or saved.
+/// Returns advice if the character suggests that the file was typed or saved wrongly.
 #[cfg(not(feature = "bundled"))]
 fn advice(c: char) -> Option<&'static str> {
     match c {

@@ -1,9 +1,9 @@
-//! A slip in the syntax of `input!` gets a message that says what to write.
+//! A syntax error in `input!` gets a message that says what to write.
 
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-const SLIPS: [(&str, &str); 21] = [
+const MISTAKES: [(&str, &str); 21] = [
     ("n: usize", "starts with the `Io`"),
     ("mut n: usize", "starts with the `Io`"),
     ("io n: usize", "starts with the `Io`"),
@@ -46,11 +46,11 @@ fn errors_in(main: &str) -> Vec<String> {
 }
 
 #[test]
-fn each_slip_gets_its_own_message() {
-    let calls = SLIPS.map(|(declarations, _)| format!("input! {{ {declarations} }}\n"));
+fn each_mistake_gets_its_own_message() {
+    let calls = MISTAKES.map(|(declarations, _)| format!("input! {{ {declarations} }}\n"));
     let errors = errors_in(&calls.concat());
-    assert!(errors.len() >= SLIPS.len(), "{errors:#?}");
-    for ((declarations, message), error) in SLIPS.iter().zip(&errors) {
+    assert!(errors.len() >= MISTAKES.len(), "{errors:#?}");
+    for ((declarations, message), error) in MISTAKES.iter().zip(&errors) {
         assert!(error.contains(message), "`{declarations}` gave `{error}` in\n{errors:#?}");
     }
 }

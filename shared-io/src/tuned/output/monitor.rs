@@ -1,4 +1,5 @@
-//! Noticing, in a build with debug assertions, that output is lost or overtaken.
+//! Detecting two mistakes, in a build with debug assertions: the process exits with output still in
+//! the buffer, or a `print!` comes out before earlier output that is still in the buffer.
 //!
 //! Both mistakes end in a panic, so that a backtrace shows where they were made.
 
@@ -10,34 +11,35 @@ use std::sync::Once;
 
 use crate::tuned::descriptor::{at_exit, borrow};
 
-/// The exit handler takes no argument, so this is global.
-static IS_HOLDING: AtomicBool = AtomicBool::new(false);
+/// Whether the buffer holds more than white space. The exit handler takes no argument, so this is
+/// global.
+static HAS_UNSENT_OUTPUT: AtomicBool = AtomicBool::new(false);
 
 /// Watches the buffer of the `Io` that writes to stdout.
-pub struct Watch {
-    /// How much stdout had taken when the buffer got its first byte that is not blank.
+pub struct Monitor {
+    /// The position in stdout at the time that the buffer got its first byte that is not blank.
     start: Option<u64>,
 }
 
-impl Watch {
+impl Monitor {
     pub fn new() -> Self {
         static REGISTERED: Once = Once::new();
-        REGISTERED.call_once(|| at_exit(fail_if_holding));
+        REGISTERED.call_once(|| at_exit(fail_if_output_is_unsent));
         Self { start: None }
     }
 
-    /// Records that the buffer holds unwritten output. Whitespace alone does not count, since
-    /// the answer is whole without it.
+    /// Records that the buffer holds unsent output. White space alone does not count, since the
+    /// answer is complete without it.
     #[inline]
     pub fn note(&mut self, bytes: &[u8]) {
-        if !IS_HOLDING.load(Relaxed) && !bytes.iter().all(u8::is_ascii_whitespace) {
-            IS_HOLDING.store(true, Relaxed);
+        if !HAS_UNSENT_OUTPUT.load(Relaxed) && !bytes.iter().all(u8::is_ascii_whitespace) {
+            HAS_UNSENT_OUTPUT.store(true, Relaxed);
             self.start = position_in_stdout();
         }
     }
 
     pub fn before_sending(&mut self) {
-        IS_HOLDING.store(false, Relaxed);
+        HAS_UNSENT_OUTPUT.store(false, Relaxed);
         let is_overtaken = self.start.take().and_then(has_text_after) == Some(true);
         if is_overtaken && !std::thread::panicking() {
             panic!("a `print!` overtook output in the `Io`; write both to it, or flush it first");
@@ -45,8 +47,8 @@ impl Watch {
     }
 }
 
-extern "C" fn fail_if_holding() {
-    if IS_HOLDING.load(Relaxed) {
+extern "C" fn fail_if_output_is_unsent() {
+    if HAS_UNSENT_OUTPUT.load(Relaxed) {
         // A panic must not unwind into the C library.
         let _ = std::panic::catch_unwind(|| {
             panic!("the process exited with output still in the `Io`; call `io.exit()` instead")
@@ -55,13 +57,13 @@ extern "C" fn fail_if_holding() {
     }
 }
 
-/// `None` for a pipe or a terminal, which has no position.
+/// Returns `None` for a pipe or a terminal, which has no position.
 fn position_in_stdout() -> Option<u64> {
     stdout().flush().ok()?;
     borrow(1).stream_position().ok()
 }
 
-/// Whether stdout has got more than blanks since that position.
+/// Whether anything but white space has been written to stdout since the position `start`.
 fn has_text_after(start: u64) -> Option<bool> {
     let len = position_in_stdout()?.checked_sub(start).filter(|&len| len > 0)?;
     // After `2>&1`, what `eprintln!` writes is in the same file.
