@@ -6,6 +6,8 @@ pub enum Task {
     Pairs,
     /// Read all the integers into a vector, and print their sum.
     Vector,
+    /// The same, but shared-io reads them through `input!`, with bounds.
+    List,
     /// For each word and integer, print the word's length plus the integer.
     Words,
     /// Print the sum of the floats. Printing each would time the formatting instead.
@@ -19,6 +21,7 @@ impl Task {
         match std::env::args().nth(1).as_deref() {
             Some("pairs") => Self::Pairs,
             Some("vector") => Self::Vector,
+            Some("list") => Self::List,
             Some("words") => Self::Words,
             Some("floats") => Self::Floats,
             Some("grid") => Self::Grid,

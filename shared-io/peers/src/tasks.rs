@@ -1,6 +1,6 @@
 //! The tasks written with shared-io, for whichever reader the binary that includes this has.
 
-use super::{Fixed, Io, Result};
+use super::{Fixed, Io, Result, input};
 use peers::{Task, walls_on_diagonals};
 
 pub fn solve(io: &mut Io) -> Result {
@@ -12,6 +12,10 @@ pub fn solve(io: &mut Io) -> Result {
         }),
         Task::Vector => {
             let values: Vec<i64> = io.read_vec(count)?;
+            io.writeln(values.iter().sum::<i64>())
+        }
+        Task::List => {
+            input! { io, values: [i64 in 1..=1_000_000_000; count] }
             io.writeln(values.iter().sum::<i64>())
         }
         Task::Words => (0..count).try_for_each(|_| {

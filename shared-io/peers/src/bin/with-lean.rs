@@ -3,6 +3,9 @@
 
 #![allow(dead_code, unused_imports)]
 
+#[path = "../../../src/grammar.rs"]
+#[rustfmt::skip]
+mod grammar;
 // It is written for rustc 1.63, which lacks what this lint suggests.
 #[allow(clippy::unnecessary_map_or)]
 #[path = "../../../src/lean/mod.rs"]
@@ -11,7 +14,7 @@ mod lean;
 #[path = "../tasks.rs"]
 mod tasks;
 
-use lean::{Fixed, Io, Result};
+use lean::{Fixed, Io, Result, unchecked};
 use shared_io::{Bytes, Chars, Isize1, Parsed, Usize1};
 
 fn main() {

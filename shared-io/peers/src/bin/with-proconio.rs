@@ -13,7 +13,7 @@ fn main() {
                 println!("{}", a + b);
             }
         }
-        Task::Vector => {
+        Task::Vector | Task::List => {
             input!(values: [i64; count]);
             println!("{}", values.iter().sum::<i64>());
         }

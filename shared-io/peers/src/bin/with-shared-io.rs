@@ -3,7 +3,7 @@
 #[path = "../tasks.rs"]
 mod tasks;
 
-use shared_io::{Fixed, Io, Result};
+use shared_io::{Fixed, Io, Result, input};
 
 fn main() {
     shared_io::run(tasks::solve);

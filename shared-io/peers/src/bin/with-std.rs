@@ -17,7 +17,7 @@ fn main() -> Result<(), Box<dyn Error>> {
                 writeln!(out, "{}", next().parse::<i64>()? + next().parse::<i64>()?)?;
             }
         }
-        Task::Vector => {
+        Task::Vector | Task::List => {
             let values = (0..count).map(|_| next().parse().expect("an integer"));
             let values: Vec<i64> = std::hint::black_box(values.collect());
             writeln!(out, "{}", values.iter().sum::<i64>())?;

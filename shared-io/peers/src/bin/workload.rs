@@ -34,7 +34,7 @@ struct Workload {
     line: fn(&mut Random) -> String,
 }
 
-const WORKLOADS: [Workload; 7] = [
+const WORKLOADS: [Workload; 10] = [
     Workload {
         name: "one-digit",
         task: "pairs",
@@ -55,6 +55,21 @@ const WORKLOADS: [Workload; 7] = [
     },
     Workload { name: "vector", task: "vector", lines: 5_000_000, line: |r| r.signed().to_string() },
     Workload {
+        name: "list",
+        task: "list",
+        lines: 5_000_000,
+        line: |r| (1 + r.below(1_000_000_000)).to_string(),
+    },
+    Workload {
+        name: "queries",
+        task: "words",
+        lines: 3_000_000,
+        line: |r| {
+            let operation = ["add", "remove", "count", "get"][r.below(4) as usize];
+            format!("{operation} {}", 1 + r.below(1_000_000_000))
+        },
+    },
+    Workload {
         name: "words",
         task: "words",
         lines: 3_000_000,
@@ -68,6 +83,15 @@ const WORKLOADS: [Workload; 7] = [
         task: "floats",
         lines: 3_000_000,
         line: |r| format!("{:.6}", r.signed() as f64 / 1e6),
+    },
+    Workload {
+        name: "decimals",
+        task: "floats",
+        lines: 3_000_000,
+        line: |r| {
+            let places = [3, 7][r.below(2) as usize];
+            format!("{:.places$}", r.below(2 * 10u64.pow(13)) as f64 / 1e7 - 1e6)
+        },
     },
     Workload { name: "grid", task: "grid", lines: 50_000, line: |r| r.text(1000, b"..#") },
 ];
