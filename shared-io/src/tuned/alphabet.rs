@@ -25,37 +25,18 @@ impl<'a> Alphabet<'a> {
         self.ranges().any(|range| range.contains(&c))
     }
 
-    /// The first character of `word` that is not in the alphabet, and its index.
+    /// The first character of `word` that is not in the alphabet, and its index. Inlining lets the
+    /// compiler work the table out in advance.
     #[inline(always)]
     pub fn first_outside(self, word: &[u8]) -> Option<(usize, char)> {
-        let bits = self.ascii_bits();
-        let is_inside = |byte: u8| bits[usize::from(byte / 64)] >> (byte % 64) & 1 == 1;
-        if word.iter().all(|&byte| is_inside(byte)) {
+        let mut is_inside = [false; 256];
+        for range in self.ranges().filter(|range| range.end().is_ascii()) {
+            is_inside[*range.start() as usize..=*range.end() as usize].fill(true);
+        }
+        if word.iter().all(|&byte| is_inside[usize::from(byte)]) {
             return None;
         }
         String::from_utf8_lossy(word).chars().enumerate().find(|&(_, c)| !self.contains(c))
-    }
-
-    /// A set of 256 bits, with a bit for each ASCII character of the alphabet.
-    #[inline(always)]
-    fn ascii_bits(self) -> [u64; 4] {
-        let (mut bits, mut rest) = ([0; 4], self.0.as_bytes());
-        while let [first, after @ ..] = rest {
-            let mut last = *first;
-            rest = after;
-            if let [b'-', end, after @ ..] = rest {
-                if is_range((*first).into(), (*end).into()) {
-                    (last, rest) = (*end, after);
-                }
-            }
-            // Digits, capitals and small letters each lie within one group of 64.
-            if first.is_ascii() {
-                let (from_first, to_last) =
-                    (u64::MAX << (first % 64), u64::MAX >> (63 - last % 64));
-                bits[usize::from(first / 64)] |= from_first & to_last;
-            }
-        }
-        bits
     }
 }
 

@@ -31,7 +31,7 @@ pub fn scan(batch: &mut Batch, bytes: &Bytes, mut at: usize, wanted: usize) {
 
 /// Returns the plain integer that follows the separator at `at`, and the index of its end.
 #[inline(always)]
-fn integer_after(bytes: &Bytes, at: usize) -> Option<(i64, usize)> {
+pub fn integer_after(bytes: &Bytes, at: usize) -> Option<(i64, usize)> {
     let start = skip_separators(bytes, at + 1);
     let is_negative = bytes[start] == b'-';
     let start = start + usize::from(is_negative);
