@@ -1,6 +1,7 @@
 //! Turning a Cargo target, a source file or a command into a [`Program`] that can be run. Solutions
 //! and helper programs are all built through this module.
 
+pub mod alone;
 mod cache;
 mod compile;
 mod java;
@@ -31,10 +32,9 @@ use named::{Located, Start};
 use sources::Sources;
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::{Mutex, OnceLock};
 
 /// A program to build, and the limits that it will run under.
-pub struct Order {
+pub struct BuildRequest {
     pub source: ProgramSource,
     pub limits: Limits,
 }
@@ -77,17 +77,19 @@ impl Built {
     }
 }
 
-/// Builds every program in `orders`. If one fails to build, that failure is stored in the result,
+/// Builds every program in `requests`. If one fails to build, that failure is stored in the result,
 /// and the others are still built. Trouble with the machine, such as a full disk, is returned as an
 /// error.
 pub fn build(
     workspace: &Workspace,
-    orders: &[Order],
+    requests: &[BuildRequest],
     profile: Profile,
     pool: &Pool,
 ) -> Result<Built> {
-    let (targets, named): (Vec<_>, Vec<_>) =
-        orders.iter().unique_by(|order| &order.source).partition_map(|order| match &order.source {
+    let (targets, named): (Vec<_>, Vec<_>) = requests
+        .iter()
+        .unique_by(|request| &request.source)
+        .partition_map(|request| match &request.source {
             ProgramSource::Target(target) => Either::Left(target),
             ProgramSource::Named(name) => Either::Right(name),
         });
@@ -108,17 +110,9 @@ pub fn build(
         built.programs.insert(source, program);
     }
 
-    let (languages, cancel) = (&workspace.languages()?, &pool.cancel);
-    let compiler = Compiler {
-        workspace,
-        languages,
-        profile,
-        cancel,
-        progress: OnceLock::new(),
-        precompiling: Mutex::new(()),
-        versions: Mutex::default(),
-    };
-    let limits = orders.iter().map(|order| (&order.source, order.limits)).into_group_map();
+    let languages = workspace.languages()?;
+    let compiler = Compiler::new(workspace, &languages, profile, &pool.cancel);
+    let limits = requests.iter().map(|request| (&request.source, request.limits)).into_group_map();
     let results = pool.map(&named, |&name| {
         let source = ProgramSource::Named(name.clone());
         let made = make(name, &limits[&source], &compiler, &built.keeper);
@@ -169,7 +163,8 @@ fn make(
                 Ok(warnings) => warnings,
                 Err(failure) => return Ok(Err(failure)),
             };
-            let program = |limits| anyhow::Ok(job.program(limits)?.with_arguments(&arguments));
+            let program =
+                |limits| anyhow::Ok(job.program(limits, None)?.with_arguments(&arguments));
             return Ok(Ok(Made { programs: limits.iter().map(program).try_collect()?, warnings }));
         }
         // Copy the executable aside only if it was named alone. The first word of a longer command

@@ -44,8 +44,9 @@ pub fn options<'a>(
     let mut words = parts.flat_map(|part| part.words());
     let tool = Path::new(words.next()?).file_name()?.to_str()?;
     let is_gcc = tool.contains("g++") && !tool.contains("clang") && !list_includes.is_empty();
-    (is_gcc && sources.any(|source| String::from_utf8_lossy(source).contains(HEADER)))
-        .then_some(())?;
+    if !is_gcc || !sources.any(|source| String::from_utf8_lossy(source).contains(HEADER)) {
+        return None;
+    }
     let mut options = Vec::new();
     while let Some(word) = words.next() {
         match word.as_str() {
@@ -92,7 +93,7 @@ impl Compiler<'_> {
         let variables = FOLDER_VARIABLES.map(std::env::var_os);
         let root = depends_on_folder(options, &variables).then_some(&self.workspace.root);
         let key = (version, options, variables, root);
-        let mut entry = Entry::new(&cache, key, gcc).among(MOST_KEPT);
+        let mut entry = Entry::new(&cache, key, gcc).with_most_entries(MOST_KEPT);
         if let Ok(record) = entry.restore(folder) {
             return Ok(record.fingerprint.paths().cloned().collect());
         }
@@ -107,7 +108,7 @@ impl Compiler<'_> {
         command.args(options).args(["-c", "-MD", "-MF", "-", "-x", "c++-header"]).arg(&source);
         command.arg("-o").arg(header.with_added_extension("gch")).current_dir(&self.workspace.root);
         let output = build_tools::compile(&command, self.workspace.build_limits()?, self.cancel)?;
-        ensure!(output.status.success(), "{HEADER} does not compile");
+        ensure!(output.is_success, "{HEADER} does not compile");
         let listed = prerequisites(&String::from_utf8_lossy(&output.stdout));
         let listed = listed.iter().map(|path| self.workspace.root.join(path));
         let read: Vec<_> = listed.filter(|path| *path != source).collect();

@@ -7,6 +7,7 @@ use anyhow::{Context, Result, bail, ensure};
 use flate2::read::DeflateDecoder;
 use gridwalk_exec::Scratch;
 use rawzip::{CompressionMethod, FileReader, ZipArchive, ZipArchiveEntryWayfinder};
+use std::collections::BTreeMap;
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
@@ -15,13 +16,15 @@ const MOST_FILES: usize = 100_000;
 const MOST_BYTES: u64 = 8 << 30;
 const MOST_LEVELS: usize = 32;
 const LONGEST_LINK: u64 = 4096;
+/// A longer chain of links is taken for a cycle, as it is by Linux.
+const LONGEST_CHAIN: usize = 40;
 
-/// A zip that has been unpacked into a temporary folder. The files are deleted when this value is
-/// dropped.
+/// A zip, or another file that holds cases, unpacked into a temporary folder. The files are deleted
+/// when this value is dropped.
 pub struct Unpacked {
     /// The folder that holds the unpacked files. It is named after the archive, so that the path of
     /// a case still shows which archive the case came from.
-    folder: PathBuf,
+    pub folder: PathBuf,
     archive: PathBuf,
     pub notes: Vec<String>,
     _scratch: Scratch,
@@ -53,11 +56,18 @@ pub fn holds_any(path: &Path, names: &[&str]) -> bool {
 
 impl Unpacked {
     pub fn new(archive: &Path) -> Result<Self> {
+        let mut unpacked = Self::empty(archive)?;
+        unpacked.notes = unpack(archive, &unpacked.folder)
+            .with_context(|| format!("cannot unpack {}", short_path(archive)))?;
+        Ok(unpacked)
+    }
+
+    /// Makes the temporary folder for `archive`, and leaves it to the caller to write the files.
+    pub fn empty(archive: &Path) -> Result<Self> {
         let scratch = Scratch::new()?;
         let folder = scratch.folder("zip")?.join(archive.file_name().unwrap_or_default());
-        let notes = unpack(archive, &folder)
-            .with_context(|| format!("cannot unpack {}", short_path(archive)))?;
-        Ok(Self { folder, archive: archive.into(), notes, _scratch: scratch })
+        fs::create_dir(&folder)?;
+        Ok(Self { folder, archive: archive.into(), notes: Vec::new(), _scratch: scratch })
     }
 
     /// The folder in which to look for cases. Archives often wrap all their files in a single
@@ -66,7 +76,7 @@ impl Unpacked {
         let mut folder = self.folder.clone();
         loop {
             match &super::entries(&folder)[..] {
-                [only] if only.is_dir() && !layouts::is_side_folder(only) => {
+                [only] if only.is_dir() && !layouts::is_input_or_answer_folder(only) => {
                     folder.clone_from(only)
                 }
                 _ => return folder,
@@ -84,8 +94,7 @@ impl Unpacked {
 /// because it leads to no file in the archive.
 fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
     let (archive, members) = open(path)?;
-    fs::create_dir(folder)?;
-    let mut links = Vec::new();
+    let mut links = BTreeMap::new();
     for member in &members {
         let destination = folder.join(&member.path);
         let mut write = || {
@@ -98,7 +107,8 @@ fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
             ensure!(member.size <= LONGEST_LINK, "the link is too long");
             let mut target = Vec::new();
             extract(&archive, member, &mut target)?;
-            links.push((&member.path, destination.with_file_name(name_of(&target))));
+            let target = files::normalize(&destination.with_file_name(name_of(&target)));
+            links.insert(files::normalize(&destination), (&member.path, target));
             Ok(())
         };
         write().with_context(|| short_path(&member.path))?;
@@ -107,9 +117,13 @@ fn unpack(path: &Path, folder: &Path) -> Result<Vec<String>> {
     // file is ever written through a link.
     let (mut notes, mut bytes) =
         (Vec::new(), members.iter().map(|member| member.size).sum::<u64>());
-    for (link, target) in links {
-        let target = files::normalize(&target);
-        if target.starts_with(folder) && fs::hard_link(&target, folder.join(link)).is_ok() {
+    for (link, first_target) in links.values() {
+        let mut target = first_target;
+        for _ in 0..LONGEST_CHAIN {
+            let Some((_, next)) = links.get(target) else { break };
+            target = next;
+        }
+        if target.starts_with(folder) && fs::hard_link(target, folder.join(link)).is_ok() {
             // Count the target's size again, because importing the problem makes a separate copy
             // for each link.
             bytes += target.metadata()?.len();

@@ -53,7 +53,7 @@ fn stack_limit(memory_bytes: u64) -> u64 {
 pub fn spawn(job: &Job, streams: [OwnedFd; 3]) -> io::Result<i32> {
     let (mut command, limits) = (job.command(), job.limits);
     let stack =
-        (job.kind == Kind::Judged).then(|| (libc::RLIMIT_STACK, stack_limit(limits.memory_bytes)));
+        (job.kind == Kind::Judged).then(|| (libc::RLIMIT_STACK, stack_limit(job.stack_bytes())));
     // The limit on CPU time is a fallback for systems on which the launcher cannot watch a running program's time.
     // On Linux it can. Linux also checks this limit against a count of clock ticks, which runs ahead of the true
     // CPU time on a busy machine, so there the limit is doubled.

@@ -40,7 +40,7 @@ impl Import {
             !path.to_string_lossy().contains("://"),
             "--from takes a file or a folder; for a web page, use `listen`"
         );
-        if !path.is_dir() && !packages::is_zip(path) {
+        if !path.is_dir() && !packages::is_zip(path) && !packages::is_suite(path) {
             let is_archive = ["gz", "tgz", "tar", "7z", "rar", "xz", "bz2"]
                 .iter()
                 .any(|known| path.extension().is_some_and(|found| found == *known));
@@ -84,6 +84,10 @@ impl Import {
         self.files.insert(path_of(&stem, "in"), Contents::CopyOf(stored.case.input.clone()));
         if let Some(answer) = stored.case.answer.file() {
             self.files.insert(path_of(&stem, "ans"), Contents::CopyOf(answer.into()));
+            if stored.is_unconfirmed {
+                let mark = path_of(&stem, packages::UNCONFIRMED_EXTENSION);
+                self.files.insert(mark, Contents::CopyOf(answer.into()));
+            }
         }
         let mut own = stored.settings.as_object().cloned().unwrap_or_default();
         own.retain(|key, value| package.settings.get(key) != Some(value));
@@ -108,10 +112,10 @@ impl Import {
     /// Sets the setting `key`, which is `title` or `url`. The text is first put on one line,
     /// cleared of invisible characters and cut to a maximum length.
     pub fn set_label(&mut self, key: &str, text: &str) {
-        let words = text
+        let mut words = text
             .split(|c: char| c.is_whitespace() || is_hidden(c) && !is_joiner(c))
             .filter(|word| !word.is_empty());
-        let line: String = { words }.join(" ").chars().take(LONGEST_LABEL).collect();
+        let line: String = words.join(" ").chars().take(LONGEST_LABEL).collect();
         self.settings.extend((!line.is_empty()).then(|| (key.into(), line.trim_end().into())));
     }
 

@@ -1,7 +1,7 @@
 //! The executables that the pipeline runs: the solution, built with and without checks, and the problem's helper
 //! programs.
 
-use crate::build::{self, Built, Order, Profile};
+use crate::build::{self, BuildRequest, Built, Profile};
 use crate::settings::Role;
 use crate::testing::helpers::JuryPrograms;
 use crate::testing::prepare::{Prepared, Setup};
@@ -58,8 +58,8 @@ impl<'a> Builds<'a> {
             if !has_checked_build(self.setup, &source) {
                 return None;
             }
-            let orders = [Order { source: source.clone(), limits: self.jury.rules.helper_limits }];
-            self.setup.build(&orders, Profile::Checked).ok()
+            let requests = [BuildRequest { source: source.clone(), limits: self.jury.rules.helper_limits }];
+            self.setup.build(&requests, Profile::Checked).ok()
         });
         built.as_ref()?.program(&source).ok()
     }
@@ -70,7 +70,7 @@ impl<'a> Builds<'a> {
 pub fn build_other_profile(setup: &Setup, problems: &[&Prepared]) -> Result<Built> {
     let order = |prepared: &&Prepared| {
         let limits = prepared.problem.settings.limits();
-        Some(Order { source: checkable_solution(setup, prepared)?, limits })
+        Some(BuildRequest { source: checkable_solution(setup, prepared)?, limits })
     };
     let are_checked = problems.iter().any(|prepared| prepared.profile == Profile::Checked);
     setup.build(

@@ -191,7 +191,7 @@ fn add_commands_to_reproduce(
         {
             let mut words = setup.workspace.command();
             words.push(if scope.command == Command::Check { "check" } else { "bundle" }.into());
-            words.extend(prepared.problem.package.as_ref().map(|_| problem.name.clone()));
+            words.extend(prepared.problem.name_to_type());
             words.extend(scope.replay_args.iter().cloned());
             words.extend(scope.cases.iter().flat_map(|folder| option("cases", short_path(folder))));
             if scope.command == Command::Check

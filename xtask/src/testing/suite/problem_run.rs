@@ -53,7 +53,7 @@ impl<'a> ProblemRun<'a> {
             .ok()?;
         // A contestant seldom writes an interactor, and must be able to bundle the solution all the same. So
         // `bundle` skips judging while the interactor is still the template.
-        if scope.command == Command::Bundle && problem.awaits(Role::Interactor) {
+        if scope.command == Command::Bundle && problem.has_unwritten(Role::Interactor) {
             return None;
         }
         let found = problem
@@ -153,8 +153,13 @@ impl<'a> ProblemRun<'a> {
         if let Some(only) = scope.only.filter(|only| !names.contains(only)) {
             return format!("there is no case `{}`{}", one_line(only), suggestion(only, names));
         }
-        let folder = short_path(scope.cases.unwrap_or(&self.prepared.problem.cases_folder()));
-        format!("there are no cases in {folder}; add NAME.in and NAME.ans")
+        let problem = &self.prepared.problem;
+        let folder = short_path(scope.cases.unwrap_or(&problem.cases_path()));
+        let why = format!("there are no cases in {folder}; add NAME.in and NAME.ans");
+        match &problem.plain {
+            Some(plain) if scope.cases.is_none() => format!("{why}, {}", plain.advice_on_samples()),
+            _ => why,
+        }
     }
 }
 
