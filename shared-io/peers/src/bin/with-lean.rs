@@ -2,14 +2,16 @@
 //! would give it to `with-shared-io` too.
 
 #![allow(dead_code, unused_imports)]
+// Under a plain `#[rustfmt::skip]`, a module's macros could not be called by their paths.
+#![allow(clippy::deprecated_cfg_attr)]
 
 #[path = "../../../src/grammar.rs"]
-#[rustfmt::skip]
+#[cfg_attr(rustfmt, rustfmt::skip)]
 mod grammar;
 // It is written for rustc 1.63, which lacks what this lint suggests.
 #[allow(clippy::unnecessary_map_or)]
 #[path = "../../../src/lean/mod.rs"]
-#[rustfmt::skip]
+#[cfg_attr(rustfmt, rustfmt::skip)]
 mod lean;
 #[path = "../tasks.rs"]
 mod tasks;

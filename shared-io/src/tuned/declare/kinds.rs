@@ -126,19 +126,30 @@ macro_rules! counted_from_one {
                 text - 1
             }
         }
-
-        impl Declared for $Marker {
-            type Value = $T;
-
-            #[inline(always)]
-            fn read_one(io: &mut Io) -> Result<$T> {
-                Self::read_within(io, &(..))
-            }
-        }
     };
 }
 counted_from_one!(Usize1, usize);
 counted_from_one!(Isize1, isize);
+
+// These two are outside the macro, so that the bundler can drop them. `Declared` brings the readers
+// of all types into a bundle, and edges with a promise do not need it.
+impl Declared for Usize1 {
+    type Value = usize;
+
+    #[inline(always)]
+    fn read_one(io: &mut Io) -> Result<usize> {
+        Self::read_within(io, &(..))
+    }
+}
+
+impl Declared for Isize1 {
+    type Value = isize;
+
+    #[inline(always)]
+    fn read_one(io: &mut Io) -> Result<isize> {
+        Self::read_within(io, &(..))
+    }
+}
 
 impl Declared for Bytes {
     type Value = Vec<u8>;
