@@ -1,7 +1,7 @@
-//! Reading by type, and all but integers. A bundle that only declares integers has none of this.
+//! The `Readable` trait, and the reading of everything but integers. A bundle that declares only
+//! integers has none of this.
 
-use super::{digits, eight, error, is_blank, parse, skip_blanks, valid, Io, Result};
-use super::{E8, EACH, POWERS};
+use super::{digits, eight, error, is_blank, parse, skip_blanks, valid, Io, Result, EACH};
 use crate::{Bytes, Chars, Isize1, Parsed, Usize1};
 use std::str::{from_utf8, FromStr};
 
@@ -16,11 +16,14 @@ impl Io<'_> {
         &self.text[self.at - len..self.at]
     }
 
-    #[inline]
+    #[inline(always)]
     fn token(&mut self) -> Result<&[u8]> {
         match plain_word(&self.text, &mut self.at) {
             Some(len) => Ok(&self.text[self.at - len..self.at]),
-            None => valid(Some(self.any_token()?).filter(|token| !token.is_empty())),
+            None => match self.any_token()? {
+                [] => valid(None),
+                token => Ok(token),
+            },
         }
     }
 
@@ -37,15 +40,31 @@ impl Io<'_> {
     }
 
     pub fn read_vec<T: Readable>(&mut self, count: usize) -> Result<Vec<T>> {
-        let mut values = Vec::new();
+        let mut values = Vec::with_capacity(count.min(1024));
         for _ in 0..count {
             values.push(self.read()?);
         }
         Ok(values)
     }
 
+    /// Checking the encoding of a whole block costs far less than checking each of its words.
+    #[inline(always)]
     pub fn read_word(&mut self) -> Result<&str> {
-        from_utf8(self.token()?).map_err(error)
+        let len = self.token()?.len();
+        if self.utf8.is_empty() {
+            self.copy_utf8();
+        }
+        let word = self.at - len..self.at;
+        match self.utf8.get(word.clone()) {
+            Some(word) => Ok(word),
+            None => from_utf8(&self.text[word]).map_err(error),
+        }
+    }
+
+    #[cold]
+    fn copy_utf8(&mut self) {
+        let start = from_utf8(&self.text).or_else(|e| from_utf8(&self.text[..e.valid_up_to()]));
+        self.utf8.push_str(start.unwrap_or(""));
     }
 
     pub fn read_bytes(&mut self) -> Result<Vec<u8>> {
@@ -57,6 +76,7 @@ impl Io<'_> {
     }
 
     pub fn read_line(&mut self) -> Result<String> {
+        // Pass over what is left of the current line if it is blank, and over its line ending.
         let mut start = self.span(|byte| is_blank(byte) && !b"\r\n".contains(&byte))?;
         for ending in *b"\r\n" {
             start += usize::from(self.peek(start)? == Some(ending));
@@ -70,10 +90,11 @@ impl Io<'_> {
     }
 }
 
-/// Moves past a word, and gives its length. It looks at 16 bytes at once, which is all of most words.
+/// Moves past a word, and returns its length. It tests 16 bytes at once, which is enough for most
+/// words.
 #[inline]
 fn plain_word(text: &[u8], at: &mut usize) -> Option<usize> {
-    // Marks the first byte that is a space or less, and perhaps later ones.
+    // Sets the top bit of the first byte that is a space or less, and perhaps of later bytes.
     let stops = |word: u64| u128::from(word.wrapping_sub(EACH * 0x21) & !word & (EACH * 0x80));
     let start = *at + skip_blanks(&text[*at..])?;
     let mut end = start;
@@ -81,26 +102,50 @@ fn plain_word(text: &[u8], at: &mut usize) -> Option<usize> {
         let both = stops(eight(text, end + 8)?) << 64 | stops(eight(text, end)?);
         if both != 0 {
             end += both.trailing_zeros() as usize / 8;
-            *at = is_blank(text[end]).then_some(end)?;
+            if !is_blank(text[end]) {
+                return None;
+            }
+            *at = end;
             return Some(end - start);
         }
         end += 16;
     }
 }
 
-/// A float of at most 15 digits. Those and the power of ten are exact as `f64`s, so one division
-/// rounds as `str::parse` does.
-#[inline]
+/// Reads a float that has no exponent and at most 19 bytes. It is rounded as by `str::parse`.
+#[inline(always)]
 fn plain_float(text: &[u8], at: &mut usize) -> Option<f64> {
     let text = text[*at..].get(..64)?;
     let start = skip_blanks(text)?;
-    let first = start + usize::from(text[start] == b'-');
-    let (whole, point) = digits(text, first, 0)?;
-    let fraction = point + usize::from(text[point] == b'.');
-    let (all, end) = digits(text, fraction, whole)?;
-    *at += (point > first && end - first <= 15 && is_blank(text[end])).then_some(end)?;
-    let unit = POWERS[(end - fraction) % 8] * if end - fraction < 8 { 1 } else { E8 };
-    Some(all as i64 as f64 / unit as i64 as f64 * [1.0, -1.0][first - start])
+    let sign = usize::from(text[start] == b'-');
+    let (mut n, point) = digits(text, start, sign, 0)?;
+    let (mut end, mut places) = (point, 0);
+    if text[point] == b'.' {
+        (n, end) = digits(text, point + 1, 0, n)?;
+        places = end - point - 1;
+    }
+    if point == start + sign || end - start > 19 || !is_blank(text[end]) {
+        return None;
+    }
+    let unit = *UNITS.get(places)?;
+    *at += end;
+    Some(divide(n, unit) * [1.0, -1.0][sign])
+}
+
+const UNITS: [f64; 16] =
+    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
+
+/// The correctly rounded quotient, for a `unit` that is an integer below 2^53.
+#[inline(always)]
+fn divide(n: u64, unit: f64) -> f64 {
+    if n < 1 << 53 {
+        // Both numbers are exact as `f64`s, so only the division rounds.
+        return n as i64 as f64 / unit;
+    }
+    // The quotient has over 64 bits, of which the conversion keeps 53. Setting the lowest bit for a
+    // remainder keeps a number that is just above a tie from being rounded as a tie.
+    let (n, unit) = (u128::from(n) << 64, u128::from(unit as u64));
+    ((n / unit) | u128::from(n % unit > 0)) as f64 / (1u128 << 64) as f64
 }
 
 pub trait Readable: Sized {
@@ -137,15 +182,17 @@ readable!([] f64, |io| {
     plain_float(&io.text, &mut io.at).map_or_else(|| io.any_float(), Ok)
 });
 readable!([] bool, |io| parse(io.token()?));
-readable!([] String, |io| parse(io.token()?));
+readable!([] String, |io| io.read_word().map(String::from));
 readable!([] char, |io| {
     io.at += io.span(is_blank)?;
+    // In UTF-8, the leading ones of a character's first byte give its length, unless it is ASCII.
     let len = io.peek(0)?.unwrap_or(0).leading_ones().max(1) as usize;
     valid(io.peek(len - 1)?)?;
     parse(io.take(len))
 });
 readable!([T: Readable, const N: usize] [T; N], |io| valid(io.read_vec(N)?.try_into().ok()));
 
+/// A `Readable` type, or a marker such as `Usize1`.
 pub trait Declared {
     type Value;
     fn read_one(io: &mut Io) -> Result<Self::Value>;

@@ -8,7 +8,7 @@ use std::ops::RangeInclusive;
 pub struct Alphabet<'a>(pub &'a str);
 
 impl<'a> Alphabet<'a> {
-    /// The characters, in runs. `.flatten()` gives them one by one.
+    /// Returns the characters as ranges. `.flatten()` gives them one by one.
     pub fn ranges(self) -> impl Iterator<Item = RangeInclusive<char>> + 'a {
         let mut rest = self.0.chars();
         std::iter::from_fn(move || {
@@ -25,7 +25,9 @@ impl<'a> Alphabet<'a> {
         self.ranges().any(|range| range.contains(&c))
     }
 
-    /// The first character of `word` that is not in the alphabet, and its index.
+    /// The first character of `word` that is not in the alphabet, and its index. Inlining lets the
+    /// compiler work the table out in advance.
+    #[inline(always)]
     pub fn first_outside(self, word: &[u8]) -> Option<(usize, char)> {
         let mut is_inside = [false; 256];
         for range in self.ranges().filter(|range| range.end().is_ascii()) {

@@ -6,9 +6,9 @@ use crate::tuned::input::{Streams, Token};
 use crate::tuned::{alphabet::Alphabet, error::Error, error::Result, io::Io, promises::Checked};
 use std::ops::RangeInclusive;
 
-/// What is declared of a word.
+/// The rules that a declaration gives for a word.
 pub struct WordRule<'a> {
-    /// In characters. It ends at `usize::MAX` if no greatest length is stated.
+    /// The length in characters. The range ends at `usize::MAX` if no greatest length is stated.
     length: RangeInclusive<usize>,
     alphabet: Option<Alphabet<'a>>,
     promise: Option<Promise<'a>>,
@@ -40,13 +40,13 @@ impl<'a> WordRule<'a> {
         if let Some(alphabet) = self.alphabet {
             io.streams.check_letters(token, alphabet)?;
         }
-        if self.length != Self::ANY.length {
-            io.streams.check_length(&self.length)?;
+        if !self.length.contains(&io.streams.last_width()) {
+            return Err(io.streams.wrong_length(&self.length));
         }
         if let Some(promise) = self.promise {
             let checked = promise(io.streams.text_of(token)?);
             checked.map_err(|violation| {
-                io.streams.broken_at_letter(violation.index, &violation.message)
+                io.streams.error_at_letter(violation.index, &violation.message)
             })?;
         }
         Ok(token)
@@ -54,30 +54,31 @@ impl<'a> WordRule<'a> {
 }
 
 impl Streams<'_> {
-    fn broken_at_letter(&self, index: usize, message: &str) -> Error {
+    fn error_at_letter(&self, index: usize, message: &str) -> Error {
         self.error_here(self.last_width().saturating_sub(index), &message).into_broken_rule()
     }
 
+    #[inline(always)]
     fn check_letters(&self, word: Token, alphabet: Alphabet) -> Result {
         match alphabet.first_outside(self.bytes_of(word)) {
             Some((index, found)) => {
                 let message = format!("expected one of {:?}, found {found:?}", alphabet.0);
-                Err(self.broken_at_letter(index, &message))
+                Err(self.error_at_letter(index, &message))
             }
             None => Ok(()),
         }
     }
 
-    fn check_length(&self, length: &RangeInclusive<usize>) -> Result {
+    #[cold]
+    fn wrong_length(&self, length: &RangeInclusive<usize>) -> Error {
         let found = self.last_width();
         let expected = match (*length.start(), *length.end()) {
-            _ if length.contains(&found) => return Ok(()),
             (least, usize::MAX) => format!("at least {least}"),
             (least, most) if least == most => least.to_string(),
             (least, most) => format!("{least} to {most}"),
         };
         let message = format!("expected a word of length {expected}, found one of length {found}");
-        Err(self.broken_at_letter(0, &message))
+        self.error_at_letter(0, &message)
     }
 }
 
@@ -89,7 +90,7 @@ pub fn read_char(io: &mut Io, alphabet: &str) -> Result<char> {
     }
 }
 
-/// What can be followed by `(LENGTH)` and `of ALPHABET`.
+/// A type that can be followed by `(LENGTH)` and `of ALPHABET`.
 pub trait Word: Declared {
     fn read_word(io: &mut Io, rule: &WordRule) -> Result<Self::Value>;
 }
@@ -97,7 +98,7 @@ pub trait Word: Declared {
 macro_rules! words {
     ($($T:ty, |$streams:ident, $token:ident| $value:expr;)*) => {$(
         impl Word for $T {
-            #[inline]
+            #[inline(always)]
             fn read_word(io: &mut Io, rule: &WordRule) -> Result<Self::Value> {
                 let ($token, $streams) = (rule.scan(io)?, &io.streams);
                 Ok($value)
