@@ -80,7 +80,7 @@ pub fn decide(input: &mut Input, facts: &[&Stated], unknown: ValueKind) {
                 // A binary number may start with zeros, unless the statement says otherwise.
                 variable.promise = (!found.has_letters).then_some(Promise::Numeral);
             }
-            if variable.kind.is_none() && is_tentative && !(is_count && !found.is_in_bars) {
+            if variable.kind.is_none() && is_tentative && (found.is_in_bars || !is_count) {
                 variable.kind = Some(unknown);
             }
         }

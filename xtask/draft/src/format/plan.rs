@@ -387,7 +387,7 @@ impl Planner<'_> {
         if !input.is_rectangular(list) {
             return false;
         }
-        let is_required = |scope| self.must_be_whole.iter().any(|&whole| whole == scope);
+        let is_required = |scope| self.must_be_whole.contains(&scope);
         if let [Node::Repeat(inner)] = input[list].nodes[..]
             && !self.is_declared_whole(inner)
         {

@@ -145,7 +145,6 @@ pub static PREDICATE: Table = Table { name: "predicate", rows: &[
     row("belong to range [from] <count> to <count>|can vary from <count> to <count>", "belong to the range from 1 to 9", between),
     row("(do|does|will) not contain [any] (other character|character other) than <options>", "does not contain other characters than `.` and `*`", consists_of),
     row("(has|have) absolute value [that|which] [does|is] <range>", "has an absolute value that does not exceed 9", of_absolute_value),
-    row("has [ascii] code between 33 ['(' {<word>} ')'] and 126 ['(' {<word>} ')'] [[,] inclusive]", "has a code between 33 and 126", |p| p.put(IsOneOf(('!'..='~').map(String::from).collect()))),
 ]};
 
 #[rustfmt::skip]
