@@ -5,6 +5,7 @@ mod grammar;
 mod layout;
 mod output;
 mod prose;
+mod rereading;
 mod structure;
 mod templates;
 mod topics;
@@ -96,7 +97,13 @@ impl Facts {
             facts.unread.extend(unnamed.map(|line| line.passage));
         } else {
             prose::name_groups(&mut lines, &facts.bounded_names());
-            facts.structures.extend(prose::structures(&lines));
+            for reading in rereading::rereadings(&lines) {
+                for structure in prose::structures(&reading) {
+                    if !facts.structures.contains(&structure) {
+                        facts.structures.push(structure);
+                    }
+                }
+            }
         }
         for line in &lines {
             let of_groups = line.groups.iter().flat_map(Group::facts);

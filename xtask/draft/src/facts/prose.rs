@@ -91,6 +91,11 @@ impl Group {
         is_an_item || self.names.contains(name)
     }
 
+    /// Whether the statement has no name for it, so that it was given one.
+    pub fn has_made_up_name(&self) -> bool {
+        self.names.iter().flat_map(Expr::variables).any(|name| name.letters.ends_with('#'))
+    }
+
     /// Whether it has a noun such as "integers".
     pub fn is_of_a_kind(&self) -> bool {
         self.properties.iter().any(|property| matches!(property, Property::Is(_)))
@@ -178,17 +183,26 @@ pub fn name_groups(lines: &mut Vec<Line>, mentions: &[(usize, Name)]) {
         }
     }
 
+    lines.iter_mut().for_each(name_by_the_following_groups);
+
     // In "n lines contain two integers each: the i-th line contains x and y", the second clause names the first's.
     let mut at = 1;
     while at < lines.len() {
         let [earlier, later] = &mut lines[at - 1..=at] else { break };
         if let ([unnamed], [named]) = (&mut earlier.groups[..], &later.groups[..])
-            && (later.place == Place::Unsaid
-                || matches!(
-                    (&earlier.place, &later.place),
-                    (Place::Lines(_), Place::EachLine | Place::EachItem)
-                ))
             && unnamed.names.is_empty()
+            && match later.place {
+                Place::Unsaid => true,
+                Place::EachLine | Place::EachItem => {
+                    // In "the line contains n integers. The i-th of them is a_i", "them" are no lines.
+                    let is_a_list =
+                        unnamed.count.as_ref().is_some_and(|count| count.integer().is_none());
+                    let names_its_item =
+                        is_a_list && named.count.is_none() && named.names.len() == 1;
+                    names_its_item || matches!(earlier.place, Place::Lines(_))
+                }
+                _ => false,
+            }
         {
             unnamed.names = named.names.clone();
             unnamed.properties.extend(named.properties.clone());
@@ -225,6 +239,19 @@ pub fn name_groups(lines: &mut Vec<Line>, mentions: &[(usize, Name)]) {
                 group.names.iter().flat_map(Expr::variables).map(|name| name.letters.clone()),
             );
         }
+    }
+}
+
+/// In "two integers: the width w and the height h", the first group only announces the others.
+fn name_by_the_following_groups(line: &mut Line) {
+    let [first, others @ ..] = &mut line.groups[..] else { return };
+    let names: usize = others.iter().map(|group| group.names.len()).sum();
+    let count = first.count.as_ref().and_then(Expr::integer);
+    if first.names.is_empty() && names > 1 && count == Some(names as i128) {
+        for group in others {
+            group.properties.extend(first.properties.clone());
+        }
+        line.groups.remove(0);
     }
 }
 

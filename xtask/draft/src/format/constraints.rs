@@ -311,6 +311,15 @@ fn pairs(chain: &Chain) -> Option<Vec<(Expr, Relation, Expr)>> {
         let all = lefts.iter().cartesian_product(rights);
         pairs.extend(all.map(|(left, right)| (left.clone(), relation, right.clone())));
     }
+    // In `1 ≤ u ≠ v ≤ n`, both bounds hold for both values.
+    if let ([lows, firsts, seconds, highs], &[above, Relation::Unequal, below]) =
+        (&links[..], &chain.relations[..])
+    {
+        for (lefts, relation, rights) in [(lows, above, seconds), (firsts, below, highs)] {
+            let all = lefts.iter().cartesian_product(rights);
+            pairs.extend(all.map(|(left, right)| (left.clone(), relation, right.clone())));
+        }
+    }
     Some(pairs)
 }
 

@@ -83,6 +83,8 @@ impl Resolver<'_> {
     /// alphabet is about all the values before it that still lack one.
     fn latest(&self, mut noun: Noun, subject: &Subject, property: &Property) -> Option<Vec<Term>> {
         let input = &*self.input;
+        // A mere "it" may as well stand for the answer.
+        let names_a_kind = matches!(noun, Noun::Numbers | Noun::Words);
         let mut candidates =
             input.ids().filter(|&id| input[id].passage <= self.stated.passage).collect_vec();
         if candidates.is_empty() {
@@ -129,7 +131,13 @@ impl Resolver<'_> {
             let pair = Expr::Tuple(columns.iter().map(|id| id.value()).collect());
             return Some(vec![pair]);
         }
-        candidates.retain(|&id| input[id].is_text() == (noun == Noun::Words) && !input.is_tag(id));
+        let is_meant = |id: VariableId| {
+            // A number that is too long for any type is read as a word.
+            let is_a_numeral = input[id].promise == Some(Promise::Numeral);
+            is_a_numeral && *property == Property::NoLeadingZero
+                || input[id].is_text() == (noun == Noun::Words)
+        };
+        candidates.retain(|&id| is_meant(id) && !input.is_tag(id));
         let last = &input[*candidates.last()?];
         let is_latest =
             |id: &VariableId| input[*id].passage == last.passage && input[*id].scope == last.scope;
@@ -139,7 +147,12 @@ impl Resolver<'_> {
             Property::Compares(relation, _) | Property::HasLength(relation, _)
                 if subject.total.is_none() =>
             {
-                candidates.retain(|&id| !self.has_bound(id, *relation));
+                // Where all have such a bound, the sentence repeats it or narrows it.
+                if names_a_kind && candidates.iter().all(|&id| self.has_bound(id, *relation)) {
+                    candidates.retain(is_latest);
+                } else {
+                    candidates.retain(|&id| !self.has_bound(id, *relation));
+                }
             }
             Property::HasAbsoluteValue(relation, _) => {
                 candidates.retain(|&id| !self.has_bound(id, *relation))
@@ -251,7 +264,11 @@ impl Resolver<'_> {
             Property::Compares(relation, bound)
                 if aspect == Aspect::Letters || self.is_digit(&term, bound) =>
             {
-                self.narrow_digits(variable?, *relation, bound.integer()?)
+                let digit = match bound {
+                    Expr::Text(digit) => digit.parse().ok(),
+                    _ => bound.integer(),
+                };
+                self.narrow_digits(variable?, *relation, digit?)
             }
             Property::Compares(relation, bound) => self.compare_with(measured, *relation, bound),
             Property::HasAbsoluteValue(relation, bound) => {
@@ -344,7 +361,12 @@ impl Resolver<'_> {
         let is_text =
             operand.and_then(Operand::variable).is_some_and(|id| self.input[id].is_text());
         if let (Some(&Operand::Value(id)), true) = (operand, is_text) {
+            // In "a string of n characters, each of them 0 or 1", the options are those of a character.
+            let are_letters = options.iter().all(|option| option.chars().count() == 1);
+            let has_a_length = self.has_bound(id, Relation::AtMost)
+                || self.found.iter().any(|found| matches!(found, Constraint::Compare(_)));
             if self.input[id].is_word()
+                && !(are_letters && has_a_length)
                 && !options.iter().any(|word| word.contains(char::is_whitespace))
             {
                 self.input[id].words = options.to_vec();

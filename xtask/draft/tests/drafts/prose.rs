@@ -132,3 +132,36 @@ fn the_section_on_the_output_says_how_that_is_judged() {
         Judging { has_several_answers: true, ..none }
     );
 }
+
+#[test]
+fn a_value_that_is_described_twice_is_read_once() {
+    let list = "n: usize in 2..=1000; a: [i64 in 1..=9; n]";
+    for (lines, sample, expected) in [
+        (
+            r"The second line contains $n$ integers. The $i$-th of them is $a_i$ ($1 \le a_i \le 9$).",
+            "2\n7 8\n",
+            list,
+        ),
+        (r"The next $n$ lines contain $n$ integers $a_i$ ($1 \le a_i \le 9$).", "2\n7\n8\n", list),
+        (
+            r"The second line contains an integer $m$ ($1 \le m \le 9$) — the length of the strings $s$ and $t$.
+            The third line contains two strings $s$ and $t$, consisting of $m$ lowercase letters each.",
+            "2\n1\na b\n",
+            "n: i64 in 2..=1000; m: i64 in 1..=9; s: String(m) of \"a-z\"; t: String(m) of \"a-z\"",
+        ),
+    ] {
+        check(&codeforces("", &format!("{COUNT} {lines}")), sample, expected);
+    }
+}
+
+#[test]
+fn the_bounds_around_an_inequality_hold_for_both_values() {
+    check(
+        &codeforces(
+            "",
+            r"The only line contains two integers $u$ and $v$ ($1 \le u \ne v \le 9$).",
+        ),
+        "1 2\n",
+        "u: i64 in 1..=9; v: i64 in 1..=9; where u != v",
+    );
+}

@@ -100,6 +100,7 @@ pub static SUBJECT: Table = Table { name: "subject", rows: &[
     row("number of (digit|character|letter) (of|in) <values>", "the number of digits of $s$", |p| with_aspect(p, Aspect::Length)),
     row("sum of [all] [string] length [of <values>] <all tests>|sum of <values> length [<all tests>]|their total length [<all tests>]", "the sum of lengths over all test cases", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
     row("sum <expr>", "the sum $a_1 + \\ldots + a_n$", |p| { let expr: Expr = p.take()?; p.put(Subject::of(Referent::Named(vec![expr]))) }),
+    row("sum of all <names> value [in input]", "the sum of all $n$ values in the input", |p| { named(p)?; total(p, Total::OfAllTests) }),
 ]};
 
 #[rustfmt::skip]

@@ -23,8 +23,8 @@ pub static READ: Table = Table { name: "read", rows: &[
     // The lines are announced, and perhaps described after that.
     plain("<place> [of <word>] (follow|followed|go|goe|will follow|(is|are) given) [[,] (<explains>|each <explains>|with|containing|—|one|:) <text> {<text>}] [[,|:|—] [and] ((each|<nth>) [of (them|which)|one|line] <holds>|containing|with) <groups>]", "$q$ lines follow, each containing two integers"),
     plain("(follow|come|go|there (is|are|follow|will be)|you are given|(this|it) is followed by|input (contain|consist of)) <lines> [following] [[,] (<explains>|with|containing|providing|—|of|that|which|each (<explains>|describe|containing description)) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with|of) <groups>]", "follow $m$ lines describing the roads"),
-    plain("(<lines>|<each line>) [each] [will|are] (describe|contain|represent|denote|define|specify|give|list|consist of|are description of) <text> {<text>|<term>}|(in|on) <lines> [,] <text> {<text>} (is|are) (given|described|listed)|(in|on) <lines> [,] (there (is|are)|you are given|follow|come|(is|are) (given|described)) <text> {<text>}|{<word>} (is|are) (given|described|listed) (in|on) <lines>", "the next $m$ lines describe the roads"),
-    plain("<place> [each] [will] (describe|<holds>|represent|denote|define|specify) <text> {<text>} (:|—|,|as|with|by|and <holds>|(in|with|of) [following] (format|form) [:]) <plain groups>", "each line describes a road: two integers"),
+    plain("(<lines>|<each line>) [each] [will|are] (describe|contain|represent|denote|define|specify|give|list|consist of|are description of) <text> {<text>|<term>}|(in|on) <lines> [,] <text> {<text>} (is|are) (given|described|listed)|(in|on) <lines> [,] (there (is|are)|you are given|follow|come|(is|are) (given|described)) <text> {<text>}|{<word>} (is|are) (given|described|listed|contained) (in|on) <lines>", "the next $m$ lines describe the roads"),
+    plain("<place> [each] [will] (describe|<holds>|represent|denote|define|specify) <text> {<text>} (:|—|,|as|with|by [its|it is]|and <holds>|(in|with|of) [following] (format|form) [:]) <plain groups>", "each line describes a road: two integers"),
     row("[in <next> line [,]] [description of] [<count>] [<word>] <word> (follow|is given|are given) [below|next] {<text>}|(following|next) (is|are) description of [<count>] <test>|(follow|come) [description of] [<count>] <word> [<word>] [description]", "the descriptions of the $t$ test cases follow", announce),
     row("(each [test|input]|input [data|file]|test|this problem) (contain|consist of|has|include|is (made|comprised|composed) of) (multiple|several|one or more|many|some|one or several) [independent] <test> {<text>}|there are (multiple|several) <test> {<text>}", "each test contains multiple test cases", nothing),
     row("input [data|file] (consist of|contain|has) <count> line", "the input consists of two lines", |p| { let count = p.take()?; p.put(Place::AllLines(count)) }),
@@ -53,12 +53,14 @@ pub static PLACE: Table = Table { name: "place", rows: &[
 #[rustfmt::skip]
 pub static ONE_LINE: Table = Table { name: "one line", rows: &[
     row("(<next> [and <next>]|first ['('] and (only|single) [')']|only|single|one|sole|this|same|corresponding) <line>|line|[<next>] input [data|file|line]", "the first line of the input", |p| p.put(Place::Line)),
-    row("(<next>|first and [only|single]|only|single|one|sole) <line> (of|in|for) [description of] [each|every|one|this|<nth>] [<word>] <word> [description]", "the first line of each test case", |p| p.put(Place::LineOfEach)),
+    row("(<next>|first and [only|single]|only|single|one|sole) <line> (of|in|for) [description of] [each|every|one|this|<nth>] ([<word>] <word>|<test>) [description]", "the first line of each test case", |p| p.put(Place::LineOfEach)),
 ]};
 
 #[rustfmt::skip]
 pub static LINES: Table = Table { name: "lines", rows: &[
     row("[each [one|line] of|each|every|all|[each] <nth> [line|one] (of|among|in|out of)] [following|follow|next|subsequent|remaining|last|first|other|further|these] [following|are] <count> [following|next|subsequent|more] <line> [(of|in) [each] <test>]", "each of the next $n$ lines", lines),
+    row("[each of|<nth> of] (next|following) <expr> [point|row]", "each of the next $m$", lines),
+    row("[each of|<nth> of] (next|following) <expr> — <expr> <line>", "the next $n$ – 1 lines", |p| { let (whole, less): (Expr, Expr) = (p.take()?, p.take()?); p.put(Place::Lines(whole.plus(-less.integer()?))) }),
 ]};
 
 #[rustfmt::skip]
@@ -83,9 +85,9 @@ pub static TEST: Table = Table { name: "test", rows: &[
 
 #[rustfmt::skip]
 pub static HOLDS: Table = Table { name: "holds", rows: &[
-    plain("[will|should|must|also|only|first|then] (contain|containing|containt|consist of|consisting of|has|have|having|hold|give|list|include|specifie|provide|begin with|start with|with|cotain|constain)", "will contain"),
+    plain("[will|should|must|also|only|first|then] (contain|containing|containt|consist of|consisting of|has|have|having|hold|give|list|include|specifie|provide|begin with|start with|with|cotain|constain|containg)", "will contain"),
     plain("(is|are|will be) (described|given|represented|specified|defined|characterized|denoted) (by|with|as|in [following] (format|form))|(has|have|is (of|in)) [following] (format|form)", "is described by"),
-    plain("(consist of|contain|is (given|described|written) (in|on|by|with)|is|(start|begin) with) [one|single|separate|only one] line [,] (containing|with|(that|which) (contain|consist of)|consisting of|of|as|:)", "consists of one line with"),
+    plain("(consist of|contain|is (given|described|written|denoted|represented) (in|on|by|with)|is|(start|begin) with) [one|single|separate|only one] line [,] (containing|with|(that|which) (contain|consist of)|consisting of|of|as|:)", "consists of one line with"),
 ]};
 
 /// After an explanation, only a count or bounds show that further values begin and the explanation has ended.
@@ -160,7 +162,7 @@ pub static TRAILER: Table = Table { name: "trailer", rows: &[
     plain("(—|-) <adjective> {<adjective>} <noun> {<qualifier>}", "— a positive integer"),
     plain("[,] <permission>", ", some may be equal"),
     plain("[,] (which|that|each of which|each of them|each|all of which|it|they) <predicate> {[,] and <predicate>}", "which is at most 9"),
-    plain("[,] (each|respectively|correspondingly|accordingly|per line|one [integer|number] (per|in each|on each) line|in total|'(' one [integer|number] per line ')'|'(' without quote ')')", "each"),
+    plain("[,] (each|respectively|correspondingly|accordingly|per line|one [integer|number|string|word] (per|in each|on each) line|in total|'(' one [integer|number] per line ')'|'(' without quote ')')", "each"),
 ]};
 
 /// What a group's values are for.
@@ -277,6 +279,16 @@ fn contained(parts: &mut Parts) -> Option<()> {
         group.names = names;
     }
     group.properties.extend(parts.take_all());
+    // "A sequence of letters" of no stated length is one word.
+    if group.count.is_none() && group.properties.contains(&Property::Is(ValueKind::Character)) {
+        for property in &mut group.properties {
+            match property {
+                Property::Is(kind) => *kind = ValueKind::Word,
+                Property::IsOneOf(letters) => *property = Property::ConsistsOf(letters.clone()),
+                _ => {}
+            }
+        }
+    }
     parts.put_first(group)
 }
 
