@@ -364,39 +364,44 @@ impl Lexer {
     fn read_command<'t>(&mut self, text: &'t [char]) -> &'t [char] {
         let len = count_while(text, |c| c.is_ascii_alphabetic()).max(1).min(text.len());
         let (name, rest) = text.split_at(len);
-        let (argument, after_argument) = split_argument(rest);
+        // Only a command that takes its argument may look for it, since that can take the rest of the text.
         match command(&String::from_iter(name)) {
             Command::Token(kind) => self.push(kind),
             Command::Space => self.leave_gap(Mode::Tex),
             Command::Looks => {}
-            Command::LooksWithArgument => return after_argument,
-            Command::Not if argument == ['='] => {
-                self.push(Kind::Relation(Relation::Unequal));
-                return after_argument;
-            }
-            Command::Not => self.push(Kind::Word("not".into())),
+            Command::LooksWithArgument => return split_argument(rest).1,
+            Command::Not => match &rest[count_while(rest, char::is_whitespace)..] {
+                ['=', rest @ ..] | ['{', '=', '}', rest @ ..] => {
+                    self.push(Kind::Relation(Relation::Unequal));
+                    return rest;
+                }
+                _ => self.push(Kind::Word("not".into())),
+            },
             Command::Fraction => {
-                let (divisor, rest) = split_argument(after_argument);
+                let (dividend, rest) = split_argument(rest);
+                let (divisor, rest) = split_argument(rest);
                 self.push(Kind::Sign('('));
-                self.push_bracketed(argument);
+                self.push_bracketed(dividend);
                 self.push(Kind::Sign('/'));
                 self.push_bracketed(divisor);
                 self.push(Kind::Sign(')'));
                 return rest;
             }
             Command::Text => {
+                let (argument, rest) = split_argument(rest);
                 let is_one_word = argument.iter().all(|sign| !sign.is_whitespace());
                 let is_prose =
                     !is_one_word || ["and", "or"].contains(&&*String::from_iter(argument));
                 self.splice(argument, if is_prose { Mode::Prose } else { Mode::Tex });
-                return after_argument;
+                return rest;
             }
             Command::Typewriter => {
                 // `{\tt abc}` reaches to the end of its group.
                 let is_a_switch = name == ['t', 't'] && rest.first() != Some(&'{');
-                let (literal, rest) = match is_a_switch {
-                    true => rest.split_at(end_of_group(rest)),
-                    false => (argument, after_argument),
+                let (literal, rest) = if is_a_switch {
+                    rest.split_at(end_of_group(rest))
+                } else {
+                    split_argument(rest)
                 };
                 let literal = String::from_iter(literal.iter().filter(|&&sign| sign != '\\'));
                 self.push(Kind::Literal(unquoted(&literal).into()));

@@ -16,11 +16,11 @@ pub fn to_html(text: &str) -> String {
         rest = after;
         match after {
             [subscript, AFTER_A_SUBSCRIPT, next @ ..] => {
-                joined = format!("{}_{{{subscript}}}", joined.trim_end());
+                add_script(&mut joined, '_', subscript);
                 rest = next;
             }
             [exponent, next, ..] if line.ends_with(' ') && next.starts_with(' ') => {
-                joined = format!("{}^{{{exponent}}}", joined.trim_end());
+                add_script(&mut joined, '^', exponent);
                 rest = &after[1..];
             }
             _ => joined.push('\n'),
@@ -31,6 +31,12 @@ pub fn to_html(text: &str) -> String {
         format!("<{tag}>{}</{tag}>", line.replace('&', "&amp;").replace('<', "&lt;"))
     };
     joined.lines().map(paragraph).collect()
+}
+
+/// Adds a subscript or an exponent in TeX, right after the last sign of the text.
+fn add_script(text: &mut String, mark: char, script: &str) {
+    text.truncate(text.trim_end().len());
+    text.push_str(&format!("{mark}{{{script}}}"));
 }
 
 /// Whether a sentence shows what copying from Codeforces does. That turns 10⁵ into `105`, and may write each

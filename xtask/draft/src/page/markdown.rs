@@ -44,14 +44,19 @@ fn is_all_formulas(mut line: &str) -> bool {
 fn protect_formulas(mut line: &str) -> String {
     let mut protected = String::new();
     while let Some(formula) = find_formula(line) {
-        let is_in_code =
-            (protected.matches('`').count() + formula.before.matches('`').count()) % 2 == 1;
         protected.push_str(formula.before);
-        let whole = &line[formula.before.len()..line.len() - formula.after.len()];
+        let rest = &line[formula.before.len()..];
+        let whole = &rest[..rest.len() - formula.after.len()];
         // A dollar sign in code, or one with a tag before the next, is only a character.
-        if is_in_code || formula.tex.contains("</") {
-            protected.push_str(&whole[..1]);
-            line = &line[formula.before.len() + 1..];
+        let is_in_code = formula.before.matches('`').count() % 2 == 1;
+        let end_of_plain_text = if is_in_code {
+            Some(rest.find('`').map_or(rest.len(), |at| at + 1))
+        } else {
+            whole.find("</")
+        };
+        if let Some(end) = end_of_plain_text {
+            protected.push_str(&rest[..end]);
+            line = &rest[end..];
             continue;
         }
         for sign in whole.chars() {

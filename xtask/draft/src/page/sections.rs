@@ -30,7 +30,20 @@ const TITLES: [(Section, &[&str]); 8] = [
     (Section::Interaction, &["interaction", "input and output", "input/output", "入出力"]),
     (Section::SampleInput, &["sample input", "入力例"]),
     (Section::Samples, &["example", "examples", "sample", "samples", "sample output", "出力例"]),
-    (Section::Other, &["note", "notes", "scoring", "partial score", "部分点", "注記"]),
+    (
+        Section::Other,
+        &[
+            "note",
+            "notes",
+            "scoring",
+            "partial score",
+            "subtask",
+            "subtasks",
+            "部分点",
+            "小課題",
+            "注記",
+        ],
+    ),
 ];
 
 impl Section {

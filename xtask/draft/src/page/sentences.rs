@@ -19,7 +19,9 @@ pub struct Formula<'t> {
 
 /// The first formula in a text. It stands between equal runs of dollar signs, or between `\(` and `\)`.
 pub fn find_formula(text: &str) -> Option<Formula<'_>> {
-    let start = [text.find('$'), text.find("\\(")].into_iter().flatten().min()?;
+    // To look for each opening separately would search the whole text again for the one that is never used.
+    let opens = |&at: &usize| text[at..].starts_with('$') || text[at..].starts_with("\\(");
+    let start = text.match_indices(['$', '\\']).map(|(at, _)| at).find(opens)?;
     let (before, rest) = text.split_at(start);
     let dollars = rest.len() - rest.trim_start_matches('$').len();
     let (opening, closing) = if dollars > 0 { (dollars, &rest[..dollars]) } else { (2, "\\)") };

@@ -2,6 +2,9 @@
 
 use crate::{check, in_one_line, try_to_draft};
 use gridwalk_draft::{MOST_BYTES, Page, Refusal};
+use std::sync::mpsc;
+use std::thread;
+use std::time::Duration;
 
 const FORMAT: &str = "n: usize in 1..=1e5; a: [usize in 0..n; n]";
 const SAMPLE: &str = "2\n0 1\n";
@@ -104,4 +107,32 @@ fn deep_nesting_does_no_harm() {
         .unwrap();
         assert!(draft.format.contains("// unread:"), "{opening}");
     }
+}
+
+#[test]
+fn the_time_to_read_a_page_grows_only_with_its_length() {
+    let (sender, finished) = mpsc::channel();
+    let pages = [
+        format!("<h2>Input</h2><p>{}", "$a$ ".repeat(250_000)),
+        format!("## Input\n{}", "`$` ".repeat(250_000)),
+        format!("## Input\n${}$", "\\left{ a".repeat(120_000)),
+        format!("Input\n{}", "word word A \ni\n\u{200b}\n".repeat(200_000)),
+    ];
+    let mut unfinished = Vec::from_iter(0..pages.len());
+    for (number, page) in pages.into_iter().enumerate() {
+        let sender = sender.clone();
+        thread::spawn(move || sender.send((number, try_to_draft(&page, SAMPLE).err())));
+    }
+    drop(sender);
+    while let Ok((number, refusal)) = finished.recv_timeout(Duration::from_secs(60)) {
+        assert_eq!(refusal, Some(Refusal::TooLarge), "page {number}");
+        unfinished.retain(|&other| other != number);
+    }
+    assert_eq!(unfinished, []);
+}
+
+#[test]
+fn the_bounds_of_a_subtask_do_not_narrow_the_format() {
+    let page = "## Input\n$N$\n## Constraints\n- $1 \\le N \\le 99$\n## Subtask 1\n- $N \\le 9$\n";
+    check(page, "5\n", "n: i64 in 1..=99");
 }
