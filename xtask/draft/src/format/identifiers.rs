@@ -6,12 +6,13 @@ use crate::formula::{Expr, Name};
 const LONGEST: usize = 24;
 
 /// The keywords of the four languages that a statement might use as a name, and what the reading code itself uses.
-const RESERVED: &str = "abs and as assert async auto await bool box break case catch char cin class const \
-    continue count crate def default del delete do double dyn elif else enum except export extern false float fn \
-    for friend from gen global goto has_more if impl import in input int io is iter lambda len let list long loop \
-    macro match max min mod move mut new next not of once open operator or pass pow private pub public raise range \
-    ref register return self set short signed static std str string struct sum super switch template this throw \
-    tokens trait true try type union unsafe unsigned use using vector void where while with xor yield";
+const RESERVED: &str = "abs abstract and as asm assert async auto await become bool box break case catch char cin \
+    class const continue count crate def default del delete do double dyn elif else enum except export extern \
+    false final finally float fn for friend from gen global goto has_more if impl import in inline input int io is \
+    iter lambda len let list long loop macro match max min mod move mut mutable new next not of once open operator \
+    or override pass pow print priv private protected pub public raise range ref register return self set short \
+    signed sizeof static std str string struct sum super switch template this throw tokens trait true try type \
+    typeof union unsafe unsigned use using vector virtual void where while with xor yield";
 
 #[derive(Clone)]
 pub struct Identifiers {

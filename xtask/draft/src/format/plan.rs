@@ -58,6 +58,12 @@ impl Input {
         }
     }
 
+    /// Whether the items of a list give the length of some word.
+    fn has_own_lengths(&self, list: ScopeId) -> bool {
+        let spellings = self.variables.iter().filter_map(|word| word.spelling.as_ref());
+        spellings.flat_map(|(len, _)| operands(len)).any(|operand| self.scope_of(operand) == list)
+    }
+
     /// Whether the constraint is about the total of one list of integers, which `sum(a)` states.
     pub fn is_total_of_a_list(&self, constraint: &Constraint) -> bool {
         let Constraint::Total(total, Comparison { left: Expr::Variable(Operand::Value(id)), .. }) =
@@ -240,8 +246,14 @@ impl Planner<'_> {
         is_directed: bool,
         number: usize,
     ) -> Option<()> {
+        // Only a list that is declared whole can carry a promise.
+        if self.input.has_own_lengths(edges.scope) {
+            return None;
+        }
         let relation = graphs::relation_of_ends(edges.ends, self.constraints);
-        if relation.is_some_and(|relation| relation.is_strict() || relation == Relation::Unequal) {
+        let ends_differ =
+            relation.is_some_and(|relation| relation.is_strict() || relation == Relation::Unequal);
+        if ends_differ {
             traits.push(GraphTrait::NoLoops);
         }
         // With u < v, an edge cannot come in both directions, and so it is enough that the pairs differ.
@@ -265,7 +277,7 @@ impl Planner<'_> {
                 .positions(|known| *known == ordered || *known == unordered && !is_directed);
             self.promised.extend(implied.map(|number| (number, edges.scope)));
         } else if traits.contains(&GraphTrait::NoLoops)
-            && relation.is_none()
+            && !ends_differ
             && promises != [Promise::Dag]
         {
             self.plan.pair_promises.insert(edges.scope, Promise::Distinct);
@@ -399,10 +411,6 @@ impl Planner<'_> {
             let is_about_it = constraint.operands().iter().any(|operand| input.is_within(input.scope_of(operand), list));
             is_about_it && !is_stated
         });
-        let has_own_lengths = input.ids().any(|id| {
-            let spelling = input[id].spelling.iter().flat_map(|(len, _)| operands(len));
-            spelling.into_iter().any(|operand| input.scope_of(operand) == list)
-        });
-        !has_own_lengths && (is_required(list) || !needs_a_loop)
+        !input.has_own_lengths(list) && (is_required(list) || !needs_a_loop)
     }
 }

@@ -34,8 +34,6 @@ impl Comparison {
 
     /// Rounds an exact quotient on either side, so that integers which passed before still do.
     pub fn in_integers(&self) -> Option<Self> {
-        let has_quotient =
-            |term: &Term| term.any(&|part| matches!(part, Expr::Binary(Operator::Divide, ..)));
         if has_quotient(&self.left) && !has_quotient(&self.right) {
             return self.mirrored().in_integers();
         }
@@ -70,6 +68,19 @@ pub enum Rounding {
     Up,
 }
 
+impl Rounding {
+    fn opposite(self) -> Self {
+        match self {
+            Self::Down => Self::Up,
+            Self::Up => Self::Down,
+        }
+    }
+}
+
+fn has_quotient(term: &Term) -> bool {
+    term.any(&|part| matches!(part, Expr::Binary(Operator::Divide, ..)))
+}
+
 /// The term with each exact quotient rounded, and with its constants worked out. Quotients are taken to be positive.
 /// `None` if the term has a part that no format can hold.
 pub fn rounded(term: &Term, rounding: Rounding) -> Option<Term> {
@@ -81,12 +92,17 @@ pub fn rounded(term: &Term, rounding: Rounding) -> Option<Term> {
         Expr::Call(Function::Ceiling, inner) => rounded(&inner[0], Rounding::Up)?,
         Expr::Call(function, parts) => Expr::Call(*function, all(parts)?),
         Expr::Tuple(parts) => Expr::Tuple(all(parts)?),
+        Expr::Binary(Operator::Subtract, left, right) => {
+            rounded(left, rounding)?.with(Operator::Subtract, rounded(right, rounding.opposite())?)
+        }
         Expr::Binary(operator, left, right) => {
             let (left, right) = (rounded(left, rounding)?, rounded(right, rounding)?);
             match (operator, rounding, right.integer()) {
                 (Operator::Divide, Rounding::Up, Some(divisor)) => {
                     left.plus(divisor.checked_sub(1)?).with(*operator, right)
                 }
+                // The divisor is written twice, so each quotient within it would double the term.
+                (Operator::Divide, Rounding::Up, None) if has_quotient(&right) => return None,
                 (Operator::Divide, Rounding::Up, None) => {
                     left.with(Operator::Add, right.clone()).plus(-1).with(*operator, right)
                 }

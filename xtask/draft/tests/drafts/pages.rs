@@ -1,6 +1,6 @@
 //! The forms in which a statement comes, and those that are refused.
 
-use crate::{check, in_one_line, try_to_draft};
+use crate::{atcoder, check, check_unread, in_one_line, try_to_draft};
 use gridwalk_draft::{MOST_BYTES, Page, Refusal};
 use std::sync::mpsc;
 use std::thread;
@@ -135,4 +135,41 @@ fn the_time_to_read_a_page_grows_only_with_its_length() {
 fn the_bounds_of_a_subtask_do_not_narrow_the_format() {
     let page = "## Input\n$N$\n## Constraints\n- $1 \\le N \\le 99$\n## Subtask 1\n- $N \\le 9$\n";
     check(page, "5\n", "n: i64 in 1..=99");
+}
+
+#[test]
+fn a_quotient_that_is_subtracted_is_rounded_the_other_way() {
+    let page = atcoder("", "$1 \\le N \\le 9$ | $-N/2 \\le X \\le 9 - N/2$", "$N$ $X$");
+    check(&page, "3 1\n", "n: i64 in 1..=9; x: i64 in -(n / 2)..=9 - (n + 1) / 2");
+}
+
+#[test]
+fn a_quotient_within_a_divisor_is_not_rounded_up() {
+    let page = atcoder("", "$1 \\le N, X \\le 9$ | $X < 99/(N/(9/N))$", "$N$ $X$");
+    check_unread(&page, "3 1\n", &["X < 99/(N/(9/N))"]);
+}
+
+#[test]
+fn edges_whose_ends_are_in_order_may_still_be_promised_to_be_no_loops() {
+    let constraints =
+        "$2 \\le N, M \\le 9$ | $1 \\le u_i \\le v_i \\le N$ | The graph has no self-loops.";
+    let page = atcoder("", constraints, "$N$ $M$ / $u_1$ $v_1$ / $\\vdots$ / $u_M$ $v_M$");
+    let format = try_to_draft(&page, "3 2\n1 2\n2 3\n").unwrap().format;
+    let tree = gridwalk_analysis::from_format_file("the draft", &format).unwrap();
+    assert!(tree.infer(&["3 2\n1 2\n2 2\n"]).is_err(), "{format}");
+}
+
+#[test]
+fn a_promise_about_edges_that_a_loop_must_read_is_quoted() {
+    let constraints = "$2 \\le N, K_i \\le 9$ | $1 \\le u_i, v_i \\le N$ | $S_{i,j}$ is `a` or `b`. | The graph is a tree.";
+    let layout = "$N$ / $u_1$ $v_1$ $K_1$ $S_{1,1}S_{1,2}\\dots S_{1,K_1}$ / $\\vdots$ / \
+        $u_{N-1}$ $v_{N-1}$ $K_{N-1}$ $S_{N-1,1}S_{N-1,2}\\dots S_{N-1,K_{N-1}}$";
+    let page = atcoder("", constraints, layout);
+    check_unread(&page, "3\n1 2 2 ab\n2 3 3 aab\n", &["The graph is a tree."]);
+}
+
+#[test]
+fn no_variable_is_named_by_a_keyword() {
+    let page = atcoder("", "$1 \\le final \\le 9$", "$final$");
+    check(&page, "3\n", "final_value: i64 in 1..=9");
 }
