@@ -2,9 +2,12 @@
 
 use super::constraints::{Constraint, Resolver};
 use super::input::Input;
-use super::plan::{self, Plan, Unstatable};
-use super::{kinds, writer};
+use super::kinds;
+use super::plan::{self, Plan};
+use super::terms::Comparison;
+use super::writer::{self, Unwritable};
 use crate::facts::{Fact, Referent, Stated, Subject, ValueKind};
+use crate::formula::{Expr, Relation};
 use gridwalk_format::{DoubtfulAlphabet, Mismatch, Promise};
 use itertools::Itertools;
 
@@ -32,15 +35,13 @@ impl Reading<'_> {
     pub fn attempt(&self, facts: &[&Stated]) -> Option<Attempt> {
         let mut input = self.input.clone();
         kinds::decide(&mut input, facts, self.unknown_kind);
-        let mut constraints = writer::bounds_of_tags(&input);
+        let mut constraints = bounds_of_tags(&input);
         // For each constraint, the fact that it comes from.
         let mut sources: Vec<Option<&Stated>> = vec![None; constraints.len()];
         let mut left_out = Vec::new();
         // "The other numbers are at most 9" can only be applied once the named bounds are known.
-        let is_unnamed = |stated: &&&Stated| matches!(&stated.fact, Fact::Has(Subject { referent, .. }, _) if !matches!(referent, Referent::Named(_)));
-        for &stated in
-            facts.iter().sorted_by_key(|stated| (stated.is_tentative, is_unnamed(stated)))
-        {
+        let order = |stated: &&&Stated| (stated.is_tentative, has_unnamed_subject(&stated.fact));
+        for &stated in facts.iter().sorted_by_key(order) {
             let mut resolver = Resolver {
                 input: &mut input,
                 stated,
@@ -56,27 +57,16 @@ impl Reading<'_> {
                 left_out.push(stated);
             }
         }
-        for variable in input.variables.iter_mut().filter(|variable| variable.is_text()) {
-            if variable.alphabet.is_empty()
-                && variable.words.is_empty()
-                && variable.promise != Some(Promise::Numeral)
-            {
-                variable.alphabet = self.quoted_letters.to_vec();
-            }
-        }
+        self.guess_alphabets(&mut input);
         loop {
-            let planned = plan::plan(&input, &constraints, self.is_directed).map_err(Some);
-            match planned.and_then(|plan| Ok((writer::write(&input, &plan)?, plan))) {
+            match self.write(&input, &constraints) {
                 Ok((text, plan)) => {
-                    let left_out = left_out
-                        .iter()
-                        .filter(|stated| !stated.is_tentative)
-                        .map(|stated| stated.passage)
-                        .collect();
+                    left_out.retain(|stated| !stated.is_tentative);
+                    let left_out = left_out.iter().map(|stated| stated.passage).collect();
                     return Some(Attempt { text, input, constraints, plan, left_out });
                 }
-                Err(blamed) => {
-                    let Unstatable(number) = blamed?;
+                Err(Unwritable::Structure) => return None,
+                Err(Unwritable::Constraint(number)) => {
                     constraints.remove(number);
                     left_out.extend(sources.remove(number));
                 }
@@ -84,10 +74,57 @@ impl Reading<'_> {
         }
     }
 
+    fn guess_alphabets(&self, input: &mut Input) {
+        for variable in input.variables.iter_mut().filter(|variable| variable.is_text()) {
+            let has_letters = !variable.alphabet.is_empty()
+                || !variable.words.is_empty()
+                || variable.promise == Some(Promise::Numeral);
+            if !has_letters {
+                variable.alphabet = self.quoted_letters.to_vec();
+            }
+        }
+    }
+
+    fn write(
+        &self,
+        input: &Input,
+        constraints: &[Constraint],
+    ) -> Result<(String, Plan), Unwritable> {
+        let plan = plan::plan(input, constraints, self.is_directed)?;
+        Ok((writer::write(input, &plan)?, plan))
+    }
+
     /// The attempt, if every sample keeps to it.
     pub fn fitting(&self, facts: &[&Stated], samples: &[&str]) -> Option<Attempt> {
         self.attempt(facts).filter(|attempt| attempt.why_not(samples).is_none())
     }
+}
+
+fn has_unnamed_subject(fact: &Fact) -> bool {
+    let Fact::Has(Subject { referent, .. }, _) = fact else { return false };
+    !matches!(referent, Referent::Named(_))
+}
+
+/// The tags of a query that are numbers are bounded like any other value.
+fn bounds_of_tags(input: &Input) -> Vec<Constraint> {
+    let mut constraints = Vec::new();
+    for id in input.ids().filter(|&id| input.is_tag(id) && input[id].is_integer()) {
+        let tags =
+            input[id].words.iter().filter_map(|word| word.parse::<i128>().ok()).collect_vec();
+        let compare =
+            |relation, tag: &i128| Comparison::new(id.value(), relation, Expr::Integer(*tag));
+        let Some((low, high)) = tags.iter().minmax().into_option() else { continue };
+        constraints.extend(
+            [compare(Relation::AtLeast, low), compare(Relation::AtMost, high)]
+                .map(Constraint::Compare),
+        );
+        if high.abs_diff(*low) >= tags.len() as u128 {
+            constraints.push(Constraint::Either(
+                tags.iter().map(|tag| vec![compare(Relation::Equal, tag)]).collect(),
+            ));
+        }
+    }
+    constraints
 }
 
 impl Attempt {

@@ -1,7 +1,9 @@
 //! Names for the variables that a format, Rust, C++ and Python all accept.
 
+use super::input::{Input, ScopeId};
 use crate::facts::Value;
 use crate::formula::{Expr, Name};
+use itertools::Itertools;
 
 const LONGEST: usize = 24;
 
@@ -47,14 +49,33 @@ impl Identifiers {
     }
 }
 
-/// The wanted identifier, or else that with a number after it.
-pub fn unused(wanted: &str, taken: &[&str]) -> String {
-    let is_free = |identifier: &String| {
-        !taken.contains(&identifier.as_str()) && !RESERVED.split(' ').any(|word| word == identifier)
-    };
-    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    let plain = [wanted.to_owned(), format!("{wanted}_value")];
+impl Input {
+    /// A name that no variable has.
+    pub fn helper_name(&self, wanted: &str) -> String {
+        let taken = self.variables.iter().map(|variable| variable.identifier.as_str());
+        unused(wanted, &taken.collect_vec())
+    }
+
+    /// The index of a loop that is nested this deep in other loops.
+    pub fn index_name(&self, depth: usize) -> String {
+        self.helper_name(["i", "j", "k"].get(depth).unwrap_or(&"l"))
+    }
+
+    /// The name of a list that is declared whole. Several columns give a name such as `u_v`.
+    pub fn list_name(&self, list: ScopeId) -> String {
+        let columns = self.ids().filter(|&id| self.is_within(self[id].scope, list));
+        match &columns.map(|id| self[id].identifier.as_str()).collect_vec()[..] {
+            [only] => only.to_string(),
+            several => self.helper_name(&several.join("_")),
+        }
+    }
+}
+
+/// The wanted identifier, with `_value` after it if it is reserved, or a number if it is taken.
+fn unused(wanted: &str, taken: &[&str]) -> String {
     let is_reserved = RESERVED.split(' ').any(|word| word == wanted);
-    let mut candidates = plain.into_iter().take(if is_reserved { 2 } else { 1 }).chain(numbered);
-    candidates.find(is_free).unwrap_or_default()
+    let plain = if is_reserved { format!("{wanted}_value") } else { wanted.to_owned() };
+    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+    let mut candidates = std::iter::once(plain).chain(numbered);
+    candidates.find(|identifier| !taken.contains(&identifier.as_str())).unwrap_or_default()
 }

@@ -1,0 +1,103 @@
+//! Stating what is said of "the graph" as promises on a list of edges or of parents.
+
+use super::{Planner, Unstatable};
+use crate::facts::GraphTrait;
+use crate::format::constraints::Constraint;
+use crate::format::graphs::{self, EdgeList};
+use crate::format::input::{VariableId, WHOLE};
+use crate::formula::Relation;
+use gridwalk_format::Promise;
+use itertools::Itertools;
+
+impl Planner<'_> {
+    /// All that is said of "the graph" is taken to be about one list of edges, or about each that may be a tree.
+    pub(super) fn promise_graph(&mut self, is_directed: bool) -> Result<(), Unstatable> {
+        let (mut numbers, mut traits) = (Vec::new(), Vec::new());
+        for (number, constraint) in self.constraints.iter().enumerate() {
+            if let Constraint::Graph(stated) = constraint {
+                numbers.push(number);
+                traits.push(*stated);
+            }
+        }
+        // If no promise says them all, the last is left out first.
+        let Some(&last) = numbers.last() else { return Ok(()) };
+        let mut lists = graphs::edge_lists(self.input, &self.plain);
+        if traits.contains(&GraphTrait::Tree) {
+            lists.retain(|edges| edges.may_be_a_tree);
+        } else {
+            lists.truncate(1);
+        }
+        if lists.is_empty() {
+            let parents = graphs::parent_list(self.input, &self.plain)
+                .filter(|_| traits.contains(&GraphTrait::Tree));
+            self.promise_parents(parents.ok_or(Unstatable(last))?, last)?;
+        }
+        for edges in &lists {
+            self.promise_edges(edges, traits.clone(), is_directed, last).ok_or(Unstatable(last))?;
+        }
+        self.promised.extend(numbers.into_iter().map(|number| (number, WHOLE)));
+        Ok(())
+    }
+
+    fn promise_parents(&mut self, parents: VariableId, number: usize) -> Result<(), Unstatable> {
+        if graphs::is_bounded_by_subscript(parents, self.constraints) {
+            return Ok(());
+        }
+        if !self.input.is_only_column(parents) {
+            return Err(Unstatable(number));
+        }
+        self.add_list_promise(number, self.input[parents].scope, Promise::Parents);
+        self.must_be_whole.push(self.input[parents].scope);
+        Ok(())
+    }
+
+    fn promise_edges(
+        &mut self,
+        edges: &EdgeList,
+        mut traits: Vec<GraphTrait>,
+        is_directed: bool,
+        number: usize,
+    ) -> Option<()> {
+        // Only a list that is declared whole can carry a promise.
+        if self.input.has_own_lengths(edges.scope) {
+            return None;
+        }
+        let relation = graphs::relation_of_ends(edges.ends, self.constraints);
+        let ends_differ =
+            relation.is_some_and(|relation| relation.is_strict() || relation == Relation::Unequal);
+        if ends_differ {
+            traits.push(GraphTrait::NoLoops);
+        }
+        // With u < v, an edge cannot come in both directions, and so it is enough that the pairs differ.
+        let ordered = Constraint::Distinct(edges.ends.into());
+        let unordered = Constraint::DistinctEdges(edges.ends);
+        let has_one_direction = is_directed || relation.is_some_and(Relation::is_strict);
+        if self.constraints.contains(&unordered)
+            || has_one_direction && self.constraints.contains(&ordered)
+        {
+            traits.push(GraphTrait::NoRepeatedEdges);
+        }
+
+        let promises = graphs::promises(&traits, edges, is_directed)?;
+        let allows_repeats = promises
+            .iter()
+            .all(|promise| matches!(promise, Promise::Dag | Promise::ConnectedGraph));
+        if !allows_repeats {
+            let implied = self
+                .constraints
+                .iter()
+                .positions(|known| *known == ordered || *known == unordered && !is_directed);
+            self.promised.extend(implied.map(|number| (number, edges.scope)));
+        } else if traits.contains(&GraphTrait::NoLoops)
+            && !ends_differ
+            && promises != [Promise::Dag]
+        {
+            self.plan.pair_promises.insert(edges.scope, Promise::Distinct);
+        }
+        for promise in promises {
+            self.add_list_promise(number, edges.scope, promise);
+        }
+        self.must_be_whole.push(edges.scope);
+        Some(())
+    }
+}
