@@ -96,6 +96,8 @@ impl Statement {
                 (_, Some(Section::Output)) if is_among_samples => section = Section::Samples,
                 (BlockKind::Heading, Some(titled)) => {
                     section = titled;
+                    // A title counts, since each takes a pass over all the passages.
+                    tokens += 1;
                     // Some copies of a statement give a section twice.
                     statement.passages.retain(|passage| passage.section != titled);
                 }
@@ -115,11 +117,11 @@ impl Statement {
                 _ if is_among_samples || section == Section::Other => {}
                 _ => {
                     let spans = sentences::with_formulas(spans);
-                    tokens += statement.add(section, kind, &spans);
-                    if tokens > MOST_TOKENS {
-                        return Err(Refusal::TooLarge);
-                    }
+                    tokens += statement.add(section, kind, &spans).max(1);
                 }
+            }
+            if tokens > MOST_TOKENS {
+                return Err(Refusal::TooLarge);
             }
         }
         if statement.has_section(Section::Input) {

@@ -85,6 +85,7 @@ fn each_refusal_has_its_cause() {
         (&statement.repeat(2), Refusal::SeveralStatements),
         (&"x".repeat(MOST_BYTES + 1), Refusal::TooLarge),
         (&format!("## Input\n{}", "word. ".repeat(30_000)), Refusal::TooLarge),
+        (&format!("Input\nN\n{}", "Note\n".repeat(30_000)), Refusal::TooLarge),
         ("Input\nThe first line contains an integer n (1≤n≤2⋅105).", Refusal::LostExponents),
         ("Input\nThe first line contains an integer nn (1≤n≤1001≤n≤100).", Refusal::LostExponents),
         ("This is an interactive problem.\n\n## Input\n$N$", Refusal::Interactive),
