@@ -232,7 +232,8 @@ impl<'t> Parser<'t> {
     }
 
     fn is_at_index_in_brackets(&self) -> bool {
-        matches!(&self.tokens[self.at..], [_, Token { kind: Kind::Name(index), .. }, closing, ..] if index == "i" && closing.is_sign(')'))
+        let [_opening, index, closing, ..] = &self.tokens[self.at..] else { return false };
+        index.kind == Kind::Name("i".into()) && closing.is_sign(')')
     }
 
     fn name(&mut self) -> Option<Name> {
