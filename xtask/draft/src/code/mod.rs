@@ -5,7 +5,8 @@ mod python;
 mod rust;
 
 use crate::facts::ValueKind;
-use crate::format::{Attempt, Input, Node, Operand, ScopeId, VariableId};
+use crate::format::{Attempt, Input, Node, Operand, ScopeId, Term, VariableId};
+use rust::Macro;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Language {
@@ -21,8 +22,8 @@ pub enum Language {
 pub fn reading_code(attempt: &Attempt, language: Language) -> Option<String> {
     let mut code = Code { attempt, input: &attempt.input, lines: Vec::new(), depth: 0 };
     match language {
-        Language::Rust => rust::write(&mut code, "io, ")?,
-        Language::Proconio => rust::write(&mut code, "")?,
+        Language::Rust => rust::write(&mut code, Macro::SharedIo)?,
+        Language::Proconio => rust::write(&mut code, Macro::Proconio)?,
         Language::Cpp => cpp::write(&mut code)?,
         Language::Python => python::write(&mut code)?,
     }
@@ -68,7 +69,7 @@ impl Code<'_> {
     }
 
     /// The counts of a list or a table from the outermost, and the variables of one item.
-    fn table(&self, mut list: ScopeId) -> Option<(Vec<&crate::format::Term>, Vec<VariableId>)> {
+    fn table(&self, mut list: ScopeId) -> Option<(Vec<&Term>, Vec<VariableId>)> {
         let mut counts = vec![self.input.count_of(list)?];
         while let [Node::Repeat(inner)] = self.input[list].nodes[..] {
             list = inner;

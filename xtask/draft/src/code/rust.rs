@@ -28,12 +28,28 @@ impl Notation for Rust<'_, '_> {
     }
 }
 
-/// `source` is what each `input!` starts with.
-pub fn write(code: &mut Code, source: &str) -> Option<()> {
-    write_scope(code, WHOLE, source)
+/// Whose `input!` the code calls.
+#[derive(Clone, Copy)]
+pub enum Macro {
+    SharedIo,
+    Proconio,
 }
 
-fn write_scope(code: &mut Code, scope: ScopeId, source: &str) -> Option<()> {
+impl Macro {
+    /// What stands before the first declaration.
+    fn opening(self) -> &'static str {
+        match self {
+            Self::SharedIo => "input! { io,",
+            Self::Proconio => "input! {",
+        }
+    }
+}
+
+pub fn write(code: &mut Code, reader: Macro) -> Option<()> {
+    write_scope(code, WHOLE, reader)
+}
+
+fn write_scope(code: &mut Code, scope: ScopeId, reader: Macro) -> Option<()> {
     let (input, mut declarations) = (code.input, Vec::new());
     for node in &input[scope].nodes {
         match node {
@@ -52,36 +68,36 @@ fn write_scope(code: &mut Code, scope: ScopeId, source: &str) -> Option<()> {
                 declarations.push(format!("{}: {declared}", input.list_name(*list)));
             }
             Node::Repeat(repeat) => {
-                flush(code, &mut declarations, source);
+                flush(code, &mut declarations, reader);
                 code.add(format!("for _ in 0..{} {{", Rust(code).term(input.count_of(*repeat)?)?));
-                code.indented(|code| write_scope(code, *repeat, source))?;
+                code.indented(|code| write_scope(code, *repeat, reader))?;
                 code.add("}");
             }
             Node::Query(tag, kinds) => {
                 let name = &input[*tag].identifier;
                 declarations.push(format!("{name}: {}", type_name(code, *tag)));
-                flush(code, &mut declarations, source);
+                flush(code, &mut declarations, reader);
                 for (position, &kind) in kinds.iter().enumerate() {
                     let before = if position == 0 { "" } else { "} else " };
                     code.add(format!(
                         "{before}if {name} == {} {{",
                         code.tag(*tag, kind, |letter| format!("{letter:?}"))?
                     ));
-                    code.indented(|code| write_scope(code, kind, source))?;
+                    code.indented(|code| write_scope(code, kind, reader))?;
                 }
                 code.add("}");
             }
         }
     }
-    flush(code, &mut declarations, source);
+    flush(code, &mut declarations, reader);
     Some(())
 }
 
 /// Writes one `input!` for the declarations that have come together.
-fn flush(code: &mut Code, declarations: &mut Vec<String>, source: &str) {
-    let line = format!("input! {{ {source}{} }}", declarations.join(", "));
+fn flush(code: &mut Code, declarations: &mut Vec<String>, reader: Macro) {
+    let line = format!("{} {} }}", reader.opening(), declarations.join(", "));
     if line.len() > LONGEST_LINE {
-        code.add(format!("input! {{ {source}").trim_end());
+        code.add(reader.opening());
         declarations.iter().for_each(|declaration| code.add(format!("    {declaration},")));
         code.add("}");
     } else if !declarations.is_empty() {

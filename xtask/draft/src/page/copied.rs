@@ -1,6 +1,7 @@
 //! Text that was copied out of a browser, and so has no TeX.
 
-use crate::formula::{Kind, Relation, Token};
+use super::Passage;
+use crate::formula::{Kind, Relation};
 
 /// AtCoder's formulas are copied with this character on a line of its own after each subscript.
 const AFTER_A_SUBSCRIPT: &str = "\u{200b}";
@@ -39,11 +40,11 @@ fn add_script(text: &mut String, mark: char, script: &str) {
     text.push_str(&format!("{mark}{{{script}}}"));
 }
 
-/// Whether a sentence shows what copying from Codeforces does. That turns 10⁵ into `105`, and may write each
+/// Whether a passage shows what copying from Codeforces does. That turns 10⁵ into `105`, and may write each
 /// formula twice, as in `1≤n≤1001≤n≤100`.
-pub fn has_lost_exponents(tokens: &[Token]) -> bool {
-    let kinds = Vec::from_iter(tokens.iter().map(|token| &token.kind));
-    kinds.iter().enumerate().any(|(at, _)| match kinds[at..] {
+pub fn has_lost_exponents(passage: &Passage) -> bool {
+    let kinds = Vec::from_iter(passage.tokens().map(|token| &token.kind));
+    (0..kinds.len()).any(|at| match kinds[at..] {
         [
             Kind::Name(name),
             Kind::Relation(_),

@@ -1,6 +1,7 @@
 //! The first step: from a page to its sentences and formulas, by section.
 
 mod copied;
+mod form;
 mod html;
 mod library_checker;
 mod markdown;
@@ -12,6 +13,7 @@ pub use sentences::Sentence;
 
 use crate::formula::{Kind, Span, Token, tokenize};
 use crate::{MOST_BYTES, MOST_TOKENS, Page, Refusal};
+use form::Form;
 use html::{Block, BlockKind, Language};
 use itertools::Itertools;
 
@@ -56,24 +58,12 @@ impl Statement {
             return Err(Refusal::TooLarge);
         }
         let text = page.text.trim_start_matches('\u{feff}').trim_start();
-        let has_markup = text.contains('$') || text.contains("\\(") || text.contains("\n#");
-        let is_html = text.starts_with('<') && text.contains("</");
-        let html = if is_html {
-            text.into()
-        } else if text.contains("@{keyword.") {
-            markdown::to_html(&library_checker::expand(text, page.constants))
-        } else if has_markup {
-            markdown::to_html(text)
-        } else {
-            copied::to_html(text)
-        };
-        let statement = Self::of_blocks(blocks_of_statement(html::blocks(&html))?)?;
-        let mut tokens =
-            statement.passages.iter().map(|passage| passage.tokens().cloned().collect_vec());
-        if !is_html
-            && !text.contains('$')
-            && tokens.any(|tokens| copied::has_lost_exponents(&tokens))
-        {
+        let form = Form::of(text);
+        let blocks = html::blocks(&form.to_html(text, page.constants));
+        let statement = Self::of_blocks(blocks_of_statement(blocks)?)?;
+        // Copied text may have been given headings in Markdown, but it has no TeX.
+        let may_be_copied = form != Form::Html && !text.contains('$');
+        if may_be_copied && statement.passages.iter().any(copied::has_lost_exponents) {
             return Err(Refusal::LostExponents);
         }
         Ok(statement)
