@@ -1,17 +1,20 @@
 //! Names for the variables that a format, Rust, C++ and Python all accept.
 
+use super::input::{Input, ScopeId};
 use crate::facts::Value;
 use crate::formula::{Expr, Name};
+use itertools::Itertools;
 
 const LONGEST: usize = 24;
 
 /// The keywords of the four languages that a statement might use as a name, and what the reading code itself uses.
-const RESERVED: &str = "abs and as assert async auto await bool box break case catch char cin class const \
-    continue count crate def default del delete do double dyn elif else enum except export extern false float fn \
-    for friend from gen global goto has_more if impl import in input int io is iter lambda len let list long loop \
-    macro match max min mod move mut new next not of once open operator or pass pow private pub public raise range \
-    ref register return self set short signed static std str string struct sum super switch template this throw \
-    tokens trait true try type union unsafe unsigned use using vector void where while with xor yield";
+const RESERVED: &str = "abs abstract and as asm assert async auto await become bool box break case catch char cin \
+    class const continue count crate def default del delete do double dyn elif else enum except export extern \
+    false final finally float fn for friend from gen global goto has_more if impl import in inline input int io is \
+    iter lambda len let list long loop macro match max min mod move mut mutable new next not of once open operator \
+    or override pass pow print priv private protected pub public raise range ref register return self set short \
+    signed sizeof static std str string struct sum super switch template this throw tokens trait true try type \
+    typeof union unsafe unsigned use using vector virtual void where while with xor yield";
 
 #[derive(Clone)]
 pub struct Identifiers {
@@ -46,14 +49,33 @@ impl Identifiers {
     }
 }
 
-/// The wanted identifier, or else that with a number after it.
-pub fn unused(wanted: &str, taken: &[&str]) -> String {
-    let is_free = |identifier: &String| {
-        !taken.contains(&identifier.as_str()) && !RESERVED.split(' ').any(|word| word == identifier)
-    };
-    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
-    let plain = [wanted.to_owned(), format!("{wanted}_value")];
+impl Input {
+    /// A name that no variable has.
+    pub fn helper_name(&self, wanted: &str) -> String {
+        let taken = self.variables.iter().map(|variable| variable.identifier.as_str());
+        unused(wanted, &taken.collect_vec())
+    }
+
+    /// The index of a loop that is nested this deep in other loops.
+    pub fn index_name(&self, depth: usize) -> String {
+        self.helper_name(["i", "j", "k"].get(depth).unwrap_or(&"l"))
+    }
+
+    /// The name of a list that is declared whole. Several columns give a name such as `u_v`.
+    pub fn list_name(&self, list: ScopeId) -> String {
+        let columns = self.ids().filter(|&id| self.is_within(self[id].scope, list));
+        match &columns.map(|id| self[id].identifier.as_str()).collect_vec()[..] {
+            [only] => only.to_string(),
+            several => self.helper_name(&several.join("_")),
+        }
+    }
+}
+
+/// The wanted identifier, with `_value` after it if it is reserved, or a number if it is taken.
+fn unused(wanted: &str, taken: &[&str]) -> String {
     let is_reserved = RESERVED.split(' ').any(|word| word == wanted);
-    let mut candidates = plain.into_iter().take(if is_reserved { 2 } else { 1 }).chain(numbered);
-    candidates.find(is_free).unwrap_or_default()
+    let plain = if is_reserved { format!("{wanted}_value") } else { wanted.to_owned() };
+    let numbered = (2..).map(|number| format!("{wanted}_{number}"));
+    let mut candidates = std::iter::once(plain).chain(numbered);
+    candidates.find(|identifier| !taken.contains(&identifier.as_str())).unwrap_or_default()
 }
