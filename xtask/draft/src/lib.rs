@@ -108,11 +108,12 @@ pub fn draft(page: &Page, samples: &[&str]) -> Result<Draft, Refusal> {
     let drafted = format::draft(&facts, samples, statement.has_section(Section::Constraints))?;
 
     let quoted = drafted.unread.iter().map(|&number| statement.passages[number].text());
-    let mut unread = Vec::from_iter(quoted.chain(drafted.attempt.gaps()));
+    let mut unread = Vec::from_iter(quoted);
     if unread.len() > MOST_QUOTATIONS {
         let more = unread.split_off(MOST_QUOTATIONS).len();
         unread.push(format!("{more} more sentences"));
     }
+    unread.extend(drafted.attempt.gaps());
     let mut format = drafted.attempt.text.clone();
     if !unread.is_empty() {
         format += "\n// Declare what each of these lines promises, if anything, and then delete the line.\n";
@@ -142,7 +143,7 @@ pub fn unread_in(format: &str) -> Vec<&str> {
 fn as_comment(text: &str) -> String {
     let is_hidden = |sign: &char| {
         sign.is_control()
-            || matches!(sign, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{61c}' | '\u{feff}')
+            || matches!(sign, '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2060}'..='\u{2069}' | '\u{61c}' | '\u{feff}' | '\u{ad}' | '\u{e0000}'..='\u{e007f}')
     };
     let mut visible = text.chars().filter(|sign| !is_hidden(sign));
     let mut comment = String::from_iter(visible.by_ref().take(LONGEST_QUOTATION));

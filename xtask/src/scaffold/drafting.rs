@@ -102,7 +102,8 @@ fn write_reading_code(problem: &Problem, draft: &Draft) -> Result<Option<PathBuf
     let Some(path) = problem.main_source().ok().and_then(|source| source.main_file()) else {
         return Ok(None);
     };
-    let source = files::read_text(&path)?;
+    // A source that is no text has been touched by the user.
+    let Ok(source) = files::read_text(&path) else { return Ok(None) };
     let is_untouched = match problem.plain {
         Some(_) => reading_code::has_placeholder(&source) || is_built_in_template(&path, &source),
         None => problem.is_unwritten(),

@@ -12,7 +12,7 @@ use crate::support::console;
 use crate::support::text::one_line;
 use crate::workspace::{Problem, Workspace, WorkspaceManifest, folder_of};
 use anyhow::{Context, Result};
-use gridwalk_draft::Page;
+use gridwalk_draft::{MOST_BYTES, Page, Refusal};
 use std::path::Path;
 
 /// Of the pages that have no problem yet, only the latest are kept.
@@ -20,6 +20,11 @@ const MOST_WAITING: usize = 64;
 
 impl Scaffolder {
     pub fn receive_page(&mut self, page: SentPage) -> Result<()> {
+        if page.html.len() > MOST_BYTES {
+            let link = one_line(&page.url);
+            console::status(format!("note: {link} has no draft: {}", Refusal::TooLarge));
+            return Ok(());
+        }
         self.waiting_pages.retain(|earlier| earlier.url != page.url);
         if self.waiting_pages.len() == MOST_WAITING {
             self.waiting_pages.remove(0);
@@ -62,7 +67,7 @@ impl Scaffolder {
     fn problem_at(&self, folder: &Path) -> Result<Problem> {
         let workspace = Workspace::find_with(&[folder], &self.cancel)?;
         let mut packages = workspace.problem_packages().into_iter();
-        let package = packages.find(|package| folder_of(package).ends_with(folder));
+        let package = packages.find(|package| folder_of(package) == workspace.root.join(folder));
         let package = package.context("it is not among the workspace's members")?;
         Ok(workspace.problems(&[package], &Overrides::default())?.remove(0))
     }

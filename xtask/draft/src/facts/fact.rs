@@ -12,6 +12,8 @@ pub enum Fact {
     Either(Vec<Vec<Chain>>),
     /// "If t = 1, then x ≤ n", and also "If i ≠ j, then a_i ≠ a_j"
     If(Vec<Chain>, Box<Fact>),
+    /// "for all 1 ≤ i < n": which items the other facts of the sentence are about
+    Indices(Chain),
     /// "In a query of type 2, x ≤ n"
     InQuery(String, Box<Fact>),
     /// "There is at least one query of type 2"

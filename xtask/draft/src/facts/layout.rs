@@ -194,7 +194,7 @@ fn fold_at(pieces: &[Piece], dots: usize, len: usize) -> Option<(std::ops::Range
     while let Some([_, subscript]) = subscripts_of(end - len, end) {
         (end, last) = (end + len, subscript);
     }
-    let first = first.integer()?;
+    let first = first.integer().filter(Repeat::can_start_at)?;
     Some((start..end, Repeat { first, count: last.plus(1 - first), body, is_tests: false }))
 }
 

@@ -81,7 +81,9 @@ impl Facts {
                 Section::Input | Section::Constraints => {
                     reader.read_sentence(number, &sentence.tokens)
                 }
-                _ if promises(&sentence.tokens) => reader.read_sentence(number, &sentence.tokens),
+                _ if is_a_guarantee(&sentence.tokens) => {
+                    reader.read_sentence(number, &sentence.tokens)
+                }
                 _ => {}
             }
         }
@@ -115,7 +117,10 @@ impl Facts {
         }
         facts.note_grids();
         facts.name_what_is_counted(statement, &lines);
-        facts.stated.sort_by_key(|stated| (stated.is_tentative, stated.passage));
+        // A range of indices can be judged only after the facts that it is about.
+        facts.stated.sort_by_key(|stated| {
+            (stated.is_tentative, stated.passage, matches!(stated.fact, Fact::Indices(_)))
+        });
         Ok(facts)
     }
 
@@ -172,7 +177,7 @@ impl Facts {
 }
 
 /// Whether a sentence that is not in a section on the input says that something is guaranteed.
-fn promises(tokens: &[Token]) -> bool {
+fn is_a_guarantee(tokens: &[Token]) -> bool {
     let words = format!(" {} ", tokens.iter().filter_map(Token::word).join(" "));
     let has = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
     // "To guarantee a win" promises nothing.
@@ -247,7 +252,7 @@ impl Reader {
     }
 
     fn read_story(&mut self, passage: usize, Sentence { text, tokens }: &Sentence) {
-        if promises(tokens) {
+        if is_a_guarantee(tokens) {
             return self.read_sentence(passage, tokens);
         }
         let matcher = Matcher::new(tokens);

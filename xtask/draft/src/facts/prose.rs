@@ -136,7 +136,7 @@ impl Group {
                 name.generalised(self.names.last()?, &mut differences)?;
                 differences.first()?[0].integer()
             });
-            let first = first.unwrap_or(1);
+            let first = Some(first.unwrap_or(1)).filter(Repeat::can_start_at)?;
             let count = self.count.clone().unwrap_or_else(|| last.plus(1 - first));
             let body = general.variables().into_iter().map(in_list).collect();
             return Some(vec![Item::Repeat(Repeat { first, count, body, is_tests: false })]);

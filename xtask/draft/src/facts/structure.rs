@@ -42,6 +42,13 @@ impl Value {
     }
 }
 
+impl Repeat {
+    /// No list starts at a huge subscript, with which its count could overflow.
+    pub fn can_start_at(first: &i128) -> bool {
+        (-1000..=1000).contains(first)
+    }
+}
+
 impl Item {
     pub fn repeat(count: Expr, body: Vec<Item>) -> Self {
         Self::Repeat(Repeat { first: 1, count, body, is_tests: false })

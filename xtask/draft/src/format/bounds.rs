@@ -8,9 +8,11 @@ use super::input::{Input, Operand, ScopeId, Term, VariableId};
 use super::terms::{Comparison, Interval, mentions, operands};
 use crate::facts::ValueKind;
 use crate::formula::{Expr, Function, Operator, Relation};
+use std::cell::Cell;
 
 /// A bound is followed through at most this many other variables.
 const LONGEST_DETOUR: usize = 6;
+const MOST_DETOURS: usize = 200;
 /// A term counts as this many, since both ends of each of its variables are followed.
 const DETOURS_OF_A_TERM: usize = 4;
 
@@ -54,6 +56,8 @@ pub struct Bounds<'a> {
     /// The lists that are read in one declaration, whose items cannot use each other or their subscripts.
     declared_whole: &'a [ScopeId],
     pub ranges: Vec<Range>,
+    /// How many more detours the present range may take. Without this, many comparisons would take exponential time.
+    detours_left: Cell<usize>,
 }
 
 impl<'a> Bounds<'a> {
@@ -62,7 +66,13 @@ impl<'a> Bounds<'a> {
         constraints: &'a [Constraint],
         declared_whole: &'a [ScopeId],
     ) -> Self {
-        let mut bounds = Self { input, constraints, declared_whole, ranges: Vec::new() };
+        let mut bounds = Self {
+            input,
+            constraints,
+            declared_whole,
+            ranges: Vec::new(),
+            detours_left: Cell::new(0),
+        };
         for id in input.ids() {
             let range = bounds.range(id);
             bounds.ranges.push(range);
@@ -119,6 +129,7 @@ impl<'a> Bounds<'a> {
 
     fn range(&self, id: VariableId) -> Range {
         let [low, high] = [End::Low, End::High].map(|end| {
+            self.detours_left.set(MOST_DETOURS);
             let mut found = self.ends(&self.comparisons(), id, id, end, 0);
             found.extend(self.input[id].spelling.as_ref().map(|(len, _)| len.clone()));
             if found.is_empty() {
@@ -154,7 +165,8 @@ impl<'a> Bounds<'a> {
             let bound = if step == 0 { right } else { right.plus(step) };
             if self.is_usable(&bound, user) {
                 ends.push(bound);
-            } else if detours < LONGEST_DETOUR {
+            } else if detours < LONGEST_DETOUR && self.detours_left.get() > 0 {
+                self.detours_left.set(self.detours_left.get() - 1);
                 ends.extend(self.ends_by_detour(comparisons, &bound, of, user, end, detours));
             }
         }

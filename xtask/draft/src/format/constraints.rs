@@ -48,6 +48,9 @@ impl Resolver<'_> {
             Fact::Has(subject, property) => self.apply_property(subject, property)?,
             Fact::Holds(chain) if self.is_a_definition(chain) => {}
             Fact::Holds(chain) => {
+                if self.is_about_indices(chain) {
+                    self.covers_the_items(chain).then_some(())?;
+                }
                 for (left, relation, right) in pairs(chain)? {
                     self.compare(&left, relation, &right)?;
                 }
@@ -61,7 +64,9 @@ impl Resolver<'_> {
                 if condition.iter().all(|chain| self.is_about_indices(chain)) =>
             {
                 self.apply(fact)?;
+                condition.iter().all(|chain| self.covers_the_items(chain)).then_some(())?;
             }
+            Fact::Indices(range) => self.covers_the_items(range).then_some(())?,
             Fact::If(condition, fact) => self.apply_if(condition, fact)?,
             Fact::InQuery(tag, fact) => {
                 self.find_query(tag)?;
@@ -103,7 +108,11 @@ impl Resolver<'_> {
 
     /// Whether a chain such as `x = a / b` only gives a name to something that is not in the input.
     fn is_a_definition(&self, chain: &Chain) -> bool {
-        let is_new = |item: &Expr| matches!(item, Expr::Variable(name) if self.lookup().readings(&[item]).is_none() && self.lookup().references(name).is_empty());
+        let lookup = self.lookup();
+        let is_new = |item: &Expr| {
+            let Expr::Variable(name) = item else { return false };
+            lookup.readings(&[item]).is_none() && lookup.references(name).is_empty()
+        };
         chain.relations == [Relation::Equal] && chain.links[0].iter().all(is_new)
     }
 

@@ -51,9 +51,9 @@ impl Evidence {
 /// `unknown` is the kind of a variable that no fact tells anything about.
 pub fn decide(input: &mut Input, facts: &[&Stated], unknown: ValueKind) {
     name_lengths(input, facts);
-    for is_tentative in [false, true] {
+    for takes_tentative in [false, true] {
         let mut evidence = vec![Evidence::default(); input.variables.len()];
-        for stated in facts.iter().filter(|stated| stated.is_tentative <= is_tentative) {
+        for stated in facts.iter().filter(|stated| takes_tentative || !stated.is_tentative) {
             let resolver = Resolver { input, stated, earlier: &[], found: Vec::new(), query: None };
             gather(&resolver, &stated.fact, &mut evidence);
         }
@@ -80,7 +80,7 @@ pub fn decide(input: &mut Input, facts: &[&Stated], unknown: ValueKind) {
                 // A binary number may start with zeros, unless the statement says otherwise.
                 variable.promise = (!found.has_letters).then_some(Promise::Numeral);
             }
-            if variable.kind.is_none() && is_tentative && (found.is_in_bars || !is_count) {
+            if variable.kind.is_none() && takes_tentative && (found.is_in_bars || !is_count) {
                 variable.kind = Some(unknown);
             }
         }

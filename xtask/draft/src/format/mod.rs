@@ -10,6 +10,7 @@ mod constraints;
 mod graphs;
 mod hints;
 mod identifiers;
+mod indices;
 mod input;
 mod kinds;
 mod lookup;

@@ -256,6 +256,10 @@ impl Resolver<'_> {
 
     fn apply_to(&mut self, term: Term, aspect: Aspect, property: &Property) -> Option<()> {
         let variable = if let Expr::Variable(Operand::Value(id)) = term { Some(id) } else { None };
+        // The bars around a number would stand for its absolute value.
+        if aspect == Aspect::Length && variable.is_some_and(|id| !self.input[id].is_text()) {
+            return None;
+        }
         let measured = match aspect {
             Aspect::Length | Aspect::AbsoluteValue => term.clone().in_bars(),
             _ => term.clone(),
@@ -441,6 +445,7 @@ impl Resolver<'_> {
     }
 
     /// A number that is too long for any type is a word, so its bounds are turned into bounds on its length.
+    /// `n ≤ 10^100` becomes at most 100 digits. That leaves out only the bound itself, and so makes no invalid input.
     pub fn bound_numeral(
         &mut self,
         id: VariableId,

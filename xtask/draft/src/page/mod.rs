@@ -88,8 +88,10 @@ impl Statement {
                     section = titled;
                     // A title counts, since each takes a pass over all the passages.
                     tokens += 1;
-                    // Some copies of a statement give a section twice.
-                    statement.passages.retain(|passage| passage.section != titled);
+                    // Some copies of a statement give a section twice. Constraints can do no harm twice, and may differ.
+                    if titled != Section::Constraints {
+                        statement.passages.retain(|passage| passage.section != titled);
+                    }
                 }
                 // A heading of another name is taken for a subsection.
                 (BlockKind::Heading, None) => {}
@@ -105,6 +107,8 @@ impl Statement {
                     section = Section::Samples;
                 }
                 _ if is_among_samples || section == Section::Other => {}
+                // Notes mostly explain the samples.
+                _ if section == Section::Notes && !plain_text(&spans).contains("guarantee") => {}
                 _ => {
                     let spans = sentences::with_formulas(spans);
                     tokens += statement.add(section, kind, &spans).max(1);

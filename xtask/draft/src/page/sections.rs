@@ -11,12 +11,13 @@ pub enum Section {
     SampleInput,
     /// The samples together, in which "Input" and "Output" are no sections of their own.
     Samples,
-    /// Anything that is not about the input in general, such as partial scores or notes on the samples.
+    Notes,
+    /// Anything that is not about the input in general, such as partial scores.
     Other,
 }
 
 /// In lower case, and without any number or colon at the end.
-const TITLES: [(Section, &[&str]); 8] = [
+const TITLES: [(Section, &[&str]); 9] = [
     (Section::Story, &["problem statement", "statement", "problem", "description", "問題文"]),
     (Section::Constraints, &["constraints", "constraint", "constrains", "limits", "制約"]),
     (
@@ -30,20 +31,8 @@ const TITLES: [(Section, &[&str]); 8] = [
     (Section::Interaction, &["interaction", "input and output", "input/output", "入出力"]),
     (Section::SampleInput, &["sample input", "入力例"]),
     (Section::Samples, &["example", "examples", "sample", "samples", "sample output", "出力例"]),
-    (
-        Section::Other,
-        &[
-            "note",
-            "notes",
-            "scoring",
-            "partial score",
-            "subtask",
-            "subtasks",
-            "部分点",
-            "小課題",
-            "注記",
-        ],
-    ),
+    (Section::Notes, &["note", "notes", "注記"]),
+    (Section::Other, &["scoring", "partial score", "subtask", "subtasks", "部分点", "小課題"]),
 ];
 
 impl Section {

@@ -1,7 +1,7 @@
 //! What is not understood is quoted, wherever it stands.
 
 use crate::{atcoder, check_unread, codeforces, try_to_draft};
-use gridwalk_draft::Refusal;
+use gridwalk_draft::{Refusal, unread_in};
 
 const LIST: &str = r"The first line contains an integer $n$ ($1 \le n \le 9$). The second line contains $n$ integers $a_i$ ($1 \le a_i \le 99$).";
 
@@ -72,4 +72,33 @@ fn a_quotation_stays_one_harmless_line() {
     };
     assert!(quotation.starts_with("Evil[0m } very") && quotation.ends_with('…'), "{quotation}");
     gridwalk_analysis::from_format_file("the draft", &draft.format).unwrap();
+}
+
+#[test]
+fn a_bound_on_only_some_items_is_quoted() {
+    for bound in [
+        r"$a_i \le 9$ for $1 \le i \le 2$.",
+        r"If $i < n$, then $a_i \le 9$.",
+        r"$a_i \le 9$ ($2 \le i \le n$).",
+        r"The length of $a$ is at most $9$.",
+        r"In pretests and in all other tests $n$ is odd.",
+    ] {
+        let draft =
+            try_to_draft(&codeforces("", &format!("{LIST} {bound}")), "3\n1 4 9\n").unwrap();
+        assert_eq!(unread_in(&draft.format).len(), 1, "{bound}\n{}", draft.format);
+    }
+    for bound in [r"$a_i \le 9$ for $1 \le i \le n$.", r"$a_i < a_{i+1}$ for $1 \le i < n$."] {
+        check_unread(&codeforces("", &format!("{LIST} {bound}")), "3\n1 4 9\n", &[]);
+    }
+}
+
+#[test]
+fn a_promise_counts_in_a_note_and_in_either_of_two_lists_of_constraints() {
+    for more in [
+        "\n## Note\nIt is guaranteed that $n$ is odd.",
+        "\n## Constraints\n$n$ is odd.\n## Constraints\n$a_i \\le 50$",
+    ] {
+        let draft = try_to_draft(&codeforces("", &format!("{LIST}{more}")), "3\n1 4 9\n").unwrap();
+        assert!(draft.format.contains("where n % 2 != 0"), "{}", draft.format);
+    }
 }

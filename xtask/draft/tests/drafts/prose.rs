@@ -165,3 +165,11 @@ fn the_bounds_around_an_inequality_hold_for_both_values() {
         "u: i64 in 1..=9; v: i64 in 1..=9; where u != v",
     );
 }
+
+#[test]
+fn a_long_chain_may_be_stated_many_times() {
+    let chain = r"$1 \le a \le b \le c \le d \le e \le f \le g \le 9$. ".repeat(30);
+    let input = format!("The only line contains integers $a, b, c, d, e, f, g$. {chain}");
+    let draft = try_to_draft(&codeforces("", &input), "1 2 3 4 5 6 7\n").unwrap();
+    assert!(draft.format.starts_with("a: i64 in 1..=9\n"), "{}", draft.format);
+}

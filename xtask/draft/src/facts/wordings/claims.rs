@@ -338,7 +338,7 @@ pub fn has_query(parts: &mut Parts) -> Option<()> {
     parts.put(Fact::HasQuery(tag))
 }
 
-/// Drops what was matched, if it only says which values the indices i and j take.
+/// Accepts what was matched, if it only says which values the indices i and j take.
 pub fn about_indices(parts: &mut Parts) -> Option<()> {
     let is_index = |expr: &Expr| match expr {
         Expr::Tuple(items) => items.iter().all(|item| matches!(item.as_letters(), Some("i" | "j"))),
@@ -353,5 +353,6 @@ pub fn about_indices(parts: &mut Parts) -> Option<()> {
     let names = parts.take_all::<Vec<Expr>>().concat();
     parts.take_all::<Expr>();
     let are_indices = chains.iter().all(|chain| has_an_index(chain) && !has_an_item(chain));
-    (are_indices && names.iter().all(is_index)).then_some(())
+    (are_indices && names.iter().all(is_index)).then_some(())?;
+    parts.put_all(chains.into_iter().map(Fact::Indices))
 }
