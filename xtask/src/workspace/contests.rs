@@ -1,5 +1,5 @@
-//! A file that records the order in which contests were last added to. File timestamps cannot serve
-//! for this, because a git clone does not keep them.
+//! A short name such as `c` means the problem in the contest that last got a new problem. This file
+//! records that order. File timestamps cannot serve for it, because a git clone does not keep them.
 
 use super::CONTESTS;
 use crate::support::files;

@@ -27,8 +27,8 @@ impl Problem {
                 None => FIRST_FINGERPRINTS.contains(&now.as_str()),
             })
         };
-        // Compare the sources both with and without `src/bin`. The template may have had files
-        // there, but a file that the user adds there does not count as starting the solution.
+        // A second solution in `src/bin` does not start the main one. But a template may have
+        // files there too, so the sources are compared both with and without that folder.
         self.plain.is_some() || !(is_as_made(|_| false) || is_as_made(|name| name == "bin"))
     }
 
