@@ -13,6 +13,8 @@ fn a_promise_that_no_format_can_state_is_quoted() {
         "It is guaranteed that an answer exists.",
         "No three consecutive numbers are equal.",
         "The answer is an integer.",
+        "The answer is unique.",
+        "The solution is unique.",
         "The number of lucky elements is at most 5.",
         "One of the numbers is a divisor of all the others.",
         "The list can be sorted by one swap.",

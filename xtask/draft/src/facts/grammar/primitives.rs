@@ -33,6 +33,7 @@ const RESTRICTING_WORDS: &[&str] = &[
     "leading",
     "alway",
 ];
+const ANSWER_WORDS: &[&str] = &["answer", "solution", "result", "output"];
 /// Words that may start a restriction, but that are harmless in a phrase such as "the most expensive dish".
 const WARNING_WORDS: &[&str] = &[
     "expression",
@@ -89,6 +90,8 @@ pub enum Primitive {
     Index,
     /// `<word>`: a word that is neither a warning word nor a restricting one.
     Word,
+    /// `<story word>`: such a word, unless it may stand for the answer.
+    StoryWord,
     /// `<noun word>`: a word for things that are counted. It stands for the value that is explained as their number.
     NounWord,
     /// `<text>`: any token but such a word, a relation or a picture.
@@ -135,6 +138,7 @@ impl Primitive {
             "index" => Self::Index,
             "word" => Self::Word,
             "noun word" => Self::NounWord,
+            "story word" => Self::StoryWord,
             "text" => Self::Text,
             "term" => Self::Term,
             "anything" => Self::Anything,
@@ -195,6 +199,10 @@ impl Primitive {
                 one_token_if(matches!(&first.kind, Kind::Name(name) if name == "i" || name == "j"))
             }
             Self::Word => one_token_if(first.word().is_some() && !is_warning(first)),
+            Self::StoryWord => one_token_if(
+                first.word().is_some_and(|word| !ANSWER_WORDS.contains(&word))
+                    && !is_warning(first),
+            ),
             Self::Text => one_token_if(
                 !is_warning(first) && !matches!(first.kind, Kind::Relation(_) | Kind::Picture),
             ),
