@@ -9,9 +9,8 @@ libfuzzer_sys::fuzz_target!(|formula: &str| {
         "## Input\n\nThe first line contains an integer $n$ ($1 \\le n \\le 9$). \
          The second line contains $n$ integers $a_1, \\ldots, a_n$ (${formula}$).\n"
     );
-    let as_a_layout = format!(
-        "## Constraints\n\n- $1 \\le n \\le 9$\n\n## Input\n\n> $n$\n>\n> ${formula}$\n"
-    );
+    let as_a_layout =
+        format!("## Constraints\n\n- $1 \\le n \\le 9$\n\n## Input\n\n> $n$\n>\n> ${formula}$\n");
     for text in [as_a_bound, as_a_layout] {
         let page = Page { text: &text, constants: &[] };
         let Ok(drafted) = draft(&page, &["2\n1 2\n"]) else { continue };
