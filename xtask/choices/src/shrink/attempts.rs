@@ -23,8 +23,8 @@ pub struct Shrinker<'a> {
     /// For each choice of `best`, whether it is a list's "one more" choice. Those are changed only by deleting
     /// items.
     is_list_flag: Vec<bool>,
-    /// Maps the index at which a list starts to the index of the choice that decides its length, where `best`
-    /// records that.
+    /// A list's length may be chosen ahead of its items, as n is before n numbers. For each such list in `best`,
+    /// this maps the index of its first choice to the index of the choice that gave its length.
     pub count_of: HashMap<usize, usize>,
     oracle: &'a mut dyn Oracle,
     /// A cache for `replayed_len`. It maps the hash of the choices given to a replay to the number of choices

@@ -169,8 +169,8 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// Makes and tests one input. Returns the spec of a second input for the same round, if the stage `screening`
-    /// wants to try the same shapes at full size.
+    /// Makes and tests one input. The stage `screening` tries its shapes on a smaller input first. If they are worth
+    /// trying at full size too, this returns how to make that second input.
     fn try_input(
         &self,
         turn: Turn,
