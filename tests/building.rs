@@ -1,7 +1,6 @@
 //! Every build is held to limits and ends with the runner. Trouble with the machine is no verdict.
 
 use crate::contests::bare_workspace;
-use crate::running::terminal::is_running;
 use crate::support::*;
 use std::fs::File;
 use std::time::Duration;

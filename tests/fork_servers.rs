@@ -88,10 +88,6 @@ fn misbehaving(folder: &TestWorkspace, script: &str) {
         .write("a.rs", scripted.replacen("io::stdin().read_line(&mut line).unwrap();", &reads, 1));
 }
 
-fn is_running(folder: &TestWorkspace, file: &str) -> bool {
-    std::path::Path::new("/proc").join(folder.read(file)).exists()
-}
-
 #[test]
 fn a_program_that_misbehaves_gets_the_verdict_of_a_fresh_process() {
     let folder = folder();
@@ -112,11 +108,12 @@ fn a_program_that_misbehaves_gets_the_verdict_of_a_fresh_process() {
             folder.json(&format!("check --only 30 {limits}"), status)["results"][0]["verdict"],
             verdict
         );
+        // Empty the file, so that the run under `stress` waits for a child of its own.
         folder.write("child", "");
         let report = folder.json(&format!("{STRESS} {limits} --brute first"), status);
         assert_eq!(report["failure"]["verdict"].as_str().unwrap_or("AC"), verdict, "{script}");
     }
-    assert!(!is_running(&folder, "child"));
+    assert_eq!(count_running(&folder.read("child")), 0);
 }
 
 #[test]
@@ -137,7 +134,7 @@ fn no_server_or_fork_outlives_a_runner_that_is_killed() {
         folder.start(&format!("{STRESS} --program a.rs --brute first --time-limit-ms 50000"));
     wait_until(|| !folder.read("fork").is_empty());
     runner.signal("KILL");
-    wait_until(|| !is_running(&folder, "fork") && !is_running(&folder, "server"));
+    wait_until(|| !is_running(&folder.read("fork")) && !is_running(&folder.read("server")));
 }
 
 #[test]

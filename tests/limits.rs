@@ -248,9 +248,7 @@ mod children {
     }
 
     fn survivors(workspace: &TestWorkspace) -> usize {
-        let is_alive =
-            |file: &&str| std::path::Path::new("/proc").join(workspace.read(file)).exists();
-        ["fork", "setsid", "parent"].into_iter().filter(is_alive).count()
+        ["fork", "setsid", "parent"].iter().map(|file| count_running(&workspace.read(file))).sum()
     }
 
     #[test]

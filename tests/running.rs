@@ -151,7 +151,7 @@ fn at_a_terminal_each_line_is_answered_until_ctrl_d_or_ctrl_c() {
     let id = terminal.expect(".");
     terminal.press("\x03").expect("Interrupted");
     assert_eq!(terminal.exit_status(), Some(130));
-    assert!(!terminal::is_running(&id));
+    assert!(!is_running(&id));
 
     // The tool reads the terminal itself, and outlives Ctrl-C as a debugger does.
     workspace.script(

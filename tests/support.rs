@@ -1,6 +1,7 @@
 //! A workspace to run the runner in.
 
 mod installed;
+mod processes;
 
 use assert_cmd::Command;
 use assert_cmd::assert::Assert;
@@ -14,6 +15,7 @@ use std::time::{Duration, Instant};
 pub(crate) use installed::*;
 pub use predicates::prelude::*;
 pub use predicates::str::contains;
+pub use processes::*;
 
 pub const ECHO: &str =
     "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";

@@ -2,7 +2,7 @@
 #![cfg(unix)]
 
 use crate::contests::bare_workspace;
-use crate::running::terminal::{Terminal, is_running};
+use crate::running::terminal::Terminal;
 use crate::support::*;
 use std::fs;
 

@@ -95,13 +95,3 @@ impl Drop for Terminal {
         let _ = self.runner.wait();
     }
 }
-
-/// A process that has ended counts as gone, even if nothing has collected it yet.
-pub fn is_running(id: &str) -> bool {
-    let id: u32 = id.trim().parse().unwrap();
-    if cfg!(target_os = "linux") {
-        let status = std::fs::read_to_string(format!("/proc/{id}/stat"));
-        return status.is_ok_and(|status| !status.contains(") Z "));
-    }
-    Command::new("ps").args(["-p", &id.to_string()]).output().unwrap().status.success()
-}
