@@ -44,6 +44,7 @@
 
 #[doc(hidden)]
 pub mod count;
+mod decimal;
 mod grammar;
 pub mod marker;
 mod run;

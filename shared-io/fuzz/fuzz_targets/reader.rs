@@ -6,6 +6,9 @@
 
 #![no_main]
 
+#[path = "../../src/decimal.rs"]
+#[rustfmt::skip]
+mod decimal;
 #[allow(dead_code, unused_imports)]
 #[path = "../../src/lean/mod.rs"]
 #[rustfmt::skip]

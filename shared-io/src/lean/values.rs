@@ -2,6 +2,7 @@
 //! integers has none of this.
 
 use super::{digits, eight, error, is_blank, parse, skip_blanks, valid, Io, Result, EACH};
+use crate::decimal::{divide, UNITS};
 use crate::{Bytes, Chars, Isize1, Parsed, Usize1};
 use std::str::{from_utf8, FromStr};
 
@@ -130,22 +131,6 @@ fn plain_float(text: &[u8], at: &mut usize) -> Option<f64> {
     let unit = *UNITS.get(places)?;
     *at += end;
     Some(divide(n, unit) * [1.0, -1.0][sign])
-}
-
-const UNITS: [f64; 16] =
-    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
-
-/// The correctly rounded quotient, for a `unit` that is an integer below 2^53.
-#[inline(always)]
-fn divide(n: u64, unit: f64) -> f64 {
-    if n < 1 << 53 {
-        // Both numbers are exact as `f64`s, so only the division rounds.
-        return n as i64 as f64 / unit;
-    }
-    // The quotient has over 64 bits, of which the conversion keeps 53. Setting the lowest bit for a
-    // remainder keeps a number that is just above a tie from being rounded as a tie.
-    let (n, unit) = (u128::from(n) << 64, u128::from(unit as u64));
-    ((n / unit) | u128::from(n % unit > 0)) as f64 / (1u128 << 64) as f64
 }
 
 pub trait Readable: Sized {

@@ -5,6 +5,9 @@
 // Under a plain `#[rustfmt::skip]`, a module's macros could not be called by their paths.
 #![allow(clippy::deprecated_cfg_attr)]
 
+#[path = "../../../src/decimal.rs"]
+#[cfg_attr(rustfmt, rustfmt::skip)]
+mod decimal;
 #[path = "../../../src/grammar.rs"]
 #[cfg_attr(rustfmt, rustfmt::skip)]
 mod grammar;

@@ -2,11 +2,9 @@
 
 use super::portable::{digits, is_separator, skip_separators};
 use super::streams::{LastRead, Streams};
+use crate::decimal::{divide, UNITS};
 use crate::tuned::error::Result;
 use std::str::{from_utf8, FromStr};
-
-const POWERS: [f64; 16] =
-    [1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15];
 
 /// A float's text without its sign.
 pub struct Decimal {
@@ -48,7 +46,7 @@ impl Streams<'_> {
         let fraction = point + usize::from(bytes[point] == b'.');
         let (digits, end) = digits(bytes, fraction, whole)?;
         let places = end - fraction;
-        let fits = point > first && point - first + places <= 19 && places < POWERS.len();
+        let fits = point > first && point - first + places <= 19 && places < UNITS.len();
         (fits && is_separator(bytes[end])).then_some(Decimal { digits, places, end })
     }
 
@@ -56,21 +54,8 @@ impl Streams<'_> {
     #[inline(always)]
     fn take_decimal(&mut self, start: usize, decimal: Decimal) -> f64 {
         (self.window.start, self.last) = (decimal.end, LastRead::Text(decimal.end - start));
-        let magnitude = divide(decimal.digits, POWERS[decimal.places]);
+        let magnitude = divide(decimal.digits, UNITS[decimal.places]);
         // A branch on the sign would be hard to predict.
         f64::from_bits(magnitude.to_bits() | u64::from(self.window.bytes[start] == b'-') << 63)
     }
-}
-
-/// The correctly rounded quotient, for a `unit` that is an integer below 2^53.
-#[inline(always)]
-fn divide(digits: u64, unit: f64) -> f64 {
-    if digits < 1 << 53 {
-        // Both numbers are exact as `f64`s, so only the division rounds.
-        return digits as i64 as f64 / unit;
-    }
-    // The quotient has over 64 bits, of which the conversion keeps 53. Setting the lowest bit for a
-    // remainder keeps a number that is just above a tie from being rounded as a tie.
-    let (scaled, unit) = (u128::from(digits) << 64, u128::from(unit as u64));
-    ((scaled / unit) | u128::from(scaled % unit > 0)) as f64 / (1u128 << 64) as f64
 }
