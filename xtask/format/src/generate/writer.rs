@@ -306,11 +306,17 @@ impl<'f> Side<'f> for Writer<'f> {
             self.rules.note_value(field, planned);
             planned
         });
+        let must_be_prime =
+            ends.map(|(field, _)| self.model.tree[field].promise == Some(Promise::Prime));
         let mut mended = None;
         self.source.mended(spans, planned, |numbers| {
             mended = match keeper {
                 Some(keeper) => keeper.mend_edge(promises, spans, numbers),
-                None => mend_pair(promises, spans, numbers),
+                None if must_be_prime == [false; 2] => mend_pair(promises, spans, numbers),
+                None => mend_pair(promises, spans, numbers).and_then(|pair| {
+                    let keeps_promises = |pair| mend_pair(promises, spans, pair) == Some(pair);
+                    self.rules.primes.mend_pair(pair, spans, must_be_prime, keeps_promises)
+                }),
             };
             mended.unwrap_or(numbers)
         });

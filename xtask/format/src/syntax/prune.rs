@@ -92,16 +92,14 @@ impl SyntaxTree {
             if let Action::Read(Pattern::Variable(variable), Declared::List(list)) =
                 &mut step.action
             {
-                let is_plain = |item: &Declared| {
-                    item.as_field().is_some_and(|field| {
-                        fields[field.0].is_integer() && fields[field.0].promise.is_none()
-                    })
+                let is_integer = |item: &Declared| {
+                    item.as_field().is_some_and(|field| fields[field.0].is_integer())
                 };
                 let is_summed = summed.contains(&Expr::Variable(*variable));
-                list.is_summed = is_summed && is_plain(&list.item);
+                list.is_summed = is_summed && is_integer(&list.item);
                 if let Declared::List(row) = &mut list.item
                     && is_summed
-                    && is_plain(&row.item)
+                    && is_integer(&row.item)
                 {
                     list.is_summed = true;
                     row.is_summed = true;

@@ -316,3 +316,21 @@ fn a_repeated_prime_in_a_replay_is_mended_into_another_prime() {
         assert_eq!(text(&format.generate(&replay, false).unwrap()).trim(), "2 3 5 7");
     }
 }
+
+#[test]
+fn primes_are_kept_inside_a_promised_pair_and_under_a_total() {
+    for items in [
+        "q: [(u32 in 0..=1e9, u32 as prime in 2..=1e9) as increasing; n]",
+        "q: [(u32 as prime in 2..=1000, u32 as prime in 2..=1000) as decreasing; n]",
+        "q: [(u32 as prime in 1..=30, u32 as prime in 1..=30) as distinct; n]",
+        "q: [(u32 as prime in 1..=100, u32 in 1..=100) as sorted; n]",
+        "a: [u32 as prime in 1..=1e6; n], where sum(a) <= 1e5",
+        "a: [u32 as prime in 1..=1e6; n], where sum(a) == 1e6",
+        "a: [u32 as prime in 1..=1e6; n], where sum(a) == 99_999",
+    ] {
+        let format = format(&format!("n: usize in 3..=1000\n{items}"), &[]);
+        for shape in ["least", "greatest", "rising", "random"] {
+            assert_eq!(largest(&format, shape).sizes, "n = 1000", "{items}, {shape}");
+        }
+    }
+}

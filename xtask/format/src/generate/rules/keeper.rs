@@ -4,7 +4,7 @@
 //! drawn, which means that it is moved to a nearby value that keeps them. Mending seldom changes a planned item,
 //! but often changes one from an edited choice sequence.
 
-use super::primes::take_prime;
+use super::primes::{prime_within_total, take_prime};
 use crate::syntax::*;
 use gridwalk_choices::{Components, Random, SimpleEdges, Span, Taken};
 
@@ -149,6 +149,9 @@ impl Keeper {
             value = self.span.nearest(
                 value.max(least).min(totals.high.saturating_sub(left.saturating_mul(low))),
             );
+            if self.is_of_primes {
+                value = prime_within_total(value, self.span, totals, left).unwrap_or(value);
+            }
         }
         value = match (self.order, self.numbers[..self.kept].last()) {
             (None, _) => value,
