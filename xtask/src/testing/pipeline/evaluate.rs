@@ -46,6 +46,10 @@ pub fn test(
         return Ok(Evaluation { facts, conclusion, is_forked, has_unrepeated_failure: false });
     }
     programs.allow_forks(false);
+    // The shared budget may have shrunk meanwhile. A brute force that has just answered must be asked again all
+    // the same, or a wrong answer would go unconfirmed.
+    let patient = BruteBudget::patient();
+    let budget = if facts.brute.answer().is_some() { &patient } else { budget };
     let facts = evaluate(plan, programs, test, budget, focus)?;
     let conclusion = conclude(&facts);
     // If the failure did not come again, a program behaves differently in a fork, or fails only now and then. In

@@ -23,7 +23,7 @@ use std::time::Duration;
 /// | Word | Values |
 /// |---|---|
 /// | `plain`, `checked`, `fork` | The run's verdict, or `other` for another output than the right one |
-/// | `brute` | `answers`, `declines`, `hangs`, `crashes` or `overflows`. With none, there is no brute force |
+/// | `brute` | `answers`, `slow`, `declines`, `hangs`, `crashes` or `overflows`. With none, there is no brute force |
 /// | `validator` | `accepts`, `rejects`, `odd` to reject even seeds, `slow` or `broken` |
 /// | `checker` | `works`, `rejects` or `broken` |
 /// | `input` | `guessed`, `unread`, `rounds`, `large`, `generated` |
@@ -138,6 +138,7 @@ impl Programs for Pretend<'_> {
         Ok(match self.get("brute").unwrap() {
             "answers" => BruteRun::Answered { answer: b"right".into(), took: Duration::ZERO },
             "overflows" => BruteRun::Answered { answer: b"junk".into(), took: Duration::ZERO },
+            "slow" => BruteRun::Answered { answer: b"right".into(), took: Duration::from_secs(1) },
             "declines" => BruteRun::Declined,
             "hangs" => BruteRun::TimedOut(fault(Verdict::JudgeError)),
             _ => BruteRun::Crashed(fault(Verdict::JudgeError)),
@@ -414,4 +415,12 @@ fn a_smaller_input_asks_no_more_of_the_brute_force() {
         let spec = InputSpec { stage: Stage::Random, source: Source::Generator(parameters) };
         assert!(spec.smaller().unwrap().brute_duty() == spec.brute_duty());
     }
+}
+
+#[test]
+fn a_wrong_answer_in_a_fork_is_confirmed_though_the_brute_forces_budget_has_run_out() {
+    let programs = &mut Pretend::new("fork=other plain=other checked=other brute=slow");
+    let (plan, input) = (programs.plan(), programs.input());
+    let evaluation = test(&plan, programs, &input, &BruteBudget::brief(), None).unwrap();
+    assert_eq!(in_words(&evaluation.conclusion), "WA");
 }
