@@ -3,6 +3,8 @@
 mod fact;
 mod grammar;
 mod layout;
+mod line;
+mod naming;
 mod output;
 mod prose;
 mod rereading;
@@ -12,8 +14,8 @@ mod topics;
 mod wordings;
 
 pub use fact::*;
+pub use line::listed;
 pub use output::Judging;
-pub use prose::listed;
 pub use structure::{Item, Repeat, Value};
 pub use topics::Topic;
 
@@ -22,7 +24,7 @@ use crate::formula::{Expr, Kind, Name, Token};
 use crate::page::{Content, Passage, Section, Sentence, Statement};
 use grammar::{Matcher, Meaning, Parts, is_guarantee};
 use itertools::Itertools;
-use prose::{Group, Line, Place};
+use line::{Group, Line, Place};
 
 /// All that a statement says about its input. Passages are known by their numbers in the statement.
 #[derive(Default)]
@@ -98,7 +100,7 @@ impl Facts {
                 lines.extract_if(.., |line| line.groups.iter().any(|group| group.names.is_empty()));
             facts.unread.extend(unnamed.map(|line| line.passage));
         } else {
-            prose::name_groups(&mut lines, &facts.bounded_names());
+            naming::name_groups(&mut lines, &facts.bounded_names());
             for reading in rereading::rereadings(&lines) {
                 for structure in prose::structures(&reading) {
                     if !facts.structures.contains(&structure) {

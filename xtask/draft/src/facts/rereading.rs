@@ -1,6 +1,6 @@
 //! Other ways to take the sentences about the lines, for when the samples refute the plain one.
 
-use super::prose::{Group, Line, Place};
+use super::line::{Group, Line, Place};
 use crate::formula::Expr;
 
 /// The lines as they were read, and then each other way to take them.

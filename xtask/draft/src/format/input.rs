@@ -307,6 +307,12 @@ impl Input {
         }
     }
 
+    /// Whether a variable tells the kinds of a query apart.
+    pub fn is_tag(&self, variable: VariableId) -> bool {
+        let mut nodes = self[self[variable].scope].nodes.iter();
+        nodes.any(|node| matches!(node, Node::Query(tag, _) if *tag == variable))
+    }
+
     /// Whether a variable gives the length of a list or a word.
     pub fn is_count(&self, variable: VariableId) -> bool {
         let spellings = self.variables.iter().filter_map(|word| Some(&word.spelling.as_ref()?.0));

@@ -6,6 +6,7 @@
 
 mod attempt;
 mod bounds;
+mod chains;
 mod constraints;
 mod graphs;
 mod hints;
@@ -13,10 +14,12 @@ mod identifiers;
 mod indices;
 mod input;
 mod kinds;
+mod letters;
 mod lookup;
 mod notation;
 mod plan;
 mod properties;
+mod subjects;
 mod terms;
 mod writer;
 

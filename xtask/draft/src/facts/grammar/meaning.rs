@@ -1,8 +1,8 @@
 //! What the parts of a sentence mean, and how a row combines them.
 
 use crate::facts::fact::{Fact, Property, Subject};
+use crate::facts::line::{Group, Place};
 use crate::facts::output::OutputRule;
-use crate::facts::prose::{Group, Place};
 use crate::facts::templates::Template;
 use crate::formula::{Chain, Expr, Relation};
 use std::rc::Rc;

@@ -7,7 +7,7 @@ use super::remarks::nothing;
 use crate::facts::fact::Property::{self, *};
 use crate::facts::fact::{Aspect, Fact, Noun, Referent, Subject, Total};
 use crate::facts::grammar::{Parts, Table, plain, row};
-use crate::facts::prose::Place;
+use crate::facts::line::Place;
 use crate::formula::Relation::{self, *};
 use crate::formula::{Chain, Expr};
 

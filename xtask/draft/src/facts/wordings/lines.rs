@@ -5,7 +5,7 @@ use super::properties::{consists_of, is_one_of, take_options};
 use super::remarks::nothing;
 use crate::facts::fact::{Fact, Property, ValueKind};
 use crate::facts::grammar::{Parts, Table, plain, row};
-use crate::facts::prose::{Group, Place};
+use crate::facts::line::{Group, Place};
 use crate::facts::templates::Template;
 use crate::formula::{Chain, Expr};
 

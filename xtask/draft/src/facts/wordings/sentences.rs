@@ -3,7 +3,7 @@
 use super::remarks::nothing;
 use crate::facts::fact::Fact;
 use crate::facts::grammar::{Parts, Table, plain, row};
-use crate::facts::prose::Place;
+use crate::facts::line::Place;
 
 /// A sentence about the input.
 #[rustfmt::skip]
