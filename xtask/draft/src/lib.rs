@@ -22,7 +22,6 @@ mod page;
 pub use code::Language;
 pub use facts::Judging;
 
-use facts::Facts;
 use page::{Section, Statement};
 use std::fmt;
 
@@ -102,10 +101,11 @@ impl std::error::Error for Refusal {}
 /// `samples` are inputs that the draft must parse. If there are none, those on the page are taken.
 pub fn draft(page: &Page, samples: &[&str]) -> Result<Draft, Refusal> {
     let statement = Statement::read(page)?;
-    let facts = Facts::of(&statement)?;
+    let interpretations = facts::interpretations(&statement)?;
     let on_the_page = Vec::from_iter(statement.sample_inputs.iter().map(String::as_str));
     let samples = if samples.is_empty() { &on_the_page } else { samples };
-    let drafted = format::draft(&facts, samples, statement.has_section(Section::Constraints))?;
+    let drafted =
+        format::best_draft(interpretations, samples, statement.has_section(Section::Constraints))?;
 
     let quoted = drafted.unread.iter().map(|&number| statement.passages[number].text());
     let mut unread = Vec::from_iter(quoted);
@@ -137,6 +137,11 @@ impl Draft {
 /// What the lines of a format quote that start with [`UNREAD`].
 pub fn unread_in(format: &str) -> Vec<&str> {
     format.lines().filter_map(|line| Some(line.trim_start().strip_prefix(UNREAD)?.trim())).collect()
+}
+
+/// `require(condition)?` makes a function return `None` unless the condition holds.
+fn require(condition: bool) -> Option<()> {
+    condition.then_some(())
 }
 
 /// One line of limited length, with no character that could move the cursor or reorder the text around it.

@@ -53,6 +53,8 @@ pub enum Noun {
     Points,
     /// Rows that are the same if they have the same ends, in either order.
     Edges,
+    /// Rows that are the same if they have the same ends in the same order.
+    Arcs,
     /// Something that the story has a name for, such as "the prices": the list of single values that was described last.
     Described,
     /// Things that the story has a name for: the items of the list that was described last.

@@ -23,13 +23,20 @@ const LONGEST_ROUND: usize = 12;
 /// The items of one value or one line. An ellipsis has none.
 type Piece = Option<Vec<Item>>;
 
-pub fn structure(statement: &Statement) -> Option<Vec<Item>> {
+pub struct Layout {
+    pub items: Vec<Item>,
+    /// The passages of any further blocks of lines that found no place in the structure.
+    pub unused: Vec<usize>,
+}
+
+pub fn structure(statement: &Statement) -> Option<Layout> {
     let layouts = statement.passages.iter().enumerate().filter_map(|(number, passage)| {
         let Content::Layout(lines) = &passage.content else { return None };
         Some((number, &lines[..]))
     });
     let [(number, main), others @ ..] = &layouts.collect_vec()[..] else { return None };
     let mut items = read(main, *number)?;
+    let mut unused = Vec::new();
     if let Some(repeat) = find_placeholder(&mut items) {
         let is_tests = !placeholder_of(repeat)?.starts_with("quer");
         repeat.body = match others {
@@ -42,8 +49,10 @@ pub fn structure(statement: &Statement) -> Option<Vec<Item>> {
     } else if let ([Item::Value(count)], [(number, lines)]) = (&items[..], others) {
         let (count, body) = (Expr::Variable(count.name.clone()), read(lines, *number)?);
         items.push(Item::Repeat(Repeat { first: 1, count, body, is_tests: true }));
+    } else {
+        unused.extend(others.iter().map(|(number, _)| number));
     }
-    Some(items)
+    Some(Layout { items, unused })
 }
 
 /// The word in a repeat such as `case_1 … case_T`, whose lines are shown elsewhere.

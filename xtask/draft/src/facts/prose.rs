@@ -217,7 +217,7 @@ impl Builder {
             kinds.push(QueryKind { tag: tag.clone(), body: items_of(line)? });
         }
         let len = kinds.len();
-        // Such a list explains the characters of a grid, or the like.
+        // Such a list explains the values of something else.
         if kinds.iter().all(|kind| kind.body.is_empty()) {
             return Some(len);
         }

@@ -147,6 +147,49 @@ const PHRASES: [(Topic, &[&str]); 15] = [
     ),
 ];
 
+/// "At most one road between any two cities" says nothing of connectedness, unless it also speaks of routes.
+const LIMITS_ON_EDGES: &[&str] = &["at most one", "more than one", "multiple edge"];
+const WORDS_OF_ROUTES: &[&str] = &[
+    "path",
+    "way",
+    "route",
+    "reach",
+    "reachable",
+    "get",
+    "travel",
+    "is connected",
+    "connected graph",
+];
+
+/// "At most one" is about repeated edges only beside one of these.
+const WORDS_OF_EDGES: &[&str] = &[
+    "edge",
+    "graph",
+    "road",
+    "between",
+    "pair",
+    "two",
+    "connect",
+    "connected",
+    "connecting",
+    "単 純",
+    "多 重",
+];
+
+/// Beside one of these, an order or a count is that of something which somebody does, and not that of the input.
+const WORDS_OF_ACTION: &[&str] = &[
+    "can",
+    "should",
+    "must",
+    "choose",
+    "perform",
+    "move",
+    "moving",
+    "sort",
+    "subsequence",
+    "numbered",
+];
+
 pub fn topics_of(tokens: &[Token]) -> Vec<Topic> {
     let mut words = String::from(" ");
     for token in tokens {
@@ -157,6 +200,14 @@ pub fn topics_of(tokens: &[Token]) -> Vec<Topic> {
         let stems = Vec::from_iter(phrase.split(' ').map(stem));
         words.contains(&format!(" {} ", stems.join(" ")))
     };
-    let found = PHRASES.iter().filter(|(_, phrases)| phrases.iter().any(is_there));
+    let has_any = |phrases: &[&str]| phrases.iter().any(is_there);
+    let is_of_another_use = |topic: Topic| match topic {
+        Topic::Connected => has_any(LIMITS_ON_EDGES) && !has_any(WORDS_OF_ROUTES),
+        Topic::RepeatedEdges => !has_any(WORDS_OF_EDGES),
+        Topic::Order | Topic::Occurrences => has_any(WORDS_OF_ACTION),
+        _ => false,
+    };
+    let found =
+        PHRASES.iter().filter(|(topic, phrases)| has_any(phrases) && !is_of_another_use(*topic));
     found.map(|(topic, _)| *topic).collect()
 }

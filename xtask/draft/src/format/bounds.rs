@@ -231,7 +231,7 @@ impl<'a> Bounds<'a> {
     fn implied_end(&self, id: VariableId, end: End) -> Option<Term> {
         let (variable, measure) = (&self.input[id], self.input.measure(id));
         let is_a_factor = |comparison: &&Comparison| {
-            comparison.left.integer() == Some(1)
+            comparison.left.integer().is_some_and(|least| least >= 1)
                 && comparison.relation == Relation::AtMost
                 && grows_with(&comparison.right, &measure)
         };

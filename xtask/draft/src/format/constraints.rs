@@ -6,6 +6,7 @@ use super::lookup::Lookup;
 use super::terms::Comparison;
 use crate::facts::{Fact, GraphTrait, Stated, Total};
 use crate::formula::{Chain, Expr, Function, Relation};
+use crate::require;
 use itertools::Itertools;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -50,7 +51,7 @@ impl Resolver<'_> {
             Fact::Holds(chain) if self.is_a_definition(chain) => {}
             Fact::Holds(chain) => {
                 if self.is_about_indices(chain) {
-                    self.covers_the_items(chain).then_some(())?;
+                    require(self.covers_the_items(chain))?;
                 }
                 for (left, relation, right) in pairs(chain)? {
                     self.compare(&left, relation, &right)?;
@@ -65,9 +66,9 @@ impl Resolver<'_> {
                 if condition.iter().all(|chain| self.is_about_indices(chain)) =>
             {
                 self.apply(fact)?;
-                condition.iter().all(|chain| self.covers_the_items(chain)).then_some(())?;
+                require(condition.iter().all(|chain| self.covers_the_items(chain)))?;
             }
-            Fact::Indices(range) => self.covers_the_items(range).then_some(())?,
+            Fact::Indices(range) => require(self.covers_the_items(range))?,
             Fact::If(condition, fact) => self.apply_if(condition, fact)?,
             Fact::InQuery(tag, fact) => {
                 self.find_query(tag)?;
@@ -217,6 +218,11 @@ impl Resolver<'_> {
             let Comparison { left, relation, right } = seen;
             match left {
                 Expr::Call(Function::Sum, terms) => {
+                    if let [term, last] = &terms[..]
+                        && !self.is_last_subscript(last, term)
+                    {
+                        return None;
+                    }
                     return self.add_total(
                         Total::OfList,
                         Comparison::new(terms[0].clone(), relation, right),
@@ -249,6 +255,18 @@ impl Resolver<'_> {
         }
         let comparison = comparison.in_integers()?;
         self.is_well_typed(&comparison).then(|| self.found.push(Constraint::Compare(comparison)))
+    }
+
+    /// Whether `last` is the subscript of the last item of a list or loop that the term is in.
+    fn is_last_subscript(&self, last: &Term, term: &Term) -> bool {
+        let input = &*self.input;
+        let variables = term.variables().into_iter().filter_map(Operand::variable);
+        let mut scopes = variables.flat_map(|id| input.path(input[id].scope));
+        scopes.any(|scope| {
+            input
+                .count_of(scope)
+                .is_some_and(|count| count.plus(input.first_of(scope) - 1) == last.plus(0))
+        })
     }
 
     pub fn add_total(&mut self, total: Total, comparison: Comparison) -> Option<()> {

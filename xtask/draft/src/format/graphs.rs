@@ -49,7 +49,7 @@ pub fn parent_list(input: &Input, bounds: &Bounds) -> Option<VariableId> {
         let high = bounds.ranges[id.0].high.as_ref().and_then(without_offset);
         input.is_list(input[id].scope)
             && matches!(vertices, Some(Expr::Variable(_)))
-            && high == vertices.as_ref()
+            && (high == vertices.as_ref() || high.is_none() && input.first_of(input[id].scope) == 2)
     })
 }
 

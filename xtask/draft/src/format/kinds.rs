@@ -65,6 +65,14 @@ pub fn decide(input: &mut Input, facts: &[&Stated], unknown: ValueKind) {
                 continue;
             }
             variable.kind = found.kind();
+            // "n integers from 2 to 5" looks like an alphabet, but a list's integers are no words.
+            if !is_single
+                && found.stated.contains(&ValueKind::Integer)
+                && !found.has_length
+                && !found.is_huge
+            {
+                variable.kind = Some(ValueKind::Integer);
+            }
             // "An n-digit integer"
             let is_numeral = found.is_huge
                 || found.has_length

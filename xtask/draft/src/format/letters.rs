@@ -5,6 +5,7 @@ use super::input::{Operand, Term, VariableId};
 use super::terms::Comparison;
 use crate::facts::{Aspect, Property, Referent, Subject, ValueKind};
 use crate::formula::{Expr, Operator, Relation};
+use crate::require;
 use gridwalk_format::Promise;
 use itertools::Itertools;
 
@@ -85,7 +86,7 @@ impl Resolver<'_> {
             Relation::Greater => *digit > bound,
         };
         let digits = (0..10).filter(passes).map(|digit| digit.to_string()).collect_vec();
-        (0..=10).contains(&bound).then_some(())?;
+        require((0..=10).contains(&bound))?;
         self.narrow_alphabet(id, &digits)
     }
 
@@ -108,11 +109,17 @@ impl Resolver<'_> {
         relation: Relation,
         bound: &Term,
     ) -> Option<()> {
+        // A word of digits is never negative, even if it may have leading zeros.
+        if relation == Relation::AtLeast && *bound == Expr::Integer(0) {
+            return Some(());
+        }
         if self.input[id].promise != Some(Promise::Numeral) {
             return None;
         }
         let comparison = match (relation, bound) {
-            (Relation::AtLeast, Expr::Integer(0)) => return Some(()),
+            (Relation::AtLeast, Expr::Integer(10)) => {
+                Comparison::new(id.value().in_bars(), Relation::AtLeast, Expr::Integer(2))
+            }
             (Relation::Greater, Expr::Integer(digit @ 0..9)) => {
                 return self.bound_numeral(id, Relation::AtLeast, &Expr::Integer(digit + 1));
             }

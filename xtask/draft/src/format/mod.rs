@@ -46,8 +46,43 @@ pub struct Drafted {
     pub unread: Vec<usize>,
 }
 
-/// A statement that `lists_constraints` has a section for them.
-pub fn draft(facts: &Facts, samples: &[&str], lists_constraints: bool) -> Result<Drafted, Refusal> {
+impl Drafted {
+    fn count_doubts(&self) -> usize {
+        self.unread.len() + self.attempt.gaps().len()
+    }
+}
+
+/// Drafts by the first of the `interpretations`. If that does not fit the samples, or has a value with no bounds, the
+/// others are tried too, and the one that leaves the least unread is taken. `lists_constraints` says whether the
+/// statement has a section for its constraints.
+pub fn best_draft(
+    mut interpretations: impl Iterator<Item = Facts>,
+    samples: &[&str],
+    lists_constraints: bool,
+) -> Result<Drafted, Refusal> {
+    let plain = interpretations.next().ok_or(Refusal::NoStructure)?;
+    let mut best = draft(&plain, samples, lists_constraints);
+    let may_be_misread = match &best {
+        Ok(drafted) => !drafted.attempt.gaps().is_empty(),
+        Err(refusal) => *refusal != Refusal::TooLarge,
+    };
+    // Only a sample can show that another interpretation is right.
+    if !may_be_misread || samples.is_empty() {
+        return best;
+    }
+    for facts in interpretations {
+        let Ok(drafted) = draft(&facts, samples, lists_constraints) else { continue };
+        if drafted.count_doubts() == 0 {
+            return Ok(drafted);
+        }
+        if !best.as_ref().is_ok_and(|best| best.count_doubts() <= drafted.count_doubts()) {
+            best = Ok(drafted);
+        }
+    }
+    best
+}
+
+fn draft(facts: &Facts, samples: &[&str], lists_constraints: bool) -> Result<Drafted, Refusal> {
     let is_too_large = |items: &Vec<Item>| Item::values(items).len() > MOST_VARIABLES;
     if facts.stated.len() > MOST_FACTS || facts.structures.iter().any(is_too_large) {
         return Err(Refusal::TooLarge);
@@ -151,7 +186,9 @@ fn without_misread_facts<'r, 'f>(
         kept.push(stated);
         match reading.fitting(&kept, samples) {
             Some(better) => attempt = better,
-            None => drop(kept.pop()),
+            None => {
+                kept.pop();
+            }
         }
     }
     Some((reading, kept, attempt))
@@ -168,7 +205,9 @@ impl Attempt {
                     .input
                     .columns(variable.scope)
                     .is_some_and(|columns| columns[..2].contains(&id));
-            let has_bounds = range.low.is_some() && range.high.is_some() || is_a_vertex;
+            let is_a_parent = promises.is_some_and(|promises| promises.contains(&Promise::Parents));
+            let has_bounds =
+                range.low.is_some() && range.high.is_some() || is_a_vertex || is_a_parent;
             let has_letters =
                 !variable.alphabet.is_empty() || variable.promise == Some(Promise::Numeral);
             let lacking = match variable.kind {

@@ -1,10 +1,11 @@
 //! Applying a fact of the form "this subject has that property".
 
 use super::constraints::{Constraint, Resolver};
-use super::input::{Operand, Term, VariableId};
+use super::input::{Operand, Term, VariableId, WHOLE};
 use super::terms::Comparison;
-use crate::facts::{Aspect, Noun, Property, Referent, Subject, Total, ValueKind};
+use crate::facts::{Aspect, Fact, Noun, Property, Referent, Subject, Total, ValueKind};
 use crate::formula::{Expr, Operator, Relation};
+use crate::require;
 use gridwalk_format::Promise;
 use itertools::Itertools;
 
@@ -12,9 +13,9 @@ impl Resolver<'_> {
     pub fn apply_property(&mut self, subject: &Subject, property: &Property) -> Option<()> {
         if let Property::Is(kind) = property {
             // `kinds.rs` has applied it. "All values are integers" also holds beside words.
-
-            return (*kind == ValueKind::Integer || self.terms_of(subject, property).is_some())
-                .then_some(());
+            return require(
+                *kind == ValueKind::Integer || self.terms_of(subject, property).is_some(),
+            );
         }
         // The samples show the spacing.
         if *property == Property::Spaced {
@@ -80,7 +81,14 @@ impl Resolver<'_> {
         total: Total,
         property: &Property,
     ) -> Option<()> {
-        let Property::Compares(relation, bound) = property else { return None };
+        let (relation, bound) = match property {
+            Property::Compares(relation, bound) => (*relation, bound.clone()),
+            // "The sum is 360"
+            Property::IsOneOf(options) if options.len() == 1 => {
+                (Relation::Equal, Expr::Integer(options[0].parse().ok()?))
+            }
+            _ => return None,
+        };
         let mut terms = match aspect {
             Aspect::Value => terms,
             _ => terms.into_iter().map(Expr::in_bars).collect(),
@@ -90,12 +98,12 @@ impl Resolver<'_> {
             terms = vec![terms.into_iter().reduce(|sum, term| sum.with(Operator::Add, term))?];
         }
         for term in terms {
-            let [bound] = self.bounds_for(bound, &term)?.try_into().ok()?;
+            let [bound] = self.bounds_for(&bound, &term)?.try_into().ok()?;
             let is_repeated = |operand: &&Operand| {
-                operand.variable().is_some_and(|id| self.input[id].scope != super::input::WHOLE)
+                operand.variable().is_some_and(|id| self.input[id].scope != WHOLE)
             };
             let is_a_total = term.variables().iter().any(is_repeated);
-            let comparison = Comparison::new(term, *relation, bound);
+            let comparison = Comparison::new(term, relation, bound);
             if is_a_total {
                 self.add_total(total, comparison)?
             } else {
@@ -142,9 +150,7 @@ impl Resolver<'_> {
                 self.compare_with(term.in_bars(), *relation, bound)
             }
             // The structure has the length of a list already.
-            Property::HasLength(..) => {
-                self.input.is_list(self.input[variable?].scope).then_some(())
-            }
+            Property::HasLength(..) => require(self.input.is_list(self.input[variable?].scope)),
             Property::HasRemainder(divisor, remainder) if aspect != Aspect::Letters => {
                 let [divisor] = self.bounds_for(divisor, &term)?.try_into().ok()?;
                 let left = measured.with(Operator::Remainder, divisor);
@@ -182,8 +188,10 @@ impl Resolver<'_> {
 
     /// Whether the fact is "all the edges are distinct", which also rules out an edge in both directions.
     fn is_about_edges(&self) -> bool {
-        use crate::facts::Fact::Has;
-        matches!(self.stated.fact, Has(Subject { referent: Referent::Latest(Noun::Edges), .. }, _))
+        matches!(
+            self.stated.fact,
+            Fact::Has(Subject { referent: Referent::Latest(Noun::Edges), .. }, _)
+        )
     }
 
     fn promise(&mut self, id: VariableId, property: &Property) -> Option<()> {
@@ -200,7 +208,7 @@ impl Resolver<'_> {
             }
             Property::Ordered(relation) if variable.is_integer() => {
                 let previous = Expr::Variable(Operand::Previous(id));
-                self.input.is_list(self.input[id].scope).then_some(())?;
+                require(self.input.is_list(self.input[id].scope))?;
                 self.add_comparison(Comparison::new(previous, *relation, id.value()))?;
             }
             Property::Counts(letter, relation, count) if is_word => {

@@ -15,6 +15,9 @@ impl Resolver<'_> {
         let names = match &subject.referent {
             Referent::Named(names) => without_dots(names)?,
             Referent::Latest(noun) => {
+                if let Some(length) = self.length_of_lists(subject) {
+                    return Some((vec![length], Aspect::Value));
+                }
                 return Some((self.latest(*noun, subject, property)?, subject.aspect));
             }
             Referent::NumberOf(_) => return None,
@@ -42,70 +45,116 @@ impl Resolver<'_> {
         Some((terms, aspect))
     }
 
-    /// What "the string" or "these numbers" stands for: the values of that kind which were described last. A bound or an
-    /// alphabet is about all the values before it that still lack one.
-    fn latest(&self, mut noun: Noun, subject: &Subject, property: &Property) -> Option<Vec<Term>> {
+    /// The total length of "the arrays" is that of the count of the last list, if the input has no words.
+    fn length_of_lists(&self, subject: &Subject) -> Option<Term> {
         let input = &*self.input;
-        // A mere "it" may as well stand for the answer.
-        let names_a_kind = matches!(noun, Noun::Numbers | Noun::Words);
-        let mut candidates =
-            input.ids().filter(|&id| input[id].passage <= self.stated.passage).collect_vec();
+        let is_meant = subject.aspect == Aspect::Length && subject.total.is_some();
+        if !is_meant || input.ids().any(|id| input[id].is_text()) {
+            return None;
+        }
+        let lists = input.ids().filter(|&id| input.is_only_column(id));
+        let counts = lists.filter_map(|id| input.count_of(input[id].scope));
+        counts.dedup().exactly_one().ok().cloned()
+    }
+
+    /// What a noun with no name stands for: the values of that kind which were described last.
+    fn latest(&self, noun: Noun, subject: &Subject, property: &Property) -> Option<Vec<Term>> {
+        let input = &*self.input;
+        let is_described = |&id: &VariableId| input[id].passage <= self.stated.passage;
+        let mut candidates = input.ids().filter(is_described).collect_vec();
         if candidates.is_empty() {
             candidates.extend(input.ids());
         }
-        if noun == Noun::Points {
-            let lists = candidates.iter().rev().map(|&id| input[id].scope);
-            let columns =
-                lists.filter(|&scope| input.is_list(scope)).find_map(|list| input.columns(list))?;
-            let is_a_coordinate =
-                |id: &&VariableId| ["x", "y", "z", "r", "c"].contains(&&*input[**id].identifier);
-            let is_x = |id: &&VariableId| ["x", "y", "z"].contains(&&*input[**id].identifier);
-            let mut point = columns.iter().filter(is_x).collect_vec();
-            if point.is_empty()
-                && (columns.len() == 1
-                    || columns.len() == 2 && columns.iter().all(|id| is_a_coordinate(&id)))
-            {
-                point.extend(&columns);
+        if let Noun::Described | Noun::Items = noun {
+            self.drop_values_after_the_only_list(&mut candidates, property);
+        }
+        let last = *candidates.last()?;
+        let list = input[last].scope;
+        match noun {
+            Noun::Points => return Some(vec![self.latest_points(&candidates)?]),
+            Noun::Rows | Noun::Edges => return Some(vec![self.latest_rows(&candidates)?]),
+            Noun::Arcs => {
+                let Expr::Tuple(columns) = self.latest_rows(&candidates)? else { return None };
+                return Some(vec![Expr::Tuple(columns[..2].to_vec())]);
             }
-            return (!point.is_empty())
-                .then(|| vec![Expr::Tuple(point.iter().map(|id| id.value()).collect())]);
+            Noun::Described if !input.is_only_column(last) => return None,
+            Noun::Items if !input.is_list(list) => return None,
+            Noun::Items if *property == Property::Distinct && input.columns(list)?.len() > 1 => {
+                return Some(vec![self.latest_rows(&candidates)?]);
+            }
+            _ => {}
         }
-        if noun == Noun::Described {
-            input.is_only_column(*candidates.last()?).then_some(())?;
-            noun = Noun::Any;
+        self.latest_values(candidates, noun, subject, property)
+    }
+
+    /// Only a list can be distinct or in order. So if there is just one, any single values after it are not meant.
+    fn drop_values_after_the_only_list(
+        &self,
+        candidates: &mut Vec<VariableId>,
+        property: &Property,
+    ) {
+        let input = &*self.input;
+        let scopes = candidates.iter().map(|&id| input[id].scope);
+        let only_list = scopes.filter(|&scope| input.is_list(scope)).all_equal_value();
+        if let (Ok(list), Property::Distinct | Property::Ordered(_)) = (only_list, property) {
+            candidates.retain(|&id| input[id].scope == list);
         }
-        if noun == Noun::Items {
-            let list = input[*candidates.last()?].scope;
-            let is_about_rows = *property == Property::Distinct && input.columns(list)?.len() > 1;
-            input.is_list(list).then_some(())?;
-            noun = if is_about_rows { Noun::Rows } else { Noun::Any };
+    }
+
+    /// The columns of each list that has one of the candidates, from the last list back.
+    fn tables(&self, candidates: &[VariableId]) -> Vec<Vec<VariableId>> {
+        let scopes = candidates.iter().rev().map(|&id| self.input[id].scope).dedup();
+        let lists = scopes.filter(|&scope| self.input.is_list(scope));
+        lists.filter_map(|list| self.input.columns(list)).collect()
+    }
+
+    /// The coordinates among the columns of the last list, which are known by their names.
+    fn latest_points(&self, candidates: &[VariableId]) -> Option<Term> {
+        let columns = self.tables(candidates).into_iter().next()?;
+        let named = |names: &[&str]| {
+            let has_the_name = |id: &&VariableId| names.contains(&&*self.input[**id].identifier);
+            columns.iter().filter(has_the_name).copied().collect_vec()
+        };
+        let mut point = named(&["x", "y", "z"]);
+        let is_only_a_point =
+            columns.len() == 1 || columns.len() == 2 && named(&["r", "c"]).len() == 2;
+        if point.is_empty() && is_only_a_point {
+            point.clone_from(&columns);
         }
-        if noun == Noun::Any {
-            noun = if input[*candidates.last()?].is_text() { Noun::Words } else { Noun::Numbers };
-        }
-        if noun == Noun::Rows || noun == Noun::Edges {
-            let is_pair = |columns: &Vec<VariableId>| columns.len() > 1;
-            let lists = candidates
-                .iter()
-                .rev()
-                .map(|&id| input[id].scope)
-                .filter(|&scope| input.is_list(scope));
-            let columns = lists.filter_map(|list| input.columns(list)).find(is_pair)?;
-            let pair = Expr::Tuple(columns.iter().map(|id| id.value()).collect());
-            return Some(vec![pair]);
-        }
+        (!point.is_empty()).then(|| tuple_of(&point))
+    }
+
+    fn latest_rows(&self, candidates: &[VariableId]) -> Option<Term> {
+        let columns = self.tables(candidates).into_iter().find(|columns| columns.len() > 1)?;
+        Some(tuple_of(&columns))
+    }
+
+    /// The numbers or the words that were described last. A bound or an alphabet is about all the values before it
+    /// that still lack one.
+    fn latest_values(
+        &self,
+        mut candidates: Vec<VariableId>,
+        noun: Noun,
+        subject: &Subject,
+        property: &Property,
+    ) -> Option<Vec<Term>> {
+        let input = &*self.input;
+        // A mere "it" may as well stand for the answer.
+        let names_a_kind = matches!(noun, Noun::Numbers | Noun::Words);
+        let is_of_words =
+            if names_a_kind { noun == Noun::Words } else { input[*candidates.last()?].is_text() };
         let is_meant = |id: VariableId| {
             // A number that is too long for any type is read as a word.
             let is_a_numeral = input[id].promise == Some(Promise::Numeral);
             is_a_numeral && *property == Property::NoLeadingZero
-                || input[id].is_text() == (noun == Noun::Words)
+                || input[id].is_text() == is_of_words
         };
         candidates.retain(|&id| is_meant(id) && !input.is_tag(id));
         let last = &input[*candidates.last()?];
         let is_latest =
             |id: &VariableId| input[*id].passage == last.passage && input[*id].scope == last.scope;
         match property {
-            _ if subject.total.is_some() && noun == Noun::Words => {}
+            _ if subject.total.is_some() && is_of_words => {}
             Property::SameLength => {}
             Property::Compares(relation, _) | Property::HasLength(relation, _)
                 if subject.total.is_none() =>
@@ -120,10 +169,10 @@ impl Resolver<'_> {
             Property::HasAbsoluteValue(relation, _) => {
                 candidates.retain(|&id| !self.has_bound(id, *relation))
             }
-            Property::IsOneOf(_) if noun == Noun::Numbers => {
+            Property::IsOneOf(_) if !is_of_words => {
                 candidates.retain(|id| is_latest(id) && !self.has_bound(*id, Relation::AtMost));
             }
-            Property::ConsistsOf(_) | Property::IsOneOf(_) if noun == Noun::Words => {
+            Property::ConsistsOf(_) | Property::IsOneOf(_) if is_of_words => {
                 candidates.retain(|id| {
                     input[*id].alphabet.is_empty() || is_latest(id) && !self.stated.is_tentative
                 });
@@ -150,4 +199,8 @@ impl Resolver<'_> {
                     || known.relation.is_rising() == relation.is_rising()
             })
     }
+}
+
+fn tuple_of(columns: &[VariableId]) -> Term {
+    Expr::Tuple(columns.iter().map(|id| id.value()).collect())
 }

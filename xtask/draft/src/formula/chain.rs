@@ -20,7 +20,7 @@ impl Chain {
     /// Whether some expressions between commas are all the next link of this chain, as `n, m` is in `1 ≤ n, m ≤ 9`.
     /// If not, the first comma ends the chain, as in `1 ≤ u ≤ n, u ≠ v`. `after` is what follows the expressions.
     fn takes_as_one_link(&self, items: &[Expr], after: &[Token]) -> bool {
-        if let [_, Expr::Dots] = items {
+        if let [_, Expr::Dots] | [Expr::Dots, _] = items {
             return true;
         }
         let is_known = |item: &Expr| self.links.iter().flatten().any(|earlier| earlier == item);
@@ -34,6 +34,7 @@ impl Chain {
         }) {
             return false;
         }
+        let after = &after[usize::from(is_a_stray_comma(after))..];
         let Some(Kind::Relation(next)) = after.first().map(|token| &token.kind) else {
             // In `1 ≤ n, m is even`, the `m` starts another clause.
             let starts_a_clause = after.first().is_some_and(|token| token.word().is_some());
@@ -52,6 +53,11 @@ impl Chain {
             false => are_alike && following.variables().is_empty(),
         }
     }
+}
+
+/// Whether the tokens start with a comma like the second one in `1 ≤ n, m, ≤ 9`.
+fn is_a_stray_comma(tokens: &[Token]) -> bool {
+    matches!(tokens, [comma, Token { kind: Kind::Relation(_), .. }, ..] if comma.is_sign(','))
 }
 
 fn is_variable(expr: &Expr) -> bool {
@@ -89,9 +95,14 @@ pub fn parse_chain(tokens: &[Token]) -> Option<(Chain, usize)> {
                 chain.links.extend([vec![item.clone()], vec![Expr::Dots]]);
                 chain.relations.push(*relation);
             }
+            // So has `a_1 < … a_n`.
+            [Expr::Dots, item] => {
+                chain.links.extend([vec![Expr::Dots], vec![item.clone()]]);
+                chain.relations.push(*relation);
+            }
             _ => chain.links.push(link),
         }
-        at = end;
+        at = end + usize::from(is_a_stray_comma(&tokens[end..]));
     }
     (!chain.relations.is_empty()).then_some((chain, at))
 }

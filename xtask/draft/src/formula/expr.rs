@@ -41,7 +41,8 @@ pub enum Function {
     Bars,
     /// `{u, v}`, which is a pair in no order.
     Set,
-    /// The total of its argument, over a list or over all the tests.
+    /// The total of its argument, over a list or over all the tests. A second argument is the subscript of
+    /// the last term, if the statement writes that.
     Sum,
 }
 

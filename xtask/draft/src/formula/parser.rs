@@ -185,15 +185,27 @@ impl<'t> Parser<'t> {
             Kind::Sign('|') => self.bracketed(Function::Bars, '|'),
             Kind::Sign('⌊') => self.bracketed(Function::Floor, '⌋'),
             Kind::Sign('⌈') => self.bracketed(Function::Ceiling, '⌉'),
-            Kind::Sign('∑') => {
-                // The limits of a sum are taken to cover the whole list.
-                while let Some(Kind::Subscript(_) | Kind::Superscript(_)) = self.peek() {
-                    self.at += 1;
-                }
-                Some(Expr::Call(Function::Sum, vec![self.product()?]))
-            }
+            Kind::Sign('∑') => self.written_sum(),
             _ => None,
         }
+    }
+
+    /// What follows a `∑`. A sum that starts later than at the first item is refused.
+    fn written_sum(&mut self) -> Option<Expr> {
+        let mut last = None;
+        while let Some(kind @ (Kind::Subscript(tokens) | Kind::Superscript(tokens))) = self.peek() {
+            self.at += 1;
+            match (kind, &tokens[..]) {
+                (Kind::Superscript(_), _) => last = self.items_of(tokens)?.pop(),
+                (_, [_index]) => {}
+                (_, [_index, _equals, Token { kind: Kind::Number(first), .. }])
+                    if first == "0" || first == "1" => {}
+                _ => return None,
+            }
+        }
+        let mut arguments = vec![self.product()?];
+        arguments.extend(last);
+        Some(Expr::Call(Function::Sum, arguments))
     }
 
     /// `max_x` is a variable.

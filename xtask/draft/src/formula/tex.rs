@@ -27,8 +27,9 @@ pub fn command(name: &str) -> Command {
         "," | ";" | ":" | " " | "\\" | "quad" | "qquad" | "enspace" | "space" => {
             return Command::Space;
         }
-        "!" | "left" | "right" | "big" | "Big" | "bigl" | "bigr" | "limits" | "displaystyle"
-        | "rm" | "it" | "bf" | "mathbf" | "boldsymbol" | "pmb" | "bm" => return Command::Looks,
+        "!" | "left" | "right" | "big" | "Big" | "bigl" | "bigr" | "Bigl" | "Bigr" | "bigg"
+        | "Bigg" | "nolimits" | "textstyle" | "limits" | "displaystyle" | "rm" | "it" | "bf"
+        | "mathbf" | "boldsymbol" | "pmb" | "bm" => return Command::Looks,
         "hspace" | "color" | "phantom" => return Command::LooksWithArgument,
         "frac" | "dfrac" | "cfrac" | "tfrac" => return Command::Fraction,
         "text" | "textrm" | "textit" | "textbf" | "mathrm" | "mathit" | "operatorname" => {

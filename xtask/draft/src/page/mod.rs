@@ -69,6 +69,11 @@ impl Statement {
         Ok(statement)
     }
 
+    /// Whether it shows the input's lines, as AtCoder's statements do.
+    pub fn has_layout(&self) -> bool {
+        self.passages.iter().any(|passage| matches!(passage.content, Content::Layout(_)))
+    }
+
     pub fn has_section(&self, section: Section) -> bool {
         self.passages.iter().any(|passage| passage.section == section)
     }

@@ -2,8 +2,8 @@
 
 use crate::formula::{Span, Token, tokenize};
 
-const ABBREVIATIONS: [&str; 9] =
-    ["i.e", "e.g", " i", "(i", "i. e", "i.\u{a0}e", "(ie", "Mr", "etc"];
+const ABBREVIATIONS: [&str; 10] =
+    ["i.e", "\u{a0}i", "e.g", " i", "(i", "i. e", "i.\u{a0}e", "(ie", "Mr", "etc"];
 
 pub struct Sentence {
     /// As the statement has it, with TeX for its formulas.

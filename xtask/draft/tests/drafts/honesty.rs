@@ -104,3 +104,26 @@ fn a_promise_counts_in_a_note_and_in_either_of_two_lists_of_constraints() {
         assert!(draft.format.contains("where n % 2 != 0"), "{}", draft.format);
     }
 }
+
+#[test]
+fn a_sum_of_only_some_items_is_quoted() {
+    for (limits, quoted) in [("_{i=1}^{n}", 0), ("", 0), ("_{i=1}^{2}", 1), ("_{i=2}^{n}", 1)] {
+        let statement = codeforces("", &format!(r"{LIST} $\sum{limits} a_i \le 50$."));
+        let draft = try_to_draft(&statement, "3\n1 4 9\n").unwrap();
+        assert_eq!(unread_in(&draft.format).len(), quoted, "{limits}\n{}", draft.format);
+    }
+}
+
+#[test]
+fn a_formula_that_no_format_can_state_is_not_taken_for_an_explanation() {
+    let statement = codeforces("", &LIST.replace("99$)", r"99$; $a_i \in S$)"));
+    let draft = try_to_draft(&statement, "3\n1 4 9\n").unwrap();
+    assert_ne!(unread_in(&draft.format).len(), 0, "{}", draft.format);
+}
+
+#[test]
+fn a_block_of_lines_that_has_no_place_in_the_input_is_quoted() {
+    let statement = atcoder("", r"$1 \le N, M \le 9$", "$N$ $M$") + "\nIt may also be:\n\n> $N$\n";
+    let draft = try_to_draft(&statement, "2 3\n").unwrap();
+    assert!(unread_in(&draft.format).contains(&"N"), "{}", draft.format);
+}

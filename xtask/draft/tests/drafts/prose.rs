@@ -173,3 +173,55 @@ fn a_long_chain_may_be_stated_many_times() {
     let draft = try_to_draft(&codeforces("", &input), "1 2 3 4 5 6 7\n").unwrap();
     assert!(draft.format.starts_with("a: i64 in 1..=9\n"), "{}", draft.format);
 }
+
+#[test]
+fn the_samples_show_which_values_only_an_explanation_names() {
+    check(
+        &codeforces(
+            "",
+            r"The first line contains an integer $n$ — the size of the array $a$ ($1 \le n \le 20$).
+            The next line contains $n$ integers $a_1, a_2, \ldots, a_n$ — array elements ($1 \le a_i \le 9$).",
+        ),
+        "2\n7 8\n",
+        "n: usize in 1..=20; a: [i64 in 1..=9; n]",
+    );
+}
+
+#[test]
+fn the_samples_show_which_value_counts_some_lines() {
+    check(
+        &codeforces(
+            "",
+            r"The first line contains integers $m$ and $n$ ($1 \le m, n \le 9$). Then follow the descriptions of the pictures.
+            Each line contains $n$ integers $t_{ij}$ ($1 \le t_{ij} \le 9$).",
+        ),
+        "3 2\n1 2\n3 4\n5 6\n",
+        "m: usize in 1..=9; n: usize in 1..=9; t: [[i64 in 1..=9; n]; m]",
+    );
+}
+
+#[test]
+fn a_kind_of_query_may_have_its_values_in_the_next_sentence_or_have_none() {
+    check(
+        &codeforces(
+            "",
+            &format!(
+                r"{COUNT} Then $n$ lines follow. Each line begins with an integer $t$ ($1 \le t \le 2$).
+                If $t = 1$, a road is built. Then two integers $u$ and $v$ ($1 \le u, v \le 9$) follow.
+                If $t = 2$, print the number of roads."
+            ),
+        ),
+        "2\n1 3 4\n2\n",
+        "n: usize in 2..=1000; for _ in 0..n { t: usize in 1..=2; if t == 1 { u: i64 in 1..=9; v: i64 in 1..=9 } else { } }",
+    );
+}
+
+#[test]
+fn an_alphabet_in_the_section_on_the_input_goes_before_one_in_the_story() {
+    let story = "Ann has a book that consists of lowercase Latin letters.";
+    let word = r"The only line contains a string $s$ ($1 \le |s| \le 9$)";
+    check(&codeforces(story, word), "ab\n", r#"s: String(1..=9) of "a-z""#);
+    let explained =
+        format!("{word} — her note, a word consisting of lowercase letters `a` and `b`.");
+    check(&codeforces(story, &explained), "ab\n", r#"s: String(1..=9) of "ab""#);
+}

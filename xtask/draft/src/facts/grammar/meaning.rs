@@ -73,6 +73,10 @@ impl Parts {
         Some(part)
     }
 
+    pub fn has<T: Part>(&self) -> bool {
+        self.iter().any(|meaning| T::within(meaning).is_some())
+    }
+
     pub fn take_all<T: Part>(&mut self) -> Vec<T> {
         std::iter::from_fn(|| self.take()).collect()
     }

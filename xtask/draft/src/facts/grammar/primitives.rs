@@ -204,7 +204,8 @@ impl Primitive {
                     && !is_warning(first),
             ),
             Self::Text => one_token_if(
-                !is_warning(first) && !matches!(first.kind, Kind::Relation(_) | Kind::Picture),
+                !is_warning(first)
+                    && !matches!(first.kind, Kind::Relation(_) | Kind::Sign('∈') | Kind::Picture),
             ),
             Self::Term => one_token_if(
                 !is_restricting(first)

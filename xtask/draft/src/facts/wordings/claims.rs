@@ -10,6 +10,7 @@ use crate::facts::grammar::{Parts, Table, plain, row};
 use crate::facts::line::Place;
 use crate::formula::Relation::{self, *};
 use crate::formula::{Chain, Expr};
+use crate::require;
 
 #[rustfmt::skip]
 pub static CLAIMS: Table = Table { name: "claims", rows: &[
@@ -45,6 +46,7 @@ pub static CLAIM: Table = Table { name: "claim", rows: &[
     row("length of <names> are (same|equal)", "the lengths of $S$ and $T$ are equal", same_length),
     row("(first|most significant|topmost|leftmost) ['(' <word> ')'] (character|digit|letter) [of <values>] (is not [equal to]|does not equal [to]) [character] <zero>", "the first digit of $N$ is not 0", no_leading_zero),
     plain("<graph claim>", "the graph is connected"),
+    row("<chain> , <expr> {, <expr>}", "$i = 1, 2, \\ldots, n$", about_indices),
     row("[all|each|every] <word> {<word>|<names>} (different|distinct|unique) (coordinate|position|location|point|cell|square)|[all] [given] (coordinate|position|location) of {<word>} are [pairwise] (different|distinct|unique)", "all the towers have different coordinates", distinct_points),
     row("(<each line>|each of line) [only] (consist [only] of|contain) [only] <options>", "each line consists of digits", |p| { p.take::<Place>(); consists_of(p)?; about_words(p) }),
     row("<values> (contain no|(do|does|will) not contain [any]) other (character|symbol) {<text>}", "the string contains no other characters", nothing),
@@ -57,6 +59,20 @@ pub static CLAIM: Table = Table { name: "claim", rows: &[
     row("no (location|position|point|cell) (appear|occur) (more than once|twice) {<word>}", "no location appears more than once", distinct_points),
     row("only [character|letter|symbol] <options> can (appear|occur) in <values>", "only `0` and `1` can appear in $s$", |p| { consists_of(p)?; has(p) }),
     row("(each|every|any) [unordered] pair (is (listed|given|mentioned)|appear|occur) [in input] (at most|no more than) once [in input]", "each pair is listed at most once", |p| p.put(Fact::Has(Subject::of(Referent::Latest(Noun::Edges)), Distinct))),
+    row("(<values> (is|are) <adjective>|<graph claim>) '(' <term> {<term>|,|<equation>|<chain>|valid|divisible} ')'", "$n$ is odd (not divisible by 2)", restated_in_brackets),
+    row("[ascii] code of (each|every|all) character [(of|in) <values>] (is|are|will be) <code range>|(each|every|all) character [(of|in) <values>] (has|have) ascii code <code range>|<values> (can|may) contain any character with ascii code <code range>", "each character has an ASCII code between 33 and 126", about_words),
+    row("at least one <names> (equal [to]|is equal to) <count>", "at least one $a_i$ equals 1", |p| { let value = p.take()?; p.put(Compares(Equal, value)); exists_with(p) }),
+    row("there (is|are|will be) <comparison> <count> [character] <literal> and <comparison> <count> [character] <literal> [in <values>]", "there is exactly one `S` and exactly one `E` in the maze", counts_of_two),
+    row("there (is|are|will be) (at most|no more than) <count> digit after [decimal] point in <values>", "there are at most six digits after the decimal point in $p$", |p| { decimals(p)?; has(p) }),
+    row("there (is|are) no (two (equal|same|identical)|duplicate|repeated) pair [in [this] (list|input)]|no pair (is|are|will) [be] (repeated|repeat)|(each|every) ordered pair [<names>] (is (listed|given)|appear|occur) {<word>} at most once|no edge [<expr>] (appear|occur) more than once", "each ordered pair is listed at most once", |p| distinct(p, Noun::Arcs)),
+    row("no ['(' unordered ')'|unordered] pair [<expr>] (is (mentioned|listed|given)|appear|occur) (more than once|twice) {<word>}|(each|every) [such] (relationship|friendship|pair of <word> [<word>]) (will be|is) (mentioned|listed|given) (exactly|at most|only) once", "no pair is mentioned more than once", |p| distinct(p, Noun::Edges)),
+    row("there (is|are) no duplicate in (list|set) of <word>|among <expr> <word> , no two are (same|equal)", "there are no duplicates in the list of segments", |p| distinct(p, Noun::Items)),
+    row("there (is|are) no two [or more] <word> {<word>} (same|one) (point|position|location|place|cell) {<word>}|no two <word> {<word>} (share|have identical|occupy same) {<word>} (coordinate|position)|all <word> {<word>} at (different|distinct) (point|position|location|place)", "there are no two packages at the same point", distinct_points),
+    row("(each|every) (cell|point) <names> (appear|occur) {<word>} (at most|no more than) once {<word>}|same (cell|point) will not (appear|occur) twice {<word>}", "each cell $(i, j)$ appears in the input at most once", distinct_points),
+    row("(each|every) <word> <names> (appear|occur) [in input] (at most|no more than) once", "each node $v$ appears at most once", |p| { named(p)?; p.put(Distinct); has(p) }),
+    row("(each|every) <word> (appear|occur|will appear) (at most|no more than) once|no <word> (appear|occur) more than once", "each city appears at most once", |p| distinct(p, Noun::Described)),
+    row("<values> (do|does|will) not contain [any] [digit|character|letter] <zero>|<names> does not have zero in its decimal representation", "$s$ does not contain the digit `0`", |p| { p.put(Counts("0".into(), Equal, Expr::Integer(0))); has(p) }),
+    row("<values> (is|are) (given|listed) in order of [strictly] <order> <names>|<values> (is|are) (given|listed|sorted) in <order> order of <names>", "the points are given in increasing order of $x$", |p| { p.take::<Subject>(); let names = p.take()?; p.put(Subject::of(Referent::Named(names))); has(p) }),
 ]};
 
 #[rustfmt::skip]
@@ -65,20 +81,21 @@ pub static FORMULA: Table = Table { name: "formula", rows: &[
     row("[either] <chain> [,] or <chain> {[,] or <chain>}", "$a = -1$ or $1 \\le a \\le n$", either),
     row("<names> '∈' '{' <options> '}'", "$t \\in \\{1, 2\\}$", |p| { named(p)?; is_one_of(p)?; has(p) }),
     row("<names> '∈' '[' <expr> (,|;) <expr> ']'", "$x \\in [1, n]$", |p| { let names = p.take()?; between(p)?; p.put(Subject::of(Referent::Named(names))); has(p) }),
+    row("<names> '∈' '{' <letter> , <letter> {, <letter>} '}'", "$c \\in \\{L, R\\}$", |p| { named(p)?; is_one_of(p)?; has(p) }),
     row("<chain> (or|,) <options>", "$c = 0$ or $1$", equals_one_of),
 ]};
 
 /// An explanation of some notation.
 #[rustfmt::skip]
 pub static ASIDE: Table = Table { name: "aside", rows: &[
-    row("[.] '(' [here [,]] <expr> (is|denote|represent|mean) {<anything>} ')'|[,] where <expr> (is|denote|represent|mean) <anything> {<anything>}", "($|S|$ is the length of $S$)", |p| matches!(p.take()?, Expr::Call(..)).then_some(())),
+    row("[.] '(' [here [,]|where] <expr> (is|denote|represent|mean) {<anything>} ')'|([,] where|:) <expr> (is|denote|represent|mean) <anything> {<anything>}", "($|S|$ is the length of $S$)", |p| require(matches!(p.take()?, Expr::Call(..)))),
 ]};
 
 /// A claim is taken to be about all the items of its lists anyway, so these add nothing to it.
 #[rustfmt::skip]
 pub static FOR_ALL: Table = Table { name: "for all", rows: &[
-    row("for [each|all|every|any] [valid|possible|integer|index|pair [of (integer|indice)]] (<chain> {(,|and) <chain>} {, <expr>}|<names> [(such that|with|satisfying|where) <chain>|'(' <chain> ')'|from <expr> to <expr> [inclusive]|'∈' '[' <expr> , <expr> ']'|and <names>])", "for each $i$ from 1 to $n$", about_indices),
-    row("'(' <chain> {(,|;|and) <chain>} ')'", "$(1 \\le i \\le N)$", about_indices),
+    row("for [each|all|every|any] [valid|possible|integer|index|pair [of (integer|indice)]] (<chain> {(,|and) <chain>} {, <expr>}|<names> [(such that|with|satisfying|where) <chain>|'(' <chain> ')'|from <expr> to <expr> [[,] (inclusive|inclusively)]|'∈' '[' <expr> , <expr> ']'|and <names>])", "for each $i$ from 1 to $n$", about_indices),
+    row("'(' <chain> ({(,|;|and) <chain>}|{, <expr>}) ')'", "$(1 \\le i \\le N)$", about_indices),
     plain("(in|for|within) (each|every|one|single|any) <test>", "in each test case"),
 ]};
 
@@ -86,11 +103,11 @@ pub static FOR_ALL: Table = Table { name: "for all", rows: &[
 pub static SUBJECT: Table = Table { name: "subject", rows: &[
     plain("<values>", "each $a_i$"),
     row("<expr>", "$n \\cdot m$", |p| { let expr: Expr = p.take()?; p.put(Subject::of(Referent::Named(vec![expr]))) }),
-    row("[each of] length of <values>|[its|their] length", "the length of $S$", |p| with_aspect(p, Aspect::Length)),
+    row("[each of] length of <values>|[its|their] length ['(' denoted (as|by) <names> ')']", "the length of $S$", |p| { p.take::<Vec<Expr>>(); with_aspect(p, Aspect::Length) }),
     row("<values> length", "the string length", |p| with_aspect(p, Aspect::Length)),
     row("absolute value of <values>", "the absolute value of each number", |p| with_aspect(p, Aspect::AbsoluteValue)),
     row("(each|every|all) [of] [these] (character|letter|symbol|digit) [(of|in) (<values>|<each line>|these line|input|[this] <word>)]|(character|letter|symbol) (of|in) <values>", "each character of $S$", |p| with_aspect(p, Aspect::Letters)),
-    row("(sum|total|total sum|total value) [of] [all] [value|value of|number] <subject> [[<all tests>] (and|as well as) sum [of] [value of] <subject>] <all tests>", "the sum of $n$ over all test cases", |p| total(p, Total::OfAllTests)),
+    row("(sum|total|total sum|total value) [of] [all] [value|value of|number] <subject> ['(' <text> {<text>} ')'] [[<all tests>] (and|as well as) sum [of] [value of] <subject>] <all tests>", "the sum of $n$ over all test cases", |p| total(p, Total::OfAllTests)),
     row("<all tests> [,] (sum|total|total sum) of [all] [value|value of] <subject>", "over all test cases, the sum of $n$", |p| total(p, Total::OfAllTests)),
     row("(sum|total|total sum) of [all] [value|value of] <subject> [over all <index>]", "the sum of all $a_i$", |p| total(p, Total::OfList)),
     row("sum of <subject> and sum of <subject>", "the sum of $n$ and the sum of $m$", |p| total(p, Total::OfList)),
@@ -101,6 +118,10 @@ pub static SUBJECT: Table = Table { name: "subject", rows: &[
     row("sum of [all] [string] length [of <values>] <all tests>|sum of <values> length [<all tests>]|their total length [<all tests>]", "the sum of lengths over all test cases", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
     row("sum <expr>", "the sum $a_1 + \\ldots + a_n$", |p| { let expr: Expr = p.take()?; p.put(Subject::of(Referent::Named(vec![expr]))) }),
     row("sum of all <names> value [in input]", "the sum of all $n$ values in the input", |p| { named(p)?; total(p, Total::OfAllTests) }),
+    row("(total|summary) number of (character|letter|symbol) in <values> [<all tests>]|summary length of <values>", "the total number of characters in all words", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
+    row("sum of (array|list) (size|length) [<all tests>]|total (size|length) of all (array|sequence|list) [<all tests>]", "the sum of array sizes", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
+    row("total length of decimal representation of <names> <all tests>", "the total length of the decimal representations of $x$ over all tests", |p| { named(p)?; with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
+    row("(this|line) length|length of line", "the line length", |p| with_aspect(p, Aspect::Length)),
 ]};
 
 #[rustfmt::skip]
@@ -108,49 +129,58 @@ pub static VALUES: Table = Table { name: "values", rows: &[
     row("[all|each|every|both] [of] [<count>] [given] [(element|value|number) [of|in]] [<noun>|array|sequence|list|pair|point|edge|coordinate|tuple|triple|triplet|cell|position] <names> {[,] [and] each <names>} [array|sequence|[given] in input|given] [<for all>]", "all elements of the array $a$", named),
     row("[all|each|every] [input|given] (value|number|integer) [given] (in|of|from) input|[all|each|every] input [value|number]|all [given] value", "all values in the input", |p| p.put(Subject::of(Referent::Everything))),
     row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given|initial] (array|sequence|list|matrix|table)]|element of [this|<word>] (matrix|table)|(array|sequence|matrix) element|[this|given] (array|sequence)", "all these numbers", |p| latest(p, Noun::Numbers)),
-    row("[all|each|every|both] [of] [these|those|this|given|input] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both|this|given) line", "both strings", |p| latest(p, Noun::Words)),
-    row("[all|each|every] [of] [these|given] [<count>] (point|pair|segment|cell)", "all points", |p| latest(p, Noun::Rows)),
+    row("[all|each|every|both] [of] [these|those|this|given|input] [<count>] [given] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both|this|given) line", "both strings", |p| latest(p, Noun::Words)),
+    row("[all|each|every] [of] [these|given] [<count>] [<word>] (point|pair|segment|cell|vector|triple|interval|rectangle) [in (input|description)]", "all points", |p| latest(p, Noun::Rows)),
     row("[all|each|every] [of] [these|given] [<count>] (edge|road)", "all the edges", |p| latest(p, Noun::Edges)),
-    row("it|they|(each|all|both) of (them|which)|each", "each of them", |p| latest(p, Noun::Any)),
+    row("it|they|(each|all|both) of (them|which)|each|both", "each of them", |p| latest(p, Noun::Any)),
     row("(all|each|every|any) [of] [these|those|given] [<count>] <word> [<word>] [in input]|(weight|value|size|index|indice|indexe|cost|height) of [all|each|every|any] <word>", "all the towers", |p| latest(p, Noun::Items)),
     row("<nth> (number|integer|element|value)", "the $i$-th number", |p| latest(p, Noun::Numbers)),
+    row("all [of] [given] [<word>] (position|location) [in (input|<test>)]", "all initial positions", |p| latest(p, Noun::Points)),
 ]};
 
 #[rustfmt::skip]
 pub static ALL_TESTS: Table = Table { name: "all tests", rows: &[
     plain("(over|overall|across|for|in|among|on|of|by|through|from|per) (all|all of) [<expr>|given] (<test>|<word>) [(in|of) [one|single|each|this] (test|input [file|data]|file)]", "over all test cases in the input"),
-    plain("(over|overall|across|among|specified in given) <test> [in [one|single|each] (test|input [file]|file)]|(in|within|for) [one|single|each|whole] (input [file]|test file|file)|in (one|single) test", "in a single input"),
+    plain("(over|overall|across|among|specified in given) <test> [in [one|single|each] (test|input [file]|file)]|(in|within|for) [one|single|each|whole] (input [file]|test file|file)|in (one|single) test|per test|in test case|for all input data in test|by all <test> [in one test]", "in a single input"),
 ]};
 
 #[rustfmt::skip]
 pub static PREDICATE: Table = Table { name: "predicate", rows: &[
-    plain("[each|all|both] (is|are|will be|must be|should be|(is|are) guaranteed to be|[will] lie|range|(can|could|may) (be either|either be)|is equal to) [all|each|both|also|always|given as] <description>", "is an integer between 1 and 9"),
+    plain("[each|all|both] (is|are|will be|must be|should be|(is|are) guaranteed to be|[will] lie|range|(can|could|may) (be either|either be)|is equal to|can range|either equal [to]) [all|each|both|also|always|given as] <description>", "is an integer between 1 and 9"),
     plain("[both|each] [is guaranteed] (do|does|will|would|must|should|can|to) <range>", "does not exceed $10^5$"),
     row("((do|does|will) <range>|(is|are) <range>) (in|by) [their|its] (absolute value|modulus)", "do not exceed 9 by absolute value", of_absolute_value),
     plain("(follow|go|come) <qualifier>", "follow in ascending order"),
     plain("(form|represent) <description>", "form a permutation"),
-    row("[will|(is|are) guaranteed to] [only] (consist [only|entirely|solely] of|contain|(is|are) (composed|made|made up) [only] of|can (only contain|contain only|have)|contain no other character (besides|except|than|but)) [only] [following] [character|letter|symbol] [:] <options> [only|character] [[,|—] <explains> {<word>|,}|'(' {<text>|not} ')']", "consists of `o` and `x`", consists_of),
+    row("[will|may|also|(is|are) guaranteed to] [only] ((consist|consisit|constist) [only|entirely|solely] of|contain|(is|are) (composed|made|made up) [only] of|can (only contain|contain only|have)|contain no other character (besides|except|than|but)) [only] [following] [character|letter|symbol] [:] <options> [only|character] [[,|—] <explains> {<word>|,}|'(' {<text>|not} ')']", "consists of `o` and `x`", consists_of),
     row("[will] (consist [only] of|contain|has|have) (<range>|<count>) (character|letter|symbol|digit) [[,] inclusive]", "consists of at most 9 characters", of_length),
     row("[will] (consist [only] of|contain) (<range>|<count>) [character] <options> [[,] inclusive]", "consists of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
-    row("(has|have|possess) length [of|that equal to] (<range>|<count>) [character|letter|symbol] [inclusive]", "has a length between 1 and 9", of_length),
+    row("(has|have|possess) length [of|that equal to] (<range>|<count>) [character|letter|symbol|command|digit] [[,] inclusive]", "has a length between 1 and 9", of_length),
     row("(contain|has|have) <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol]", "contains at least one `#`", counts),
     row("(has no|have no|(do|does|will) not (have|contain|start with|begin with)|contain no) [any|extra] leading (zero|zeroe)|does not (start|begin) with <zero>", "has no leading zeros", |p| p.put(NoLeadingZero)),
-    row("(has|have) (at most|no more than|exactly) <count> (digit after [decimal] point|decimal place)", "has at most 3 decimal places", decimals),
+    row("[will] (has|have) (at most|no more than|exactly) <count> (digit after [decimal] point|decimal place)", "has at most 3 decimal places", decimals),
     row("((is|are) (divisor|factor) of|divide) <expr>", "is a divisor of $n$", |p| { let multiple = p.take()?; p.put(Divides(multiple)) }),
     row("can be <literal> {, <literal>} [,] or <literal>", "can be `U`, `D` or `L`", is_one_of),
     row("(is|are) <range> (character|letter|symbol) long [[,] inclusive]", "is at most 9 letters long", of_length),
+    row("equal <literal> , <literal> {, <literal>} [,] or <literal>", "equals 25, 50 or 100", is_one_of),
+    row("(belong|belonging) to (segment|interval) '[' <expr> (,|;) <expr> ']'", "belongs to the segment $[2, 9]$", between),
     row("equal <count>", "equals $n$", |p| { let value = p.take()?; p.put(Compares(Equal, value)) }),
     row("(is|are) <relation> <expr>", "is $\\le 10^5$", compares),
-    row("(have|has|are of) (same|equal) length", "have the same length", |p| p.put(SameLength)),
+    row("(have|has|are of) (same|equal) length [[,] [which is] <range>]", "have the same length", |p| { of_length(p)?; p.put(SameLength) }),
     row("(has|have|consist of) [exactly] <expr> digit", "has exactly $n$ digits", of_length),
     row("belong to range [from] <count> to <count>|can vary from <count> to <count>", "belong to the range from 1 to 9", between),
-    row("(do|does|will) not contain [any] (other character|character other) than <options>", "does not contain other characters than `.` and `*`", consists_of),
+    row("((do|does|will) not contain [any]|contain no) (other character|character other) (than|besides) <options>", "does not contain other characters than `.` and `*`", consists_of),
     row("(has|have) absolute value [that|which] [does|is] <range>", "has an absolute value that does not exceed 9", of_absolute_value),
+]};
+
+/// The characters whose codes are in a range.
+#[rustfmt::skip]
+pub static CODE_RANGE: Table = Table { name: "code range", rows: &[
+    row("(between|from) <expr> ['(' {<word>} ')'] (and|to) <expr> ['(' {<word>} ')'] [[,] inclusive]", "between 33 (exclamation mark) and 126 (tilde), inclusive", characters_by_code),
 ]};
 
 #[rustfmt::skip]
 pub static ZERO: Table = Table { name: "zero", rows: &[
-    row("zero|<literal>", "`0`", |p| take_options(p).iter().all(|digit| digit == "0").then_some(())),
+    row("zero|<literal>", "`0`", |p| require(take_options(p).iter().all(|digit| digit == "0"))),
 ]};
 
 #[rustfmt::skip]
@@ -232,6 +262,43 @@ fn counts(parts: &mut Parts) -> Option<()> {
     parts.put_all(letters.map(|letter| Counts(letter, relation, count.clone())))
 }
 
+fn counts_of_two(parts: &mut Parts) -> Option<()> {
+    for _ in 0..2 {
+        let (relation, count): (Relation, Expr) = (parts.take()?, parts.take()?);
+        let [letter] = parts.take::<Vec<String>>()?.try_into().ok()?;
+        parts.put(Counts(letter, relation, count));
+    }
+    about_words(parts)
+}
+
+fn characters_by_code(parts: &mut Parts) -> Option<()> {
+    let mut code = || u8::try_from(parts.take::<Expr>()?.integer()?).ok();
+    let letters = (code()?..=code()?).map(|code| char::from(code).to_string());
+    parts.put(ConsistsOf(letters.collect()))
+}
+
+/// Words in brackets after a promise are taken to say it again, if it is one of those that authors tend to explain.
+fn restated_in_brackets(parts: &mut Parts) -> Option<()> {
+    parts.take_all::<Chain>();
+    let properties: Vec<Property> = parts.clone().take_all();
+    require(properties.iter().all(|property| matches!(property, Distinct | HasRemainder(..))))?;
+    has(parts)
+}
+
+/// Turns the `i = 1` of `i = 1, 2, …, n` into `1 ≤ i ≤ n`.
+fn widen_to(chain: &mut Chain, last: &Expr) {
+    if chain.relations == [Equal] {
+        chain.links.reverse();
+        chain.links.push(vec![last.clone()]);
+        chain.relations = vec![AtMost, AtMost];
+    }
+}
+
+fn distinct(parts: &mut Parts, noun: Noun) -> Option<()> {
+    nothing(parts);
+    parts.put(Fact::Has(Subject::of(Referent::Latest(noun)), Distinct))
+}
+
 fn count_by_equation(parts: &mut Parts) -> Option<()> {
     let (names, letter) = as_equation(&parts.take()?)?;
     parts.take::<Vec<Expr>>();
@@ -263,7 +330,7 @@ fn described(parts: &mut Parts) -> Option<()> {
     let is_typical = |property: &Property| {
         matches!(property, Distinct | Ordered(_) | IsOneOf(_) | Compares(AtLeast, _))
     };
-    properties.iter().any(is_typical).then_some(())?;
+    require(properties.iter().any(is_typical))?;
     parts.put(Subject::of(Referent::Latest(Noun::Described)));
     has(parts)
 }
@@ -271,17 +338,13 @@ fn described(parts: &mut Parts) -> Option<()> {
 /// "The number of i" or "the sum of a_i" would be about something other than the values.
 fn named_in_passing(parts: &mut Parts) -> Option<()> {
     let properties: Vec<Property> = parts.clone().take_all();
-    properties
-        .iter()
-        .all(|property| matches!(property, Distinct | Ordered(_) | Is(_)))
-        .then_some(())?;
+    require(properties.iter().all(|property| matches!(property, Distinct | Ordered(_) | Is(_))))?;
     named(parts)?;
     has(parts)
 }
 
 fn distinct_points(parts: &mut Parts) -> Option<()> {
-    nothing(parts);
-    parts.put(Fact::Has(Subject::of(Referent::Latest(Noun::Points)), Distinct))
+    distinct(parts, Noun::Points)
 }
 
 fn exists_with(parts: &mut Parts) -> Option<()> {
@@ -344,15 +407,18 @@ pub fn about_indices(parts: &mut Parts) -> Option<()> {
         Expr::Tuple(items) => items.iter().all(|item| matches!(item.as_letters(), Some("i" | "j"))),
         _ => matches!(expr.as_letters(), Some("i" | "j")),
     };
-    let chains: Vec<Chain> = parts.take_all();
+    let mut chains: Vec<Chain> = parts.take_all();
+    let further_values = parts.take_all::<Expr>();
+    if let ([chain], [.., Expr::Dots, last]) = (&mut chains[..], &further_values[..]) {
+        widen_to(chain, last);
+    }
     let has_an_index = |chain: &Chain| chain.links.iter().flatten().any(is_index);
     let has_an_item = |chain: &Chain| {
         let names = chain.links[0].iter().flat_map(Expr::variables);
         names.into_iter().any(|name| !name.subscripts.is_empty())
     };
     let names = parts.take_all::<Vec<Expr>>().concat();
-    parts.take_all::<Expr>();
     let are_indices = chains.iter().all(|chain| has_an_index(chain) && !has_an_item(chain));
-    (are_indices && names.iter().all(is_index)).then_some(())?;
+    require(are_indices && names.iter().all(is_index))?;
     parts.put_all(chains.into_iter().map(Fact::Indices))
 }

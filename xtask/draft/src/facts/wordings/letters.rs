@@ -1,9 +1,17 @@
 //! Alphabets, and other lists of what a value may be.
 
-use super::properties::take_options;
+use super::properties::{consists_of, take_options};
 use crate::facts::grammar::{Parts, Table, plain, row};
 use crate::formula::Expr;
 use std::ops::RangeInclusive;
+
+/// A stretch of a sentence that tells which characters some word has.
+#[rustfmt::skip]
+pub static ALPHABET: Table = Table { name: "alphabet", rows: &[
+    row("(consist|consisting|composed|made [up]|comprised|string|word|sequence) [only|entirely] of [only] [<count>] [following] [character|letter|symbol] [:] <options>", "consisting of $n$ lowercase letters", |p| { p.take::<Expr>(); of_several_letters(p) }),
+    row("(contain|containing) only [character|letter|symbol] <options>|each [character] [is] (one of|either) [character|letter] <options>", "each character is one of `L` and `R`", of_several_letters),
+    row("binary (string|grid|matrix|word)|bitstring|bit string", "binary string", |p| { put(p, '0'..='1'); consists_of(p) }),
+]};
 
 #[rustfmt::skip]
 pub static OPTIONS: Table = Table { name: "options", rows: &[
@@ -13,7 +21,7 @@ pub static OPTIONS: Table = Table { name: "options", rows: &[
 #[rustfmt::skip]
 pub static OPTION: Table = Table { name: "option", rows: &[
     row("[digit|letter|character|symbol] [from] <literal> (-|—|to|through|[, <literal>] [,] … [,]) <literal> [inclusive]", "from `a` to `f`", range),
-    plain("[character|symbol|letter|digit|sign|number] <literal> [character|symbol|sign] ['(' (<text>|without) {<text>} ')'|[,] (if|for|<explains>|—) <word> {<word>|<nth>|<names>}]", "`.` (an empty cell)"),
+    plain("[character|symbol|letter|digit|sign|number|opening|closing] <literal> [character|symbol|sign|letter|bracket] ['(' (<text>|without) {<text>} ')'|[,] (if|for|<explains>|—) <word> {<word>|<nth>|<names>}]", "`.` (an empty cell)"),
     plain("<letter class>", "digits"),
     row("zero|zeroe", "zeroes", |p| put(p, '0'..='0')),
     row("one", "ones", |p| put(p, '1'..='1')),
@@ -23,6 +31,8 @@ pub static OPTION: Table = Table { name: "option", rows: &[
     row("asterisk", "asterisks", |p| put(p, '*'..='*')),
     row("underscore", "underscores", |p| put(p, '_'..='_')),
     row("(dot|period) character", "a dot character", |p| put(p, '.'..='.')),
+    plain("(capital|uppercase|lowercase|small) [english|latin] [letter|character] <literal>", "capital letters `A`"),
+    row("digit zero and one", "digits zero and one", |p| put(p, '0'..='1')),
 ]};
 
 #[rustfmt::skip]
@@ -39,11 +49,19 @@ pub static LETTER_CLASS: Table = Table { name: "letter class", rows: &[
 pub static LETTER_CASE: Table = Table { name: "letter case", rows: &[
     row("[both] (lowercase|lower [case]|small) (and|or|and / or|/) (uppercase|upper [case]|capital|large|big)|[both] (uppercase|upper [case]|capital|large|big) (and|or|and / or|/) (lowercase|lower [case]|small)", "uppercase and lowercase", |p| { put(p, 'a'..='z'); put(p, 'A'..='Z') }),
     row("lowercase|lower case|small", "lower-case", |p| put(p, 'a'..='z')),
-    row("uppercase|upper case|capital", "capital", |p| put(p, 'A'..='Z')),
+    row("uppercase|upper case|capital|large", "capital", |p| put(p, 'A'..='Z')),
 ]};
 
 pub fn put(parts: &mut Parts, letters: RangeInclusive<char>) -> Option<()> {
     parts.put(Vec::from_iter(letters.map(String::from)))
+}
+
+/// In "a string of 5 letters" or "consists of one line", the number is no alphabet.
+fn of_several_letters(parts: &mut Parts) -> Option<()> {
+    if take_options(&mut parts.clone()).len() < 2 {
+        return None;
+    }
+    consists_of(parts)
 }
 
 pub fn range(parts: &mut Parts) -> Option<()> {

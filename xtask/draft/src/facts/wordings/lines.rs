@@ -5,9 +5,10 @@ use super::properties::{consists_of, is_one_of, take_options};
 use super::remarks::nothing;
 use crate::facts::fact::{Fact, Property, ValueKind};
 use crate::facts::grammar::{Parts, Table, plain, row};
-use crate::facts::line::{Group, Place};
+use crate::facts::line::{Group, Place, listed};
 use crate::facts::templates::Template;
-use crate::formula::{Chain, Expr};
+use crate::formula::{Chain, Expr, Name, Relation};
+use crate::require;
 
 #[rustfmt::skip]
 pub static READ: Table = Table { name: "read", rows: &[
@@ -22,19 +23,23 @@ pub static READ: Table = Table { name: "read", rows: &[
     row("<group> follow <trailer> {<trailer>} [<explanation>]", "$k$ integers follow, each from 1 to $n$", described_after_the_verb),
     // The lines are announced, and perhaps described after that.
     plain("<place> [of <word>] (follow|followed|go|goe|will follow|(is|are) given) [[,] (<explains>|each <explains>|with|containing|—|one|:) <text> {<text>}] [[,|:|—] [and] ((each|<nth>) [of (them|which)|one|line] <holds>|containing|with) <groups>]", "$q$ lines follow, each containing two integers"),
-    plain("(follow|come|go|there (is|are|follow|will be)|you are given|(this|it) is followed by|input (contain|consist of)) <lines> [following] [[,] (<explains>|with|containing|providing|—|of|that|which|each (<explains>|describe|containing description)) <text> {<text>}] [[,|:|—] [and] (each [of (them|which)|one|line] <holds>|containing|with|of) <groups>]", "follow $m$ lines describing the roads"),
-    plain("(<lines>|<each line>) [each] [will|are] (describe|contain|represent|denote|define|specify|give|list|consist of|are description of) <text> {<text>|<term>}|(in|on) <lines> [,] <text> {<text>} (is|are) (given|described|listed)|(in|on) <lines> [,] (there (is|are)|you are given|follow|come|(is|are) (given|described)) <text> {<text>}|{<word>} (is|are) (given|described|listed|contained) (in|on) <lines>", "the next $m$ lines describe the roads"),
+    plain("(follow|come|go|there (is|are|follow|will be)|you are given|(this|it) is followed by|input (contain|consist of)) <lines> [following] [[,] (<explains>|with|containing|providing|—|of|that|which|each (<explains>|describe|containing description)) <text> {<text>}] [[,|:|—] [and] ((each|<nth>) [of (them|which)|one|line] <holds>|containing|with|of) <groups>]", "follow $m$ lines describing the roads"),
+    plain("(<lines>|<each line>) [each] [will|are] (describe|contain|represent|denote|define|specify|give|list|enlist|illustrate|show|hold|consist of|are description of) <text> {<text>|<term>}|(in|on) <lines> [,] <text> {<text>} (is|are) (given|described|listed)|(in|on) <lines> [,] (there (is|are)|you are given|follow|come|(is|are) (given|described)) <text> {<text>}|{<word>} (is|are) (given|described|listed|contained) (in|on) <lines>", "the next $m$ lines describe the roads"),
     plain("<place> [each] [will] (describe|<holds>|represent|denote|define|specify) <text> {<text>} (:|—|,|as|with|by [its|it is]|and <holds>|(in|with|of) [following] (format|form) [:]) <plain groups>", "each line describes a road: two integers"),
     row("[in <next> line [,]] [description of] [<count>] [<word>] <word> (follow|is given|are given) [below|next] {<text>}|(following|next) (is|are) description of [<count>] <test>|(follow|come) [description of] [<count>] <word> [<word>] [description]", "the descriptions of the $t$ test cases follow", announce),
     row("(each [test|input]|input [data|file]|test|this problem) (contain|consist of|has|include|is (made|comprised|composed) of) (multiple|several|one or more|many|some|one or several) [independent] <test> {<text>}|there are (multiple|several) <test> {<text>}", "each test contains multiple test cases", nothing),
     row("input [data|file] (consist of|contain|has) <count> line", "the input consists of two lines", |p| { let count = p.take()?; p.put(Place::AllLines(count)) }),
-    row("(input [data|file]|[input for|description of] [each|every] [<word>] <word> [description]) (consist of|contain|has|is (given|described|represented|presented|written|specified) (in|on|by|with)|take|occupie|will consist of) (<count> [consecutive|separate] line|several line|multiple line|following way)", "each test case consists of two lines", nothing),
-    row("if (<chain>|(it|<word>) is <literal>) [,] [then] [(it|line|this line|rest of line) [also] (contain|is followed by)|there (is|are)] <plain groups> [[will] follow [<groups' end>]]", "if $t = 1$, then two integers $l$ and $r$ follow", query_by_tag),
+    row("(input [data|file]|[input for|description of] [each|every] [<word>] <word> [description]) (consist of|contain|has|is (given|described|represented|presented|written|specified) (in|on|by|with)|take|occupie|will consist of) (<count> [consecutive|separate] line|several line|multiple line|following way)", "each test case consists of two lines", all_lines),
+    row("[otherwise [,]] if (<chain>|(it|<word>) is <literal>) [,] [then] [(it|[<nth>|this] line|rest of line) [also] (contain|has|is followed by) [also]|there (is|are|will be)] <plain groups> [[will] follow [<groups' end>]]", "if $t = 1$, then two integers $l$ and $r$ follow", query_by_tag),
     // Whatever the words around them, values that are counted, or named and bounded, are part of the input.
-    plain("{<text>} (<one line>|<lines>|<each line>) {<text>} <marked groups>", "the second line features $n$ integers"),
-    row("{<text>} <marked groups>", "a stack is told by two integers $a$ and $b$", |p| { is_first_group(p, |group| !group.names.is_empty())?; p.put_first(Place::Unsaid) }),
+    plain("{<text>} (<one line>|<lines>|<each line>) {<text>} [<holds>] <marked groups>", "the second line features $n$ integers"),
+    row("{<text>} [<holds>] <marked groups>", "a stack is told by two integers $a$ and $b$", |p| { is_first_group(p, |group| !group.names.is_empty())?; p.put_first(Place::Unsaid) }),
     row("<one line> <holds> <word> {<word>|<nth>}", "the first line contains the slogan", |p| p.put(Group::unnamed())),
     row("(at beginning of <each line> is|first (integer|number) (of|in|on) (<each line>|line) is) <groups>", "the first integer of each line is $t$", |p| { p.take::<Place>(); p.put_first(Place::EachLine) }),
+    plain("<lines> [,] <explains> <text> {<text>} follow", "$n$ lines describing the table follow"),
+    plain("(<one line>|<lines>) (—|:) <plain groups>", "the second line — a string $b$"),
+    plain("<lines> [each] <holds> exactly one <word> [<word>]", "each of the next $n$ lines contains exactly one greeting"),
+    row("follow <count> <word> {<word>} (in|of) (form|format) <groups>", "follow $m$ edges in the form $a_i$, $b_i$", |p| { let count = p.take()?; p.put_first(Place::Lines(count)) }),
 ]};
 
 /// A sentence that starts with the form of one kind of query.
@@ -58,7 +63,7 @@ pub static ONE_LINE: Table = Table { name: "one line", rows: &[
 
 #[rustfmt::skip]
 pub static LINES: Table = Table { name: "lines", rows: &[
-    row("[each [one|line] of|each|every|all|[each] <nth> [line|one] (of|among|in|out of)] [following|follow|next|subsequent|remaining|last|first|other|further|these] [following|are] <count> [following|next|subsequent|more] <line> [(of|in) [each] <test>]", "each of the next $n$ lines", lines),
+    row("[each [one|line] of|each|every|all|each next line from|[each] <nth> [line|one] ['(' <chain> ')'] (of|among|in|out of)] [following|follow|next|subsequent|remaining|last|first|other|further|these] [following|are] <count> [following|next|subsequent|more] <line> [(of|in) [each] <test>]", "each of the next $n$ lines", lines),
     row("[each of|<nth> of] (next|following) <expr> [point|row]", "each of the next $m$", lines),
     row("[each of|<nth> of] (next|following) <expr> — <expr> <line>", "the next $n$ – 1 lines", |p| { let (whole, less): (Expr, Expr) = (p.take()?, p.take()?); p.put(Place::Lines(whole.plus(-less.integer()?))) }),
 ]};
@@ -85,9 +90,9 @@ pub static TEST: Table = Table { name: "test", rows: &[
 
 #[rustfmt::skip]
 pub static HOLDS: Table = Table { name: "holds", rows: &[
-    plain("[will|should|must|also|only|first|then] (contain|containing|containt|consist of|consisting of|has|have|having|hold|give|list|include|specifie|provide|begin with|start with|with|cotain|constain|containg)", "will contain"),
+    plain("[will|should|must|also|only|first|then] (contain|containing|containt|consist of|consisting of|has|have|having|hold|give|list|include|specifie|provide|begin with|start with|with|cotain|constain|containg|conatin|had|feature|will have)", "will contain"),
     plain("(is|are|will be) (described|given|represented|specified|defined|characterized|denoted) (by|with|as|in [following] (format|form))|(has|have|is (of|in)) [following] (format|form)", "is described by"),
-    plain("(consist of|contain|is (given|described|written|denoted|represented) (in|on|by|with)|is|(start|begin) with) [one|single|separate|only one] line [,] (containing|with|(that|which) (contain|consist of)|consisting of|of|as|:)", "consists of one line with"),
+    plain("(consist of|contain|is (given|described|written|denoted|represented) (in|on|by|with)|is|(start|begin) with) [one|single|separate|only one] line [,] (containing|with|(that|which) (contain|consist of)|consisting of|of|as|:)|contain exactly one line [,] (containing|consisting of)|contain single <test> each , consisting of", "consists of one line with"),
 ]};
 
 /// After an explanation, only a count or bounds show that further values begin and the explanation has ended.
@@ -136,7 +141,7 @@ pub static GROUP: Table = Table { name: "group", rows: &[
     row("[<count>] {<adjective> [,]} <noun> {[,] <qualifier>} [[each|per line|of|are given] [,|:|—|-] <names> [itself]] {<trailer>}", "two positive integers $n$ and $m$", group),
     row("[<count>] {<adjective>} (character|symbol|letter|digit) [each] [,|:|—] [each [of them] is] [either] <options> {<trailer>}", "$m$ characters: `.` or `#`", characters),
     row("[value of|value|element] <names> {<trailer>}", "$n$ and $m$", group),
-    row("<count> {<adjective>} (value|element|coordinate|parameter) [[,|:|—] <names>] {<trailer>}", "$n$ values $a_1, \\ldots, a_n$", group),
+    row("<count> {<adjective>} (value|element|coordinate|parameter|token) [[,|:|—] <names>] {<trailer>}", "$n$ values $a_1, \\ldots, a_n$", group),
     row("[<count>] {<adjective>} (sequence|array|list|set|group) [<names>] [[,] (of|consisting of|with|containing|(that|which) consist of)] <group>", "an array of $n$ integers", contained),
     row("{<adjective>} (sequence|array|list) <names> {<trailer>}", "the sequence $a_1, \\ldots, a_n$", group),
     row("<expr> {<adjective>} pair of <group>", "$m$ pairs of integers $x_i, y_i$", pairs),
@@ -160,7 +165,7 @@ pub static TRAILER: Table = Table { name: "trailer", rows: &[
     plain("[,] '(' [each|all] [of them] [is|are] <description> ')'", "(from 1 to 9)"),
     plain("[,|;|:] [where|with|and] <claims>", ", where $n \\le 9$"),
     plain("(—|-) <adjective> {<adjective>} <noun> {<qualifier>}", "— a positive integer"),
-    plain("[,] <permission>", ", some may be equal"),
+    plain("[,] [and] <permission>", ", some may be equal"),
     plain("[,] (which|that|each of which|each of them|each|all of which|it|they) <predicate> {[,] and <predicate>}", "which is at most 9"),
     plain("[,] (each|respectively|correspondingly|accordingly|per line|one [integer|number|string|word] (per|in each|on each) line|in total|'(' one [integer|number] per line ')'|'(' without quote ')')", "each"),
 ]};
@@ -168,26 +173,26 @@ pub static TRAILER: Table = Table { name: "trailer", rows: &[
 /// What a group's values are for.
 #[rustfmt::skip]
 pub static EXPLANATION: Table = Table { name: "explanation", rows: &[
-    plain("[,] (—|-|:|,|;|<explains>|where|which|that|for|of|in|on|is|are|identifying|equal to|written|formatted|describe|given|as) <gloss> {[,|;] (where|and|here) <claims> [[,] <gloss>]}", "— the number of cities"),
+    plain("[,] (—|-|:|,|;|[with <names>] <explains>|where|which|that|for|of|in|on|is|are|identifying|equal to|written|formatted|describe|given|as) <gloss> {[,|;] (where|and|here) <claims> [[,] <gloss>]}", "— the number of cities"),
     plain("<role> (of|in) <gloss>", "the number of nodes in the tree"),
     plain("'(' <text> {<text>} ')' {<trailer>} [[,] (—|-|<explains>) <gloss>]", "(in metres)"),
 ]};
 
 fn is_first_group(parts: &mut Parts, test: fn(&Group) -> bool) -> Option<()> {
-    test(&parts.clone().take()?).then_some(())
+    require(test(&parts.clone().take()?))
 }
 
 fn marked(parts: &mut Parts) -> Option<()> {
-    let has_bounds = parts.clone().take::<Fact>().is_some();
+    let has_bounds = parts.has::<Fact>();
     let group: Group = parts.clone().take()?;
     let is_counted = group.count.is_some() && group.is_of_a_kind();
     let has_several = group.names.len() > 1 && group.is_of_a_kind();
-    (is_counted || has_several || !group.names.is_empty() && has_bounds).then_some(())
+    require(is_counted || has_several || !group.names.is_empty() && has_bounds)
 }
 
 /// A property here would belong to a group that has been closed.
 fn only_facts_unless_described(parts: &mut Parts) -> Option<()> {
-    parts.take_all::<Property>().iter().all(|property| *property == Property::Spaced).then_some(())
+    require(parts.take_all::<Property>().iter().all(|property| *property == Property::Spaced))
 }
 
 fn described_after_the_verb(parts: &mut Parts) -> Option<()> {
@@ -197,12 +202,24 @@ fn described_after_the_verb(parts: &mut Parts) -> Option<()> {
     parts.put_first(Place::Line)
 }
 
+/// The count is needed if "each line" is described next.
+fn all_lines(parts: &mut Parts) -> Option<()> {
+    let count = parts.take::<Expr>();
+    nothing(parts);
+    match count {
+        Some(count) if count != Expr::Integer(1) => parts.put(Place::AllLines(count)),
+        _ => Some(()),
+    }
+}
+
 fn place_first(parts: &mut Parts) -> Option<()> {
     let place: Place = parts.take()?;
     parts.put_first(place)
 }
 
 fn lines(parts: &mut Parts) -> Option<()> {
+    // This is the range of the index in "the i-th (1 ≤ i ≤ n) of the next n lines".
+    parts.take::<Chain>();
     let count: Expr = parts.take()?;
     parts.put(if count == Expr::Integer(1) { Place::Line } else { Place::Lines(count) })
 }
@@ -216,7 +233,10 @@ fn announce(parts: &mut Parts) -> Option<()> {
 }
 
 fn group(parts: &mut Parts) -> Option<()> {
-    let (count, names) = (parts.take(), parts.take().unwrap_or_default());
+    let count = parts.take();
+    let mut names: Vec<Expr> = parts.take().unwrap_or_default();
+    // "An integer n n" is a slip.
+    names.dedup();
     let group = Group { count, names, properties: parts.take_all(), is_of_pairs: false };
     parts.put_first(group)
 }
@@ -288,8 +308,18 @@ fn contained(parts: &mut Parts) -> Option<()> {
                 _ => {}
             }
         }
+        name_as_one_word(&mut group);
     }
     parts.put_first(group)
+}
+
+/// `s_1 s_2 … s_n` spells the word s, whose length is n.
+fn name_as_one_word(group: &mut Group) {
+    let Some((Expr::Variable(letter), [_, last])) = listed(&group.names) else { return };
+    group.names = vec![Expr::Variable(Name::plain(&letter.letters))];
+    if let Expr::Variable(_) = last {
+        group.properties.push(Property::HasLength(Relation::Equal, last));
+    }
 }
 
 fn pairs(parts: &mut Parts) -> Option<()> {

@@ -13,9 +13,10 @@ mod properties;
 mod remarks;
 mod sentences;
 
+pub use letters::ALPHABET;
 pub use lines::QUERY_FORM;
 pub use output::OUTPUT_RULE;
-pub use remarks::PERMISSION;
+pub use remarks::{ABOUT_HACKS, PERMISSION};
 pub use sentences::{GIVEN, SENTENCE, TASK};
 
 use super::grammar::Table;
@@ -59,6 +60,7 @@ pub static TABLES: &[&Table] = &[
     &claims::VALUES,
     &claims::ALL_TESTS,
     &claims::PREDICATE,
+    &claims::CODE_RANGE,
     &claims::ZERO,
     &claims::QUERY_TYPE,
     &properties::DESCRIPTION,
@@ -69,6 +71,7 @@ pub static TABLES: &[&Table] = &[
     &properties::COMPARISON,
     &properties::ORDER,
     &properties::COUNT,
+    &letters::ALPHABET,
     &letters::OPTIONS,
     &letters::OPTION,
     &letters::LETTER_CLASS,
@@ -76,6 +79,7 @@ pub static TABLES: &[&Table] = &[
     &graphs::GRAPH_CLAIM,
     &graphs::GRAPH_ADJECTIVE,
     &graphs::GRAPH_FLAW,
+    &remarks::ABOUT_HACKS,
     &remarks::REMARK,
     &remarks::LAYOUT_WORD,
     &remarks::PROSE,

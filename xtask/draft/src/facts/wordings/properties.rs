@@ -44,6 +44,7 @@ pub static NOUN: Table = Table { name: "noun", rows: &[
     row("character|symbol|char|letter", "characters", |p| p.put(Is(Character))),
     row("prime", "prime", |p| p.put(Prime)),
     row("permutation [of [integer|number] ([from] <expr> (to|through) <expr>|[set] ['('|'{'|'['] <expr> {[,] <expr>} [')'|'}'|']'])]", "permutation of $(1, 2, \\ldots, N)$", permutation),
+    row("bitstring|bit string", "bitstring", |p| p.put_all([Is(Word), ConsistsOf(vec!["0".into(), "1".into()])])),
 ]};
 
 #[rustfmt::skip]
@@ -51,18 +52,18 @@ pub static QUALIFIER: Table = Table { name: "qualifier", rows: &[
     row("[each|all] [is|are] <range> (in|by) [their|its] (absolute value|modulus|magnitude)", "at most 9 in absolute value", of_absolute_value),
     row("(with|of|whose|their) absolute value [is|are|do|does] <range>", "with absolute value at most 9", of_absolute_value),
     plain("[each|all] [being] <range> [each]", "not exceeding 9"),
-    row("(of|with|whose|having) [its] (length|size) [of|is|are|do|does|equal|can vary] (<range>|<count>) [(character|letter|symbol) [[,] inclusive]]", "of length at most 9", of_length),
+    row("(of|with|whose|having) [its] (length|size) [of|is|are|do|does|equal|is equal to|can vary|can range] (<range>|<count>) [(character|letter|symbol|digit) [[,] inclusive]]", "of length at most 9", of_length),
     row("[of|with|having|consisting of|containing] (<range>|<count>) (character|letter|symbol) [long|each|in length]", "of at most 9 characters", of_length),
     row("(of|consisting [only] of|containing) (<range>|<count>) [character|letter|symbol] [:|—] <options> [character]", "consisting of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
-    row("[only] (of|consisting|([that|which] consist|consisting|composed|made|made up|comprised|formed) [only|entirely|solely] (of|from)|containing|with|from|over) [only] [following] [character|letter|symbol] [:] <options> [only]", "consisting only of `a` and `b`", consists_of),
+    row("[only] (of|consisting|([that|which] consist|consisting|composed|made|made up|comprised|formed) [only|entirely|solely] (of|from|by)|containing|with|from|over) [only] [following] [character|letter|symbol] [:] <options> [only]", "consisting only of `a` and `b`", consists_of),
     row("(from|in|belonging to) [set] '{' <options> '}'|[equal to|either|equal either to] <literal> or [to] <literal>", "from the set $\\{1, 2\\}$", is_one_of),
     row("divisible by <count>|multiple of <count>", "divisible by 3", |p| { let divisor = p.take()?; p.put(HasRemainder(divisor, 0)) }),
     row("[written|given] (without|with no) [any|extra] leading (zero|zeroe)", "without leading zeros", |p| p.put(NoLeadingZero)),
     row("[given] (with|having) (at most|no more than|not more than|exactly|up to) <count> (digit after [decimal] (point|separator)|decimal (place|digit))", "with at most 2 digits after the decimal point", decimals),
-    plain("[sorted|given|listed|arranged|ordered|provided] in (<order> order|order of <order>)", "in increasing order"),
-    row("[that|which] [is|are] (separated|divided|delimited) (by|with) [single|one|exactly one] (space|whitespace|blank)", "separated by single spaces", |p| p.put(Spaced)),
+    plain("[sorted|given|listed|arranged|ordered|provided|follow] in (<order> order|order of <order>)", "in increasing order"),
+    row("[that|which] [is|are] (separated|seperated|divided|delimited) (by|with) [single|one|exactly one] (space|whitespace|blank)", "separated by single spaces", |p| p.put(Spaced)),
     plain("(such that|satisfying|that satisfie|within range|in range) <claims>", "such that $1 \\le n$"),
-    plain("[written] without [any] (space|quote|separator) [between them]|from [problem] statement|in (arbitrary|any|random|this|that) order|in decimal [notation]|in base <expr>", "without spaces"),
+    plain("[written] without [any] (space|quote|separator) [between them]|from [problem] statement|in (arbitrary|any|random|this|that) order|in no particular order|in decimal [notation]|in base <expr>", "without spaces"),
     row("<range> (character|letter|symbol) long [[,] inclusive]", "between 1 and 9 characters long", of_length),
 ]};
 
@@ -75,7 +76,7 @@ pub static RANGE: Table = Table { name: "range", rows: &[
 
 #[rustfmt::skip]
 pub static COMPARISON: Table = Table { name: "comparison", rows: &[
-    row("at most|up to|(no|not) [be] (more|greater|larger|bigger|longer|higher) (than|that)|(not|no) (exceeding|exceed)|(less|smaller) [than] or equal [to|than]|bounded by", "no more than", |p| p.put(AtMost)),
+    row("at most|up to|(no|not) [always] [be] (more|greater|larger|bigger|longer|higher) (than|that)|(not|no) (exceeding|exceed)|(less|smaller) [than] or equal [to|than]|bounded by", "no more than", |p| p.put(AtMost)),
     row("at least|(no|not) (less|smaller|fewer|shorter) (than|that)|(greater|larger|more) [than] or equal [to|than]", "at least", |p| p.put(AtLeast)),
     row("[strictly] ((less|smaller|fewer) than|below)", "less than", |p| p.put(Less)),
     row("[strictly] (greater|more|larger) than", "greater than", |p| p.put(Greater)),

@@ -3,13 +3,22 @@
 //! Such text is free prose, so these rows use wildcards. `<text>` stops at any word that may start a promise, and
 //! then the sentence is quoted.
 
+use super::claims::as_equation;
 use crate::facts::fact::{Fact, Property};
 use crate::facts::grammar::{Parts, Table, plain, row};
+use crate::facts::line::Place;
 use crate::formula::Chain;
+use crate::require;
+
+/// A sentence about hacks or pretests. Whatever it says does not hold for all of the judge's tests.
+#[rustfmt::skip]
+pub static ABOUT_HACKS: Table = Table { name: "about hacks", rows: &[
+    row("[note that] (in|for) hack {<anything>}|you can {<anything>} in hack|pretest contain {<anything>}", "in hacks, $t = 1$ must hold", nothing),
+]};
 
 #[rustfmt::skip]
 pub static REMARK: Table = Table { name: "remark", rows: &[
-    row("(<layout word>|<names> <test>) {<layout word>|<names> [input|description of] <test>|,|—|-|:}", "this is followed by the descriptions of the test cases", nothing),
+    row("(<layout word>|<names> (<test>|pair of line)) {<layout word>|<names> [input|description of] (<test>|set)|,|—|-|:}|{<text>} (is|are) (separated|preceded) by (empty|blank) line|input has empty (string|line) before each <test>", "this is followed by the descriptions of the test cases", nothing),
     row("{<text>|<for all>} (in|of) [one of|either of] [following|this] [<count>] (format|form|type|kind) [below] {<text>}", "input is given from Standard Input in the following format", nothing),
     row("input has following (format|form)", "the input has the following format", nothing),
     row("{<text>} is (one of following|as follow)", "each query is one of the following", nothing),
@@ -18,7 +27,7 @@ pub static REMARK: Table = Table { name: "remark", rows: &[
     row("{<prose>} (is|are) (denoted|represented|marked|described|encoded|indicated) (by|with|as) {<prose>}", "the red color is denoted by 0", only_facts),
     row("([<noun>] <names>|they|it|this|these [<word>]|each of them|<next> (number|integer|one)) (is|are|equal|is equal to|will be) [two] <role> {<prose>}", "$a_i$ is the height of a tree", only_facts),
     row("{<prose>} <nth> {<prose>}", "there are $t_i$ thieves in the $i$-th city", only_facts),
-    row("(if|when) {<text>} (<equation>|<literal>) {<prose>|<term>}", "if $t_i = 1$, there is no lamp", only_facts),
+    row("(if|when) {<text>} (<equation>|<literal>) {<prose>|<term>}", "when $t_i = 1$, there is no lamp", only_facts),
     row("{<text>} (<equation>|<literal>) if {<prose>|<term>}", "a character is `*` if the cell is not empty", only_facts),
     row("(otherwise|in other case) {<prose>|<term>}", "otherwise it is off", only_facts),
     row("{<text>} (numbered|indexed|enumerated|labeled|numeration|numbering) {<text>|inclusive|positive}", "the cities are numbered from 1 to $n$", nothing),
@@ -26,7 +35,7 @@ pub static REMARK: Table = Table { name: "remark", rows: &[
     row("{<text>} (is|are|can be|may be) (given|listed|described|written) (from (top|left)|in [same|arbitrary|any|random|no particular] order) {<text>}", "the roads are given in arbitrary order", nothing),
     row("[all|each] <word> {<word>} (is|are) (independent|bidirectional|bidirected|two way|undirected|directed|one way|mutual|(given|written|measured) in (degree|meter|second|minute|decimal notation))", "all roads are two-way", nothing),
     row("[please] (see|refer to|[have] look at) {<anything>}|for (example|better understanding|clarification|more detail|more clarification) {<anything>}", "see the samples", nothing),
-    row("(in|for) hack {<anything>}|{<anything>} (specifier|specificator|cin|scanf|fast input|slow output) {<anything>}|{<text>|<term>} (large input|pretest|hack|hacking|preferred|preffered|recommended) {<text>|<term>}", "please do not use the `%lld` specifier", nothing),
+    row("{<anything>} (specifier|specificator|cin|scanf|fast input|slow output) {<anything>}|{<text>|<term>} (large input|pretest|hack|hacking|preferred|preffered|recommended) {<text>|<term>}", "please do not use the `%lld` specifier", nothing),
     row("(you|your program) (should|need to|have to|must|are to|are asked to) (process|answer|solve|handle) {<text>}", "you have to answer them independently", nothing),
     row("(solve|process|answer) {<text>|not} (separately|independently) {<text>|not}", "solve the test cases separately", nothing),
     row("[additional|following] (constraint|restriction) [on input] [hold|apply]", "additional constraints on the input", nothing),
@@ -38,13 +47,21 @@ pub static REMARK: Table = Table { name: "remark", rows: &[
     row("{<anything>} (not|won t) fit (in|into) {<anything>} type {<anything>}|you (can|should|may) use {<anything>} type {<anything>}", "the answer does not fit into a 32-bit integer type", nothing),
     row("(upper|top) left <word> has coordinate {<text>}", "the upper left square has coordinates $(1, 1)$", nothing),
     row("{<text>} (can be (used|passed|traversed|traveled)|is passable) in (both|any|either) direction", "each road can be used in both directions", nothing),
+    row("{<text>} (has|have|is [<word>]) (index|number) <literal>|(consider|assume) that <text> {<text>|alway} has (index|number) <literal>", "the root of the tree has number 1", nothing),
+    row("{<text>} (is|are) not (given|included) in input|<text> {<text>} (is|are) skipped", "the first value is not given in the input", nothing),
+    row("<word> <names> is given in (degree|second|minute|meter)|{<text>} (is|are) case sensitive", "the string is case-sensitive", nothing),
+    row("{<text>} (is|are) not (separated|sepatated) (by|with) [any] (space|delimiter)|{<text>} (do|does|will) not (contain|consist) {<word>} (unnecessary|extra|leading or trailing) (space|whitespace)", "the digits are not separated with any delimiters", nothing),
+    row("you (need|have) to (check|find|determine|print|calculate|compute) {<text>}|you (can not|cannot) (rotate|turn) {<text>}", "you need to check if the way is free", nothing),
+    row("(character|symbol) <literal> (represent|denote) <text> {<text>|non <word>}", "the symbol `.` represents a free square that is non-hatched", nothing),
+    row("(positive|negative) value {<text>|positive|negative}", "positive values mean a step to the right", nothing),
+    row("[otherwise [,]|similarly [,]] if <chain> [,] {<prose>|<term>}", "if $t = 2$, print the sum", bare_tag),
 ]};
 
 /// A sentence of only these words tells how the input is laid out, and says nothing of its values.
 #[rustfmt::skip]
 pub static LAYOUT_WORD: Table = Table { name: "layout word", rows: &[
-    plain("line|input|data|file|set|test|testcase|case|query|querie|description|each|every|several|multiple|one|single|two|three|per|next|following|further|first|this|these|them|there|it|all|other", "lines"),
-    plain("contain|consist|follow|followed|come|go|is|are|will|be|given|described|describe|presented|preceded|written|separated|independent|independently|empty|blank|of|in|on|by|and|for|before|after|between|below|then|you|their|front", "follow"),
+    plain("line|input|data|file|set|test|testcase|case|query|querie|description|each|every|several|multiple|one|single|two|three|per|next|following|further|first|this|these|them|there|it|all|other|themselves|pair|separate|additional", "lines"),
+    plain("contain|consist|follow|followed|come|go|is|are|will|be|given|described|describe|presented|preceded|written|separated|independent|independently|empty|blank|of|in|on|by|and|for|before|after|between|below|then|you|their|front|as|with|located|has", "follow"),
 ]};
 
 /// One token of an explanation, or some bounds within it.
@@ -52,7 +69,7 @@ pub static LAYOUT_WORD: Table = Table { name: "layout word", rows: &[
 pub static PROSE: Table = Table { name: "prose", rows: &[
     plain("<text>|<equation>", "city"),
     plain("'(' <claims> [.] ')'", "($1 \\le x \\le n$)"),
-    row("<chain>", "$1 \\le x \\le n$", |p| { let chain: Chain = p.take()?; (chain.links.len() > 2).then_some(())?; p.put(Fact::Holds(chain)) }),
+    row("<chain>", "$1 \\le x \\le n$", |p| { let chain: Chain = p.take()?; require(chain.links.len() > 2)?; p.put(Fact::Holds(chain)) }),
 ]};
 
 /// What allows more inputs, and so promises nothing.
@@ -60,12 +77,12 @@ pub static PROSE: Table = Table { name: "prose", rows: &[
 pub static PERMISSION: Table = Table { name: "permission", rows: &[
     row("{<text>} (can|may|might|could) [also|possibly] {<word> ,} [or] [even] (connect same|be {<word>} (itself|same)|be (zero|negative)|become|be connected (with|by) (multiple|several)|coincide|overlap|repeat|intersect|touch|equal|degenerate|be (equal|non distinct|same|in same|empty|repeated|disconnected|not connected|connected by (more than one|multiple|several))|(contain|have|be|exist) (multiple|several|more than one|duplicate|equal|same|loop|self loop|cycle|parallel)|{<word>} (multiple time|several time|more than once)) {<text>|than}", "some points may coincide", nothing),
     row("{<text>} not (necessarily|necessary|guaranteed|have to|need to) {<anything>}", "the numbers are not necessarily distinct", nothing),
-    row("{<text>} (is|are) allowed {<text>}|{<text>} (is|are) possible|it is (allowed|possible) (that|for) {<text>|than|no|not}", "loops are allowed", nothing),
+    row("{<text>} (is|are) allowed {<text>|both}|{<text>} (is|are) possible|it is (allowed|possible) (that|for) {<text>|than|no|not}", "loops are allowed", nothing),
     row("there (is|are) no [additional] (constraint|limit|bound|restriction) (on|to|for) {<anything>}", "there are no constraints on the sum of $n$", nothing),
     row("{<text>} (may|might|could) {<text>|negative|positive|than|less|greater}", "students may share a name", nothing),
     row("{<text>} can [partially|also] (differ|exceed|share|overlap) {<text>|even}", "the lengths of the words can differ", nothing),
-    row("{<text>} can (stand|lie|grow|be|be located|be placed) (on|in|at) (one|same) <word>|{<text>} can be any number of {<text>}", "several cows can stand on one point", nothing),
-    row("{<text>} (can|may) (have|contain) leading (zero|zeroe)|leading (zero|zeroe) are allowed|(possibly|probably) (with|containing) leading (zero|zeroe)", "this number can have leading zeros", nothing),
+    row("{<text>} can (stand|lie|grow|be|be located|be placed) (on|in|at) (one|same) <word>|{<text>} can be any number of {<text>}|{<text>} can be in (arbitrary|any) order|{<text>} can consist of single <word>", "several cows can stand on one point", nothing),
+    row("{<text>} (can|may) (have|contain) leading (zero|zeroe)|leading (zero|zeroe) are allowed|(possibly|probably) (with|containing) leading (zero|zeroe)|{<text>} can start (from|with) [digit] <zero>|leading (zero|zeroe) are allowed {<text>}", "this number can have leading zeros", nothing),
     row("{<text>} (may|might|need) not be (distinct|different|unique|connected|sorted)|{<text>} can be connected with more than one <word>", "the values may not be distinct", nothing),
 ]};
 
@@ -73,7 +90,7 @@ pub static PERMISSION: Table = Table { name: "permission", rows: &[
 #[rustfmt::skip]
 pub static GLOSS: Table = Table { name: "gloss", rows: &[
     row("[total] (number|amount|count|quantity) of [<word>] <test> {<word>|'(' <claims> ')'}", "the number of test cases", |p| p.put(Property::CountsTests)),
-    plain("(<text>|<term>) {<prose>|<term>|(of|in) {<word>} {non|positive|negative|even|odd|valid|correct|and} <term>|(positive|negative|non negative) (integer|number)|inclusive|of palindrome|to exceed|(non negative|non empty) <word>}", "the number of cities that are not capitals"),
+    plain("(<text>|<term>) {<prose>|<term>|(of|in) {<word>} {non|positive|negative|even|odd|valid|correct|and} <term>|(positive|negative|non negative) (integer|number)|inclusive|of palindrome|to exceed|(non negative|non empty) <word>} [[,] [listed|given|sorted] in <order> order]", "the number of cities that are not capitals"),
 ]};
 
 #[rustfmt::skip]
@@ -87,6 +104,14 @@ pub static EXPLAINS: Table = Table { name: "explains", rows: &[
 pub static ROLE: Table = Table { name: "role", rows: &[
     plain("{total|initial|maximum|minimum|maximal|minimal|required|current|starting|desired|given} (parent|number|amount|count|quantity|length|size|width|height|weight|cost|price|value|index|indice|position|coordinate|time|distance|color|colour|type|description|dimension|parameter|element|end|endpoint|radius|speed|power|<nth>)", "the maximum weight"),
 ]};
+
+/// "If t = 2, …" may name a kind of query that has no values. `queries.rs` sees whether it does.
+fn bare_tag(parts: &mut Parts) -> Option<()> {
+    let (names, tag) = as_equation(&parts.take()?)?;
+    require(names.len() == 1)?;
+    only_facts(parts);
+    parts.put_first(Place::Query(tag))
+}
 
 /// Drops whatever was matched on the way.
 pub fn nothing(parts: &mut Parts) -> Option<()> {

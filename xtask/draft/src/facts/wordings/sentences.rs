@@ -1,9 +1,10 @@
 //! How clauses are put together into a sentence.
 
 use super::remarks::nothing;
-use crate::facts::fact::Fact;
+use crate::facts::fact::{Fact, Property, Referent, Subject};
 use crate::facts::grammar::{Parts, Table, plain, row};
 use crate::facts::line::Place;
+use crate::require;
 
 /// A sentence about the input.
 #[rustfmt::skip]
@@ -18,6 +19,11 @@ pub static SENTENCE: Table = Table { name: "sentence", rows: &[
     // Where a sentence says one thing twice, it is enough to understand it once.
     row("{<opening> [,|:]} [<guarantee> [,|:]] <claims> <that is> {<anything>}", "$a + b > 0$, that is, the group is not empty", has_a_fact),
     row("[<guarantee>] <anything> {<anything>} <that is> <claims> [')']", "The items are ordered by price, that is, $p_i \\le p_{i+1}$", has_a_fact),
+    row("{<opening> [,|:]} [<guarantee> [,|:]] <claims> <that is> <claims> [')']", "All the cells are distinct, i.e. $x_i \\ne x_j$", without_vague_facts),
+    row("[<guarantee> [,|:]] [total] (sum|total) {<term>|'('|')'} <range> {<term>} '(' <formula> {(,|;|and) <formula>} ')'", "The total area of the fields does not exceed 9 ($\\sum nm \\le 9$)", only_formulas),
+    row("{<text>} (is|are) (ordered|sorted|listed|given|described) {<text>|non|strictly} (, so|—|:|;) [<guarantee>] <claims>", "The items are ordered by price, so $p_i \\le p_{i+1}$", only_formulas),
+    row("{<opening> [,|:]} [<guarantee> [,|:]] <claims> , so {<anything>}", "$w > d$, so a win gives more than a draw", has_a_fact),
+    row("(no|each|on each|two or more) {<term>|,} '(' [that is [,]] <claims> ')'", "No place has two antennas (all $x_i$ are distinct)", restates_distinctness),
 ]};
 
 #[rustfmt::skip]
@@ -25,24 +31,25 @@ pub static CLAUSE: Table = Table { name: "clause", rows: &[
     plain("{<opening> [,|:]} (<read>|<claims> ['(' [that is [,]|formally [,]] <claims> ')']|<remark>)", "Note that $n$ is even"),
     // A mere explanation cannot be what is guaranteed.
     plain("{<opening> [,|:]} [<for all> [,]] <guarantee> [,|:] {<opening> [,]} <claims> ['(' [that is [,]|formally [,]] <claims> ')']", "It is guaranteed that $n$ is even"),
+    row("<claims> (, <explains>|—) <text> {<text>}", "each character is `.` or `X`, denoting a free cell or a wall", has_a_fact),
 ]};
 
 /// In mid-sentence, "each road has two ends" explains, and does not start a line of the input.
 #[rustfmt::skip]
 pub static LATER_CLAUSE: Table = Table { name: "later clause", rows: &[
-    row("<clause>", "the next line has two integers", |p| (p.clone().take() != Some(Place::EachItem)).then_some(())),
+    row("<clause>", "the next line has two integers", |p| require(p.clone().take() != Some(Place::EachItem))),
 ]};
 
 #[rustfmt::skip]
 pub static OPENING: Table = Table { name: "opening", rows: &[
     plain("then|next|finally|afterward|specifically|following this|after (that|this|it)|first|also|additionally|in addition|moreover|besides|furthermore|here|where|similarly|and|now|at last|in particular|that is|in other words|formally|more formally|but|however", "after that"),
     plain("[please] (note|notice|remember|pay attention) [that]|(additional|extra) (constraint|restriction) (on|of|for) input [data]", "note that"),
-    plain("(for|in) (each|every) [of] <test>|in this [version of] problem|remember that", "for each test case"),
+    plain("(for|in) (each|every) [of] <test>|in this [version of] problem|in this version|in (easy|hard) version|remember that", "for each test case"),
 ]};
 
 #[rustfmt::skip]
 pub static GUARANTEE: Table = Table { name: "guarantee", rows: &[
-    plain("[it [is]] [also|again] (guaranteed|garanteed|guarantied) [,] [that]|it is [also] given that|input guarantee that|we (know|have) that|we guarantee [that]|you are guaranteed [that]|(you|we) (can|may) [safely] assume [that]|it is known that", "it is guaranteed that"),
+    plain("[it [is]] [also|again] (guaranteed|garanteed|guarantied|guranteed|guratanteed) [,] [that]|it is [also] given that|input guarantee that|we (know|have) that|we guarantee [that]|you are guaranteed [that]|(you|we) (can|may) [safely] assume [that]|it is known that|it (will be|is) true that|you (can|may) consider that", "it is guaranteed that"),
 ]};
 
 #[rustfmt::skip]
@@ -70,11 +77,35 @@ pub static GIVEN: Table = Table { name: "given", rows: &[
 #[rustfmt::skip]
 pub static TASK: Table = Table { name: "task", rows: &[
     row("{now|so|then|please|also|thus|here|formally|more formally|however|but|and|,} (given {<text>} , (find|print|determine)|figure out|find|determine|print|output|calculate|compute|count|help|tell|check|answer|decide|construct|choose|select|how|what|can|is|your (task|goal|job)|you (need|have to|should|must|are (asked|to|allowed|required)|can|may|want)|in (one|each|single) (operation|move|step|turn)|for (example|instance)|say|if|otherwise|let|recall|note|after|we (call|say|define)) {<anything>}", "Find the number of distinct sums", nothing),
-    row("{<anything>} (is called|are called|is considered|are considered|we (call|say|recall|define)|let|is defined|is said|if and only if|want|would like|wonder|ask) {<anything>}", "A list is called good if it is sorted", nothing),
+    row("{<anything>} ((is|are) (different|distinct) if|denote by|is called|are called|is considered|are considered|we (call|say|recall|define)|let|is defined|is said|if and only if|want|would like|wonder|ask) {<anything>}", "A list is called good if it is sorted", nothing),
     row("{<anything>} (求め|出力|判定|できます|とします) {<anything>}", "木の個数を求めてください", nothing),
 ]};
 
 /// A permission is a claim too, but it restates nothing.
 fn has_a_fact(parts: &mut Parts) -> Option<()> {
-    parts.clone().take::<Fact>().map(drop)
+    require(parts.has::<Fact>())
+}
+
+/// Whether the fact is about "the points" or the like, and names no value.
+fn is_vague(fact: &Fact) -> bool {
+    matches!(fact, Fact::Has(Subject { referent: Referent::Latest(_), .. }, _))
+}
+
+/// Where a sentence says one thing in words and again with names, the names are the surer guide.
+fn without_vague_facts(parts: &mut Parts) -> Option<()> {
+    let facts: Vec<Fact> = parts.take_all();
+    require(facts.first().is_some_and(is_vague) && !facts.last().is_some_and(is_vague))?;
+    parts.put_all(facts.into_iter().skip_while(is_vague))
+}
+
+fn only_formulas(parts: &mut Parts) -> Option<()> {
+    let facts: Vec<Fact> = parts.take_all();
+    require(facts.iter().any(|fact| matches!(fact, Fact::Holds(_))))?;
+    nothing(parts);
+    parts.put_all(facts)
+}
+
+fn restates_distinctness(parts: &mut Parts) -> Option<()> {
+    let [fact] = &parts.clone().take_all::<Fact>()[..] else { return None };
+    require(matches!(fact, Fact::Has(_, Property::Distinct)) && !is_vague(fact))
 }

@@ -8,6 +8,7 @@ use crate::format::graphs;
 use crate::format::input::{ScopeId, VariableId};
 use crate::format::terms::Comparison;
 use crate::formula::{Expr, Relation};
+use crate::require;
 use gridwalk_format::Promise;
 
 fn promise_of(relation: Relation) -> Option<Promise> {
@@ -37,7 +38,7 @@ impl Planner<'_> {
             _ if self.is_promised(number) => {}
             // A column of a table is no list of its own, so a rule states that it has no repeats.
             Constraint::Permutation(id) if !input.is_only_column(*id) => {
-                self.has_a_value_for_each_item(*id).then_some(())?
+                require(self.has_a_value_for_each_item(*id))?
             }
             Constraint::Permutation(id) => self.promise_permutation(number, *id)?,
             Constraint::Distinct(columns) => {

@@ -1,0 +1,129 @@
+//! Corrections to what the sentences seem to say of the lines, for when no plain reading fits the samples.
+//!
+//! Most often an explanation looks as if it brought in further values, as "the array a" does in "an integer n, the
+//! size of the array a". So most corrections leave some values out, and the samples show which correction is right.
+
+use super::fact::{Fact, Property};
+use super::line::{Group, Line, Place};
+use super::{Facts, Stated, queries};
+use crate::formula::Expr;
+
+/// Each correction costs as much time as a whole draft, so only this many are tried.
+const MOST_CORRECTIONS: usize = 12;
+/// Only this many of the latest values are tried as a missing count.
+const MOST_COUNTS: usize = 3;
+
+pub enum Correction {
+    None,
+    /// Leaves out some groups, each given by the positions of its line and of itself in that line.
+    WithoutGroups(Vec<(usize, usize)>),
+    /// Leaves out the line at this position, which only announces some lines.
+    WithoutAnnouncement(usize),
+    /// Says how many lines "each line" stands for, in the line at this position.
+    CountedLines(usize, Expr),
+    /// Says how long a list is that the line at this position gives no count for.
+    CountedList(usize, Expr),
+    JoinedQueries,
+}
+
+/// The corrections that are worth trying, the likeliest first.
+pub fn of(lines: &[Line]) -> Vec<Correction> {
+    let mut doubtful_groups = Vec::new();
+    let mut announcements = Vec::new();
+    for (line_at, line) in lines.iter().enumerate() {
+        if line.groups.is_empty() && matches!(line.place, Place::Lines(_)) {
+            announcements.push(Correction::WithoutAnnouncement(line_at));
+        }
+        let doubtful = (0..line.groups.len()).filter(|&group_at| may_only_explain(line, group_at));
+        doubtful_groups.extend(doubtful.map(|group_at| (line_at, group_at)));
+    }
+    let mut corrections = Vec::new();
+    if queries::has_bare_tags(lines) {
+        corrections.push(Correction::JoinedQueries);
+    }
+    corrections.extend(doubtful_groups.iter().map(|&group| Correction::WithoutGroups(vec![group])));
+    if doubtful_groups.len() > 1 {
+        let is_uncounted =
+            |&(line, group): &(usize, usize)| lines[line].groups[group].count.is_none();
+        let uncounted = doubtful_groups.iter().copied().filter(is_uncounted).collect();
+        corrections.insert(0, Correction::WithoutGroups(uncounted));
+        corrections.insert(1, Correction::WithoutGroups(doubtful_groups));
+    }
+    corrections.extend(announcements);
+    corrections.extend(missing_counts(lines));
+    corrections.truncate(MOST_CORRECTIONS);
+    corrections
+}
+
+/// A statement may leave it to the reader which of the earlier values is the count of some lines or of a list.
+fn missing_counts(lines: &[Line]) -> Vec<Correction> {
+    let is_an_item =
+        |name: &Expr| matches!(name, Expr::Variable(name) if !name.subscripts.is_empty());
+    let mut corrections = Vec::new();
+    for (at, line) in lines.iter().enumerate().skip(1) {
+        let earlier_names =
+            lines[..at].iter().flat_map(|line| &line.groups).flat_map(|group| &group.names);
+        let counts = earlier_names
+            .filter(|name| name.as_letters().is_some())
+            .rev()
+            .take(MOST_COUNTS)
+            .cloned();
+        let is_announced = matches!(lines[at - 1].place, Place::Lines(_));
+        match (&line.place, &line.groups[..]) {
+            (Place::EachLine | Place::EachItem, [_, ..]) if !is_announced => {
+                corrections.extend(counts.map(|count| Correction::CountedLines(at, count)));
+            }
+            (Place::Line | Place::LineOfEach, [Group { count: None, names, .. }]) if matches!(&names[..], [name] if is_an_item(name)) =>
+            {
+                corrections.extend(counts.map(|count| Correction::CountedList(at, count)));
+            }
+            _ => {}
+        }
+    }
+    corrections
+}
+
+/// The first group of a sentence that names a line is surely in the input, if it is counted or of a stated kind.
+fn may_only_explain(line: &Line, position: usize) -> bool {
+    let group = &line.groups[position];
+    match line.place {
+        Place::Query(_) => position > 0,
+        Place::Unsaid | Place::EachItem => true,
+        _ => {
+            position > 0
+                || group.count.is_none() && (group.names.is_empty() || !group.is_of_a_kind())
+        }
+    }
+}
+
+impl Correction {
+    pub fn apply(self, lines: &mut Vec<Line>, facts: &mut Facts) {
+        match self {
+            Self::None => {}
+            Self::WithoutGroups(groups) => {
+                // From the last, so that the positions of the others stay right.
+                for (line_at, group_at) in groups.into_iter().rev() {
+                    let group = lines[line_at].groups.remove(group_at);
+                    keep_promises(&group, lines[line_at].passage, facts);
+                }
+            }
+            Self::WithoutAnnouncement(line_at) => {
+                lines.remove(line_at);
+            }
+            Self::CountedLines(line_at, count) => lines[line_at].place = Place::Lines(count),
+            Self::CountedList(line_at, count) => lines[line_at].groups[0].count = Some(count),
+            Self::JoinedQueries => queries::join_values_to_bare_tags(lines),
+        }
+    }
+}
+
+/// A group that is left out may still promise something. Its sentence is quoted unless that can be applied.
+pub fn keep_promises(group: &Group, passage: usize, facts: &mut Facts) {
+    for fact in group.facts().filter(|fact| !matches!(fact, Fact::Has(_, Property::Is(_)))) {
+        if group.names.is_empty() {
+            facts.unread.push(passage);
+        } else {
+            facts.stated.push(Stated { fact, passage, is_tentative: false });
+        }
+    }
+}

@@ -1,0 +1,167 @@
+//! Going through a statement's sentences, and collecting what the wordings make of each.
+
+use super::corrections::keep_promises;
+use super::fact::{Fact, Noun, Property, Referent, Subject};
+use super::grammar::{Matcher, Meaning, Parts};
+use super::guarantees::is_a_guarantee;
+use super::line::{Group, Line, Place};
+use super::{Facts, Hint, Stated, topics, wordings};
+use crate::formula::{Kind, Token};
+use crate::page::{Content, Section, Sentence, Statement};
+
+/// An alphabet from the story gets this for its passage, so that it yields to any in the section on the input.
+const AFTER_ALL_PASSAGES: usize = usize::MAX;
+
+/// Returns the facts, as yet with no structure, and what the sentences say that the lines of the input hold.
+pub fn read(statement: &Statement) -> (Facts, Vec<Line>) {
+    let mut reader = Reader::default();
+    for (number, passage) in statement.passages.iter().enumerate() {
+        let Content::Sentence(sentence) = &passage.content else { continue };
+        match passage.section {
+            Section::Story => reader.read_story(number, sentence),
+            Section::Input | Section::Constraints => reader.read_sentence(number, &sentence.tokens),
+            _ if is_a_guarantee(&sentence.tokens) => reader.read_sentence(number, &sentence.tokens),
+            _ => {}
+        }
+    }
+    if !statement.has_layout() {
+        reader.add_queries_of_the_story();
+    }
+    (reader.facts, reader.lines)
+}
+
+#[derive(Default)]
+struct Reader {
+    facts: Facts,
+    lines: Vec<Line>,
+    /// Each sentence of the story that shows the form of a query, with its passage.
+    queries_of_the_story: Vec<(usize, Parts)>,
+}
+
+impl Reader {
+    fn read_sentence(&mut self, passage: usize, tokens: &[Token]) {
+        for token in tokens {
+            if let Kind::Literal(text) = &token.kind {
+                self.facts.quoted_letters.extend(text.parse::<char>());
+            }
+        }
+        let matcher = Matcher::new(tokens);
+        if matcher.whole(&wordings::ABOUT_HACKS).is_some() {
+            return;
+        }
+        let whole = matcher.whole(&wordings::SENTENCE);
+        if whole.is_none() {
+            self.facts.unread.push(passage);
+        }
+        // The start of a sentence that is quoted may still tell which values a line holds.
+        let start = || {
+            matcher
+                .start(&wordings::SENTENCE)
+                .filter(|parts| parts.clone().take::<Group>().is_some())
+        };
+        let Some(parts) = whole.or_else(start) else { return };
+        self.add_parts(passage, &parts);
+        self.add_alphabets(passage, &matcher);
+        self.add_hints(passage, tokens, !matcher.stretches(&wordings::PERMISSION).is_empty());
+    }
+
+    /// The section on the input may only say that the queries are as described above.
+    fn add_queries_of_the_story(&mut self) {
+        if matches!(self.lines.last(), Some(Line { place: Place::Lines(_), groups, .. }) if groups.is_empty())
+        {
+            for (passage, parts) in std::mem::take(&mut self.queries_of_the_story) {
+                self.add_parts(passage, &parts);
+            }
+        }
+    }
+
+    fn add_parts(&mut self, passage: usize, parts: &Parts) {
+        for meaning in parts.iter() {
+            match meaning {
+                Meaning::Place(place) => {
+                    self.lines.push(Line { place: place.clone(), groups: Vec::new(), passage })
+                }
+                Meaning::Group(group) => {
+                    if let Some(line) = self.lines.last_mut() {
+                        line.groups.push(group.clone());
+                    }
+                }
+                Meaning::Fact(fact) => self.add(fact.clone(), passage, false),
+                Meaning::Chain(chain) => self.add(Fact::Holds(chain.clone()), passage, false),
+                _ => {}
+            }
+        }
+    }
+
+    fn read_story(&mut self, passage: usize, Sentence { text, tokens }: &Sentence) {
+        if is_a_guarantee(tokens) {
+            let known_lines = self.lines.len();
+            self.read_sentence(passage, tokens);
+            // The story may name the values that it is about, but does not say where in the input they stand.
+            for line in self.lines.split_off(known_lines) {
+                for group in &line.groups {
+                    keep_promises(group, passage, &mut self.facts);
+                }
+            }
+            return;
+        }
+        let matcher = Matcher::new(tokens);
+        if let Some(parts) = matcher.whole(&wordings::QUERY_FORM) {
+            self.queries_of_the_story.push((passage, parts));
+        }
+        let is_a_definition =
+            (text.starts_with("A ") || text.starts_with("An ")) && !text.contains("given");
+        let is_task = is_a_definition || matcher.whole(&wordings::TASK).is_some();
+        if !is_task {
+            for parts in matcher.stretches(&wordings::GIVEN) {
+                self.add_tentative(passage, parts);
+            }
+            self.add_alphabets(AFTER_ALL_PASSAGES, &matcher);
+        }
+        self.add_hints(
+            passage,
+            tokens,
+            is_task || !matcher.stretches(&wordings::PERMISSION).is_empty(),
+        );
+    }
+
+    fn add_tentative(&mut self, passage: usize, mut parts: Parts) {
+        let groups: Vec<Group> = parts.take_all();
+        let named = groups.iter().filter(|group| !group.names.is_empty());
+        for fact in named.flat_map(Group::facts).chain(parts.take_all()) {
+            self.add(fact, passage, true);
+        }
+        // "A string of lowercase letters" needs no name to give its alphabet.
+        for property in groups.into_iter().flat_map(|group| group.properties) {
+            if let Property::ConsistsOf(_) = property {
+                self.add(
+                    Fact::Has(Subject::of(Referent::Latest(Noun::Words)), property),
+                    passage,
+                    true,
+                );
+            }
+        }
+    }
+
+    /// An alphabet may stand within an explanation. It is taken for the words that are given no other.
+    fn add_alphabets(&mut self, passage: usize, matcher: &Matcher) {
+        for mut parts in matcher.stretches(&wordings::ALPHABET) {
+            for property in parts.take_all() {
+                self.add(
+                    Fact::Has(Subject::of(Referent::Latest(Noun::Words)), property),
+                    passage,
+                    true,
+                );
+            }
+        }
+    }
+
+    fn add(&mut self, fact: Fact, passage: usize, is_tentative: bool) {
+        self.facts.stated.push(Stated { fact, passage, is_tentative });
+    }
+
+    fn add_hints(&mut self, passage: usize, tokens: &[Token], is_in_task: bool) {
+        let topics = topics::topics_of(tokens).into_iter();
+        self.facts.hints.extend(topics.map(|topic| Hint { topic, passage, is_in_task }));
+    }
+}
