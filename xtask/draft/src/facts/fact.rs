@@ -130,3 +130,22 @@ impl Subject {
         Self { referent, aspect: Aspect::Value, total: None }
     }
 }
+
+impl Fact {
+    /// Whether it says that something equals one constant.
+    pub fn fixes_a_value(&self) -> bool {
+        let is_constant = |expr: &Expr| expr.variables().is_empty();
+        match self {
+            Self::Has(Subject { total: None, .. }, Property::IsOneOf(options)) => {
+                options.len() == 1
+            }
+            Self::Has(Subject { total: None, .. }, Property::Compares(Relation::Equal, value)) => {
+                is_constant(value)
+            }
+            Self::Holds(Chain { links, relations }) => {
+                relations == &[Relation::Equal] && links[1].iter().all(is_constant)
+            }
+            _ => false,
+        }
+    }
+}

@@ -24,7 +24,7 @@ pub use structure::{Item, Repeat, Value};
 pub use topics::Topic;
 
 use crate::Refusal;
-use crate::formula::{Expr, Name, Token};
+use crate::formula::{Expr, Name, Relation, Token};
 use crate::page::{Passage, Statement};
 use corrections::Correction;
 use itertools::Itertools;
@@ -121,11 +121,14 @@ impl Facts {
     fn add_facts_of_lines(&mut self, statement: &Statement, lines: &[Line]) {
         for line in lines {
             let of_groups = line.groups.iter().flat_map(Group::facts);
-            self.stated.extend(of_groups.map(|fact| Stated {
-                fact,
-                passage: line.passage,
-                is_tentative: false,
-            }));
+            for fact in of_groups {
+                // Authors call a number positive though they allow 0. If the samples have a 0, the bounds decide.
+                let is_tentative = matches!(
+                    &fact,
+                    Fact::Has(_, Property::Compares(Relation::Greater, Expr::Integer(0)))
+                ) && self.has_a_bound_of_zero(line.passage);
+                self.stated.push(Stated { fact, passage: line.passage, is_tentative });
+            }
         }
         self.note_grids();
         self.name_what_is_counted(statement, lines);
@@ -133,6 +136,12 @@ impl Facts {
         self.stated.sort_by_key(|stated| {
             (stated.is_tentative, stated.passage, matches!(stated.fact, Fact::Indices(_)))
         });
+    }
+
+    /// Whether the passage has a formula that starts like `0 ≤ n`.
+    fn has_a_bound_of_zero(&self, passage: usize) -> bool {
+        let mut own = self.stated.iter().filter(|stated| stated.passage == passage);
+        own.any(|stated| matches!(&stated.fact, Fact::Holds(chain) if chain.links[0] == [Expr::Integer(0)]))
     }
 
     fn note_grids(&mut self) {

@@ -60,7 +60,14 @@ impl Reader {
                 .filter(|parts| parts.clone().take::<Group>().is_some())
         };
         let Some(parts) = whole.or_else(start) else { return };
+        let known_facts = self.facts.stated.len();
         self.add_parts(passage, &parts);
+        // "a_i is 0 if the lamp is off" explains one value, and does not say that every a_i has it.
+        if tokens.iter().any(|token| matches!(token.word(), Some("if" | "otherwise"))) {
+            for stated in &mut self.facts.stated[known_facts..] {
+                stated.is_tentative |= stated.fact.fixes_a_value();
+            }
+        }
         self.add_alphabets(passage, &matcher);
         self.add_hints(passage, tokens, !matcher.stretches(&wordings::PERMISSION).is_empty());
     }

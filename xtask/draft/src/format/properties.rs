@@ -175,6 +175,9 @@ impl Resolver<'_> {
                     false => self.choose_among(term, options),
                 }
             }
+            Property::Distinct if variable.is_some_and(|id| self.is_about_a_whole_table(id)) => {
+                None
+            }
             Property::Distinct if aspect == Aspect::Value => match &term {
                 Expr::Tuple(ends) if self.is_about_edges() => self.add_distinct_edges(&ends[..2]),
                 _ => self.add_distinct(&term),
@@ -184,6 +187,21 @@ impl Resolver<'_> {
             }
             _ => None,
         }
+    }
+
+    /// Whether the fact is about all the cells of a table together, as "all elements of v are distinct" is. A format
+    /// can promise that only of each row.
+    fn is_about_a_whole_table(&self, id: VariableId) -> bool {
+        let names_items = match &self.stated.fact {
+            Fact::Has(Subject { referent: Referent::Named(names), .. }, _) => {
+                names.iter().flat_map(Expr::variables).any(|name| !name.subscripts.is_empty())
+            }
+            _ => false,
+        };
+        let is_said_of_a_row = names_items || self.input[id].passage == self.stated.passage;
+        self.input.lists_of(id).len() > 1
+            && self.input.is_rectangular(self.input.lists_of(id)[0])
+            && !is_said_of_a_row
     }
 
     /// Whether the fact is "all the edges are distinct", which also rules out an edge in both directions.

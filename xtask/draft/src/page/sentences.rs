@@ -2,8 +2,7 @@
 
 use crate::formula::{Span, Token, tokenize};
 
-const ABBREVIATIONS: [&str; 10] =
-    ["i.e", "\u{a0}i", "e.g", " i", "(i", "i. e", "i.\u{a0}e", "(ie", "Mr", "etc"];
+const ABBREVIATIONS: [&str; 8] = ["i.e", "e.g", " i", "(i", "i. e", "(ie", "Mr", "etc"];
 
 pub struct Sentence {
     /// As the statement has it, with TeX for its formulas.
@@ -111,8 +110,16 @@ fn end_of_sentence(text: &str) -> Option<usize> {
         let (before, after) = (&text[..at], &text[at + stop.len()..]);
         // A sentence in brackets ends after the closing bracket.
         let after = after.strip_prefix([')', '）']).unwrap_or(after);
-        let is_abbreviation = ABBREVIATIONS.iter().any(|word| before.ends_with(word));
+        let is_abbreviation = ABBREVIATIONS.iter().any(|word| ends_with_any_blanks(before, word));
         let is_a_stop = after.starts_with(char::is_whitespace) && !before.ends_with('.');
         (!stop.is_ascii() || is_a_stop && !is_abbreviation).then_some(text.len() - after.len())
+    })
+}
+
+/// As `ends_with`, but a space in `ending` matches any kind of blank.
+fn ends_with_any_blanks(text: &str, ending: &str) -> bool {
+    let mut signs = text.chars().rev();
+    ending.chars().rev().all(|wanted| {
+        signs.next().is_some_and(|sign| sign == wanted || wanted == ' ' && sign.is_whitespace())
     })
 }

@@ -127,3 +127,19 @@ fn a_block_of_lines_that_has_no_place_in_the_input_is_quoted() {
     let draft = try_to_draft(&statement, "2 3\n").unwrap();
     assert!(unread_in(&draft.format).contains(&"N"), "{}", draft.format);
 }
+
+#[test]
+fn a_table_of_distinct_numbers_is_not_taken_for_one_of_distinct_rows() {
+    let table = LIST.replace("The second line contains", "Each of the next $n$ lines contains");
+    let promise = "All elements of a are distinct.";
+    let statement = codeforces("", &format!("{table} All elements of $a$ are distinct."));
+    check_unread(&statement, "2\n1 2\n3 4\n", &[promise]);
+}
+
+#[test]
+fn an_abbreviation_ends_no_sentence_whatever_blank_it_has() {
+    for blank in ["", " ", "\u{a0}", "\u{2009}"] {
+        let promise = format!("The list rises, i.{blank}e. $a_i < a_{{i+1}}$.");
+        check_unread(&codeforces("", &format!("{LIST} {promise}")), "3\n1 4 9\n", &[]);
+    }
+}

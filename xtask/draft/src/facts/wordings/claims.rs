@@ -7,7 +7,7 @@ use super::remarks::nothing;
 use crate::facts::fact::Property::{self, *};
 use crate::facts::fact::{Aspect, Fact, Noun, Referent, Subject, Total};
 use crate::facts::grammar::{Parts, Table, plain, row};
-use crate::facts::line::Place;
+use crate::facts::line::{Place, listed};
 use crate::formula::Relation::{self, *};
 use crate::formula::{Chain, Expr};
 use crate::require;
@@ -20,7 +20,7 @@ pub static CLAIMS: Table = Table { name: "claims", rows: &[
 #[rustfmt::skip]
 pub static CLAIM: Table = Table { name: "claim", rows: &[
     plain("[<for all> [,|:]] [[following] (condition|inequality) [hold|is satisfied] [:]|following|all] <formula> [[alway] hold|(is|will be|should be) (satisfied|true|met|fulfilled)] {[,|.] (<for all>|<all tests>)} [<aside>]", "$a_i \\le b_i$ holds for all $i$"),
-    row("[<for all> [,]] <subject> [—] <predicate> {[,] [and|but] <predicate>} {[,] <for all>} [<all tests>] [as well|too]", "$S$ is a string and has length 9", has),
+    row("[<for all> [,]] <subject> [—] <predicate> {[,] [and|but] [also] <predicate>} {[,] <for all>} [<all tests>] [as well|too]", "$S$ is a string and has length 9", has),
     row("(if|when|whenever) <chain> {(,|and) <chain>} [,] [then] <claim>", "if $i \\ne j$, then $a_i \\ne a_j$", condition_first),
     row("<chain> '⇒' <claim>", "$i \\ne j \\implies a_i \\ne a_j$", condition_first),
     row("<formula> [,] (if|when|whenever) <chain> {(,|and) <chain>}", "$a_i \\ne a_j$ if $i \\ne j$", condition_first),
@@ -65,14 +65,16 @@ pub static CLAIM: Table = Table { name: "claim", rows: &[
     row("there (is|are|will be) <comparison> <count> [character] <literal> and <comparison> <count> [character] <literal> [in <values>]", "there is exactly one `S` and exactly one `E` in the maze", counts_of_two),
     row("there (is|are|will be) (at most|no more than) <count> digit after [decimal] point in <values>", "there are at most six digits after the decimal point in $p$", |p| { decimals(p)?; has(p) }),
     row("there (is|are) no (two (equal|same|identical)|duplicate|repeated) pair [in [this] (list|input)]|no pair (is|are|will) [be] (repeated|repeat)|(each|every) ordered pair [<names>] (is (listed|given)|appear|occur) {<word>} at most once|no edge [<expr>] (appear|occur) more than once", "each ordered pair is listed at most once", |p| distinct(p, Noun::Arcs)),
-    row("no ['(' unordered ')'|unordered] pair [<expr>] (is (mentioned|listed|given)|appear|occur) (more than once|twice) {<word>}|(each|every) [such] (relationship|friendship|pair of <word> [<word>]) (will be|is) (mentioned|listed|given) (exactly|at most|only) once", "no pair is mentioned more than once", |p| distinct(p, Noun::Edges)),
+    row("no ['(' unordered ')'|unordered] pair [<expr>] (is (mentioned|listed|given)|appear|occur) (more than once|twice) {<word>}|(each|every) [such] (relationship|friendship|pair [of <word> [<word>]]) (will be|is) (mentioned|listed|given|described|present) [in list] (exactly|at most|only) once|same pair of <word> (appear|occur) at most once [in input]|no pair of <word> (meet|appear|occur) twice [in input]", "no pair is mentioned more than once", |p| distinct(p, Noun::Edges)),
     row("there (is|are) no duplicate in (list|set) of <word>|among <expr> <word> , no two are (same|equal)", "there are no duplicates in the list of segments", |p| distinct(p, Noun::Items)),
-    row("there (is|are) no two [or more] <word> {<word>} (same|one) (point|position|location|place|cell) {<word>}|no two <word> {<word>} (share|have identical|occupy same) {<word>} (coordinate|position)|all <word> {<word>} at (different|distinct) (point|position|location|place)", "there are no two packages at the same point", distinct_points),
+    row("there (is|are) no two [or more] <word> {<word>} (same|one) (point|position|location|place|cell) {<word>}|no two <word> {<word>} (share|have identical|occupy same) {<word>} (coordinate|position|location)|all <word> {<word>} at (different|distinct) (point|position|location|place)", "there are no two packages at the same point", distinct_points),
     row("(each|every) (cell|point) <names> (appear|occur) {<word>} (at most|no more than) once {<word>}|same (cell|point) will not (appear|occur) twice {<word>}", "each cell $(i, j)$ appears in the input at most once", distinct_points),
     row("(each|every) <word> <names> (appear|occur) [in input] (at most|no more than) once", "each node $v$ appears at most once", |p| { named(p)?; p.put(Distinct); has(p) }),
     row("(each|every) <word> (appear|occur|will appear) (at most|no more than) once|no <word> (appear|occur) more than once", "each city appears at most once", |p| distinct(p, Noun::Described)),
     row("<values> (do|does|will) not contain [any] [digit|character|letter] <zero>|<names> does not have zero in its decimal representation", "$s$ does not contain the digit `0`", |p| { p.put(Counts("0".into(), Equal, Expr::Integer(0))); has(p) }),
-    row("<values> (is|are) (given|listed) in order of [strictly] <order> <names>|<values> (is|are) (given|listed|sorted) in <order> order of <names>", "the points are given in increasing order of $x$", |p| { p.take::<Subject>(); let names = p.take()?; p.put(Subject::of(Referent::Named(names))); has(p) }),
+    row("<values> (is|are) (given|listed) in order of [strict|strictly] <order> [of] <names>|<values> (is|are) (given|listed|sorted) in <order> order of <names>", "the points are given in increasing order of $x$", |p| { p.take::<Subject>(); let names = p.take()?; p.put(Subject::of(Referent::Named(names))); has(p) }),
+    row("<names> <relation> <expr> for at least one <index>", "$a_i = 0$ for at least one $i$", |p| { let relation = p.take()?; let bound = p.take()?; p.put(Compares(relation, bound)); exists_with(p) }),
+    row("at least one of [number] <names> (is|are) <description>", "at least one of $a_1, \\ldots, a_n$ is positive", exists_in_list),
 ]};
 
 #[rustfmt::skip]
@@ -121,7 +123,7 @@ pub static SUBJECT: Table = Table { name: "subject", rows: &[
     row("(total|summary) number of (character|letter|symbol) in <values> [<all tests>]|summary length of <values>", "the total number of characters in all words", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
     row("sum of (array|list) (size|length) [<all tests>]|total (size|length) of all (array|sequence|list) [<all tests>]", "the sum of array sizes", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
     row("total length of decimal representation of <names> <all tests>", "the total length of the decimal representations of $x$ over all tests", |p| { named(p)?; with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
-    row("(this|line) length|length of line", "the line length", |p| with_aspect(p, Aspect::Length)),
+    row("(this|line) length|length of [each] line", "the line length", |p| with_aspect(p, Aspect::Length)),
 ]};
 
 #[rustfmt::skip]
@@ -129,7 +131,7 @@ pub static VALUES: Table = Table { name: "values", rows: &[
     row("[all|each|every|both] [of] [<count>] [given] [(element|value|number) [of|in]] [<noun>|array|sequence|list|pair|point|edge|coordinate|tuple|triple|triplet|cell|position] <names> {[,] [and] each <names>} [array|sequence|[given] in input|given] [<for all>]", "all elements of the array $a$", named),
     row("[all|each|every] [input|given] (value|number|integer) [given] (in|of|from) input|[all|each|every] input [value|number]|all [given] value", "all values in the input", |p| p.put(Subject::of(Referent::Everything))),
     row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given|initial] (array|sequence|list|matrix|table)]|element of [this|<word>] (matrix|table)|(array|sequence|matrix) element|[this|given] (array|sequence)", "all these numbers", |p| latest(p, Noun::Numbers)),
-    row("[all|each|every|both] [of] [these|those|this|given|input] [<count>] [given] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both|this|given) line", "both strings", |p| latest(p, Noun::Words)),
+    row("[all|each|every|both] [of] [these|those|this|given|input] [<count>] [given] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both|this|given|those|all) line|message", "both strings", |p| latest(p, Noun::Words)),
     row("[all|each|every] [of] [these|given] [<count>] [<word>] (point|pair|segment|cell|vector|triple|interval|rectangle) [in (input|description)]", "all points", |p| latest(p, Noun::Rows)),
     row("[all|each|every] [of] [these|given] [<count>] (edge|road)", "all the edges", |p| latest(p, Noun::Edges)),
     row("it|they|(each|all|both) of (them|which)|each|both", "each of them", |p| latest(p, Noun::Any)),
@@ -140,8 +142,8 @@ pub static VALUES: Table = Table { name: "values", rows: &[
 
 #[rustfmt::skip]
 pub static ALL_TESTS: Table = Table { name: "all tests", rows: &[
-    plain("(over|overall|across|for|in|among|on|of|by|through|from|per) (all|all of) [<expr>|given] (<test>|<word>) [(in|of) [one|single|each|this] (test|input [file|data]|file)]", "over all test cases in the input"),
-    plain("(over|overall|across|among|specified in given) <test> [in [one|single|each] (test|input [file]|file)]|(in|within|for) [one|single|each|whole] (input [file]|test file|file)|in (one|single) test|per test|in test case|for all input data in test|by all <test> [in one test]", "in a single input"),
+    plain("(over|overall|across|for|in|among|on|of|by|through|from|per) (all|all of) [<expr>|given|input] (<test>|<word>) [(in|of) [one|single|each|this] (test|input [file|data]|file)]", "over all test cases in the input"),
+    plain("(over|overall|across|among|specified in given) <test> [in [one|single|each] (test|input [file]|file)]|(in|within|for) [one|single|each|whole] (input [file]|test file|file)|in (one|single) test|per test|in test case|for all input data in test|by all <test> [in one test]|over all <word> of all <test>|'(' over all <test> [and all <index>] ')'", "in a single input"),
 ]};
 
 #[rustfmt::skip]
@@ -149,6 +151,8 @@ pub static PREDICATE: Table = Table { name: "predicate", rows: &[
     plain("[each|all|both] (is|are|will be|must be|should be|(is|are) guaranteed to be|[will] lie|range|(can|could|may) (be either|either be)|is equal to|can range|either equal [to]) [all|each|both|also|always|given as] <description>", "is an integer between 1 and 9"),
     plain("[both|each] [is guaranteed] (do|does|will|would|must|should|can|to) <range>", "does not exceed $10^5$"),
     row("((do|does|will) <range>|(is|are) <range>) (in|by) [their|its] (absolute value|modulus)", "do not exceed 9 by absolute value", of_absolute_value),
+    row("not exceed <count>", "not exceed 9", |p| { let bound = p.take()?; p.put(Compares(AtMost, bound)) }),
+    row("strictly increase", "strictly increase", |p| p.put(Ordered(Less))),
     plain("(follow|go|come) <qualifier>", "follow in ascending order"),
     plain("(form|represent) <description>", "form a permutation"),
     row("[will|may|also|(is|are) guaranteed to] [only] ((consist|consisit|constist) [only|entirely|solely] of|contain|(is|are) (composed|made|made up) [only] of|can (only contain|contain only|have)|contain no other character (besides|except|than|but)) [only] [following] [character|letter|symbol] [:] <options> [only|character] [[,|—] <explains> {<word>|,}|'(' {<text>|not} ')']", "consists of `o` and `x`", consists_of),
@@ -185,10 +189,10 @@ pub static ZERO: Table = Table { name: "zero", rows: &[
 
 #[rustfmt::skip]
 pub static QUERY_TYPE: Table = Table { name: "query type", rows: &[
-    plain("(query|querie|operation|event) (of|with) type <literal>|type <literal> (query|querie|operation|event)", "query of type 1"),
-    row("(query|querie|operation|event) of first (type|kind|format)|first (type|kind) [of] [query|querie|operation]", "the first type of query", |p| p.put(vec![String::from("1")])),
-    row("(query|querie|operation|event) of second (type|kind|format)|second (type|kind) [of] [query|querie|operation]", "query of the second kind", |p| p.put(vec![String::from("2")])),
-    row("(query|querie|operation|event) of third (type|kind|format)|third (type|kind) [of] [query|querie|operation]", "query of the third type", |p| p.put(vec![String::from("3")])),
+    plain("(query|querie|operation|event) (of|with) type <literal>|type <literal> (query|querie|operation|event)|(query|event) of <literal> th type", "query of type 1"),
+    row("(query|querie|operation|event|command|request) of first (type|kind|format)|first (type|kind) [of] [query|querie|operation]", "the first type of query", |p| p.put(vec![String::from("1")])),
+    row("(query|querie|operation|event|command|request) of second (type|kind|format)|second (type|kind) [of] [query|querie|operation]", "query of the second kind", |p| p.put(vec![String::from("2")])),
+    row("(query|querie|operation|event|command|request) of third (type|kind|format)|third (type|kind) [of] [query|querie|operation]", "query of the third type", |p| p.put(vec![String::from("3")])),
 ]};
 
 /// Each subject has each property.
@@ -351,6 +355,14 @@ fn exists_with(parts: &mut Parts) -> Option<()> {
     let [name]: [Expr; 1] = parts.take::<Vec<Expr>>()?.try_into().ok()?;
     let [Compares(relation, bound)] = &parts.take_all()[..] else { return None };
     parts.put(Fact::Exists(Chain::of_two(name, *relation, bound.clone())))
+}
+
+/// "At least one of a and b" would be about two values, and not about the items of one list.
+fn exists_in_list(parts: &mut Parts) -> Option<()> {
+    let names: Vec<Expr> = parts.take()?;
+    let item = listed(&names).map(|(item, _)| vec![item]);
+    parts.put(item.unwrap_or(names));
+    exists_with(parts)
 }
 
 fn compares_lengths(parts: &mut Parts) -> Option<()> {

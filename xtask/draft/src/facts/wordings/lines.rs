@@ -35,6 +35,7 @@ pub static READ: Table = Table { name: "read", rows: &[
     plain("{<text>} (<one line>|<lines>|<each line>) {<text>} [<holds>] <marked groups>", "the second line features $n$ integers"),
     row("{<text>} [<holds>] <marked groups>", "a stack is told by two integers $a$ and $b$", |p| { is_first_group(p, |group| !group.names.is_empty())?; p.put_first(Place::Unsaid) }),
     row("<one line> <holds> <word> {<word>|<nth>}", "the first line contains the slogan", |p| p.put(Group::unnamed())),
+    row("<one line> <holds> <word> {<word>|<nth>} — <groups>", "the next line contains a map of the mines — a string of zeros and ones", |p| is_first_group(p, Group::is_of_a_kind)),
     row("(at beginning of <each line> is|first (integer|number) (of|in|on) (<each line>|line) is) <groups>", "the first integer of each line is $t$", |p| { p.take::<Place>(); p.put_first(Place::EachLine) }),
     plain("<lines> [,] <explains> <text> {<text>} follow", "$n$ lines describing the table follow"),
     plain("(<one line>|<lines>) (—|:) <plain groups>", "the second line — a string $b$"),
@@ -162,7 +163,7 @@ pub static GROUP: Table = Table { name: "group", rows: &[
 pub static TRAILER: Table = Table { name: "trailer", rows: &[
     plain("[,] [each|all|each of them] <qualifier>", ", separated by spaces"),
     plain("[,] '(' [where|for|with|here] <claims> [.|,|;] ')' [')']", "($1 \\le n \\le 9$)"),
-    plain("[,] '(' [each|all] [of them] [is|are] <description> ')'", "(from 1 to 9)"),
+    row("[,] '(' [each|all] [of them] [is|are] <description> ')'", "(from 1 to 9)", |p| require(!matches!(p.clone().take(), Some(Property::IsOneOf(options)) if options.len() == 1))),
     plain("[,|;|:] [where|with|and] <claims>", ", where $n \\le 9$"),
     plain("(—|-) <adjective> {<adjective>} <noun> {<qualifier>}", "— a positive integer"),
     plain("[,] [and] <permission>", ", some may be equal"),
@@ -237,8 +238,25 @@ fn group(parts: &mut Parts) -> Option<()> {
     let mut names: Vec<Expr> = parts.take().unwrap_or_default();
     // "An integer n n" is a slip.
     names.dedup();
-    let group = Group { count, names, properties: parts.take_all(), is_of_pairs: false };
-    parts.put_first(group)
+    let properties = with_options_joined(parts.take_all());
+    parts.put_first(Group { count, names, properties, is_of_pairs: false })
+}
+
+/// Explanations may part one list of options into several, as in "`.` if it is white and `*` if it is black".
+fn with_options_joined(properties: Vec<Property>) -> Vec<Property> {
+    let mut joined = Vec::new();
+    for property in properties {
+        if let Property::IsOneOf(more) = &property
+            && let Some(Property::IsOneOf(options)) =
+                joined.iter_mut().rfind(|known| matches!(known, Property::IsOneOf(_)))
+            && !more.iter().any(|option| options.contains(option))
+        {
+            options.extend(more.iter().cloned());
+        } else {
+            joined.push(property);
+        }
+    }
+    joined
 }
 
 /// In "two integers n (1 ≤ n ≤ 9) and m", what stands between the names has parted one group.

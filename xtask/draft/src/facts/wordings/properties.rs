@@ -52,7 +52,7 @@ pub static QUALIFIER: Table = Table { name: "qualifier", rows: &[
     row("[each|all] [is|are] <range> (in|by) [their|its] (absolute value|modulus|magnitude)", "at most 9 in absolute value", of_absolute_value),
     row("(with|of|whose|their) absolute value [is|are|do|does] <range>", "with absolute value at most 9", of_absolute_value),
     plain("[each|all] [being] <range> [each]", "not exceeding 9"),
-    row("(of|with|whose|having) [its] (length|size) [of|is|are|do|does|equal|is equal to|can vary|can range] (<range>|<count>) [(character|letter|symbol|digit) [[,] inclusive]]", "of length at most 9", of_length),
+    row("(of|with|whose|having|its) [its] (length|size) [of|is|are|do|does|equal|is equal to|can vary|can range] (<range>|<count>) [(character|letter|symbol|digit) [[,] inclusive]]", "of length at most 9", of_length),
     row("[of|with|having|consisting of|containing] (<range>|<count>) (character|letter|symbol) [long|each|in length]", "of at most 9 characters", of_length),
     row("(of|consisting [only] of|containing) (<range>|<count>) [character|letter|symbol] [:|—] <options> [character]", "consisting of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
     row("[only] (of|consisting|([that|which] consist|consisting|composed|made|made up|comprised|formed) [only|entirely|solely] (of|from|by)|containing|with|from|over) [only] [following] [character|letter|symbol] [:] <options> [only]", "consisting only of `a` and `b`", consists_of),

@@ -55,6 +55,11 @@ pub static REMARK: Table = Table { name: "remark", rows: &[
     row("(character|symbol) <literal> (represent|denote) <text> {<text>|non <word>}", "the symbol `.` represents a free square that is non-hatched", nothing),
     row("(positive|negative) value {<text>|positive|negative}", "positive values mean a step to the right", nothing),
     row("[otherwise [,]|similarly [,]] if <chain> [,] {<prose>|<term>}", "if $t = 2$, print the sum", bare_tag),
+    row("[and] if [<noun>] <names> (equal [to]|is [equal to]) (<count>|positive|negative) {<prose>|<term>}", "if $a_i$ equals one, the lamp is on", only_facts),
+    row("this problem does not have subproblem|you will get <expr> point for correct submission", "this problem doesn't have subproblems", nothing),
+    row("{<anything>} (should|can) use {<anything>} (64 bit|long long|<literal>) integer type {<anything>}", "in C++ you can use the `long long` integer type", nothing),
+    row("{<text>} contain no space", "the line contains no spaces", nothing),
+    row("{<text>} in order they (appear|are given) in input", "the rooks are placed in the order they appear in the input", nothing),
 ]};
 
 /// A sentence of only these words tells how the input is laid out, and says nothing of its values.
@@ -75,14 +80,14 @@ pub static PROSE: Table = Table { name: "prose", rows: &[
 /// What allows more inputs, and so promises nothing.
 #[rustfmt::skip]
 pub static PERMISSION: Table = Table { name: "permission", rows: &[
-    row("{<text>} (can|may|might|could) [also|possibly] {<word> ,} [or] [even] (connect same|be {<word>} (itself|same)|be (zero|negative)|become|be connected (with|by) (multiple|several)|coincide|overlap|repeat|intersect|touch|equal|degenerate|be (equal|non distinct|same|in same|empty|repeated|disconnected|not connected|connected by (more than one|multiple|several))|(contain|have|be|exist) (multiple|several|more than one|duplicate|equal|same|loop|self loop|cycle|parallel)|{<word>} (multiple time|several time|more than once)) {<text>|than}", "some points may coincide", nothing),
+    row("{<text>} (can|may|might|could) [also|possibly|arbitrarily] {<word> ,} [or] [even] (connect same|be {<word>} (itself|same)|be (zero|negative)|become|be connected (with|by) (multiple|several)|coincide|overlap|repeat|intersect|touch|equal|degenerate|be (equal|non distinct|same|in same|empty|repeated|disconnected|not connected|connected by (more than one|multiple|several))|(contain|have|be|exist) (multiple|several|more than one|duplicate|equal|same|loop|self loop|cycle|parallel)|{<word>} (multiple time|several time|more than once)) {<text>|than}", "some points may coincide", nothing),
     row("{<text>} not (necessarily|necessary|guaranteed|have to|need to) {<anything>}", "the numbers are not necessarily distinct", nothing),
     row("{<text>} (is|are) allowed {<text>|both}|{<text>} (is|are) possible|it is (allowed|possible) (that|for) {<text>|than|no|not}", "loops are allowed", nothing),
     row("there (is|are) no [additional] (constraint|limit|bound|restriction) (on|to|for) {<anything>}", "there are no constraints on the sum of $n$", nothing),
-    row("{<text>} (may|might|could) {<text>|negative|positive|than|less|greater}", "students may share a name", nothing),
+    row("{<text>} (may|might|could) {<text>|negative|positive|than|less|greater|and even}", "students may share a name", nothing),
     row("{<text>} can [partially|also] (differ|exceed|share|overlap) {<text>|even}", "the lengths of the words can differ", nothing),
     row("{<text>} can (stand|lie|grow|be|be located|be placed) (on|in|at) (one|same) <word>|{<text>} can be any number of {<text>}|{<text>} can be in (arbitrary|any) order|{<text>} can consist of single <word>", "several cows can stand on one point", nothing),
-    row("{<text>} (can|may) (have|contain) leading (zero|zeroe)|leading (zero|zeroe) are allowed|(possibly|probably) (with|containing) leading (zero|zeroe)|{<text>} can start (from|with) [digit] <zero>|leading (zero|zeroe) are allowed {<text>}", "this number can have leading zeros", nothing),
+    row("{<text>} (can|may) (have|contain) leading (zero|zeroe)|leading (zero|zeroe) are allowed|(possibly|probably) (with|containing) leading (zero|zeroe)|there (can|may) be leading (zero|zeroe)|{<text>} may possibly contain leading (zero|zeroe)|{<text>} can start (from|with) [digit] <zero>|leading (zero|zeroe) are allowed {<text>}", "this number can have leading zeros", nothing),
     row("{<text>} (may|might|need) not be (distinct|different|unique|connected|sorted)|{<text>} can be connected with more than one <word>", "the values may not be distinct", nothing),
 ]};
 

@@ -14,7 +14,7 @@ pub static SENTENCE: Table = Table { name: "sentence", rows: &[
     plain("{<opening> [,|:]} <guarantee>", "It is guaranteed that"),
     plain("<query form>", "`2 x`: print the sum"),
     // What follows from the constraints adds nothing to them.
-    row("{<anything>} constraint [of this problem] guarantee {<anything>}|{<anything>} under constraint {<anything>} guaranteed {<anything>}", "The constraints guarantee that the answer fits", nothing),
+    row("{<anything>} constraint [of this problem] guarantee {<anything>}|{<anything>} under [given|these|problem] constraint {<anything>} (guaranteed|alway) {<anything>}|[<guarantee>] {<anything>} (under|within) [given|these|problem] constraint {<anything>}|(one can|it can be|we can) (show|shown|prove|proven|proved) {<anything>}", "The constraints guarantee that the answer fits", nothing),
     plain("<japanese sentence>", "$N$ は整数"),
     // Where a sentence says one thing twice, it is enough to understand it once.
     row("{<opening> [,|:]} [<guarantee> [,|:]] <claims> <that is> {<anything>}", "$a + b > 0$, that is, the group is not empty", has_a_fact),

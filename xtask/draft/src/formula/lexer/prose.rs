@@ -50,10 +50,16 @@ impl Lexer {
     }
 
     pub(super) fn read_word<'t>(&mut self, text: &'t [char]) -> &'t [char] {
-        for (abbreviation, words) in [("i.e.", "that is"), ("i. e.", "that is"), ("e.g.", "say")] {
+        for (abbreviation, words) in [
+            ("i.e.", "that is"),
+            ("i. e.", "that is"),
+            ("i.\u{a0}e.", "that is"),
+            ("i.\u{2009}e.", "that is"),
+            ("e.g.", "say"),
+        ] {
             if starts_with(text, abbreviation) {
                 self.splice(&Vec::from_iter(words.chars()), Mode::Prose);
-                return &text[abbreviation.len()..];
+                return &text[abbreviation.chars().count()..];
             }
         }
         let (letters, rest) = text.split_at(count_while(text, is_letter));
