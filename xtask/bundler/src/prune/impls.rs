@@ -8,21 +8,13 @@
 //! `Plain`. So they count only where std has other `impl`s that rule such inference out: in
 //! `From<T>`, and in a foreign trait for a foreign type, such as `Mul<T> for f64`.
 
-use super::graph::{ItemGraph, Namespace, NodeId, NodeKind, ScopeId};
-use super::resolve::Target;
+use super::graph::{ItemGraph, NodeId, NodeKind, ScopeId, Target};
+use super::headers::ImplHeader;
 use super::standard;
-use crate::syntax::{Kind, Name, Path, Token, TokenCursor, attributes};
+use crate::syntax::{Name, Namespace, Path};
 
 /// Aliases are followed this far, which also ends a circle of them.
 const LONGEST_ALIAS_CHAIN: usize = 16;
-
-/// Each path is that of an outermost type. It is missing for a parameter, a tuple and the like.
-#[derive(Default)]
-pub struct ImplHeader {
-    self_type: Option<Path>,
-    trait_path: Option<Path>,
-    trait_arguments: Vec<Path>,
-}
 
 /// Something that must be so for an `impl` to apply.
 #[derive(Clone, Copy)]
@@ -41,56 +33,6 @@ pub struct Requirements {
     pub traits: Vec<NodeId>,
     /// Whether it may be of another trait, all of whose members must stay.
     pub may_be_foreign: bool,
-}
-
-impl ImplHeader {
-    /// `header` is all between `impl` and its body.
-    pub fn parse(mut header: TokenCursor) -> NodeKind {
-        let parameters = take_parameters(&mut header);
-        let mut first = header.take_types_until(&["for", "where"]);
-        if !header.eat("for") {
-            let self_type = outermost(first, &parameters);
-            return NodeKind::InherentImpl(Self { self_type, ..Self::default() });
-        }
-        let self_type = outermost(header.take_types_until(&["where"]), &parameters);
-        let (trait_path, mut trait_arguments) = (Path::parse(&mut first), Vec::new());
-        let mut arguments = first.eat_angles();
-        while let Some(rest) = arguments.as_mut().filter(|rest| !rest.is_empty()) {
-            trait_arguments.extend(outermost(rest.take_types_until(&[","]), &parameters));
-            rest.eat(",");
-        }
-        NodeKind::TraitImpl(Self { self_type, trait_path, trait_arguments })
-    }
-}
-
-/// `header` is all between an alias's name and its `;`.
-pub fn alias_target(mut header: TokenCursor) -> Option<Path> {
-    let parameters = take_parameters(&mut header);
-    header.eat("=").then(|| outermost(header, &parameters))?
-}
-
-/// Takes `<T: Bound, const N: usize>`, and returns the names.
-fn take_parameters(cursor: &mut TokenCursor) -> Vec<Name> {
-    let mut names = Vec::new();
-    let mut list = (cursor.peek() == "<").then(|| cursor.eat_angles()).flatten();
-    while let Some(rest) = list.as_mut().filter(|rest| !rest.is_empty()) {
-        attributes(rest, "#");
-        rest.eat("const");
-        names.extend(rest.take_types_until(&[","]).first().map(Token::name));
-        rest.eat(",");
-    }
-    names
-}
-
-/// The path of `Type` in `&mut dyn Type<..>`.
-fn outermost(mut cursor: TokenCursor, parameters: &[Name]) -> Option<Path> {
-    while matches!(cursor.peek(), "&" | "&&" | "mut" | "dyn") || cursor.is_at(Kind::Lifetime) {
-        cursor.next_token();
-    }
-    let path = Path::parse(&mut cursor).filter(|path| !parameters.contains(&path.segments[0]))?;
-    let is_plain = matches!(cursor.peek(), "" | "<" | "+");
-    cursor.take_types_until(&["::"]);
-    (is_plain && cursor.is_empty()).then_some(path)
 }
 
 impl ItemGraph<'_> {

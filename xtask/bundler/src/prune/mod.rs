@@ -18,28 +18,41 @@
 //! Doubt means keep. Both sides of a `#[cfg]` that is not settled count. A call that cannot be
 //! expanded is opaque: each word in it, and in the macros that it may reach, keeps everything of
 //! that name. The call itself stays if its module does, or if it names a type or trait that does.
+//!
+//! # The layers
+//!
+//! Each module uses only those above it in this table, and a test holds them to that.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `standard` | Knows the names of the standard library |
+//! | `words` | Finds the names in tokens that are not parsed |
+//! | `headers` | Reads the headers of `impl`s and aliases |
+//! | `graph` | Defines the graph of items |
+//! | `routes` | Follows chains of glob imports |
+//! | `resolve` | Finds what a path refers to |
+//! | `collect` | Adds items and their code to the graph |
+//! | `expand` | Expands macro calls, and adds what they produce |
+//! | `impls` | Works out when an `impl` can apply |
+//! | `reach` | Marks the nodes that are kept |
 
-mod calls;
-mod code;
-mod globs;
+mod collect;
+mod expand;
 mod graph;
+mod headers;
 mod impls;
-mod items;
 mod reach;
 mod resolve;
+mod routes;
 mod standard;
+mod words;
+
+pub use graph::ForeignCrates;
 
 use crate::syntax::{Kind, Name, Position, Token, TokenCursor};
 use graph::{ItemGraph, Site};
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 use std::ops::Range;
-
-/// The crates that are named in the bundle but are no part of it, apart from Rust's own.
-#[derive(Default)]
-pub struct ForeignCrates {
-    pub libraries: BTreeSet<String>,
-    pub procedural_macros: BTreeSet<String>,
-}
 
 pub struct Pruned {
     /// What is left of each library, which may be nothing. The brackets are not linked.

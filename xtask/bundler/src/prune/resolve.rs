@@ -1,22 +1,8 @@
-//! Finding what a path may mean. Where rustc would pick one of several things, all are found.
+//! Finding what a path may refer to. Where rustc would pick one of several items, all are found.
 
-use super::globs::{Route, Source};
 use super::graph::*;
 use super::standard;
-use crate::syntax::{Name, Path};
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Target {
-    Node(NodeId),
-    /// Something that is no item of the bundle: one of another crate, a primitive type, a variable.
-    /// `root` is its crate, or else the first segment of its path.
-    Foreign {
-        root: Name,
-        name: Name,
-    },
-    /// Something that an opaque macro may define.
-    Unknown,
-}
+use crate::syntax::{Name, Namespace, Path};
 
 #[derive(Default)]
 pub struct Resolution {
@@ -47,12 +33,26 @@ impl ItemGraph<'_> {
         Resolution { targets, ..resolver.found }
     }
 
-    pub fn is_visible(&self, node: NodeId, viewer: ScopeId) -> bool {
-        self.is_within(viewer, self.nodes[node].visibility)
-    }
-
-    pub fn is_procedural_macro(&self, root: Name) -> bool {
-        self.foreign.procedural_macros.contains(root)
+    /// A glob's path may lead through other globs, so this goes round until nothing changes.
+    pub fn resolve_globs(&mut self) {
+        if !std::mem::take(&mut self.globs.are_stale) {
+            return;
+        }
+        for _ in 0..=self.globs.sources.len() {
+            self.globs.routes.get_mut().clear();
+            let sources = self.globs.sources.keys().map(|&glob| match &self.nodes[glob].kind {
+                NodeKind::Glob(path) => {
+                    (glob, self.resolve(path, self.nodes[glob].scope, Namespace::Type).targets)
+                }
+                _ => (glob, Vec::new()),
+            });
+            let sources = sources.collect();
+            if self.globs.sources == sources {
+                return;
+            }
+            self.globs.sources = sources;
+        }
+        self.globs.routes.get_mut().clear();
     }
 
     fn is_foreign_crate(&self, name: Name) -> bool {

@@ -1,6 +1,6 @@
 //! What is known of the language's own names. A name that is missing here only keeps more code.
 
-use super::graph::Namespace;
+use crate::syntax::Namespace;
 
 pub fn is_crate(name: &str) -> bool {
     matches!(name, "std" | "core" | "alloc")

@@ -34,6 +34,18 @@ impl Path {
     }
 }
 
+/// Rust looks up types, values and macros separately, so one name can mean one of each.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Namespace {
+    Type,
+    Value,
+    Macro,
+}
+
+impl Namespace {
+    pub const ALL: &[Self] = &[Self::Type, Self::Value, Self::Macro];
+}
+
 /// What follows `use`, or one of the parts in its braces.
 pub struct ImportTree {
     /// With the comma after it.

@@ -11,7 +11,7 @@ mod lexer;
 mod token;
 
 pub use cursor::TokenCursor;
-pub use imports::{ImportTree, Path};
+pub use imports::{ImportTree, Namespace, Path};
 pub use item::{Item, ItemKind, attributes};
 pub use lexer::{Lexed, lex};
 pub use token::{Kind, Name, Position, Token, leak, link_brackets, tokens_like};

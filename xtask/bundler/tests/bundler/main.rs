@@ -1,6 +1,7 @@
 //! Tables of small crates. Each table's bundles are compiled together and run.
 
 mod generated;
+mod layers;
 mod loading;
 mod matching;
 mod portability;

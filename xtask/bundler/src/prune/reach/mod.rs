@@ -5,9 +5,9 @@ mod unnamed;
 
 use super::graph::*;
 use super::impls::Requirements;
-use super::resolve::{Resolution, Target};
+use super::resolve::Resolution;
 use super::standard;
-use crate::syntax::{Name, Path, Position};
+use crate::syntax::{Name, Namespace, Path, Position};
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet, VecDeque};
 use std::rc::Rc;
 use traits::TraitInScope;

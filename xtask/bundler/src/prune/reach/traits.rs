@@ -1,11 +1,9 @@
 //! The traits in scope, which a method call uses without naming them.
 
 use super::Walk;
-use crate::prune::globs::{Route, Source};
-use crate::prune::graph::{ItemGraph, Namespace, NodeId, NodeKind, ScopeId};
-use crate::prune::resolve::Target;
+use crate::prune::graph::{ItemGraph, NodeId, NodeKind, Route, ScopeId, Source, Target};
 use crate::prune::standard;
-use crate::syntax::Name;
+use crate::syntax::{Name, Namespace};
 use std::rc::Rc;
 
 /// Something that is or may be a trait, and the nodes that bring it into a scope.

@@ -1,11 +1,10 @@
 //! What stays though no path leads to it: `impl`s, their members, and opaque code.
 
 use super::Walk;
-use crate::prune::calls::{Opaque, Placement};
-use crate::prune::graph::{MemberUse, Namespace, NodeId, NodeKind, ScopeId};
+use crate::prune::graph::{MemberUse, NodeId, NodeKind, Opaque, Placement, ScopeId};
 use crate::prune::impls::{Need, Requirements};
 use crate::prune::standard;
-use crate::syntax::{Name, Path};
+use crate::syntax::{Name, Namespace, Path};
 
 impl Walk<'_> {
     /// Whether rustc or the linker could find the node, though no path leads to it.

@@ -1,69 +1,9 @@
-//! Where globs lead, directly and through one another.
+//! Finding the routes by which a scope sees other scopes' names: chains of glob imports.
 
-use super::graph::{ItemGraph, Namespace, NodeId, NodeKind, ROOT, ScopeId};
-use super::resolve::Target;
-use crate::syntax::Name;
-use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
+use super::graph::{ItemGraph, NodeKind, ROOT, Route, ScopeId, Source, Target};
 use std::rc::Rc;
 
-/// What each glob imports from.
-#[derive(Default)]
-pub struct Globs {
-    /// Whether names were added since they were resolved.
-    pub are_stale: bool,
-    sources: BTreeMap<NodeId, Vec<Target>>,
-    routes: RefCell<HashMap<ScopeId, Rc<[Route]>>>,
-}
-
-impl Globs {
-    pub fn add(&mut self, glob: NodeId) {
-        self.sources.insert(glob, Vec::new());
-        self.are_stale = true;
-    }
-}
-
-/// A chain of globs, by which one scope sees the names of another.
-#[derive(Clone)]
-pub struct Route {
-    pub source: Source,
-    pub via: Vec<NodeId>,
-    /// A name comes through only if it is visible in this module.
-    pub viewer: ScopeId,
-    /// The globs in the chain that stand under a `cfg`.
-    pub conditions: Vec<NodeId>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Source {
-    Scope(ScopeId),
-    Foreign(Name),
-    Unknown,
-}
-
 impl ItemGraph<'_> {
-    /// A glob's path may lead through other globs, so this goes round until nothing changes.
-    pub fn resolve_globs(&mut self) {
-        if !std::mem::take(&mut self.globs.are_stale) {
-            return;
-        }
-        for _ in 0..=self.globs.sources.len() {
-            self.globs.routes.get_mut().clear();
-            let sources = self.globs.sources.keys().map(|&glob| match &self.nodes[glob].kind {
-                NodeKind::Glob(path) => {
-                    (glob, self.resolve(path, self.nodes[glob].scope, Namespace::Type).targets)
-                }
-                _ => (glob, Vec::new()),
-            });
-            let sources = sources.collect();
-            if self.globs.sources == sources {
-                return;
-            }
-            self.globs.sources = sources;
-        }
-        self.globs.routes.get_mut().clear();
-    }
-
     pub fn routes_from(&self, scope: ScopeId) -> Rc<[Route]> {
         if self.scopes[scope].globs.is_empty() {
             return Rc::new([]);

@@ -1,9 +1,9 @@
-//! Reading what signatures, bodies and attributes mention.
+//! Recording what signatures, bodies and attributes mention.
 
-use super::calls::Placement;
-use super::graph::{ItemGraph, MemberUse, Mentioned, Site};
-use super::standard;
-use crate::syntax::{Item, ItemKind, Kind, Name, Path, Token, TokenCursor};
+use crate::prune::graph::{Call, ItemGraph, MemberUse, Mentioned, Placement, Site};
+use crate::prune::standard;
+use crate::prune::words::{format_captures, is_float};
+use crate::syntax::{Item, ItemKind, Kind, Path, Position, Token, TokenCursor};
 
 impl ItemGraph<'_> {
     /// `cursor` is the inside of braces.
@@ -73,6 +73,23 @@ impl ItemGraph<'_> {
         self.mention(Mentioned::Path(path), first.position, site);
     }
 
+    /// Records a macro call. It is expanded later, when all macros are known.
+    pub fn add_call(
+        &mut self,
+        path: Path,
+        position: Position,
+        arguments: TokenCursor,
+        placement: Placement,
+        site: Site,
+    ) {
+        self.mention(Mentioned::Macro(path.clone()), position, site);
+        let is_documented = |token: &Token| token.gap.contains("///") || token.gap.contains("/**");
+        let mut tokens = arguments.tokens().iter().chain([arguments.brackets()[1]]);
+        let has_docs = site.is_in_solution && tokens.any(is_documented);
+        let arguments = arguments.tokens().to_vec();
+        self.unexpanded.push(Call { path, position, arguments, has_docs, placement, site });
+    }
+
     fn read_literal(&mut self, literal: &Token, before: &str, site: Site) {
         if before != "." && is_float(literal.text) {
             self.mention(Mentioned::FloatLiteral, literal.position, site);
@@ -106,37 +123,4 @@ impl ItemGraph<'_> {
             }
         }
     }
-}
-
-fn is_float(literal: &str) -> bool {
-    let (bytes, mut at) = (literal.as_bytes(), 0);
-    while at < bytes.len() && matches!(bytes[at], b'0'..=b'9' | b'_') {
-        at += 1;
-    }
-    at > 0 && at < bytes.len() && matches!(bytes[at], b'.' | b'e' | b'E' | b'f')
-}
-
-/// The words that a literal would capture if it were a format string, as in `"{value:width$}"`.
-fn format_captures(literal: &'static str) -> Vec<Name> {
-    if !matches!(literal.as_bytes()[0], b'"' | b'r') {
-        return Vec::new();
-    }
-    let fields = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    let words = fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let names = words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()));
-    names.filter(|name| !name.is_empty()).collect()
-}
-
-/// Every word that the tokens could be naming something by. A float counts as naming its type.
-pub fn words_in(tokens: &[Token]) -> Vec<Name> {
-    let mut words = Vec::new();
-    for token in tokens {
-        match token.kind {
-            Kind::Word => words.push(token.name()),
-            Kind::Literal if is_float(token.text) => words.push("f64"),
-            Kind::Literal => words.extend(format_captures(token.text)),
-            _ => {}
-        }
-    }
-    words
 }

@@ -1,11 +1,14 @@
-//! Adding items to the graph.
+//! Adding items to the graph. This file reads the items, and `code` reads their bodies. The two are
+//! one layer, since an item holds code and code may hold items.
 
-use super::calls::{Opaque, Placement};
-use super::code::words_in;
+mod code;
+
 use super::graph::*;
-use super::impls::{ImplHeader, alias_target};
+use super::headers::{ImplHeader, alias_target};
+use super::words::words_in;
 use crate::macros::Macro;
-use crate::syntax::{ImportTree, Item, ItemKind, Kind, Name, Path, TokenCursor, attributes};
+use crate::syntax::{ImportTree, Item, ItemKind, Kind, Name, Namespace, Path};
+use crate::syntax::{TokenCursor, attributes};
 
 impl ItemGraph<'_> {
     /// The items of a module, or those that a macro makes there.
@@ -53,7 +56,6 @@ impl ItemGraph<'_> {
 
     fn read_header_and_body(&mut self, item: &Item, inside: Site) {
         let site = inside.fixed_in(inside.owner);
-        self.nodes[site.owner].code = Some(item.whole.tokens().to_vec());
         self.read_code(item.header, site);
         if let Some(body) = item.body {
             self.read_block(body, site);
@@ -194,7 +196,12 @@ impl ItemGraph<'_> {
 
     fn add_impl(&mut self, item: &Item, inside: Site) {
         let node = inside.owner;
-        self.nodes[node].kind = ImplHeader::parse(item.header);
+        let header = ImplHeader::parse(item.header);
+        self.nodes[node].kind = if header.is_for_trait {
+            NodeKind::TraitImpl(header)
+        } else {
+            NodeKind::InherentImpl(header)
+        };
         self.read_code(item.header, inside.fixed_in(node));
         if let Some(body) = item.body {
             self.add_members(body, node, inside);

@@ -1,73 +1,17 @@
-//! Adding to the graph what macros' calls expand to, or else what they might.
+//! Expanding macro calls, and adding the resulting code to the graph. A call that cannot be
+//! expanded becomes an opaque node.
 
-use super::code::words_in;
 use super::graph::*;
-use super::resolve::Target;
 use super::standard;
 use crate::macros::{Expansion, Unsure, as_plain_code};
-use crate::syntax::{Name, Path, Position, Token, TokenCursor, tokens_like};
+use crate::syntax::{Name, Namespace, Path, Token, TokenCursor, tokens_like};
 use std::collections::BTreeSet;
 
 /// Past either limit, a call is opaque. rustc's own limit on depth is 128, unless it is raised.
 const DEEPEST_EXPANSION: usize = 256;
 const MOST_EXPANDED_TOKENS: usize = 500_000;
 
-/// What a call stands among.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Placement {
-    Items,
-    /// Those of this trait or `impl`.
-    Members(NodeId),
-    Code,
-}
-
-pub struct Call {
-    path: Path,
-    position: Position,
-    arguments: Vec<Token>,
-    /// The solution keeps its doc comments, which are no tokens here but attributes to a macro.
-    has_docs: bool,
-    placement: Placement,
-    site: Site,
-}
-
-/// Code that could not be expanded or understood.
-pub struct Opaque {
-    pub placement: Placement,
-    /// Its own, and those of all the macros that it may reach.
-    pub words: BTreeSet<Name>,
-    pub macros: BTreeSet<NodeId>,
-}
-
-impl Opaque {
-    pub fn unreadable(tokens: &[Token], placement: Placement) -> Self {
-        Self { placement, words: words_in(tokens).into_iter().collect(), macros: BTreeSet::new() }
-    }
-
-    /// Whether it may give a name to a type or a trait, for the code around it to use.
-    pub fn may_name_types(&self) -> bool {
-        let keywords = ["enum", "struct", "trait", "type", "union", "use"];
-        self.placement == Placement::Items || keywords.iter().any(|word| self.words.contains(word))
-    }
-}
-
 impl ItemGraph<'_> {
-    pub fn add_call(
-        &mut self,
-        path: Path,
-        position: Position,
-        arguments: TokenCursor,
-        placement: Placement,
-        site: Site,
-    ) {
-        self.mention(Mentioned::Macro(path.clone()), position, site);
-        let is_documented = |token: &Token| token.gap.contains("///") || token.gap.contains("/**");
-        let mut tokens = arguments.tokens().iter().chain([arguments.brackets()[1]]);
-        let has_docs = site.is_in_solution && tokens.any(is_documented);
-        let arguments = arguments.tokens().to_vec();
-        self.unexpanded.push(Call { path, position, arguments, has_docs, placement, site });
-    }
-
     /// Call this once, when all items are added.
     pub fn expand_calls(&mut self) {
         let mut budget = MOST_EXPANDED_TOKENS;

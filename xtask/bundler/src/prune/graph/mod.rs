@@ -1,13 +1,16 @@
-//! The bundle as the things that can be kept or dropped, the scopes that they stand in, and what
-//! each of them mentions.
+//! The item graph. Its nodes are the pieces of the bundle that can be kept or dropped. Each node
+//! has a scope, and a list of what its code mentions.
 
-use super::ForeignCrates;
-use super::calls::{Call, Opaque};
-use super::globs::Globs;
-use super::impls::ImplHeader;
+mod calls;
+mod targets;
+
+pub use calls::{Call, Opaque, Placement};
+pub use targets::{Globs, Route, Source, Target};
+
+use super::headers::ImplHeader;
 use crate::macros::Macro;
-use crate::syntax::{Name, Path, Position, Token};
-use std::collections::HashMap;
+use crate::syntax::{Name, Namespace, Path, Position};
+use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 
 pub type NodeId = usize;
@@ -15,6 +18,13 @@ pub type ScopeId = usize;
 
 /// The solution's node, and the scope of the bundle's root.
 pub const ROOT: usize = 0;
+
+/// The crates that are named in the bundle but are no part of it, apart from Rust's own.
+#[derive(Default)]
+pub struct ForeignCrates {
+    pub libraries: BTreeSet<String>,
+    pub procedural_macros: BTreeSet<String>,
+}
 
 pub struct ItemGraph<'a> {
     pub foreign: &'a ForeignCrates,
@@ -42,8 +52,6 @@ pub struct Node {
     /// Whether rustc may not see it, as under `#[cfg(unix)]`.
     pub is_conditional: bool,
     pub is_for_linker: bool,
-    /// The whole item, if it is a function, a constant or a type.
-    pub code: Option<Vec<Token>>,
 }
 
 pub enum NodeKind {
@@ -104,17 +112,6 @@ pub enum Mentioned {
     Member(Name, MemberUse),
     Node(NodeId),
     FloatLiteral,
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Namespace {
-    Type,
-    Value,
-    Macro,
-}
-
-impl Namespace {
-    pub const ALL: &[Self] = &[Self::Type, Self::Value, Self::Macro];
 }
 
 pub struct Binding {
@@ -201,7 +198,6 @@ impl<'a> ItemGraph<'a> {
             visibility: ROOT,
             is_conditional: site.is_conditional,
             is_for_linker: false,
-            code: None,
         });
         if site.library.is_none() {
             self.nodes[site.owner].contents.push(id);
@@ -245,6 +241,14 @@ impl<'a> ItemGraph<'a> {
 
     pub fn is_within(&self, scope: ScopeId, outer: ScopeId) -> bool {
         outer == ROOT || self.ancestors(scope).any(|ancestor| ancestor == outer)
+    }
+
+    pub fn is_visible(&self, node: NodeId, viewer: ScopeId) -> bool {
+        self.is_within(viewer, self.nodes[node].visibility)
+    }
+
+    pub fn is_procedural_macro(&self, root: Name) -> bool {
+        self.foreign.procedural_macros.contains(root)
     }
 
     /// What `super` means in `scope`.
