@@ -67,6 +67,28 @@ fn a_bundle_is_judged_without_the_users_macros_and_headers() {
 }
 
 #[test]
+fn a_library_header_goes_in_though_a_header_behind_has_include_read_it_first() {
+    needs!("g++");
+    let folder = folder_with("-I lib", "8\n");
+    folder.write("lib/two.h", "#pragma once\nint two() { return 2; }\n");
+    folder.write(
+        "lib/four.h",
+        "#ifndef FOUR\n#define FOUR\n#include \"two.h\"\nint four() { return 2 * two(); }\n#endif\n",
+    );
+    folder.write("debug.h", "#include <four.h>\n#define SHOW puts(\"secret\")\n");
+    let start = "#include <cstdio>\n#if __has_include(\"debug.h\")\n#include \"debug.h\"\n\
+        #else\n#define SHOW\n#endif\n";
+    let main = "int main() { SHOW; printf(\"%d\\n\", two() * four()); }\n";
+    for includes in ["#include \"lib/four.h\"\n", "#include <two.h>\n#include <four.h>\n"] {
+        folder.write("main.cpp", format!("{start}{includes}{main}"));
+        let bundle = stdout(&folder.run("bundle main.cpp --stdout --no-verify").success());
+        let counts = ["int two()", "int four()", "secret"].map(|text| bundle.matches(text).count());
+        assert!(bundle.starts_with(start) && counts == [1, 1, 0], "{bundle}");
+        folder.run("bundle main.cpp --stdout").success().stdout(bundle);
+    }
+}
+
+#[test]
 fn a_source_may_include_itself_or_renumber_its_lines() {
     needs!("gcc");
     let folder = folder_with("", "8\n");

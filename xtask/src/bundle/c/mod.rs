@@ -4,6 +4,10 @@
 //! each one reads. Each such line that reads a file of the user's is then replaced by that file's
 //! own text. All other text stays as it is written, so macros are not expanded, and the judge
 //! evaluates every `#if` again.
+//!
+//! The judge has none of the user's headers, so it skips a branch that the compiler took here
+//! because `__has_include` found one. The headers in such a branch are left out. If a later
+//! `#include` names one of them again, the header is put in there instead.
 
 mod lines;
 mod trace;
@@ -18,7 +22,7 @@ use crate::testing::prepare::Setup;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use lines::{Kind, Line};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::path::Path;
 use trace::{Header, Include, Reading};
 
@@ -48,7 +52,13 @@ impl Trace {
 
     /// The text of the bundle.
     pub fn text(&self, style: Style) -> Result<String> {
-        let mut writer = Writer { trace: self, style, text: String::new() };
+        let mut writer = Writer {
+            trace: self,
+            style,
+            text: String::new(),
+            left_out: HashMap::new(),
+            written: HashSet::new(),
+        };
         writer.add_file(&self.solution, 0)?;
         Ok(writer.text)
     }
@@ -58,21 +68,32 @@ struct Writer<'a> {
     trace: &'a Trace,
     style: Style,
     text: String,
+    /// The first reading of each header in the branches that the judge skips.
+    left_out: HashMap<&'a Path, &'a Reading>,
+    /// The readings of headers that are in `text` already, by their addresses.
+    written: HashSet<*const Reading>,
 }
 
-impl Writer<'_> {
+impl<'a> Writer<'a> {
     /// Adds a file's text, with its headers in place. `depth` is 0 for the solution itself.
-    fn add_file(&mut self, reading: &Reading, depth: usize) -> Result<()> {
+    fn add_file(&mut self, reading: &'a Reading, depth: usize) -> Result<()> {
         let source = read_source(&reading.path)?;
         let lines = Line::all_of(&source);
         let headers = headers_by_line(reading, &lines)?;
+        let skipped = self.lines_skipped_by_judge(&lines);
         for (index, line) in lines.iter().enumerate() {
-            match headers.get(&index) {
-                Some(Header::Own(header)) => {
-                    self.add_file(header, depth + 1)?;
-                    self.end_line();
+            match headers.get(&index).copied() {
+                Some(Header::Own(header)) if skipped[index] => {
+                    self.leave_out(header);
+                    self.add_line(line, depth);
                 }
-                Some(Header::Repeated) => {}
+                Some(Header::Own(header)) => self.add_header(header, depth + 1)?,
+                Some(Header::Repeated(Some(path))) if !skipped[index] => {
+                    if let Some(header) = self.left_out.get(path.as_path()) {
+                        self.add_header(header, depth + 1)?;
+                    }
+                }
+                Some(Header::Repeated(_)) => {}
                 // The judge gives the file a name of its own choice.
                 Some(Header::Solution(_)) => self.text += "#include __FILE__\n",
                 Some(Header::System) | None => self.add_line(line, depth),
@@ -84,6 +105,55 @@ impl Writer<'_> {
             "with its headers, it is larger than {most} MiB"
         );
         Ok(())
+    }
+
+    /// Adds a reading of a header, unless it has been added before.
+    fn add_header(&mut self, header: &'a Reading, depth: usize) -> Result<()> {
+        if self.written.insert(header) {
+            self.add_file(header, depth)?;
+            self.end_line();
+        }
+        Ok(())
+    }
+
+    /// Notes that a header, and every header that it includes, is not in the bundle so far.
+    fn leave_out(&mut self, header: &'a Reading) {
+        self.left_out.entry(&header.path).or_insert(header);
+        for include in &header.includes {
+            if let Header::Own(inner) = &include.header {
+                self.leave_out(inner);
+            }
+        }
+    }
+
+    /// For each line, whether it is in a branch that depends on finding one of the user's headers.
+    /// If the compiler read such a line here, then the judge, which finds none, skips it.
+    fn lines_skipped_by_judge(&self, lines: &[Line]) -> Vec<bool> {
+        // For each open `#if`, whether one of its conditions so far asks for such a header.
+        let mut open_conditions = Vec::new();
+        let mut skipped = Vec::new();
+        for line in lines {
+            let directive = line.directive().unwrap_or_default();
+            if directive.starts_with("if") {
+                open_conditions.push(self.depends_on_own_header(&directive));
+            } else if directive.starts_with("elif")
+                && let Some(innermost) = open_conditions.last_mut()
+            {
+                *innermost |= self.depends_on_own_header(&directive);
+            } else if directive.starts_with("endif") {
+                open_conditions.pop();
+            }
+            skipped.push(open_conditions.contains(&true));
+        }
+        skipped
+    }
+
+    /// Whether the condition has another value at the judge, which lacks the user's headers. With
+    /// `||` in it, it may have the same value for another reason.
+    fn depends_on_own_header(&self, condition: &str) -> bool {
+        !self.style.has_headers
+            && !condition.contains("||")
+            && self.with_own_headers_present(condition) != condition
     }
 
     /// Ends a header's last line, so that it cannot join the line that follows.
@@ -124,7 +194,7 @@ impl Writer<'_> {
         for part in parts {
             let call = part.trim_start().strip_prefix('(').and_then(|rest| rest.split_once(')'));
             changed += &match call {
-                Some((name, rest)) if self.trace.own_names.contains(name.trim()) => {
+                Some((name, rest)) if self.trace.own_names.contains_key(name.trim()) => {
                     format!("1{rest}")
                 }
                 _ => format!("{OPERATOR}{part}"),

@@ -6,7 +6,7 @@
 //! flag 1 means that a file starts, and its flag 2 that the file before has ended.
 
 use super::lines::Line;
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
 /// Users put libraries in this folder by hand, so a judge does not have them, although the compiler
@@ -35,16 +35,17 @@ pub enum Header {
     /// A header that the judge has too.
     System,
     Own(Reading),
-    /// One of the user's headers that was read before, and adds nothing this time.
-    Repeated,
+    /// One of the user's headers that was read before, and adds nothing this time. The path is
+    /// `None` if it is not known which header the name leads to.
+    Repeated(Option<PathBuf>),
     /// The solution includes its own file, usually to put its template below its `main`.
     Solution(Reading),
 }
 
 pub struct Trace {
     pub solution: Reading,
-    /// The names by which the user's headers were included.
-    pub own_names: HashSet<String>,
+    /// The names by which the user's headers were included, each with the file that it last led to.
+    pub own_names: HashMap<String, PathBuf>,
     /// The file and the line of each use of the type `long`.
     pub plain_longs: Vec<(PathBuf, usize)>,
 }
@@ -61,7 +62,7 @@ impl Trace {
             solution,
             system_folders,
             seen: HashSet::new(),
-            own_names: HashSet::new(),
+            own_names: HashMap::new(),
             plain_longs: Vec::new(),
         };
         let solution = reader.read_own_file(solution.into());
@@ -77,7 +78,7 @@ struct Reader<'a> {
     solution: &'a Path,
     system_folders: &'a [PathBuf],
     seen: HashSet<PathBuf>,
-    own_names: HashSet<String>,
+    own_names: HashMap<String, PathBuf>,
     plain_longs: Vec<(PathBuf, usize)>,
 }
 
@@ -124,7 +125,7 @@ impl Reader<'_> {
             return self.skip_system_file();
         };
         let is_first = self.seen.insert(path.clone());
-        self.own_names.insert(include.name.clone());
+        self.own_names.insert(include.name.clone(), path.clone());
         let reading = self.read_own_file(path);
         parent.has_effect |= reading.has_effect;
         include.header = if reading.path == self.solution {
@@ -132,7 +133,7 @@ impl Reader<'_> {
         } else if is_first || reading.has_effect {
             Header::Own(reading)
         } else {
-            Header::Repeated
+            Header::Repeated(Some(reading.path))
         };
     }
 
@@ -162,8 +163,16 @@ impl Reader<'_> {
         let found =
             folders.filter_map(|folder| located(&folder.join(inner))).find(|path| path.is_file());
         match found {
-            Some(path) if self.is_system(&path) && !self.own_names.contains(name) => Header::System,
-            _ => Header::Repeated,
+            Some(path) if self.seen.contains(&path) => Header::Repeated(Some(path)),
+            _ if self.own_names.contains_key(name) => {
+                Header::Repeated(self.own_names.get(name).cloned())
+            }
+            Some(path) if self.is_system(&path) => Header::System,
+            // The header is in a folder of the user's include path, and had another name before.
+            _ => {
+                let candidates = self.seen.iter().filter(|path| path.ends_with(inner));
+                Header::Repeated(candidates.min().cloned())
+            }
         }
     }
 
