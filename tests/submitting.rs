@@ -158,3 +158,28 @@ fn an_edited_bundle_stops_submit_with_advice_that_submit_can_follow() {
         .code(2)
         .stderr(contains("move or delete it").and(contains("--out").not()));
 }
+
+#[test]
+fn an_unedited_template_in_a_plain_folder_is_not_sent() {
+    for (language, file) in
+        [("python", "sol.py"), ("c", "sol.c"), ("cpp", "sol.cpp"), ("java", "sol.java")]
+    {
+        let folder = TestWorkspace::plain();
+        folder
+            .write("Cargo.toml", format!("[workspace.metadata.judge]\n{SETTING}"))
+            .script("send", SEND);
+        folder.write("cases/1.in", "4\n").write("cases/1.ans", "8\n");
+        folder.run(&format!("add solution --language {language}")).success();
+        for named in ["", file] {
+            folder
+                .run(&format!("submit {named} --no-verify --url https://judge.invalid/1"))
+                .code(2)
+                .stderr(contains("as the template left it"));
+        }
+        assert!(!folder.path("sent").exists());
+        if language == "python" {
+            folder.write(file, folder.read(file).replace("pass", "print(8)"));
+            folder.run("submit --no-verify --url https://judge.invalid/1").success();
+        }
+    }
+}

@@ -4,13 +4,21 @@ use crate::bundle::destination::Destination;
 use crate::bundle::{Link, OnlineJudge, SubmitCommand, clipboard};
 use crate::cli::bundling::{BundleOptions, Finished};
 use crate::judge::Status;
-use crate::support::console;
 use crate::support::text::{count, one_line, short_path};
+use crate::support::{console, files};
 use crate::testing::prepare::Solution;
-use crate::workspace::Workspace;
+use crate::workspace::{Problem, Workspace};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use gridwalk_exec::CancelToken;
+
+/// The built-in templates that `add solution` writes into a plain folder.
+const SOLUTION_TEMPLATES: [&str; 4] = [
+    include_str!("../../../templates/c/sol.c"),
+    include_str!("../../../templates/cpp/sol.cpp"),
+    include_str!("../../../templates/java/sol.java"),
+    include_str!("../../../templates/python/sol.py"),
+];
 
 #[derive(Args)]
 pub struct Options {
@@ -26,7 +34,7 @@ pub fn run(options: &mut Options, cancel: &CancelToken) -> Result<Status> {
     let (workspace, problem) = (&setup.workspace, &problems[0]);
     let solution = options.bundling.which.solution();
     ensure!(
-        solution != Solution::Main || !problem.is_unwritten(),
+        !is_unedited_template(problem, &solution),
         "the solution of {} is still as the template left it",
         problem.name
     );
@@ -83,6 +91,28 @@ impl Options {
         }
         Ok(judge.unwrap_or_default())
     }
+}
+
+/// Whether the user has not yet written anything in the solution.
+fn is_unedited_template(problem: &Problem, solution: &Solution) -> bool {
+    if *solution == Solution::Main && problem.is_unwritten() {
+        return true;
+    }
+    // A plain folder keeps no record of its templates, so the text itself is compared. If the
+    // solution cannot be found or read, bundling reports that later.
+    let Ok(Some(source)) = solution.source(problem) else { return false };
+    let Some(file) = source.main_file() else { return false };
+    let Ok(text) = files::read_text(&file) else { return false };
+    SOLUTION_TEMPLATES.iter().any(|template| code_lines(template).eq(code_lines(&text)))
+}
+
+/// The lines of a source, without those that differ between a template and a file that is made from
+/// it: comments, blank lines, and the placeholder for the code that reads the input.
+fn code_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().map(str::trim).filter(|line| {
+        let is_comment = line.starts_with("//") || line.starts_with("# ");
+        !is_comment && !line.is_empty() && *line != "{{input}}"
+    })
 }
 
 fn copy_and_open(text: &str, language: &str, link: Option<&Link>) -> Result<()> {
