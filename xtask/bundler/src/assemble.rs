@@ -1,10 +1,10 @@
-//! The steps from a solution's crates to one text.
+//! Runs the bundler's steps in order, from a solution's crates to one text.
 
 use crate::error::{Error, ErrorKind, Result};
 use crate::load::load;
 use crate::portability::requirements;
 use crate::prune::{ForeignCrates, Pruned, prune};
-use crate::relocate::{Part, Relocated, path_roots, relocate};
+use crate::relocate::{BundledCrate, Relocated, path_roots, relocate};
 use crate::syntax::{Item, ItemKind, Kind, Position, Token, TokenCursor, attributes};
 use crate::syntax::{link_brackets, tokens_like};
 use crate::{Availability, Bundle, Crate, Options, Sources};
@@ -12,18 +12,21 @@ use crate::{crate_arguments, print};
 use std::collections::{BTreeMap, BTreeSet};
 
 pub fn assemble(crates: &[Crate], options: Options, sources: &mut Sources) -> Result<Bundle> {
-    let (mut parts, failures) = load_named_crates(crates, sources)?;
-    let Placed { solution, mut inlined, libraries, references } =
-        place(&mut parts, options.edition);
-    let Pruned { mut libraries, macro_uses } = match options.prunes {
-        true => prune(&solution, &libraries, &foreign_crates(&parts, &references)),
-        false => Pruned { libraries, macro_uses: BTreeMap::new() },
+    let (mut bundled_crates, failures) = load_named_crates(crates, sources)?;
+    let RelocatedCrates { solution, inlined, libraries, references } =
+        relocate_all(&mut bundled_crates, options.edition);
+    let Pruned { libraries, macro_uses } = if options.prunes {
+        prune(&solution, &libraries, &foreign_crates(&bundled_crates, &references))
+    } else {
+        Pruned { libraries, macro_uses: BTreeMap::new() }
     };
-    (inlined, libraries) =
+    let (inlined, mut libraries): (Vec<usize>, Vec<Vec<Token>>) =
         inlined.into_iter().zip(libraries).filter(|(_, tokens)| !tokens.is_empty()).unzip();
-    libraries.iter_mut().for_each(|tokens| link_brackets(tokens));
+    for tokens in &mut libraries {
+        link_brackets(tokens);
+    }
 
-    // Each crate that is still needed, and the first place that needs it.
+    // For each crate that is still needed after pruning, the first position that names it.
     let mut needed: BTreeMap<usize, Option<Position>> = BTreeMap::new();
     for token in solution.iter().chain(libraries.iter().flatten()) {
         if token.kind != Kind::Literal
@@ -32,7 +35,9 @@ pub fn assemble(crates: &[Crate], options: Options, sources: &mut Sources) -> Re
             needed.entry(index).or_insert(Some(token.position));
         }
     }
-    inlined.iter().for_each(|&index| _ = needed.entry(index).or_default());
+    for &index in &inlined {
+        needed.entry(index).or_default();
+    }
     let mut external = BTreeSet::new();
     for (index, mut position) in needed {
         let message = match &crates[index].availability {
@@ -61,9 +66,9 @@ pub fn assemble(crates: &[Crate], options: Options, sources: &mut Sources) -> Re
         }
         modules += &(print::without_comments(tokens, crates[index].layout) + "\n");
     }
-    let final_gap = parts[0].code.as_ref().map_or("", |code| code.final_gap);
+    let final_gap = bundled_crates[0].code.as_ref().map_or("", |code| code.final_gap);
     Ok(Bundle {
-        text: join(&solution, final_gap, &modules, would_capture_calls(&solution, &libraries)),
+        text: join(&solution, final_gap, &modules, shadows_library_macro(&solution, &libraries)),
         external,
         inlined: inlined.into_iter().collect(),
         debug_calls: debug_calls(&solution).map(|position| sources.place(position)).collect(),
@@ -76,77 +81,97 @@ pub fn assemble(crates: &[Crate], options: Options, sources: &mut Sources) -> Re
     })
 }
 
-/// The crates' code as it stands in the bundle, before any is pruned.
-struct Placed {
+/// The code of all crates after its paths are rewritten for the bundle, and before it is pruned.
+struct RelocatedCrates {
     solution: Vec<Token>,
-    /// The index of each library's crate.
+    /// For each entry of `libraries`, the index of its crate.
     inlined: Vec<usize>,
     libraries: Vec<Vec<Token>>,
     /// Each place that names another crate, and that crate's index.
     references: BTreeMap<Position, usize>,
 }
 
-fn place(parts: &mut [Part], edition: u16) -> Placed {
-    name_modules(parts);
-    let Relocated { tokens: mut solution, mut references } = relocate(0, parts);
+fn relocate_all(bundled_crates: &mut [BundledCrate], edition: u16) -> RelocatedCrates {
+    name_modules(bundled_crates);
+    let Relocated { tokens: mut solution, mut references } = relocate(0, bundled_crates);
     link_brackets(&mut solution);
-    let inlined: Vec<usize> = (1..parts.len()).filter(|&i| parts[i].code.is_some()).collect();
+    let inlined: Vec<usize> =
+        (1..bundled_crates.len()).filter(|&i| bundled_crates[i].code.is_some()).collect();
     let mut libraries = Vec::new();
     for &index in &inlined {
-        let mut relocated = relocate(index, parts);
+        let mut relocated = relocate(index, bundled_crates);
         references.append(&mut relocated.references);
-        libraries.push(as_module(&parts[index], relocated.tokens, edition));
+        libraries.push(as_module(&bundled_crates[index], relocated.tokens, edition));
     }
-    Placed { solution, inlined, libraries, references }
+    RelocatedCrates { solution, inlined, libraries, references }
 }
 
-/// Loads the solution, and each library that loaded code names. A library's failure is put aside,
-/// since it matters only if the library is needed.
+/// Loads the solution, and each library that loaded code names. Errors in libraries are returned by
+/// the library's index, since such an error matters only if the library is still needed after
+/// pruning.
 fn load_named_crates<'a>(
     crates: &'a [Crate],
     sources: &mut Sources,
-) -> Result<(Vec<Part<'a>>, BTreeMap<usize, Error>)> {
-    let mut parts: Vec<_> =
-        crates.iter().map(|krate| Part { krate, code: None, module: None }).collect();
+) -> Result<(Vec<BundledCrate<'a>>, BTreeMap<usize, Error>)> {
+    let mut bundled_crates: Vec<_> =
+        crates.iter().map(|krate| BundledCrate { krate, code: None, module: None }).collect();
     let (mut failures, mut named) = (BTreeMap::new(), BTreeSet::new());
-    let (mut loaded, mut expanded, mut next) = (BTreeSet::new(), BTreeSet::new(), Some(0));
-    let is_readable = |index: usize| {
-        matches!(crates[index].availability, Availability::Inlined | Availability::Refused(_))
-    };
-    while let Some(index) = next {
-        loaded.insert(index);
-        match load(&crates[index], index > 0, sources) {
-            Ok(code) => {
-                named.extend(path_segments(&code.tokens));
-                parts[index].code = Some(code);
+    let (mut loaded, mut expanded) = (BTreeSet::new(), BTreeSet::new());
+    loop {
+        if let Some(index) = next_to_load(crates, &loaded, &named) {
+            loaded.insert(index);
+            match load(&crates[index], index > 0, sources) {
+                Ok(code) => {
+                    named.extend(possible_crate_names(&code.tokens));
+                    bundled_crates[index].code = Some(code);
+                }
+                Err(error) if index == 0 => return Err(error),
+                Err(error) => {
+                    failures.insert(index, error);
+                }
             }
-            Err(error) if index == 0 => return Err(error),
-            Err(error) => _ = failures.insert(index, error),
-        }
-        // Macros are expanded once their crates are loaded, and may then name more crates.
-        loop {
-            next = loaded
-                .iter()
-                .flat_map(|&from| &crates[from].dependencies)
-                .filter(|(name, _)| named.contains(name.as_str()))
-                .map(|(_, &index)| index)
-                .find(|&index| is_readable(index) && !loaded.contains(&index));
-            let unexpanded = loaded.difference(&expanded).next().filter(|_| next.is_none());
-            let Some(&index) = unexpanded else { break };
+        } else if let Some(&index) = loaded.difference(&expanded).next() {
+            // Expanding comes after loading, since a macro may be defined in another crate. The
+            // expansion may name more crates to load.
             expanded.insert(index);
-            if let Some((tokens, code)) =
-                crate_arguments::expand(index, &parts).zip(parts[index].code.as_mut())
+            if let Some(tokens) = crate_arguments::expand(index, &bundled_crates)
+                && let Some(code) = &mut bundled_crates[index].code
             {
-                named.extend(path_segments(&tokens));
+                named.extend(possible_crate_names(&tokens));
                 code.tokens = tokens;
+            }
+        } else {
+            return Ok((bundled_crates, failures));
+        }
+    }
+}
+
+/// The solution at first, and then any dependency that the loaded code names and that has sources
+/// to read.
+fn next_to_load(
+    crates: &[Crate],
+    loaded: &BTreeSet<usize>,
+    named: &BTreeSet<&str>,
+) -> Option<usize> {
+    if loaded.is_empty() {
+        return Some(0);
+    }
+    for &dependent in loaded {
+        for (name, &index) in &crates[dependent].dependencies {
+            let has_sources = matches!(
+                crates[index].availability,
+                Availability::Inlined | Availability::Refused(_)
+            );
+            if has_sources && named.contains(name.as_str()) && !loaded.contains(&index) {
+                return Some(index);
             }
         }
     }
-    Ok((parts, failures))
+    None
 }
 
-/// The words that stand where a crate's name could.
-fn path_segments(tokens: &[Token]) -> impl Iterator<Item = &'static str> {
+/// The identifiers that could be a crate's name, judging by the tokens next to them.
+fn possible_crate_names(tokens: &[Token]) -> impl Iterator<Item = &'static str> {
     tokens
         .windows(3)
         .filter_map(|window| {
@@ -159,42 +184,49 @@ fn path_segments(tokens: &[Token]) -> impl Iterator<Item = &'static str> {
         .chain(tokens.first().map(Token::name))
 }
 
-/// Gives each library a module whose name hides nothing in the bundle's root.
-fn name_modules(parts: &mut [Part]) {
+/// Chooses a module name for each library that collides with no other name in the bundle's root.
+fn name_modules(bundled_crates: &mut [BundledCrate]) {
     let mut taken: BTreeSet<String> = ["std", "core", "alloc"].map(String::from).into();
-    let solution = parts[0].code.iter().flat_map(|code| path_roots(TokenCursor::new(&code.tokens)));
+    let solution =
+        bundled_crates[0].code.iter().flat_map(|code| path_roots(TokenCursor::new(&code.tokens)));
     taken.extend(solution.map(|root| root.name.to_owned()));
-    let external = parts.iter().filter(|part| part.krate.availability == Availability::External);
-    taken.extend(external.map(|part| part.krate.name.clone()));
-    for part in parts.iter_mut().skip(1).filter(|part| part.code.is_some()) {
-        let mut name = part.krate.name.clone();
+    let external = bundled_crates
+        .iter()
+        .filter(|bundled| bundled.krate.availability == Availability::External);
+    taken.extend(external.map(|bundled| bundled.krate.name.clone()));
+    for bundled in bundled_crates.iter_mut().skip(1).filter(|bundled| bundled.code.is_some()) {
+        let mut name = bundled.krate.name.clone();
         while !taken.insert(name.clone()) {
             name += "_lib";
         }
-        part.module = Some(name);
+        bundled.module = Some(name);
     }
 }
 
-fn as_module(library: &Part, mut body: Vec<Token>, edition: u16) -> Vec<Token> {
+/// Wraps a library's code in `pub mod name { .. }`.
+fn as_module(library: &BundledCrate, mut body: Vec<Token>, edition: u16) -> Vec<Token> {
     let position = Position { file: u32::MAX, offset: 0 };
-    let nowhere = Token { kind: Kind::Word, text: "", gap: "", position, tree_len: 1 };
-    // Edition 2024 makes an error of what was a warning.
+    let without_position = Token { kind: Kind::Word, text: "", gap: "", position, tree_len: 1 };
+    // The lint `static_mut_refs` is a warning in older editions, but an error in edition 2024.
     let is_moved_to_2024 = library.krate.edition < 2024 && edition >= 2024;
     let lints = if is_moved_to_2024 { "unused, static_mut_refs" } else { "unused" };
     let name = library.module.as_deref().unwrap_or_default();
     if let Some(first) = body.first_mut() {
         first.gap = "\n";
     }
-    let head = tokens_like(&nowhere, format!("#[allow({lints})]\npub mod {name} {{"));
-    let mut tokens = [head, body, tokens_like(&nowhere, "\n}")].concat();
+    let head = tokens_like(&without_position, format!("#[allow({lints})]\npub mod {name} {{"));
+    let mut tokens = [head, body, tokens_like(&without_position, "\n}")].concat();
     link_brackets(&mut tokens);
     tokens
 }
 
-fn foreign_crates(parts: &[Part], references: &BTreeMap<Position, usize>) -> ForeignCrates {
+fn foreign_crates(
+    bundled_crates: &[BundledCrate],
+    references: &BTreeMap<Position, usize>,
+) -> ForeignCrates {
     let mut foreign = ForeignCrates::default();
-    let named = references.values().map(|&index| &parts[index]);
-    for Part { krate, .. } in named.filter(|part| part.code.is_none()) {
+    let named = references.values().map(|&index| &bundled_crates[index]);
+    for BundledCrate { krate, .. } in named.filter(|bundled| bundled.code.is_none()) {
         match krate.availability {
             Availability::ProceduralMacro => foreign.procedural_macros.insert(krate.name.clone()),
             _ => foreign.libraries.insert(krate.name.clone()),
@@ -203,9 +235,9 @@ fn foreign_crates(parts: &[Part], references: &BTreeMap<Position, usize>) -> For
     foreign
 }
 
-/// Whether a library calls a macro by the name of one of the solution's, such as its own
-/// `println!`. A macro is in scope for all that follows it, so the libraries must then come first.
-fn would_capture_calls(solution: &[Token], libraries: &[Vec<Token>]) -> bool {
+/// Whether the solution defines a macro with a name that a library calls, such as its own
+/// `println!`. A macro is in scope for all code after it, so the libraries must then come first.
+fn shadows_library_macro(solution: &[Token], libraries: &[Vec<Token>]) -> bool {
     let definitions = solution.windows(3).filter(|window| window[0].text == "macro_rules");
     definitions.map(|window| window[2].text).any(|name| {
         let mut pairs = libraries.iter().flat_map(|tokens| tokens.windows(2));
@@ -217,7 +249,7 @@ fn join(solution: &[Token], final_gap: &str, modules: &str, modules_first: bool)
     if !modules_first {
         return format!("{}\n\n{modules}", (print::verbatim(solution) + final_gap).trim());
     }
-    // Inner attributes and docs must stay at the top.
+    // The solution's inner attributes and `//!` comments must stay at the top of the file.
     let mut cursor = TokenCursor::new(solution);
     attributes(&mut cursor, "#!");
     let top = print::verbatim(&solution[..cursor.index()]);
@@ -229,7 +261,8 @@ fn join(solution: &[Token], final_gap: &str, modules: &str, modules_first: bool)
     format!("{top}{docs}\n{modules}\n{}\n\n", rest.trim()).trim_start().to_owned()
 }
 
-/// One in a macro's definition is left out, since that may well turn it off for the judge.
+/// The positions of the solution's `dbg!` calls. A call in a macro's definition or under `#[cfg]`
+/// is not reported, since it is probably turned off at the judge.
 fn debug_calls(solution: &[Token]) -> impl Iterator<Item = Position> {
     let mut cursor = TokenCursor::new(solution);
     std::iter::from_fn(move || {

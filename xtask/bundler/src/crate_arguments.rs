@@ -1,43 +1,48 @@
-//! Calls that give a macro the name of a crate, as `reexport!(base)` does.
+//! Expanding macro calls that have a crate's name as an argument, as `reexport!(base)` does.
 //!
-//! A crate's name works in every module, but in the bundle only a path leads to a library. Paths are
-//! rewritten word by word, and in `pub use $name::*` there is no word to rewrite. So a call that
-//! makes items is replaced by them. Any other call stays, since its variables must not mix with
-//! those around it, and its module imports the crate.
+//! In a normal build, a crate's name is in scope in every module. In the bundle, a library is a
+//! module, so `relocate` rewrites each path that starts with its name. That cannot work for `pub
+//! use $name::*` in a macro, where the name is not yet in the path.
+//!
+//! So a call that produces items is replaced by those items. Any other call is kept, since inlining
+//! it would break the hygiene of its local variables, and its module gets an import of the crate
+//! instead.
 
 use crate::macros::Macro;
-use crate::relocate::{Part, path_roots};
+use crate::relocate::{BundledCrate, path_roots};
 use crate::syntax::extent::capture_at;
 use crate::syntax::{Item, ItemKind, Kind, Name, Path, Token, TokenCursor};
 use crate::syntax::{attributes, link_brackets, tokens_like};
 use std::collections::BTreeSet;
 
-/// Past either limit, a call is left as it is. rustc's own limit on depth is 128.
+/// A call that exceeds either of these limits is not expanded. rustc's own limit on depth is 128.
 const DEEPEST_EXPANSION: usize = 128;
 const MOST_EXPANDED_TOKENS: usize = 100_000;
 
-/// The crate's new tokens, if it has such calls.
-pub fn expand(index: usize, parts: &[Part]) -> Option<Vec<Token>> {
-    let tokens = &parts[index].code.as_ref()?.tokens;
+/// Returns the new tokens of the crate `bundled_crates[index]`, or `None` if no call in it needs a change.
+pub fn expand(index: usize, bundled_crates: &[BundledCrate]) -> Option<Vec<Token>> {
+    let tokens = &bundled_crates[index].code.as_ref()?.tokens;
     let budget = MOST_EXPANDED_TOKENS;
     let mut expander =
-        Expander { index, parts, budget, imports: BTreeSet::new(), has_changed: false };
-    let mut expanded = expander.module(TokenCursor::new(tokens));
+        Expander { index, bundled_crates, budget, imports: BTreeSet::new(), has_changed: false };
+    let mut expanded = expander.copy_module(TokenCursor::new(tokens));
     link_brackets(&mut expanded);
     expander.has_changed.then_some(expanded)
 }
 
 struct Expander<'a> {
     index: usize,
-    parts: &'a [Part<'a>],
+    bundled_crates: &'a [BundledCrate<'a>],
+    /// How many more tokens the expansions in this crate may produce.
     budget: usize,
-    /// The crates that the module at hand must import.
+    /// The crates that the current module must import.
     imports: BTreeSet<Name>,
     has_changed: bool,
 }
 
 impl Expander<'_> {
-    fn module(&mut self, inside: TokenCursor) -> Vec<Token> {
+    /// Copies a module's body, and appends the imports that its calls need.
+    fn copy_module(&mut self, inside: TokenCursor) -> Vec<Token> {
         let outer = std::mem::take(&mut self.imports);
         let mut tokens = self.copy(inside, 0);
         let imports = std::mem::replace(&mut self.imports, outer);
@@ -52,6 +57,7 @@ impl Expander<'_> {
         tokens
     }
 
+    /// Copies tokens, and replaces calls by their items. `depth` counts the expansions around them.
     fn copy(&mut self, mut cursor: TokenCursor, depth: usize) -> Vec<Token> {
         let mut tokens: Vec<Token> = Vec::new();
         while let Some(first) = cursor.first() {
@@ -60,7 +66,7 @@ impl Expander<'_> {
             let conditions = cursor.until(&rest).tokens();
             if cursor.text_behind(1) != "::"
                 && let Some(path) = Path::parse(&mut rest)
-                && let Some(arguments) = rest.eat("!").then(|| rest.eat_any_group()).flatten()
+                && let Some(arguments) = rest.eat_macro_arguments()
                 && let Some(items) = self.items_from(&path, arguments, depth)
             {
                 let mut gap = if first.gap.is_empty() { " " } else { first.gap };
@@ -70,14 +76,16 @@ impl Expander<'_> {
                     tokens[start].gap = std::mem::replace(&mut gap, "\n");
                 }
                 rest.eat(";");
-                (cursor, self.has_changed) = (rest, true);
+                cursor = rest;
+                self.has_changed = true;
             } else if cursor.text_behind(3) == "macro_rules" {
                 tokens.extend(cursor.next_tree().iter().flat_map(TokenCursor::tokens));
-            } else if let (is_module, Some(inside)) =
-                (cursor.text_behind(2) == "mod", cursor.eat_any_group())
-            {
+            } else if let Some(inside) = cursor.eat_any_group() {
+                // The tokens before a module's body are `mod name {`.
+                let is_module = inside.text_behind(3) == "mod";
                 let [open, close] = inside.brackets();
-                let inside = if is_module { self.module(inside) } else { self.copy(inside, depth) };
+                let inside =
+                    if is_module { self.copy_module(inside) } else { self.copy(inside, depth) };
                 tokens.extend([*open].into_iter().chain(inside).chain([*close]));
             } else {
                 tokens.extend(cursor.next_token());
@@ -86,15 +94,17 @@ impl Expander<'_> {
         tokens
     }
 
-    /// The items that a call makes, if they use a crate that is among its arguments.
+    /// The items that a call expands to, if they use a crate that is among its arguments. If the
+    /// call uses such a crate but does not expand to items, the crate is added to `imports`.
     fn items_from(
         &mut self,
         path: &Path,
         arguments: TokenCursor,
         depth: usize,
     ) -> Option<Vec<Token>> {
-        let dependencies = &self.parts[self.index].krate.dependencies;
-        // One that starts a path is rewritten where it stands.
+        let dependencies = &self.bundled_crates[self.index].krate.dependencies;
+        // A crate's name that starts a path needs no expansion, since `relocate` rewrites it in
+        // place.
         let is_crate = |&(at, token): &(usize, &Token)| {
             dependencies.contains_key(token.name()) && arguments.peek_at(at + 1) != "::"
         };
@@ -115,7 +125,7 @@ impl Expander<'_> {
         });
         let used: Vec<Name> = used.map(|(_, token)| token.name()).collect();
         let items = Item::parse_all(TokenCursor::new(&tokens));
-        // A lone call of another macro may be an expression.
+        // An expansion that holds only macro calls may be an expression rather than items.
         let are_items = items.last().is_some_and(|last| last.whole.range().end == tokens.len())
             && items.iter().any(|item| item.kind != ItemKind::MacroCall);
         if used.is_empty() || !are_items {
@@ -125,15 +135,16 @@ impl Expander<'_> {
         Some(tokens)
     }
 
-    /// By the crate's own macro of that name, or else by one that a library exports.
+    /// Expands one call of the macro `name`. The definition is looked for in this crate, then in
+    /// its dependencies, and then in all other crates.
     fn expansion(&mut self, name: Name, arguments: TokenCursor) -> Option<Vec<Token>> {
-        let dependencies = &self.parts[self.index].krate.dependencies;
+        let dependencies = &self.bundled_crates[self.index].krate.dependencies;
         let mut owners = [self.index]
             .into_iter()
             .chain(dependencies.values().copied())
-            .chain(0..self.parts.len());
+            .chain(0..self.bundled_crates.len());
         let (owner, body) = owners.find_map(|owner| {
-            let mut cursor = TokenCursor::new(&self.parts[owner].code.as_ref()?.tokens);
+            let mut cursor = TokenCursor::new(&self.bundled_crates[owner].code.as_ref()?.tokens);
             while cursor.next_token().is_some() {
                 if cursor.text_behind(3) == "macro_rules" && cursor.text_behind(1) == name {
                     return Some((owner, cursor.eat_any_group()?));
@@ -144,8 +155,9 @@ impl Expander<'_> {
         let expansion = Macro::parse(body)?.expand(arguments.tokens(), self.budget).ok()??;
         self.budget = self.budget.saturating_sub(expansion.tokens.len() + 1);
 
-        let mut tokens = without_captures(TokenCursor::new(&expansion.tokens));
-        // On one line, and with no two tokens run together into one.
+        let mut tokens = without_capture_brackets(TokenCursor::new(&expansion.tokens));
+        // Put the expansion on one line, with a space wherever two tokens would otherwise run
+        // together.
         for at in 1..tokens.len() {
             let would_join = match [tokens[at - 1].kind, tokens[at].kind] {
                 [Kind::Open | Kind::Close, _] | [_, Kind::Open | Kind::Close] => false,
@@ -154,9 +166,13 @@ impl Expander<'_> {
             tokens[at].gap = if would_join || !tokens[at].gap.is_empty() { " " } else { "" };
         }
         link_brackets(&mut tokens);
-        let own_crate =
-            body.tokens().windows(2).filter(|w| w[0].text == "$" && w[1].text == "crate");
-        for position in own_crate.filter(|_| owner != self.index).map(|pair| pair[1].position) {
+        if owner == self.index {
+            return Some(tokens);
+        }
+        // In another crate's macro, `$crate` means that crate.
+        let dollar_crates =
+            body.tokens().windows(2).filter(|pair| pair[0].text == "$" && pair[1].text == "crate");
+        for position in dollar_crates.map(|pair| pair[1].position) {
             for token in tokens.iter_mut().filter(|token| token.position == position) {
                 let (name, _) = dependencies.iter().find(|(_, index)| **index == owner)?;
                 *token = tokens_like(token, name)[0];
@@ -166,17 +182,18 @@ impl Expander<'_> {
     }
 }
 
-/// An expansion as code that can be printed. A captured expression gets parentheses.
-fn without_captures(mut cursor: TokenCursor) -> Vec<Token> {
+/// Removes the invisible brackets around captured fragments, so that an expansion can be printed. A
+/// captured expression gets parentheses instead, to keep its precedence.
+fn without_capture_brackets(mut cursor: TokenCursor) -> Vec<Token> {
     let mut tokens = Vec::new();
     while !cursor.is_empty() {
-        let sort = capture_at(&cursor);
+        let specifier = capture_at(&cursor);
         let Some(inside) = cursor.eat_any_group() else {
             tokens.extend(cursor.next_token());
             continue;
         };
         let [open, close] = inside.brackets().map(|bracket| *bracket);
-        let brackets = match sort {
+        let brackets = match specifier {
             None => Some([open, close]),
             Some("expr") if inside.tokens().len() > 1 => {
                 Some([Token { text: "(", ..open }, Token { text: ")", ..close }])
@@ -184,7 +201,7 @@ fn without_captures(mut cursor: TokenCursor) -> Vec<Token> {
             Some(_) => None,
         };
         tokens.extend(brackets.map(|[open, _]| open));
-        tokens.extend(without_captures(inside));
+        tokens.extend(without_capture_brackets(inside));
         tokens.extend(brackets.map(|[_, close]| close));
     }
     tokens

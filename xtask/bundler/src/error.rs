@@ -6,7 +6,7 @@ use std::fmt;
 pub enum ErrorKind {
     /// The code is not valid Rust.
     Syntax,
-    /// A file cannot be read, or the code does something that one file cannot.
+    /// A file cannot be read, or the code uses a feature that cannot work in a single file.
     Unsupported,
     /// The code needs the crate at this index, which cannot be part of the bundle.
     NeedsCrate(usize),
@@ -15,7 +15,7 @@ pub enum ErrorKind {
 #[derive(Clone, Debug)]
 pub struct Error {
     pub kind: ErrorKind,
-    /// As `path:line:column`.
+    /// Where the error is, as `path:line:column`.
     pub place: Option<String>,
     pub message: String,
 }

@@ -8,7 +8,7 @@
 //! | `sources`, `syntax` | Each file becomes tokens, once |
 //! | `load` | A crate's files become one list of tokens, without tests or unused features |
 //! | `crate_arguments` | Macros that are given a crate's name are expanded |
-//! | `relocate` | Its paths and macros are rewritten, since each library becomes a module |
+//! | `relocate` | Each crate's paths and macros are rewritten, since each library becomes a module |
 //! | `prune`, `macros` | What the solution cannot reach is dropped; `prune` states the rule |
 //! | `print` | Tokens become text: the solution as written, the libraries without comments |
 //!
@@ -36,26 +36,29 @@ pub use sources::{Files, Sources};
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
-/// Brackets nested deeper than this are refused. rustc itself fails at some such depth.
+/// Brackets that are nested deeper than this are refused. rustc itself overflows its stack at a
+/// similar depth.
 pub const DEEPEST_NESTING: usize = 2000;
-/// Enough for [`DEEPEST_NESTING`] levels of recursion without optimisation.
+/// The stack of the bundler's thread. It is enough for [`DEEPEST_NESTING`] levels of recursion in a
+/// build without optimisation.
 const STACK_BYTES: usize = 256 << 20;
 
 #[derive(Clone, Debug, Default)]
 pub struct Crate {
     /// The library's own name, as code spells it.
     pub name: String,
-    /// Its `lib.rs` or `main.rs`.
+    /// The crate's root file, such as `lib.rs` or `main.rs`.
     pub root: PathBuf,
-    /// A year.
+    /// The edition's year, such as 2021.
     pub edition: u16,
     pub features: BTreeSet<String>,
-    /// Indices into the list of crates, by the names that this crate calls them.
+    /// Each dependency's index in the list of crates, by the name that this crate's code uses for
+    /// it.
     pub dependencies: BTreeMap<String, usize>,
-    /// What `env!` may ask for.
+    /// The environment variables that `env!` can read in this crate.
     pub environment: BTreeMap<String, String>,
     pub availability: Availability,
-    /// Written as a comment above its module.
+    /// A comment to write above the library's module, such as its licence.
     pub comment: Option<String>,
     pub layout: Layout,
 }
@@ -63,22 +66,25 @@ pub struct Crate {
 /// How a crate's code gets to the compiler that builds the bundle.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Availability {
-    /// In the bundle.
+    /// The crate's code is copied into the bundle.
     #[default]
     Inlined,
-    /// That compiler has it already.
+    /// The judge provides the crate, so the bundle only refers to it.
     External,
-    /// It cannot, for a reason such as "has a build script". That is an error only if it is needed.
+    /// The crate cannot be bundled, for a reason such as "has a build script". That is an error
+    /// only if the solution needs the crate.
     Refused(String),
-    /// Likewise, since it is a procedural macro.
+    /// The crate is a procedural macro. This too is an error only if the solution needs it.
     ProceduralMacro,
 }
 
+/// How a library's code is printed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Layout {
-    /// No blank lines.
+    /// Blank lines are removed.
     #[default]
     Compact,
+    /// Blank lines are kept.
     Readable,
 }
 
@@ -93,13 +99,14 @@ pub struct Options {
 #[derive(Clone, Debug)]
 pub struct Bundle {
     pub text: String,
-    /// The [`Availability::External`] crates that it uses.
+    /// The indices of the [`Availability::External`] crates that the bundle uses.
     pub external: BTreeSet<usize>,
-    /// The libraries that it holds some of.
+    /// The indices of the libraries that have any code in the bundle.
     pub inlined: BTreeSet<usize>,
     /// Where the solution calls `dbg!`.
     pub debug_calls: Vec<String>,
-    /// What it asks of the compiler and the system, each with a place that does.
+    /// What the bundle needs from the compiler and the system. Each requirement comes with the
+    /// first place in the code that has it.
     pub requirements: Vec<(Requirement, String)>,
 }
 

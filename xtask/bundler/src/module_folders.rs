@@ -5,25 +5,30 @@ use std::path::{Path, PathBuf};
 /// Where the files of one module's child modules are sought.
 #[derive(Clone, Default)]
 pub struct ModuleFolders {
-    /// For `mod name;`. In `src/a.rs` this is `src/a`.
+    /// The folder that holds the file of a plain `mod name;`. For `src/a.rs` it is `src/a`.
     plain: PathBuf,
-    /// For `#[path = ".."] mod name;`. In `src/a.rs` this is `src`.
+    /// The folder in which the path of `#[path = ".."] mod name;` starts. For `src/a.rs` it is
+    /// `src`.
     with_path: PathBuf,
 }
 
 impl ModuleFolders {
-    /// For a crate's root, an included file, or a file that a `#[path]` names.
+    /// The folders for a file whose child modules lie beside it: a crate's root, an included file,
+    /// or a file that a `#[path]` names.
     pub fn beside(file: &Path) -> Self {
-        Self::both(file.parent().unwrap_or(file).into())
+        Self::in_one_folder(file.parent().unwrap_or(file).into())
     }
 
-    fn both(folder: PathBuf) -> Self {
+    fn in_one_folder(folder: PathBuf) -> Self {
         Self { plain: folder.clone(), with_path: folder }
     }
 
-    /// For the inside of `mod name { .. }`. `name` has no `r#`, and `path` is what its `#[path]` says.
+    /// The folders for the body of `mod name { .. }`. `name` has no `r#`, and `path` is the value
+    /// of the module's `#[path]`.
     pub fn of_inline(&self, name: &str, path: Option<&str>) -> Self {
-        Self::both(path.map_or_else(|| self.plain.join(name), |path| self.with_path.join(path)))
+        Self::in_one_folder(
+            path.map_or_else(|| self.plain.join(name), |path| self.with_path.join(path)),
+        )
     }
 
     /// The file of `mod name;`, and the folders of its own modules. The error is the file that is missing.

@@ -1,11 +1,11 @@
-//! Tokens to text.
+//! Printing tokens as text.
 
 use crate::Layout;
 use crate::syntax::{Kind, Token};
 
 const COLUMNS_PER_TAB: usize = 4;
 
-/// With every comment and space.
+/// Prints the tokens with all their comments and white space.
 pub fn verbatim(tokens: &[Token]) -> String {
     let mut text = String::new();
     for token in tokens {
@@ -15,7 +15,7 @@ pub fn verbatim(tokens: &[Token]) -> String {
     text
 }
 
-/// Without comments. Lines stay as they were in their files, indented with tabs.
+/// Prints the tokens without comments. Line breaks are kept, and lines are indented with tabs.
 pub fn without_comments(tokens: &[Token], layout: Layout) -> String {
     let mut text = String::new();
     let mut previous: Option<&Token> = None;
@@ -38,7 +38,7 @@ pub fn without_comments(tokens: &[Token], layout: Layout) -> String {
     text
 }
 
-/// In tabs, for the line that a gap ends on.
+/// The indentation of the gap's last line, as a number of tabs.
 fn indentation(gap: &str) -> usize {
     let line = &gap[gap.rfind('\n').map_or(0, |end| end + 1)..];
     let blanks = line.bytes().take_while(u8::is_ascii_whitespace);

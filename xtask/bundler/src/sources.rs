@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 /// How files are read and named. An error is a whole message, which names the file.
 pub trait Files: Send {
-    /// Without a byte-order mark, and with LF for CRLF.
+    /// Reads a file's text, without a byte-order mark, and with LF in place of CRLF.
     fn read_text(&self, path: &Path) -> std::result::Result<String, String>;
     fn read_bytes(&self, path: &Path) -> std::result::Result<Vec<u8>, String>;
     fn exists(&self, path: &Path) -> bool;
@@ -19,7 +19,7 @@ pub trait Files: Send {
 /// Reads and lexes each source once, however many bundles use it. The text is never freed.
 pub struct Sources {
     pub(crate) files: Box<dyn Files>,
-    /// In the order of [`Position::file`].
+    /// Each file's path and text. [`Position::file`] is an index into this list.
     texts: Vec<(PathBuf, &'static str)>,
     lexed: HashMap<PathBuf, Arc<Lexed>>,
 }
@@ -45,7 +45,7 @@ impl Sources {
         Ok(lexed)
     }
 
-    /// As `path:line:column`.
+    /// Formats a position as `path:line:column`.
     pub(crate) fn place(&self, position: Position) -> String {
         let (path, text) = &self.texts[position.file as usize];
         let before = &text[..position.offset as usize];
@@ -54,7 +54,7 @@ impl Sources {
         format!("{}:{line}:{column}", self.files.describe(path))
     }
 
-    /// Gives the error this place, unless it has one.
+    /// Attaches `position` to the error, unless the error already says where it is.
     pub(crate) fn locate(&self, error: Error, position: Position) -> Error {
         Error { place: error.place.or_else(|| Some(self.place(position))), ..error }
     }

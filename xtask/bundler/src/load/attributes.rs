@@ -1,4 +1,4 @@
-//! Copying attributes, with what is known of their conditions filled in.
+//! Copying attributes. A `cfg` or `cfg_attr` whose condition is already known is evaluated.
 
 use super::cfg::arguments_of;
 use super::{Context, Folders, Loader};
@@ -18,26 +18,21 @@ impl Loader<'_> {
             self.skip(&opening[0]);
             return Ok(());
         }
-        // A macro may be waiting for the attribute, whatever it says.
-        if !context.is_in_macro() {
-            let holds = |predicate: &TokenCursor| self.conditions.evaluate(*predicate);
-            let applied = match &arguments_of(attribute, "cfg_attr")[..] {
-                [predicate, rest @ ..] => {
-                    holds(predicate).map(|holds| if holds { rest.to_vec() } else { Vec::new() })
-                }
-                [] => (arguments_of(attribute, "cfg").first().and_then(holds) == Some(true))
-                    .then(Vec::new),
-            };
-            if let Some(applied) = applied {
-                if applied.is_empty() {
-                    self.skip(&opening[0]);
-                }
-                return applied
-                    .into_iter()
-                    .try_for_each(|inner| self.copy_attribute(opening, inner, folders, context));
+        // Inside a macro, the attribute is always kept, since a macro's pattern may require it.
+        if !context.is_in_macro()
+            && let Some(replacements) = self.evaluate_attribute(attribute)
+        {
+            if replacements.is_empty() {
+                self.skip(&opening[0]);
             }
+            for replacement in replacements {
+                self.copy_attribute(opening, replacement, folders, context)?;
+            }
+            return Ok(());
         }
-        opening.iter().for_each(|token| self.push(*token));
+        for token in opening {
+            self.push(*token);
+        }
         let bracket = Token { gap: "", ..opening[0] };
         self.push_text(&bracket, "[");
         let first = self.tokens.len();
@@ -49,8 +44,20 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// A library's comments are left out, so in a macro's arguments an empty `#[doc]` stands in for
-    /// each doc comment before `token`.
+    /// If the attribute is a `cfg` that is known to hold, or a `cfg_attr` whose condition is known,
+    /// returns the attributes that take its place. There may be none.
+    fn evaluate_attribute<'t>(&self, attribute: TokenCursor<'t>) -> Option<Vec<TokenCursor<'t>>> {
+        if let [predicate, conditional @ ..] = &arguments_of(attribute, "cfg_attr")[..] {
+            let holds = self.conditions.evaluate(*predicate)?;
+            return Some(if holds { conditional.to_vec() } else { Vec::new() });
+        }
+        let predicate = *arguments_of(attribute, "cfg").first()?;
+        let holds = self.conditions.evaluate(predicate)?;
+        if holds { Some(Vec::new()) } else { None }
+    }
+
+    /// Writes an empty `#[doc]` for each doc comment before `token`, in a macro's arguments in a
+    /// library. The library's comments are not printed, but the macro's pattern may require one.
     pub(super) fn write_docs_as_attributes(&mut self, token: &Token, context: Context) {
         if token.gap.len() <= 1 || context != Context::Arguments || !self.is_library {
             return;
@@ -62,23 +69,25 @@ impl Loader<'_> {
         }
     }
 
-    /// Copies what is in the brackets of a `cfg`, with each feature written as its value.
+    /// Copies a `cfg` predicate. Each `feature = ".."` becomes `all()`, which is true, or `any()`,
+    /// which is false.
     pub(super) fn copy_predicate(&mut self, mut predicate: TokenCursor) {
         while let Some(token) = predicate.first() {
             if let Some(is_on) = self.conditions.feature_at(predicate) {
                 self.push_text(token, if is_on { "all()" } else { "any()" });
-                (0..2).for_each(|_| _ = predicate.next_token());
+                predicate.advance(3); // `feature`, `=` and the name.
             } else {
                 self.push(*token);
+                predicate.next_token();
             }
-            predicate.next_token();
         }
     }
 }
 
-/// Whether the attribute only speaks to a library's readers, or to tools other than rustc.
+/// Whether the attribute can be dropped from a library, since it affects only documentation, lints
+/// or tools other than rustc.
 fn is_needless(mut attribute: TokenCursor) -> bool {
-    // With a `$`, it is part of a macro's pattern or repetition.
+    // An attribute with a `$` in it is part of a macro's pattern or repetition, and must be kept.
     let has_variable = attribute.tokens().iter().any(|token| token.text == "$");
     match attribute.peek() {
         "doc" => {

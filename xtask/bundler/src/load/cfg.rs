@@ -1,6 +1,7 @@
-//! Conditional compilation. Features and tests are settled here, and the rest is left to rustc.
+//! Conditional compilation. Conditions on features and tests are evaluated here, and all others are
+//! left to the judge's rustc.
 
-use crate::syntax::{Item, Kind, TokenCursor, extent};
+use crate::syntax::{Kind, TokenCursor, extent};
 use std::collections::BTreeSet;
 
 #[derive(Clone, Copy)]
@@ -9,7 +10,8 @@ pub struct Conditions<'a> {
 }
 
 impl Conditions<'_> {
-    /// `None` where it depends on the compiler that builds the bundle.
+    /// The value of a `cfg` predicate, or `None` if that depends on the compiler that builds the
+    /// bundle.
     pub fn evaluate(&self, mut predicate: TokenCursor) -> Option<bool> {
         if let Some(is_on) = self.feature_at(predicate) {
             return Some(is_on);
@@ -21,9 +23,15 @@ impl Conditions<'_> {
         };
         let values: Vec<_> =
             operands.split_commas().into_iter().map(|p| self.evaluate(p)).collect();
-        let decided_by = |value| match values.contains(&Some(value)) {
-            true => Some(value),
-            false => (!values.contains(&None)).then_some(!value),
+        // One operand with the value `decisive` settles the result, even if others are unknown.
+        let decided_by = |decisive: bool| {
+            if values.contains(&Some(decisive)) {
+                Some(decisive)
+            } else if values.contains(&None) {
+                None
+            } else {
+                Some(!decisive)
+            }
         };
         match name {
             "all" => decided_by(false),
@@ -43,7 +51,7 @@ impl Conditions<'_> {
         }
     }
 
-    /// Whether these attributes surely remove what they stand on.
+    /// Whether these attributes are certain to remove the code that they apply to.
     pub fn rule_out(&self, attributes: &[TokenCursor]) -> bool {
         attributes.iter().any(|attribute| match arguments_of(*attribute, "cfg").first() {
             Some(predicate) => self.evaluate(*predicate) == Some(false),
@@ -52,52 +60,52 @@ impl Conditions<'_> {
     }
 }
 
-/// The parts of `name(a, b)`, or none if the attribute is another.
+/// The arguments of the attribute `name(a, b)`. The list is empty for an attribute of another name.
 pub fn arguments_of<'a>(mut attribute: TokenCursor<'a>, name: &str) -> Vec<TokenCursor<'a>> {
-    let arguments = attribute.eat(name).then(|| attribute.eat_group("(")).flatten();
-    arguments.map(TokenCursor::split_commas).unwrap_or_default()
+    if !attribute.eat(name) {
+        return Vec::new();
+    }
+    attribute.eat_group("(").map(TokenCursor::split_commas).unwrap_or_default()
 }
 
-/// What follows the item, statement, field or match arm that starts here, if that is sure.
+/// A cursor after the item, statement, field or match arm at `start`, or `None` if it is not
+/// certain where that ends.
 pub fn after_element(start: TokenCursor) -> Option<TokenCursor> {
-    let forms: [fn(&mut TokenCursor) -> Option<()>; 5] = [
-        |cursor| Item::parse(cursor).map(drop),
-        skip_let,
-        skip_field,
-        skip_match_arm,
-        skip_expression_statement,
-    ];
-    forms.iter().find_map(|skip| {
+    let forms: [fn(&mut TokenCursor) -> Option<()>; 5] =
+        [extent::skip_item, skip_let, skip_field, skip_match_arm, skip_expression_statement];
+    for skip in forms {
         let mut cursor = start;
-        skip(&mut cursor).map(|()| cursor)
-    })
+        if skip(&mut cursor).is_some() {
+            return Some(cursor);
+        }
+    }
+    None
 }
 
 fn skip_let(cursor: &mut TokenCursor) -> Option<()> {
-    cursor.eat("let").then(|| cursor.take_until(&[";"]))?;
-    cursor.eat(";").then_some(())
+    cursor.require("let")?;
+    cursor.take_until(&[";"]);
+    cursor.require(";")
 }
 
-/// In a struct's definition or in its literal.
+/// Skips a field in a struct's definition or in a struct expression.
 fn skip_field(cursor: &mut TokenCursor) -> Option<()> {
     extent::skip_visibility(cursor);
     cursor.eat_kind(Kind::Word)?;
-    if !cursor.eat(":") {
-        return None;
-    }
-    *cursor = [extent::skip_type, extent::skip_expression].iter().find_map(|skip| {
+    cursor.require(":")?;
+    for skip in [extent::skip_type, extent::skip_expression] {
         let mut rest = *cursor;
-        skip(&mut rest)?;
-        skip_separator(&mut rest).map(|()| rest)
-    })?;
-    Some(())
+        if skip(&mut rest).is_some() && skip_separator(&mut rest).is_some() {
+            *cursor = rest;
+            return Some(());
+        }
+    }
+    None
 }
 
 fn skip_match_arm(cursor: &mut TokenCursor) -> Option<()> {
     cursor.take_until(&["=>"]);
-    if !cursor.eat("=>") {
-        return None;
-    }
+    cursor.require("=>")?;
     skip_expression_statement(cursor)
 }
 

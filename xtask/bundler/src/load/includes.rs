@@ -1,4 +1,5 @@
-//! The macros that read files or the environment, which the bundle's compiler will not have.
+//! Evaluating the macros that read files or environment variables, since the judge's compiler has
+//! neither.
 
 use super::{Context, Folders, Loader};
 use crate::error::{Error, Result};
@@ -12,7 +13,7 @@ pub struct Inclusion<'a> {
 }
 
 impl<'a> Inclusion<'a> {
-    /// If none starts here, the cursor stays where it is.
+    /// Takes such a call. If none starts at the cursor, the cursor does not move.
     pub fn parse(cursor: &mut TokenCursor<'a>) -> Option<Self> {
         let (first, mut rest) = (cursor.first()?, *cursor);
         rest.eat("::");
@@ -20,22 +21,24 @@ impl<'a> Inclusion<'a> {
             return None;
         }
         let name = rest.next_token()?.text;
-        let is_inclusion = matches!(name, "include" | "include_str" | "include_bytes" | "env");
-        let arguments = (is_inclusion && rest.eat("!")).then(|| rest.eat_any_group())??;
+        if !matches!(name, "include" | "include_str" | "include_bytes" | "env") {
+            return None;
+        }
+        let arguments = rest.eat_macro_arguments()?;
         *cursor = rest;
         Some(Self { first, name, arguments })
     }
 }
 
 impl Loader<'_> {
-    /// Writes what the call would give.
+    /// Writes the code that the call expands to.
     pub(super) fn include(
         &mut self,
         call: &Inclusion,
         folders: &Folders,
         context: Context,
     ) -> Result<()> {
-        let argument = self.constant(call.arguments)?;
+        let argument = self.constant_string(call.arguments)?;
         let (path, files) = (folders.of_file.join(&argument), &self.sources.files);
         let literal = match call.name {
             "env" if argument == "CARGO_MANIFEST_DIR" => {
@@ -43,7 +46,7 @@ impl Loader<'_> {
                     "this would put a path of your machine in the bundle",
                 ));
             }
-            "env" => format!("{:?}", self.variable(&argument)?),
+            "env" => format!("{:?}", self.environment_variable(&argument)?),
             "include_str" => {
                 let text = String::from_utf8(files.read_bytes(&path).map_err(Error::unsupported)?);
                 let complaint = || format!("{} is not UTF-8", files.describe(&path));
@@ -68,22 +71,22 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// The value of a string literal, or of `concat!` and `env!` over such.
-    fn constant(&self, mut cursor: TokenCursor) -> Result<String> {
+    /// The value of a string literal, or of a `concat!` or `env!` whose arguments are constant too.
+    fn constant_string(&self, mut cursor: TokenCursor) -> Result<String> {
         let unknown = || Error::unsupported("only a string literal can be bundled here");
         let first = cursor.next_token().ok_or_else(unknown)?;
-        let arguments = cursor.eat("!").then(|| cursor.eat_any_group()).flatten();
+        let arguments = cursor.eat_macro_arguments();
         match (first.text, arguments) {
             (_, None) => first.string_value().ok_or_else(unknown),
             ("concat", Some(parts)) => {
-                parts.split_commas().into_iter().map(|part| self.constant(part)).collect()
+                parts.split_commas().into_iter().map(|part| self.constant_string(part)).collect()
             }
-            ("env", Some(name)) => self.variable(&self.constant(name)?),
+            ("env", Some(name)) => self.environment_variable(&self.constant_string(name)?),
             (name, _) => Err(Error::unsupported(format!("`{name}!` cannot be worked out here"))),
         }
     }
 
-    fn variable(&self, name: &str) -> Result<String> {
+    fn environment_variable(&self, name: &str) -> Result<String> {
         self.krate.environment.get(name).cloned().ok_or_else(|| {
             let name = name.escape_debug();
             Error::unsupported(format!("a judge's compiler has no environment variable `{name}`"))

@@ -1,5 +1,5 @@
-//! Making one list of tokens of a crate: its modules and included files go in, and its tests and
-//! the code of features that are off come out.
+//! Loading a crate as one list of tokens. Its modules and included files are inlined. Its tests,
+//! and the code of features that are off, are removed.
 
 mod attributes;
 mod cfg;
@@ -16,8 +16,8 @@ use includes::Inclusion;
 use modules::Folders;
 use std::path::Path;
 
-/// A chain of more files than this, each a module of the last, is taken for a circle.
-const LONGEST_CHAIN: usize = 40;
+/// If files include one another more deeply than this, they are assumed to form a cycle.
+const DEEPEST_FILE_NESTING: usize = 40;
 
 pub fn load(krate: &Crate, is_library: bool, sources: &mut Sources) -> Result<Lexed> {
     let conditions = Conditions { features: &krate.features };
@@ -28,15 +28,16 @@ pub fn load(krate: &Crate, is_library: bool, sources: &mut Sources) -> Result<Le
     Ok(Lexed { tokens: loader.tokens, final_gap: leak(loader.pending_gap) })
 }
 
-/// What encloses the tokens at hand.
+/// What encloses the tokens that are being copied.
 #[derive(Clone, Copy, PartialEq)]
 enum Context {
     Module,
-    /// Any other braces.
+    /// Braces that are not a module's, such as those of a function or a struct.
     Braces,
     /// A macro's definition or an attribute, where tokens may mean anything.
     Macro,
-    /// A macro's arguments, likewise. Here even a doc comment may decide which rule matches.
+    /// A macro's arguments, where tokens may mean anything too. Here even a doc comment may decide
+    /// which rule matches.
     Arguments,
     Other,
 }
@@ -67,10 +68,13 @@ impl Loader<'_> {
     }
 
     fn push_text(&mut self, original: &Token, text: impl Into<String>) {
-        tokens_like(original, text).into_iter().for_each(|token| self.push(token));
+        for token in tokens_like(original, text) {
+            self.push(token);
+        }
     }
 
-    /// Notes that what starts at `first` is left out. Its docs go too, but other comments stay.
+    /// Call this when the code that starts at `first` is left out. The comments before that code
+    /// are kept for the next token, except for its doc comments.
     fn skip(&mut self, first: &Token) {
         let docs = ["///", "/**"].iter().filter_map(|opening| first.gap.find(opening)).min();
         let gap = &first.gap[..docs.unwrap_or(first.gap.len())];
@@ -84,7 +88,7 @@ impl Loader<'_> {
         depth: usize,
         context: Context,
     ) -> Result<()> {
-        if depth == LONGEST_CHAIN {
+        if depth == DEEPEST_FILE_NESTING {
             let name = self.sources.files.describe(path);
             return Err(Error::unsupported(format!("{name} includes itself")));
         }
@@ -111,7 +115,8 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// Copies what starts here if it needs more than copying, and says whether it did.
+    /// Copies the code at the cursor if it needs special handling, as modules, conditions and
+    /// includes do. Returns false, and copies nothing, for ordinary code.
     fn copy_special(
         &mut self,
         cursor: &mut TokenCursor,
@@ -141,7 +146,8 @@ impl Loader<'_> {
         }
     }
 
-    /// Handles a module, an attribute, or something that its attributes rule out.
+    /// Copies a module or an attribute, or skips code that its `#[cfg]` turns off. Returns false if
+    /// none of these starts at the cursor.
     fn copy_declaration(
         &mut self,
         cursor: &mut TokenCursor,
@@ -167,7 +173,8 @@ impl Loader<'_> {
         } else if let Some(module) = Item::parse(&mut rest)
             .filter(|item| item.kind == ItemKind::Module && item.body.is_none())
         {
-            // As an argument, as in `cfg_if!`, it is taken to stay in the module of the call.
+            // A `mod name;` in a macro's arguments, as in `cfg_if!`, is assumed to end up in the
+            // module that holds the call.
             if context != Context::Arguments {
                 return Err(Error::unsupported(
                     "a module that a macro declares cannot be bundled; declare it outside",
@@ -178,7 +185,9 @@ impl Loader<'_> {
             return Ok(true);
         }
         rest = start;
-        _ = rest.eat("#") && rest.eat("!");
+        if rest.eat("#") {
+            rest.eat("!");
+        }
         let opening = start.until(&rest).tokens();
         let Some(attribute) = rest.eat_group("[") else { return Ok(false) };
         self.copy_attribute(opening, attribute, folders, context)?;
@@ -186,7 +195,8 @@ impl Loader<'_> {
         Ok(true)
     }
 
-    /// Handles `cfg(..)`, `cfg_attr(..)` and `cfg!(..)`.
+    /// Copies `cfg(..)`, `cfg_attr(..)` or `cfg!(..)`, and evaluates the features in it. Returns
+    /// false if no brackets follow the name.
     fn copy_condition(&mut self, cursor: &mut TokenCursor) -> bool {
         let (start, mut rest) = (*cursor, *cursor);
         rest.next_token();
@@ -210,7 +220,9 @@ impl Loader<'_> {
     ) -> Result<()> {
         let start = *cursor;
         let Some(inside) = cursor.eat_any_group() else {
-            cursor.next_token().into_iter().for_each(|token| self.push(*token));
+            if let Some(token) = cursor.next_token() {
+                self.push(*token);
+            }
             return Ok(());
         };
         let is_call = start.text_behind(1) == "!" && start.behind(2).is_some_and(Token::is_segment);
@@ -240,7 +252,8 @@ impl Loader<'_> {
     }
 }
 
-/// One gap for two that have come together: both their comments, and no pile of blank lines.
+/// Joins two gaps after the code between them was removed. The comments of both are kept, but their
+/// blank lines do not add up.
 fn join_gaps(first: &str, second: &str) -> String {
     let comments = first.trim_end();
     let first_space = &first[comments.len()..];

@@ -1,4 +1,4 @@
-//! Writing modules inline.
+//! Replacing each `mod name;` by a module with the file's contents as its body.
 
 use super::cfg::arguments_of;
 use super::{Context, Loader};
@@ -10,10 +10,10 @@ use std::path::{Path, PathBuf};
 /// Where relative paths start, at some point in a file.
 #[derive(Clone)]
 pub struct Folders {
-    /// For `include!`.
+    /// The folder of the current file, where the path in an `include!` starts.
     pub of_file: PathBuf,
     pub of_modules: ModuleFolders,
-    /// How many files led to this one.
+    /// How deeply the current file is nested. The crate's root has depth 0.
     pub depth: usize,
 }
 
@@ -54,22 +54,25 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// All up to the name, without `#[path]`.
+    /// Copies a module's attributes, visibility and name, but leaves out `#[path]`.
     fn copy_module_head(&mut self, module: &Item, folders: &Folders) -> Result<()> {
         let mut head = module.whole.until(&module.header);
         for attribute in &module.attributes {
             let opening = &head.tokens()[..1];
-            (0..2).for_each(|_| _ = head.next_tree());
+            head.eat("#");
+            head.eat_group("[");
             match path_in(*attribute) {
                 Some(_) => self.skip(&opening[0]),
                 None => self.copy_attribute(opening, *attribute, folders, Context::Module)?,
             }
         }
-        head.tokens().iter().for_each(|token| self.push(*token));
+        for token in head.tokens() {
+            self.push(*token);
+        }
         Ok(())
     }
 
-    /// What `#[path]` says, directly or through `#[cfg_attr]`.
+    /// The path that the module's `#[path]` gives, directly or through `#[cfg_attr]`.
     fn given_path(&self, module: &Item) -> Result<Option<String>> {
         for attribute in &module.attributes {
             let Some(path) = path_in(*attribute) else { continue };

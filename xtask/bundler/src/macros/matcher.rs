@@ -1,35 +1,38 @@
 //! Matching a call's arguments against the left side of a rule.
 //!
-//! rustc follows every way through a pattern at once, and rejects a call that could match in two.
-//! So for code that compiles, trying the ways one after another finds the same match.
+//! rustc explores all paths through a pattern at once, and rejects a call that is ambiguous. So for
+//! code that compiles, backtracking finds the same match.
 
-use super::{Unsure, fragment};
+use super::{CannotExpand, fragment};
 use crate::syntax::{Kind, Name, Token, TokenCursor};
 
-/// A match that takes more steps than this for each token is given up.
+/// Matching is abandoned if it takes more than this many steps for each token of the arguments.
 const STEPS_PER_TOKEN: usize = 200;
 
 pub struct Pattern {
     steps: Vec<Step>,
 }
 
+/// One instruction of a compiled pattern.
 enum Step {
     Token(&'static str),
     Capture {
         name: Name,
-        sort: &'static str,
+        specifier: &'static str,
     },
     /// Starts a repetition that holds these variables.
     Enter(Vec<Name>),
-    /// Starts one round of the repetition.
-    Round,
+    /// Starts one iteration of the repetition.
+    Iteration,
+    /// Ends the repetition.
     Leave,
-    /// Goes on with the next step, or if that leads to no match, with this one.
+    /// Continues with the next step. If that leads to no match, matching resumes at the step with
+    /// this index.
     Fork(usize),
     Jump(usize),
 }
 
-/// What the variables captured, in the whole pattern or in one round of a repetition.
+/// What the variables captured, in the whole pattern or in one iteration of a repetition.
 #[derive(Default)]
 pub struct Bindings<'a> {
     pub captures: Vec<Capture<'a>>,
@@ -38,13 +41,13 @@ pub struct Bindings<'a> {
 
 pub struct Capture<'a> {
     pub name: Name,
-    pub sort: &'static str,
+    pub specifier: &'static str,
     pub tokens: &'a [Token],
 }
 
 pub struct Repetition<'a> {
     pub names: &'a [Name],
-    pub rounds: Vec<Bindings<'a>>,
+    pub iterations: Vec<Bindings<'a>>,
 }
 
 /// Takes what follows `$(..)`: a separator if there is one, and `*`, `+` or `?`.
@@ -73,8 +76,9 @@ impl Pattern {
                 self.add_repetition(inside, separator, operator)?;
             } else {
                 let name = cursor.eat_kind(Kind::Word)?.name();
-                let sort = cursor.eat(":").then(|| cursor.eat_kind(Kind::Word))??.text;
-                self.steps.push(Step::Capture { name, sort });
+                cursor.require(":")?;
+                let specifier = cursor.eat_kind(Kind::Word)?.text;
+                self.steps.push(Step::Capture { name, specifier });
             }
         }
         Some(())
@@ -87,20 +91,21 @@ impl Pattern {
         operator: &str,
     ) -> Option<()> {
         self.steps.push(Step::Enter(variables_in(inside)));
-        // Where each fork leads is filled in once the end is known.
+        // The forks jump to the end of the repetition. Their targets are filled in once that is
+        // known.
         let mut forks = Vec::new();
         if operator != "+" {
             forks.push(self.steps.len());
             self.steps.push(Step::Fork(0));
         }
-        let round = self.steps.len();
-        self.steps.push(Step::Round);
+        let iteration = self.steps.len();
+        self.steps.push(Step::Iteration);
         self.add(inside)?;
         if operator != "?" {
             forks.push(self.steps.len());
             self.steps.push(Step::Fork(0));
             self.steps.extend(separator.map(|separator| Step::Token(separator.text)));
-            self.steps.push(Step::Jump(round));
+            self.steps.push(Step::Jump(iteration));
         }
         for fork in forks {
             self.steps[fork] = Step::Fork(self.steps.len());
@@ -109,57 +114,61 @@ impl Pattern {
         Some(())
     }
 
-    pub fn matches<'a>(&'a self, arguments: &'a [Token]) -> Result<Option<Bindings<'a>>, Unsure> {
+    pub fn matches<'a>(
+        &'a self,
+        arguments: &'a [Token],
+    ) -> Result<Option<Bindings<'a>>, CannotExpand> {
         let (mut next, mut cursor) = (0, TokenCursor::new(arguments));
-        // The steps taken so far with the tokens that each used, and the forks not yet tried.
-        let (mut trail, mut untried) = (Vec::new(), Vec::new());
+        // `taken` holds each step so far, with the tokens that it matched. `untried` holds the
+        // states to backtrack to.
+        let (mut taken, mut untried) = (Vec::new(), Vec::new());
         for _ in 0..STEPS_PER_TOKEN * (arguments.len() + 1) {
             let (step, before) = (self.steps.get(next), cursor);
             next += 1;
             let fits = match step {
-                None if cursor.is_empty() => return Ok(Some(bindings_of(&mut trail.into_iter()))),
+                None if cursor.is_empty() => return Ok(Some(bindings_of(&mut taken.into_iter()))),
                 None => false,
                 Some(Step::Token(text)) => cursor.eat(text),
-                Some(Step::Capture { sort, .. }) => fragment::take(sort, &mut cursor)?,
+                Some(Step::Capture { specifier, .. }) => fragment::take(specifier, &mut cursor)?,
                 Some(Step::Fork(other)) => {
-                    untried.push((*other, cursor, trail.len()));
+                    untried.push((*other, cursor, taken.len()));
                     continue;
                 }
                 Some(Step::Jump(target)) => {
                     next = *target;
                     continue;
                 }
-                Some(Step::Enter(_) | Step::Round | Step::Leave) => true,
+                Some(Step::Enter(_) | Step::Iteration | Step::Leave) => true,
             };
-            if let (true, Some(step)) = (fits, step) {
-                trail.push((step, before.until(&cursor).tokens()));
-            } else if let Some((other, place, trail_len)) = untried.pop() {
+            if fits && let Some(step) = step {
+                taken.push((step, before.until(&cursor).tokens()));
+            } else if let Some((other, place, taken_len)) = untried.pop() {
                 (next, cursor) = (other, place);
-                trail.truncate(trail_len);
+                taken.truncate(taken_len);
             } else {
                 return Ok(None);
             }
         }
-        Err(Unsure)
+        Err(CannotExpand)
     }
 }
 
-type Trail<'a> = std::vec::IntoIter<(&'a Step, &'a [Token])>;
+type StepsTaken<'a> = std::vec::IntoIter<(&'a Step, &'a [Token])>;
 
-/// Reads the trail up to the end of the current round.
-fn bindings_of<'a>(trail: &mut Trail<'a>) -> Bindings<'a> {
+/// Collects the bindings from the steps that matched, up to the end of the current iteration.
+fn bindings_of<'a>(taken: &mut StepsTaken<'a>) -> Bindings<'a> {
     let mut bindings = Bindings::default();
-    while !matches!(trail.as_slice().first(), None | Some((Step::Round | Step::Leave, _))) {
-        match trail.next() {
-            Some((&Step::Capture { name, sort }, tokens)) => {
-                bindings.captures.push(Capture { name, sort, tokens });
+    while !matches!(taken.as_slice().first(), None | Some((Step::Iteration | Step::Leave, _))) {
+        match taken.next() {
+            Some((&Step::Capture { name, specifier }, tokens)) => {
+                bindings.captures.push(Capture { name, specifier, tokens });
             }
             Some((Step::Enter(names), _)) => {
-                let mut rounds = Vec::new();
-                while let Some((Step::Round, _)) = trail.next() {
-                    rounds.push(bindings_of(trail));
+                let mut iterations = Vec::new();
+                while let Some((Step::Iteration, _)) = taken.next() {
+                    iterations.push(bindings_of(taken));
                 }
-                bindings.repetitions.push(Repetition { names, rounds });
+                bindings.repetitions.push(Repetition { names, iterations });
             }
             _ => {}
         }

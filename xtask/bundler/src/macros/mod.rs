@@ -1,4 +1,5 @@
-//! Expanding `macro_rules!`, to learn what a call defines and uses. The bundle keeps the call.
+//! Expanding `macro_rules!` macros, mainly to learn what a call defines and uses. The bundle
+//! normally keeps the call as it is written.
 
 mod fragment;
 mod matcher;
@@ -9,16 +10,16 @@ use crate::syntax::{Kind, Token, TokenCursor, link_brackets};
 use matcher::Pattern;
 use std::ops::Range;
 
-/// The bundler cannot tell what rustc would make of a call.
+/// The error for a call whose expansion the bundler cannot work out with certainty.
 #[derive(Debug, PartialEq)]
-pub struct Unsure;
+pub struct CannotExpand;
 
 pub struct Macro {
     pub rules: Vec<Rule>,
 }
 
 pub struct Rule {
-    /// Its tokens in the definition, with the `;` after them.
+    /// The rule's tokens in the macro's definition, with the `;` after them.
     pub range: Range<usize>,
     pattern: Pattern,
     body: Vec<Token>,
@@ -37,15 +38,21 @@ impl Macro {
         while !rules.is_empty() {
             let start = rules.index();
             let pattern = Pattern::parse(rules.eat_any_group()?)?;
-            let body = rules.eat("=>").then(|| rules.eat_any_group())??.tokens().to_vec();
+            rules.require("=>")?;
+            let body = rules.eat_any_group()?.tokens().to_vec();
             rules.eat(";");
             parsed.push(Rule { range: start..rules.index(), pattern, body });
         }
         Some(Self { rules: parsed })
     }
 
-    /// `None` if surely no rule matches. An expansion of over `limit` tokens is given up.
-    pub fn expand(&self, arguments: &[Token], limit: usize) -> Result<Option<Expansion>, Unsure> {
+    /// Expands one call. Returns `None` if it is certain that no rule matches. An expansion of more
+    /// than `limit` tokens is an error.
+    pub fn expand(
+        &self,
+        arguments: &[Token],
+        limit: usize,
+    ) -> Result<Option<Expansion>, CannotExpand> {
         for (index, rule) in self.rules.iter().enumerate() {
             if let Some(bindings) = rule.pattern.matches(arguments)? {
                 let tokens = transcriber::transcribe(&rule.body, &bindings, limit)?;
@@ -56,7 +63,8 @@ impl Macro {
     }
 }
 
-/// Removes the brackets around captured pieces, except where another macro will see them.
+/// Removes the invisible brackets around captured fragments. They are kept inside macro calls and
+/// definitions, where they affect which rule matches.
 pub fn as_plain_code(tokens: &[Token]) -> Vec<Token> {
     let (mut cursor, mut plain) = (TokenCursor::new(tokens), Vec::new());
     while let Some(token) = cursor.first() {

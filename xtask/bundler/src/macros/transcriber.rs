@@ -1,20 +1,24 @@
-//! Filling in the right side of a rule.
+//! Producing a call's expansion, by substituting the captured fragments into the rule's body.
 
 use super::matcher::{Bindings, Capture, Repetition, take_operator, variables_in};
-use super::{Unsure, fragment};
+use super::{CannotExpand, fragment};
 use crate::syntax::extent::CAPTURE_CLOSE;
 use crate::syntax::{Kind, Name, Token, TokenCursor, link_brackets};
 
-pub fn transcribe(body: &[Token], bindings: &Bindings, limit: usize) -> Result<Vec<Token>, Unsure> {
-    let mut transcriber = Transcriber { rounds: vec![bindings], tokens: Vec::new(), limit };
+pub fn transcribe(
+    body: &[Token],
+    bindings: &Bindings,
+    limit: usize,
+) -> Result<Vec<Token>, CannotExpand> {
+    let mut transcriber = Transcriber { iterations: vec![bindings], tokens: Vec::new(), limit };
     transcriber.write(TokenCursor::new(body))?;
     link_brackets(&mut transcriber.tokens);
     Ok(transcriber.tokens)
 }
 
 struct Transcriber<'a> {
-    /// The whole match, and then the current round of each repetition that is being written.
-    rounds: Vec<&'a Bindings<'a>>,
+    /// The whole match, and then the current iteration of each repetition that is being written.
+    iterations: Vec<&'a Bindings<'a>>,
     tokens: Vec<Token>,
     limit: usize,
 }
@@ -26,19 +30,19 @@ enum Variable<'a> {
 
 impl<'a> Transcriber<'a> {
     fn variable(&self, name: Name) -> Option<Variable<'a>> {
-        self.rounds.iter().rev().find_map(|round| {
-            let capture = round.captures.iter().find(|capture| capture.name == name);
-            let repetition = || round.repetitions.iter().find(|r| r.names.contains(&name));
+        self.iterations.iter().rev().find_map(|iteration| {
+            let capture = iteration.captures.iter().find(|capture| capture.name == name);
+            let repetition = || iteration.repetitions.iter().find(|r| r.names.contains(&name));
             capture.map(Variable::Captured).or_else(|| repetition().map(Variable::Repeating))
         })
     }
 
-    fn write(&mut self, mut body: TokenCursor) -> Result<(), Unsure> {
+    fn write(&mut self, mut body: TokenCursor) -> Result<(), CannotExpand> {
         while let Some(token) = body.next_token() {
             if token.text != "$" {
                 self.tokens.push(*token);
             } else if let Some(inside) = body.eat_group("(") {
-                let (separator, _) = take_operator(&mut body).ok_or(Unsure)?;
+                let (separator, _) = take_operator(&mut body).ok_or(CannotExpand)?;
                 self.write_repetition(inside, separator)?;
             } else {
                 match body.first().and_then(|name| self.variable(name.name())) {
@@ -46,40 +50,41 @@ impl<'a> Transcriber<'a> {
                         self.write_capture(capture, token);
                         body.next_token();
                     }
-                    Some(Variable::Repeating(_)) => return Err(Unsure),
-                    // In one file, `$crate` is `crate`.
+                    Some(Variable::Repeating(_)) => return Err(CannotExpand),
+                    // The bundle is one crate, so `$crate` becomes `crate`.
                     None if body.peek() == "crate" => {}
-                    // It is a variable of a macro that this one defines.
+                    // An unknown metavariable belongs to a macro that this macro defines.
                     None => self.tokens.push(*token),
                 }
             }
             if self.tokens.len() > self.limit {
-                return Err(Unsure);
+                return Err(CannotExpand);
             }
         }
         Ok(())
     }
 
     fn write_capture(&mut self, capture: &Capture, dollar: &Token) {
-        let is_enclosed = |bracket: &&str| {
+        // A fragment that an outer macro captured and passed on has its brackets already.
+        let is_enclosed = |bracket: &str| {
             let first = capture.tokens.first();
-            first.is_some_and(|t| t.text == *bracket && t.tree_len as usize == capture.tokens.len())
+            first.is_some_and(|t| t.text == bracket && t.tree_len as usize == capture.tokens.len())
         };
-        let bracket = fragment::bracket_for(capture.sort).filter(|bracket| !is_enclosed(bracket));
-        self.tokens.extend(bracket.map(|text| Token { kind: Kind::Open, text, ..*dollar }));
-        self.tokens.extend_from_slice(capture.tokens);
-        self.tokens.extend(bracket.map(|_| Token {
-            kind: Kind::Close,
-            text: CAPTURE_CLOSE,
-            ..*dollar
-        }));
+        match fragment::bracket_for(capture.specifier) {
+            Some(bracket) if !is_enclosed(bracket) => {
+                self.tokens.push(Token { kind: Kind::Open, text: bracket, ..*dollar });
+                self.tokens.extend_from_slice(capture.tokens);
+                self.tokens.push(Token { kind: Kind::Close, text: CAPTURE_CLOSE, ..*dollar });
+            }
+            _ => self.tokens.extend_from_slice(capture.tokens),
+        }
     }
 
     fn write_repetition(
         &mut self,
         inside: TokenCursor,
         separator: Option<&Token>,
-    ) -> Result<(), Unsure> {
+    ) -> Result<(), CannotExpand> {
         let mut repetitions: Vec<&Repetition> = Vec::new();
         for name in variables_in(inside) {
             if let Some(Variable::Repeating(repetition)) = self.variable(name)
@@ -88,15 +93,17 @@ impl<'a> Transcriber<'a> {
                 repetitions.push(repetition);
             }
         }
-        let count = repetitions.first().ok_or(Unsure)?.rounds.len();
-        let outer = self.rounds.len();
-        for round in 0..count {
-            self.tokens.extend(separator.filter(|_| round > 0));
+        let count = repetitions.first().ok_or(CannotExpand)?.iterations.len();
+        let outer = self.iterations.len();
+        for iteration in 0..count {
+            if iteration > 0 {
+                self.tokens.extend(separator);
+            }
             for repetition in &repetitions {
-                self.rounds.push(repetition.rounds.get(round).ok_or(Unsure)?);
+                self.iterations.push(repetition.iterations.get(iteration).ok_or(CannotExpand)?);
             }
             self.write(inside)?;
-            self.rounds.truncate(outer);
+            self.iterations.truncate(outer);
         }
         Ok(())
     }

@@ -1,7 +1,8 @@
-//! What a bundle's text asks of the compiler and the system that build it.
+//! Finding which version of Rust, and which operating system, a bundle needs.
 //!
-//! Only syntax is looked at, as far back as Rust 1.63. The age of std's functions and types is for
-//! clippy to tell. What depends on types, only the judge's own compiler can.
+//! This looks only for syntax that is newer than Rust 1.63. The runner uses clippy to find newer
+//! functions and types of std. Features that depend on types are found only by compiling with the
+//! judge's version.
 
 mod items;
 mod patterns;
@@ -22,7 +23,8 @@ pub enum Requirement {
     Unix,
 }
 
-/// The first place with each requirement. The brackets must be linked.
+/// Each requirement of the code, with the first position that has it. The tokens must have been
+/// through `link_brackets`.
 pub fn requirements(tokens: &[Token]) -> Vec<(Requirement, Position)> {
     let (mut cursor, mut conditional_until) = (TokenCursor::new(tokens), 0);
     let mut found: Vec<(Requirement, Position)> = Vec::new();
@@ -30,7 +32,8 @@ pub fn requirements(tokens: &[Token]) -> Vec<(Requirement, Position)> {
         if token.text == "#" {
             conditional_until = conditional_until.max(end_of_condition(cursor).unwrap_or(0));
         }
-        // What a `cfg` turns off is still parsed, but no path in it is looked up.
+        // Code that a `cfg` turns off must still parse, but its paths are not resolved. So there it
+        // can need newer syntax, but cannot need Unix.
         let is_conditional = cursor.index() < conditional_until;
         for requirement in requirements_at(cursor) {
             let applies = requirement != Requirement::Unix || !is_conditional;
@@ -43,7 +46,7 @@ pub fn requirements(tokens: &[Token]) -> Vec<(Requirement, Position)> {
     found
 }
 
-/// If a `cfg` attribute starts here, the index at which the code that it stands on ends.
+/// If a `cfg` attribute starts here, the index of the end of the code that it applies to.
 fn end_of_condition(start: TokenCursor) -> Option<usize> {
     let is_condition = |attribute: &TokenCursor| attribute.peek() == "cfg";
     let mut rest = start;
@@ -67,11 +70,11 @@ fn requirements_at(cursor: TokenCursor) -> impl Iterator<Item = Requirement> {
     let features =
         patterns::features_at(cursor).into_iter().chain(items::features_at(cursor)).chain(main);
     let features = features.map(|(minor, syntax)| Requirement::Rust { minor, syntax });
-    shown_by_tokens(cursor).into_iter().chain(features)
+    requirement_from_nearby_tokens(cursor).into_iter().chain(features)
 }
 
-/// What the few tokens around the cursor are enough to show.
-fn shown_by_tokens(cursor: TokenCursor) -> Option<Requirement> {
+/// A requirement that can be recognised from the few tokens around the cursor.
+fn requirement_from_nearby_tokens(cursor: TokenCursor) -> Option<Requirement> {
     let (minor, syntax) = match [cursor.text_behind(1), cursor.peek(), cursor.peek_at(1)] {
         ["[", "feature", "("] if cursor.text_behind(2) == "!" => return Some(Requirement::Nightly),
         [_, "os", "::"] if matches!(cursor.peek_at(2), "unix" | "linux" | "fd") => {
@@ -111,7 +114,8 @@ fn shown_by_tokens(cursor: TokenCursor) -> Option<Requirement> {
     Some(Requirement::Rust { minor, syntax })
 }
 
-/// That macro has taken `static NAME: Type = const { .. }` for much longer.
+/// Whether this `const` block initialises a `static`, as in `thread_local!`. That macro accepted
+/// `static NAME: Type = const { .. }` long before `const` blocks were stable elsewhere.
 fn is_in_thread_local(cursor: TokenCursor) -> bool {
     let earlier = (1..).map(|back| cursor.text_behind(back));
     let mut declaration = earlier.take_while(|text| !matches!(*text, "" | "{" | "}" | "let"));
@@ -131,7 +135,7 @@ fn is_declared(cursor: TokenCursor) -> bool {
     })
 }
 
-/// Whether this `if` belongs to an arm of a `match`.
+/// Whether this `if` is the guard of a `match` arm.
 fn is_guard(mut cursor: TokenCursor) -> bool {
     cursor.take_until(&["="]);
     cursor.take_until(&["{", "=>"]);

@@ -1,14 +1,14 @@
-//! Newer syntax in patterns, and in the `let` and `match` that hold them.
+//! Finding syntax that is newer than Rust 1.63 in patterns, `let` and `match`.
 
 use super::Feature;
 use crate::syntax::{Kind, Token, TokenCursor, extent};
 
-/// What the `let`, `match` or `matches!` at the cursor needs.
+/// The newer features that the `let`, `match` or `matches!` at the cursor uses.
 pub fn features_at(mut cursor: TokenCursor) -> Vec<Feature> {
     let before = cursor.text_behind(1);
     let patterns = match cursor.next_token().map_or("", |token| token.text) {
-        "let" => return of_let(cursor, matches!(before, "if" | "while" | "&&")),
-        "match" => arms(cursor),
+        "let" => return let_features(cursor, matches!(before, "if" | "while" | "&&")),
+        "match" => arm_patterns(cursor),
         "matches" if cursor.eat("!") => {
             let Some(mut arguments) = cursor.eat_any_group() else { return Vec::new() };
             extent::skip_expression(&mut arguments);
@@ -17,29 +17,36 @@ pub fn features_at(mut cursor: TokenCursor) -> Vec<Feature> {
         }
         _ => Vec::new(),
     };
-    patterns.into_iter().flat_map(ranges).collect()
+    patterns.into_iter().flat_map(range_features).collect()
 }
 
-/// The cursor is after the `let`.
-fn of_let(mut cursor: TokenCursor, is_condition: bool) -> Vec<Feature> {
-    let mut features = ranges(cursor.take_until(&["=", ":", ";"]));
+/// The newer features of one `let`. The cursor is just after the keyword.
+fn let_features(mut cursor: TokenCursor, is_condition: bool) -> Vec<Feature> {
+    let mut features = range_features(cursor.take_until(&["=", ":", ";"]));
     if is_condition {
         cursor.take_until(&["="]);
         // A `&&` straight after the `=` takes a reference.
-        _ = cursor.eat("=") && cursor.eat("&&");
+        if cursor.eat("=") {
+            cursor.eat("&&");
+        }
         cursor.take_until(&["&&", "{", "=>"]);
-        features.extend((cursor.peek() == "&&").then_some((88, "a chain of `let`s")));
+        if cursor.peek() == "&&" {
+            features.push((88, "a chain of `let`s"));
+        }
     } else {
-        // The `else` of an `if` follows a brace, and that of a `let` may not.
+        // An `else` after `}` belongs to an `if`, since Rust forbids a `}` before the `else` of a
+        // `let`.
         cursor.take_until(&["else", ";"]);
         let is_let_else = cursor.peek() == "else" && cursor.text_behind(1) != "}";
-        features.extend(is_let_else.then_some((65, "`let` with `else`")));
+        if is_let_else {
+            features.push((65, "`let` with `else`"));
+        }
     }
     features
 }
 
 /// The pattern of each arm. The cursor is after the `match`.
-fn arms(mut cursor: TokenCursor) -> Vec<TokenCursor> {
+fn arm_patterns(mut cursor: TokenCursor) -> Vec<TokenCursor> {
     cursor.next_tree();
     cursor.take_until(&["{", ";"]);
     let Some(mut arms) = cursor.eat_group("{") else { return Vec::new() };
@@ -61,8 +68,9 @@ fn arms(mut cursor: TokenCursor) -> Vec<TokenCursor> {
     }
 }
 
-/// A `..` that a value follows is a range. Any other stands for the rest of a list, or has no end.
-fn ranges(pattern: TokenCursor) -> Vec<Feature> {
+/// The newer kinds of range in a pattern. A `..` is an exclusive range only if a value follows it.
+/// Otherwise it is a rest pattern or an open range, and both of those are old.
+fn range_features(pattern: TokenCursor) -> Vec<Feature> {
     let tokens = pattern.tokens();
     let feature = |(index, pair): (usize, &[Token])| {
         let has_end = matches!(pair[1].kind, Kind::Literal | Kind::Word) || pair[1].text == "-";

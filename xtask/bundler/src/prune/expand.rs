@@ -3,20 +3,22 @@
 
 use super::graph::*;
 use super::standard;
-use crate::macros::{Expansion, Unsure, as_plain_code};
+use crate::macros::{CannotExpand, Expansion, as_plain_code};
 use crate::syntax::{Name, Namespace, Path, Token, TokenCursor, tokens_like};
 use std::collections::BTreeSet;
 
-/// Past either limit, a call is opaque. rustc's own limit on depth is 128, unless it is raised.
+/// A call that exceeds either of these limits is treated as opaque. rustc's own limit on depth is
+/// 128, unless a crate raises it.
 const DEEPEST_EXPANSION: usize = 256;
 const MOST_EXPANDED_TOKENS: usize = 500_000;
 
 impl ItemGraph<'_> {
-    /// Call this once, when all items are added.
+    /// Expands all macro calls. Call this once, after all items have been added.
     pub fn expand_calls(&mut self) {
         let mut budget = MOST_EXPANDED_TOKENS;
         while !self.unexpanded.is_empty() {
-            // One macro can define or import another, so foreign ones are told apart last.
+            // One macro can define or import another. So a call is treated as one of another
+            // crate's macro only when no more calls can be expanded.
             for call in self.expand_known_macros(&mut budget) {
                 self.add_foreign_call(&call);
             }
@@ -29,12 +31,13 @@ impl ItemGraph<'_> {
         self.resolve_globs();
     }
 
-    /// Returns the calls whose macros are not in the bundle.
+    /// Expands the calls of macros that the bundle defines, and returns the other calls.
     fn expand_known_macros(&mut self, budget: &mut usize) -> Vec<Call> {
         let mut unknown = Vec::new();
         loop {
             self.resolve_globs();
-            // Calls go in the order of the text, so that a macro is made before it is called.
+            // Calls are expanded in source order, so that a macro that another one defines is known
+            // before it is called.
             let mut stack: Vec<Call> = unknown.drain(..).chain(self.unexpanded.drain(..)).collect();
             stack.reverse();
             while let Some(call) = stack.pop() {
@@ -59,7 +62,8 @@ impl ItemGraph<'_> {
         macros
     }
 
-    /// Of several macros by one name, each is expanded, since any may be the one that is meant.
+    /// Adds the expansion of `call` by each of `macros`. If several have the call's name, any of
+    /// them may be the one that rustc picks.
     fn expand(&mut self, call: &Call, macros: &[NodeId], budget: &mut usize) {
         let targets = self.resolve(&call.path, call.site.scope, Namespace::Macro).targets;
         let may_be_foreign = targets.iter().any(|target| matches!(target, Target::Foreign { .. }));
@@ -68,7 +72,7 @@ impl ItemGraph<'_> {
             expansions: call.site.expansions + 1,
             ..call.site
         };
-        let (mut has_matched, mut is_unsure) = (false, false);
+        let (mut has_matched, mut cannot_expand) = (false, false);
         for &node in macros {
             match self.expansion_by(node, call, *budget) {
                 Ok(Some((rule, tokens))) => {
@@ -78,29 +82,30 @@ impl ItemGraph<'_> {
                     self.add_expansion(&tokens, call.placement, site);
                 }
                 Ok(None) => {}
-                Err(Unsure) => is_unsure = true,
+                Err(CannotExpand) => cannot_expand = true,
             }
         }
-        if is_unsure || !has_matched && !may_be_foreign {
+        if cannot_expand || !has_matched && !may_be_foreign {
             self.add_opaque_call(call);
         } else if may_be_foreign {
             self.add_foreign_call(call);
         }
     }
 
-    /// The node of the rule that matches, and what it gives.
+    /// Expands `call` by the macro `node`. Returns the node of the rule that matches, and the
+    /// expansion.
     fn expansion_by(
         &self,
         node: NodeId,
         call: &Call,
         budget: usize,
-    ) -> Result<Option<(NodeId, Vec<Token>)>, Unsure> {
+    ) -> Result<Option<(NodeId, Vec<Token>)>, CannotExpand> {
         let NodeKind::Macro { definition: Some(definition), rules, .. } = &self.nodes[node].kind
         else {
-            return Err(Unsure);
+            return Err(CannotExpand);
         };
         if call.has_docs || budget == 0 || call.site.expansions == DEEPEST_EXPANSION {
-            return Err(Unsure);
+            return Err(CannotExpand);
         }
         let expansion = definition.expand(&call.arguments, budget)?;
         Ok(expansion.map(|Expansion { rule, tokens }| (rules[rule], tokens)))
@@ -116,7 +121,8 @@ impl ItemGraph<'_> {
         }
     }
 
-    /// The standard macros take plain code. Of any other, nothing is known.
+    /// Adds a call of a macro that the bundle does not define. The arguments of std's macros are
+    /// read as ordinary code, and any other call is opaque.
     fn add_foreign_call(&mut self, call: &Call) {
         let (name, site) = (call.path.last(), call.site);
         let targets = self.resolve(&call.path, site.scope, Namespace::Macro).targets;
@@ -143,12 +149,13 @@ impl ItemGraph<'_> {
     }
 
     fn add_opaque_call(&mut self, call: &Call) {
-        let mut opaque = Opaque::unreadable(&call.arguments, call.placement);
+        let mut opaque = Opaque::from_tokens(&call.arguments, call.placement);
         opaque.words.extend(&call.path.segments);
         self.add_node(NodeKind::Opaque(opaque), 0..0, call.site);
     }
 
-    /// If the node is opaque, adds the macros that its words may name, and their words in turn.
+    /// If the node is opaque, adds to it every macro that its words may name, and the words in
+    /// those macros, transitively. Also marks the scope or trait to which it may add names.
     fn complete_opaque(&mut self, node: NodeId) {
         let NodeKind::Opaque(opaque) = &self.nodes[node].kind else { return };
         let (scope, placement) = (self.nodes[node].scope, opaque.placement);
@@ -171,10 +178,11 @@ impl ItemGraph<'_> {
             words.insert("write_fmt");
         }
         match placement {
-            Placement::Items => self.scopes[scope].is_uncertain = true,
+            Placement::Items => self.scopes[scope].may_have_more_names = true,
             Placement::Code => {
                 let keywords = ["mod", "type", "use"];
-                self.scopes[scope].is_uncertain |= keywords.iter().any(|word| words.contains(word));
+                self.scopes[scope].may_have_more_names |=
+                    keywords.iter().any(|word| words.contains(word));
             }
             Placement::Members(of) => {
                 if let NodeKind::Trait(members) = &mut self.nodes[of].kind {

@@ -2,7 +2,8 @@
 
 use crate::syntax::{Kind, Name, Path, Token, TokenCursor, attributes};
 
-/// Each path is that of an outermost type. It is missing for a parameter, a tuple and the like.
+/// The types and the trait that an `impl` names. Each is given by the path of its outermost type,
+/// such as `Vec` for `Vec<u8>`. A generic parameter, a tuple and the like have no path.
 #[derive(Default)]
 pub struct ImplHeader {
     /// False for an inherent `impl`.
@@ -13,35 +14,37 @@ pub struct ImplHeader {
 }
 
 impl ImplHeader {
-    /// `header` is all between `impl` and its body.
+    /// Parses the tokens between `impl` and its body.
     pub fn parse(mut header: TokenCursor) -> Self {
         let parameters = take_parameters(&mut header);
         let mut first = header.take_types_until(&["for", "where"]);
         if !header.eat("for") {
-            let self_type = outermost(first, &parameters);
+            let self_type = outermost_type(first, &parameters);
             return Self { self_type, ..Self::default() };
         }
-        let self_type = outermost(header.take_types_until(&["where"]), &parameters);
+        let self_type = outermost_type(header.take_types_until(&["where"]), &parameters);
         let (trait_path, mut trait_arguments) = (Path::parse(&mut first), Vec::new());
         let mut arguments = first.eat_angles();
         while let Some(rest) = arguments.as_mut().filter(|rest| !rest.is_empty()) {
-            trait_arguments.extend(outermost(rest.take_types_until(&[","]), &parameters));
+            trait_arguments.extend(outermost_type(rest.take_types_until(&[","]), &parameters));
             rest.eat(",");
         }
         Self { is_for_trait: true, self_type, trait_path, trait_arguments }
     }
 }
 
-/// `header` is all between an alias's name and its `;`.
+/// The outermost type that an alias stands for. `header` covers the tokens between the alias's name
+/// and its `;`.
 pub fn alias_target(mut header: TokenCursor) -> Option<Path> {
     let parameters = take_parameters(&mut header);
-    header.eat("=").then(|| outermost(header, &parameters))?
+    header.require("=")?;
+    outermost_type(header, &parameters)
 }
 
 /// Takes `<T: Bound, const N: usize>`, and returns the names.
 fn take_parameters(cursor: &mut TokenCursor) -> Vec<Name> {
     let mut names = Vec::new();
-    let mut list = (cursor.peek() == "<").then(|| cursor.eat_angles()).flatten();
+    let mut list = if cursor.peek() == "<" { cursor.eat_angles() } else { None };
     while let Some(rest) = list.as_mut().filter(|rest| !rest.is_empty()) {
         attributes(rest, "#");
         rest.eat("const");
@@ -52,7 +55,7 @@ fn take_parameters(cursor: &mut TokenCursor) -> Vec<Name> {
 }
 
 /// The path of `Type` in `&mut dyn Type<..>`.
-fn outermost(mut cursor: TokenCursor, parameters: &[Name]) -> Option<Path> {
+fn outermost_type(mut cursor: TokenCursor, parameters: &[Name]) -> Option<Path> {
     while matches!(cursor.peek(), "&" | "&&" | "mut" | "dyn") || cursor.is_at(Kind::Lifetime) {
         cursor.next_token();
     }

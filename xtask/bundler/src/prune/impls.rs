@@ -1,37 +1,41 @@
-//! When an `impl` can apply.
+//! Working out when an `impl` can apply, by whether its types can occur in the program.
 //!
-//! rustc never infers the outermost type of `Self`, so that must come from somewhere. A library's
-//! type comes only from code that names it. So do a few of std's, and floats come from a literal or
-//! from a name that holds `f32` or `f64`. Any other type may occur at any time.
+//! rustc never infers the outermost type of `Self` from an `impl`, so other code must produce that
+//! type. A library's type can occur only if kept code names it, and the same holds for a few types
+//! of std. A float can occur only if there is a float literal, or an identifier that contains `f32`
+//! or `f64`. Any other type is assumed to occur.
 //!
-//! Type arguments are another matter: with only `impl Counter<Plain>`, `Counter::start()` infers
-//! `Plain`. So they count only where std has other `impl`s that rule such inference out: in
-//! `From<T>`, and in a foreign trait for a foreign type, such as `Mul<T> for f64`.
+//! Type arguments can be inferred, though: if the only `impl` is `impl Counter<Plain>`, then
+//! `Counter::start()` infers `Plain`. So an argument is required to occur only where std has other
+//! `impl`s, which prevent such inference. That is so for `From<T>`, and for another crate's trait
+//! on another crate's type, such as `Mul<T> for f64`.
 
 use super::graph::{ItemGraph, NodeId, NodeKind, ScopeId, Target};
 use super::headers::ImplHeader;
 use super::standard;
 use crate::syntax::{Name, Namespace, Path};
 
-/// Aliases are followed this far, which also ends a circle of them.
+/// At most this many aliases are followed, so that a cycle of aliases cannot loop forever.
 const LONGEST_ALIAS_CHAIN: usize = 16;
 
-/// Something that must be so for an `impl` to apply.
+/// A condition for an `impl` to apply.
 #[derive(Clone, Copy)]
 pub enum Need {
+    /// This type or trait is kept.
     Kept(NodeId),
-    /// Code that stays has this word.
+    /// Kept code contains this identifier.
     Named(Name),
+    /// Kept code may produce a float.
     Floats,
 }
 
 #[derive(Default)]
 pub struct Requirements {
-    /// One need of each list must be met.
+    /// The `impl` can apply if at least one condition in each inner list is met.
     pub needs: Vec<Vec<Need>>,
-    /// The libraries' traits that it may be an `impl` of.
+    /// The traits in the bundle that the `impl` may implement.
     pub traits: Vec<NodeId>,
-    /// Whether it may be of another trait, all of whose members must stay.
+    /// Whether the `impl` may be of a trait outside the bundle. All its members must then be kept.
     pub may_be_foreign: bool,
 }
 
@@ -50,17 +54,18 @@ impl ItemGraph<'_> {
             requirements.may_be_foreign = false;
             requirements.needs.push(of_trait);
         }
-        let has_rivals = |target: &Target| match target {
+        let has_other_impls = |target: &Target| match target {
             Target::Foreign { name, .. } => *name == "From" || !is_own_type,
             _ => false,
         };
-        if traits.targets.iter().all(has_rivals) {
+        if traits.targets.iter().all(has_other_impls) {
             requirements.needs.extend(header.trait_arguments.iter().filter_map(needs_of));
         }
         requirements
     }
 
-    /// One of these is met if the type or trait occurs. `None` if it may occur in any case.
+    /// The conditions of which one is met if the type or trait `path` occurs, or `None` if it may
+    /// occur in any case. `aliases` counts the aliases that were followed to get here.
     pub fn needs_of(&self, path: &Path, scope: ScopeId, aliases: usize) -> Option<Vec<Need>> {
         let found = self.resolve(path, scope, Namespace::Type);
         if found.targets.is_empty() || !found.members.is_empty() || aliases == LONGEST_ALIAS_CHAIN {

@@ -3,21 +3,22 @@
 //! # The rule
 //!
 //! An item changes what a program does only if rustc or the linker finds it while building the
-//! rest. So all of the solution stays, and then whatever could be found from what stays:
+//! rest. So the whole solution is kept, and so is whatever can be found from kept code:
 //!
-//! 1. **By a path.** Paths are resolved through modules, imports and globs, and all that a path
-//!    ends at or passes through stays. Local variables are not tracked, which only keeps more.
-//! 2. **By a macro's call.** Calls are expanded, and what they give is read like any other code.
-//!    The rule that matched stays, and a call stays if any item that it makes does.
+//! 1. **By a path.** Paths are resolved through modules, imports and globs. Everything that a path
+//!    ends at or passes through is kept. Local variables are not tracked, which only keeps more.
+//! 2. **By a macro call.** Calls are expanded, and the expansion is read like any other code. The
+//!    macro's rule that matched is kept, and a call is kept if any item that it produces is.
 //! 3. **As a method or an associated item.** Types are not inferred, so `.name(..)` and `::name`
 //!    keep every member of that name whose type can occur, and every trait in scope that has one.
-//! 4. **As a trait's `impl`.** It stays if its trait does and its type can occur, wherever it
-//!    stands in a library that a path leads into. `impls` says which types cannot occur.
+//! 4. **As a trait's `impl`.** An `impl` is kept if its trait is kept, its type can occur, and some
+//!    path leads into its library. The module `impls` says which types cannot occur.
 //! 5. **By the linker**, for an attribute such as `#[no_mangle]`.
 //!
-//! Doubt means keep. Both sides of a `#[cfg]` that is not settled count. A call that cannot be
-//! expanded is opaque: each word in it, and in the macros that it may reach, keeps everything of
-//! that name. The call itself stays if its module does, or if it names a type or trait that does.
+//! In case of doubt, code is kept. Both sides of a `#[cfg]` with an unknown value count. A macro
+//! call that cannot be expanded is called *opaque*. Each identifier in it, and in the macros that
+//! it may call, keeps everything of that name. The opaque call itself is kept if its module is, or
+//! if it names a type or a trait that is.
 //!
 //! # The layers
 //!
@@ -55,24 +56,27 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 pub struct Pruned {
-    /// What is left of each library, which may be nothing. The brackets are not linked.
+    /// The kept tokens of each library, which may be none. The caller must still call
+    /// `link_brackets` on them.
     pub libraries: Vec<Vec<Token>>,
     /// For each foreign crate, the first place that names one of its macros, through any imports.
     pub macro_uses: BTreeMap<Name, Position>,
 }
 
-/// Each of `libraries` is one module, which will stand beside the solution's items.
+/// Prunes the libraries. Each is given as one `mod` item, which will be in the bundle's root with
+/// the solution's items.
 pub fn prune(solution: &[Token], libraries: &[Vec<Token>], foreign: &ForeignCrates) -> Pruned {
     let graph = graph_of(solution, libraries, foreign);
     let reached = reach::reach(&graph);
 
     let mut dropped = vec![Vec::new(); libraries.len()];
-    for (node, _) in graph.nodes.iter().zip(&reached.nodes).filter(|(_, is_kept)| !**is_kept) {
+    for (node, _) in graph.nodes.iter().zip(&reached.is_kept).filter(|(_, is_kept)| !**is_kept) {
         if let Some((library, range)) = &node.tokens {
             dropped[*library].push(range.clone());
         }
     }
-    let libraries = libraries.iter().zip(dropped).map(|(tokens, ranges)| without(tokens, ranges));
+    let libraries =
+        libraries.iter().zip(dropped).map(|(tokens, ranges)| without_ranges(tokens, ranges));
     Pruned { libraries: libraries.collect(), macro_uses: reached.macro_uses }
 }
 
@@ -91,33 +95,37 @@ fn graph_of<'a>(
     graph
 }
 
-/// The ranges may lie within one another.
-fn without(tokens: &[Token], mut ranges: Vec<Range<usize>>) -> Vec<Token> {
+/// The tokens outside all of `ranges`. One range may lie within another.
+fn without_ranges(tokens: &[Token], mut ranges: Vec<Range<usize>>) -> Vec<Token> {
     ranges.sort_by_key(|range| (range.start, std::cmp::Reverse(range.end)));
-    let (mut left, mut done) = (Vec::<Token>::new(), 0);
+    let (mut kept, mut done) = (Vec::<Token>::new(), 0);
     let mut freed_gap = None;
     for range in ranges.into_iter().chain(std::iter::once(tokens.len()..tokens.len())) {
         if range.start > done {
-            append(&mut left, &tokens[done..range.start], freed_gap.take());
+            append_kept(&mut kept, &tokens[done..range.start], freed_gap.take());
         }
         if range.start >= done {
             freed_gap = freed_gap.or(tokens.get(range.start).map(|first| first.gap));
             done = range.end;
         }
     }
-    left
+    kept
 }
 
-/// Joins up what stood around dropped tokens, the first of which came after `freed_gap`.
-fn append(left: &mut Vec<Token>, tokens: &[Token], freed_gap: Option<&'static str>) {
+/// Appends kept tokens to `kept`. If tokens were dropped just before them, `freed_gap` is the gap
+/// before the first dropped one. It is reused to keep the layout, and a comma that is left before a
+/// closing bracket is removed.
+fn append_kept(kept: &mut Vec<Token>, tokens: &[Token], freed_gap: Option<&'static str>) {
     let mut first = tokens[0];
-    if let Some(gap) = freed_gap.filter(|_| !first.gap.contains('\n')) {
+    if let Some(gap) = freed_gap
+        && !first.gap.contains('\n')
+    {
         if first.kind == Kind::Close {
-            left.pop_if(|last| last.text == ",");
+            kept.pop_if(|last| last.text == ",");
         } else {
             first.gap = gap;
         }
     }
-    left.push(first);
-    left.extend_from_slice(&tokens[1..]);
+    kept.push(first);
+    kept.extend_from_slice(&tokens[1..]);
 }

@@ -7,13 +7,13 @@ use crate::syntax::{Name, Namespace, Path};
 #[derive(Default)]
 pub struct Resolution {
     pub targets: Vec<Target>,
-    /// The modules, imports and globs on the way.
+    /// The modules, imports and globs that the path passes through.
     pub via: Vec<NodeId>,
-    /// The globs that lead to another crate, which may have the name too.
+    /// The globs that may provide the name, since they lead to another crate or to opaque code.
     pub guesses: Vec<NodeId>,
     /// The segments that follow a type, as `new` does in `Vec::new`.
     pub members: Vec<Name>,
-    /// The segments that follow [`Target::Unknown`], and its own.
+    /// The segments that may name something that opaque code defines.
     pub unknown: Vec<Name>,
 }
 
@@ -28,12 +28,14 @@ impl Resolution {
 
 impl ItemGraph<'_> {
     pub fn resolve(&self, path: &Path, scope: ScopeId, namespace: Namespace) -> Resolution {
-        let mut resolver = Resolver { graph: self, found: Resolution::default(), open: Vec::new() };
+        let mut resolver =
+            Resolver { graph: self, found: Resolution::default(), imports_in_progress: Vec::new() };
         let targets = resolver.path(path, scope, namespace);
         Resolution { targets, ..resolver.found }
     }
 
-    /// A glob's path may lead through other globs, so this goes round until nothing changes.
+    /// Resolves the path of every glob. One glob's path may lead through other globs, so this
+    /// repeats until nothing changes.
     pub fn resolve_globs(&mut self) {
         if !std::mem::take(&mut self.globs.are_stale) {
             return;
@@ -65,15 +67,15 @@ impl ItemGraph<'_> {
 struct Resolver<'a> {
     graph: &'a ItemGraph<'a>,
     found: Resolution,
-    /// The imports that are being followed. None resolves through itself.
-    open: Vec<NodeId>,
+    /// The imports that are being followed, so that none is resolved through itself.
+    imports_in_progress: Vec<NodeId>,
 }
 
 /// One name that is being looked up.
 struct Lookup {
     name: Name,
     namespace: Namespace,
-    /// Whether to count on other crates' globs and on opaque macros having it.
+    /// Whether to assume that a glob of another crate, or opaque code, may provide the name.
     may_guess: bool,
     targets: Vec<Target>,
 }
@@ -87,7 +89,7 @@ impl Resolver<'_> {
                 if index + 1 == path.segments.len() { namespace } else { Namespace::Type };
             let module = |scope: ScopeId| vec![Target::Node(graph.scopes[scope].node)];
             targets = match name {
-                _ if index > 0 => self.step(&targets, name, namespace),
+                _ if index > 0 => self.next_segment(&targets, name, namespace),
                 _ if path.is_global => vec![Target::Foreign { root: name, name }],
                 "crate" => module(ROOT),
                 "self" => module(graph.scopes[scope].module),
@@ -110,16 +112,22 @@ impl Resolver<'_> {
         } else if namespace == Namespace::Type {
             lookup.may_guess = name != "Self" && !graph.is_foreign_crate(name);
         }
-        let is_sure = graph.lexical_scopes(scope).any(|scope| self.look_in(scope, &mut lookup));
+        let mut is_certain = false;
+        for scope in graph.lexical_scopes(scope) {
+            is_certain = self.look_in(scope, &mut lookup);
+            if is_certain {
+                break;
+            }
+        }
         let is_a_guess = |target: &Target| matches!(target, Target::Unknown);
-        if !is_sure && (is_builtin || lookup.targets.iter().all(is_a_guess)) {
+        if !is_certain && (is_builtin || lookup.targets.iter().all(is_a_guess)) {
             lookup.targets.push(Target::Foreign { root: name, name });
         }
         lookup.targets
     }
 
-    /// What `name` means after a path that means `outer`.
-    fn step(&mut self, outer: &[Target], name: Name, namespace: Namespace) -> Vec<Target> {
+    /// Resolves the segment `name`, given that the path before it resolves to `outer`.
+    fn next_segment(&mut self, outer: &[Target], name: Name, namespace: Namespace) -> Vec<Target> {
         let graph = self.graph;
         let mut lookup = Lookup { name, namespace, may_guess: true, targets: Vec::new() };
         for &target in outer {
@@ -133,22 +141,24 @@ impl Resolver<'_> {
                         }
                         NodeKind::Module(scope) => {
                             // `str::name` falls back from a module `str` to the primitive type.
-                            let is_sure = self.look_in(scope, &mut lookup);
-                            if !is_sure && standard::is_primitive(graph.scopes[scope].name) {
+                            let is_certain = self.look_in(scope, &mut lookup);
+                            if !is_certain && standard::is_primitive(graph.scopes[scope].name) {
                                 self.found.members.push(name);
                             }
                         }
                         _ => {
                             self.found.members.push(name);
-                            lookup
-                                .targets
-                                .extend((namespace != Namespace::Macro).then_some(target));
+                            if namespace != Namespace::Macro {
+                                lookup.targets.push(target);
+                            }
                         }
                     }
                 }
                 Target::Foreign { root, name: outer } => {
                     let is_module = standard::is_crate(root) && standard::is_module(outer);
-                    self.found.members.extend((!is_module).then_some(name));
+                    if !is_module {
+                        self.found.members.push(name);
+                    }
                     lookup.targets.push(Target::Foreign { root, name });
                 }
                 Target::Unknown => self.add_unknown(&mut lookup),
@@ -163,20 +173,21 @@ impl Resolver<'_> {
         distinct
     }
 
-    /// Says whether the scope surely has the name, which then hides any other.
+    /// Adds to `lookup` what the name may mean in this scope. Returns whether the scope is certain
+    /// to have the name, which then shadows that name in outer scopes.
     fn look_in(&mut self, scope: ScopeId, lookup: &mut Lookup) -> bool {
         let (graph, own) = (self.graph, &self.graph.scopes[scope]);
-        if own.named.is_empty() && own.globs.is_empty() && !own.is_uncertain {
+        if own.named.is_empty() && own.globs.is_empty() && !own.may_have_more_names {
             return false;
         }
-        let (bindings, mut is_sure) = (graph.bindings_of(lookup.name), false);
+        let (bindings, mut is_certain) = (graph.bindings_of(lookup.name), false);
         for binding in bindings.iter().filter(|binding| binding.scope == scope) {
-            is_sure |= self.follow(binding, lookup) == Some(true);
+            is_certain |= self.follow(binding, lookup) == Some(true);
         }
-        if is_sure {
+        if is_certain {
             return true;
         }
-        if own.is_uncertain && lookup.may_guess {
+        if own.may_have_more_names && lookup.may_guess {
             self.add_unknown(lookup);
         }
         let routes = graph.routes_from(scope);
@@ -187,29 +198,33 @@ impl Resolver<'_> {
                     && let Some(is_always_there) = self.follow(binding, lookup)
                 {
                     self.found.via.extend(&route.via);
-                    is_sure |= is_always_there && route.conditions.is_empty();
+                    is_certain |= is_always_there && route.conditions.is_empty();
                 }
             }
         }
-        if !is_sure && lookup.may_guess {
+        if !is_certain && lookup.may_guess {
             routes.iter().for_each(|route| self.guess(route, lookup));
         }
-        // A module on the way may hide it behind a private name, which leaves the prelude's.
-        is_sure && !standard::is_in_prelude(lookup.name, lookup.namespace)
+        // A module on the glob's route may shadow the name with a private item. The glob then does
+        // not import it, and the prelude's item of that name applies.
+        is_certain && !standard::is_in_prelude(lookup.name, lookup.namespace)
     }
 
-    /// `None` if the binding means nothing in this namespace. Otherwise, whether it surely does.
+    /// Adds the binding's targets to `lookup`. Returns `None` if it has none in this namespace, and
+    /// otherwise whether one exists under every `cfg`.
     fn follow(&mut self, binding: &Binding, lookup: &mut Lookup) -> Option<bool> {
         let node = &self.graph.nodes[binding.node];
-        if !binding.namespaces.contains(&lookup.namespace) || self.open.contains(&binding.node) {
+        if !binding.namespaces.contains(&lookup.namespace)
+            || self.imports_in_progress.contains(&binding.node)
+        {
             return None;
         }
         let targets = match &node.kind {
             NodeKind::Import(path) => {
                 let passed = self.found.via.len();
-                self.open.push(binding.node);
+                self.imports_in_progress.push(binding.node);
                 let targets = self.path(path, node.scope, lookup.namespace);
-                self.open.pop();
+                self.imports_in_progress.pop();
                 if targets.is_empty() {
                     self.found.via.truncate(passed);
                     return None;
@@ -227,9 +242,10 @@ impl Resolver<'_> {
         Some(!node.is_conditional && targets.iter().any(is_always_there))
     }
 
+    /// If the route ends where not all names are known, assumes that it provides the name.
     fn guess(&mut self, route: &Route, lookup: &mut Lookup) {
         match route.source {
-            Source::Scope(scope) if !self.graph.scopes[scope].is_uncertain => return,
+            Source::Scope(scope) if !self.graph.scopes[scope].may_have_more_names => return,
             Source::Scope(_) | Source::Unknown => self.add_unknown(lookup),
             Source::Foreign(root) => {
                 if self.graph.is_procedural_macro(root) && lookup.namespace != Namespace::Macro {

@@ -12,6 +12,8 @@ impl ItemGraph<'_> {
         known.entry(scope).or_insert_with(|| self.find_routes(scope).into()).clone()
     }
 
+    /// Searches breadth first. A route is left out if a known route to the same source imports at
+    /// least as much, under no more conditions.
     fn find_routes(&self, start: ScopeId) -> Vec<Route> {
         let (source, viewer) = (Source::Scope(start), self.scopes[start].module);
         let mut routes = vec![Route { source, via: Vec::new(), viewer, conditions: Vec::new() }];
@@ -26,7 +28,9 @@ impl ItemGraph<'_> {
                 }
                 let mut longer = Route { viewer: shared.unwrap_or(ROOT), ..route.clone() };
                 longer.via.push(glob);
-                longer.conditions.extend(self.nodes[glob].is_conditional.then_some(glob));
+                if self.nodes[glob].is_conditional {
+                    longer.conditions.push(glob);
+                }
                 for source in self.globs.sources[&glob].iter().filter_map(|t| self.source_of(*t)) {
                     let is_no_worse = |known: &Route| {
                         known.source == source

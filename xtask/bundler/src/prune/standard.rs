@@ -1,4 +1,5 @@
-//! What is known of the language's own names. A name that is missing here only keeps more code.
+//! What the pruner knows of the standard library and of built-in names. A name that is missing here
+//! only makes it keep more code.
 
 use crate::syntax::Namespace;
 
@@ -15,7 +16,7 @@ pub fn is_primitive(name: &str) -> bool {
     )
 }
 
-/// For a name within std.
+/// Whether a segment of a path in std names a module, judging by its case.
 pub fn is_module(name: &str) -> bool {
     name.starts_with(char::is_lowercase) && !is_primitive(name)
 }
@@ -53,7 +54,7 @@ pub fn is_macro(name: &str) -> bool {
     )
 }
 
-/// Attributes and tools that are built in, and so are no procedural macros.
+/// Whether an attribute is built in or belongs to a tool, and so is not a procedural macro.
 #[rustfmt::skip]
 pub fn is_attribute(name: &str) -> bool {
     is_for_linker(name) || matches!(
@@ -65,7 +66,7 @@ pub fn is_attribute(name: &str) -> bool {
     )
 }
 
-/// The linker finds an item with this attribute, though no code names it.
+/// Whether the linker finds an item with this attribute, even if no code names it.
 pub fn is_for_linker(attribute: &str) -> bool {
     matches!(
         attribute,
@@ -73,12 +74,12 @@ pub fn is_for_linker(attribute: &str) -> bool {
     )
 }
 
-/// Whether code with this word in it may get a float from std, as by `as_secs_f64`.
-pub fn may_bring_float(word: &str) -> bool {
+/// Whether code with this identifier in it may get a float from std, as with `as_secs_f64`.
+pub fn may_produce_float(word: &str) -> bool {
     word.contains("f32") || word.contains("f64") || matches!(word, "c_float" | "c_double")
 }
 
-/// Types that no function of std returns, unless it is asked for them by name.
+/// Whether this is a type that no function of std returns, unless the calling code names the type.
 #[rustfmt::skip]
 pub fn occurs_only_by_name(name: &str) -> bool {
     matches!(
@@ -88,7 +89,8 @@ pub fn occurs_only_by_name(name: &str) -> bool {
     )
 }
 
-/// Whether importing this name of std's may be what makes a call of `method` work.
+/// Whether the item `name` of std may be a trait that has `method`, so that a call of the method
+/// needs its import.
 #[rustfmt::skip]
 pub fn may_provide(name: &str, method: &str) -> bool {
     match name {
@@ -99,7 +101,7 @@ pub fn may_provide(name: &str, method: &str) -> bool {
         | "FromStr" | "Index" | "IndexMut" | "Mul" | "MulAssign" | "Neg" | "Not" | "Product"
         | "Rem" | "RemAssign" | "Shl" | "ShlAssign" | "Shr" | "ShrAssign" | "Sub" | "SubAssign"
         | "Sum" | "TryFrom" | "TryInto" => method.replace('_', "").eq_ignore_ascii_case(name),
-        // These are no traits.
+        // These are types, so importing them provides no methods.
         "Arc" | "Arguments" | "Bound" | "BufReader" | "BufWriter" | "Cell" | "Cow" | "Duration"
         | "ErrorKind" | "File" | "Formatter" | "Infallible" | "Instant" | "LocalKey"
         | "MaybeUninit" | "Mutex" | "NonNull" | "Ordering" | "PhantomData" | "Range"

@@ -21,7 +21,7 @@ pub fn format_captures(literal: &'static str) -> Vec<Name> {
     names.filter(|name| !name.is_empty()).collect()
 }
 
-/// Every word that the tokens could be naming something by. A float counts as naming its type.
+/// Every identifier by which the tokens may refer to something. A float literal counts as `f64`.
 pub fn words_in(tokens: &[Token]) -> Vec<Name> {
     let mut words = Vec::new();
     for token in tokens {

@@ -1,14 +1,15 @@
-//! Rewriting the items that name a crate, or that mean something only in the root of one.
+//! Rewriting the items that name a crate, or that work only in a crate's root.
 
-use super::{Mover, Part, path_roots};
+use super::{BundledCrate, Relocator, path_roots};
 use crate::Availability;
 use crate::syntax::{ImportTree, Item, ItemKind, attributes};
 
-impl Mover<'_> {
-    /// Most inner attributes mean something only on a crate. The solution's now cover its libraries
-    /// too, and meet another compiler's lints, so none of them may make an error of a lint.
+impl Relocator<'_> {
+    /// Removes a library's inner attributes, since most are valid only on a crate. In the
+    /// solution's, `deny` and `forbid` become `warn`: they now cover the libraries too, and the
+    /// judge's compiler may have other lints.
     pub(super) fn rewrite_crate_attributes(&mut self) {
-        for attribute in attributes(&mut self.part.cursor(), "#!") {
+        for attribute in attributes(&mut self.current.cursor(), "#!") {
             if !self.is_library() {
                 let words = attribute.range().zip(attribute.tokens());
                 for (at, _) in words.filter(|(_, word)| matches!(word.text, "deny" | "forbid")) {
@@ -20,9 +21,10 @@ impl Mover<'_> {
         }
     }
 
-    /// Looks at the items that matter here wherever they stand, in functions and macros too.
+    /// Visits each module, macro definition, `extern crate` and `use`, even inside functions and
+    /// macros.
     pub(super) fn rewrite_items(&mut self) {
-        let (mut cursor, mut seen_until) = (self.part.cursor(), 0);
+        let (mut cursor, mut seen_until) = (self.current.cursor(), 0);
         while !cursor.is_empty() {
             let may_matter =
                 matches!(cursor.peek(), "#" | "pub" | "mod" | "use" | "extern" | "macro_rules");
@@ -35,7 +37,7 @@ impl Mover<'_> {
                     (ItemKind::Module, Some(body)) => {
                         self.modules.push((body.range(), path_roots(body)));
                     }
-                    (ItemKind::MacroRules, _) => self.rewrite_definition(&item),
+                    (ItemKind::MacroRules, _) => self.rewrite_macro_definition(&item),
                     (ItemKind::ExternCrate, _) => self.rewrite_extern_crate(&item),
                     (ItemKind::Use, _) => self.rewrite_bare_imports(&item),
                     _ => {}
@@ -45,28 +47,30 @@ impl Mover<'_> {
         }
     }
 
-    fn rewrite_definition(&mut self, item: &Item) {
+    fn rewrite_macro_definition(&mut self, item: &Item) {
         let name = item.name.map_or("", |name| name.text);
         match item.attribute("macro_export") {
             Some(export) if self.is_library() && self.macros.contains_key(name) => {
                 self.replace(export.range(), "macro_export");
                 let end = item.header.index();
-                self.replace(end - 1..end, self.part.macro_name(name));
-                self.exported_bodies.push(item.whole.range());
+                self.replace(end - 1..end, self.current.macro_name(name));
+                self.exported_macros.push(item.whole.range());
             }
-            _ => _ = self.local_macros.insert(name),
+            _ => {
+                self.local_macros.insert(name);
+            }
         }
     }
 
-    /// `use name;`, where the whole path is a crate or an exported macro.
+    /// Rewrites `use name;`, where the whole path is the name of a crate or of an exported macro.
     fn rewrite_bare_imports(&mut self, item: &Item) {
-        let tokens = self.part.cursor().tokens();
+        let tokens = self.current.cursor().tokens();
         for leaf in ImportTree::parse(item.header).iter().flat_map(ImportTree::leaves) {
             let &[name] = &leaf.path.segments[..] else { continue };
             let known_crate = self.crates.get(name).cloned();
             if !self.is_library() && known_crate.as_ref().is_some_and(|(_, at)| self.has_code(*at))
             {
-                // After pruning, nothing may be left for it to import.
+                // Pruning may remove all that uses this import, which would cause a warning.
                 let start = item.whole.index();
                 self.replace(
                     start..start + 1,
@@ -75,7 +79,8 @@ impl Mover<'_> {
             }
             let at = leaf.range.start + usize::from(tokens[leaf.range.start].text == "::");
             let found = known_crate.or_else(|| Some((self.macros.get(name)?.clone(), None)));
-            // In `use name::{self}`, the name would be that of the library's module.
+            // `use name::{self}` must still bind `name`, even if the library's module is called
+            // otherwise.
             if let Some((path, _)) = &found
                 && tokens[at].text == "self"
                 && tokens[at + 1].text != "as"
@@ -87,33 +92,38 @@ impl Mover<'_> {
                 && tokens[at].name() == name
                 && tokens[at + 1].text != "::"
             {
-                self.references
-                    .extend(index.map(|index| (tokens[leaf.range.start].position, index)));
-                let rename = if tokens[at + 1].text == "as" { "" } else { tokens[at].text };
-                let text = if rename.is_empty() { path } else { format!("{path} as {rename}") };
+                if let Some(index) = index {
+                    self.references.insert(tokens[leaf.range.start].position, index);
+                }
+                let is_renamed = tokens[at + 1].text == "as";
+                let text = if is_renamed { path } else { format!("{path} as {}", tokens[at].text) };
                 self.replace(leaf.range.start..at + 1, text);
             }
         }
     }
 
     pub(super) fn has_code(&self, index: Option<usize>) -> bool {
-        index.is_some_and(|index| self.parts[index].code.is_some())
+        index.is_some_and(|index| self.bundled_crates[index].code.is_some())
     }
 
     fn rewrite_extern_crate(&mut self, item: &Item) {
         let (Some(original), Some(local)) = (item.name, item.local_name()) else { return };
-        let index = self.part.krate.dependencies.get(original.name()).copied();
-        let path = match index.map(|index| &self.parts[index]) {
+        let index = self.current.krate.dependencies.get(original.name()).copied();
+        let path = match index.map(|index| &self.bundled_crates[index]) {
             Some(library) => library.path(),
-            None if original.text == "self" => self.part.path(),
+            None if original.text == "self" => self.current.path(),
             None => {
-                // That is an error outside the root, and the bundle has std's macros anyway.
-                if let Some(attribute) = item.attribute("macro_use").filter(|_| self.is_library()) {
+                // `#[macro_use] extern crate` is an error outside a crate's root, and the bundle
+                // has std's macros anyway.
+                if self.is_library()
+                    && let Some(attribute) = item.attribute("macro_use")
+                {
                     self.replace(attribute.range(), "allow(unused)");
                 }
-                // Only in a crate's root does this make `alloc::` work everywhere.
+                // `extern crate alloc` brings `alloc` into every module only if it is in a crate's
+                // root. A library is now a module, so its paths must be rewritten.
                 if original.text == "alloc" && self.is_library() {
-                    let path = format!("{}::{}", self.part.path(), local.text);
+                    let path = format!("{}::{}", self.current.path(), local.text);
                     self.crates.insert(local.name().into(), (path, None));
                 }
                 return;
@@ -123,9 +133,9 @@ impl Mover<'_> {
         let mut range = item.visibility.range().end..item.header.range().end;
         let mut text = format!("use {path} as {}", local.text);
         if let Some(index) = index {
-            let library = &self.parts[index];
+            let library = &self.bundled_crates[index];
             if library.krate.availability == Availability::External && !self.is_library() {
-                self.references.insert(self.part.cursor().tokens()[range.start].position, index);
+                self.references.insert(self.current.cursor().tokens()[range.start].position, index);
                 let name = &library.krate.name;
                 if name != original.text {
                     self.replace(range, format!("extern crate {name} as {}", local.text));
@@ -145,7 +155,7 @@ impl Mover<'_> {
         self.replace(range, format!("#[allow(unused_imports)]\n{visibility}{text}"));
     }
 
-    fn import_macros(&mut self, library: &Part) {
+    fn import_macros(&mut self, library: &BundledCrate) {
         for export in library.exports() {
             let (name, path) = library.macro_path(&export);
             self.macros.entry(name).or_insert(path);

@@ -1,86 +1,92 @@
 //! Rewriting a crate's paths and macros for its place in the bundle, where each library is a module.
 
+mod bundled_crate;
 mod items;
-mod part;
 mod words;
 
-pub use part::{Part, path_roots};
+pub use bundled_crate::{BundledCrate, path_roots};
 
 use crate::syntax::{Kind, Name, Position, Token, tokens_like};
-use part::{Export, PathRoot};
+use bundled_crate::{Export, PathRoot};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 pub struct Relocated {
-    /// Not yet linked.
+    /// The rewritten code. The caller must still call `link_brackets` on it.
     pub tokens: Vec<Token>,
     /// Each place that names another crate, and that crate's index.
     pub references: BTreeMap<Position, usize>,
 }
 
-pub fn relocate(index: usize, parts: &[Part]) -> Relocated {
-    let part = &parts[index];
-    let (exports, mut cursor) = (part.exports(), part.cursor());
-    let dependencies = part.krate.dependencies.iter();
-    let mut mover = Mover {
-        part,
-        parts,
+pub fn relocate(index: usize, bundled_crates: &[BundledCrate]) -> Relocated {
+    let current = &bundled_crates[index];
+    let (exports, mut cursor) = (current.exports(), current.cursor());
+    let dependencies = current.krate.dependencies.iter();
+    let mut relocator = Relocator {
+        current,
+        bundled_crates,
         crates: dependencies
-            .map(|(name, &index)| (name.clone(), (parts[index].path(), Some(index))))
+            .map(|(name, &index)| (name.clone(), (bundled_crates[index].path(), Some(index))))
             .collect(),
-        macros: exports.iter().map(|export| part.macro_path(export)).collect(),
+        macros: exports.iter().map(|export| current.macro_path(export)).collect(),
         local_macros: BTreeSet::new(),
         modules: vec![(cursor.range(), path_roots(cursor))],
-        exported_bodies: Vec::new(),
+        exported_macros: Vec::new(),
         edits: BTreeMap::new(),
         references: BTreeMap::new(),
     };
-    mover.rewrite_crate_attributes();
-    mover.rewrite_items();
+    relocator.rewrite_crate_attributes();
+    relocator.rewrite_items();
     while !cursor.is_empty() {
         if cursor.is_at(Kind::Word) {
-            mover.rewrite_word(cursor);
+            relocator.rewrite_word(cursor);
         }
         cursor.next_token();
     }
-    let mut tokens = mover.apply_edits();
+    let mut tokens = relocator.apply_edits();
     for Export { name, conditions } in exports {
-        let import = format!("\n{conditions}pub use crate::{} as {name};", part.macro_name(name));
-        tokens.extend(tokens_like(&part.cursor().tokens()[0], import));
+        let import =
+            format!("\n{conditions}pub use crate::{} as {name};", current.macro_name(name));
+        tokens.extend(tokens_like(&current.cursor().tokens()[0], import));
     }
-    Relocated { tokens, references: mover.references }
+    Relocated { tokens, references: relocator.references }
 }
 
-struct Mover<'a> {
-    part: &'a Part<'a>,
-    parts: &'a [Part<'a>],
+/// Collects the edits for one crate, and then applies them.
+struct Relocator<'a> {
+    current: &'a BundledCrate<'a>,
+    bundled_crates: &'a [BundledCrate<'a>],
     /// For each name of a crate, its new path and its index.
     crates: BTreeMap<String, (String, Option<usize>)>,
     /// The new path of each macro that is called by its bare name.
     macros: BTreeMap<Name, String>,
     /// The macros that the crate defines for itself, which hide those from `#[macro_use]`.
     local_macros: BTreeSet<Name>,
-    /// The tokens and names of each module, outer ones first.
+    /// For each module, its range of tokens and the names that it declares. Outer modules come
+    /// first.
     modules: Vec<(Range<usize>, Vec<PathRoot>)>,
-    /// Where the crate may call itself by name, since that code is expanded in other crates.
-    exported_bodies: Vec<Range<usize>>,
-    /// From the first token that is replaced, to the end of those and the new text.
+    /// The token ranges of the exported macros. In these the crate may refer to itself by its own
+    /// name, since they are expanded in other crates.
+    exported_macros: Vec<Range<usize>>,
+    /// The replacements. The key is the index of the first token to replace. The value is the index
+    /// after the last one, and the new text.
     edits: BTreeMap<usize, (usize, String)>,
     references: BTreeMap<Position, usize>,
 }
 
-impl Mover<'_> {
+impl Relocator<'_> {
     fn is_library(&self) -> bool {
-        self.part.module.is_some()
+        self.current.module.is_some()
     }
 
-    /// The first edit at a place stands, and any within it is ignored.
+    /// Records an edit. It is ignored if an earlier edit starts at the same token, or if it lies
+    /// inside another edit.
     fn replace(&mut self, range: Range<usize>, text: impl Into<String>) {
         self.edits.entry(range.start).or_insert((range.end, text.into()));
     }
 
     fn apply_edits(&self) -> Vec<Token> {
-        let (old, mut new, mut done) = (self.part.cursor().tokens(), Vec::new(), 0);
+        let (old, mut new, mut done) = (self.current.cursor().tokens(), Vec::new(), 0);
         for (&start, (end, text)) in &self.edits {
             if start < done {
                 continue;

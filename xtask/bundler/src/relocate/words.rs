@@ -1,11 +1,12 @@
-//! Rewriting paths and calls word by word, so that those inside macros are no exception.
+//! Rewriting paths and macro calls one identifier at a time. That needs no parsing, so it also
+//! works inside macros.
 
-use super::{Mover, PathRoot};
+use super::{PathRoot, Relocator};
 use crate::syntax::{Name, Token, TokenCursor};
 
-impl Mover<'_> {
-    /// The names that equal `name` in the module around the token `at`.
-    fn namesakes(&self, name: Name, at: usize) -> impl Iterator<Item = &PathRoot> {
+impl Relocator<'_> {
+    /// The declarations and imports of `name` in the module around the token with index `at`.
+    fn declarations_of(&self, name: Name, at: usize) -> impl Iterator<Item = &PathRoot> {
         let module = self.modules.iter().rfind(|(tokens, _)| tokens.contains(&at));
         module.into_iter().flat_map(|(_, roots)| roots).filter(move |root| root.name == name)
     }
@@ -14,33 +15,39 @@ impl Mover<'_> {
         let (name, before, after) = (cursor.peek(), cursor.text_behind(1), cursor.peek_at(1));
         let range = cursor.index()..cursor.index() + 1;
         if name == "crate" && self.is_library() && before != "extern" {
-            // `pub(crate)` keeps its reach, so that globs and method calls find what they did.
+            // `pub(crate)` becomes `pub(in crate::library)`, so that globs and method calls in
+            // other crates see no more than they did.
             let is_visibility = cursor.text_behind(2) == "pub" && after == ")";
             self.replace(
                 range,
-                [if is_visibility { "in " } else { "" }, &self.part.path()].concat(),
+                [if is_visibility { "in " } else { "" }, &self.current.path()].concat(),
             );
         } else if before == "$" {
-            // A macro's own variable, whatever it is called.
-        } else if name == "gen" && self.part.krate.edition < 2024 && !self.crates.contains_key(name)
+            // This is a macro's metavariable, whose name must not change.
+        } else if name == "gen"
+            && self.current.krate.edition < 2024
+            && !self.crates.contains_key(name)
         {
             self.replace(range, "r#gen");
-        } else if self.part.krate.edition < 2018 && self.starts_at_own_root(cursor) {
+        } else if self.current.krate.edition < 2018 && self.starts_at_own_root(cursor) {
             let start = range.start - usize::from(before == "::");
-            self.replace(start..range.end, format!("{}::{name}", self.part.path()));
+            self.replace(start..range.end, format!("{}::{name}", self.current.path()));
         } else if after == "::" && cursor.peek_at(2) != "<" {
-            self.rewrite_root(cursor);
+            self.rewrite_crate_name(cursor);
         } else if after == "!"
             && before != "::"
             && let Some(path) = self.macros.get(name)
-            && self.namesakes(name, range.start).all(|root| root.source.is_none_or(|s| s == name))
+            && self
+                .declarations_of(name, range.start)
+                .all(|root| root.source.is_none_or(|s| s == name))
             && !self.local_macros.contains(name)
         {
             self.replace(range, path.clone());
         }
     }
 
-    /// In edition 2015, `use name` and `::name` start at the crate's root.
+    /// Whether the path at the cursor starts at the crate's root, as `use name` and `::name` do in
+    /// edition 2015.
     fn starts_at_own_root(&self, cursor: TokenCursor) -> bool {
         let follows_type =
             cursor.behind(2).is_some_and(|t| t.is_segment() || t.text.ends_with('>'))
@@ -51,31 +58,36 @@ impl Mover<'_> {
             && !self.crates.contains_key(cursor.peek())
     }
 
-    /// The cursor is at a word that `::` follows.
-    fn rewrite_root(&mut self, cursor: TokenCursor) {
+    /// Rewrites the identifier at the cursor, which `::` follows, if it is the name of a crate.
+    fn rewrite_crate_name(&mut self, cursor: TokenCursor) {
         let (name, at) = (cursor.peek(), cursor.index());
-        let is_own = name == self.part.krate.name
-            && self.exported_bodies.iter().any(|body| body.contains(&at));
-        let known = self.crates.get(name).cloned();
-        let Some((path, index)) = known.or_else(|| is_own.then(|| (self.part.path(), None))) else {
-            return;
+        let is_own = name == self.current.krate.name
+            && self.exported_macros.iter().any(|body| body.contains(&at));
+        let (path, index) = match self.crates.get(name) {
+            Some(known) => known.clone(),
+            None if is_own => (self.current.path(), None),
+            None => return,
         };
         let is_global = cursor.text_behind(1) == "::";
         let means_crate = match is_global {
             true => !cursor.behind(2).is_some_and(Token::is_segment),
-            // `use dsu::dsu;` brings a function or a macro, and leaves `dsu::` meaning the crate.
+            // A local item of the same name shadows the crate. An import from the crate itself,
+            // such as `use dsu::dsu;`, is assumed to be a function or a macro, which does not.
             false => {
                 !is_in_import_group(cursor)
-                    && self.namesakes(name, at).all(|root| root.source == Some(name))
+                    && self.declarations_of(name, at).all(|root| root.source == Some(name))
             }
         };
         if !means_crate {
             return;
         }
         let start = at - usize::from(is_global);
-        let position = self.part.cursor().tokens()[start].position;
-        self.references.extend(index.map(|index| (position, index)));
-        // A solution without modules sees the libraries beside it, and can stay as it was written.
+        let position = self.current.cursor().tokens()[start].position;
+        if let Some(index) = index {
+            self.references.insert(position, index);
+        }
+        // If the solution has no modules, the libraries' modules are in scope everywhere in it, so
+        // its paths need no change.
         let is_beside = !self.is_library() && !is_global && self.modules.len() == 1;
         let unchanged = if is_beside && self.has_code(index) { "crate::" } else { "::" };
         if path.strip_prefix(unchanged) != Some(name) {

@@ -3,7 +3,8 @@
 use super::token::{Kind, Token};
 use std::ops::Range;
 
-/// A stretch of a list of tokens, which is used up from the front. It knows its place in the list.
+/// A range of a token list, which is consumed from the front. The cursor keeps the whole list, so
+/// it can also look at the tokens before the range.
 #[derive(Clone, Copy)]
 pub struct TokenCursor<'a> {
     all: &'a [Token],
@@ -45,7 +46,7 @@ impl<'a> TokenCursor<'a> {
         if self.at + ahead < self.end { self.all[self.at + ahead].text } else { "" }
     }
 
-    /// The token so many places back, even if that is before the stretch.
+    /// The token `back` places before the cursor, even if that is outside the cursor's range.
     pub fn behind(&self, back: usize) -> Option<&'a Token> {
         if back <= self.at { Some(&self.all[self.at - back]) } else { None }
     }
@@ -72,17 +73,34 @@ impl<'a> TokenCursor<'a> {
         Some(start.until(self))
     }
 
+    /// Takes the next token if it has this text, and returns whether it did.
     pub fn eat(&mut self, text: &str) -> bool {
         let is_there = self.at < self.end && self.all[self.at].text == text;
         self.at += is_there as usize;
         is_there
     }
 
+    /// Like [`Self::eat`], for use with `?`.
+    pub fn require(&mut self, text: &str) -> Option<()> {
+        self.eat(text).then_some(())
+    }
+
+    /// Takes `count` tokens, or as many as are left.
+    pub fn advance(&mut self, count: usize) {
+        self.at = self.end.min(self.at + count);
+    }
+
+    /// Takes the `!(..)` that follows a macro's name, and returns what is between the brackets.
+    pub fn eat_macro_arguments(&mut self) -> Option<Self> {
+        self.require("!")?;
+        self.eat_any_group()
+    }
+
     pub fn eat_kind(&mut self, kind: Kind) -> Option<&'a Token> {
         if self.is_at(kind) { self.next_token() } else { None }
     }
 
-    /// Takes a pair of brackets of any sort, and returns what is between them.
+    /// Takes a pair of brackets of any kind, and returns what is between them.
     pub fn eat_any_group(&mut self) -> Option<Self> {
         if !self.is_at(Kind::Open) {
             return None;
@@ -95,12 +113,13 @@ impl<'a> TokenCursor<'a> {
         if self.peek() == opening { self.eat_any_group() } else { None }
     }
 
-    /// The brackets around a stretch that [`Self::eat_group`] returned.
+    /// The brackets around a range that [`Self::eat_group`] returned.
     pub fn brackets(&self) -> [&'a Token; 2] {
         [&self.all[self.at - 1], &self.all[self.end]]
     }
 
-    /// Takes `<..>`, and returns what is between. In `<A<B>>` that lacks the last `>`.
+    /// Takes `<..>`, and returns what is between the angle brackets. For `<A<B>>` the result is
+    /// `A<B`, since `>>` is one token.
     pub fn eat_angles(&mut self) -> Option<Self> {
         let (mut rest, mut depth) = (*self, 0);
         loop {
@@ -108,14 +127,18 @@ impl<'a> TokenCursor<'a> {
             depth += angle_change(rest.next_tree()?.peek());
             if depth <= 0 {
                 let is_exact = depth == 0 && last.at > self.at && last.peek().ends_with('>');
-                let inside = is_exact.then_some(Self { at: self.at + 1, end: last.at, ..last })?;
+                if !is_exact {
+                    return None;
+                }
+                let inside = Self { at: self.at + 1, end: last.at, ..last };
                 *self = rest;
                 return Some(inside);
             }
         }
     }
 
-    /// Takes all before the first of `ends` that is outside brackets, or all that is left.
+    /// Takes the tokens before the first of `ends` that is outside brackets. If there is none,
+    /// takes all the rest.
     pub fn take_until(&mut self, ends: &[&str]) -> Self {
         let start = *self;
         while !self.is_empty() && !ends.contains(&self.peek()) {
@@ -146,12 +169,13 @@ impl<'a> TokenCursor<'a> {
         parts
     }
 
-    /// The stretch from here to where `later` stands.
+    /// The range from this cursor up to the cursor `later`.
     pub fn until(&self, later: &Self) -> Self {
         Self { end: later.at, ..*self }
     }
 }
 
+/// How many angle brackets a token opens. The number is negative if it closes some.
 fn angle_change(text: &str) -> i32 {
     match text {
         "<" | "<-" => 1,

@@ -1,17 +1,18 @@
 //! Where an expression, a type or a pattern ends.
 //!
-//! Each `skip_` function moves the cursor as far as rustc's parser would. It gives `None` for what
-//! it is not sure of, and callers must then assume nothing.
+//! Each `skip_` function moves the cursor as far as rustc's parser would. It returns `None` for
+//! syntax that it does not know, and the cursor's position then means nothing.
 
-use super::item::take_visibility;
+use super::item::{Item, take_visibility};
 use super::{Kind, Token, TokenCursor};
 
-/// Brackets that no source can hold. They enclose what a macro captured as an expression, a type
-/// and so on, which later macros see as one piece. The opening one is followed by that sort's name.
+/// Invisible brackets, like rustc's own, which cannot occur in source code. They enclose a fragment
+/// that a macro captured, so that later macros see it as one token tree. The opening bracket's text
+/// ends with the fragment's specifier, as in `«expr`.
 pub const CAPTURE_OPEN: &str = "«";
 pub const CAPTURE_CLOSE: &str = "»";
 
-/// The sort of the captured piece that starts here, such as `expr`.
+/// If a captured fragment starts here, its specifier, such as `expr`.
 pub fn capture_at(cursor: &TokenCursor) -> Option<&'static str> {
     if cursor.is_at(Kind::Open) { cursor.peek().strip_prefix(CAPTURE_OPEN) } else { None }
 }
@@ -61,7 +62,7 @@ fn is_binary_operator(text: &str) -> bool {
     )
 }
 
-/// Where an expression stands. In a condition, `name {` does not start a struct.
+/// Where an expression occurs. In a condition, `name {` does not start a struct expression.
 #[derive(Clone, Copy, PartialEq)]
 enum Context {
     Anywhere,
@@ -75,13 +76,13 @@ pub fn skip_expression(cursor: &mut TokenCursor) -> Option<()> {
 fn skip_operators_and_operands(cursor: &mut TokenCursor, context: Context) -> Option<()> {
     loop {
         match cursor.peek() {
-            "-" | "!" | "*" | "move" => _ = cursor.next_token(),
+            "-" | "!" | "*" | "move" => cursor.advance(1),
             "&" | "&&" => {
                 cursor.next_token();
                 require(cursor.peek() != "raw")?;
                 cursor.eat("mut");
             }
-            "||" => _ = cursor.next_token(),
+            "||" => cursor.advance(1),
             "|" => skip_through(cursor, "|")?,
             "let" if context == Context::Condition => skip_through(cursor, "=")?,
             ".." | "..=" | "return" | "break" | "continue" => {
@@ -105,11 +106,11 @@ fn skip_operators_and_operands(cursor: &mut TokenCursor, context: Context) -> Op
     }
 }
 
-/// Skips the next token, and then all up to and with `end`.
+/// Skips the next token, and then everything up to and including `end`.
 fn skip_through(cursor: &mut TokenCursor, end: &str) -> Option<()> {
     cursor.next_token();
     cursor.take_until(&[end]);
-    require(cursor.eat(end))
+    cursor.require(end)
 }
 
 fn skip_operand(cursor: &mut TokenCursor, context: Context) -> Option<()> {
@@ -117,7 +118,7 @@ fn skip_operand(cursor: &mut TokenCursor, context: Context) -> Option<()> {
         || matches!(cursor.peek(), "(" | "[" | "true" | "false")
         || matches!(capture_at(cursor), Some("expr" | "block" | "literal"));
     if is_simple {
-        return cursor.next_tree().map(drop);
+        return skip_tree(cursor);
     }
     if !is_at_path(cursor) {
         return skip_block_expression(cursor);
@@ -131,13 +132,13 @@ fn skip_operand(cursor: &mut TokenCursor, context: Context) -> Option<()> {
     Some(())
 }
 
-/// A block, or an `if`, a `match` or a loop: what needs no `;` to end a statement.
+/// Skips a block, an `if`, a `match` or a loop. These can end a statement without a `;`.
 pub fn skip_block_expression(cursor: &mut TokenCursor) -> Option<()> {
     loop {
         let keyword = cursor.peek();
         match keyword {
             "{" => {}
-            "loop" | "unsafe" => _ = cursor.next_token(),
+            "loop" | "unsafe" => cursor.advance(1),
             "if" | "while" | "match" => {
                 cursor.next_token();
                 skip_operators_and_operands(cursor, Context::Condition)?;
@@ -196,17 +197,21 @@ pub fn skip_type(cursor: &mut TokenCursor) -> Option<()> {
     Some(())
 }
 
-/// A type without any `+ Bound`.
+/// Skips a type, but not a `+ Bound` after it.
 fn skip_single_type(cursor: &mut TokenCursor) -> Option<()> {
     while matches!(cursor.peek(), "&" | "&&" | "*") {
         cursor.next_token();
         cursor.eat_kind(Kind::Lifetime);
-        _ = cursor.eat("mut") || cursor.eat("const");
+        if matches!(cursor.peek(), "mut" | "const") {
+            cursor.next_token();
+        }
     }
     if matches!(cursor.peek(), "(" | "[" | "!" | "_") || capture_at(cursor) == Some("ty") {
-        return cursor.next_tree().map(drop);
+        return skip_tree(cursor);
     }
-    _ = cursor.eat("dyn") || cursor.eat("impl");
+    if matches!(cursor.peek(), "dyn" | "impl") {
+        cursor.next_token();
+    }
     require(is_at_path(cursor) || cursor.peek() == "fn" || capture_at(cursor) == Some("path"))?;
     skip_type_path(cursor)?;
     if cursor.eat("!") {
@@ -217,7 +222,7 @@ fn skip_single_type(cursor: &mut TokenCursor) -> Option<()> {
 
 pub fn skip_type_path(cursor: &mut TokenCursor) -> Option<()> {
     if capture_at(cursor) == Some("path") {
-        return cursor.next_tree().map(drop);
+        return skip_tree(cursor);
     }
     cursor.eat("::");
     loop {
@@ -233,20 +238,32 @@ pub fn skip_type_path(cursor: &mut TokenCursor) -> Option<()> {
     }
 }
 
-/// A pattern without any `| alternative`.
+/// Skips a pattern, but not a `| alternative` after it.
 pub fn skip_pattern(cursor: &mut TokenCursor) -> Option<()> {
     while matches!(cursor.peek(), "&" | "&&" | "ref" | "mut" | "-") {
         cursor.next_token();
     }
     if cursor.first()?.is_segment() {
         skip_value_path(cursor)?;
-        _ = cursor.eat_group("(").or_else(|| cursor.eat_group("{"));
+        if matches!(cursor.peek(), "(" | "{") {
+            cursor.next_tree();
+        }
     } else {
         let is_simple = matches!(cursor.peek(), "(" | "[" | "_" | "true" | "false" | "«pat");
         require(is_simple || cursor.is_at(Kind::Literal))?;
         cursor.next_tree();
     }
     require(!matches!(cursor.peek(), "@" | "!" | ".." | "..=" | "..."))
+}
+
+fn skip_tree(cursor: &mut TokenCursor) -> Option<()> {
+    cursor.next_tree()?;
+    Some(())
+}
+
+pub fn skip_item(cursor: &mut TokenCursor) -> Option<()> {
+    Item::parse(cursor)?;
+    Some(())
 }
 
 pub fn skip_visibility(cursor: &mut TokenCursor) {

@@ -5,7 +5,7 @@ use std::ops::Range;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Path {
-    /// Whether it starts with `::`.
+    /// Whether the path starts with `::`.
     pub is_global: bool,
     pub segments: Vec<Name>,
 }
@@ -48,13 +48,13 @@ impl Namespace {
 
 /// What follows `use`, or one of the parts in its braces.
 pub struct ImportTree {
-    /// With the comma after it.
+    /// The tree's tokens, including the comma after it.
     pub range: Range<usize>,
-    /// From the start of the whole item. A final `self` is left out.
+    /// The full path, including the prefixes of the enclosing groups. A final `self` is left out.
     pub path: Path,
-    /// The name that it gives, which may be `_`. A glob or a group has none.
+    /// The name that this import binds, which may be `_`. A glob or a group has none.
     pub name: Option<Name>,
-    /// The parts in its braces.
+    /// For a group such as `a::{b, c}`, the trees in its braces.
     pub group: Option<Vec<ImportTree>>,
 }
 
@@ -86,7 +86,7 @@ impl ImportTree {
         Some(Self { range: start..cursor.index(), path, name, group })
     }
 
-    /// The single names and globs in it.
+    /// The single imports and globs in this tree, with all groups flattened.
     pub fn leaves(&self) -> Vec<&Self> {
         match &self.group {
             Some(parts) => parts.iter().flat_map(Self::leaves).collect(),

@@ -1,4 +1,4 @@
-//! Items: what sort each is, what it is called, and where it ends.
+//! Parsing items far enough to know each one's kind, name and end.
 
 use super::{Kind, Path, Token, TokenCursor};
 
@@ -23,16 +23,17 @@ pub enum ItemKind {
 
 pub struct Item<'a> {
     pub kind: ItemKind,
-    /// All of it, from its first attribute.
+    /// All the item's tokens, starting with its first attribute.
     pub whole: TokenCursor<'a>,
     /// What is inside each `#[..]`.
     pub attributes: Vec<TokenCursor<'a>>,
-    /// Empty for a private item.
+    /// The tokens of `pub` or `pub(..)`. There are none for a private item.
     pub visibility: TokenCursor<'a>,
     pub name: Option<&'a Token>,
-    /// What follows the name, or else the keyword, up to the body or the `;`. For a call, its path.
+    /// The tokens between the name and the body or the `;`. In an item with no name, they start
+    /// after the keyword. In a macro call, they are the macro's path.
     pub header: TokenCursor<'a>,
-    /// What is inside its final brackets.
+    /// The tokens inside the item's final brackets.
     pub body: Option<TokenCursor<'a>>,
 }
 
@@ -41,11 +42,15 @@ pub fn attributes<'a>(cursor: &mut TokenCursor<'a>, opening: &str) -> Vec<TokenC
     let mut found = Vec::new();
     loop {
         let mut rest = *cursor;
-        let is_opened = rest.eat("#") && rest.eat("!") == (opening == "#!");
-        match is_opened.then(|| rest.eat_group("[")).flatten() {
-            Some(inside) => found.push(inside),
-            None => return found,
+        if !rest.eat("#") {
+            return found;
         }
+        let is_inner = rest.eat("!");
+        if is_inner != (opening == "#!") {
+            return found;
+        }
+        let Some(inside) = rest.eat_group("[") else { return found };
+        found.push(inside);
         *cursor = rest;
     }
 }
@@ -65,12 +70,19 @@ impl<'a> Item<'a> {
             ItemKind::MacroRules | ItemKind::MacroCall => take_macro(&mut rest, kind)?,
             ItemKind::Use | ItemKind::ExternCrate | ItemKind::Constant | ItemKind::Alias => {
                 let header = rest.take_until(&[";"]);
-                rest.eat(";").then_some((header, None))?
+                rest.require(";")?;
+                (header, None)
             }
             _ => {
-                let (header, body) = (rest.take_types_until(&["{", ";"]), rest.eat_group("{"));
-                (body.is_some() || kind != ItemKind::Impl && rest.eat(";"))
-                    .then_some((header, body))?
+                let header = rest.take_types_until(&["{", ";"]);
+                let body = rest.eat_group("{");
+                if body.is_none() {
+                    if kind == ItemKind::Impl {
+                        return None;
+                    }
+                    rest.require(";")?;
+                }
+                (header, body)
             }
         };
         let whole = cursor.until(&rest);
@@ -78,7 +90,7 @@ impl<'a> Item<'a> {
         Some(Self { kind, whole, attributes, visibility, name, header, body })
     }
 
-    /// The items of a module, as far as they can be made out.
+    /// The items of a module, up to the first tokens that do not parse as an item.
     pub fn parse_all(mut cursor: TokenCursor<'a>) -> Vec<Self> {
         attributes(&mut cursor, "#!");
         std::iter::from_fn(|| Self::parse(&mut cursor)).collect()
@@ -111,7 +123,7 @@ pub(super) fn take_visibility<'a>(cursor: &mut TokenCursor<'a>) -> TokenCursor<'
     start.until(cursor)
 }
 
-/// Takes all up to the item's name.
+/// Takes the keywords before an item's name, and returns the kind of item that they start.
 fn take_keywords(cursor: &mut TokenCursor) -> Option<ItemKind> {
     loop {
         let (kind, len) = match (cursor.peek(), cursor.peek_at(1)) {
@@ -138,15 +150,14 @@ fn take_keywords(cursor: &mut TokenCursor) -> Option<ItemKind> {
             (_, "!" | "::") | ("::", _) => (Some(ItemKind::MacroCall), 0),
             _ => return None,
         };
-        for _ in 0..len {
-            cursor.next_token();
-        }
+        cursor.advance(len);
         if kind.is_some() {
             return kind;
         }
     }
 }
 
+/// Takes the rest of a macro's definition or call, and returns the item's header and body.
 fn take_macro<'a>(
     cursor: &mut TokenCursor<'a>,
     kind: ItemKind,

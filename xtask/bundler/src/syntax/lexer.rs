@@ -1,12 +1,14 @@
-//! Text to tokens.
+//! Splitting text into tokens.
 //!
-//! The runner is built without optimisation, where proc-macro2's lexer is several times slower than
-//! this one, and it loses the comments that a solution keeps. A test compares the two.
+//! proc-macro2's lexer is not used for two reasons. It drops comments, which a solution must keep.
+//! It is also several times slower than this one without optimisation, which is how the runner is
+//! built. A test compares the two lexers.
 
 use super::token::{Kind, Position, Token, link_brackets};
 use crate::DEEPEST_NESTING;
 
-/// Longer ones come first.
+/// The operators of several characters. Longer ones come first, so that the first match is the
+/// longest.
 const OPERATORS: [&str; 25] = [
     "<<=", ">>=", "...", "..=", "::", "->", "=>", "==", "!=", "<=", ">=", "&&", "||", "+=", "-=",
     "*=", "/=", "%=", "^=", "&=", "|=", "<<", ">>", "..", "<-",
@@ -86,7 +88,7 @@ struct Lexer {
 }
 
 impl Lexer {
-    /// Zero past the end.
+    /// The byte `ahead` places after the current one, or zero past the end of the text.
     fn byte(&self, ahead: usize) -> u8 {
         if self.at + ahead < self.bytes.len() { self.bytes[self.at + ahead] } else { 0 }
     }
@@ -125,7 +127,8 @@ impl Lexer {
                 (b'*', b'/') => (-1, 2),
                 _ => (0, 1),
             };
-            (depth, self.at) = (depth + change, self.at + len);
+            depth += change;
+            self.at += len;
             if depth == 0 {
                 return Ok(());
             }
@@ -252,11 +255,12 @@ mod tests {
     use super::*;
     use proc_macro2::{TokenStream, TokenTree};
 
-    /// Identifiers and literals, which are where lexers can differ.
-    fn atoms(stream: TokenStream, found: &mut Vec<String>) {
+    /// Collects the identifiers and literals, since those are the tokens on which lexers can
+    /// differ.
+    fn collect_words_and_literals(stream: TokenStream, found: &mut Vec<String>) {
         for tree in stream {
             match tree {
-                TokenTree::Group(group) => atoms(group.stream(), found),
+                TokenTree::Group(group) => collect_words_and_literals(group.stream(), found),
                 TokenTree::Punct(_) => {}
                 atom => found.push(atom.to_string()),
             }
@@ -272,7 +276,7 @@ mod tests {
             "k
             l" end"####;
         let mut expected = Vec::new();
-        atoms(SAMPLE.parse().unwrap(), &mut expected);
+        collect_words_and_literals(SAMPLE.parse().unwrap(), &mut expected);
         let Lexed { tokens, .. } = lex(SAMPLE, 0).unwrap();
         let found = tokens.iter().filter_map(|token| match token.kind {
             Kind::Word | Kind::Literal => Some(token.text),

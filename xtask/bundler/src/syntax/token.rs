@@ -1,4 +1,5 @@
-//! Tokens, in flat lists where each opening bracket knows how far away its partner is.
+//! Tokens. They are kept in flat lists rather than trees, and each opening bracket records the
+//! distance to its closing bracket.
 
 use super::lexer::split;
 
@@ -11,13 +12,13 @@ pub enum Kind {
     Word,
     Lifetime,
     Literal,
-    /// A whole operator, such as `::` or `>>=`, as macros see it.
+    /// Punctuation. An operator such as `::` or `>>=` is one token, as it is for a macro.
     Punct,
     Open,
     Close,
 }
 
-/// A byte of a file that [`Sources`](crate::Sources) has read.
+/// A byte offset in one of the files that [`Sources`](crate::Sources) has read.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     pub file: u32,
@@ -28,10 +29,11 @@ pub struct Position {
 pub struct Token {
     pub kind: Kind,
     pub text: &'static str,
-    /// The white space and comments before it.
+    /// The white space and comments before the token. This crate calls such text a *gap*.
     pub gap: &'static str,
     pub position: Position,
-    /// For an opening bracket, the number of tokens up to and with its partner. Otherwise 1.
+    /// For an opening bracket, the number of tokens in its group, including both brackets. For any
+    /// other token it is 1.
     pub tree_len: u32,
 }
 
@@ -40,12 +42,12 @@ impl Token {
         if self.text.starts_with("r#") { &self.text[2..] } else { self.text }
     }
 
-    /// Whether it can be a segment of a path.
+    /// Whether the token can be a segment of a path.
     pub fn is_segment(&self) -> bool {
         self.kind == Kind::Word && !is_keyword(self.text)
     }
 
-    /// What a string literal stands for.
+    /// The value of a string literal, or `None` for any other token.
     pub fn string_value(&self) -> Option<String> {
         if self.kind != Kind::Literal {
             return None;
@@ -86,7 +88,8 @@ fn unescape(mut text: &str) -> Option<String> {
     Some(value + text)
 }
 
-/// Leaves out `crate`, `self`, `Self` and `super`, which are segments of paths.
+/// Whether the word is a keyword. `crate`, `self`, `Self` and `super` do not count, since they can
+/// be segments of paths.
 #[rustfmt::skip]
 fn is_keyword(word: &str) -> bool {
     matches!(
@@ -100,12 +103,14 @@ fn is_keyword(word: &str) -> bool {
     )
 }
 
-/// Text lives until the process ends, as a compiler's does, so that tokens are plain copies.
+/// Keeps text until the process ends, as a compiler does, so that tokens need no lifetime and can
+/// be `Copy`.
 pub fn leak(text: String) -> &'static str {
     text.leak()
 }
 
-/// The tokens of `text`, to stand in the place of `original`. They are not yet linked.
+/// Lexes `text` into tokens that have the position and the gap of `original`, which they replace.
+/// The caller must still call [`link_brackets`].
 pub fn tokens_like(original: &Token, text: impl Into<String>) -> Vec<Token> {
     let lexed = split(leak(text.into()), 0).expect("the bundler writes valid tokens");
     let mut tokens = lexed.tokens;

@@ -1,14 +1,15 @@
-//! Generated libraries print the same, whole and pruned.
+//! Randomly generated libraries must print the same output, whether they are pruned or not.
 //!
-//! They are made of what can be dropped without a compile error: destructors, methods that hide a
-//! trait's, names that hide a glob's. Each is put far from its type, and reaches it in some odd way.
+//! The libraries consist of code whose loss would change the output without causing a compile
+//! error: destructors, methods that shadow a trait's, and names that shadow a glob's. Each is put
+//! in another module than its type, and refers to the type through a random chain of imports.
 
 use crate::support::{Project, outputs_of};
 use fastrand::Rng;
 
 const TYPES: usize = 6;
 const FUNCTIONS: usize = 8;
-/// Few, so that many things share one.
+/// The names of the types. There are few, so that many types share a name.
 const NAMES: [&str; 2] = ["Item", "Node"];
 
 const COMMON: &str = r#"
@@ -29,21 +30,23 @@ const COMMON: &str = r#"
 struct Generator {
     rng: Rng,
     library: String,
-    /// Makes each new module's name and each printed number differ.
+    /// A counter that makes each new module's name and each printed number unique.
     count: usize,
-    /// A call that cannot be expanded keeps much, which would hide mistakes in the rest.
+    /// Whether to use macro calls that cannot be expanded. Only some libraries do, since such a
+    /// call keeps so much code that it would hide other mistakes in pruning.
     has_opaque_calls: bool,
 }
 
 impl Generator {
-    fn fresh(&mut self) -> usize {
+    fn next_number(&mut self) -> usize {
         self.count += 1;
         self.count
     }
 
-    /// Items that give `crate::module::name` a path, and that path.
+    /// Picks a random way to refer to `crate::module::name`. Returns the imports that it needs, and
+    /// the path to write.
     fn route_to(&mut self, module: &str, name: &str, is_type: bool) -> (String, String) {
-        let n = self.fresh();
+        let n = self.next_number();
         match self.rng.u8(..if is_type { 8 } else { 7 }) {
             0 => (String::new(), format!("crate::{module}::{name}")),
             1 => (format!("use crate::{module}::{name} as R{n};"), format!("R{n}")),
@@ -92,7 +95,7 @@ impl Generator {
     }
 
     fn add_impl(&mut self, index: usize, effect: u8) {
-        let ((route, path), n) = (self.route_to_type(index), self.fresh());
+        let ((route, path), n) = (self.route_to_type(index), self.next_number());
         let block = match effect {
             0 => format!("on_drop! {{ {path} => \"d{n} \" }}"),
             1 => format!("impl {path} {{ pub fn label(&self) -> u32 {{ {n} }} }}"),
@@ -107,7 +110,7 @@ impl Generator {
         self.library += &format!("mod i{n} {{ {items} }}\n");
     }
 
-    /// A function calls only earlier ones.
+    /// Adds a function. It calls only earlier functions, so that the program ends.
     fn add_function(&mut self, index: usize) {
         let kind = self.rng.usize(..TYPES);
         let (mut routes, path) = self.route_to_type(kind);
@@ -120,7 +123,7 @@ impl Generator {
             routes += &route;
             body += &format!("{path}();");
         }
-        let level = format!("fn level() -> u32 {{ {} }}", self.fresh());
+        let level = format!("fn level() -> u32 {{ {} }}", self.next_number());
         let level = if self.rng.bool() { level } else { String::new() };
         let function = self.maybe_in_macro(&format!("pub fn run() {{ {body} }}"));
         self.library += &format!(

@@ -1,4 +1,4 @@
-//! From files to text: modules, conditions, layout, limits and errors.
+//! Tests of loading and printing: modules, conditions, layout, limits and errors.
 
 use crate::support::{Project, outputs_of};
 use gridwalk_bundler::{DEEPEST_NESTING, ErrorKind, Layout};
@@ -6,13 +6,13 @@ use gridwalk_bundler::{DEEPEST_NESTING, ErrorKind, Layout};
 /// The text of the library `lib`, whose feature `on` is on, without the module around it.
 fn loaded(source: &str) -> String {
     let project = Project::new("use lib::*;").library("lib", source);
-    let text = project.with(|lib| _ = lib.features.insert("on".into())).whole();
+    let text = project.change_last_crate(|lib| lib.features = ["on".into()].into()).whole();
     let (_, body) = text.split_once("pub mod lib {").unwrap();
     body.trim().strip_suffix('}').unwrap().trim().to_owned()
 }
 
 #[test]
-fn what_is_surely_false_goes_and_the_rest_is_left_to_rustc() {
+fn false_conditions_are_removed_and_unknown_ones_are_left_to_rustc() {
     let rows = [
         ("#[cfg(test)] mod missing; #[test] fn t() {} fn f() {}", "fn f() {}"),
         ("#[cfg(feature = \"on\")] fn f() {} #[cfg(not(feature = \"on\"))] fn g() {}", "fn f() {}"),
@@ -70,19 +70,19 @@ fn a_library_is_compact_or_readable_under_its_comment() {
     let project = Project::new("fn main() { lib::a::f(); }")
         .library("lib", "pub mod a;\n")
         .file("lib/a.rs", "use std::cmp::{max, min};\n\nfn g() {}\n\n/// Docs.\npub fn f() {\n    min(1, 2);\n}\n")
-        .with(|lib| lib.comment = Some("One.\nTwo.".into()));
+        .change_last_crate(|lib| lib.comment = Some("One.\nTwo.".into()));
     let head = "fn main() { lib::a::f(); }\n\n// One.\n// Two.\n#[allow(unused)]\npub mod lib {\n";
     let compact = "pub mod a {\nuse std::cmp::{min};\npub fn f() {\n\tmin(1, 2);\n}\n}\n}\n";
     assert_eq!(project.pruned(), [head, compact].concat());
     let readable = "pub mod a {\nuse std::cmp::{min};\n\npub fn f() {\n\tmin(1, 2);\n}\n}\n}\n";
     assert_eq!(
-        project.with(|lib| lib.layout = Layout::Readable).pruned(),
+        project.change_last_crate(|lib| lib.layout = Layout::Readable).pruned(),
         [head, readable].concat()
     );
 }
 
 #[test]
-fn moved_code_means_what_it_did() {
+fn code_behaves_the_same_after_its_crate_becomes_a_module() {
     let named = "#[macro_export] macro_rules! name { () => { $crate::inner!() } }
         #[macro_export(local_inner_macros)] macro_rules! inner { () => { last!() } }
         #[macro_export] macro_rules! last { () => { $crate::NAME } }";
@@ -184,7 +184,7 @@ fn errors_name_the_place_and_the_cause() {
     }
 }
 
-/// While someone types, a source can be anything.
+/// A source that is still being edited can hold any text.
 #[test]
 fn damaged_sources_never_cause_a_panic() {
     let source = crate::generated::project(0).whole();

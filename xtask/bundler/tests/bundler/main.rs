@@ -1,4 +1,5 @@
-//! Tables of small crates. Each table's bundles are compiled together and run.
+//! The bundler's tests. Most are tables of small crates, whose bundles are compiled together and
+//! run.
 
 mod generated;
 mod layers;

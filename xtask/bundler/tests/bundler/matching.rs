@@ -2,7 +2,8 @@
 
 use crate::support::{Project, outputs_of};
 
-/// For each sort of fragment, arguments that hold one of it, or two, or something else.
+/// For each fragment specifier, macro arguments that the bundler must match exactly as rustc does.
+/// They hold one such fragment, or two, or something else.
 #[rustfmt::skip]
 const UNDERSTOOD: [(&str, &[&str]); 11] = [
     ("expr", &[
@@ -32,7 +33,7 @@ const UNDERSTOOD: [(&str, &[&str]); 11] = [
     ]),
 ];
 
-/// The bundler may keep all the rules for these.
+/// Arguments that the bundler need not understand. It may keep all the macro's rules for these.
 #[rustfmt::skip]
 const UNUSUAL: [(&str, &[&str]); 4] = [
     ("expr", &["_", "const { 1 }", "async {}", "|a| -> B { a }", "'a: loop {}", "#[a] b", "&raw const a"]),
@@ -42,19 +43,19 @@ const UNUSUAL: [(&str, &[&str]); 4] = [
 ];
 
 #[test]
-fn the_rule_that_stays_is_the_one_that_rustc_matches() {
+fn the_rule_that_is_kept_is_the_one_that_rustc_matches() {
     let (mut library, mut main, mut calls) = (String::new(), String::new(), Vec::new());
     for (table, is_understood) in [(&UNDERSTOOD[..], true), (&UNUSUAL, false)] {
-        for (sort, arguments) in
-            table.iter().flat_map(|(sort, all)| all.iter().map(move |a| (sort, a)))
+        for (specifier, arguments) in
+            table.iter().flat_map(|(specifier, all)| all.iter().map(move |a| (specifier, a)))
         {
             let n = calls.len();
             library += &format!(
-                "#[macro_export] macro_rules! m{n} {{ ($a:{sort}) => {{ \"one\" }}; \
-                 ($a:{sort}, $b:{sort}) => {{ \"two\" }}; ($($t:tt)*) => {{ \"other\" }} }}\n"
+                "#[macro_export] macro_rules! m{n} {{ ($a:{specifier}) => {{ \"one\" }}; \
+                 ($a:{specifier}, $b:{specifier}) => {{ \"two\" }}; ($($t:tt)*) => {{ \"other\" }} }}\n"
             );
             main += &format!("println!(lib::m{n}!({arguments}));\n");
-            calls.push((sort, arguments, is_understood));
+            calls.push((specifier, arguments, is_understood));
         }
     }
     let project = Project::new(&format!("pub fn main() {{\n{main}}}")).library("lib", &library);

@@ -1,4 +1,4 @@
-//! What a bundle asks of the compiler and the system.
+//! Tests of finding which version of Rust, and which system, a bundle needs.
 
 use crate::support::Project;
 use gridwalk_bundler::Requirement;

@@ -1,9 +1,10 @@
-//! What stays and what goes. In each library, all that has `unused` in its name must go.
+//! Tests of what pruning keeps. In each library, everything with `unused` in its name must be
+//! dropped.
 
 use crate::support::{Project, outputs_of};
 use gridwalk_bundler::{Availability, ErrorKind};
 
-/// What the row shows, the library `lib`, and the body of a `main` that prints 42.
+/// A title, the source of the library `lib`, and the body of a `main` that must print 42.
 type Row = (&'static str, &'static str, &'static str);
 
 fn check(name: &str, rows: &[Row]) {
@@ -103,7 +104,7 @@ fn paths_are_resolved() {
 }
 
 #[test]
-fn impls_stay_where_they_can_apply() {
+fn impls_are_kept_only_if_they_can_apply() {
     check("impls", &[
         (
             "a macro implements Drop under another name, in a private module",
@@ -209,7 +210,7 @@ fn impls_stay_where_they_can_apply() {
 }
 
 #[test]
-fn macros_are_seen_through() {
+fn macro_calls_are_expanded_to_find_what_they_use() {
     check("macros", &[
         (
             "a macro defines a type that nothing names, and implements a used trait for it",
@@ -312,7 +313,7 @@ fn macros_are_seen_through() {
 }
 
 #[test]
-fn what_the_linker_finds_stays() {
+fn items_that_only_the_linker_uses_are_kept() {
     let library = "mod a { #[no_mangle] fn by_name() {} #[global_allocator] static A: std::alloc::System = std::alloc::System; }
         pub fn f() {}";
     let text = Project::new("fn main() { lib::f() }").library("lib", library).pruned();
@@ -320,14 +321,14 @@ fn what_the_linker_finds_stays() {
 }
 
 #[test]
-fn an_endless_macro_is_given_up() {
+fn a_macro_that_expands_forever_is_kept_unexpanded() {
     let library = "macro_rules! grow { ($($t:tt)*) => { grow!($($t)* $($t)*); grow!($($t)*); } } grow!(x); pub fn f() {}";
     let text = Project::new("fn main() { lib::f() }").library("lib", library).pruned();
     assert!(text.contains("grow!(x)"), "{text}");
 }
 
 #[test]
-fn nothing_stays_of_a_crate_that_only_unused_code_names() {
+fn a_crate_that_only_unused_code_names_is_dropped_whole() {
     let middle = "use scripted::Thing; pub struct Own;
         impl From<Own> for (u8, u8) { fn from(_: Own) -> Self { Thing; (0, 0) } }
         impl<T> Into<(T, T)> for Box<Own> { fn into(self) -> (T, T) { Thing; loop {} } }
@@ -340,7 +341,7 @@ fn nothing_stays_of_a_crate_that_only_unused_code_names() {
 }
 
 #[test]
-fn a_crate_is_an_obstacle_only_where_code_that_stays_needs_it() {
+fn a_crate_that_cannot_be_bundled_is_an_error_only_if_kept_code_needs_it() {
     let library = "pub use {small::*, wide::*}; pub use derives::*;\n\
         mod small { pub fn f() -> usize { \"\".len() } }\n\
         mod wide { use scripted::Thing; pub fn g() -> Thing { Thing } pub fn h() { offered::f(); broken::f() } }";

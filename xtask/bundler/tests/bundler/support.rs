@@ -29,13 +29,14 @@ impl Project {
     }
 
     /// Changes the crate that was added last.
-    pub fn with(mut self, change: impl FnOnce(&mut Crate)) -> Self {
+    pub fn change_last_crate(mut self, change: impl FnOnce(&mut Crate)) -> Self {
         change(self.crates.last_mut().unwrap());
         self
     }
 
     pub fn foreign(self, name: &str, availability: Availability) -> Self {
-        self.library(name, "pub struct Thing;").with(|krate| krate.availability = availability)
+        self.library(name, "pub struct Thing;")
+            .change_last_crate(|krate| krate.availability = availability)
     }
 
     pub fn file(mut self, path: &str, text: &str) -> Self {
@@ -76,7 +77,8 @@ impl Files for Project {
     }
 }
 
-/// What each bundle prints. Its `main` must be public, since it becomes a module of one program.
+/// Compiles and runs the bundles, and returns what each prints. Each `main` must be public, since
+/// the bundles become modules of one program.
 pub fn outputs_of(name: &str, bundles: &[String]) -> Vec<String> {
     let calls: String =
         (0..bundles.len()).map(|n| format!("bundle{n}::main(); print!(\"\\0\");\n")).collect();

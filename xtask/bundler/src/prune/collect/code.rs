@@ -6,27 +6,30 @@ use crate::prune::words::{format_captures, is_float};
 use crate::syntax::{Item, ItemKind, Kind, Path, Position, Token, TokenCursor};
 
 impl ItemGraph<'_> {
-    /// `cursor` is the inside of braces.
+    /// Reads a block, which gets a scope of its own. `cursor` covers the inside of its braces.
     pub fn read_block(&mut self, cursor: TokenCursor, site: Site) {
         let scope = self.add_block(site.scope);
         self.read_statements(cursor, Site { scope, ..site });
     }
 
-    /// Like [`Self::read_code`], but the items among them get nodes of their own.
+    /// Like [`Self::read_code`], but each item among the statements gets a node of its own.
     pub fn read_statements(&mut self, mut cursor: TokenCursor, site: Site) {
         while !cursor.is_empty() {
             let mut rest = cursor;
             let may_be_item = matches!(cursor.text_behind(1), "" | "{" | "}" | ";" | "]");
-            match may_be_item.then(|| Item::parse(&mut rest)).flatten() {
-                Some(item) if item.kind != ItemKind::MacroCall => {
-                    self.add_item(&item, site);
-                    cursor = rest;
-                }
-                _ => self.read_next(&mut cursor, site),
+            if may_be_item
+                && let Some(item) = Item::parse(&mut rest)
+                && item.kind != ItemKind::MacroCall
+            {
+                self.add_item(&item, site);
+                cursor = rest;
+            } else {
+                self.read_next(&mut cursor, site);
             }
         }
     }
 
+    /// Records everything that the code mentions, on the node `site.owner`.
     pub fn read_code(&mut self, mut cursor: TokenCursor, site: Site) {
         while !cursor.is_empty() {
             self.read_next(&mut cursor, site);
@@ -53,7 +56,8 @@ impl ItemGraph<'_> {
             return self.mention(Mentioned::Member(first.name(), member_use), first.position, site);
         }
         let may_be_path = first.kind == Kind::Word || first.text == "::";
-        let Some(path) = may_be_path.then(|| Path::parse(cursor)).flatten() else {
+        let path = if may_be_path { Path::parse(cursor) } else { None };
+        let Some(path) = path else {
             if first.kind == Kind::Literal {
                 self.read_literal(first, before, site);
             }
@@ -61,11 +65,11 @@ impl ItemGraph<'_> {
             return;
         };
         let mut rest = *cursor;
-        if let Some(arguments) = rest.eat("!").then(|| rest.eat_any_group()).flatten() {
+        if let Some(arguments) = rest.eat_macro_arguments() {
             *cursor = rest;
             return self.add_call(path, first.position, arguments, Placement::Code, site);
         }
-        // After a type that is no plain path, as in `<[u8]>::name`, it looks like a global path.
+        // The `::name` in `<[u8]>::name` parses as a global path, but it names a member.
         if path.is_global {
             let name = Mentioned::Member(path.segments[0], MemberUse::Any);
             self.mention(name, first.position, site);
@@ -99,7 +103,7 @@ impl ItemGraph<'_> {
         }
     }
 
-    /// `cursor` is the inside of `#[..]`, on the item that is the site's owner.
+    /// Reads an attribute of the item `site.owner`. `cursor` covers the inside of `#[..]`.
     pub fn read_attribute(&mut self, mut cursor: TokenCursor, site: Site) {
         let Some(position) = cursor.first().map(|first| first.position) else { return };
         self.nodes[site.owner].is_for_linker |= standard::is_for_linker(cursor.peek());

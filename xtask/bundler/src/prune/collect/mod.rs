@@ -11,12 +11,12 @@ use crate::syntax::{ImportTree, Item, ItemKind, Kind, Name, Namespace, Path};
 use crate::syntax::{TokenCursor, attributes};
 
 impl ItemGraph<'_> {
-    /// The items of a module, or those that a macro makes there.
+    /// Adds the items of a module, or those that a macro call in a module expands to.
     pub fn add_items(&mut self, cursor: TokenCursor, site: Site) {
         self.add_each(cursor, site, Placement::Items, |graph, item| graph.add_item(item, site));
     }
 
-    /// The members of the trait or `impl` that is the node `of`.
+    /// Adds the members of the trait or `impl` whose node is `of`.
     pub fn add_members(&mut self, cursor: TokenCursor, of: NodeId, site: Site) {
         let placement = Placement::Members(of);
         self.add_each(cursor, site, placement, |graph, item| graph.add_member(item, of, site));
@@ -34,28 +34,31 @@ impl ItemGraph<'_> {
             if let Some(item) = Item::parse(&mut cursor) {
                 add(self, &item);
             } else if !cursor.eat(";") {
-                let opaque = Opaque::unreadable(cursor.tokens(), placement);
+                let opaque = Opaque::from_tokens(cursor.tokens(), placement);
                 self.add_node(NodeKind::Opaque(opaque), cursor.range(), site);
                 return;
             }
         }
     }
 
-    /// Adds the item's node and reads its attributes. Returns the site of what is inside it.
+    /// Adds the item's node and reads its attributes. Returns the [`Site`] for the code inside the
+    /// item.
     fn add_head(&mut self, kind: NodeKind, item: &Item, mut site: Site) -> Site {
-        let mut body = item.body.filter(|_| item.kind == ItemKind::Module);
-        let inner = body.as_mut().map(|body| attributes(body, "#!")).unwrap_or_default();
+        let inner = match (item.kind, item.body) {
+            (ItemKind::Module, Some(mut body)) => attributes(&mut body, "#!"),
+            _ => Vec::new(),
+        };
         site.is_conditional |= item.attributes.iter().chain(&inner).any(|a| a.peek() == "cfg");
         let node = self.add_node(kind, item.whole.range(), site);
         self.nodes[node].visibility = self.visibility_of(item.visibility, site.scope);
         for attribute in &item.attributes {
-            self.read_attribute(*attribute, site.fixed_in(node));
+            self.read_attribute(*attribute, site.inseparable_from(node));
         }
         Site { owner: node, ..site }
     }
 
     fn read_header_and_body(&mut self, item: &Item, inside: Site) {
-        let site = inside.fixed_in(inside.owner);
+        let site = inside.inseparable_from(inside.owner);
         self.read_code(item.header, site);
         if let Some(body) = item.body {
             self.read_block(body, site);
@@ -95,7 +98,7 @@ impl ItemGraph<'_> {
                 self.nodes[site.owner].contents.push(node);
             }
             (ItemKind::Trait, Some(body)) => {
-                self.read_code(item.header, inside.fixed_in(node));
+                self.read_code(item.header, inside.inseparable_from(node));
                 self.add_members(body, node, inside);
             }
             _ => self.read_header_and_body(item, inside),
@@ -110,11 +113,12 @@ impl ItemGraph<'_> {
             module: scope,
             node: inside.owner,
             name,
-            leaks_macros: item.attributes.iter().chain(&inner).any(|a| a.peek() == "macro_use"),
+            has_macro_use: item.attributes.iter().chain(&inner).any(|a| a.peek() == "macro_use"),
             ..Scope::default()
         });
         if let Some(body) = item.body {
-            // Whoever sees into the module sees it with its condition true.
+            // Code can name this module's items only if the module's own `cfg` is true, so the
+            // items do not count as conditional.
             self.add_items(body, Site { scope, is_conditional: false, ..inside });
         }
         scope
@@ -132,12 +136,12 @@ impl ItemGraph<'_> {
         scope
     }
 
-    /// It may name a library to link, so it stays with its module.
+    /// An `extern` block is kept whenever its module is, since it may name a library to link.
     fn add_extern_block(&mut self, item: &Item, inside: Site) {
         let owner = self.nodes[inside.owner].owner;
         self.nodes[owner].contents.push(inside.owner);
         if let Some(body) = item.body {
-            self.add_items(body, inside.fixed_in(inside.owner));
+            self.add_items(body, inside.inseparable_from(inside.owner));
         }
     }
 
@@ -145,7 +149,7 @@ impl ItemGraph<'_> {
         match ImportTree::parse(item.header) {
             Some(tree) => self.add_imports(&tree, item, inside),
             None => {
-                let opaque = Opaque::unreadable(item.whole.tokens(), Placement::Items);
+                let opaque = Opaque::from_tokens(item.whole.tokens(), Placement::Items);
                 self.nodes[inside.owner].kind = NodeKind::Opaque(opaque);
             }
         }
@@ -156,7 +160,10 @@ impl ItemGraph<'_> {
         let inside = Site { owner: node, ..site };
         self.nodes[node].visibility = self.nodes[site.owner].visibility;
         if let Some(parts) = &tree.group {
-            return parts.iter().for_each(|part| self.add_imports(part, item, inside));
+            for part in parts {
+                self.add_imports(part, item, inside);
+            }
+            return;
         }
         let first = &item.header.tokens()[tree.range.start - item.header.index()];
         self.mention(Mentioned::Import(tree.path.clone()), first.position, inside);
@@ -179,8 +186,9 @@ impl ItemGraph<'_> {
         self.nodes[node].kind = NodeKind::Macro { definition, rules, words };
         self.nodes[node].visibility = ROOT;
 
-        let reach = self.ancestors(inside.scope).find(|&scope| !self.scopes[scope].leaks_macros);
-        self.textual_macros.entry(name).or_default().push((node, reach.unwrap_or(ROOT)));
+        let visible_in =
+            self.ancestors(inside.scope).find(|&scope| !self.scopes[scope].has_macro_use);
+        self.textual_macros.entry(name).or_default().push((node, visible_in.unwrap_or(ROOT)));
         self.globs.are_stale = true;
         if item.attribute("macro_export").is_some() {
             self.bind(name, Binding { node, scope: ROOT, namespaces: &[Namespace::Macro] });
@@ -190,7 +198,13 @@ impl ItemGraph<'_> {
     fn add_item_call(&mut self, item: &Item, placement: Placement, inside: Site) {
         if let (Some(path), Some(arguments)) = (Path::parse(&mut item.header.clone()), item.body) {
             let position = item.header.tokens()[0].position;
-            self.add_call(path, position, arguments, placement, inside.fixed_in(inside.owner));
+            self.add_call(
+                path,
+                position,
+                arguments,
+                placement,
+                inside.inseparable_from(inside.owner),
+            );
         }
     }
 
@@ -202,7 +216,7 @@ impl ItemGraph<'_> {
         } else {
             NodeKind::InherentImpl(header)
         };
-        self.read_code(item.header, inside.fixed_in(node));
+        self.read_code(item.header, inside.inseparable_from(node));
         if let Some(body) = item.body {
             self.add_members(body, node, inside);
         }
@@ -213,17 +227,19 @@ impl ItemGraph<'_> {
         let is_inherent = matches!(self.nodes[of].kind, NodeKind::InherentImpl(_));
         match item.kind {
             ItemKind::Function | ItemKind::Constant => {
-                let call = method_call_for(item.header).filter(|_| item.kind == ItemKind::Function);
+                let is_function = item.kind == ItemKind::Function;
+                let call = if is_function { method_call_for(item.header) } else { None };
                 let inside = self.add_head(NodeKind::Member { of, name, call }, item, site);
                 self.read_header_and_body(item, inside);
             }
             ItemKind::MacroCall => {
-                let site = if is_inherent { site } else { site.fixed_in(site.owner) };
+                let site = if is_inherent { site } else { site.inseparable_from(site.owner) };
                 let inside = self.add_head(NodeKind::Plain, item, site);
                 self.add_item_call(item, Placement::Members(of), inside);
             }
             _ => {
-                let inside = self.add_head(NodeKind::Plain, item, site.fixed_in(site.owner));
+                let inside =
+                    self.add_head(NodeKind::Plain, item, site.inseparable_from(site.owner));
                 self.read_header_and_body(item, inside);
             }
         }
@@ -232,40 +248,44 @@ impl ItemGraph<'_> {
         }
     }
 
-    /// The module that `pub(..)`, or the lack of it, confines an item in `scope` to.
+    /// The module within which an item in `scope` is visible, given its `pub(..)` or the lack of
+    /// one.
     fn visibility_of(&self, visibility: TokenCursor, scope: ScopeId) -> ScopeId {
         let own = self.scopes[scope].module;
         if visibility.is_empty() {
             return own;
         }
-        let segments = visibility.tokens().iter().filter(|token| token.is_segment());
-        segments
-            .fold(None, |module: Option<ScopeId>, segment| {
-                Some(match segment.name() {
-                    "crate" => ROOT,
-                    "self" => own,
-                    "super" => self.parent_module(module.unwrap_or(own)),
-                    name => {
-                        let is_it = |&ancestor: &ScopeId| {
-                            self.scopes[ancestor].name == name
-                                && Some(self.parent_module(ancestor)) == module
-                        };
-                        self.ancestors(own).find(is_it).unwrap_or(ROOT)
-                    }
-                })
-            })
-            .unwrap_or(ROOT)
+        let mut module = None;
+        for segment in visibility.tokens().iter().filter(|token| token.is_segment()) {
+            let next = match segment.name() {
+                "crate" => ROOT,
+                "self" => own,
+                "super" => self.parent_module(module.unwrap_or(own)),
+                name => {
+                    let is_named_child = |&ancestor: &ScopeId| {
+                        self.scopes[ancestor].name == name
+                            && Some(self.parent_module(ancestor)) == module
+                    };
+                    self.ancestors(own).find(is_named_child).unwrap_or(ROOT)
+                }
+            };
+            module = Some(next);
+        }
+        module.unwrap_or(ROOT)
     }
 }
 
-/// The method calls that can mean a function with this signature. Without `self`, none can.
+/// The form of method call that can refer to a function with this signature. `None` if the function
+/// takes no `self`.
 fn method_call_for(mut signature: TokenCursor) -> Option<MemberUse> {
     signature.take_types_until(&["("]);
     let parameters = signature.eat_group("(")?.split_commas();
     let mut receiver = *parameters.first()?;
     receiver.take_until(&["self", ":"]);
-    receiver.eat("self").then_some(match parameters.len() {
-        // The commas may be those of its type, as in `self: Box<Self, A>`.
+    receiver.require("self")?;
+    Some(match parameters.len() {
+        // The parameters cannot be counted, since the receiver's type may hold commas, as in `self:
+        // Box<Self, A>`.
         _ if !receiver.is_empty() => MemberUse::Any,
         1 => MemberUse::WithoutArguments,
         _ => MemberUse::WithArguments,

@@ -19,7 +19,7 @@ pub type ScopeId = usize;
 /// The solution's node, and the scope of the bundle's root.
 pub const ROOT: usize = 0;
 
-/// The crates that are named in the bundle but are no part of it, apart from Rust's own.
+/// The crates that the bundle names but does not contain, apart from `std`, `core` and `alloc`.
 #[derive(Default)]
 pub struct ForeignCrates {
     pub libraries: BTreeSet<String>,
@@ -40,42 +40,48 @@ pub struct ItemGraph<'a> {
 pub struct Node {
     pub kind: NodeKind,
     pub scope: ScopeId,
-    /// The node that it stands in, which stays if it does.
+    /// The node that encloses this one. It is kept whenever this one is.
     pub owner: NodeId,
-    /// Its library and its place there. Without that, it cannot be dropped from its owner.
+    /// The index of the node's library, and its range of tokens there. A node without this, such as
+    /// one from a macro's expansion, is kept or dropped only together with its owner.
     pub tokens: Option<(usize, Range<usize>)>,
-    /// The nodes that cannot be dropped from it.
+    /// The inner nodes that are kept whenever this one is.
     pub contents: Vec<NodeId>,
     pub mentions: Vec<Mention>,
-    /// The module outside which a glob does not import it.
+    /// The module within which the item is visible, which limits the globs that import it.
     pub visibility: ScopeId,
-    /// Whether rustc may not see it, as under `#[cfg(unix)]`.
+    /// Whether the item may be compiled out, as under `#[cfg(unix)]`.
     pub is_conditional: bool,
+    /// Whether the item has an attribute such as `#[no_mangle]`.
     pub is_for_linker: bool,
 }
 
 pub enum NodeKind {
-    /// Has no rule of its own: a function, a constant, a macro's call or rule, a part of a `use`.
+    /// A node that needs no special handling: a function, a constant, a macro's call or rule, or a
+    /// group in a `use`.
     Plain,
     Module(ScopeId),
     Struct,
-    /// With the scope of its variants.
+    /// An enum, with the scope that holds its variants.
     Enum(ScopeId),
-    /// With the outermost type that it stands for, if that has a name.
+    /// A type alias, with the path of the type that it stands for, if that type has a path.
     Alias(Option<Path>),
-    /// With its members' names, or `None` if an opaque macro declares some.
+    /// A trait, with its members' names, or `None` if an opaque macro call declares some of them.
     Trait(Option<Vec<Name>>),
     InherentImpl(ImplHeader),
     TraitImpl(ImplHeader),
     /// A function or a constant of a trait or an `impl`.
     Member {
+        /// The trait or `impl` that holds the member.
         of: NodeId,
         name: Name,
+        /// The form of method call that can refer to the member, if it is a method.
         call: Option<MemberUse>,
     },
     Import(Path),
     Glob(Path),
-    /// With a node for each rule. It has no definition if that could not be understood.
+    /// A `macro_rules!`, with a node for each rule. `definition` is `None` if it could not be
+    /// parsed.
     Macro {
         definition: Option<Macro>,
         rules: Vec<NodeId>,
@@ -84,7 +90,7 @@ pub enum NodeKind {
     Opaque(Opaque),
 }
 
-/// How a member is named. A member's `call` is the one sort of method call that can mean it.
+/// The form in which code refers to a member of a trait or an `impl`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub enum MemberUse {
     /// `.name()`
@@ -95,6 +101,7 @@ pub enum MemberUse {
     Any,
 }
 
+/// A reference in a node's code to something that must be kept if the node is.
 pub struct Mention {
     pub scope: ScopeId,
     pub position: Position,
@@ -103,17 +110,18 @@ pub struct Mention {
 
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Mentioned {
-    /// In a type, an expression or a pattern.
+    /// A path in a type, an expression or a pattern.
     Path(Path),
-    /// In a `use`, where it means all that has the name.
+    /// A path in a `use`, which imports that name from every namespace.
     Import(Path),
-    /// In a call or an attribute.
+    /// The path of a macro, in a call or an attribute.
     Macro(Path),
     Member(Name, MemberUse),
     Node(NodeId),
     FloatLiteral,
 }
 
+/// A name that a node has in a scope.
 pub struct Binding {
     pub node: NodeId,
     pub scope: ScopeId,
@@ -124,30 +132,31 @@ pub struct Binding {
 #[derive(Default)]
 pub struct Scope {
     pub parent: Option<ScopeId>,
-    /// The nearest module, which may be itself.
+    /// The nearest enclosing module, which is the scope itself if that is a module.
     pub module: ScopeId,
-    /// For a module, its node and its name.
+    /// The module's node. This field and `name` are set only for a module's scope.
     pub node: NodeId,
     pub name: Name,
-    /// The nodes that have a name in it.
+    /// The items and imports that bind a name in this scope.
     pub named: Vec<NodeId>,
     pub globs: Vec<NodeId>,
-    /// Whether an opaque macro may give it more names.
-    pub is_uncertain: bool,
-    /// Whether it has `#[macro_use]`.
-    pub leaks_macros: bool,
+    /// Whether opaque code may define more names in this scope.
+    pub may_have_more_names: bool,
+    /// Whether the module has `#[macro_use]`, so that its macros stay in scope after its end.
+    pub has_macro_use: bool,
 }
 
-/// Where the code at hand stands.
+/// The context of the code that is being added to the graph.
 #[derive(Clone, Copy)]
 pub struct Site {
     pub scope: ScopeId,
     pub owner: NodeId,
-    /// The library whose tokens these are, if items here can be dropped one by one.
+    /// The index of the library that the code is in. It is `None` where items cannot be dropped
+    /// separately, as in the solution or in a macro's expansion.
     pub library: Option<usize>,
     pub is_in_solution: bool,
     pub is_conditional: bool,
-    /// How many macros were expanded on the way here.
+    /// How many macro expansions enclose the code.
     pub expansions: usize,
 }
 
@@ -165,8 +174,8 @@ impl Site {
         Self { library: Some(index), is_in_solution: false, ..Self::SOLUTION }
     }
 
-    /// For code that is kept or dropped with `owner`, as a whole.
-    pub fn fixed_in(self, owner: NodeId) -> Self {
+    /// The site for code that cannot be dropped separately, but only together with `owner`.
+    pub fn inseparable_from(self, owner: NodeId) -> Self {
         Self { owner, library: None, ..self }
     }
 }
@@ -221,12 +230,13 @@ impl<'a> ItemGraph<'a> {
         self.nodes[site.owner].mentions.push(Mention { scope: site.scope, position, what });
     }
 
-    /// The scope, and then those around it.
+    /// The scope itself, and then each scope that encloses it.
     pub fn ancestors(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         std::iter::successors(Some(scope), |&scope| self.scopes[scope].parent)
     }
 
-    /// The scopes whose names code in `scope` sees: its blocks, and then its module.
+    /// The scopes in which a name that is used in `scope` is looked up: the enclosing blocks, and
+    /// then the module.
     pub fn lexical_scopes(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
         let module = self.scopes[scope].module;
         self.ancestors(scope).take_while(move |&scope| scope != module).chain([module])

@@ -10,8 +10,8 @@ use std::rc::Rc;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
     Node(NodeId),
-    /// Something that is no item of the bundle: one of another crate, a primitive type, a variable.
-    /// `root` is its crate, or else the first segment of its path.
+    /// Something that is not an item of the bundle, such as another crate's item, a primitive type
+    /// or a local variable. `root` is its crate, or else the first segment of its path.
     Foreign {
         root: Name,
         name: Name,
@@ -20,12 +20,13 @@ pub enum Target {
     Unknown,
 }
 
-/// What each glob imports from.
+/// The glob imports, each with the modules or enums that its path resolves to.
 #[derive(Default)]
 pub struct Globs {
-    /// Whether names were added since they were resolved.
+    /// Whether names have been added to the graph since the globs were last resolved.
     pub are_stale: bool,
     pub sources: BTreeMap<NodeId, Vec<Target>>,
+    /// A cache of the routes from each scope.
     pub routes: RefCell<HashMap<ScopeId, Rc<[Route]>>>,
 }
 
@@ -36,17 +37,20 @@ impl Globs {
     }
 }
 
-/// A chain of globs, by which one scope sees the names of another.
+/// A chain of glob imports, through which one scope sees the names of another.
 #[derive(Clone)]
 pub struct Route {
     pub source: Source,
+    /// The globs in the chain.
     pub via: Vec<NodeId>,
-    /// A name comes through only if it is visible in this module.
+    /// The route imports only names that are visible in this module.
     pub viewer: ScopeId,
-    /// The globs in the chain that stand under a `cfg`.
+    /// The globs in the chain that have a `#[cfg]`.
     pub conditions: Vec<NodeId>,
 }
 
+/// Where a route ends: in a scope of the bundle, in another crate, or in something that opaque code
+/// may define.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Source {
     Scope(ScopeId),

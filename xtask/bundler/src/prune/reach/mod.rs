@@ -1,4 +1,4 @@
-//! Working out which nodes stay, by the rule that the parent module states.
+//! Marking the nodes that are kept, by the rule that the parent module states.
 
 mod traits;
 mod unnamed;
@@ -13,8 +13,8 @@ use std::rc::Rc;
 use traits::TraitInScope;
 
 pub struct Reached {
-    /// Whether each node stays.
-    pub nodes: Vec<bool>,
+    /// For each node, whether it is kept.
+    pub is_kept: Vec<bool>,
     pub macro_uses: BTreeMap<Name, Position>,
 }
 
@@ -25,54 +25,58 @@ pub fn reach(graph: &ItemGraph) -> Reached {
         }
         _ => Requirements::default(),
     });
-    let mut walk = Walk {
+    let mut marker = Marker {
         graph,
         requirements: requirements.collect(),
         kept: vec![false; graph.nodes.len()],
         unread: VecDeque::new(),
-        facts: Facts::default(),
+        kept_code: KeptCode::default(),
     };
-    walk.keep(ROOT);
-    while !walk.unread.is_empty() {
-        while let Some(node) = walk.unread.pop_front() {
-            walk.read(node);
+    marker.keep(ROOT);
+    while !marker.unread.is_empty() {
+        while let Some(node) = marker.unread.pop_front() {
+            marker.read(node);
         }
-        walk.follow_opaque_words();
+        marker.follow_opaque_words();
         for node in 0..graph.nodes.len() {
-            if !walk.kept[node] && walk.is_found_unnamed(node) {
-                walk.keep(node);
+            if !marker.kept[node] && marker.is_needed_without_path(node) {
+                marker.keep(node);
             }
         }
     }
-    // A macro that is imported and never called still needs one rule, to be a macro.
-    for (node, is_kept) in graph.nodes.iter().zip(walk.kept.clone()) {
-        if let (NodeKind::Macro { rules, .. }, true) = (&node.kind, is_kept)
+    // A macro that is imported but never called keeps its first rule, since a macro with no rules
+    // does not compile.
+    for (node, is_kept) in graph.nodes.iter().zip(marker.kept.clone()) {
+        if is_kept
+            && let NodeKind::Macro { rules, .. } = &node.kind
             && let Some(&first) = rules.first()
         {
-            walk.kept[first] |= !rules.iter().any(|&rule| walk.kept[rule]);
+            marker.kept[first] |= !rules.iter().any(|&rule| marker.kept[rule]);
         }
     }
-    Reached { nodes: walk.kept, macro_uses: walk.facts.macro_uses }
+    Reached { is_kept: marker.kept, macro_uses: marker.kept_code.macro_uses }
 }
 
-struct Walk<'a> {
+/// Marks nodes as kept, starting from the solution, until nothing more can be reached.
+struct Marker<'a> {
     graph: &'a ItemGraph<'a>,
-    /// For each node. Only an `impl` has any.
+    /// The requirements of each node. They are empty for any node but an `impl`.
     requirements: Vec<Requirements>,
     kept: Vec<bool>,
-    /// The nodes that stay, whose mentions are yet to be followed.
+    /// The kept nodes whose mentions have not been followed yet.
     unread: VecDeque<NodeId>,
-    facts: Facts,
+    kept_code: KeptCode,
 }
 
-/// What is known of the code that stays.
+/// What has been learnt so far about the kept code.
 #[derive(Default)]
-struct Facts {
+struct KeptCode {
     followed: HashSet<(ScopeId, Mentioned)>,
     words: HashSet<Name>,
     has_floats: bool,
     member_uses: HashSet<(Name, MemberUse)>,
-    /// A member that stays in a trait or in one of its `impl`s must stay in all of them.
+    /// The kept members, by their trait. A member that is kept in a trait, or in one of its
+    /// `impl`s, must be kept in all of them.
     trait_members: HashSet<(NodeId, Name)>,
     modules: Vec<ScopeId>,
     /// The words of opaque code, which may name something in any module.
@@ -80,15 +84,17 @@ struct Facts {
     followed_in_modules: HashSet<(ScopeId, Name)>,
     /// Whether opaque code may import traits.
     has_opaque_imports: bool,
-    /// Whether it may define or rename types, which other opaque code may have an `impl` for.
+    /// Whether opaque code may define or rename types, for which other opaque code may have an
+    /// `impl`.
     has_opaque_types: bool,
     traits_in_scope: HashMap<ScopeId, Rc<[TraitInScope]>>,
     macro_uses: BTreeMap<Name, Position>,
 }
 
-impl Walk<'_> {
+impl Marker<'_> {
     fn keep(&mut self, node: NodeId) {
-        if !std::mem::replace(&mut self.kept[node], true) {
+        if !self.kept[node] {
+            self.kept[node] = true;
             self.unread.push_back(node);
         }
     }
@@ -97,7 +103,7 @@ impl Walk<'_> {
         nodes.iter().for_each(|&node| self.keep(node));
     }
 
-    /// Keeps what a node that stays leads to.
+    /// Keeps everything that a kept node encloses or mentions, and the node around it.
     fn read(&mut self, id: NodeId) {
         let node = &self.graph.nodes[id];
         self.keep(node.owner);
@@ -106,15 +112,15 @@ impl Walk<'_> {
             self.follow(what, *scope, Some(*position));
         }
         match &node.kind {
-            NodeKind::Module(scope) => self.facts.modules.push(*scope),
+            NodeKind::Module(scope) => self.kept_code.modules.push(*scope),
             &NodeKind::Member { of, name, .. } => {
                 for &owner in self.requirements[of].traits.iter().chain([&of]) {
-                    self.facts.trait_members.insert((owner, name));
+                    self.kept_code.trait_members.insert((owner, name));
                 }
             }
             NodeKind::Opaque(opaque) => {
-                self.facts.has_opaque_imports |= opaque.words.contains("use");
-                self.facts.has_opaque_types |= opaque.may_name_types();
+                self.kept_code.has_opaque_imports |= opaque.words.contains("use");
+                self.kept_code.has_opaque_types |= opaque.may_name_types();
                 opaque.words.iter().for_each(|word| self.add_opaque_word(word, node.scope));
                 for &reached in &opaque.macros {
                     self.keep(reached);
@@ -131,14 +137,16 @@ impl Walk<'_> {
         let graph = self.graph;
         let has_names = |&scope: &ScopeId| {
             let scope = &graph.scopes[scope];
-            !scope.named.is_empty() || !scope.globs.is_empty() || scope.is_uncertain
+            !scope.named.is_empty() || !scope.globs.is_empty() || scope.may_have_more_names
         };
-        // A block may define a macro, which is not among its names.
+        // Blocks that declare no names resolve paths alike, so they are skipped to save repeated
+        // work. That is not done for macros, since a block's `macro_rules!` are not among its
+        // names.
         let scope = match what {
             Mentioned::Macro(_) | Mentioned::Import(_) => scope,
             _ => graph.lexical_scopes(scope).find(has_names).unwrap_or(graph.scopes[scope].module),
         };
-        if !self.facts.followed.insert((scope, what.clone())) {
+        if !self.kept_code.followed.insert((scope, what.clone())) {
             return;
         }
         match what {
@@ -151,7 +159,7 @@ impl Walk<'_> {
             }
             &Mentioned::Member(name, member_use) => self.follow_member(name, member_use, scope),
             &Mentioned::Node(node) => self.keep(node),
-            Mentioned::FloatLiteral => self.facts.has_floats = true,
+            Mentioned::FloatLiteral => self.kept_code.has_floats = true,
         }
     }
 
@@ -160,7 +168,8 @@ impl Walk<'_> {
         path.segments.iter().for_each(|word| self.note_word(word));
         self.keep_resolution(&graph.resolve(path, scope, Namespace::Value), scope);
         let types = graph.resolve(path, scope, Namespace::Type);
-        // Outside a `use`, no path ends at a module: that is a variable of the same name.
+        // Outside a `use`, a path cannot end at a module. If it seems to, it is a variable with the
+        // module's name.
         let is_module = |target: &Target| match *target {
             Target::Node(node) => matches!(graph.nodes[node].kind, NodeKind::Module(_)),
             _ => false,
@@ -174,7 +183,8 @@ impl Walk<'_> {
         path.segments.iter().for_each(|word| self.note_word(word));
         let resolve = |&namespace: &Namespace| self.graph.resolve(path, scope, namespace);
         let mut meanings: Vec<_> = Namespace::ALL.iter().map(resolve).collect();
-        // One meaning is enough for the import to compile. A use of another will find that one.
+        // The import compiles if it resolves in one namespace, so guesses in the others are not
+        // needed. Code that uses the name in another namespace keeps that item itself.
         let has_meaning = meanings.iter().any(|found| {
             found.nodes().any(|node| !self.graph.nodes[node].is_conditional)
                 || !found.targets.is_empty() && found.guesses.is_empty()
@@ -190,7 +200,7 @@ impl Walk<'_> {
 
     fn follow_member(&mut self, name: Name, member_use: MemberUse, scope: ScopeId) {
         self.note_word(name);
-        self.facts.member_uses.insert((name, member_use));
+        self.kept_code.member_uses.insert((name, member_use));
         for scope in self.graph.lexical_scopes(scope) {
             for candidate in self.traits_in(scope).iter() {
                 if self.may_provide(candidate.target, name) {
@@ -211,15 +221,15 @@ impl Walk<'_> {
     }
 
     fn note_word(&mut self, word: Name) {
-        if self.facts.words.insert(word) {
-            self.facts.has_floats |= standard::may_bring_float(word);
+        if self.kept_code.words.insert(word) {
+            self.kept_code.has_floats |= standard::may_produce_float(word);
         }
     }
 
     fn note_foreign_macros(&mut self, found: &Resolution, position: Option<Position>) {
         for target in &found.targets {
             if let (Target::Foreign { root, .. }, Some(position)) = (target, position) {
-                self.facts.macro_uses.entry(root).or_insert(position);
+                self.kept_code.macro_uses.entry(root).or_insert(position);
             }
         }
     }
@@ -230,19 +240,20 @@ impl Walk<'_> {
         if self.graph.bindings.contains_key(word) {
             self.follow(&Mentioned::Import(Path::of(word)), scope, None);
         }
-        self.facts.opaque_words.insert(word);
+        self.kept_code.opaque_words.insert(word);
     }
 
-    /// Opaque code may put any of its words after the path of any module that stays.
+    /// Looks up each word of opaque code in each kept module, since a macro may build such a path
+    /// from its arguments.
     fn follow_opaque_words(&mut self) {
-        let words = self.facts.opaque_words.clone();
-        for module in self.facts.modules.clone() {
+        let words = self.kept_code.opaque_words.clone();
+        for module in self.kept_code.modules.clone() {
             for &word in &words {
-                if self.facts.followed_in_modules.insert((module, word)) {
+                if self.kept_code.followed_in_modules.insert((module, word)) {
                     self.follow_in_module(word, module);
                 }
             }
-            if self.facts.has_opaque_imports {
+            if self.kept_code.has_opaque_imports {
                 self.traits_in(module).iter().for_each(|candidate| self.keep_all(&candidate.via));
             }
         }
@@ -252,7 +263,7 @@ impl Walk<'_> {
         let path = Path { is_global: false, segments: vec!["self", word] };
         for &namespace in Namespace::ALL {
             let mut found = self.graph.resolve(&path, module, namespace);
-            // Otherwise every word would pass for a procedural macro that a glob imports.
+            // Without this, every word would be taken for a procedural macro that a glob imports.
             if namespace == Namespace::Macro {
                 found.guesses.clear();
             }

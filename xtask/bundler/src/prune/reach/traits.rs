@@ -1,6 +1,7 @@
-//! The traits in scope, which a method call uses without naming them.
+//! Finding the traits that are in scope. A method call needs their imports, although it does not
+//! name them.
 
-use super::Walk;
+use super::Marker;
 use crate::prune::graph::{ItemGraph, NodeId, NodeKind, Route, ScopeId, Source, Target};
 use crate::prune::standard;
 use crate::syntax::{Name, Namespace};
@@ -12,7 +13,7 @@ pub struct TraitInScope {
     pub via: Vec<NodeId>,
 }
 
-impl Walk<'_> {
+impl Marker<'_> {
     /// The traits that the scope itself defines or imports, by name or by globs.
     pub(super) fn traits_in(&mut self, scope: ScopeId) -> Rc<[TraitInScope]> {
         let graph = self.graph;
@@ -26,7 +27,7 @@ impl Walk<'_> {
                         let named = graph.scopes[other].named.iter();
                         let visible = named.filter(|&&node| graph.is_visible(node, *viewer));
                         traits.extend(visible.flat_map(|&node| traits_named_by(graph, node, via)));
-                        if !graph.scopes[other].is_uncertain {
+                        if !graph.scopes[other].may_have_more_names {
                             continue;
                         }
                     }
@@ -37,7 +38,7 @@ impl Walk<'_> {
             }
             traits.into()
         };
-        self.facts.traits_in_scope.entry(scope).or_insert_with(gather).clone()
+        self.kept_code.traits_in_scope.entry(scope).or_insert_with(gather).clone()
     }
 
     pub(super) fn may_provide(&self, target: Target, method: Name) -> bool {
@@ -55,7 +56,8 @@ impl Walk<'_> {
     }
 }
 
-/// The traits that a definition or an import may bring into scope, after the globs `via`.
+/// The traits that the definition or import `id` may bring into scope. `via` holds the globs that
+/// lead to `id`.
 fn traits_named_by(graph: &ItemGraph, id: NodeId, via: &[NodeId]) -> Vec<TraitInScope> {
     let node = &graph.nodes[id];
     let targets = match &node.kind {

@@ -1,32 +1,37 @@
-//! What stays though no path leads to it: `impl`s, their members, and opaque code.
+//! Deciding on the nodes that may be needed although no path leads to them: `impl`s, their members,
+//! and opaque code.
 
-use super::Walk;
+use super::Marker;
 use crate::prune::graph::{MemberUse, NodeId, NodeKind, Opaque, Placement, ScopeId};
 use crate::prune::impls::{Need, Requirements};
 use crate::prune::standard;
 use crate::syntax::{Name, Namespace, Path};
 
-impl Walk<'_> {
+impl Marker<'_> {
     /// Whether rustc or the linker could find the node, though no path leads to it.
-    pub(super) fn is_found_unnamed(&self, id: NodeId) -> bool {
+    pub(super) fn is_needed_without_path(&self, id: NodeId) -> bool {
         let node = &self.graph.nodes[id];
-        // An `impl` is for a trait or a type of its own crate, so some path must lead into that.
-        let library = self.graph.library_around(node.scope);
-        node.is_for_linker
-            || library.is_none_or(|module| self.kept[module])
-                && match &node.kind {
-                    NodeKind::TraitImpl(_) => self.applies(id),
-                    &NodeKind::Member { of, name, call } => self.is_member_found(of, name, call),
-                    NodeKind::Opaque(opaque) => self.is_opaque_found(opaque, node.scope),
-                    _ => false,
-                }
+        if node.is_for_linker {
+            return true;
+        }
+        // An `impl` involves a trait or a type of its own library, so it cannot apply unless some
+        // path leads into that library.
+        if self.graph.library_around(node.scope).is_some_and(|module| !self.kept[module]) {
+            return false;
+        }
+        match &node.kind {
+            NodeKind::TraitImpl(_) => self.applies(id),
+            &NodeKind::Member { of, name, call } => self.is_member_needed(of, name, call),
+            NodeKind::Opaque(opaque) => self.is_opaque_needed(opaque, node.scope),
+            _ => false,
+        }
     }
 
     fn is_met(&self, need: &Need) -> bool {
         match *need {
             Need::Kept(node) => self.kept[node],
-            Need::Named(word) => self.facts.words.contains(word),
-            Need::Floats => self.facts.has_floats,
+            Need::Named(word) => self.kept_code.words.contains(word),
+            Need::Floats => self.kept_code.has_floats,
         }
     }
 
@@ -35,28 +40,29 @@ impl Walk<'_> {
         needs.all(|alternatives| alternatives.iter().any(|need| self.is_met(need)))
     }
 
-    fn is_member_found(&self, of: NodeId, name: Name, call: Option<MemberUse>) -> bool {
-        let is_used_as = |member_use| self.facts.member_uses.contains(&(name, member_use));
+    fn is_member_needed(&self, of: NodeId, name: Name, call: Option<MemberUse>) -> bool {
+        let is_used_as = |member_use| self.kept_code.member_uses.contains(&(name, member_use));
         let is_used = || match call {
-            Some(MemberUse::Any) => self.facts.words.contains(name),
+            Some(MemberUse::Any) => self.kept_code.words.contains(name),
             _ => call.is_some_and(is_used_as) || is_used_as(MemberUse::Any),
         };
-        let stays_in = |&owner: &NodeId| self.facts.trait_members.contains(&(owner, name));
+        let is_kept_in = |&owner: &NodeId| self.kept_code.trait_members.contains(&(owner, name));
         let Requirements { traits, may_be_foreign, .. } = &self.requirements[of];
         match self.graph.nodes[of].kind {
             NodeKind::InherentImpl(_) => self.applies(of) && is_used(),
             NodeKind::TraitImpl(_) => {
-                self.kept[of] && (*may_be_foreign || traits.iter().any(stays_in) || is_used())
+                self.kept[of] && (*may_be_foreign || traits.iter().any(is_kept_in) || is_used())
             }
-            _ => self.kept[of] && (stays_in(&of) || is_used()),
+            _ => self.kept[of] && (is_kept_in(&of) || is_used()),
         }
     }
 
-    fn is_opaque_found(&self, opaque: &Opaque, scope: ScopeId) -> bool {
+    fn is_opaque_needed(&self, opaque: &Opaque, scope: ScopeId) -> bool {
         let graph = self.graph;
         let has = |word| opaque.words.contains(word);
         let is_kept = |scope: ScopeId| self.kept[graph.scopes[scope].node];
-        // An `impl` must name a trait or a type of its own crate, under some name.
+        // An `impl` in opaque code must name a trait or a type of its own crate, perhaps through an
+        // import or an alias.
         let names_kept_type = || {
             let mut words = opaque.words.iter();
             words.any(|word| {
@@ -64,7 +70,8 @@ impl Walk<'_> {
                 bindings.any(|binding| self.may_name_kept_type(word, binding.scope))
             })
         };
-        let may_act_elsewhere = has("macro_rules") || has("impl") && self.facts.has_opaque_types;
+        let may_act_elsewhere =
+            has("macro_rules") || has("impl") && self.kept_code.has_opaque_types;
         opaque.words.iter().any(|&word| word != "unsafe" && standard::is_for_linker(word))
             || may_act_elsewhere
             || match opaque.placement {
@@ -83,7 +90,7 @@ impl Walk<'_> {
             Some(needs) => {
                 needs.iter().any(|need| matches!(need, Need::Kept(_)) && self.is_met(need))
             }
-            // It may be an alias of anything, such as `Box<Type>`.
+            // The word may be an alias of any type, such as `Box<Type>`.
             None => graph.resolve(&path, scope, Namespace::Type).nodes().any(|node| {
                 let kind = &graph.nodes[node].kind;
                 matches!(kind, NodeKind::Alias(_))

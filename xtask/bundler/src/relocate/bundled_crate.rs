@@ -1,29 +1,29 @@
-//! A crate as a part of the bundle, and the names that it brings there.
+//! A crate in the bundle, and the names that it declares there.
 
 use crate::Crate;
 use crate::syntax::{ImportTree, Item, ItemKind, Lexed, Name, TokenCursor};
 
 /// A crate, and what it is called in the bundle.
-pub struct Part<'a> {
+pub struct BundledCrate<'a> {
     pub krate: &'a Crate,
-    /// `None` if its code is not in the bundle.
+    /// The crate's tokens, or `None` if its code is not in the bundle.
     pub code: Option<Lexed>,
-    /// Its module. Only a library with code has one.
+    /// The name of the crate's module in the bundle. Only a library with code has one.
     pub module: Option<String>,
 }
 
-/// An exported macro, with the `#[cfg]`s that it stands under.
+/// A `#[macro_export]` macro, with the text of the `#[cfg]` attributes that apply to it.
 pub(super) struct Export {
     pub name: &'static str,
     pub conditions: String,
 }
 
-impl Part<'_> {
+impl BundledCrate<'_> {
     pub(super) fn cursor(&self) -> TokenCursor<'_> {
         TokenCursor::new(self.code.as_ref().map_or(&[], |code| &code.tokens))
     }
 
-    /// The path that leads to it from anywhere in the bundle.
+    /// The path that leads to this crate from anywhere in the bundle.
     pub(super) fn path(&self) -> String {
         match (&self.module, &self.code) {
             (Some(module), _) => format!("crate::{module}"),
@@ -56,7 +56,8 @@ impl Part<'_> {
         exports
     }
 
-    /// An exported macro lands in the bundle's root, so its name there says whose it is.
+    /// The new name of an exported macro. All exported macros share the bundle's root, so the name
+    /// includes the library's.
     pub(super) fn macro_name(&self, name: &str) -> String {
         format!("__{}_{}", self.module.as_deref().unwrap_or(""), name.trim_start_matches("r#"))
     }
@@ -66,7 +67,7 @@ impl Part<'_> {
     }
 }
 
-/// A name in a module that could stand first in a path.
+/// A name that a module declares or imports, and that can be the first segment of a path.
 pub struct PathRoot {
     pub name: Name,
     /// For an import, the first segment of its path.
