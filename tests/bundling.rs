@@ -24,7 +24,7 @@ fn run_with_rustup(
     workspace.xtask(command).env("PATH", path).assert()
 }
 
-/// All that the runner printed.
-fn said(run: &assert_cmd::assert::Assert) -> String {
+/// All that the runner printed, on stdout and stderr.
+fn all_output(run: &assert_cmd::assert::Assert) -> String {
     stdout(run) + &String::from_utf8_lossy(&run.get_output().stderr)
 }

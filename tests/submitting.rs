@@ -19,7 +19,7 @@ fn workspace_with(link: &str) -> TestWorkspace {
 }
 
 #[test]
-fn only_a_verified_bundle_reaches_the_command_and_the_link_stays_text() {
+fn only_a_verified_bundle_reaches_the_command_and_no_shell_reads_the_link() {
     needs!("python3");
     let link = "https://m1.judge.invalid/$(>hacked);{file}&a=`b`";
     let workspace = workspace_with(link);

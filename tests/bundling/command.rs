@@ -1,6 +1,6 @@
 //! The `bundle` command: which solution it takes, what it refuses, and where the bundle goes.
 
-use super::{USES_LIB, said};
+use super::{USES_LIB, all_output};
 use crate::support::*;
 
 #[test]
@@ -10,11 +10,13 @@ fn what_cannot_be_submitted_is_refused_and_no_earlier_bundle_stays() {
         workspace.problem("p", ECHO, USES_LIB).library("lib", "", "").case("p", "c", "1", "1");
         workspace.run("bundle --no-verify").success().stdout(contains("not verified"));
         change();
-        let said = said(&workspace.run(&format!("bundle {options}")).code(status));
-        assert!(complaints.iter().all(|complaint| said.contains(complaint)), "{said}");
+        let all_output = all_output(&workspace.run(&format!("bundle {options}")).code(status));
+        assert!(complaints.iter().all(|complaint| all_output.contains(complaint)), "{all_output}");
         assert_eq!(workspace.list("target/submissions"), [""; 0]);
     };
-    let main = |source: &str| _ = workspace.write("crates/p/src/main.rs", source);
+    let main = |source: &str| {
+        workspace.write("crates/p/src/main.rs", source);
+    };
     let calls_library = "fn main() {\n    lib::f!();\n}";
     refused(
         "",
@@ -77,7 +79,7 @@ fn an_alternative_is_bundled_with_overrides_and_a_warning_of_dbg() {
 }
 
 #[test]
-fn a_file_that_is_not_the_solution_does_not_stand_for_it() {
+fn naming_a_file_that_would_not_be_bundled_is_an_error() {
     let workspace = TestWorkspace::with_settings("");
     workspace.write("crates/p/src/bin/other.rs", ECHO);
     for (file, complaint) in [
@@ -111,7 +113,8 @@ fn a_problem_that_is_not_started_is_skipped_unless_it_is_named() {
     assert_eq!(workspace.list("target/submissions"), ["later.rs", "p.rs"]);
 }
 
-/// A temporary folder that is mounted `noexec` needs root to make, so this looks where the program is.
+/// The system's temporary folder may be mounted `noexec`. Only root could set that up for a test,
+/// so the solution prints whether it runs under `target` instead.
 #[test]
 fn a_bundle_is_run_from_the_build_folder() {
     let workspace = TestWorkspace::new();
@@ -126,7 +129,9 @@ fn copy_fills_the_clipboard_and_prints_the_link() {
     let workspace = TestWorkspace::with_settings("url = 'https://example.org/1/A'");
     workspace.write("crates/p/src/main.rs", format!("// 解法\n{ECHO}")).write("bin/log", "");
     let programs = ["pbcopy", "wl-copy", "xclip", "xsel", "clip.exe", "powershell.exe"];
-    programs.iter().for_each(|name| _ = workspace.script(&format!("bin/{name}"), "exit 1"));
+    for name in programs {
+        workspace.script(&format!("bin/{name}"), "exit 1");
+    }
     let path = format!("{}:{}", workspace.path("bin").display(), path_with_utilities().display());
     let copy = |options: &str| {
         workspace.xtask(&format!("bundle --copy {options}")).env("PATH", &path).assert()

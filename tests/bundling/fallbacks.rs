@@ -1,6 +1,7 @@
-//! The choice of reader, and what `bundle` does where only the lean or the pruned file fails.
+//! Choosing the reader, and falling back on another bundle if only the lean or the pruned one
+//! fails.
 
-use super::{USES_LIB, said};
+use super::{USES_LIB, all_output};
 use crate::support::*;
 
 const BUNDLE: &str = "target/submissions/p.rs";
@@ -36,7 +37,7 @@ fn the_setting_or_the_option_picks_the_reader() {
 }
 
 #[test]
-fn a_lean_reader_that_fails_gives_way_to_the_tuned_one_and_a_missing_one_is_refused() {
+fn a_failing_lean_reader_falls_back_on_the_tuned_one_and_a_missing_one_is_an_error() {
     let workspace = TestWorkspace::new();
     let reader = "#[cfg(feature = \"lean\")] pub const N: u8 = 41;
         #[cfg(not(feature = \"lean\"))] pub const N: u8 = 42;";
@@ -59,9 +60,9 @@ fn a_lean_reader_that_fails_gives_way_to_the_tuned_one_and_a_missing_one_is_refu
 }
 
 #[test]
-fn a_pruned_file_that_fails_where_the_crate_does_not_gives_way_to_a_whole_one() {
+fn a_pruned_bundle_that_fails_where_the_crate_passes_falls_back_on_an_unpruned_one() {
     let workspace = TestWorkspace::new();
-    // The one sure way to see pruning from inside is to ask how many lines came before.
+    // `line!()` lets the program notice whether the unused lines above it were pruned.
     let library = format!("{}pub fn is_far_down() -> bool {{ line!() > 50 }}", unused_lines(60));
     let main = "fn main() { println!(\"{}\", lib::is_far_down()) }";
     workspace.library("lib", &library, "").problem("p", main, USES_LIB).case("p", "c", "", "true");
@@ -75,12 +76,15 @@ fn a_pruned_file_that_fails_where_the_crate_does_not_gives_way_to_a_whole_one() 
 
     // Where the crate fails too, nothing else is tried.
     workspace.case("p", "c", "", "neither");
-    let said = said(&workspace.run("bundle").code(1));
-    assert!(said.contains("got WA, and was not written") && !said.contains("whole"), "{said}");
+    let all_output = all_output(&workspace.run("bundle").code(1));
+    assert!(
+        all_output.contains("got WA, and was not written") && !all_output.contains("whole"),
+        "{all_output}"
+    );
 }
 
 #[test]
-fn a_failure_on_a_derived_input_is_refused_unless_the_tuned_reader_passes() {
+fn a_bundle_that_fails_on_a_largest_input_is_refused_unless_the_tuned_reader_passes() {
     let workspace = TestWorkspace::new();
     let solution = |condition: &str| {
         format!(

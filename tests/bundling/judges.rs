@@ -1,8 +1,8 @@
-//! What works here, but would not on the judge's compiler or system.
+//! Solutions that work on the user's machine, but would fail with the judge's compiler or system.
 
 #[cfg(unix)]
 use super::run_with_rustup;
-use super::{USES_LIB, said};
+use super::{USES_LIB, all_output};
 use crate::support::*;
 
 #[test]
@@ -21,8 +21,11 @@ fn what_is_newer_than_the_judges_rust_is_refused() {
 
     needs!("cargo-clippy");
     // Clippy names the function, or the judge's own compiler does if it is installed.
-    let said = said(&printing("lib::square(1)").run("bundle --judge atcoder").code(1));
-    assert!(["strict_mul", "atcoder", "1.89"].iter().all(|s| said.contains(s)), "{said}");
+    let all_output = all_output(&printing("lib::square(1)").run("bundle --judge atcoder").code(1));
+    assert!(
+        ["strict_mul", "atcoder", "1.89"].iter().all(|s| all_output.contains(s)),
+        "{all_output}"
+    );
     assert_eq!(workspace.list("target/submissions"), [""; 0]);
     workspace.append("Cargo.toml", "judges.luogu.rust-version = '1.91'");
     workspace.run("bundle --judge luogu").success().stderr(contains("warning").not());
@@ -82,7 +85,7 @@ fn a_bundle_is_verified_on_the_judges_stack() {
 }
 
 #[test]
-fn a_made_input_that_overflows_the_judges_stack_is_refused() {
+fn a_bundle_that_overflows_the_judges_stack_on_a_largest_input_is_refused() {
     let workspace = TestWorkspace::new();
     let main = "fn deep(n: u32) -> u32 { let pad = std::hint::black_box([1; 250]);
             if n == 0 { 0 } else { deep(n - 1) + std::hint::black_box(&pad)[0] } }
@@ -110,8 +113,11 @@ fn the_judges_toolchain_compiles_the_bundle_where_rustup_has_it() {
         run_with_rustup(&workspace, rustup, &format!("bundle --judge {judge}"))
     };
     let too_new = format!("#[cfg(old)] const N: u8 = too_new(); {ECHO}");
-    let said = said(&bundle(&too_new, "cses").code(1));
-    assert!(said.contains("too_new") && said.contains("with Rust 1.75, as at cses"), "{said}");
+    let all_output = all_output(&bundle(&too_new, "cses").code(1));
+    assert!(
+        all_output.contains("too_new") && all_output.contains("with Rust 1.75, as at cses"),
+        "{all_output}"
+    );
     bundle(&too_new, "luogu").success();
     bundle(ECHO, "timus").success();
     assert!(!workspace.path("unexpected").exists(), "{}", workspace.read("unexpected"));

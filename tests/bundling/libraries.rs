@@ -52,7 +52,7 @@ fn exported_macros_keep_their_meanings() {
 }
 
 #[test]
-fn a_library_may_pass_another_on_and_name_itself_in_a_macro() {
+fn a_library_may_reexport_another_and_name_itself_in_a_macro() {
     let workspace = TestWorkspace::new();
     let library = "pub use base; pub extern crate base as old; #[macro_export] macro_rules! two { () => { lib::base::ONE + lib::old::ONE } }";
     workspace.library("base", "pub const ONE: u8 = 1;", "").library(
@@ -121,7 +121,7 @@ fn what_only_looks_like_a_path_or_a_comment_is_untouched() {
 }
 
 #[test]
-fn only_what_is_surely_false_is_dropped_and_features_are_the_solutions_own() {
+fn conditions_are_evaluated_with_the_solutions_own_features_or_left_to_rustc() {
     let workspace = TestWorkspace::new();
     let library = r#"
         #[cfg(not(test))] pub const A: u8 = 1;
@@ -174,7 +174,7 @@ fn edition_2024_and_a_library_in_the_same_package_work() {
 }
 
 #[test]
-fn a_large_library_is_cut_to_what_is_reached_and_behaves_the_same() {
+fn a_large_library_is_pruned_and_behaves_the_same() {
     let workspace = TestWorkspace::new();
     let mut root = String::from("pub mod point; mod negation; mod drops; mod made; mod ext; mod blanket; pub trait Zero { fn zero() -> Self; }
         pub mod prelude { pub use crate::ext::Twice as _; pub use crate::blanket::*; pub use crate::m9::Unused9; }");

@@ -1,12 +1,12 @@
-//! Output that would be lost or out of order.
+//! Solutions whose buffered output would be lost, or would be printed out of order.
 //!
 //! Which code is refused is tested at more length in `xtask/analysis`.
 
-use super::said;
+use super::all_output;
 use crate::support::*;
 
 #[test]
-fn check_and_bundle_refuse_and_name_the_line() {
+fn check_and_bundle_refuse_code_that_loses_output_and_name_the_line() {
     let workspace = TestWorkspace::new();
     let library = "use std::process::exit as quit;\npub fn give_up() -> ! {\n    quit(0)\n}";
     workspace.library("lib", library, "").case("p", "c", "1", "1");
@@ -24,11 +24,15 @@ fn check_and_bundle_refuse_and_name_the_line() {
         ("io.writeln(-1)?; println!(\"0\");", "p/src/main.rs:2:34"),
     ] {
         for command in ["check p", "bundle p", "bundle p --no-verify"] {
-            let said = said(&with_branch(branch).run(command).code(1)).replace('\\', "/");
-            assert!(said.contains(place) && said.contains("p/src/main.rs:2:20"), "{said}");
+            let all_output =
+                all_output(&with_branch(branch).run(command).code(1)).replace('\\', "/");
+            assert!(
+                all_output.contains(place) && all_output.contains("p/src/main.rs:2:20"),
+                "{all_output}"
+            );
         }
     }
-    // A look at what it does is never refused.
+    // `run` only shows what the solution does, so it never refuses one.
     workspace.xtask("run p").write_stdin("1").assert().success();
 
     with_branch("println!(); io.writeln(-1)?; io.flush()?; lib::give_up()");
@@ -37,7 +41,7 @@ fn check_and_bundle_refuse_and_name_the_line() {
 }
 
 #[test]
-fn a_file_that_is_no_crate_gets_a_hint_when_it_fails() {
+fn a_single_rust_file_that_loses_output_gets_a_hint_when_it_fails() {
     let workspace = TestWorkspace::with_settings("");
     let source = "use std::io::*; fn main() { let mut out = BufWriter::new(stdout());
         write!(out, \"1\").unwrap(); std::process::exit(0) }";
@@ -47,7 +51,7 @@ fn a_file_that_is_no_crate_gets_a_hint_when_it_fails() {
 }
 
 #[test]
-fn right_code_is_never_refused() {
+fn code_that_only_seems_to_lose_output_is_accepted() {
     let workspace = TestWorkspace::new();
     let pushes = "struct Log; impl Log { fn push(&self, n: u8) { println!(\"{n}\") } }
         fn main() { let _ = Log; shared_io::run(|io| {
@@ -90,7 +94,7 @@ fn the_build_with_checks_notices_lost_output_as_it_runs() {
 
 #[cfg(target_os = "linux")]
 #[test]
-fn the_build_with_checks_lets_blanks_be_lost_or_overtaken() {
+fn the_build_with_checks_allows_white_space_to_be_lost_or_reordered() {
     let workspace = TestWorkspace::new();
     let main = r#"fn main() { shared_io::run(|io| {
         let n: u8 = io.read()?;

@@ -1,13 +1,15 @@
-//! Crates from a registry, which here is a folder: left to a judge that has them, or else inlined.
+//! Crates from a registry. The bundle refers to one if the judge provides it, and inlines it
+//! otherwise. These tests use a folder as the registry.
 
+use super::all_output;
 #[cfg(unix)]
 use super::run_with_rustup;
-use super::said;
 use crate::support::*;
 
 const BUNDLE: &str = "target/submissions/p.rs";
 
-/// Its registry has `algo-rs`, whose library is `algo`, and the crates that that uses.
+/// A workspace whose registry has the package `algo-rs`, with the library `algo`, and its
+/// dependencies.
 fn workspace_with_registry() -> TestWorkspace {
     let workspace = TestWorkspace::new();
     let config =
@@ -70,12 +72,12 @@ fn a_crate_that_the_judge_lacks_is_inlined_with_its_licence() {
     ];
     for (main, cause, place) in refusals {
         workspace.write("crates/p/src/main.rs", main);
-        let said = said(&workspace.run("bundle --judge codeforces").code(2));
+        let all_output = all_output(&workspace.run("bundle --judge codeforces").code(2));
         assert!(
             [cause, place, "do without `algo-rs`", "judges.codeforces]"]
                 .iter()
-                .all(|part| said.contains(part)),
-            "{said}"
+                .all(|part| all_output.contains(part)),
+            "{all_output}"
         );
     }
 }

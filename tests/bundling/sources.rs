@@ -14,7 +14,7 @@ fn folder_with(flags: &str, answer: &str) -> TestWorkspace {
 }
 
 #[test]
-fn headers_go_in_once_where_the_compiler_reads_them() {
+fn each_header_is_inlined_where_the_compiler_reads_it() {
     needs!("g++");
     let folder = folder_with("-DLOCAL -I lib", "7 3\n\n#include \"once.h\"\n# 1 \"once.h\" 1\n");
     folder.write(
@@ -111,7 +111,7 @@ fn a_source_may_include_itself_or_renumber_its_lines() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn the_judges_size_stack_and_system_hold_for_c() {
+fn the_judges_size_limit_stack_and_system_apply_to_c() {
     needs!("gcc");
     let folder = folder_with("", "8\n");
     folder.write("deep.h", format!("// {}\n", "x".repeat(64_000))
@@ -151,7 +151,7 @@ fn python_passes_as_it_is_unless_it_imports_a_file_of_the_users() {
 }
 
 #[test]
-fn python_may_import_a_file_of_the_users_where_the_judge_can_do_without() {
+fn python_may_import_a_file_of_the_users_under_if_or_try() {
     needs!("python3");
     let folder = folder_with("", "8\n");
     folder.write("debug.py", "");

@@ -20,7 +20,7 @@ use std::fs::{self, File};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-const TOO_NEW: &str = "clippy::incompatible_msrv";
+const TOO_NEW_LINT: &str = "clippy::incompatible_msrv";
 
 pub struct BundlePackage<'a> {
     setup: &'a Setup,
@@ -101,12 +101,14 @@ impl<'a> BundlePackage<'a> {
         let mut clippy = self.cargo(build_tools::cargo(), "clippy");
         // `--cap-lints` keeps every other lint from failing the build. `--force-warn` keeps an
         // `allow` in the solution from turning off the lint about too new calls.
-        clippy.args(["--cap-lints=warn", "--force-warn", TOO_NEW]);
+        clippy.args(["--cap-lints=warn", "--force-warn", TOO_NEW_LINT]);
         let output = self.run(clippy.env("CLIPPY_CONF_DIR", &self.folder))?;
         ensure!(output.is_success, "clippy failed:\n{}", printable(output.stderr).trim_end());
         let lines = diagnostics(&output).filter_map(|found| {
-            let span =
-                found.spans.first().filter(|_| found.code.is_some_and(|it| it.code == TOO_NEW))?;
+            if found.code?.code != TOO_NEW_LINT {
+                return None;
+            }
+            let span = found.spans.first()?;
             let code = one_line(span.text.first()?.text.trim());
             Some((span.line_start, code, found.message))
         });

@@ -23,7 +23,9 @@ const POWERSHELL: &[&str] = &[
 pub fn copy(text: &str) -> Result<()> {
     let on_windows = if text.is_ascii() { CLIP } else { POWERSHELL };
     let mut failed = Vec::new();
-    for words in ON_UNIX.into_iter().filter(|_| cfg!(unix)).chain([on_windows]) {
+    let mut commands = if cfg!(unix) { ON_UNIX.to_vec() } else { Vec::new() };
+    commands.push(on_windows);
+    for words in commands {
         match pipe_to(words, text) {
             Ok(true) => return Ok(()),
             Err(error) if error.kind() == io::ErrorKind::NotFound => {}
@@ -46,6 +48,10 @@ fn pipe_to(words: &[&str], text: &str) -> io::Result<bool> {
     // serve the text, and would keep a pipe open.
     let mut child =
         command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()?;
-    let is_written = child.stdin.take().is_some_and(|mut to| to.write_all(text.as_bytes()).is_ok());
+    // The pipe is closed at the end of this statement, so that the program sees the end of the text.
+    let is_written = match child.stdin.take() {
+        Some(mut stdin) => stdin.write_all(text.as_bytes()).is_ok(),
+        None => false,
+    };
     Ok(child.wait()?.success() && is_written)
 }

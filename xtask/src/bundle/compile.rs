@@ -113,6 +113,7 @@ impl<'a> Compiler<'a> {
     ) -> Result<Result<(), Failure>> {
         let source = folder.join("main.rs");
         files::write_whole(&source, text.as_bytes())?;
+        // Remap the scratch folder to nothing, so that the compiler's messages say only `main.rs`.
         let mut without_folder = OsString::from(folder);
         without_folder.push("=");
         let mut rustc = match &self.toolchain {
@@ -129,8 +130,10 @@ impl<'a> Compiler<'a> {
             .args([folder, &source]);
         let limits = self.setup.workspace.build_limits()?;
         let output = build_tools::compile(&rustc, limits, &self.setup.pool.cancel)?;
-        let failure = || compile_error(&printable(&output.stderr));
-        Ok(output.is_success.then_some(()).ok_or_else(failure))
+        if !output.is_success {
+            return Ok(Err(compile_error(&printable(&output.stderr))));
+        }
+        Ok(Ok(()))
     }
 }
 

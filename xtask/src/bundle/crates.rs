@@ -50,12 +50,15 @@ impl Bundler<'_> {
         }
         if let Some(too_long) = self.objection_to_size(&candidate) {
             let lean = Variant { reader: Reader::Lean, ..variant };
-            let shorter = (!must_keep_reader).then(|| self.other_variant(problem, lean)).flatten();
+            let shorter = if must_keep_reader { None } else { self.other_variant(problem, lean) };
             let (name, reason) = (&problem.name, too_long.reason.clone());
             candidate = shorter.ok_or(too_long)?;
             console::warn(format!("{name} has the lean reader, since with the tuned one {reason}"));
         }
-        self.judge.objection_to_code(&candidate.bundle).map_or(Ok(candidate), Err)
+        match self.judge.objection_to_code(&candidate.bundle) {
+            Some(refusal) => Err(refusal),
+            None => Ok(candidate),
+        }
     }
 
     /// Makes the bundle in another variant. Returns `None` if that fails, or if the online judge
@@ -92,14 +95,15 @@ impl Bundler<'_> {
             }
             if is_lean {
                 krate.features.insert("lean".into());
-                (krate.comment, krate.layout) = (Some(LEAN_COMMENT.into()), Layout::Readable);
+                krate.comment = Some(LEAN_COMMENT.into());
+                krate.layout = Layout::Readable;
             }
         }
 
         let edition = self.judge.edition(graph.crates[0].edition);
         let options = Options { prunes: variant.prunes, edition };
         let mut bundle = gridwalk_bundler::bundle(&graph.crates, options, &mut self.sources)
-            .map_err(|error| self.explain(error, &graph, variant))?;
+            .map_err(|error| self.refusal_for(error, &graph, variant))?;
         bundle.text += SIGNATURE;
 
         let holds_reader = shared_io.is_some_and(|index| bundle.inlined.contains(&index));
@@ -112,10 +116,14 @@ impl Bundler<'_> {
         let reason = self.judge.objection_to_size(candidate.bundle.text.len())?;
         let shared_io = candidate.graph.index_of(SHARED_IO);
         let holds_reader = shared_io.is_some_and(|index| candidate.bundle.inlined.contains(&index));
-        let lean = (holds_reader && candidate.variant.reader == Reader::Tuned)
-            .then(|| "`--reader lean` takes a much shorter shared-io".into());
-        let prune = (!candidate.variant.prunes).then(|| "leave out `--no-prune`".into());
-        let remedies = lean.into_iter().chain(prune).chain([self.judge.advice_on_size()]).collect();
+        let mut remedies = Vec::new();
+        if holds_reader && candidate.variant.reader == Reader::Tuned {
+            remedies.push("`--reader lean` takes a much shorter shared-io".into());
+        }
+        if !candidate.variant.prunes {
+            remedies.push("leave out `--no-prune`".into());
+        }
+        remedies.push(self.judge.advice_on_size());
         Some(Refusal { status: Status::CouldNotJudge, reason, remedies })
     }
 
@@ -129,7 +137,7 @@ impl Bundler<'_> {
         CrateGraph::new(package, &target.path, &|name| self.judge.offers(name), &self.packages)
     }
 
-    fn explain(&self, error: Error, graph: &CrateGraph, variant: Variant) -> Refusal {
+    fn refusal_for(&self, error: Error, graph: &CrateGraph, variant: Variant) -> Refusal {
         let ErrorKind::NeedsCrate(index) = error.kind else {
             let is_syntax = error.kind == ErrorKind::Syntax;
             let status = if is_syntax { Status::SolutionFailed } else { Status::CouldNotJudge };

@@ -1,7 +1,7 @@
 //! The file that a bundle is written to. A file that `bundle` did not write is never overwritten.
 //!
-//! A crate's bundle is known by its last line. Other bundles get no line added, so a hash of each is
-//! kept in the build folder.
+//! A crate's bundle is recognised by its last line. Other bundles have no such line, so a hash of
+//! each is kept in the build folder.
 
 use super::crates::SIGNATURE;
 use crate::support::files;
@@ -76,8 +76,8 @@ fn usual_folder(workspace: &Workspace, problem: &Problem) -> PathBuf {
     }
 }
 
-/// The problem's name, and after it the solution's name unless that is the problem's own solution.
-/// In a plain folder, the bundle is named as its source.
+/// The bundle's file name. It is the problem's name, followed by the solution's name if that is not
+/// the problem's main solution. In a plain folder, it is the name of the source file.
 fn file_name(problem: &Problem, solution: &Solution, source: Option<&Path>) -> String {
     let source = source.unwrap_or("main.rs".as_ref());
     if problem.plain.is_some() {

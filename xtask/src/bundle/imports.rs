@@ -8,7 +8,7 @@ use crate::workspace::{Problem, mentioned_by};
 use std::path::Path;
 
 /// The keywords of Python whose block may be skipped, or may fail without ending the program.
-const GUARDS: [&str; 5] = ["if", "elif", "else", "try", "except"];
+const CONDITIONAL_KEYWORDS: [&str; 5] = ["if", "elif", "else", "try", "except"];
 
 /// A statement that loads a module.
 #[derive(Debug, PartialEq)]
@@ -37,13 +37,13 @@ pub fn own_imports<'a>(
             };
             python_imports(text).into_iter().filter(is_own).collect()
         }
-        "rs" => Vec::from_iter(rust_module(text)),
+        "rs" => Vec::from_iter(first_rust_module(text)),
         _ => Vec::new(),
     }
 }
 
-/// Whether `file` is the module `name`, or lies in the package `name`. The folders that hold
-/// `source` too are not packages.
+/// Whether `file` is the module `name`, or lies in the package `name`. A folder that also holds
+/// `source` does not count as a package.
 fn provides(file: &Path, name: &str, source: &Path) -> bool {
     let mut own_part = file.ancestors().take_while(|path| !source.starts_with(path));
     own_part.any(|path| path.file_stem() == Some(name.as_ref()))
@@ -62,7 +62,7 @@ fn python_imports(text: &str) -> Vec<Import<'_>> {
         guards.retain(|&outer| outer < indentation);
         let keyword = code.split([' ', ':', '(']).next().unwrap_or_default();
         // The judge always takes the branch `if __name__ == "__main__"`.
-        if GUARDS.contains(&keyword) && !code.contains("__name__") {
+        if CONDITIONAL_KEYWORDS.contains(&keyword) && !code.contains("__name__") {
             guards.push(indentation);
         }
         let is_guarded = !guards.is_empty();
@@ -117,7 +117,9 @@ fn statements_in(line: &str) -> Vec<&str> {
     let end = loop {
         let Some((at, character)) = characters.next() else { break line.len() };
         match (open_quote, character) {
-            (Some(_), '\\') => _ = characters.next(),
+            (Some(_), '\\') => {
+                characters.next();
+            }
             (Some(quote), _) if character == quote => open_quote = None,
             (None, '"' | '\'') => open_quote = Some(character),
             (None, '#') => break at,
@@ -133,7 +135,7 @@ fn statements_in(line: &str) -> Vec<&str> {
 }
 
 /// The first `mod name;` that has no `#[cfg]` on the line before it.
-fn rust_module(text: &str) -> Option<Import<'_>> {
+fn first_rust_module(text: &str) -> Option<Import<'_>> {
     let mut previous = "";
     for (line, number) in text.lines().zip(1..) {
         let rest = line.trim().trim_start_matches("pub ").strip_prefix("mod ");
@@ -162,7 +164,7 @@ mod tests {
         ] {
             assert_eq!(imported_by_line(line).join(" "), names);
         }
-        let found = rust_module("#[cfg(test)]\nmod a;\nmod b { }\npub mod c;");
+        let found = first_rust_module("#[cfg(test)]\nmod a;\nmod b { }\npub mod c;");
         assert_eq!(found, Some(Import { line: 4, name: "c", is_guarded: false }));
     }
 }

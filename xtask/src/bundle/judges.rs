@@ -88,10 +88,10 @@ impl OnlineJudge {
     /// tried first.
     pub fn at_host(workspace: &Workspace, host: &str) -> Result<Option<Self>> {
         let (built_in, own) = tables(workspace)?;
-        let is_its = |site: &String| host == site || host.ends_with(&format!(".{site}"));
+        let matches_host = |site: &String| host == site || host.ends_with(&format!(".{site}"));
         for name in own.keys().chain(built_in.keys()) {
             let judge = Self::find(workspace, Some(name))?;
-            if judge.hosts.iter().any(is_its) {
+            if judge.hosts.iter().any(matches_host) {
                 return Ok(Some(judge));
             }
         }
@@ -101,8 +101,8 @@ impl OnlineJudge {
     /// The edition to compile a bundle as, such as 2021. It is the solution's `own` edition if the
     /// judge supports that, and otherwise the first that the judge lists.
     pub fn edition(&self, own: u16) -> u16 {
-        let mut years = self.editions.iter().copied().map(year_of);
-        years.clone().find(|&year| year == own).or(years.next()).unwrap_or(own)
+        let years = Vec::from_iter(self.editions.iter().copied().map(year_of));
+        if years.is_empty() || years.contains(&own) { own } else { years[0] }
     }
 
     pub fn compiler_options(&self) -> impl Iterator<Item = &str> {
@@ -123,7 +123,7 @@ impl OnlineJudge {
 
     pub fn version_difference(&self, package: &Package) -> Option<String> {
         let (judge, name, own) = (self.name.as_ref()?, &package.name, &package.version);
-        let theirs = self.version_of(name).filter(|theirs| !agrees(theirs, own))?;
+        let theirs = self.version_of(name).filter(|theirs| !version_matches(theirs, own))?;
         Some(format!(
             "{judge} has {name} {theirs}, but yours is {own}; `cargo add {name}@={theirs}` takes the judge's"
         ))
@@ -222,7 +222,7 @@ fn tables(workspace: &Workspace) -> Result<(Table, Table)> {
 
 /// Whether `version` matches `known`, which may be incomplete. `0.8` matches every version 0.8.x,
 /// and an empty string matches any version.
-fn agrees(known: &str, version: &Version) -> bool {
+fn version_matches(known: &str, version: &Version) -> bool {
     let parts = [version.major, version.minor, version.patch];
     known.split_terminator('.').zip(parts).all(|(known, part)| known == part.to_string())
 }
@@ -248,7 +248,8 @@ mod tests {
     #[test]
     fn versions_are_compared_as_far_as_they_are_known() {
         let version = Version::new(0, 8, 15);
-        let found = ["", "0.8", "0.8.15", "0.8.1", "0.9"].map(|known| agrees(known, &version));
+        let found =
+            ["", "0.8", "0.8.15", "0.8.1", "0.9"].map(|known| version_matches(known, &version));
         assert_eq!(found, [true, true, true, false, false]);
     }
 

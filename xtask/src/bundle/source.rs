@@ -1,5 +1,5 @@
-//! Making the bundle of a solution that is a source file and no crate. C and C++ get their headers
-//! put in, and any other source stays as it is.
+//! Making the bundle of a solution that is a source file rather than a crate. In C and C++ the
+//! user's headers are inlined, and any other source is taken unchanged.
 
 use super::c::{Style, Trace};
 use super::{Bundler, Refusal, imports};
@@ -21,7 +21,7 @@ pub struct SourceBundle {
     /// The solution's file.
     pub source: PathBuf,
     pub text: String,
-    /// `None` for other languages than C and C++.
+    /// The headers in the bundle. It is `None` for any language but C and C++.
     headers: Option<Headers>,
 }
 
@@ -44,8 +44,8 @@ impl Bundler<'_> {
             return Err(Refusal::new(Status::CouldNotJudge, reason));
         }
         let (text, headers) = match alone::is_c_or_cpp(source) {
-            true => self.with_headers(source)?,
-            false => (self.as_it_is(problem, source)?, None),
+            true => self.text_with_headers(source)?,
+            false => (self.unchanged_text(problem, source)?, None),
         };
         if let Some(reason) = self.judge.objection_to_size(text.len()) {
             let remedies = vec![self.judge.advice_on_size()];
@@ -54,7 +54,7 @@ impl Bundler<'_> {
         Ok(SourceBundle { problem: problem.clone(), source: source.into(), text, headers })
     }
 
-    fn with_headers(&self, source: &Path) -> Result<(String, Option<Headers>), Refusal> {
+    fn text_with_headers(&self, source: &Path) -> Result<(String, Option<Headers>), Refusal> {
         let trace = Trace::of(self.setup, source)?.map_err(|failure| {
             Refusal::new(
                 Status::SolutionFailed,
@@ -70,7 +70,7 @@ impl Bundler<'_> {
         Ok((text, Some(Headers { trace: Arc::new(trace), style })))
     }
 
-    fn as_it_is(&self, problem: &Problem, source: &Path) -> Result<String, Refusal> {
+    fn unchanged_text(&self, problem: &Problem, source: &Path) -> Result<String, Refusal> {
         let text = files::read_text(source)?;
         let own = imports::own_imports(source, &text, problem, &self.setup.workspace.root);
         let shown = short_path(source);
@@ -96,7 +96,7 @@ impl Bundler<'_> {
     /// For C and C++, the bundle in which `__has_include` finds the headers that were put in.
     pub(super) fn with_headers_present(&self, failed: &SourceBundle) -> Option<SourceBundle> {
         let Headers { trace, style } = failed.headers.clone()?;
-        let style = Style { has_headers: true, ..style };
+        let style = Style { forces_has_include: true, ..style };
         let text = trace.text(style).ok()?;
         Some(SourceBundle { text, headers: Some(Headers { trace, style }), ..failed.clone() })
     }

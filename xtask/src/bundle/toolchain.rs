@@ -19,10 +19,10 @@ impl Toolchain {
         let version = judge.rust_version?.to_string();
         let listed = build_tools::output_of(rustup().args(["toolchain", "list"]), cancel).ok()?;
         let listed = String::from_utf8_lossy(&listed);
-        let is_it = |name: &&str| {
+        let has_version = |name: &&str| {
             name.strip_prefix(&version).is_some_and(|rest| rest.starts_with(['.', '-']))
         };
-        listed.split_whitespace().rfind(is_it).map(|name| Self { name: name.into() })
+        listed.split_whitespace().rfind(has_version).map(|name| Self { name: name.into() })
     }
 
     /// A command that runs `tool`, which is `rustc` or `cargo`, from this toolchain.

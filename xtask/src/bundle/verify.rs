@@ -51,17 +51,18 @@ pub fn verify(
     };
     let reports = suite::run(setup, &prepared, &scope, &mut |_| Ok(()))?.problems;
     let mut verifier = Verifier { bundler, compiler, scope };
-    let each = candidates.iter_mut().zip(prepared).zip(reports);
-    each.map(|((candidate, prepared), report)| {
-        let outcome = verifier.accept_or_refuse(candidate, prepared, report)?;
-        if let (Ok(_), Candidate::Crate(bundle)) = (&outcome, candidate)
+    let mut outcomes = Vec::new();
+    for (candidate, prepared, report) in itertools::izip!(candidates, prepared, reports) {
+        let mut outcome = verifier.accept_or_refuse(candidate, prepared, report)?;
+        if outcome.is_ok()
+            && let Candidate::Crate(bundle) = candidate
             && let Some(refusal) = check_rust_version(verifier.bundler, bundle)?
         {
-            return Ok(Err(refusal));
+            outcome = Err(refusal);
         }
-        Ok(outcome)
-    })
-    .collect()
+        outcomes.push(outcome);
+    }
+    Ok(outcomes)
 }
 
 /// The quick check that is used in place of [`verify`] under `--no-verify`. It refuses only the
@@ -105,13 +106,16 @@ fn check_rust_version(bundler: &Bundler, candidate: &CrateBundle) -> Result<Opti
         ));
         return Ok(None);
     };
+    if calls.is_empty() {
+        return Ok(None);
+    }
     let need = format!("the solution needs a newer Rust:\n{}", calls.join("\n"));
-    Ok(bundler.judge.too_old_for(&need).filter(|_| !calls.is_empty()))
+    Ok(bundler.judge.too_old_for(&need))
 }
 
 /// For a bundle that did not fail, prints any doubts, and returns a remark on how far the bundle
 /// was verified.
-fn conclude(report: &ProblemReport) -> String {
+fn remark_on_success(report: &ProblemReport) -> String {
     terminal::print_doubts(report);
     match report.results.len() {
         cases if report.is_unsure() => format!("ran {}, but is {UNSURE}", count(cases, "case")),
@@ -139,7 +143,9 @@ impl Verifier<'_, '_> {
         mut prepared: Prepared,
         report: ProblemReport,
     ) -> Result<Result<String, Refusal>> {
-        let Some(failed) = first_failure(&report) else { return Ok(Ok(conclude(&report))) };
+        let Some(failed) = first_failure(&report) else {
+            return Ok(Ok(remark_on_success(&report)));
+        };
         let verdict = failed.outcome.verdict();
         if verdict == Verdict::JudgeError {
             return Ok(Err(self.refuse(candidate, &report, false)));
@@ -157,7 +163,7 @@ impl Verifier<'_, '_> {
             Some((other, again)) => {
                 warn_of_fallback(candidate, &other, failed);
                 *candidate = other;
-                Ok(conclude(&again))
+                Ok(remark_on_success(&again))
             }
             None => Err(self.refuse(candidate, &report, true)),
         })
@@ -221,7 +227,7 @@ impl Verifier<'_, '_> {
         })
     }
 
-    /// What may make a bundle fail although its solution passes.
+    /// Advice on each difference that may make a bundle fail although its solution passes.
     fn differences(&self, candidate: &Candidate) -> Vec<String> {
         let Candidate::Crate(bundle) = candidate else {
             let advice = "look for what needs your own files, or a macro such as `-DLOCAL`";

@@ -1,7 +1,7 @@
 //! The options and the steps that `bundle` and `submit` share.
 
 use super::options::SolutionOptions;
-use crate::bundle::{self, Bundler, Candidate, OnlineJudge, Refusal};
+use crate::bundle::{self, Bundler, OnlineJudge, Refusal};
 use crate::settings::{Overrides, Reader};
 use crate::support::text::{option, short_path};
 use crate::testing::prepare::{Loose, Selection, Setup};
@@ -37,7 +37,7 @@ pub struct BundleOptions {
     overrides: Overrides,
 }
 
-/// A bundle that may be written.
+/// A bundle that has passed its checks, and is ready to be written.
 pub struct Finished {
     pub text: String,
     /// How far the bundle was verified, as in "passed 3 cases".
@@ -67,7 +67,7 @@ impl BundleOptions {
         let selection = Selection { names: &self.problems, only_one, ..Selection::default() };
         let problems = setup.select_started(&selection, overrides)?;
         for (name, problem) in itertools::iproduct!(&named, &problems) {
-            self.require_to_be_bundled(name.as_ref(), problem)?;
+            self.ensure_named_file_is_bundled(name.as_ref(), problem)?;
         }
         Ok((setup, problems))
     }
@@ -75,11 +75,14 @@ impl BundleOptions {
     /// Returns an error if `named` is a program's file that would not be the one that is bundled.
     /// Any path in a problem's folder selects that problem. So a user who names `notes.go` would
     /// otherwise get a bundle of `src/main.rs` without noticing.
-    fn require_to_be_bundled(&self, named: &Path, problem: &Problem) -> Result<()> {
+    fn ensure_named_file_is_bundled(&self, named: &Path, problem: &Problem) -> Result<()> {
         let (Ok(file), Ok(folder)) = (named.canonicalize(), problem.folder.canonicalize()) else {
             return Ok(());
         };
-        let Some(inner) = file.strip_prefix(folder).ok().filter(|_| file.is_file()) else {
+        if !file.is_file() {
+            return Ok(());
+        }
+        let Ok(inner) = file.strip_prefix(folder) else {
             return Ok(());
         };
         let (shown, extension) = (short_path(named), inner.extension().unwrap_or_default());
@@ -143,11 +146,11 @@ impl BundleOptions {
                 self.replay_args(judge),
             )?
         };
-        let finish = |(candidate, remark): (&Candidate, Result<String, Refusal>)| {
+        let mut outcomes = Vec::new();
+        for (candidate, remark) in candidates.iter().zip(remarks) {
             bundler.warn_about(candidate);
-            Ok(Finished { remark: remark?, text: candidate.text().into() })
-        };
-        let mut outcomes = Vec::from_iter(candidates.iter().zip(remarks).map(finish));
+            outcomes.push(remark.map(|remark| Finished { remark, text: candidate.text().into() }));
+        }
         for (index, refusal) in refusals {
             outcomes.insert(index, Err(refusal));
         }

@@ -48,7 +48,7 @@ impl<'a> Line<'a> {
     }
 
     /// How many lines of the file this line spans.
-    pub fn height(&self) -> usize {
+    pub fn line_count(&self) -> usize {
         self.text.matches('\n').count()
     }
 
@@ -76,9 +76,9 @@ impl<'a> Line<'a> {
         }
         let code =
             self.pieces.iter().filter(|(kind, _)| *kind == Kind::Code).map(|(_, text)| *text);
-        let mut between_marks =
+        let mut between_punctuation =
             code.flat_map(|code| code.split(|c: char| !is_in_word(c) && !c.is_whitespace()));
-        between_marks.any(|text| {
+        between_punctuation.any(|text| {
             let words = Vec::from_iter(text.split_whitespace());
             words.split(|word| !IN_A_TYPE.contains(word)).any(|name| {
                 name.iter().filter(|&&word| word == "long").count() == 1
@@ -163,14 +163,14 @@ mod tests {
 
     #[test]
     fn a_long_is_plain_unless_its_type_has_a_second_long_or_a_double() {
-        let has_it = |source| Line::first_of(source).has_plain_long();
+        let has_plain_long = |source| Line::first_of(source).has_plain_long();
         for source in ["long a;", "vector<unsigned long>", "long long f(long int x)"] {
-            assert!(has_it(source), "{source}");
+            assert!(has_plain_long(source), "{source}");
         }
         for source in
             ["long long a; // long", "long double along;", "long unsigned long", "\"long\""]
         {
-            assert!(!has_it(source), "{source}");
+            assert!(!has_plain_long(source), "{source}");
         }
     }
 }

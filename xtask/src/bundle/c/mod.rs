@@ -31,9 +31,9 @@ use trace::{Header, Include, Reading};
 pub struct Style {
     /// Whether the headers lose their comments, blank lines and indentation.
     pub is_compact: bool,
-    /// Whether `__has_include` is made true for the headers that are in the bundle. That is right
-    /// for a library, but wrong for a header of debugging aids that the judge should not see.
-    pub has_headers: bool,
+    /// Whether `__has_include` is made true for the user's headers. That is right for a library,
+    /// but wrong for a header of debugging aids that the judge should not see.
+    pub forces_has_include: bool,
 }
 
 impl Trace {
@@ -151,7 +151,7 @@ impl<'a> Writer<'a> {
     /// Whether the condition has another value at the judge, which lacks the user's headers. With
     /// `||` in it, it may have the same value for another reason.
     fn depends_on_own_header(&self, condition: &str) -> bool {
-        !self.style.has_headers
+        !self.style.forces_has_include
             && !condition.contains("||")
             && self.with_own_headers_present(condition) != condition
     }
@@ -173,7 +173,7 @@ impl<'a> Writer<'a> {
         if is_condition && is_header {
             changed = changed.replace("__INCLUDE_LEVEL__", &depth.to_string());
         }
-        if is_condition && self.style.has_headers {
+        if is_condition && self.style.forces_has_include {
             changed = self.with_own_headers_present(&changed);
         }
         if changed != directive {
@@ -219,7 +219,7 @@ fn read_source(path: &Path) -> Result<String> {
                 "{}, line {number}: this is not UTF-8; save the file as UTF-8",
                 short_path(path)
             );
-            number += line.height();
+            number += line.line_count();
         }
     }
     Ok(text)
@@ -230,9 +230,9 @@ fn headers_by_line<'a>(reading: &'a Reading, lines: &[Line]) -> Result<HashMap<u
     let (mut directives, mut number) = (Vec::new(), 1);
     for (index, line) in lines.iter().enumerate() {
         if let Some(text) = line.directive().filter(|text| text.starts_with("include")) {
-            directives.push((index, number..number + line.height().max(1), text));
+            directives.push((index, number..number + line.line_count().max(1), text));
         }
-        number += line.height();
+        number += line.line_count();
     }
     let is_renumbered = lines
         .iter()

@@ -9,13 +9,14 @@ use super::lines::Line;
 use std::collections::{HashMap, HashSet};
 use std::path::{Path, PathBuf};
 
-/// Users put libraries in this folder by hand, so a judge does not have them, although the compiler
-/// searches the folder by itself.
+/// The compiler searches this folder by default, but it holds libraries that the user installed,
+/// which a judge does not have.
 const LOCAL_FOLDER: &str = "local/include";
-/// The AtCoder Library is often copied among the compiler's own headers.
+/// The folder of the AtCoder Library, which users often copy among the compiler's own headers. It
+/// is bundled even there.
 const COPIED_LIBRARY: &str = "atcoder";
 
-/// One time that the compiler read one of the user's files. A header may be read several times,
+/// One reading of one of the user's files by the preprocessor. A header may be read several times,
 /// with different results.
 pub struct Reading {
     pub path: PathBuf,
@@ -42,6 +43,7 @@ pub enum Header {
     Solution(Reading),
 }
 
+/// What the preprocessor did with a solution: the tree of the user's files that it read.
 pub struct Trace {
     pub solution: Reading,
     /// The names by which the user's headers were included, each with the file that it last led to.
@@ -54,7 +56,7 @@ impl Trace {
     /// Reads the preprocessor's `output` for `solution`. The paths in the output are relative to
     /// `root`. `system_folders` must be canonical paths.
     pub fn new(output: &str, solution: &Path, root: &Path, system_folders: &[PathBuf]) -> Self {
-        let solution = &located(solution).unwrap_or(solution.into());
+        let solution = &with_canonical_folder(solution).unwrap_or(solution.into());
         let mut reader = Reader {
             rest: output,
             line: 1,
@@ -91,15 +93,15 @@ impl Reader<'_> {
             self.rest = &self.rest[line.text.len()..];
             if let Some(marker) = Marker::parse(line.text) {
                 self.line = marker.line;
-                match marker.step {
-                    Step::Enter => self.enter(&marker, &mut reading),
-                    Step::Leave => break,
-                    Step::Stay => {}
+                match marker.change {
+                    FileChange::Enter => self.enter(&marker, &mut reading),
+                    FileChange::Leave => break,
+                    FileChange::Stay => {}
                 }
                 continue;
             }
             if let Some(name) = included_name(&line) {
-                let header = self.unread_header(&name, &reading.path);
+                let header = self.header_if_not_opened(&name, &reading.path);
                 reading.includes.push(Include { line: self.line, name, header });
             } else if !line.text.trim().is_empty() {
                 reading.has_effect = true;
@@ -107,7 +109,7 @@ impl Reader<'_> {
                     self.plain_longs.push((reading.path.clone(), self.line));
                 }
             }
-            self.line += line.height();
+            self.line += line.line_count();
         }
         reading
     }
@@ -115,7 +117,7 @@ impl Reader<'_> {
     /// Reads the output for the file that `marker` starts, which the last `#include` in `parent`
     /// has named.
     fn enter(&mut self, marker: &Marker, parent: &mut Reading) {
-        let path = located(&self.root.join(unescape(marker.file)));
+        let path = with_canonical_folder(&self.root.join(unescape(marker.file)));
         let own = path.filter(|path| !self.is_system(path));
         let Some((path, include)) = own.zip(parent.includes.last_mut()) else {
             if let Some(include) = parent.includes.last_mut() {
@@ -146,22 +148,24 @@ impl Reader<'_> {
             self.rest = rest;
             let Some(marker) = Marker::parse(line) else { continue };
             self.line = marker.line;
-            match marker.step {
-                Step::Enter => depth += 1,
-                Step::Leave => depth -= 1,
-                Step::Stay => {}
+            match marker.change {
+                FileChange::Enter => depth += 1,
+                FileChange::Leave => depth -= 1,
+                FileChange::Stay => {}
             }
         }
     }
 
-    /// Whose header `name` is, in case the compiler does not open it. The compiler skips a header
-    /// that it knows to have a guard, and then does not say which file the name leads to.
-    fn unread_header(&self, name: &str, includer: &Path) -> Header {
+    /// Works out which header `name` refers to, for the case that the compiler does not open it.
+    /// The compiler skips a header that it knows to have an include guard, and then does not say
+    /// which file the name leads to.
+    fn header_if_not_opened(&self, name: &str, includer: &Path) -> Header {
         let inner = name.trim_matches(['"', '<', '>']);
-        let beside = includer.parent().filter(|_| name.starts_with('"'));
+        let beside = if name.starts_with('"') { includer.parent() } else { None };
         let folders = beside.into_iter().chain(self.system_folders.iter().map(PathBuf::as_path));
-        let found =
-            folders.filter_map(|folder| located(&folder.join(inner))).find(|path| path.is_file());
+        let found = folders
+            .filter_map(|folder| with_canonical_folder(&folder.join(inner)))
+            .find(|path| path.is_file());
         match found {
             Some(path) if self.seen.contains(&path) => Header::Repeated(Some(path)),
             _ if self.own_names.contains_key(name) => {
@@ -177,19 +181,19 @@ impl Reader<'_> {
     }
 
     fn is_system(&self, path: &Path) -> bool {
-        let holds_it = |folder: &PathBuf| {
+        let contains_path = |folder: &PathBuf| {
             let inner = path.strip_prefix(folder);
             inner.is_ok_and(|inner| {
                 !inner.starts_with(COPIED_LIBRARY) && !folder.ends_with(LOCAL_FOLDER)
             })
         };
-        path != self.solution && self.system_folders.iter().any(holds_it)
+        path != self.solution && self.system_folders.iter().any(contains_path)
     }
 }
 
 /// The path with its folder made canonical. A link to a file is not followed, since the compiler
 /// looks for that file's headers beside the link.
-fn located(path: &Path) -> Option<PathBuf> {
+fn with_canonical_folder(path: &Path) -> Option<PathBuf> {
     Some(path.parent()?.canonicalize().ok()?.join(path.file_name()?))
 }
 
@@ -204,10 +208,10 @@ fn included_name(line: &Line) -> Option<String> {
 struct Marker<'a> {
     line: usize,
     file: &'a str,
-    step: Step,
+    change: FileChange,
 }
 
-enum Step {
+enum FileChange {
     Enter,
     Leave,
     Stay,
@@ -218,12 +222,12 @@ impl<'a> Marker<'a> {
         let [b'#', b' ', ..] = text.as_bytes() else { return None };
         let (line, rest) = text[2..].split_once(' ')?;
         let (file, flags) = rest.strip_prefix('"')?.rsplit_once('"')?;
-        let step = match flags.as_bytes() {
-            [b' ', b'1', ..] => Step::Enter,
-            [b' ', b'2', ..] => Step::Leave,
-            _ => Step::Stay,
+        let change = match flags.as_bytes() {
+            [b' ', b'1', ..] => FileChange::Enter,
+            [b' ', b'2', ..] => FileChange::Leave,
+            _ => FileChange::Stay,
         };
-        Some(Self { line: line.parse().ok()?, file, step })
+        Some(Self { line: line.parse().ok()?, file, change })
     }
 }
 
