@@ -1,30 +1,37 @@
 //! The entry point of a brute force.
 
-use crate::runner::{self, or_fail, Call};
+use crate::runner::{self, or_fail, Invocation};
 use gridwalk_choices::protocol::{Reply, DECLINED};
 use gridwalk_choices::ChoiceSequence;
 use shared_io::{Io, Result};
 use std::fs::File;
 use std::panic::{self, AssertUnwindSafe};
 
+/// The payload with which [`decline_unless`] unwinds.
 struct Declined;
 
 /// Runs a brute force, written just as a solution is.
 ///
 /// The runner keeps one process for many inputs, so `solve` must leave no state behind.
 pub fn brute_force(solve: impl Fn(&mut Io) -> Result) {
-    match runner::call() {
-        Call::Greet => runner::greet([]),
-        Call::Serve(files) => runner::serve(|_| {
+    match runner::invocation() {
+        Invocation::Greet => runner::greet([]),
+        Invocation::Serve(files) => runner::serve(|_| {
             let input = or_fail(File::open(&files[0]));
             let answered = runner::rewrite(&files[1], |answer| {
                 let mut io = Io::new(input, answer);
                 unless_declined(|| or_fail(io.run_until_exit(&solve).and(io.flush())))
             });
-            answered.map_or(Reply::Declined, |()| Reply::Done(ChoiceSequence::default()))
+            match answered {
+                Some(()) => Reply::Done(ChoiceSequence::default()),
+                None => Reply::Declined,
+            }
         }),
-        Call::Plain => unless_declined(|| shared_io::run(solve))
-            .unwrap_or_else(|| runner::exit(DECLINED, "too large to search")),
+        Invocation::Plain => {
+            if unless_declined(|| shared_io::run(solve)).is_none() {
+                runner::exit(DECLINED, "too large to search");
+            }
+        }
     }
 }
 
@@ -35,6 +42,7 @@ pub fn decline_unless(is_small_enough: bool) {
     }
 }
 
+/// Runs `work`, and returns `None` if it declined the input.
 fn unless_declined(work: impl FnOnce()) -> Option<()> {
     match panic::catch_unwind(AssertUnwindSafe(work)) {
         Ok(()) => Some(()),

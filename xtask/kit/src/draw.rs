@@ -1,6 +1,6 @@
-//! Drawing numbers, and writing an input out.
+//! [`Gen`] itself, its methods that draw single values, and those that write the input.
 
-use crate::budget::{Budget, Place};
+use crate::budget::{Budget, CallSite};
 use crate::largest::{give_up, Shaping};
 use crate::lists::Item;
 use crate::runner::or_fail;
@@ -41,25 +41,27 @@ ints!(i8 i16 i32 i64 isize u8 u16 u32 u64 usize);
 
 /// A generator's source of choices, and the input that it is writing.
 pub struct Gen<'a> {
-    pub(crate) draw: ChoiceSource,
+    pub(crate) source: ChoiceSource,
     pub(crate) shaping: Shaping,
-    /// How many runs of values have begun outside any list.
-    pub(crate) outer_positions: u64,
-    /// How many choices a largest input may take before it is given up.
+    /// How many lists, explicit or implicit, have been started outside any list.
+    pub(crate) outer_lists: u64,
+    /// How many choices a largest input may take before the attempt is abandoned.
     pub(crate) most_choices: u64,
     pub(crate) budget: Budget,
     /// The innermost list item that is being drawn, or else the input as a whole.
     pub(crate) item: Item,
-    /// The draws since the latest [`Gen::sized`] number.
-    pub(crate) counted: Option<ListPosition>,
-    /// The first such number outside any list.
-    pub(crate) first_size: Option<(Place, u64)>,
-    /// Whether that is known to be the count of a plain loop over tests.
-    pub(crate) has_loop: bool,
+    /// The values that are drawn after a [`Gen::sized`] number are treated as a list of that
+    /// length, so that a count and a loop get a pattern too. This is the position in that list.
+    pub(crate) implicit_list: Option<ListPosition>,
+    /// The call site and the value of the first [`Gen::sized`] number outside any list.
+    pub(crate) first_size: Option<(CallSite, u64)>,
+    /// Whether `first_size` is known to be the number of tests, which an ordinary loop then draws.
+    pub(crate) has_test_loop: bool,
     output: Io<'a>,
 }
 
-/// Calls `test` with a [`Gen`] for each seed and no limit on size, for a unit test's random points.
+/// Calls `test` with a [`Gen`] for each seed, with no limit on size. Unit tests use this to get
+/// random values.
 pub fn for_seeds(seeds: std::ops::Range<u64>, mut test: impl FnMut(&mut Gen)) {
     for seed in seeds {
         let parameters = Parameters::Random(Round { seed, size: u64::MAX });
@@ -81,15 +83,15 @@ pub(crate) fn narrow<T: Int>(wide: i128) -> T {
 impl<'a> Gen<'a> {
     pub(crate) fn new(parameters: &Parameters, is_recorded: bool, output: impl Write + 'a) -> Self {
         Self {
-            draw: ChoiceSource::new(parameters, is_recorded),
+            source: ChoiceSource::new(parameters, is_recorded),
             shaping: Shaping::All,
-            outer_positions: 0,
+            outer_lists: 0,
             most_choices: u64::MAX,
             budget: Budget::new(parameters),
             item: Item::whole_input(),
-            counted: None,
+            implicit_list: None,
             first_size: None,
-            has_loop: false,
+            has_test_loop: false,
             output: Io::new(std::io::empty(), output),
         }
     }
@@ -97,12 +99,13 @@ impl<'a> Gen<'a> {
     pub(crate) fn finish(mut self, generate: impl FnOnce(&mut Gen)) -> ChoiceSource {
         generate(&mut self);
         or_fail(self.output.flush());
-        self.draw
+        self.source
     }
 
-    /// Called for every draw, since the generator may never end by itself.
-    pub(crate) fn watch_for_excess(&self) {
-        if self.draw.made() >= self.most_choices {
+    /// Abandons a largest input that has taken too many choices. Every draw calls this, since the
+    /// generator may otherwise never end.
+    pub(crate) fn give_up_if_too_long(&self) {
+        if self.source.made() >= self.most_choices {
             give_up();
         }
     }
@@ -123,11 +126,12 @@ impl<'a> Gen<'a> {
     pub fn int<T: Int>(&mut self, range: RangeInclusive<T>) -> T {
         let span = span(range);
         let planned = self.plan_number(span);
-        narrow(self.draw.int(span, planned))
+        narrow(self.source.int(span, planned))
     }
 
-    /// A number from `range` with at most `places` digits after the point, drawn as [`Gen::int`]
-    /// draws. [`Gen::line`] writes no more digits than that. It may have 15 digits in all.
+    /// A number from `range` with at most `places` digits after the point, and with the same bias
+    /// as [`Gen::int`]. [`Gen::line`] writes no more digits than that. The range's bounds may have
+    /// at most 15 digits in all.
     ///
     /// ```
     /// gridwalk_kit::for_seeds(0..100, |g| {
@@ -154,6 +158,6 @@ impl<'a> Gen<'a> {
         assert!(!options.is_empty(), "there is nothing to choose from");
         let last = options.len() as u64 - 1;
         let planned = self.plan_option(last);
-        options[self.draw.choose(0, last, planned) as usize].clone()
+        options[self.source.choose(0, last, planned) as usize].clone()
     }
 }

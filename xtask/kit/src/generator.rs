@@ -1,7 +1,7 @@
 //! The entry point of a generator.
 
 use crate::largest;
-use crate::runner::{self, Call};
+use crate::runner::{self, Invocation};
 use crate::Gen;
 use gridwalk_choices::protocol::{Reply, Request};
 use gridwalk_choices::{ChoiceSequence, Parameters, Shape};
@@ -29,12 +29,13 @@ impl<'a> Generator<'a> {
         self
     }
 
-    /// Serves the runner. Run by hand, it prints the input for `SEED [SIZE]`, `largest SHAPE`, a case's
-    /// `NAME` or `benchmark`.
+    /// Answers the runner's requests for inputs. If the program is run by hand, it prints one
+    /// input, which its arguments choose: `SEED [SIZE]`, `largest SHAPE`, a case's `NAME`, or
+    /// `benchmark`.
     pub fn run(self) {
-        match runner::call() {
-            Call::Greet => runner::greet(self.named.iter().map(|(name, _)| name.as_str())),
-            Call::Serve(files) => runner::serve(|request| {
+        match runner::invocation() {
+            Invocation::Greet => runner::greet(self.named.iter().map(|(name, _)| name.as_str())),
+            Invocation::Serve(files) => runner::serve(|request| {
                 let (Request::Write(parameters) | Request::Record(parameters)) = &request else {
                     usage()
                 };
@@ -43,7 +44,7 @@ impl<'a> Generator<'a> {
                     self.write(parameters, is_recorded, file)
                 }))
             }),
-            Call::Plain => {
+            Invocation::Plain => {
                 let arguments: Vec<String> = std::env::args().skip(1).collect();
                 let line = match &arguments[..] {
                     [seed] if seed.parse::<u64>().is_ok() => format!("random {seed} 10"),
@@ -60,7 +61,8 @@ impl<'a> Generator<'a> {
         }
     }
 
-    /// Writes one input. The choice sequence is empty unless it is asked for. It is public for the shrinker's tests.
+    /// Writes one input, and returns its choice sequence, which is empty unless `is_recorded` is
+    /// set. This is public only for the shrinker's tests.
     #[doc(hidden)]
     pub fn write(
         &self,

@@ -32,8 +32,11 @@ impl Gen<'_> {
         let (count, mut edges) = self.tree(nodes);
         let mut present: HashSet<_> = edges.iter().copied().collect();
         let extra = self.pairs_of_nodes(count, extra_edges);
-        let is_new = |&(a, b): &(usize, usize)| a != b && present.insert((a.min(b), a.max(b)));
-        edges.extend(extra.into_iter().filter(is_new));
+        for (a, b) in extra {
+            if a != b && present.insert((a.min(b), a.max(b))) {
+                edges.push((a, b));
+            }
+        }
         (count, edges)
     }
 
@@ -65,13 +68,15 @@ impl Gen<'_> {
         let edges = self.list(edges.low as usize..=most as usize, |g| {
             // In a largest input, the first edges are a tree of that input's shape.
             let child = g.item.list.map_or(0, |list| list.index) + 2;
-            let parent = g.planned_parent(child, count as u64).filter(|_| child <= count as u64);
             let nodes = span(1..=count);
-            let planned = [parent, parent.map(|_| child)];
-            let planned = planned.map(|end| end.map_or_else(|| g.draw.any(nodes), i128::from));
-            let [from, to] = g.draw.mended([nodes; 2], planned, |ends| {
-                let edge =
-                    simple.add(ends.map(|end| end as u64 - 1)).expect("the list ends in time");
+            let planned = match g.planned_parent(child, count as u64) {
+                Some(parent) if child <= count as u64 => [parent, child].map(i128::from),
+                _ => [g.source.any(nodes), g.source.any(nodes)],
+            };
+            let [from, to] = g.source.mended([nodes; 2], planned, |ends| {
+                let edge = simple
+                    .add(ends.map(|end| end as u64 - 1))
+                    .expect("the graph has room for the edge");
                 edge.map(|end| i128::from(end) + 1)
             });
             (from as usize, to as usize)
@@ -79,19 +84,21 @@ impl Gen<'_> {
         (count, edges)
     }
 
-    /// It does not track its caller, or the budget would take it for a second draw of the tree.
+    /// Draws up to `most` pairs of nodes. This has no `#[track_caller]`, since the budget would
+    /// then see the same call site as for the tree, and take this list for a repeat of that one.
     fn pairs_of_nodes(&mut self, nodes: usize, most: usize) -> Vec<(usize, usize)> {
         self.list(0..=most, |g| (g.node(nodes, None), g.node(nodes, None)))
     }
 
     fn planned_parent(&self, child: u64, nodes: u64) -> Option<u64> {
-        self.shape().and(self.draw.tree(0))?.parent(child, nodes)
+        self.shape().and(self.source.tree(0))?.parent(child, nodes)
     }
 
-    /// One of the nodes. It follows no list's pattern, since most would make every edge a loop.
+    /// Draws one of the nodes. It ignores the list's pattern, since most patterns would give both
+    /// ends of an edge the same node.
     fn node(&mut self, nodes: usize, planned: Option<u64>) -> usize {
         let nodes = span(1..=nodes);
-        let planned = planned.map_or_else(|| self.draw.any(nodes), i128::from);
-        self.draw.int(nodes, planned) as usize
+        let planned = planned.map_or_else(|| self.source.any(nodes), i128::from);
+        self.source.int(nodes, planned) as usize
     }
 }

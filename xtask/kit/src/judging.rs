@@ -11,8 +11,8 @@ use std::ops::RangeBounds;
 /// What a checker or interactor returns. `Ok` accepts.
 pub type Ruling<T = ()> = Result<T, Rejection>;
 
-/// Why a case is not accepted. Made by [`wrong`] or by reading from a [`Contestant`], it is a wrong
-/// answer. Made by `?` on the judge's own files, it is a fault of the judge.
+/// Why a case is not accepted. If it comes from [`wrong`] or from reading a [`Contestant`], the
+/// verdict is a wrong answer. If it comes from `?` on the case's own files, it is a judge error.
 #[derive(Debug)]
 pub struct Rejection {
     status: i32,
@@ -31,8 +31,8 @@ impl From<shared_io::Error> for Rejection {
     }
 }
 
-/// The solution's side. The calls are those of [`Io`], but what cannot be read is a wrong answer.
-/// `input!` reads from it too.
+/// The solution's output, or in an interaction the running solution. The methods are those of
+/// [`Io`], but a failed read is a wrong answer. `input!` can read from it too.
 ///
 /// ```no_run
 /// use gridwalk_kit::{checker, wrong};
@@ -58,14 +58,14 @@ impl Contestant<'_> {
         read(&mut self.0).or_else(wrong)
     }
 
-    /// What `input!` calls.
+    /// The method through which `input!` reads.
     #[doc(hidden)]
     pub fn declared<T>(
         &mut self,
-        place: shared_io::declare::Origin,
+        origin: shared_io::declare::Origin,
         read: impl FnOnce(&mut Io) -> shared_io::Result<T>,
     ) -> Ruling<T> {
-        self.0.declared(place, read).or_else(wrong)
+        self.0.declared(origin, read).or_else(wrong)
     }
 
     /// As [`Io::read`].
@@ -104,7 +104,7 @@ impl Contestant<'_> {
 pub fn checker(check: impl FnOnce(&mut Io, &mut Contestant, &mut Io) -> Ruling) {
     let mut output = Contestant(argument_file(2));
     let ruling = check(&mut argument_file(1), &mut output, &mut argument_file(3));
-    announce(ruling.and_then(|()| match output.has_more()? {
+    exit_if_rejected(ruling.and_then(|()| match output.has_more()? {
         true => wrong(output.0.error("the output goes on after this")),
         false => Ok(()),
     }));
@@ -117,8 +117,9 @@ pub fn checker(check: impl FnOnce(&mut Io, &mut Contestant, &mut Io) -> Ruling) 
 pub fn interactor(interact: impl FnOnce(&mut Io, &mut Contestant) -> Ruling) {
     let mut solution = Contestant(Io::new(io::stdin(), io::stdout()));
     let ruling = interact(&mut argument_file(1), &mut solution);
+    // This flushes the last message to the solution, which exiting would not do.
     drop(solution);
-    announce(ruling);
+    exit_if_rejected(ruling);
 }
 
 fn argument_file(index: usize) -> Io<'static> {
@@ -127,7 +128,7 @@ fn argument_file(index: usize) -> Io<'static> {
     Io::new(or_fail(File::open(path)), io::sink())
 }
 
-fn announce(ruling: Ruling) {
+fn exit_if_rejected(ruling: Ruling) {
     if let Err(rejection) = ruling {
         exit(rejection.status, rejection.message);
     }

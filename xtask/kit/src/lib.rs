@@ -1,4 +1,4 @@
-//! What generators, brute forces, checkers and interactors are written with.
+//! The library for writing generators, brute forces, checkers and interactors.
 //!
 //! A generator draws all of its randomness from a [`Gen`]. The runner records those draws, and
 //! shrinks a failure by editing the choice sequence and running the generator on it again.
@@ -33,7 +33,7 @@
 //! # Sizes
 //!
 //! Each round of `stress` has a size, which caps how far a list's length or a `sized` number may rise
-//! above its least. Sizes start at 1 and mostly stay small, and some grow toward the setting
+//! above its lower bound. Sizes start at 1 and mostly stay small, and some grow toward the setting
 //! `max-size`. A seed and a size always give the same input, within a release.
 //!
 //! Lists within lists share a budget of 1,000,000 items, or 4,000,000 in a largest input and for

@@ -1,6 +1,6 @@
 //! Lists, and lists of lists.
 
-use crate::budget::Place;
+use crate::budget::CallSite;
 use crate::draw::span;
 use crate::largest::{give_up, MOST_CHOICES};
 use crate::Gen;
@@ -10,27 +10,30 @@ use std::panic::Location;
 
 const BENCHMARK_QUERIES: usize = 1_000_000;
 
-/// A list's item while it is being drawn. The input as a whole is one too, of no list.
+/// The state of the list item that is being drawn. Outside any list, the whole input counts as the
+/// item.
 #[derive(Default)]
 pub struct Item {
-    /// Differs from item to item, and is 0 for the whole input.
+    /// A number that identifies the item. It is 0 for the whole input.
     pub id: u64,
     pub list: Option<ListPosition>,
-    /// How many such items are planned, in all of the lists around it together.
+    /// How many items like this one are planned in all: the product of the enclosing lists'
+    /// lengths.
     pub repeats: u64,
-    /// How many there must be.
+    /// The product of the enclosing lists' minimum lengths.
     fewest_repeats: u64,
-    /// How many numbers it has drawn itself.
+    /// How many numbers this item has drawn, not counting those in its inner lists.
     pub values: u64,
-    /// How many the item before it drew.
-    pub width: u64,
-    /// How many times it has chosen among options itself.
+    /// How many numbers the previous item drew.
+    pub previous_values: u64,
+    /// How many times this item has called [`Gen::choose`], not counting its inner lists.
     pub options: u64,
-    /// Whether it has drawn a length or a size.
+    /// Whether this item has drawn a list's length or a [`Gen::sized`] number.
     pub has_size: bool,
-    /// The places within it that were given the whole of a shared total, and those totals.
-    pub largest_shares: Vec<(Place, u64)>,
-    /// Whether a stated sum leaves no room for another item.
+    /// The call sites in this item that got the whole of a bound that all items share, each with
+    /// that bound.
+    pub full_shares: Vec<(CallSite, u64)>,
+    /// Whether the total that [`Gen::tests`] was given leaves no room for another item.
     is_last: bool,
 }
 
@@ -39,7 +42,7 @@ impl Item {
         Self { repeats: 1, fewest_repeats: 1, ..Self::default() }
     }
 
-    /// The planned length of its list.
+    /// The planned length of the list that holds this item.
     pub fn list_len(&self) -> u64 {
         self.list.map_or(0, |list| list.len)
     }
@@ -49,18 +52,21 @@ impl Item {
         if let Some(list) = &mut self.list {
             list.index = index;
         }
-        self.width = self.values;
-        (self.id, self.values, self.options, self.has_size) = (id, 0, 0, false);
-        self.largest_shares.clear();
+        self.previous_values = self.values;
+        self.id = id;
+        self.values = 0;
+        self.options = 0;
+        self.has_size = false;
+        self.full_shares.clear();
     }
 }
 
 /// What becomes of a list once its items have used up the budget.
 #[derive(Clone, Copy, PartialEq)]
-enum WhenSpent {
+enum WhenBudgetSpent {
     End,
-    /// Its other items are as small as they may be.
-    GoOn,
+    /// The list continues, and its remaining items are as small as they may be.
+    Continue,
 }
 
 impl Gen<'_> {
@@ -73,7 +79,7 @@ impl Gen<'_> {
         lengths: RangeInclusive<usize>,
         item: impl FnMut(&mut Self) -> T,
     ) -> Vec<T> {
-        self.budgeted_list(lengths, WhenSpent::End, item)
+        self.budgeted_list(lengths, WhenBudgetSpent::End, item)
     }
 
     /// A [`Gen::list`] of independent queries. A benchmark gets a million, whatever `counts` says.
@@ -83,14 +89,14 @@ impl Gen<'_> {
         counts: RangeInclusive<usize>,
         query: impl FnMut(&mut Self) -> T,
     ) -> Vec<T> {
-        match self.draw.style {
+        match self.source.style {
             Style::Benchmark => self.list(0..=BENCHMARK_QUERIES, query),
             Style::Random if self.item.list.is_none() => {
                 let counts = span(counts);
-                let growth = self.draw.growth_of_tests(counts.low as u64, counts.width());
-                self.draw_list(counts.low as u64, growth, WhenSpent::GoOn, query)
+                let growth = self.source.growth_of_tests(counts.low as u64, counts.width());
+                self.draw_list(counts.low as u64, growth, WhenBudgetSpent::Continue, query)
             }
-            _ => self.budgeted_list(counts, WhenSpent::GoOn, query),
+            _ => self.budgeted_list(counts, WhenBudgetSpent::Continue, query),
         }
     }
 
@@ -121,16 +127,17 @@ impl Gen<'_> {
         let mut left = total as u64;
         let most = most.min(left.checked_div(least).unwrap_or(most));
         assert!(fewest <= most, "{fewest} tests of size {least} come to more than {total}");
-        let (count, mut drawn) = (self.draw.growth_of_tests(fewest, most - fewest), 0);
-        let is_spread = match self.draw.style {
+        let (count, mut drawn) = (self.source.growth_of_tests(fewest, most - fewest), 0);
+        let is_spread = match self.source.style {
             Style::Largest(shape) => shape.balance == Balance::ManyTests,
-            // Otherwise the first few tests would nearly always take the whole total.
-            _ => self.draw.random.one_in(2),
+            // In half of the other inputs, the total is spread over the tests. Without that, the
+            // first few tests would nearly always take all of it.
+            _ => self.source.random.one_in(2),
         };
-        self.draw_list(fewest, count, WhenSpent::GoOn, |g| {
+        self.draw_list(fewest, count, WhenBudgetSpent::Continue, |g| {
             drawn += 1;
             let reserved = fewest.saturating_sub(drawn) * least;
-            let mut growth = g.draw.growth(least, greatest.min(left - reserved) - least);
+            let mut growth = g.source.growth(least, greatest.min(left - reserved) - least);
             if is_spread {
                 let sharers = (fewest + count.planned).saturating_sub(drawn) + 1;
                 growth.planned = growth.planned.min((left / sharers).saturating_sub(least));
@@ -167,57 +174,59 @@ impl Gen<'_> {
     fn budgeted_list<T>(
         &mut self,
         lengths: RangeInclusive<usize>,
-        when_spent: WhenSpent,
+        when_budget_spent: WhenBudgetSpent,
         item: impl FnMut(&mut Self) -> T,
     ) -> Vec<T> {
         let lengths = span(lengths);
         let growth = self.budgeted_growth(Location::caller(), lengths.low as u64, lengths.width());
-        self.draw_list(lengths.low as u64, growth, when_spent, item)
+        self.draw_list(lengths.low as u64, growth, when_budget_spent, item)
     }
 
     fn draw_list<T>(
         &mut self,
         least: u64,
         growth: Growth,
-        when_spent: WhenSpent,
+        when_budget_spent: WhenBudgetSpent,
         mut item: impl FnMut(&mut Self) -> T,
     ) -> Vec<T> {
         let mut open = OpenList::new(least, growth);
         let list = Some(self.begin_position(open.planned));
         let repeats = self.item.repeats.saturating_mul(open.planned);
         let fewest_repeats = self.item.fewest_repeats.saturating_mul(least);
-        if fewest_repeats > MOST_CHOICES && matches!(self.draw.style, Style::Largest(_)) {
+        if fewest_repeats > MOST_CHOICES && matches!(self.source.style, Style::Largest(_)) {
             give_up();
         }
         let inner = Item { list, repeats, fewest_repeats, ..Item::default() };
         let outer = std::mem::replace(&mut self.item, inner);
         let mut items = Vec::new();
-        while self.draw.has_next(&mut open) {
-            self.watch_for_excess();
-            self.item.begin(open.len - 1, self.draw.made());
+        while self.source.has_next(&mut open) {
+            self.give_up_if_too_long();
+            self.item.begin(open.len - 1, self.source.made());
             items.push(item(self));
             if self.item.is_last {
                 open.most = 0;
             }
-            if when_spent == WhenSpent::End && self.has_item_spent_budget() {
+            if when_budget_spent == WhenBudgetSpent::End && self.has_item_spent_budget() {
                 open.planned = 0;
             }
         }
         self.item = outer;
-        self.draw.close(open, None);
+        self.source.close(open, None);
         items
     }
 
-    /// Whether the item that was just drawn leaves nothing for more of its kind.
+    /// Whether the item that was just drawn has used up the budget, or a bound that all items
+    /// share.
     fn has_item_spent_budget(&mut self) -> bool {
         if !self.item.has_size {
             return false;
         }
-        self.budget.settle(self.draw.made());
-        // A bound that is below the number of items cannot be a bound on their sum.
-        let is_used_up = |&(place, total): &(Place, u64)| {
-            total >= self.item.list_len() && self.budget.charged_in(place).is_some()
+        self.budget.charge_due_sizes(self.source.made());
+        // If the bound on each item's size is less than the number of items, it cannot also be a
+        // bound on the sum of those sizes.
+        let is_used_up = |&(call_site, total): &(CallSite, u64)| {
+            total >= self.item.list_len() && self.budget.charged_in(call_site).is_some()
         };
-        self.budget.is_spent() || self.item.largest_shares.iter().any(is_used_up)
+        self.budget.is_spent() || self.item.full_shares.iter().any(is_used_up)
     }
 }

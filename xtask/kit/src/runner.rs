@@ -1,4 +1,5 @@
-//! This side of the conversation with the runner. [`gridwalk_choices::protocol`] describes it.
+//! The helper's side of its protocol with the runner. [`gridwalk_choices::protocol`] describes the
+//! protocol.
 
 use gridwalk_choices::protocol::{Reply, Request, GREETING};
 use gridwalk_choices::protocol::{FAULT, GREET_VARIABLE, SERVE_FLAG, UNWRITTEN};
@@ -7,8 +8,10 @@ use std::io::{self, BufRead, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fmt, process};
 
-pub enum Call {
-    /// The runner wants to know whether this program can stay alive, and what cases it has.
+/// What this process was started to do.
+pub enum Invocation {
+    /// Tell the runner that this program can serve many requests in one process, and list its named
+    /// cases.
     Greet,
     /// Answer requests about these files until stdin closes.
     Serve(Vec<PathBuf>),
@@ -16,14 +19,14 @@ pub enum Call {
     Plain,
 }
 
-pub fn call() -> Call {
+pub fn invocation() -> Invocation {
     let mut arguments = env::args_os().skip(1);
     if env::var_os(GREET_VARIABLE).is_some() {
-        Call::Greet
+        Invocation::Greet
     } else if arguments.next().is_some_and(|first| first == SERVE_FLAG) {
-        Call::Serve(arguments.map(PathBuf::from).collect())
+        Invocation::Serve(arguments.map(PathBuf::from).collect())
     } else {
-        Call::Plain
+        Invocation::Plain
     }
 }
 
@@ -41,7 +44,8 @@ pub fn serve(mut reply_to: impl FnMut(Request) -> Reply) {
     }
 }
 
-/// Replaces a file's contents. Emptying it first would make some file systems go to the disk.
+/// Replaces a file's contents. The file is overwritten and then truncated, since truncating it
+/// first makes some file systems flush it to the disk, which is slow.
 pub fn rewrite<T>(path: &Path, write: impl FnOnce(&File) -> T) -> T {
     let mut options = File::options();
     let mut file = or_fail(options.write(true).create(true).truncate(false).open(path));

@@ -6,7 +6,8 @@ use gridwalk_choices::{ranks, Pattern, Span, Taken};
 use std::ops::RangeInclusive;
 
 impl Gen<'_> {
-    /// A list of different numbers from `values`. It is no longer than they allow.
+    /// A list of different numbers from `values`. Its length is capped by how many such numbers
+    /// there are.
     #[track_caller]
     pub fn distinct<T: Int>(
         &mut self,
@@ -20,7 +21,7 @@ impl Gen<'_> {
         let mut taken = Taken::none_of(values);
         self.list(least..=most.min(available), |g| {
             let planned = g.plan_number(values);
-            narrow(g.draw.mended([values], [planned], |[value]| [taken.take_from(value)])[0])
+            narrow(g.source.mended([values], [planned], |[value]| [taken.take_from(value)])[0])
         })
     }
 
@@ -28,14 +29,14 @@ impl Gen<'_> {
     pub fn shuffle<T>(&mut self, items: &mut [T]) {
         let pattern = self.begin_position(items.len() as u64).pattern;
         for index in 1..items.len() {
-            self.watch_for_excess();
+            self.give_up_if_too_long();
             let mirror = items.len() - 1 - index;
             let planned = match pattern {
                 Pattern::Rising => 0,
                 Pattern::Falling => index.saturating_sub(mirror) as u64,
-                _ => self.draw.random.up_to(index as u64),
+                _ => self.source.random.up_to(index as u64),
             };
-            items.swap(index, index - self.draw.choose(0, index as u64, planned) as usize);
+            items.swap(index, index - self.source.choose(0, index as u64, planned) as usize);
         }
     }
 
@@ -45,13 +46,13 @@ impl Gen<'_> {
         // Ranking random keys lets an item be cut out while the others keep their order.
         let keys = self.list(lengths, |g| {
             let keys = span(0..=u32::MAX);
-            let planned = g.patterned_number(keys).unwrap_or_else(|| g.draw.uniform(keys));
-            g.draw.int(keys, planned)
+            let planned = g.patterned_number(keys).unwrap_or_else(|| g.source.uniform(keys));
+            g.source.int(keys, planned)
         });
         ranks(&keys).into_iter().map(|rank| rank + 1).collect()
     }
 
-    /// A string of characters from `alphabet`. They shrink toward its first.
+    /// A string of characters from `alphabet`. Each shrinks toward the alphabet's first character.
     #[track_caller]
     pub fn string(&mut self, lengths: RangeInclusive<usize>, alphabet: &str) -> String {
         let alphabet: Vec<char> = alphabet.chars().collect();

@@ -1,15 +1,16 @@
-//! Deciding how long a list is, and how great a size.
+//! Choosing the lengths of lists and the values of sizes, within the budget.
 
-use crate::budget::Place;
+use crate::budget::CallSite;
 use crate::draw::{narrow, span};
 use crate::{Gen, Int};
 use gridwalk_choices::{Balance, Growth, Shape, Style};
 use std::ops::RangeInclusive;
 use std::panic::Location;
 
-/// In a largest input, a repeated size with a greater bound than this is taken to be bounded in sum
-/// too. Statements usually say so, and the input is valid even if this one does not.
-const LIKELY_SUM: u64 = 100;
+/// In a largest input, if a size is drawn repeatedly and its bound is above this, the bound is
+/// assumed to apply to the sum of those sizes too. Statements usually say so, and the input is
+/// valid even if the statement does not.
+const SUM_THRESHOLD: u64 = 100;
 
 impl Gen<'_> {
     /// A number that makes the brute force slow, such as a board's side. It stays near the start of
@@ -17,52 +18,63 @@ impl Gen<'_> {
     #[track_caller]
     pub fn sized<T: Int>(&mut self, range: RangeInclusive<T>) -> T {
         let span = span(range);
-        let (place, least) = (Location::caller(), span.low.max(0) as u64);
-        let growth = self.budgeted_growth(place, least, span.width());
+        let (call_site, least) = (Location::caller(), span.low.max(0) as u64);
+        let growth = self.budgeted_growth(call_site, least, span.width());
         let grown = self.draw_size(least, growth);
         if self.item.list.is_none() {
-            self.first_size.get_or_insert((place, least + grown));
+            self.first_size.get_or_insert((call_site, least + grown));
         }
         narrow(span.low + i128::from(grown))
     }
 
-    /// Makes the choice of how far a size grows.
+    /// Draws by how much a size exceeds its lower bound `least`, and starts an implicit list of
+    /// that size.
     pub(crate) fn draw_size(&mut self, least: u64, growth: Growth) -> u64 {
-        self.watch_for_excess();
-        let grown = self.draw.choose(0, growth.most, growth.planned);
-        self.counted = Some(self.begin_position(least + grown));
+        self.give_up_if_too_long();
+        let grown = self.source.choose(0, growth.most, growth.planned);
+        self.implicit_list = Some(self.begin_position(least + grown));
         grown
     }
 
-    /// The growth of a size that is held to what the budget has left, and charged to it.
-    pub(crate) fn budgeted_growth(&mut self, place: Place, least: u64, width: u64) -> Growth {
-        let mut growth = self.draw.growth(least, width);
-        self.budget.settle(self.draw.made());
-        let is_repeated = self.item.list.is_some() || self.budget.has_seen(place);
+    /// Plans by how much a size exceeds its lower bound `least`, within what the budget has left,
+    /// and records the size in the budget.
+    pub(crate) fn budgeted_growth(
+        &mut self,
+        call_site: CallSite,
+        least: u64,
+        width: u64,
+    ) -> Growth {
+        let mut growth = self.source.growth(least, width);
+        self.budget.charge_due_sizes(self.source.made());
+        let is_repeated = self.item.list.is_some() || self.budget.has_seen(call_site);
         if is_repeated && self.budget.is_spent() {
             growth.planned = 0;
-        } else if let Style::Largest(shape) = self.draw.style {
+        } else if let Style::Largest(shape) = self.source.style {
             let greatest = least + growth.most;
-            if growth.most > 0 && greatest > LIKELY_SUM {
-                growth.planned = self.share_of(greatest, place, shape).saturating_sub(least);
+            if growth.most > 0 && greatest > SUM_THRESHOLD {
+                growth.planned = self.share_of(greatest, call_site, shape).saturating_sub(least);
             }
         }
-        self.budget.claim(place, least + growth.planned, self.draw.made(), self.item.id);
+        self.budget.record(call_site, least + growth.planned, self.source.made(), self.item.id);
         self.item.has_size = true;
         growth
     }
 
-    /// What this draw at `place` gets of a `total` that all of its draws share.
-    fn share_of(&mut self, total: u64, place: Place, shape: &Shape) -> u64 {
-        let loop_count =
-            self.first_size.filter(|&(first, _)| self.has_loop && first != place).map(|(_, n)| n);
+    /// The part of `total` that this draw gets, where `total` bounds the sum of all sizes from
+    /// `call_site`.
+    fn share_of(&mut self, total: u64, call_site: CallSite, shape: &Shape) -> u64 {
+        let loop_count = match self.first_size {
+            Some((first, count)) if self.has_test_loop && first != call_site => Some(count),
+            _ => None,
+        };
         let is_in_list = self.item.list.is_some();
         if shape.balance == Balance::ManyTests {
             let repeats = if is_in_list { self.item.repeats } else { loop_count.unwrap_or(1) };
             return total / repeats.max(1);
         }
-        // A function that is called twice for one test, as for two arrays, gets the total twice.
-        let is_used_up = match self.budget.charged_in(place) {
+        // The total is used up only by an earlier test. If one test draws twice at this call site,
+        // as for two arrays, both draws get the whole total.
+        let is_used_up = match self.budget.charged_in(call_site) {
             Some(item) if is_in_list => item != self.item.id,
             Some(_) => loop_count.is_some(),
             None => false,
@@ -70,7 +82,7 @@ impl Gen<'_> {
         if is_used_up {
             return 0;
         }
-        self.item.largest_shares.push((place, total));
+        self.item.full_shares.push((call_site, total));
         total
     }
 }

@@ -21,7 +21,7 @@ pub type Result<T = ()> = std::result::Result<T, Error>;
 
 /// Runs a drawing on stdin, and prints its SVG.
 ///
-/// Bad input ends it with status 1, and a broken [`limit`] with status 75.
+/// It exits with status 1 on bad input, and with status 75 if the input exceeds a [`limit`].
 pub fn drawing(draw: impl FnOnce(&mut Io) -> Result<Canvas>) {
     shared_io::run(|io| match draw(io) {
         Ok(canvas) => io.write(canvas.to_string()),
@@ -33,8 +33,8 @@ pub fn drawing(draw: impl FnOnce(&mut Io) -> Result<Canvas>) {
     });
 }
 
-/// As [`drawing`], for an input of many queries with one line of the answer each. For a failure,
-/// `draw` gets the query that failed.
+/// Like [`drawing`], for an input of many queries that each have one line of the answer. When the
+/// runner draws a failed case, `draw` gets the query whose line was wrong.
 ///
 /// `read_query` reads past one query. It must fail at the end of the input, and on a terminator.
 pub fn drawing_of_queries<T>(

@@ -38,7 +38,7 @@ impl Grid {
         offsets.iter().map(|(dx, dy)| (cell.0 + dx, cell.1 + dy)).collect()
     }
 
-    /// On a scale where the centres of neighbours are 1 apart.
+    /// The cell's centre, on a scale where the centres of neighbours are 1 apart.
     pub(super) fn centre(self, cell: Cell) -> Point {
         let (x, y) = (cell.0 as f64, cell.1 as f64);
         match self {
@@ -49,18 +49,25 @@ impl Grid {
         }
     }
 
-    /// Relative to the cell's centre, and on the same scale.
+    /// The cell's corners, relative to its centre, on the same scale as [`Self::centre`].
     pub(super) fn corners(self, cell: Cell) -> &'static [Point] {
         /// A hexagon's side.
-        const S: f64 = 0.5 / HALF_ROOT_3;
-        const H: f64 = S / 2.0;
+        const SIDE: f64 = 0.5 / HALF_ROOT_3;
+        const HALF_SIDE: f64 = SIDE / 2.0;
         match self {
             Self::Squares => &[(-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)],
             Self::Triangles if points_up(cell) => {
                 &[(0.0, -1.0), (HALF_ROOT_3, 0.5), (-HALF_ROOT_3, 0.5)]
             }
             Self::Triangles => &[(0.0, 1.0), (-HALF_ROOT_3, -0.5), (HALF_ROOT_3, -0.5)],
-            Self::Hexagons => &[(-S, 0.0), (-H, -0.5), (H, -0.5), (S, 0.0), (H, 0.5), (-H, 0.5)],
+            Self::Hexagons => &[
+                (-SIDE, 0.0),
+                (-HALF_SIDE, -0.5),
+                (HALF_SIDE, -0.5),
+                (SIDE, 0.0),
+                (HALF_SIDE, 0.5),
+                (-HALF_SIDE, 0.5),
+            ],
         }
     }
 }

@@ -11,9 +11,10 @@ pub const LABEL_FONT: Font = [13.0, 10.0];
 /// A line's height, as a multiple of its font size.
 pub const LINE_HEIGHT: f64 = 1.25;
 pub const MARGIN: f64 = 16.0;
-/// The room for an arrow between labels that are side by side, and one above the other.
+/// The space to leave for an arrow between two labels: horizontally, and vertically.
 const ARROW_ROOM: Point = (22.0, 16.0);
-/// The distance between arrows that run side by side.
+/// The distance between parallel arrows that join the same two cells. Each such arrow has its own
+/// *lane*.
 const LANE_WIDTH: f64 = 10.0;
 /// A row of panels wraps at about the width of a page of text.
 const ROW_WIDTH: f64 = 850.0;
@@ -108,7 +109,8 @@ impl Layout {
         arrows
     }
 
-    /// How far from a cell's centre an arrow must stay, to miss the lanes that run across its way.
+    /// How far from a cell's centre an arrow in the direction `way` must stay, so that it does not
+    /// cross the lanes of other arrows at that cell.
     #[inline]
     fn lane_clearance(&self, lane_counts: &[((Cell, Cell), u32)], cell: Cell, way: Point) -> f64 {
         let mut clearance: f64 = 0.0;
@@ -194,7 +196,7 @@ fn unordered(a: Cell, b: Cell) -> (Cell, Cell) {
     (a.min(b), a.max(b))
 }
 
-/// A vector of length 1. A step that stays on its cell is taken to point right.
+/// The unit vector from one point toward another. If the points are equal, it points right.
 pub fn direction(from: Point, to: Point) -> Point {
     let (dx, dy) = (to.0 - from.0, to.1 - from.1);
     let length = dx.hypot(dy);

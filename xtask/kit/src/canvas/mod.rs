@@ -33,8 +33,8 @@
 //! path = "examples/draw.rs"
 //! ```
 
-// The larger functions here are `#[inline]`, so that they are compiled with a drawing and not with
-// the kit. Every first `check` builds the kit, and seldom a drawing.
+// The larger functions here are `#[inline]`, so that their code is generated only when a drawing
+// uses them. That shortens the kit's own build, which every first `check` waits for.
 
 mod entry;
 mod grid;
@@ -65,7 +65,7 @@ pub enum Fill {
     Marked,
     /// Blue: where something starts, or the piece that moves.
     Start,
-    /// Orange: where it must go.
+    /// Orange: the cell to reach.
     Goal,
 }
 
@@ -84,7 +84,7 @@ pub enum Fill {
 pub struct Canvas {
     grid: Grid,
     title: String,
-    /// Never empty. Drawing goes to the last.
+    /// The panels, of which there is always at least one. All drawing goes into the last.
     panels: Vec<Panel>,
 }
 
@@ -111,7 +111,8 @@ impl Canvas {
 
     /// Writes on a cell, in place of any earlier label. Cells grow to fit the longest label.
     ///
-    /// Lines after the first are set smaller. Label cells that are not drawn to number an axis.
+    /// Lines after the first are set smaller. To number an axis, put labels on cells that are not
+    /// drawn.
     pub fn label(&mut self, cell: Cell, text: impl Display) -> &mut Self {
         self.current().labels.insert(cell, text.to_string());
         self

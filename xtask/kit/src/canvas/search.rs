@@ -1,5 +1,6 @@
 //! Finding a route to draw.
 
+use std::collections::hash_map::Entry;
 use std::collections::{HashMap, VecDeque};
 use std::hash::Hash;
 
@@ -33,10 +34,10 @@ where
             return Some(route);
         }
         for next in moves(state) {
-            came_from.entry(next).or_insert_with(|| {
+            if let Entry::Vacant(entry) = came_from.entry(next) {
+                entry.insert(Some(state));
                 queue.push_back(next);
-                Some(state)
-            });
+            }
         }
     }
     None

@@ -59,7 +59,8 @@ fn write_text(out: &mut Formatter, class: &str, text: &str, font: Font, top: Poi
     Ok(())
 }
 
-/// An arrow as one filled shape, which takes its colour from the style as a marker would not.
+/// The corners of an arrow. It is one filled shape, since an SVG marker as its head would not take
+/// its colour from the style sheet.
 fn arrow_outline(tail: Point, tip: Point) -> [Point; 7] {
     let (head_length, half_head, half_shaft) = (8.0, 4.5, 1.2);
     let along = direction(tail, tip);
@@ -87,7 +88,7 @@ fn class_of(fill: Fill) -> &'static str {
     }
 }
 
-/// To a tenth of a pixel. Adding zero turns -0 into 0.
+/// Rounds to a tenth of a pixel. Adding zero turns -0 into 0.
 fn rounded(pixels: f64) -> f64 {
     (pixels * 10.0).round() / 10.0 + 0.0
 }
@@ -105,7 +106,7 @@ impl Display for Points<'_> {
     }
 }
 
-/// Text that stays text in XML. Characters that XML forbids become U+FFFD.
+/// Displays text with XML's special characters escaped. Characters that XML forbids become U+FFFD.
 struct Escaped<'a>(&'a str);
 
 impl Display for Escaped<'_> {

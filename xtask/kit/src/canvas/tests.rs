@@ -4,7 +4,7 @@ use super::{shortest_route, Canvas, Cell, Fill, Grid};
 
 const GRIDS: [Grid; 3] = [Grid::Squares, Grid::Triangles, Grid::Hexagons];
 
-fn patch() -> impl Iterator<Item = Cell> {
+fn cells_around_origin() -> impl Iterator<Item = Cell> {
     (-3..=3).flat_map(|x| (-3..=3).map(move |y| (x, y)))
 }
 
@@ -27,7 +27,8 @@ fn shapes(svg: &str, class: &str, attribute: &str) -> Vec<Vec<Point>> {
 fn cells_are_neighbours_exactly_when_they_are_drawn_with_a_shared_edge() {
     for grid in GRIDS {
         let layout = Layout::new(&Canvas::new(grid, ""));
-        for (a, b) in patch().flat_map(|a| patch().map(move |b| (a, b))) {
+        for (a, b) in cells_around_origin().flat_map(|a| cells_around_origin().map(move |b| (a, b)))
+        {
             let theirs = layout.corners(b);
             let is_shared = |ours: &Point| theirs.iter().any(|&c| distance(*ours, c) < 0.01);
             let shared = layout.corners(a).into_iter().filter(is_shared).count();
@@ -79,7 +80,7 @@ fn panels_wrap_and_stay_apart_and_inside_the_picture() {
         let mut canvas = Canvas::new(grid, "A title\nand a legend");
         for index in 0..9 {
             canvas.panel(index);
-            for cell in patch() {
+            for cell in cells_around_origin() {
                 canvas.cell(cell, Fill::Plain);
             }
         }
@@ -100,7 +101,7 @@ fn panels_wrap_and_stay_apart_and_inside_the_picture() {
 }
 
 #[test]
-fn text_stays_text() {
+fn markup_in_titles_captions_and_labels_is_escaped() {
     let mut canvas = Canvas::new(Grid::Squares, "<script>");
     canvas.panel("a & b").label((0, 0), "\"\x1B]]>");
     let svg = canvas.to_string();

@@ -6,7 +6,7 @@ use gridwalk_choices::{Parameters, Shape};
 use std::cell::RefCell;
 use std::collections::HashSet;
 
-/// What `draw` returned in the run that was kept.
+/// What `draw` returned in the generator's last run, which is the one whose input is used.
 fn drawn<T>(parameters: &str, draw: impl Fn(&mut Gen) -> T) -> T {
     let last = RefCell::new(None);
     input_for(|g| *last.borrow_mut() = Some(draw(g)), parameters);
@@ -66,7 +66,7 @@ fn one_test(g: &mut Gen) -> usize {
 }
 
 #[test]
-fn a_size_in_each_test_shares_its_bound() {
+fn the_sizes_of_all_tests_share_one_bound() {
     let nested = |g: &mut Gen| g.list(1..=100, |g| g.list(1..=2000, |g| g.int(1..=9)).len());
     let stated = |g: &mut Gen| g.tests(1..=100, 1..=2000, 2000, |_, n| n);
     let counted = |g: &mut Gen| g.list(1..=100, one_test);
@@ -81,7 +81,7 @@ fn a_size_in_each_test_shares_its_bound() {
 }
 
 #[test]
-fn sizes_that_are_no_sum_stay_at_their_greatest() {
+fn sizes_that_do_not_share_a_bound_stay_at_their_greatest() {
     let word = |g: &mut Gen| g.string(1..=300, "ab").len();
     for shape in Shape::ALL.iter().filter(|shape| shape.suits_the_kit()).map(|shape| shape.name) {
         assert_eq!(largest(shape, |g| [g.sized(1..=300), word(g), word(g)]), [300; 3]);
@@ -124,7 +124,7 @@ fn a_generator_that_draws_until_valid_gets_its_largest_inputs() {
 }
 
 #[test]
-fn an_input_too_large_to_write_gives_way_to_a_smaller_one() {
+fn an_input_too_large_to_write_falls_back_on_smaller_sizes() {
     let row = "x".repeat(1 << 16);
     let rows = |g: &mut Gen| {
         let count = g.sized(1..=1_000_000_000);

@@ -15,7 +15,7 @@ fn replay(generate: impl Fn(&mut Gen), choices: &[u64]) -> (String, Vec<u64>) {
     input_for(generate, &format!("replay 6{choices}"))
 }
 
-/// Draws one of everything, and asserts each one's promise.
+/// Draws several kinds of value, and asserts that each is as its documentation says.
 fn everything(g: &mut Gen) {
     let numbers = (g.int(-5..=90), g.int(-9..=-2), g.sized(3..=1000));
     assert!(matches!(numbers, (-5..=90, -9..=-2, 3..=9)));
@@ -61,7 +61,7 @@ fn an_empty_sequence_gives_the_simplest_input() {
 }
 
 #[test]
-fn numbers_lean_to_their_edges_yet_cover_the_range() {
+fn numbers_are_biased_toward_their_bounds_yet_cover_the_range() {
     let mut drawn = Vec::new();
     for_seeds(0..2000, |g| drawn.push(g.int(-1_000_000..=1_000_000)));
     let share = |range: std::ops::RangeInclusive<i32>| {
@@ -93,7 +93,7 @@ fn distinct_values_can_fill_their_whole_range() {
 }
 
 #[test]
-fn a_generator_that_draws_until_valid_is_let_out() {
+fn a_generator_that_draws_until_a_value_is_valid_terminates() {
     let unequal = |g: &mut Gen| {
         let first = g.int(1..=9);
         let second = std::iter::repeat_with(|| g.int(1..=9)).take(100_000).find(|&n| n != first);
@@ -134,11 +134,15 @@ fn tests_grids_graphs_and_floats_keep_their_promises_under_any_sequence() {
 #[test]
 #[should_panic(expected = "0.11..=0.19 holds no number with 1 places")]
 fn a_float_needs_a_value_in_its_range() {
-    for_seeds(0..1, |g| _ = g.float(0.11..=0.19, 1));
+    for_seeds(0..1, |g| {
+        g.float(0.11..=0.19, 1);
+    });
 }
 
 #[test]
 #[should_panic(expected = "3 nodes cannot have 4 edges")]
 fn a_graph_needs_room_for_its_edges() {
-    for_seeds(0..1, |g| drop(g.graph(1..=3, 4..=9)));
+    for_seeds(0..1, |g| {
+        g.graph(1..=3, 4..=9);
+    });
 }
