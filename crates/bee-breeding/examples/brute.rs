@@ -1,17 +1,18 @@
-//! Builds the comb cell by cell, with no coordinates, and floods it from the first cell.
+//! Builds the honeycomb cell by cell, with no coordinates, and searches it breadth first.
 
 use gridwalk_kit::{brute_force, decline_unless};
 use shared_io::{Io, Result};
 
-struct Comb {
+struct Honeycomb {
     touching: Vec<Vec<usize>>,
     /// The earliest cell that has a free side.
     oldest_open: usize,
 }
 
-impl Comb {
-    /// A new cell touches the one before it and the oldest open one. If that closes the oldest,
-    /// the new cell sits in a nook and touches the next oldest too.
+impl Honeycomb {
+    /// Adds the next cell of the spiral. It touches the previous cell, and the earliest cell that
+    /// has a free side. If that was that cell's last free side, the new cell touches the next
+    /// earliest one too.
     fn add_cell(&mut self) {
         let cell = self.touching.len();
         let mut touched = vec![self.oldest_open];
@@ -26,12 +27,17 @@ impl Comb {
     }
 
     fn steps(&self, from: usize, to: usize) -> usize {
-        let mut is_flooded = vec![false; self.touching.len()];
+        let mut is_seen = vec![false; self.touching.len()];
         let (mut front, mut steps) = (vec![from], 0);
         while !front.contains(&to) {
-            let around = front.iter().flat_map(|&cell| &self.touching[cell]).copied();
-            front =
-                around.filter(|&cell| !std::mem::replace(&mut is_flooded[cell], true)).collect();
+            let mut next_front = Vec::new();
+            for &cell in front.iter().flat_map(|&cell| &self.touching[cell]) {
+                if !is_seen[cell] {
+                    is_seen[cell] = true;
+                    next_front.push(cell);
+                }
+            }
+            front = next_front;
             steps += 1;
         }
         steps
@@ -39,7 +45,7 @@ impl Comb {
 }
 
 fn solve(io: &mut Io) -> Result {
-    let mut comb = Comb { touching: vec![Vec::new(); 2], oldest_open: 1 };
+    let mut comb = Honeycomb { touching: vec![Vec::new(); 2], oldest_open: 1 };
     while io.has_more()? {
         let (a, b): (usize, usize) = io.read()?;
         if (a, b) == (0, 0) {

@@ -1,7 +1,8 @@
 //! The fewest steps between two honeycomb cells, given their numbers in the spiral.
 //!
-//! A step changes two of x, y and x + y by one, and leaves the third alone. So the one that has
-//! furthest to go sets the distance: the other two can always be put right on the way.
+//! A step changes two of the values x, y and x + y by one, and leaves the third alone. So the
+//! distance is the largest of their three differences: the other two can be corrected during those
+//! same steps.
 
 use lattice::spiral::{position, LAST_CELL};
 use shared_io::{input, Io, Result};
@@ -15,7 +16,7 @@ fn solve(io: &mut Io) -> Result {
     while io.has_more()? {
         input! { io, a: i64 in 0..=LAST_CELL }
         if a == 0 {
-            // A zero can only open the terminator, `0 0`.
+            // A zero is valid only as the start of the terminator, `0 0`.
             input! { io, _: i64 in 0..=0 }
             break;
         }

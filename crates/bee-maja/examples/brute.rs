@@ -9,7 +9,8 @@ const CLOCKWISE: [(i32, i32); 6] = [(0, 1), (-1, 1), (-1, 0), (0, -1), (1, -1), 
 fn solve(io: &mut Io) -> Result {
     let mut path = vec![(0, 0), (0, 1)];
     let mut visited: HashSet<_> = path.iter().copied().collect();
-    // Leaving cell 2 takes a double turn, so the walk starts as if one were already made.
+    // `heading` is an index into `CLOCKWISE`. The walk turns twice at cell 2, but the loop turns at
+    // most once, so the first of those turns is made here.
     let mut heading = 1;
     while io.has_more()? {
         let cell: usize = io.read_in(1..)?;

@@ -1,7 +1,8 @@
 //! The coordinates of a honeycomb cell, given its number in the spiral.
 //!
 //! Ring p ends at cell 3p² + 3p + 1, so a square root finds the ring. The steps taken along that
-//! ring then give both coordinates. Bee Breeding needs the same, so `lattice` holds it.
+//! ring then give both coordinates. Bee Breeding needs this too, so the code is in the crate
+//! `lattice`.
 
 use lattice::spiral::{position, LAST_CELL};
 use shared_io::{input, Io, Result};

@@ -27,7 +27,10 @@ fn search(neighbours: &[Vec<usize>], from: usize, to: usize) -> usize {
     let mut steps = vec![usize::MAX; neighbours.len()];
     steps[from] = 0;
     let mut queue = VecDeque::from([from]);
-    while let Some(cell) = queue.pop_front().filter(|&cell| cell != to) {
+    while let Some(cell) = queue.pop_front() {
+        if cell == to {
+            break;
+        }
         for &next in &neighbours[cell] {
             if steps[next] == usize::MAX {
                 steps[next] = steps[cell] + 1;

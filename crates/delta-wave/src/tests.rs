@@ -10,8 +10,12 @@ fn cell_with_neighbours(row: i64, place: i64) -> (i64, Vec<i64>) {
     let cell = (row - 1) * (row - 1) + place;
     let across = if place % 2 == 1 { 2 * row } else { 2 - 2 * row };
     let mut neighbours = vec![cell + across];
-    neighbours.extend((place > 1).then_some(cell - 1));
-    neighbours.extend((place < 2 * row - 1).then_some(cell + 1));
+    if place > 1 {
+        neighbours.push(cell - 1);
+    }
+    if place < 2 * row - 1 {
+        neighbours.push(cell + 1);
+    }
     (cell, neighbours)
 }
 
@@ -70,7 +74,8 @@ fn the_accepted_range_is_one_to_ten_to_the_eighteenth() {
     }
 }
 
-/// No case has more than one, since Timus gives one to a run. HDU gives many.
+/// No stored case has more than one pair, since Timus gives one in each input. The same problem at
+/// the HDU judge has many.
 #[test]
 fn every_pair_in_the_input_is_answered() {
     assert_eq!(run_str("6 12\n1 1\n16 1\n", solve).unwrap(), "3\n0\n6\n");

@@ -19,7 +19,8 @@ fn search((rows, columns): Cell, blank: Cell, tile: Cell) -> Vec<Vec<Option<u32>
             if (1..=rows).contains(&next.0) && (1..=columns).contains(&next.1) {
                 let tile = if next == tile { blank } else { tile };
                 let seen = &mut seen[index(next) * rows * columns + index(tile)];
-                if !std::mem::replace(seen, true) {
+                if !*seen {
+                    *seen = true;
                     queue.push_back((next, tile, moves + 1));
                 }
             }
@@ -36,7 +37,8 @@ fn solve(io: &mut Io) -> Result {
     decline_unless(queries.iter().all(|([board, ..], _)| board.0.max(board.1) <= 14));
     let (mut searched, mut fewest) = (None, Vec::new());
     for (start @ [board, blank, tile], goal) in queries {
-        if searched.replace(start) != Some(start) {
+        if searched != Some(start) {
+            searched = Some(start);
             fewest = search(board, blank, tile);
         }
         io.writeln(fewest[goal.0][goal.1].expect("the tile reaches every cell"))?;

@@ -1,8 +1,9 @@
 //! The fewest slides that bring one tile to its goal, on a board with a single blank.
 //!
-//! The blank first walks to the cell in front of the tile, and the first push costs 1. The blank is
-//! then behind the tile: a push at a right angle costs 3, and one straight on costs 5. So zigzag
-//! for as long as both axes last, and try each axis for the first push.
+//! A *push* is a slide of the tile itself. The blank first walks to the cell in front of the tile,
+//! and the first push costs 1 slide. The blank is then behind the tile, and must walk around it: a
+//! push at a right angle costs 3 slides, and one straight on costs 5. So the tile zigzags for as
+//! long as it has distance left on both axes. Each axis is tried for the first push.
 
 use shared_io::{input, Io, Result};
 

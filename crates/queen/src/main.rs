@@ -22,7 +22,7 @@ fn solve(io: &mut Io) -> Result {
     while io.has_more()? {
         input! { io, x: i64 in 0..=8 }
         if x == 0 {
-            // A zero can only open the terminator, `0 0 0 0`.
+            // A zero is valid only as the start of the terminator, `0 0 0 0`.
             input! { io, _: [i64 in 0..=0; 3] }
             break;
         }

@@ -1,8 +1,8 @@
 //! The fewest unit moves that put all soldiers side by side in one row.
 //!
-//! The axes are independent. The y values must all meet, and the median is the cheapest place.
-//! Soldiers never gain by passing each other, so the i-th from the left goes to start + i: the
-//! values x - i must all meet too.
+//! The axes are independent. All y values must become equal, and their median is the cheapest value
+//! for that. Soldiers never gain by passing each other, so the i-th from the left goes to start +
+//! i. Thus the values x - i must all become equal too.
 
 use shared_io::{input, Io, Result};
 

@@ -1,4 +1,4 @@
-//! Wrong: takes it that the first cell is never below the second.
+//! Wrong: assumes that the first cell is never below the second.
 
 fn main() {
     shared_io::run(|io| {

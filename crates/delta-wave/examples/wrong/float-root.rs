@@ -1,4 +1,5 @@
-//! Wrong: an `f32` cannot tell a large square from the cell after it. No search reaches that far.
+//! Wrong: an `f32` cannot tell a large perfect square from the number after it. Those inputs are
+//! too large for the brute force.
 
 fn strips(cell: i64) -> [i64; 3] {
     let row = (cell as f32).sqrt().ceil() as i64;

@@ -1,4 +1,4 @@
-//! The picture is evidence: its steps are legal, and as many as the solution says.
+//! Checks that the steps in the drawing are legal, and that they agree with the solution's answer.
 
 #[allow(dead_code)]
 #[path = "../../examples/draw.rs"]

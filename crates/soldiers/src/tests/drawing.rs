@@ -1,4 +1,4 @@
-//! The picture is evidence: its steps are legal, and as many as the solution says.
+//! Checks that the steps in the drawing are legal, and that they agree with the solution's answer.
 
 #[allow(dead_code)]
 #[path = "../../examples/draw.rs"]
@@ -36,7 +36,7 @@ fn every_small_army_is_drawn_with_the_fewest_moves_into_a_row() {
 }
 
 #[test]
-fn so_are_armies_up_to_the_limits() {
+fn random_armies_up_to_the_limits_are_drawn_with_the_fewest_moves() {
     gridwalk_kit::for_seeds(0..100, |g| {
         assert_drawn_right(&g.list(1..=12, |g| (g.int(-12..=12), g.int(-12..=12))));
     });
