@@ -1,96 +1,42 @@
-//! When an `impl` can apply.
+//! Working out when an `impl` can apply, by whether its types can occur in the program.
 //!
-//! rustc never infers the outermost type of `Self`, so that must come from somewhere. A library's
-//! type comes only from code that names it. So do a few of std's, and floats come from a literal or
-//! from a name that holds `f32` or `f64`. Any other type may occur at any time.
+//! rustc never infers the outermost type of `Self` from an `impl`, so other code must produce that
+//! type. A library's type can occur only if kept code names it, and the same holds for a few types
+//! of std. A float can occur only if there is a float literal, or an identifier that contains `f32`
+//! or `f64`. Any other type is assumed to occur.
 //!
-//! Type arguments are another matter: with only `impl Counter<Plain>`, `Counter::start()` infers
-//! `Plain`. So they count only where std has other `impl`s that rule such inference out: in
-//! `From<T>`, and in a foreign trait for a foreign type, such as `Mul<T> for f64`.
+//! Type arguments can be inferred, though: if the only `impl` is `impl Counter<Plain>`, then
+//! `Counter::start()` infers `Plain`. So an argument is required to occur only where std has other
+//! `impl`s, which prevent such inference. That is so for `From<T>`, and for another crate's trait
+//! on another crate's type, such as `Mul<T> for f64`.
 
-use super::graph::{ItemGraph, Namespace, NodeId, NodeKind, ScopeId};
-use super::resolve::Target;
+use super::graph::{ItemGraph, NodeId, NodeKind, ScopeId, Target};
+use super::headers::ImplHeader;
 use super::standard;
-use crate::syntax::{Kind, Name, Path, Token, TokenCursor, attributes};
+use crate::syntax::{Name, Namespace, Path};
 
-/// Aliases are followed this far, which also ends a circle of them.
+/// At most this many aliases are followed, so that a cycle of aliases cannot loop forever.
 const LONGEST_ALIAS_CHAIN: usize = 16;
 
-/// Each path is that of an outermost type. It is missing for a parameter, a tuple and the like.
-#[derive(Default)]
-pub struct ImplHeader {
-    self_type: Option<Path>,
-    trait_path: Option<Path>,
-    trait_arguments: Vec<Path>,
-}
-
-/// Something that must be so for an `impl` to apply.
+/// A condition for an `impl` to apply.
 #[derive(Clone, Copy)]
 pub enum Need {
+    /// This type or trait is kept.
     Kept(NodeId),
-    /// Code that stays has this word.
+    /// Kept code contains this identifier.
     Named(Name),
+    /// Kept code may produce a float.
     Floats,
 }
 
 #[derive(Default)]
 pub struct Requirements {
-    /// One need of each list must be met.
+    /// The `impl` can apply if at least one condition in each inner list is met.
     pub needs: Vec<Vec<Need>>,
-    /// The libraries' traits that it may be an `impl` of.
+    /// The traits in the bundle that the `impl` may implement.
     pub traits: Vec<NodeId>,
-    /// Whether it may be of another trait, all of whose members must stay.
+    /// Whether the `impl` may be of a trait outside the bundle. All its members must then be kept.
     pub may_be_foreign: bool,
-}
-
-impl ImplHeader {
-    /// `header` is all between `impl` and its body.
-    pub fn parse(mut header: TokenCursor) -> NodeKind {
-        let parameters = take_parameters(&mut header);
-        let mut first = header.take_types_until(&["for", "where"]);
-        if !header.eat("for") {
-            let self_type = outermost(first, &parameters);
-            return NodeKind::InherentImpl(Self { self_type, ..Self::default() });
-        }
-        let self_type = outermost(header.take_types_until(&["where"]), &parameters);
-        let (trait_path, mut trait_arguments) = (Path::parse(&mut first), Vec::new());
-        let mut arguments = first.eat_angles();
-        while let Some(rest) = arguments.as_mut().filter(|rest| !rest.is_empty()) {
-            trait_arguments.extend(outermost(rest.take_types_until(&[","]), &parameters));
-            rest.eat(",");
-        }
-        NodeKind::TraitImpl(Self { self_type, trait_path, trait_arguments })
-    }
-}
-
-/// `header` is all between an alias's name and its `;`.
-pub fn alias_target(mut header: TokenCursor) -> Option<Path> {
-    let parameters = take_parameters(&mut header);
-    header.eat("=").then(|| outermost(header, &parameters))?
-}
-
-/// Takes `<T: Bound, const N: usize>`, and returns the names.
-fn take_parameters(cursor: &mut TokenCursor) -> Vec<Name> {
-    let mut names = Vec::new();
-    let mut list = (cursor.peek() == "<").then(|| cursor.eat_angles()).flatten();
-    while let Some(rest) = list.as_mut().filter(|rest| !rest.is_empty()) {
-        attributes(rest, "#");
-        rest.eat("const");
-        names.extend(rest.take_types_until(&[","]).first().map(Token::name));
-        rest.eat(",");
-    }
-    names
-}
-
-/// The path of `Type` in `&mut dyn Type<..>`.
-fn outermost(mut cursor: TokenCursor, parameters: &[Name]) -> Option<Path> {
-    while matches!(cursor.peek(), "&" | "&&" | "mut" | "dyn") || cursor.is_at(Kind::Lifetime) {
-        cursor.next_token();
-    }
-    let path = Path::parse(&mut cursor).filter(|path| !parameters.contains(&path.segments[0]))?;
-    let is_plain = matches!(cursor.peek(), "" | "<" | "+");
-    cursor.take_types_until(&["::"]);
-    (is_plain && cursor.is_empty()).then_some(path)
 }
 
 impl ItemGraph<'_> {
@@ -108,17 +54,18 @@ impl ItemGraph<'_> {
             requirements.may_be_foreign = false;
             requirements.needs.push(of_trait);
         }
-        let has_rivals = |target: &Target| match target {
+        let has_other_impls = |target: &Target| match target {
             Target::Foreign { name, .. } => *name == "From" || !is_own_type,
             _ => false,
         };
-        if traits.targets.iter().all(has_rivals) {
+        if traits.targets.iter().all(has_other_impls) {
             requirements.needs.extend(header.trait_arguments.iter().filter_map(needs_of));
         }
         requirements
     }
 
-    /// One of these is met if the type or trait occurs. `None` if it may occur in any case.
+    /// The conditions of which one is met if the type or trait `path` occurs, or `None` if it may
+    /// occur in any case. `aliases` counts the aliases that were followed to get here.
     pub fn needs_of(&self, path: &Path, scope: ScopeId, aliases: usize) -> Option<Vec<Need>> {
         let found = self.resolve(path, scope, Namespace::Type);
         if found.targets.is_empty() || !found.members.is_empty() || aliases == LONGEST_ALIAS_CHAIN {

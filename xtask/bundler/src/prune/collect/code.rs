@@ -1,32 +1,35 @@
-//! Reading what signatures, bodies and attributes mention.
+//! Recording what signatures, bodies and attributes mention.
 
-use super::calls::Placement;
-use super::graph::{ItemGraph, MemberUse, Mentioned, Site};
-use super::standard;
-use crate::syntax::{Item, ItemKind, Kind, Name, Path, Token, TokenCursor};
+use crate::prune::graph::{Call, ItemGraph, MemberUse, Mentioned, Placement, Site};
+use crate::prune::standard;
+use crate::prune::words::{format_captures, is_float};
+use crate::syntax::{Item, ItemKind, Kind, Path, Position, Token, TokenCursor};
 
 impl ItemGraph<'_> {
-    /// `cursor` is the inside of braces.
+    /// Reads a block, which gets a scope of its own. `cursor` covers the inside of its braces.
     pub fn read_block(&mut self, cursor: TokenCursor, site: Site) {
         let scope = self.add_block(site.scope);
         self.read_statements(cursor, Site { scope, ..site });
     }
 
-    /// Like [`Self::read_code`], but the items among them get nodes of their own.
+    /// Like [`Self::read_code`], but each item among the statements gets a node of its own.
     pub fn read_statements(&mut self, mut cursor: TokenCursor, site: Site) {
         while !cursor.is_empty() {
             let mut rest = cursor;
             let may_be_item = matches!(cursor.text_behind(1), "" | "{" | "}" | ";" | "]");
-            match may_be_item.then(|| Item::parse(&mut rest)).flatten() {
-                Some(item) if item.kind != ItemKind::MacroCall => {
-                    self.add_item(&item, site);
-                    cursor = rest;
-                }
-                _ => self.read_next(&mut cursor, site),
+            if may_be_item
+                && let Some(item) = Item::parse(&mut rest)
+                && item.kind != ItemKind::MacroCall
+            {
+                self.add_item(&item, site);
+                cursor = rest;
+            } else {
+                self.read_next(&mut cursor, site);
             }
         }
     }
 
+    /// Records everything that the code mentions, on the node `site.owner`.
     pub fn read_code(&mut self, mut cursor: TokenCursor, site: Site) {
         while !cursor.is_empty() {
             self.read_next(&mut cursor, site);
@@ -53,7 +56,8 @@ impl ItemGraph<'_> {
             return self.mention(Mentioned::Member(first.name(), member_use), first.position, site);
         }
         let may_be_path = first.kind == Kind::Word || first.text == "::";
-        let Some(path) = may_be_path.then(|| Path::parse(cursor)).flatten() else {
+        let path = if may_be_path { Path::parse(cursor) } else { None };
+        let Some(path) = path else {
             if first.kind == Kind::Literal {
                 self.read_literal(first, before, site);
             }
@@ -61,16 +65,33 @@ impl ItemGraph<'_> {
             return;
         };
         let mut rest = *cursor;
-        if let Some(arguments) = rest.eat("!").then(|| rest.eat_any_group()).flatten() {
+        if let Some(arguments) = rest.eat_macro_arguments() {
             *cursor = rest;
             return self.add_call(path, first.position, arguments, Placement::Code, site);
         }
-        // After a type that is no plain path, as in `<[u8]>::name`, it looks like a global path.
+        // The `::name` in `<[u8]>::name` parses as a global path, but it names a member.
         if path.is_global {
             let name = Mentioned::Member(path.segments[0], MemberUse::Any);
             self.mention(name, first.position, site);
         }
         self.mention(Mentioned::Path(path), first.position, site);
+    }
+
+    /// Records a macro call. It is expanded later, when all macros are known.
+    pub fn add_call(
+        &mut self,
+        path: Path,
+        position: Position,
+        arguments: TokenCursor,
+        placement: Placement,
+        site: Site,
+    ) {
+        self.mention(Mentioned::Macro(path.clone()), position, site);
+        let is_documented = |token: &Token| token.gap.contains("///") || token.gap.contains("/**");
+        let mut tokens = arguments.tokens().iter().chain([arguments.brackets()[1]]);
+        let has_docs = site.is_in_solution && tokens.any(is_documented);
+        let arguments = arguments.tokens().to_vec();
+        self.unexpanded.push(Call { path, position, arguments, has_docs, placement, site });
     }
 
     fn read_literal(&mut self, literal: &Token, before: &str, site: Site) {
@@ -82,7 +103,7 @@ impl ItemGraph<'_> {
         }
     }
 
-    /// `cursor` is the inside of `#[..]`, on the item that is the site's owner.
+    /// Reads an attribute of the item `site.owner`. `cursor` covers the inside of `#[..]`.
     pub fn read_attribute(&mut self, mut cursor: TokenCursor, site: Site) {
         let Some(position) = cursor.first().map(|first| first.position) else { return };
         self.nodes[site.owner].is_for_linker |= standard::is_for_linker(cursor.peek());
@@ -106,37 +127,4 @@ impl ItemGraph<'_> {
             }
         }
     }
-}
-
-fn is_float(literal: &str) -> bool {
-    let (bytes, mut at) = (literal.as_bytes(), 0);
-    while at < bytes.len() && matches!(bytes[at], b'0'..=b'9' | b'_') {
-        at += 1;
-    }
-    at > 0 && at < bytes.len() && matches!(bytes[at], b'.' | b'e' | b'E' | b'f')
-}
-
-/// The words that a literal would capture if it were a format string, as in `"{value:width$}"`.
-fn format_captures(literal: &'static str) -> Vec<Name> {
-    if !matches!(literal.as_bytes()[0], b'"' | b'r') {
-        return Vec::new();
-    }
-    let fields = literal.split('{').skip(1).filter_map(|rest| Some(rest.split_once('}')?.0));
-    let words = fields.flat_map(|field| field.split(|c: char| !c.is_alphanumeric() && c != '_'));
-    let names = words.map(|word| word.trim_start_matches(|c: char| c.is_ascii_digit()));
-    names.filter(|name| !name.is_empty()).collect()
-}
-
-/// Every word that the tokens could be naming something by. A float counts as naming its type.
-pub fn words_in(tokens: &[Token]) -> Vec<Name> {
-    let mut words = Vec::new();
-    for token in tokens {
-        match token.kind {
-            Kind::Word => words.push(token.name()),
-            Kind::Literal if is_float(token.text) => words.push("f64"),
-            Kind::Literal => words.extend(format_captures(token.text)),
-            _ => {}
-        }
-    }
-    words
 }
