@@ -4,7 +4,8 @@ use crate::format;
 use gridwalk_analysis::from_format_file;
 use gridwalk_choices::Random;
 
-/// Each row follows a line that declares `n`. It must be refused, with this spelling as the advice.
+/// Checks rows of a line as written and as meant. The written line must be refused, and the error
+/// must advise the meant line. Each is tested after a line that declares `n`.
 fn check_advice(rows: &[(&str, &str)]) {
     let mut wrong = Vec::new();
     for (written, meant) in rows {
@@ -90,7 +91,7 @@ fn a_statements_bounds_are_refused_with_their_declaration() {
 }
 
 #[test]
-fn another_languages_syntax_is_refused_with_ours() {
+fn another_languages_syntax_is_refused_with_the_formats_spelling() {
     check_advice(&[
         ("where 2 < n < 5", "where 2 < n && n < 5"),
         ("if 2 <= n + 1 <= 5 { x: u8 }", "if 2 <= n + 1 && n + 1 <= 5 { x: u8 }"),
@@ -162,11 +163,52 @@ fn pythons_division_is_refused_whatever_follows_it() {
 }
 
 #[test]
+fn pythons_division_is_refused_in_a_chain_of_comparisons() {
+    let rows = [
+        ("where n <= m // 2 <= k", "where n <= m / 2 && m / 2 <= k"),
+        ("where 1 <= m // 2 <= 100", "where 1 <= m / 2 && m / 2 <= 100"),
+        ("where n <= m // n <= k", "where n <= m / n && m / n <= k"),
+        ("where k <= m // 2 <= m - k", "where k <= m / 2 && m / 2 <= m - k"),
+        ("if n < m // k < 9 { x: u8 }", "if n < m / k && m / k < 9 { x: u8 }"),
+    ];
+    for (written, meant) in rows {
+        check_advice(&[(&format!("m: u8, k: u8, {written}"), &format!("m: u8, k: u8, {meant}"))]);
+    }
+}
+
+#[test]
+fn pythons_division_is_refused_between_two_numbers() {
+    for bound in [
+        "100 // 60",
+        "n * 60 // 100",
+        "n * 1000 // 1001",
+        "100 // 2 - 1",
+        "100 // 10 * 20",
+        "0xFF // 16",
+    ] {
+        let written = format!("k: u32 in 0..={bound}");
+        check_advice(&[(&written, &written.replace("//", "/"))]);
+    }
+}
+
+#[test]
 fn a_comment_that_cannot_be_a_divisor_is_a_comment() {
     let read = |line: &str| format(&format!("n: u8, m: u8, a: u8, b: u8\n{line}"), &[]).to_string();
     for line in [
         "where n * m <= 1000 // n*m <= 1000",
         "where n <= m // n <= m",
+        "where n <= m // m >= n",
+        "where n <= m // 1 <= a",
+        "where n <= m // 2 <= n <= m",
+        "where a < b && b < n // a < b < n",
+        "where n <= m // a <= b is promised too",
+        "k: u32 in 1..=200005 // 2*10**5",
+        "k: u32 in 1..=2 * 100000 // 200000",
+        "k: u32 in 1..=1e9 + 7 // 10**9 + 7",
+        "k: u32 in 2..=100 // 2-100",
+        "k: u32 in 0..=59 // 60",
+        "k: u32 in 0..=0xFF // 255",
+        "k: u32 in 0..=100 // 60 minutes and more",
         "k: usize in 1..=n // 1..=n",
         "k: usize in 1..=n // 1 <= k <= n",
         "where a + b > 2 // a, b: sides",
@@ -183,7 +225,7 @@ fn a_comment_that_cannot_be_a_divisor_is_a_comment() {
 }
 
 #[test]
-fn a_choice_in_a_comparison_and_a_float_in_a_tuple_are_valid() {
+fn an_if_in_a_comparison_and_a_float_in_a_tuple_are_valid() {
     for text in [
         "n: u8, m: u8\nwhere n <= if m < 5 { 5 } else { 100 }",
         "n: u8, m: u8\nwhere n <= match m < 5 { true => 5, _ => 100 }",
@@ -207,7 +249,8 @@ fn alphabet_doubt(alphabet: &str, sample: &str) -> Option<String> {
     }
 }
 
-/// The alphabets that the message suggests. None of them may raise a doubt in its turn.
+/// Returns the alphabets that an error `message` suggests, and asserts that none of them is refused
+/// in turn.
 fn accepted_suggestions(message: &str, sample: &str) -> Vec<String> {
     let spellings = message.split('`').skip(1).step_by(2);
     let alphabets = spellings.filter_map(|text| syn::parse_str::<syn::LitStr>(text).ok());
