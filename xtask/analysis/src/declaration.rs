@@ -1,4 +1,4 @@
-//! The syntax of `input!`'s items, and of the types that the `read` calls take.
+//! Parses the items of an `input!` call, and the types that `read` calls are given.
 
 use crate::items::ModuleId;
 use proc_macro2::Span;
@@ -6,28 +6,33 @@ use syn::parse::ParseStream;
 use syn::spanned::Spanned;
 use syn::{Expr, Ident, Pat, Token, Type, token};
 
+/// One comma-separated item of an `input!` call.
 pub enum Item {
-    Declaration(Pat, Written),
+    Declaration(Pat, WrittenType),
     Rule(Expr),
     Literal(String),
 }
 
-/// What is to be read, with its names not yet looked up.
+/// The type of a value to read, as the source spells it. Its names are not resolved yet.
 #[derive(Clone, Default)]
-pub enum Written {
-    /// Its type is not written.
+pub enum WrittenType {
+    /// The source does not state the type.
     #[default]
     Untyped,
-    Named(Box<Named>),
-    Tuple(Vec<Written>, Vec<Ident>),
-    /// With no length, that comes first in the text.
-    List(Box<Written>, Option<Box<Expr>>, Vec<Ident>),
-    /// As a type: a `Vec` that `read_vec` or a `map` is to fill.
-    Vec(Box<Written>),
+    Named(Box<NamedType>),
+    Tuple(Vec<WrittenType>, Vec<Ident>),
+    /// `[item; length] as promises`. If no length is written, the input gives the length just
+    /// before the items.
+    List(Box<WrittenType>, Option<Box<Expr>>, Vec<Ident>),
+    /// The Rust type `Vec<item>`, whose length comes from a `read_vec` call or from a `map` over a
+    /// range.
+    Vec(Box<WrittenType>),
 }
 
+/// A type that is given by name, with what may follow it: `path(length) of alphabet as promises in
+/// bounds`.
 #[derive(Clone)]
-pub struct Named {
+pub struct NamedType {
     pub module: ModuleId,
     pub path: syn::Path,
     pub length: Option<Expr>,
@@ -36,7 +41,7 @@ pub struct Named {
     pub bounds: Option<Expr>,
 }
 
-impl Written {
+impl WrittenType {
     pub fn of_type(ty: &Type, module: ModuleId) -> Self {
         let of = |ty| Self::of_type(ty, module);
         match ty {
@@ -63,7 +68,7 @@ impl Written {
         }
     }
 
-    /// The first type in `::<..>`.
+    /// The first type argument in angle brackets, such as `u8` in `read::<u8>()`.
     pub fn of_arguments(arguments: &syn::AngleBracketedGenericArguments, module: ModuleId) -> Self {
         match arguments.args.first() {
             Some(syn::GenericArgument::Type(ty)) => Self::of_type(ty, module),
@@ -71,7 +76,8 @@ impl Written {
         }
     }
 
-    /// What a `let`'s pattern says of the value: its type, or at least how many parts it has.
+    /// The type that a `let` pattern states. For a tuple pattern with no type, only the number of
+    /// parts is known.
     pub fn of_pattern(pattern: &Pat, module: ModuleId) -> Self {
         let of = |pattern| Self::of_pattern(pattern, module);
         match pattern {
@@ -84,10 +90,12 @@ impl Written {
 
     pub fn named(path: syn::Path, module: ModuleId) -> Self {
         let (length, alphabet, bounds) = (None, None, None);
-        Self::Named(Named { module, path, length, alphabet, promises: Vec::new(), bounds }.into())
+        Self::Named(
+            NamedType { module, path, length, alphabet, promises: Vec::new(), bounds }.into(),
+        )
     }
 
-    /// The type of the items, if this is that of a list.
+    /// The item type of a list type. For any other type, the result is `Untyped`.
     pub fn item(&self) -> Self {
         if let Self::Vec(item) | Self::List(item, ..) = self {
             (**item).clone()
@@ -97,7 +105,8 @@ impl Written {
     }
 }
 
-/// Parses what follows `io,`. Each item comes with where it starts.
+/// Parses the items after `io,` in an `input!` call. Each item is returned with the span of its
+/// first token.
 pub fn parse_items(input: ParseStream, module: ModuleId) -> syn::Result<Vec<(Span, Item)>> {
     let mut items = Vec::new();
     while !input.is_empty() {
@@ -120,7 +129,7 @@ fn parse_item(input: ParseStream, module: ModuleId) -> syn::Result<Item> {
     let start = input.span();
     match Pat::parse_single(input) {
         Ok(pattern) if input.parse::<Token![:]>().is_ok() => {
-            Ok(Item::Declaration(pattern, parse_written(input, module)?))
+            Ok(Item::Declaration(pattern, parse_type(input, module)?))
         }
         _ => Err(syn::Error::new(
             start,
@@ -129,16 +138,16 @@ fn parse_item(input: ParseStream, module: ModuleId) -> syn::Result<Item> {
     }
 }
 
-pub fn parse_written(input: ParseStream, module: ModuleId) -> syn::Result<Written> {
+pub fn parse_type(input: ParseStream, module: ModuleId) -> syn::Result<WrittenType> {
     let inner;
     if input.peek(token::Bracket) {
         syn::bracketed!(inner in input);
-        let item = parse_written(&inner, module)?;
+        let item = parse_type(&inner, module)?;
         if !inner.is_empty() && inner.parse::<Token![;]>().is_err() {
             return Err(inner.error("expected `;` and the length, as in `[i64 in 1..=9; n]`"));
         }
-        let len = (!inner.is_empty()).then(|| inner.parse()).transpose()?;
-        let list = Written::List(item.into(), len, parse_promises(input)?);
+        let len = if inner.is_empty() { None } else { Some(inner.parse()?) };
+        let list = WrittenType::List(item.into(), len, parse_promises(input)?);
         if input.peek(Token![in]) {
             return Err(input.error("bounds go inside the brackets, as in `[i64 in 1..=9; n]`"));
         }
@@ -148,7 +157,7 @@ pub fn parse_written(input: ParseStream, module: ModuleId) -> syn::Result<Writte
         let brackets = syn::parenthesized!(inner in input);
         let mut parts = Vec::new();
         while !inner.is_empty() {
-            parts.push(parse_written(&inner, module)?);
+            parts.push(parse_type(&inner, module)?);
             if !inner.is_empty() {
                 inner.parse::<Token![,]>()?;
             }
@@ -156,7 +165,7 @@ pub fn parse_written(input: ParseStream, module: ModuleId) -> syn::Result<Writte
         if parts.is_empty() {
             return Err(syn::Error::new(brackets.span.span(), "expected the types of a tuple"));
         }
-        return Ok(Written::Tuple(parts, parse_promises(input)?));
+        return Ok(WrittenType::Tuple(parts, parse_promises(input)?));
     }
     let path = syn::Path::parse_mod_style(input)
         .map_err(|e| syn::Error::new(e.span(), "expected a type"))?;
@@ -166,22 +175,29 @@ pub fn parse_written(input: ParseStream, module: ModuleId) -> syn::Result<Writte
     if input.peek(Token![<]) {
         input.parse::<syn::AngleBracketedGenericArguments>()?;
     }
-    let mut named =
-        Named { module, path, length: None, alphabet: None, promises: Vec::new(), bounds: None };
+    let mut named = NamedType {
+        module,
+        path,
+        length: None,
+        alphabet: None,
+        promises: Vec::new(),
+        bounds: None,
+    };
     if input.peek(token::Paren) {
         syn::parenthesized!(inner in input);
         named.length = Some(inner.parse()?);
     }
     if input.cursor().ident().is_some_and(|(word, _)| word == "of") {
         input.parse::<Ident>()?;
-        // One token, so that an `as` after it is not taken for a cast.
+        // Parse only one token as the alphabet. Parsing an expression would take the `as` of a
+        // following promise for a cast.
         named.alphabet = Some(syn::parse2(input.parse::<proc_macro2::TokenTree>()?.into())?);
     }
     named.promises = parse_promises(input)?;
     if input.parse::<Option<Token![in]>>()?.is_some() {
         named.bounds = Some(input.parse()?);
     }
-    Ok(Written::Named(named.into()))
+    Ok(WrittenType::Named(named.into()))
 }
 
 fn parse_promises(input: ParseStream) -> syn::Result<Vec<Ident>> {

@@ -1,22 +1,26 @@
-//! Telling a solution's terminators from its early answers.
+//! Decides which of a solution's `break`s and `return`s belong to the input format.
 //!
-//! `if n == 0 { break }` may end the input. `if found { return io.writeln("Yes") }` ends nothing: the
-//! judge's input goes on, though this solution does not read it. The two look alike where nothing
-//! more is read after the exit, and where it leaves a counted loop. Such an exit is marked as doubtful, and the samples decide.
+//! `if n == 0 { break }` may test for a terminator, a value that marks the end of the input. But
+//! `if found { return io.writeln("Yes") }` only answers early: the input goes on, though this
+//! solution does not read the rest. The code alone cannot tell the two apart if nothing is read
+//! after the exit, or if the exit leaves a counted loop. Such an exit is marked as doubtful, and
+//! the samples later decide whether it stays.
 
 use crate::SyntaxError;
 use gridwalk_format::*;
 
-/// The condition of an exit in passed-over code. Nothing is known of when it is taken.
-pub const UNKNOWN: Expr = Expr::Constant(Value::Unset);
+/// A placeholder for the condition of an exit in unanalysed code, where it is not known when the
+/// exit is taken.
+pub const UNKNOWN_CONDITION: Expr = Expr::Constant(Value::Unset);
 
+/// A loop or a block that encloses the step being examined.
 #[derive(Clone, Copy)]
-struct Around {
+struct Enclosing {
     id: RepeatId,
     kind: LoopKind,
-    /// Whether anything is read once it has ended.
-    is_followed: bool,
-    /// Whether anything is read between the present step and the end of this round.
+    /// Whether anything is read after this loop or block has ended.
+    has_reads_after: bool,
+    /// Whether anything is read between the step being examined and the end of this iteration.
     has_reads_left: bool,
 }
 
@@ -29,28 +33,31 @@ enum LoopKind {
     Endless,
 }
 
-pub fn settle(tree: &mut SyntaxTree) -> Result<(), SyntaxError> {
-    let whole = Around {
+/// Marks each exit that may be an early answer with the evidence that the samples must give for it.
+/// An exit with an unknown condition is removed, or is an error if later reads depend on it.
+pub fn classify(tree: &mut SyntaxTree) -> Result<(), SyntaxError> {
+    let whole = Enclosing {
         id: RepeatId(usize::MAX),
         kind: LoopKind::Block,
-        is_followed: false,
+        has_reads_after: false,
         has_reads_left: false,
     };
-    settle_steps(&mut tree.body, &[whole], None)
+    classify_in(&mut tree.body, &[whole], None)
 }
 
-/// `guard` is the condition of the innermost branch.
-fn settle_steps(
+/// Classifies the exits in `steps`, from the last step to the first. `guard` is the condition of
+/// the innermost `if` around the steps.
+fn classify_in(
     steps: &mut Vec<Step>,
-    around: &[Around],
+    enclosing: &[Enclosing],
     guard: Option<&Expr>,
 ) -> Result<(), SyntaxError> {
-    let mut around = around.to_vec();
+    let mut enclosing = enclosing.to_vec();
     for index in (0..steps.len()).rev() {
         let Step { place, action } = &mut steps[index];
         match action {
-            Action::Exit(exit) if guard == Some(&UNKNOWN) => {
-                if is_missed(exit.jump, &around) {
+            Action::Exit(exit) if guard == Some(&UNKNOWN_CONDITION) => {
+                if affects_reads(exit.jump, &enclosing) {
                     let message = "what is read next depends on this exit, whose condition cannot be followed";
                     return Err(SyntaxError {
                         place: place.clone(),
@@ -61,13 +68,13 @@ fn settle_steps(
                 steps.remove(index);
                 continue;
             }
-            Action::Exit(exit) => exit.doubt = doubt(exit.jump, &around, guard),
+            Action::Exit(exit) => exit.doubt = evidence_required(exit.jump, &enclosing, guard),
             Action::If { condition, then, otherwise } => {
-                settle_steps(then, &around, Some(condition))?;
-                settle_steps(otherwise, &around, Some(condition))?;
+                classify_in(then, &enclosing, Some(condition))?;
+                classify_in(otherwise, &enclosing, Some(condition))?;
             }
             Action::Loop { id, head, body } => {
-                split_condition(*id, head, body, place);
+                split_counting_condition(*id, head, body, place);
                 let kind = match head {
                     _ if !has_reads(body) => LoopKind::Block,
                     Head::Once => LoopKind::Block,
@@ -76,16 +83,18 @@ fn settle_steps(
                     Head::While(condition) if is_counting(condition, body) => LoopKind::Counted,
                     Head::While(_) | Head::MoreInput => LoopKind::Unbounded,
                 };
-                let is_followed = around
+                let has_reads_after = enclosing
                     .iter()
                     .any(|outer| outer.has_reads_left || outer.kind != LoopKind::Block);
-                let inner = Around { id: *id, kind, is_followed, has_reads_left: false };
-                settle_steps(body, &[&around[..], &[inner]].concat(), guard)?;
+                let inner = Enclosing { id: *id, kind, has_reads_after, has_reads_left: false };
+                classify_in(body, &[&enclosing[..], &[inner]].concat(), guard)?;
             }
             _ => {}
         }
-        if has_reads(&steps[index..=index]) {
-            around.last_mut().into_iter().for_each(|innermost| innermost.has_reads_left = true);
+        if has_reads(&steps[index..=index])
+            && let Some(innermost) = enclosing.last_mut()
+        {
+            innermost.has_reads_left = true;
         }
     }
     Ok(())
@@ -108,8 +117,9 @@ fn is_counting(condition: &Expr, body: &[Step]) -> bool {
     comparison.opposite().is_some() && body.iter().any(is_stepped)
 }
 
-/// `while i < n && s < k` is a counted loop that is left early once `s >= k`.
-fn split_condition(id: RepeatId, head: &mut Head, body: &mut Vec<Step>, place: &Place) {
+/// Rewrites `while i < n && s < k` as the counted loop `while i < n`, whose body starts with `if s
+/// >= k { break }`. That exit is then classified like any other.
+fn split_counting_condition(id: RepeatId, head: &mut Head, body: &mut Vec<Step>, place: &Place) {
     let Head::While(condition) = head else { return };
     let mut others = Vec::from_iter(condition.conjuncts().into_iter().cloned());
     let Some(counting) = others.iter().position(|part| is_counting(part, body)) else { return };
@@ -124,20 +134,27 @@ fn split_condition(id: RepeatId, head: &mut Head, body: &mut Vec<Step>, place: &
     }
 }
 
-/// The loops and blocks that a jump leaves, or goes on with, the outermost first.
-fn left_by(jump: Jump, around: &[Around]) -> &[Around] {
+/// The target of `jump`, followed by the loops and blocks inside that target which enclose the
+/// jump.
+fn scopes_left_by(jump: Jump, enclosing: &[Enclosing]) -> &[Enclosing] {
     let is_target =
-        |outer: &Around| matches!(jump, Jump::Break(id) | Jump::Continue(id) if id == outer.id);
-    &around[around.iter().position(is_target).unwrap_or(0)..]
+        |outer: &Enclosing| matches!(jump, Jump::Break(id) | Jump::Continue(id) if id == outer.id);
+    &enclosing[enclosing.iter().position(is_target).unwrap_or(0)..]
 }
 
-fn doubt(jump: Jump, around: &[Around], guard: Option<&Expr>) -> Option<Evidence> {
-    let left = left_by(jump, around);
+/// How much evidence the samples must give before this exit is kept in the format. `None` means
+/// that the exit is always kept.
+fn evidence_required(
+    jump: Jump,
+    enclosing: &[Enclosing],
+    guard: Option<&Expr>,
+) -> Option<Evidence> {
+    let left = scopes_left_by(jump, enclosing);
     let is_unbounded =
-        |outer: &Around| matches!(outer.kind, LoopKind::Unbounded | LoopKind::Endless);
-    let goes_on = matches!(jump, Jump::Continue(_));
-    if goes_on || left[0].is_followed {
-        let ended = &left[usize::from(goes_on)..];
+        |outer: &Enclosing| matches!(outer.kind, LoopKind::Unbounded | LoopKind::Endless);
+    let is_continue = matches!(jump, Jump::Continue(_));
+    if is_continue || left[0].has_reads_after {
+        let ended = &left[usize::from(is_continue)..];
         let is_counted = ended.iter().any(|outer| outer.kind == LoopKind::Counted)
             && !ended.iter().any(is_unbounded);
         return is_counted.then_some(Evidence::Needed);
@@ -146,31 +163,33 @@ fn doubt(jump: Jump, around: &[Around], guard: Option<&Expr>) -> Option<Evidence
         return None;
     }
     Some(match left.iter().any(is_unbounded) {
-        true if guard.is_none_or(pins_a_value) => Evidence::Slight,
+        true if guard.is_none_or(tests_for_a_constant) => Evidence::Slight,
         true => Evidence::Some,
         false => Evidence::Strong,
     })
 }
 
-/// As in `n == 0`, or `a == 0 && b == 0`.
-fn pins_a_value(condition: &Expr) -> bool {
+/// Whether the condition only tests values for equality with constants, as the terminator tests `n
+/// == 0` and `a == 0 && b == 0` do.
+fn tests_for_a_constant(condition: &Expr) -> bool {
     match condition {
         Expr::Binary(Binary::Equal | Binary::NotEqual, sides) => {
             sides.iter().any(|side| side.constant().is_some())
         }
-        Expr::Binary(Binary::And | Binary::Or, sides) => sides.iter().all(pins_a_value),
+        Expr::Binary(Binary::And | Binary::Or, sides) => sides.iter().all(tests_for_a_constant),
         _ => false,
     }
 }
 
 /// Whether a format without this exit, whose condition is unknown, would be wrong.
-fn is_missed(jump: Jump, around: &[Around]) -> bool {
-    let left = left_by(jump, around);
+fn affects_reads(jump: Jump, enclosing: &[Enclosing]) -> bool {
+    let left = scopes_left_by(jump, enclosing);
     let skips_rounds =
-        |outer: &Around| outer.kind != LoopKind::Block && jump != Jump::Continue(outer.id);
+        |outer: &Enclosing| outer.kind != LoopKind::Block && jump != Jump::Continue(outer.id);
     let skips_reads = left.iter().any(|outer| outer.has_reads_left || skips_rounds(outer));
-    // Where a loop has no count, this exit may be its terminator. Out of a counted one, it is an early answer.
+    // In a loop with no count, this exit may be the test for the terminator. An exit from a counted
+    // loop is taken for an early answer.
     let may_be_its_end =
         left[0].kind == LoopKind::Unbounded || left.iter().any(|o| o.kind == LoopKind::Endless);
-    skips_reads && (matches!(jump, Jump::Continue(_)) || left[0].is_followed || may_be_its_end)
+    skips_reads && (matches!(jump, Jump::Continue(_)) || left[0].has_reads_after || may_be_its_end)
 }

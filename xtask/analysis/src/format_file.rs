@@ -12,7 +12,7 @@ const MOST_BYTES: usize = 64 << 10;
 const MOST_NESTING: usize = 24;
 const MOST_TOKENS_IN_AN_ITEM: usize = 500;
 
-const STATEMENTS: [&str; 10] =
+const STATEMENT_KEYWORDS: [&str; 10] =
     ["for", "while", "loop", "if", "match", "let", "const", "break", "continue", "return"];
 
 pub fn as_block(file: &Arc<str>, text: &str) -> Result<Vec<syn::Stmt>, SyntaxError> {
@@ -45,9 +45,10 @@ pub fn as_block(file: &Arc<str>, text: &str) -> Result<Vec<syn::Stmt>, SyntaxErr
     parsed.map_err(|error| SyntaxError::at(file, error.span(), error.to_string()))
 }
 
+/// Rewrites a sequence of items as Rust statements. `depth` is the number of braces around them.
 fn rewrite(tokens: TokenStream, depth: usize) -> syn::Result<TokenStream> {
     let mut block = TokenStream::new();
-    for item in items(tokens) {
+    for item in split_into_items(tokens) {
         let span = item[0].span();
         if count_tokens(&item, depth)? > MOST_TOKENS_IN_AN_ITEM {
             return Err(syn::Error::new(
@@ -71,6 +72,8 @@ fn rewrite(tokens: TokenStream, depth: usize) -> syn::Result<TokenStream> {
     Ok(block)
 }
 
+/// If `token` is a block in braces, rewrites the items in it. `has_arms` says that the braces are
+/// those of a `match`, and so hold arms and not items.
 fn rewrite_braces(token: TokenTree, has_arms: bool, depth: usize) -> syn::Result<TokenTree> {
     let Some(group) = braces(&token) else { return Ok(token) };
     let inner = match has_arms {
@@ -90,7 +93,8 @@ fn rewrite_braces(token: TokenTree, has_arms: bool, depth: usize) -> syn::Result
     Ok(rewritten.into())
 }
 
-/// A block at the top is left out, since each of its items is counted by itself.
+/// Counts the tokens of one item, and checks how deeply they nest. Blocks in braces are not
+/// counted, since each item in them is counted separately.
 fn count_tokens(tokens: &[TokenTree], depth: usize) -> syn::Result<usize> {
     fn within(tokens: TokenStream, depth: usize) -> syn::Result<usize> {
         tokens.into_iter().try_fold(0, |count, token| Ok(count + count_one(&token, depth)?))
@@ -109,14 +113,14 @@ fn count_tokens(tokens: &[TokenTree], depth: usize) -> syn::Result<usize> {
     outside_braces.map(|token| count_one(token, depth)).sum()
 }
 
-fn items(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
+fn split_into_items(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
     let mut items = vec![Vec::new()];
     for token in tokens {
         let is_separator = is_punct(&token, ",;");
         if is_separator || items.last().is_some_and(|item| ends_before(item, &token)) {
             items.push(Vec::new());
         }
-        if let Some(item) = items.last_mut().filter(|_| !is_separator) {
+        if !is_separator && let Some(item) = items.last_mut() {
             item.push(token);
         }
     }
@@ -124,20 +128,22 @@ fn items(tokens: TokenStream) -> Vec<Vec<TokenTree>> {
     items
 }
 
-/// A line's end ends an item, unless a sign or a word on either side of it must go on.
+/// Whether `item` is complete, so that the token `next` starts a new one. A line break ends an
+/// item, unless an operator or a keyword such as `in` stands just before or after the break.
 fn ends_before(item: &[TokenTree], next: &TokenTree) -> bool {
     let Some(last) = item.last() else { return false };
-    let is_joint = |token| ["in", "as", "of", "else"].iter().any(|word| is_word(token, word));
+    let is_infix_keyword =
+        |token| ["in", "as", "of", "else"].iter().any(|word| is_word(token, word));
     if braces(last).is_some() {
         return !is_word(next, "else");
     }
     last.span().end().line < next.span().start().line
-        && !(is_joint(last) || is_punct(last, "+-*/%&|<>=:"))
-        && !(is_joint(next) || is_punct(next, "+-*/%&|<>=.") || braces(next).is_some())
+        && !(is_infix_keyword(last) || is_punct(last, "+-*/%&|<>=:"))
+        && !(is_infix_keyword(next) || is_punct(next, "+-*/%&|<>=.") || braces(next).is_some())
 }
 
 fn is_statement(item: &[TokenTree]) -> bool {
-    let is_change = match item {
+    let is_assignment_or_call = match item {
         [TokenTree::Ident(_), sign, ..] if is_punct(sign, "=") => true,
         [TokenTree::Ident(_), dot, TokenTree::Ident(_), TokenTree::Group(_)] => is_punct(dot, "."),
         [TokenTree::Ident(_), operator, sign, ..] => {
@@ -145,7 +151,9 @@ fn is_statement(item: &[TokenTree]) -> bool {
         }
         _ => false,
     };
-    is_change || is_punct(&item[0], "'") || STATEMENTS.iter().any(|word| is_word(&item[0], word))
+    is_assignment_or_call
+        || is_punct(&item[0], "'")
+        || STATEMENT_KEYWORDS.iter().any(|word| is_word(&item[0], word))
 }
 
 fn is_word(token: &TokenTree, word: &str) -> bool {

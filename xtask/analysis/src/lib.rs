@@ -1,16 +1,19 @@
 //! Reads an input format out of a Rust solution, or out of a format file.
 //!
-//! Both go through one front end. A format file is nearly Rust, so `format_file.rs` rewrites its tokens
-//! into a block of Rust, and `lower/` turns a block into the steps of a [`SyntaxTree`].
+//! Both kinds of source go through one front end. A format file is nearly Rust, so `format_file.rs`
+//! rewrites its tokens into a block of Rust, and `lower/` turns a block into the steps of a
+//! [`SyntaxTree`].
 //!
 //! Invariants:
 //!
-//! - Only a closed subset of Rust is followed. The rest is the algorithm, and is passed over.
-//! - Nothing is misread in silence. A variable that passed-over code may change is unknown from there
-//!   on, and a read that depends on something unknown is a [`SyntaxError`].
-//! - In a format file nothing is passed over, and `notation/` refuses what may mean something else.
+//! - Only a fixed subset of Rust is analysed. All other code, which is mostly the solution's
+//!   algorithm, is called *unanalysed*: it is only searched for reads, exits and assignments.
+//! - A format is never silently wrong. A variable that unanalysed code may change is unknown from
+//!   there on, and a read that depends on something unknown is a [`SyntaxError`].
+//! - A format file may have no unanalysed code, and `notation/` refuses text that is valid Rust but
+//!   was probably meant as Python, C++ or mathematics.
 //!
-//! `lost_output.rs` reads the same sources for another purpose: to find output that is lost.
+//! `lost_output/` reads the same sources for another purpose: to find buffered output that is lost.
 
 mod declaration;
 mod exits;
@@ -30,7 +33,7 @@ use std::fmt;
 #[derive(Debug)]
 pub struct SyntaxError {
     pub place: Place,
-    /// From 1.
+    /// The column in the line, counted from 1.
     pub column: usize,
     pub message: String,
 }
@@ -50,12 +53,12 @@ impl fmt::Display for SyntaxError {
 }
 
 /// Why a solution gave no format, and what was understood before that.
-pub struct Unread {
+pub struct PartialFormat {
     pub syntax_error: SyntaxError,
     pub so_far: SyntaxTree,
 }
 
-/// `name` is what messages call the file.
+/// Reads the format out of a format file's `text`. Error messages call the file `name`.
 pub fn from_format_file(name: &str, text: &str) -> Result<SyntaxTree, SyntaxError> {
     on_a_large_stack(|| {
         let file = name.into();
@@ -63,7 +66,7 @@ pub fn from_format_file(name: &str, text: &str) -> Result<SyntaxTree, SyntaxErro
     })
 }
 
-pub fn from_solution(solution: &Solution) -> Result<SyntaxTree, Box<Unread>> {
+pub fn from_solution(solution: &Solution) -> Result<SyntaxTree, Box<PartialFormat>> {
     on_a_large_stack(|| lower::solution(solution))
 }
 
@@ -72,7 +75,9 @@ pub fn output_mistake(solution: &Solution) -> Option<OutputMistake> {
     on_a_large_stack(|| lost_output::find(solution))
 }
 
-/// syn recurses as deeply as the text nests. A thread of its own also frees the lexer's copy of the text.
+/// Runs `work` on a new thread with a large stack, because syn recurses as deeply as the text
+/// nests. proc-macro2 keeps a copy of all lexed text in a thread-local, which is freed when the
+/// thread ends.
 fn on_a_large_stack<T: Send>(work: impl FnOnce() -> T + Send) -> T {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(512 << 20).spawn_scoped(scope, work);

@@ -1,6 +1,6 @@
-//! Any text, taken for a format file, gives an error or a format, and that format's inputs fit it.
-//! None of them passes a ceiling.
-//! What follows a NUL is taken for a sample.
+//! Parses arbitrary text as a format file. The result must be an error or a format. Each input that
+//! the format generates must fit that format, and must stay within the limits that were worked out
+//! for it. Each piece of text after a NUL byte is used as a sample input.
 
 #![no_main]
 

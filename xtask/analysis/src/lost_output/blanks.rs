@@ -1,14 +1,15 @@
-//! Text that may be only blanks. Blanks can be lost or moved without changing the output's tokens.
+//! Recognises text that may be only whitespace. Losing or reordering whitespace does not change the
+//! output's tokens, so it is never reported.
 
-use super::{Value, Walk};
+use super::{Value, Walker};
 use crate::items::Definition;
 use syn::{Expr as E, Lit, Stmt};
 
-/// These methods give blanks if they are called on blanks.
+/// The methods whose result is only whitespace if their receiver is.
 const CONVERSIONS: [&str; 7] =
     ["as_bytes", "as_str", "to_string", "to_owned", "into", "clone", "repeat"];
 
-impl Walk<'_> {
+impl Walker<'_> {
     pub(super) fn blank_in(&mut self, expr: &E) -> Option<Value> {
         self.may_be_blank(expr).then_some(Value::Blank)
     }
@@ -16,12 +17,12 @@ impl Walk<'_> {
     pub(super) fn may_be_blank(&mut self, expr: &E) -> bool {
         match expr {
             E::Lit(literal) => is_blank(&literal.lit),
-            E::Path(path) => self.names_blank(&path.path),
+            E::Path(path) => self.is_blank_variable_or_constant(&path.path),
             E::Reference(syn::ExprReference { expr, .. })
             | E::Paren(syn::ExprParen { expr, .. })
             | E::Unary(syn::ExprUnary { expr, .. })
             | E::Index(syn::ExprIndex { expr, .. })
-            // A macro's named argument.
+            // An assignment here is a named argument of a macro, as in `x = ' '`.
             | E::Assign(syn::ExprAssign { right: expr, .. }) => self.may_be_blank(expr),
             E::Array(array) => {
                 array.elems.iter().all(|item| is_blank_byte(item) || self.may_be_blank(item))
@@ -46,7 +47,8 @@ impl Walk<'_> {
         }
     }
 
-    /// `arguments` are a format string and its values, as `println!` takes them.
+    /// Whether a formatting macro may produce only whitespace. `arguments` are a format string and
+    /// its values, as `println!` takes them.
     pub(super) fn may_format_blanks(&mut self, arguments: &[E]) -> bool {
         let [first, values @ ..] = arguments else { return true };
         let E::Lit(syn::ExprLit { lit: Lit::Str(template), .. }) = first else { return false };
@@ -57,8 +59,10 @@ impl Walk<'_> {
             && parts.all(|part| {
                 let Some((field, text)) = part.split_once('}') else { return false };
                 let name = syn::parse_str(field.split(':').next().unwrap_or_default()).ok();
-                let captured = name.filter(|name| !values.iter().any(|value| assigns(value, name)));
-                text.trim().is_empty() && captured.is_none_or(|name| self.names_blank(&name.into()))
+                let captured =
+                    name.filter(|name| !values.iter().any(|value| is_named_argument(value, name)));
+                text.trim().is_empty()
+                    && captured.is_none_or(|name| self.is_blank_variable_or_constant(&name.into()))
             })
     }
 
@@ -66,7 +70,7 @@ impl Walk<'_> {
         matches!(block.stmts.last(), Some(Stmt::Expr(last, None)) if self.may_be_blank(last))
     }
 
-    fn names_blank(&mut self, path: &syn::Path) -> bool {
+    fn is_blank_variable_or_constant(&mut self, path: &syn::Path) -> bool {
         if let Some(Definition::Constant(_, value)) = self.resolve(path) {
             return matches!(&*value, E::Lit(literal) if is_blank(&literal.lit));
         }
@@ -75,7 +79,7 @@ impl Walk<'_> {
     }
 }
 
-fn assigns(argument: &E, name: &syn::Ident) -> bool {
+fn is_named_argument(argument: &E, name: &syn::Ident) -> bool {
     let E::Assign(assignment) = argument else { return false };
     matches!(&*assignment.left, E::Path(left) if left.path.is_ident(name))
 }
@@ -90,7 +94,8 @@ fn is_blank(literal: &Lit) -> bool {
     }
 }
 
-/// The `10` of `write_all(&[10])`.
+/// Whether the expression is the ASCII code of a whitespace character, such as the `10` in
+/// `write_all(&[10])`.
 fn is_blank_byte(expr: &E) -> bool {
     let E::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) = expr else { return false };
     number.base10_parse::<u8>().is_ok_and(|byte| byte.is_ascii_whitespace())

@@ -1,28 +1,28 @@
-//! Following a call into the function that its path names.
+//! Walks into the body of a called function.
 
-use super::{Frame, OutputFault, Value, Walk};
+use super::{Frame, OutputFault, Value, Walker};
 use crate::items::{Definition, Function};
 use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{Expr as E, FnArg, Lit, Pat};
 
-/// Calls past these limits are not followed.
+/// The walk enters at most this many calls in all, and nests them at most `DEEPEST_CALLS` deep.
 const MOST_CALLS: u32 = 2000;
 const DEEPEST_CALLS: usize = 50;
 
-impl Walk<'_> {
+impl Walker<'_> {
     pub(super) fn call(&mut self, function: &Function, arguments: &[Option<Value>]) {
-        self.calls += 1;
+        self.call_count += 1;
         let name = &function.signature.ident;
-        if self.calls > MOST_CALLS
-            || self.active.len() == DEEPEST_CALLS
-            || self.active.contains(name)
+        if self.call_count > MOST_CALLS
+            || self.call_stack.len() == DEEPEST_CALLS
+            || self.call_stack.contains(name)
             || function.signature.asyncness.is_some()
         {
-            self.held = None;
+            self.pending_write = None;
             return;
         }
-        self.active.push(name.clone());
+        self.call_stack.push(name.clone());
         let (module, owner) = (function.module, function.owner.clone());
         let frame =
             Frame { module, owner, variables: Vec::new(), fastout: None, may_return: false };
@@ -31,8 +31,9 @@ impl Walk<'_> {
             let is_fastout = |attribute: &syn::Attribute| {
                 attribute.path().segments.last().is_some_and(|last| last.ident == "fastout")
             };
-            this.frame.fastout =
-                function.attributes.iter().any(is_fastout).then(|| this.new_buffer());
+            if function.attributes.iter().any(is_fastout) {
+                this.frame.fastout = Some(this.new_buffer());
+            }
             for (index, parameter) in function.signature.inputs.iter().enumerate() {
                 if let FnArg::Typed(typed) = parameter {
                     this.bind(&typed.pat, arguments.get(index).copied().flatten());
@@ -40,9 +41,10 @@ impl Walk<'_> {
             }
             this.visit_block(&function.body);
         });
-        self.active.pop();
-        if std::mem::replace(&mut self.frame, caller).may_return {
-            self.held = None;
+        self.call_stack.pop();
+        let callee = std::mem::replace(&mut self.frame, caller);
+        if callee.may_return {
+            self.pending_write = None;
         }
     }
 
@@ -56,15 +58,15 @@ impl Walk<'_> {
 
     pub(super) fn call_by_path(&mut self, path: &syn::Path, call: &syn::ExprCall) {
         let is_run =
-            ["run", "run_with_stack"].iter().any(|run| self.is_outside(path, &["shared_io"], run));
-        if let (true, Some(solve)) = (is_run, call.args.last()) {
-            return self.run(solve);
+            ["run", "run_with_stack"].iter().any(|run| self.is_external(path, &["shared_io"], run));
+        if is_run && let Some(solve) = call.args.last() {
+            return self.walk_solver(solve);
         }
         let Some(Definition::Function(function)) = self.resolve(path) else {
             call.args.iter().for_each(|argument| self.visit_expr(argument));
-            // Any other status is a runtime error, whatever the output.
+            // Only `exit(0)` matters. Any other status is a runtime error, whatever was printed.
             let is_success = call.args.first().is_some_and(is_zero);
-            if is_success && self.is_outside(path, &["process"], "exit") {
+            if is_success && self.is_external(path, &["process"], "exit") {
                 self.report(OutputFault::Lost, path.span());
             }
             return;
@@ -81,20 +83,19 @@ impl Walk<'_> {
         self.call(&function, &values);
         // A function that owns the buffer flushes it by dropping it.
         if is_moved {
-            self.held = None;
+            self.pending_write = None;
         }
     }
 
     /// `shared_io::run(solve)` gives `solve` an `Io`, and flushes it afterwards.
-    fn run(&mut self, solve: &E) {
-        self.branch(|this| {
+    fn walk_solver(&mut self, solve: &E) {
+        self.conditionally(|this| {
             let io = this.new_buffer();
             match solve {
                 E::Closure(closure) => {
-                    closure
-                        .inputs
-                        .iter()
-                        .for_each(|input| this.bind(input, Some(Value::Buffer(io))));
+                    for input in &closure.inputs {
+                        this.bind(input, Some(Value::Buffer(io)));
+                    }
                     this.visit_expr(&closure.body);
                 }
                 E::Path(path) => {

@@ -1,6 +1,6 @@
-//! What each kind of statement, expression and macro does to a write that is held.
+//! How each kind of statement, expression and macro affects a write that is still in its buffer.
 
-use super::{OutputFault, Walk};
+use super::{OutputFault, Walker};
 use crate::items::Definition;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
@@ -19,8 +19,9 @@ const WRITES: [&str; 8] = [
     "write_all",
 ];
 
-impl Walk<'_> {
-    /// Whether the condition has a part that may be a switch, such as `DEBUG` or `cfg!(test)`.
+impl Walker<'_> {
+    /// Whether a part of the condition may be a compile-time switch, such as `DEBUG` or
+    /// `cfg!(test)`.
     fn has_switch(&mut self, condition: &E) -> bool {
         match condition {
             E::Lit(literal) => matches!(literal.lit, Lit::Bool(_)),
@@ -39,18 +40,18 @@ impl Walk<'_> {
         }
     }
 
-    fn either(&mut self, choice: &syn::ExprIf) {
+    fn walk_if(&mut self, choice: &syn::ExprIf) {
         self.scope(|this| {
             this.visit_expr(&choice.cond);
-            this.is_optional |= this.has_switch(&choice.cond);
-            this.branch(|this| this.visit_block(&choice.then_branch));
+            this.may_be_disabled |= this.has_switch(&choice.cond);
+            this.conditionally(|this| this.visit_block(&choice.then_branch));
         });
         if let Some((_, otherwise)) = &choice.else_branch {
-            self.branch(|this| this.visit_expr(otherwise));
+            self.conditionally(|this| this.visit_expr(otherwise));
         }
     }
 
-    /// Whether it is one of the calls that only add to a buffer.
+    /// Whether `expr` is a call that adds to a buffer and does not flush it.
     fn is_write(&self, expr: &E) -> bool {
         match expr {
             E::MethodCall(call) => {
@@ -63,23 +64,23 @@ impl Walk<'_> {
     }
 }
 
-impl<'e> Visit<'e> for Walk<'_> {
-    /// An item does not run where it stands.
+impl<'e> Visit<'e> for Walker<'_> {
+    /// Skips nested items, since defining a function does not run it.
     fn visit_item(&mut self, _: &'e syn::Item) {}
 
     fn visit_block(&mut self, block: &'e syn::Block) {
         self.scope(|this| {
             this.frame.module = this.sources.scope_of_block(this.frame.module, &block.stmts);
             for statement in &block.stmts {
-                let was_optional = this.is_optional;
+                let was_disabled = this.may_be_disabled;
                 this.visit_stmt(statement);
-                this.is_optional = was_optional;
+                this.may_be_disabled = was_disabled;
             }
         });
     }
 
     fn visit_attribute(&mut self, attribute: &'e syn::Attribute) {
-        self.is_optional |= attribute.path().is_ident("cfg");
+        self.may_be_disabled |= attribute.path().is_ident("cfg");
     }
 
     fn visit_pat_ident(&mut self, name: &'e syn::PatIdent) {
@@ -92,9 +93,9 @@ impl<'e> Visit<'e> for Walk<'_> {
         if let Some(init) = &local.init {
             self.visit_expr(&init.expr);
             if let Some((_, otherwise)) = &init.diverge {
-                self.branch(|this| this.visit_expr(otherwise));
+                self.conditionally(|this| this.visit_expr(otherwise));
             }
-            if !self.is_optional {
+            if !self.may_be_disabled {
                 value = self.stream_made_by(&init.expr);
             }
             value = value.or_else(|| self.blank_in(&init.expr));
@@ -103,14 +104,14 @@ impl<'e> Visit<'e> for Walk<'_> {
     }
 
     fn visit_arm(&mut self, arm: &'e syn::Arm) {
-        self.branch(|this| visit::visit_arm(this, arm));
+        self.conditionally(|this| visit::visit_arm(this, arm));
     }
 
     fn visit_expr(&mut self, expr: &'e E) {
         match expr {
             E::If(choice) => {
                 choice.attrs.iter().for_each(|attribute| self.visit_attribute(attribute));
-                self.either(choice);
+                self.walk_if(choice);
             }
             E::ForLoop(_)
             | E::While(_)
@@ -118,7 +119,7 @@ impl<'e> Visit<'e> for Walk<'_> {
             | E::Closure(_)
             | E::Async(_)
             | E::Block(syn::ExprBlock { label: Some(_), .. }) => {
-                self.branch(|this| visit::visit_expr(this, expr));
+                self.conditionally(|this| visit::visit_expr(this, expr));
             }
             E::Binary(syn::ExprBinary {
                 op: syn::BinOp::And(_) | syn::BinOp::Or(_),
@@ -127,16 +128,17 @@ impl<'e> Visit<'e> for Walk<'_> {
                 ..
             }) => {
                 self.visit_expr(left);
-                self.held = None;
+                self.pending_write = None;
                 self.visit_expr(right);
-                self.held = None;
+                self.pending_write = None;
             }
-            // A write fails only if nobody reads the output.
+            // Ignore the `?` on a write. A write fails only if stdout is closed, and then no output
+            // is judged.
             E::Try(attempt) if self.is_write(&attempt.expr) => visit::visit_expr(self, expr),
             E::Try(_) | E::Return(_) | E::Break(_) | E::Continue(_) => {
                 visit::visit_expr(self, expr);
                 self.frame.may_return |= matches!(expr, E::Try(_) | E::Return(_));
-                self.held = None;
+                self.pending_write = None;
             }
             E::MethodCall(call) if self.is_write(expr) => {
                 call.attrs.iter().for_each(|attribute| self.visit_attribute(attribute));
@@ -155,11 +157,11 @@ impl<'e> Visit<'e> for Walk<'_> {
                 _ => visit::visit_expr(self, expr),
             },
             // Any other use of a buffer may flush it.
-            E::Path(_) if self.buffer_in(expr).is_some() => self.held = None,
+            E::Path(_) if self.buffer_in(expr).is_some() => self.pending_write = None,
             // A function that is passed on, as to `thread::spawn`, may be called.
             E::Path(path) => {
                 if let Some(Definition::Function(function)) = self.resolve(&path.path) {
-                    self.branch(|this| this.call(&function, &[]));
+                    self.conditionally(|this| this.call(&function, &[]));
                 }
             }
             _ => visit::visit_expr(self, expr),
@@ -179,10 +181,11 @@ impl<'e> Visit<'e> for Walk<'_> {
             "print" | "println" | "write" | "writeln" | "eprint" | "eprintln" | "format"
         );
         let parser = Punctuated::<E, syn::Token![,]>::parse_terminated;
-        let Some(Ok(arguments)) = is_known.then(|| call.parse_body_with(parser)) else {
-            // It may flush a buffer, or hold a `return`.
+        let arguments = if is_known { call.parse_body_with(parser).ok() } else { None };
+        let Some(arguments) = arguments else {
+            // An unknown macro may flush a buffer, or expand to a `return`.
             self.frame.may_return = true;
-            self.held = None;
+            self.pending_write = None;
             return;
         };
         let arguments = Vec::from_iter(arguments);
@@ -193,8 +196,11 @@ impl<'e> Visit<'e> for Walk<'_> {
         let text = &arguments[usize::from(target.is_some())..];
         text.iter().for_each(|argument| self.visit_expr(argument));
         let is_print = matches!(name, "print" | "println");
-        match if is_print { self.frame.fastout } else { target } {
-            _ if self.may_format_blanks(text) => {}
+        if self.may_format_blanks(text) {
+            return;
+        }
+        let buffer = if is_print { self.frame.fastout } else { target };
+        match buffer {
             Some(buffer) => self.write(buffer, call.path.span()),
             None if is_print => self.report(OutputFault::Overtaken, call.path.span()),
             None => {}

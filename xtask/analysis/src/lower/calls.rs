@@ -1,8 +1,9 @@
-//! Calls of functions, methods and macros. One that is given the `Io` and reads is followed into.
+//! Lowers calls of functions, methods and macros. A function that is given the `Io` and reads from
+//! it is inlined.
 
 use super::control::{Frame, FrameKind};
-use super::{Known, Lowered, Lowering, passing};
-use crate::declaration::Written;
+use super::{KnownValue, Lowered, Lowering, syntax};
+use crate::declaration::WrittenType;
 use crate::items::{Definition, Function};
 use gridwalk_format::*;
 use proc_macro2::Span;
@@ -10,14 +11,15 @@ use syn::spanned::Spanned;
 use syn::visit::Visit;
 use syn::{Expr as E, FnArg};
 
-/// An argument of a call that is followed into.
+/// An argument of a call that is inlined.
 pub(super) enum Argument {
     Io,
-    Value(Known),
+    Value(KnownValue),
 }
 
-/// The methods that leave a value as it is, as far as a format can tell.
-const SAME_VALUE: [&str; 14] = [
+/// The methods that return their receiver's value, perhaps as another Rust type. A format ignores
+/// them.
+const VALUE_PRESERVING_METHODS: [&str; 14] = [
     "unwrap",
     "expect",
     "clone",
@@ -35,12 +37,13 @@ const SAME_VALUE: [&str; 14] = [
 ];
 
 impl Lowering<'_> {
-    /// Finds the call of `shared_io::run`, and follows what it is given.
+    /// Finds the call of `shared_io::run`, and lowers the function or the closure that is passed to
+    /// it.
     pub(super) fn entry_point(&mut self) -> Lowered {
         struct Finder<'e>(Option<&'e E>);
         impl<'e> Visit<'e> for Finder<'e> {
             fn visit_expr_call(&mut self, call: &'e syn::ExprCall) {
-                let name = passing::called_path(call).and_then(|path| path.segments.last());
+                let name = syntax::called_path(call).and_then(|path| path.segments.last());
                 match (name.map(|last| last.ident.to_string()).as_deref(), call.args.len()) {
                     (Some("run"), 1) | (Some("run_with_stack"), 2) if self.0.is_none() => {
                         self.0 = call.args.last()
@@ -59,11 +62,12 @@ impl Lowering<'_> {
             let mut finder = Finder(None);
             finder.visit_block(&function.block);
             let Some(solve) = finder.0 else { continue };
-            self.enter_items(&function.block.stmts);
+            self.bring_items_into_scope(&function.block.stmts);
             return match solve {
                 E::Closure(closure) => {
                     closure.inputs.iter().for_each(|input| self.bind_io(input));
-                    self.body(solve.span(), |this| this.value(&closure.body)).map(drop)
+                    self.lower_function_body(solve.span(), |this| this.value(&closure.body))
+                        .map(drop)
                 }
                 E::Path(path) => {
                     match self.resolve(&path.path) {
@@ -81,26 +85,28 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    /// Lowers what a `return` leaves: the body of a function or of a closure.
-    pub(super) fn body(
+    /// Lowers the body of a function or a closure, as a block that a `return` can leave. The body's
+    /// value is unknown if it may return early.
+    pub(super) fn lower_function_body(
         &mut self,
         span: Span,
-        lower: impl FnOnce(&mut Self) -> Lowered<Known>,
-    ) -> Lowered<Known> {
+        lower: impl FnOnce(&mut Self) -> Lowered<KnownValue>,
+    ) -> Lowered<KnownValue> {
         let id = self.new_repeat(span);
         self.frames.push(Frame::new(id, FrameKind::Function));
-        let (body, value) = self.gathered(lower);
+        let (body, value) = self.collect_steps(lower);
         let is_left_early = self.frames.pop().is_some_and(|frame| frame.is_left_early);
         self.emit(span, Action::Loop { id, head: Head::Once, body });
-        Ok(value?.filter(|_| !is_left_early))
+        let value = value?;
+        Ok(if is_left_early { None } else { value })
     }
 
     pub(super) fn inline(
         &mut self,
         function: &Function,
         arguments: Vec<Argument>,
-    ) -> Lowered<Known> {
-        self.elsewhere(function.module, function.owner.clone(), |this| {
+    ) -> Lowered<KnownValue> {
+        self.in_fresh_scope(function.module, function.owner.clone(), |this| {
             for (parameter, argument) in function.signature.inputs.iter().zip(arguments) {
                 match (parameter, argument) {
                     (FnArg::Typed(typed), Argument::Io) => this.bind_io(&typed.pat),
@@ -109,54 +115,62 @@ impl Lowering<'_> {
                 }
             }
             let returned = match &function.signature.output {
-                syn::ReturnType::Type(_, ty) => Written::of_type(ty, function.module),
-                syn::ReturnType::Default => Written::Untyped,
+                syn::ReturnType::Type(_, ty) => WrittenType::of_type(ty, function.module),
+                syn::ReturnType::Default => WrittenType::Untyped,
             };
             let name = &function.signature.ident;
-            this.deeper(name, |this| {
-                this.body(name.span(), |this| this.statements(&function.body.stmts, &returned))
+            this.nested_within_limits(name, |this| {
+                this.lower_function_body(name.span(), |this| {
+                    this.statements(&function.body.stmts, &returned)
+                })
             })
         })
     }
 
-    /// A call that has the `Io` among its arguments. `skipped` is 1 for a method, whose receiver is not there.
+    /// Lowers a call that has the `Io` among its arguments. `receivers` is 1 for a method and 0 for
+    /// a function, since `arguments` does not include a method's receiver.
     fn call_with_io(
         &mut self,
         whole: &impl Spanned,
         callee: Option<Definition>,
-        skipped: usize,
+        receivers: usize,
         arguments: Vec<&E>,
-    ) -> Lowered<Known> {
+    ) -> Lowered<KnownValue> {
         let Some(Definition::Function(function)) = callee else {
             return Err(self.syntax_error(
                 whole.span(),
                 "the `Io` goes to a function that cannot be followed",
             ));
         };
-        let mut lowered = Vec::from_iter((0..skipped).map(|_| Argument::Value(None)));
+        let mut lowered = Vec::from_iter((0..receivers).map(|_| Argument::Value(None)));
         for (index, &argument) in arguments.iter().enumerate() {
-            let wanted = match function.signature.inputs.iter().nth(skipped + index) {
-                Some(FnArg::Typed(typed)) => Written::of_type(&typed.ty, function.module),
-                _ => Written::Untyped,
+            let expected = match function.signature.inputs.iter().nth(receivers + index) {
+                Some(FnArg::Typed(typed)) => WrittenType::of_type(&typed.ty, function.module),
+                _ => WrittenType::Untyped,
             };
             lowered.push(if self.is_io(argument) {
                 Argument::Io
             } else {
-                Argument::Value(self.expr(argument, &wanted)?)
+                Argument::Value(self.expr(argument, &expected)?)
             });
         }
-        // One that only writes is part of the algorithm, and may well be recursive.
+        // Do not inline a function that only writes output. It has no effect on the format, and it
+        // may be recursive.
         let is_io = Vec::from_iter(lowered.iter().map(|argument| matches!(argument, Argument::Io)));
-        if self.uses_of_call(&function, &is_io).concerns_input() {
+        if self.effects_of_call(&function, &is_io).concerns_input() {
             self.inline(&function, lowered)
         } else {
             Ok(None)
         }
     }
 
-    pub(super) fn call(&mut self, call: &syn::ExprCall, wanted: &Written) -> Lowered<Known> {
-        let Some(path) = passing::called_path(call) else {
-            return self.opaque(call, [&*call.func].into_iter().chain(&call.args));
+    pub(super) fn call(
+        &mut self,
+        call: &syn::ExprCall,
+        expected: &WrittenType,
+    ) -> Lowered<KnownValue> {
+        let Some(path) = syntax::called_path(call) else {
+            return self.unknown_with_parts(call, [&*call.func].into_iter().chain(&call.args));
         };
         let (callee, arguments) = (self.resolve(path), Vec::from_iter(&call.args));
         if arguments.iter().any(|argument| self.is_io(argument)) {
@@ -167,16 +181,16 @@ impl Lowering<'_> {
         }
         let names = Vec::from_iter(path.segments.iter().map(|segment| segment.ident.to_string()));
         let name = match &callee {
-            Definition::Outside(name) => name.as_str(),
+            Definition::External(name) => name.as_str(),
             _ => "",
         };
         match (name, &arguments[..]) {
-            ("Ok", [inner]) => self.expr(inner, wanted),
+            ("Ok", [inner]) => self.expr(inner, expected),
             ("Err", [E::MethodCall(error)]) if error.method == "error" && self.is_io(&error.receiver) => {
                 self.rule(call.span(), Some(Expr::bool(false)));
                 Ok(None)
             }
-            ("exit", [_]) => Ok((self.end(call.span()), None).1),
+            ("exit", [_]) => { self.emit_end(call.span()); Ok(None) }
             ("from" | "try_from", [inner]) if names.len() == 2 && IntegerType::named(&names[0]).is_some() => {
                 let to = IntegerType::named(&names[0]).map(Unary::AsInteger);
                 Ok(self.value(inner)?.zip(to).map(|(value, to)| value.unary(to)))
@@ -193,55 +207,57 @@ impl Lowering<'_> {
                 _ => self.unknown(path, "a sum over rounds comes straight after `where`, as in `where sum(n) <= 2e5`"),
             },
             _ if self.is_format_file => self.unknown(path, "a format's functions are `min`, `max`, `pow`, `abs`, `xor`, `sum` and `count`; `once` comes straight after `where`, and `set()` after `let name =`"),
-            _ => self.opaque(call, arguments),
+            _ => self.unknown_with_parts(call, arguments),
         }
     }
 
     pub(super) fn call_method(
         &mut self,
         call: &syn::ExprMethodCall,
-        wanted: &Written,
-    ) -> Lowered<Known> {
+        expected: &WrittenType,
+    ) -> Lowered<KnownValue> {
         let (name, arguments) = (call.method.to_string(), Vec::from_iter(&call.args));
         if self.is_io(&call.receiver) {
-            return self.call_on_io(call, wanted);
+            return self.call_on_io(call, expected);
         }
-        if let Some(value) = self.repeating_call(call, wanted)? {
-            return Ok(value);
+        if self.lower_iterator_call(call, expected)? {
+            return Ok(None);
         }
         if let Some(set) = self.set_named(&call.receiver) {
             return self.call_on_set(set, call);
         }
         if name == "sum" && arguments.is_empty() {
             let list = self
-                .value(passing::iterated(&call.receiver))?
+                .value(syntax::iterated(&call.receiver))?
                 .filter(|list| self.list_depth(list) == 1);
-            return list.map_or_else(
-                || self.unknown(&call.method, "only a list of numbers has a sum"),
-                |list| Ok(Some(list.unary(Unary::Sum))),
-            );
+            return match list {
+                Some(list) => Ok(Some(list.unary(Unary::Sum))),
+                None => self.unknown(&call.method, "only a list of numbers has a sum"),
+            };
         }
         if let ("contains", Some(range), [value]) =
-            (name.as_str(), passing::as_range(&call.receiver), &arguments[..])
+            (name.as_str(), syntax::as_range(&call.receiver), &arguments[..])
         {
             let (bounds, value) = (self.range(range)?, self.value(value)?);
             return Ok(value.and_then(|value| bounds.test(&value)));
         }
-        let turbofish =
-            call.turbofish.as_ref().map(|types| Written::of_arguments(types, self.scope.module));
-        let passes_type_on = SAME_VALUE.contains(&name.as_str()) || name == "collect";
-        let wanted = turbofish.as_ref().unwrap_or(wanted);
-        let receiver =
-            self.expr(&call.receiver, if passes_type_on { wanted } else { &Written::Untyped })?;
-        if passing::may_change_receiver(&name) {
-            self.forget_root(&call.receiver);
+        let turbofish = call
+            .turbofish
+            .as_ref()
+            .map(|types| WrittenType::of_arguments(types, self.scope.module));
+        let passes_type_on = VALUE_PRESERVING_METHODS.contains(&name.as_str()) || name == "collect";
+        let expected = turbofish.as_ref().unwrap_or(expected);
+        let receiver = self
+            .expr(&call.receiver, if passes_type_on { expected } else { &WrittenType::Untyped })?;
+        if syntax::may_change_receiver(&name) {
+            self.mark_root_unknown(&call.receiver);
         }
         if arguments.iter().any(|argument| self.is_io(argument)) {
             return self.call_with_io(call, self.sources.associated(None, &name), 1, arguments);
         }
         let arguments = self.values(arguments)?;
-        let value = match SAME_VALUE.contains(&name.as_str()) {
-            true if matches!(self.builtin_type(wanted).as_deref(), Some("f64" | "f32")) => {
+        let value = match VALUE_PRESERVING_METHODS.contains(&name.as_str()) {
+            true if matches!(self.builtin_type(expected).as_deref(), Some("f64" | "f32")) => {
                 receiver.map(|number| number.unary(Unary::AsFloat))
             }
             true => receiver,
@@ -249,31 +265,36 @@ impl Lowering<'_> {
                 receiver.zip(arguments).and_then(|(receiver, rest)| builtin(&name, receiver, rest))
             }
         };
-        value.map_or_else(
-            || self.unknown(&call.method, format!("a format has no `{name}` for this")),
-            |v| Ok(Some(v)),
-        )
+        if value.is_none() {
+            return self.unknown(&call.method, format!("a format has no `{name}` for this"));
+        }
+        Ok(value)
     }
 
-    pub(super) fn call_macro(&mut self, call: &syn::Macro) -> Lowered<Known> {
-        if passing::macro_name(call) == "input" && self.input_macro(call)? {
+    pub(super) fn call_macro(&mut self, call: &syn::Macro) -> Lowered<KnownValue> {
+        if syntax::macro_name(call) == "input" && self.input_macro(call)? {
             return Ok(None);
         }
-        if passing::macro_name(call) == "read_value"
+        if syntax::macro_name(call) == "read_value"
             && let Some(value) = self.read_value_macro(call)
         {
             return value;
         }
-        match passing::plain_arguments(call) {
-            Some(arguments) => {
-                self.opaque(call, Vec::from_iter(arguments.iter().filter(|e| !self.is_io(e))))
+        match syntax::std_macro_arguments(call) {
+            Some(arguments) => self.unknown_with_parts(
+                call,
+                Vec::from_iter(arguments.iter().filter(|e| !self.is_io(e))),
+            ),
+            None => {
+                self.leave_unanalysed(call, "a macro of your own cannot be followed")?;
+                Ok(None)
             }
-            None => self.pass_over(call, "a macro of your own cannot be followed").map(|()| None),
         }
     }
 }
 
-/// The functions and methods that a format has.
+/// The expression for a call of a built-in function or method, whose first argument or receiver is
+/// `first`. Returns `None` for an unknown name, or for the wrong number of arguments.
 fn builtin(name: &str, first: Expr, mut rest: Vec<Expr>) -> Option<Expr> {
     let len = || first.clone().unary(Unary::Len);
     Some(match (name, rest.pop(), rest.is_empty()) {

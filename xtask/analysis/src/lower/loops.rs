@@ -1,22 +1,23 @@
-//! Loops, and the calls that stand for one.
+//! Lowers loops, and iterator calls such as `(0..n).map(..)` that act as loops.
 
-use super::control::{Frame, FrameKind, UNKNOWN_LOOP};
-use super::{Known, Lowered, Lowering, passing};
-use crate::declaration::Written;
+use super::control::{Frame, FrameKind, IN_UNKNOWN_LOOP};
+use super::{KnownValue, Lowered, Lowering, syntax};
+use crate::declaration::WrittenType;
 use gridwalk_format::*;
 use proc_macro2::Span;
 use syn::spanned::Spanned;
 use syn::{Expr as E, Pat};
 
-const OVER_EACH_ITEM: [&str; 5] = ["map", "for_each", "try_for_each", "flat_map", "filter_map"];
+const ITERATING_METHODS: [&str; 5] = ["map", "for_each", "try_for_each", "flat_map", "filter_map"];
 
 fn label_of(label: &Option<syn::Label>) -> Option<String> {
     label.as_ref().map(|label| label.name.ident.to_string())
 }
 
 impl Lowering<'_> {
-    /// Returns false if how often it goes round cannot be followed.
-    pub(super) fn any_loop(&mut self, expr: &E) -> Lowered<bool> {
+    /// Lowers a `for`, a `while` or a `loop`. Returns false if its range or its condition is
+    /// unknown.
+    pub(super) fn lower_loop(&mut self, expr: &E) -> Lowered<bool> {
         let (label, body) = match expr {
             E::ForLoop(syn::ExprForLoop { label, body, .. })
             | E::While(syn::ExprWhile { label, body, .. })
@@ -28,49 +29,53 @@ impl Lowering<'_> {
             E::ForLoop(each) => {
                 self.for_each(span, kind, &each.expr, &each.pat, |this| this.block(body))
             }
-            E::While(syn::ExprWhile { cond, .. }) if !self.asks_for_more(cond) => {
+            E::While(syn::ExprWhile { cond, .. }) if !self.is_has_more(cond) => {
                 let head = |this: &mut Self| {
-                    // A condition that reads would have to be read again before each round.
-                    let (steps, condition) = this.gathered(|this| this.value(cond));
-                    Ok(condition?.filter(|_| steps.is_empty()).map(Head::While))
+                    // A loop's head cannot hold steps. So a condition that has any, such as a read,
+                    // counts as unknown.
+                    let (steps, condition) = this.collect_steps(|this| this.value(cond));
+                    let condition = condition?;
+                    Ok(if steps.is_empty() { condition.map(Head::While) } else { None })
                 };
-                self.repeat(span, kind, head, |this| this.block(body))
+                self.emit_loop(span, kind, head, |this| this.block(body))
             }
             E::While(_) => {
-                self.repeat(span, kind, |_| Ok(Some(Head::MoreInput)), |this| this.block(body))
+                self.emit_loop(span, kind, |_| Ok(Some(Head::MoreInput)), |this| this.block(body))
             }
             _ => {
                 let (head, statements) = match &body.stmts[..] {
-                    [first, rest @ ..] if self.ends_without_more(first) => (Head::MoreInput, rest),
+                    [first, rest @ ..] if self.is_exit_at_end_of_input(first) => {
+                        (Head::MoreInput, rest)
+                    }
                     all => (Head::While(Expr::bool(true)), all),
                 };
                 let body =
-                    |this: &mut Self| this.statements(statements, &Written::Untyped).map(drop);
-                self.repeat(span, kind, |_| Ok(Some(head.clone())), body)
+                    |this: &mut Self| this.statements(statements, &WrittenType::Untyped).map(drop);
+                self.emit_loop(span, kind, |_| Ok(Some(head.clone())), body)
             }
         }
     }
 
-    /// Whether it is `io.has_more()?`, or a format file's `has_more()`.
-    fn asks_for_more(&self, condition: &E) -> bool {
+    /// Whether `condition` is `io.has_more()?`, or a format file's `has_more()`.
+    fn is_has_more(&self, condition: &E) -> bool {
         match condition {
             E::Try(syn::ExprTry { expr, .. }) | E::Paren(syn::ExprParen { expr, .. }) => {
-                self.asks_for_more(expr)
+                self.is_has_more(expr)
             }
-            E::MethodCall(call) if call.method == "unwrap" => self.asks_for_more(&call.receiver),
+            E::MethodCall(call) if call.method == "unwrap" => self.is_has_more(&call.receiver),
             E::MethodCall(call) => call.method == "has_more" && self.is_io(&call.receiver),
             E::Call(call) => {
                 self.is_format_file
-                    && passing::called_path(call).is_some_and(|p| p.is_ident("has_more"))
+                    && syntax::called_path(call).is_some_and(|p| p.is_ident("has_more"))
             }
             _ => false,
         }
     }
 
-    /// Whether it is `if !io.has_more()? { break }`, or the same with `return`.
-    fn ends_without_more(&self, statement: &syn::Stmt) -> bool {
+    /// Whether `statement` is `if !io.has_more()? { break }`, or the same with `return`.
+    fn is_exit_at_end_of_input(&self, statement: &syn::Stmt) -> bool {
         let syn::Stmt::Expr(E::If(branch), _) = statement else { return false };
-        matches!(&*branch.cond, E::Unary(not) if self.asks_for_more(&not.expr))
+        matches!(&*branch.cond, E::Unary(not) if self.is_has_more(&not.expr))
             && matches!(
                 &branch.then_branch.stmts[..],
                 [syn::Stmt::Expr(E::Break(_) | E::Return(_), _)]
@@ -78,38 +83,40 @@ impl Lowering<'_> {
             && branch.else_branch.is_none()
     }
 
-    /// Follows `(0..n).map(|_| ..)` and its like, if the closure reads. Then there is a value.
-    pub(super) fn repeating_call(
+    /// Lowers a call such as `(0..n).map(|_| ..)` as a loop, if its closure reads input. Returns
+    /// false for any other call.
+    pub(super) fn lower_iterator_call(
         &mut self,
         call: &syn::ExprMethodCall,
-        wanted: &Written,
-    ) -> Lowered<Option<Known>> {
+        expected: &WrittenType,
+    ) -> Lowered<bool> {
         let ends_early = ["take", "take_while", "map_while", "step_by", "zip", "nth"]
             .iter()
             .any(|n| call.method == n);
         if ends_early
-            && matches!(&*call.receiver, E::MethodCall(inner) if self.uses(inner).reads.is_some())
+            && matches!(&*call.receiver, E::MethodCall(inner) if self.effects_of(inner).reads.is_some())
         {
             return Err(
                 self.syntax_error(call.method.span(), "this may end the reads before it early")
             );
         }
-        let Some(whole @ E::Closure(closure)) = call.args.first() else { return Ok(None) };
+        let Some(whole @ E::Closure(closure)) = call.args.first() else { return Ok(false) };
         let (Some(pattern), span) = (closure.inputs.first(), call.method.span()) else {
-            return Ok(None);
+            return Ok(false);
         };
-        if !OVER_EACH_ITEM.iter().any(|name| call.method == name)
-            || self.uses(whole).reads.is_none()
+        if !ITERATING_METHODS.iter().any(|name| call.method == name)
+            || self.effects_of(whole).reads.is_none()
         {
-            return Ok(None);
+            return Ok(false);
         }
         let body = |this: &mut Self| {
-            this.body(span, |this| this.expr(&closure.body, &wanted.item())).map(drop)
+            this.lower_function_body(span, |this| this.expr(&closure.body, &expected.item()))
+                .map(drop)
         };
-        match self.for_each(span, FrameKind::Loop(None), &call.receiver, pattern, body)? {
-            true => Ok(Some(None)),
-            false => self.pass_over(whole, UNKNOWN_LOOP).map(|()| Some(None)),
+        if !self.for_each(span, FrameKind::Loop(None), &call.receiver, pattern, body)? {
+            self.leave_unanalysed(whole, IN_UNKNOWN_LOOP)?;
         }
+        Ok(true)
     }
 
     fn for_each(
@@ -125,14 +132,14 @@ impl Lowering<'_> {
         let Some((range, item)) = self.iteration(items, Expr::Variable(counter))? else {
             return Ok(false);
         };
-        self.repeat(
+        self.emit_loop(
             span,
             kind,
             |_| Ok(Some(Head::For(counter, range.clone()))),
             |this| {
                 match (pattern, &item) {
                     (Pat::Ident(name), Some(Expr::Variable(_))) if name.mutability.is_none() => {
-                        this.introduce(name, counter)
+                        this.bind_variable(name, counter)
                     }
                     _ => this.bind(pattern, item.clone()),
                 }
@@ -141,8 +148,9 @@ impl Lowering<'_> {
         )
     }
 
-    /// What a counter runs over, and the item for each of its values.
-    fn iteration(&mut self, items: &E, counter: Expr) -> Lowered<Option<(Bounds, Known)>> {
+    /// Describes iterating over `items` as counting with `counter`. Returns the counter's range,
+    /// and the current item as an expression of the counter.
+    fn iteration(&mut self, items: &E, counter: Expr) -> Lowered<Option<(Bounds, KnownValue)>> {
         let up_to = |len| Bounds {
             low: Some(Expr::int(0)),
             high: Some(len),
@@ -153,7 +161,10 @@ impl Lowering<'_> {
             E::Paren(inner) => self.iteration(&inner.expr, counter)?,
             E::Range(range) => match self.range(range)? {
                 range if range.ends().count() == 2 => Some((range, Some(counter))),
-                _ => self.unknown(items, "a loop's range needs both ends")?.and(None),
+                _ => {
+                    self.unknown(items, "a loop's range needs both ends")?;
+                    None
+                }
             },
             E::Repeat(array) => self.value(&array.len)?.map(|len| (up_to(len), None)),
             E::MethodCall(call)
@@ -189,7 +200,7 @@ impl Lowering<'_> {
     }
 
     /// Emits a loop. Returns false if its head is unknown.
-    pub(super) fn repeat(
+    pub(super) fn emit_loop(
         &mut self,
         span: Span,
         mut kind: FrameKind,
@@ -197,24 +208,27 @@ impl Lowering<'_> {
         body: impl Fn(&mut Self) -> Lowered,
     ) -> Lowered<bool> {
         let id = self.new_repeat(span);
-        let (before, own) = (self.tree.clone(), VariableId(self.tree.variables.len()));
-        // A variable that the body forgets is unknown at its top too, from the second round on. So the
-        // body is lowered again, until it forgets nothing more.
+        let (before, first_inner_variable) =
+            (self.tree.clone(), VariableId(self.tree.variables.len()));
+        // If unanalysed code in the body may change a variable, that variable is also unknown at
+        // the top of the body, from the second iteration on. So lower the body again until no more
+        // variables become unknown.
         loop {
-            let forgotten = self.forgotten.len();
+            let unknown_variables = self.unknown_variables.len();
             let Some(head) = head(self)? else { return Ok(false) };
             self.frames.push(Frame::new(id, kind));
-            let (steps, lowered) = self.gathered(&body);
+            let (steps, lowered) = self.collect_steps(&body);
             kind = self.frames.pop().map_or(FrameKind::Function, |frame| frame.kind);
-            self.forgotten.split_off(&own);
-            if lowered.is_err() || self.forgotten.len() == forgotten {
+            self.unknown_variables.split_off(&first_inner_variable);
+            if lowered.is_err() || self.unknown_variables.len() == unknown_variables {
                 self.last_read = None;
                 self.emit(span, Action::Loop { id, head, body: steps });
-                return lowered.map(|()| true);
+                lowered?;
+                return Ok(true);
             }
             self.tree = before.clone();
-            self.mutable.split_off(&own);
-            self.unnamed.retain(|&variable, _| variable < own);
+            self.mutable.split_off(&first_inner_variable);
+            self.unnamed.retain(|&variable, _| variable < first_inner_variable);
         }
     }
 }

@@ -1,21 +1,22 @@
 //! Turning Rust into the steps of a format.
 //!
-//! Each expression is visited in the order that it runs. Reads, rules and branches become steps, and
-//! what comes back is the expression's value, if the format can work that out.
+//! Expressions are visited in the order in which they run. Reads, rules and branches become steps.
+//! Visiting an expression returns its value, if a format can express that value.
 
 mod calls;
 mod control;
+mod effects;
 mod loops;
-mod passing;
 mod pure;
 mod reads;
 mod sets;
+mod syntax;
 mod types;
 mod values;
 
-use crate::declaration::Written;
+use crate::declaration::WrittenType;
 use crate::items::{ModuleId, Solution, Sources};
-use crate::{SyntaxError, Unread, exits};
+use crate::{PartialFormat, SyntaxError, exits};
 use gridwalk_format::*;
 use proc_macro2::Span;
 use std::collections::{BTreeSet, HashMap};
@@ -23,18 +24,20 @@ use std::sync::Arc;
 use syn::spanned::Spanned;
 use syn::{Pat, Stmt};
 
-/// How many expressions may be visited, and how deeply they and the calls among them may nest.
+/// The most expressions and inlined calls that are visited. `MOST_DEPTH` limits how deeply they
+/// nest.
 const MOST_VISITS: u32 = 500_000;
 const MOST_DEPTH: u32 = 200;
 
 type Lowered<T = ()> = Result<T, SyntaxError>;
-/// A value, unless only the solution's algorithm knows it.
-type Known = Option<Expr>;
+/// An expression's value in terms of the format's variables, or `None` if a format cannot express
+/// it.
+type KnownValue = Option<Expr>;
 
 pub fn format_file(file: &Arc<str>, statements: &[Stmt]) -> Lowered<SyntaxTree> {
     let (sources, root) = Sources::of_format_file(file);
     let mut lowering = Lowering::new(sources, root, true);
-    lowering.statements(statements, &Written::Untyped)?;
+    lowering.statements(statements, &WrittenType::Untyped)?;
     let tree = lowering.finish();
     match has_reads(&tree.body) {
         true => Ok(tree),
@@ -42,11 +45,11 @@ pub fn format_file(file: &Arc<str>, statements: &[Stmt]) -> Lowered<SyntaxTree> 
     }
 }
 
-pub fn solution(solution: &Solution) -> Result<SyntaxTree, Box<Unread>> {
+pub fn solution(solution: &Solution) -> Result<SyntaxTree, Box<PartialFormat>> {
     let unread = |syntax_error, mut so_far: SyntaxTree| {
-        let _ = exits::settle(&mut so_far);
+        let _ = exits::classify(&mut so_far);
         so_far.prune();
-        Box::new(Unread { syntax_error, so_far })
+        Box::new(PartialFormat { syntax_error, so_far })
     };
     let (sources, root) = Sources::of_solution(solution)
         .map_err(|syntax_error| unread(syntax_error, SyntaxTree::default()))?;
@@ -55,7 +58,7 @@ pub fn solution(solution: &Solution) -> Result<SyntaxTree, Box<Unread>> {
     let nothing = lowering
         .syntax_error(Span::call_site(), "the solution reads nothing through `shared_io::run`");
     let mut tree = lowering.finish();
-    match lowered.and_then(|()| exits::settle(&mut tree)) {
+    match lowered.and_then(|()| exits::classify(&mut tree)) {
         Ok(()) if has_reads(&tree.body) => Ok(tree),
         result => Err(unread(result.err().unwrap_or(nothing), tree)),
     }
@@ -64,7 +67,7 @@ pub fn solution(solution: &Solution) -> Result<SyntaxTree, Box<Unread>> {
 #[derive(Clone)]
 enum Binding {
     Io,
-    Value(Known),
+    Value(KnownValue),
 }
 
 /// What names mean within one function.
@@ -73,32 +76,37 @@ struct Scope {
     module: ModuleId,
     /// The type that `Self` stands for.
     owner: Option<String>,
-    /// Later ones hide earlier ones.
+    /// The local names in order of declaration. A later name shadows an earlier one.
     names: Vec<(String, Binding)>,
 }
 
 struct Lowering<'a> {
     sources: Sources<'a>,
-    /// In a format file, whatever cannot be followed is a syntax error.
+    /// Whether the source is a format file, where code that cannot be analysed is a syntax error.
     is_format_file: bool,
-    /// Its body holds the steps of the innermost block that is being lowered.
+    /// The format so far. Its `body` holds only the steps of the innermost block that is being
+    /// lowered.
     tree: SyntaxTree,
     scope: Scope,
     frames: Vec<control::Frame>,
     mutable: BTreeSet<VariableId>,
-    /// The variables that passed-over code may have changed.
-    forgotten: BTreeSet<VariableId>,
-    /// The variables of `read` calls that no `let` has named yet, with their reads.
+    /// The variables whose values are unknown, because unanalysed code may have changed them.
+    unknown_variables: BTreeSet<VariableId>,
+    /// The variables that hold the results of `read` calls and that no `let` has named yet, each
+    /// with the fields that it was read from.
     unnamed: HashMap<VariableId, Vec<FieldId>>,
-    /// Where the last read was, unless a list ended its line of input.
+    /// The source line of the last read. It is `None` after a list or a loop, so that the next read
+    /// starts a new line of input.
     last_read: Option<Place>,
-    /// If the last read was a literal, what stands between that and the next read on its line.
+    /// If the last read was literal text, the whitespace between that text and the next read on the
+    /// same line.
     after_literal: Option<Gap>,
-    /// For each variable that a list is read into, how many levels of lists that has.
+    /// For each variable that has been read, how deeply its lists nest: 0 for a number, 1 for a
+    /// list, 2 for a list of lists.
     list_depths: HashMap<VariableId, usize>,
     sets: BTreeSet<VariableId>,
-    /// The functions that are being followed only for their values, and whether each is a `const fn`.
-    pure_calls: Vec<(syn::Ident, bool)>,
+    /// The stack of functions that are being inlined only for their return values.
+    pure_calls: Vec<pure::PureCall>,
     visits: u32,
     depth: u32,
 }
@@ -112,7 +120,7 @@ impl<'a> Lowering<'a> {
             scope: Scope { module, owner: None, names: Vec::new() },
             frames: Vec::new(),
             mutable: BTreeSet::new(),
-            forgotten: BTreeSet::new(),
+            unknown_variables: BTreeSet::new(),
             unnamed: HashMap::new(),
             last_read: None,
             after_literal: None,
@@ -138,42 +146,42 @@ impl<'a> Lowering<'a> {
         SyntaxError::at(self.sources.file(self.scope.module), span, message)
     }
 
-    /// For a value that the format cannot work out. That is the algorithm's business in a solution.
-    fn unknown(&self, at: &impl Spanned, why: impl Into<String>) -> Lowered<Known> {
+    /// Handles a value that a format cannot express. In a solution the value is simply unknown. In
+    /// a format file it is a syntax error, with the message `why`.
+    fn unknown(&self, at: &impl Spanned, why: impl Into<String>) -> Lowered<KnownValue> {
         if self.is_format_file { Err(self.syntax_error(at.span(), why)) } else { Ok(None) }
     }
 
     fn emit(&mut self, span: Span, action: Action) {
         if let Action::Read(pattern, declared) = &action {
-            self.note_lists(pattern, declared);
+            self.record_list_depths(pattern, declared);
         }
         self.tree.body.push(Step { place: self.place(span), action });
     }
 
-    /// Notes a rule that only the solution's own build can check.
+    /// Records a rule that the format cannot evaluate. Only running the solution will check it.
     fn leave_unchecked(&mut self, span: Span) {
         self.tree.unchecked.push(self.place(span));
     }
 
-    /// Counts the work, and refuses to go on past the limits.
-    fn deeper<T>(
+    /// Runs `work` one level deeper. Fails if that exceeds `MOST_VISITS` or `MOST_DEPTH`.
+    fn nested_within_limits<T>(
         &mut self,
         at: &impl Spanned,
         work: impl FnOnce(&mut Self) -> Lowered<T>,
     ) -> Lowered<T> {
-        (self.visits, self.depth) = (self.visits + 1, self.depth + 1);
-        let is_too_much = self.visits > MOST_VISITS || self.depth > MOST_DEPTH;
-        let result =
-            match is_too_much {
-                true => Err(self
-                    .syntax_error(at.span(), "this is too long, too deeply nested, or recursive")),
-                false => work(self),
-            };
+        self.visits += 1;
+        self.depth += 1;
+        let result = if self.visits > MOST_VISITS || self.depth > MOST_DEPTH {
+            Err(self.syntax_error(at.span(), "this is too long, too deeply nested, or recursive"))
+        } else {
+            work(self)
+        };
         self.depth -= 1;
         result
     }
 
-    /// Runs `work` with names of its own, which end with it.
+    /// Runs `work` in a nested scope. The names that it binds are removed afterwards.
     fn scoped<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> T {
         let (module, len) = (self.scope.module, self.scope.names.len());
         let result = work(self);
@@ -182,8 +190,9 @@ impl<'a> Lowering<'a> {
         result
     }
 
-    /// Runs `work` where none of the present names are seen, as in another function.
-    fn elsewhere<T>(
+    /// Runs `work` in a fresh scope that sees none of the current local names, as the body of
+    /// another function does.
+    fn in_fresh_scope<T>(
         &mut self,
         module: ModuleId,
         owner: Option<String>,
@@ -195,8 +204,9 @@ impl<'a> Lowering<'a> {
         result
     }
 
-    /// Gathers the steps that `work` emits, which it returns even if `work` slips.
-    fn gathered<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (Vec<Step>, T) {
+    /// Runs `work` in a nested scope, and returns the steps that it emitted together with its
+    /// result. The steps are returned even if that result is an error.
+    fn collect_steps<T>(&mut self, work: impl FnOnce(&mut Self) -> T) -> (Vec<Step>, T) {
         let outer = std::mem::take(&mut self.tree.body);
         let result = self.scoped(work);
         (std::mem::replace(&mut self.tree.body, outer), result)
@@ -206,7 +216,8 @@ impl<'a> Lowering<'a> {
         self.scope.names.iter().rfind(|(known, _)| known == name).map(|(_, binding)| binding)
     }
 
-    /// No two variables of a format have one name, since its blocks are not those of the source.
+    /// Returns `name`, with a suffix such as `_2` if a variable already has it. A format's blocks
+    /// differ from the source's, so shadowing cannot be kept.
     fn free_name(&self, name: &str) -> String {
         let is_free =
             |free: &String| name == "_" || self.tree.variables.iter().all(|v| v.name != *free);
@@ -218,7 +229,8 @@ impl<'a> Lowering<'a> {
         self.tree.add_variable(Variable { name: self.free_name(name), is_used: false })
     }
 
-    fn introduce(&mut self, pattern: &syn::PatIdent, variable: VariableId) {
+    /// Makes the name in `pattern` refer to `variable` in the current scope.
+    fn bind_variable(&mut self, pattern: &syn::PatIdent, variable: VariableId) {
         if pattern.mutability.is_some() || self.is_format_file {
             self.mutable.insert(variable);
         }
@@ -227,8 +239,8 @@ impl<'a> Lowering<'a> {
             .push((pattern.ident.to_string(), Binding::Value(Some(Expr::Variable(variable)))));
     }
 
-    /// Gives the names in a pattern the parts of a value.
-    fn bind(&mut self, pattern: &Pat, value: Known) {
+    /// Binds each name in `pattern` to the matching part of `value`.
+    fn bind(&mut self, pattern: &Pat, value: KnownValue) {
         match (pattern, value) {
             (Pat::Type(typed), value) => self.bind(&typed.pat, value),
             (Pat::Reference(reference), value) => self.bind(&reference.pat, value),
@@ -243,10 +255,10 @@ impl<'a> Lowering<'a> {
                 }
             }
             (pattern, value) => {
-                let (names, borrows_mutably) = passing::names_in(pattern);
+                let syntax::PatternNames { names, borrows_mutably } = syntax::names_in(pattern);
                 self.scope.names.extend(names.into_iter().map(|name| (name, Binding::Value(None))));
                 if borrows_mutably {
-                    self.forgotten.extend(value.iter().flat_map(Expr::variables));
+                    self.unknown_variables.extend(value.iter().flat_map(Expr::variables));
                 }
             }
         }
@@ -258,8 +270,10 @@ impl<'a> Lowering<'a> {
             && let Some(fields) = self.unnamed.remove(&variable)
         {
             self.tree[variable].name = self.free_name(&name);
-            fields.into_iter().for_each(|field| self.tree[field].name = name.clone());
-            return self.introduce(pattern, variable);
+            for field in fields {
+                self.tree[field].name = name.clone();
+            }
+            return self.bind_variable(pattern, variable);
         }
         let is_fixed =
             matches!(value, Expr::Variable(variable) if !self.mutable.contains(&variable));
@@ -271,31 +285,33 @@ impl<'a> Lowering<'a> {
         }
         let variable = self.new_variable(&name);
         self.emit(pattern.ident.span(), Action::Let(Pattern::Variable(variable), value));
-        self.introduce(pattern, variable);
+        self.bind_variable(pattern, variable);
     }
 
-    /// `wanted` is the type of the last expression, as far as it is written.
-    fn statements(&mut self, statements: &[Stmt], wanted: &Written) -> Lowered<Known> {
+    /// Lowers the statements of a block, and returns the block's value. `expected` is the type that
+    /// the source states for that value.
+    fn statements(&mut self, statements: &[Stmt], expected: &WrittenType) -> Lowered<KnownValue> {
         self.scoped(|this| {
-            this.enter_items(statements);
+            this.bring_items_into_scope(statements);
             let mut value = None;
             for (index, statement) in statements.iter().enumerate() {
-                let wanted = if index + 1 == statements.len() { wanted } else { &Written::Untyped };
-                value = this.statement(statement, wanted)?;
+                let expected =
+                    if index + 1 == statements.len() { expected } else { &WrittenType::Untyped };
+                value = this.statement(statement, expected)?;
             }
             Ok(value)
         })
     }
 
-    /// Makes the constants, functions and imports of a block known.
-    fn enter_items(&mut self, statements: &[Stmt]) {
+    /// Brings a block's constants, functions and imports into scope.
+    fn bring_items_into_scope(&mut self, statements: &[Stmt]) {
         self.scope.module = self.sources.scope_of_block(self.scope.module, statements);
     }
 
-    fn statement(&mut self, statement: &Stmt, wanted: &Written) -> Lowered<Known> {
+    fn statement(&mut self, statement: &Stmt, expected: &WrittenType) -> Lowered<KnownValue> {
         match statement {
-            _ if passing::is_under_cfg(statement) => {
-                self.pass_over(statement, "it is under a `cfg`")?
+            _ if syntax::is_under_cfg(statement) => {
+                self.leave_unanalysed(statement, "it is under a `cfg`")?
             }
             Stmt::Local(local) => {
                 let Some(init) = &local.init else {
@@ -310,18 +326,23 @@ impl<'a> Lowering<'a> {
                     return Ok(None);
                 }
                 let value =
-                    self.expr(&init.expr, &Written::of_pattern(&local.pat, self.scope.module))?;
+                    self.expr(&init.expr, &WrittenType::of_pattern(&local.pat, self.scope.module))?;
                 if let Some((_, otherwise)) = &init.diverge {
-                    self.pass_over(&**otherwise, "`let` with `else` cannot be followed")?;
+                    self.leave_unanalysed(&**otherwise, "`let` with `else` cannot be followed")?;
                 }
                 self.bind(&local.pat, value);
             }
-            Stmt::Expr(expr, None) => return self.expr(expr, wanted),
-            Stmt::Expr(expr, Some(_)) => drop(self.expr(expr, &Written::Untyped)?),
-            Stmt::Macro(call) => drop(self.call_macro(&call.mac)?),
-            // A macro that is defined here can see the variables, and be called from anywhere.
+            Stmt::Expr(expr, None) => return self.expr(expr, expected),
+            Stmt::Expr(expr, Some(_)) => {
+                self.value(expr)?;
+            }
+            Stmt::Macro(call) => {
+                self.call_macro(&call.mac)?;
+            }
+            // A macro that is defined in a function can use that function's variables wherever it
+            // is called, so its definition is treated as unanalysed code.
             Stmt::Item(syn::Item::Macro(definition)) => {
-                self.pass_over(&definition.mac, "a macro of your own cannot be followed")?;
+                self.leave_unanalysed(&definition.mac, "a macro of your own cannot be followed")?;
             }
             Stmt::Item(_) => {}
         }
@@ -329,13 +350,13 @@ impl<'a> Lowering<'a> {
     }
 
     fn is_io(&self, expr: &syn::Expr) -> bool {
-        passing::bare_name(expr)
+        syntax::variable_name(expr)
             .is_some_and(|name| matches!(self.binding(&name), Some(Binding::Io)))
     }
 
     fn bind_io(&mut self, pattern: &Pat) {
         self.scope
             .names
-            .extend(passing::names_in(pattern).0.into_iter().map(|name| (name, Binding::Io)));
+            .extend(syntax::names_in(pattern).names.into_iter().map(|name| (name, Binding::Io)));
     }
 }

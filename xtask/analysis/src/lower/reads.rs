@@ -1,25 +1,26 @@
-//! `input!`, the `read` calls, and rules.
+//! Lowers `input!`, the `read` calls, and `where` rules.
 
 use super::calls::Argument;
 use super::control::FrameKind;
-use super::types::Meaning;
-use super::{Known, Lowered, Lowering, passing};
-use crate::declaration::{self, Item, Written};
+use super::types::ResolvedType;
+use super::{KnownValue, Lowered, Lowering, syntax};
+use crate::declaration::{self, Item, WrittenType};
 use gridwalk_format::*;
 use proc_macro2::Span;
 use syn::parse::ParseStream;
 use syn::spanned::Spanned;
 use syn::{Expr as E, Pat};
 
-/// Where a declaration stands, and what it is called.
+/// The position of a read in the source, and the name that messages give the value.
 #[derive(Clone, Copy)]
-pub(super) struct Site<'a> {
+pub(super) struct ReadSite<'a> {
     pub span: Span,
     pub name: &'a str,
 }
 
 impl Lowering<'_> {
-    /// Returns false if the macro is not on the `Io`, and so is not ours.
+    /// Lowers an `input!` call. Returns false if its first argument is not the `Io`, since it is
+    /// then another library's macro.
     pub(super) fn input_macro(&mut self, call: &syn::Macro) -> Lowered<bool> {
         let parse = |input: ParseStream| {
             if !self.is_format_file {
@@ -46,27 +47,27 @@ impl Lowering<'_> {
         Ok(true)
     }
 
-    /// `None` if the macro is not on the `Io`.
-    pub(super) fn read_value_macro(&mut self, call: &syn::Macro) -> Option<Lowered<Known>> {
+    /// Lowers a `read_value!` call. Returns `None` if its first argument is not the `Io`.
+    pub(super) fn read_value_macro(&mut self, call: &syn::Macro) -> Option<Lowered<KnownValue>> {
         let parse = |input: ParseStream| {
             let io: E = input.parse()?;
             input.parse::<syn::Token![,]>()?;
-            Ok((io, declaration::parse_written(input, self.scope.module)?))
+            Ok((io, declaration::parse_type(input, self.scope.module)?))
         };
         let (_, written) = call.parse_body_with(parse).ok().filter(|(io, _)| self.is_io(io))?;
-        Some(self.read_value(Site { span: call.path.span(), name: "_" }, &written))
+        Some(self.read_value(ReadSite { span: call.path.span(), name: "_" }, &written))
     }
 
-    fn declaration(&mut self, span: Span, pattern: &Pat, written: &Written) -> Lowered {
-        let names = passing::names_in(pattern).0;
+    fn declaration(&mut self, span: Span, pattern: &Pat, written: &WrittenType) -> Lowered {
+        let names = syntax::names_in(pattern).names;
         let site =
-            Site { span, name: &if names.is_empty() { "_".into() } else { names.join(", ") } };
-        if self.has_own_types(written) {
-            self.read_piece_by_piece(site, written)?;
+            ReadSite { span, name: &if names.is_empty() { "_".into() } else { names.join(", ") } };
+        if self.has_user_types(written) {
+            self.read_user_type(site, written)?;
             self.bind(pattern, None);
             return Ok(());
         }
-        let declared = self.declare_line(site, written)?;
+        let declared = self.declare_with_gap(site, written)?;
         let pattern = self.pattern(pattern, Some(&declared))?;
         self.emit(span, Action::Read(pattern, declared));
         Ok(())
@@ -86,9 +87,11 @@ impl Lowering<'_> {
             }
             (Pat::Ident(name), _) => {
                 let (text, fields) = (name.ident.to_string(), declared.map(Declared::fields));
-                fields.into_iter().flatten().for_each(|field| self.tree[field].name = text.clone());
+                for field in fields.unwrap_or_default() {
+                    self.tree[field].name = text.clone();
+                }
                 let variable = self.new_variable(&text);
-                self.introduce(name, variable);
+                self.bind_variable(name, variable);
                 Pattern::Variable(variable)
             }
             (Pat::Wild(_), _) => Pattern::Variable(self.new_variable("_")),
@@ -98,11 +101,15 @@ impl Lowering<'_> {
                     "expected a name, or one for each part of a tuple",
                 ));
             }
-            _ => (self.bind(pattern, None), Pattern::Variable(self.new_variable("_"))).1,
+            _ => {
+                self.bind(pattern, None);
+                Pattern::Variable(self.new_variable("_"))
+            }
         })
     }
 
-    /// Blanks at either end of the text become gaps, which the samples may overrule.
+    /// Lowers literal text such as `":"`. Whitespace at either end of the text says that a space
+    /// stands there in the input, unless the samples show otherwise.
     fn literal_item(&mut self, span: Span, text: &str) -> Lowered {
         if !self.is_format_file {
             return Err(self.syntax_error(span, "only a format file can have literal text"));
@@ -113,25 +120,24 @@ impl Lowering<'_> {
         }
         let gap = |is_blank| if is_blank { Gap::Space } else { Gap::Nothing };
         let mut declared = self.field(
-            Site { span, name: "_" },
+            ReadSite { span, name: "_" },
             Kind::Literal(text.trim().into()),
             Bounds::default(),
         );
         self.after_literal = Some(gap(text.starts_with(char::is_whitespace)));
-        self.start_line(span, &mut declared);
+        self.set_gap_before(span, &mut declared);
         self.after_literal = Some(gap(text.ends_with(char::is_whitespace)));
         let unused = Pattern::Variable(self.new_variable("_"));
         self.emit(span, Action::Read(unused, declared));
         Ok(())
     }
 
-    pub(super) fn note_lists(&mut self, pattern: &Pattern, declared: &Declared) {
+    pub(super) fn record_list_depths(&mut self, pattern: &Pattern, declared: &Declared) {
         match (pattern, declared) {
             (Pattern::Tuple(patterns), Declared::Tuple(parts, _)) => {
-                patterns
-                    .iter()
-                    .zip(parts)
-                    .for_each(|(pattern, part)| self.note_lists(pattern, part));
+                for (pattern, part) in patterns.iter().zip(parts) {
+                    self.record_list_depths(pattern, part);
+                }
             }
             (Pattern::Variable(variable), _) => {
                 let inward = std::iter::successors(Some(declared), |outer| match outer {
@@ -144,7 +150,7 @@ impl Lowering<'_> {
         }
     }
 
-    /// How many levels of lists a value has. A word is no list here.
+    /// How deeply the lists in `value` nest. A string does not count as a list.
     pub(super) fn list_depth(&self, value: &Expr) -> usize {
         match value {
             Expr::Variable(variable) => self.list_depths.get(variable).copied().unwrap_or(0),
@@ -153,11 +159,11 @@ impl Lowering<'_> {
         }
     }
 
-    /// `where sum(term) comparison bound`.
+    /// Lowers a rule such as `where sum(term) <= bound`. If `term` is a list, the rule is about the
+    /// sum of its items. Otherwise it is about the sum of `term` over all iterations of the
+    /// enclosing loops.
     fn sum_item(&mut self, span: Span, term: &E, comparison: Binary, bound: &E) -> Lowered {
-        let Some([term, bound]) =
-            self.values([term, bound])?.and_then(|both| <[Expr; 2]>::try_from(both).ok())
-        else {
+        let (Some(term), Some(bound)) = (self.value(term)?, self.value(bound)?) else {
             return Err(self.syntax_error(
                 span,
                 "only the runner checks a sum, and it cannot work this one out",
@@ -189,13 +195,13 @@ impl Lowering<'_> {
                 _,
             )) = super::values::operator(&binary.op)
             && let E::Call(call) = &*binary.left
-            && passing::called_path(call).is_some_and(|path| path.is_ident("sum"))
+            && syntax::called_path(call).is_some_and(|path| path.is_ident("sum"))
             && call.args.len() == 1
         {
             return self.sum_item(span, &call.args[0], comparison, &binary.right);
         }
         if let E::Call(call) = condition
-            && passing::called_path(call).is_some_and(|path| path.is_ident("once"))
+            && syntax::called_path(call).is_some_and(|path| path.is_ident("once"))
             && call.args.len() == 1
         {
             let Some(value) = self.value(&call.args[0])? else {
@@ -215,31 +221,32 @@ impl Lowering<'_> {
         Ok(())
     }
 
-    pub(super) fn rule(&mut self, span: Span, condition: Known) {
-        match condition.filter(|_| !self.may_be_skipped()) {
-            Some(condition) => self.emit(span, Action::Rule(condition)),
-            None => self.leave_unchecked(span),
+    pub(super) fn rule(&mut self, span: Span, condition: KnownValue) {
+        match condition {
+            Some(condition) if !self.may_be_unreached() => self.emit(span, Action::Rule(condition)),
+            _ => self.leave_unchecked(span),
         }
     }
 
     pub(super) fn call_on_io(
         &mut self,
         call: &syn::ExprMethodCall,
-        wanted: &Written,
-    ) -> Lowered<Known> {
-        let (site, module) = (Site { span: call.method.span(), name: "_" }, self.scope.module);
-        let turbofish = call.turbofish.as_ref().map(|types| Written::of_arguments(types, module));
+        expected: &WrittenType,
+    ) -> Lowered<KnownValue> {
+        let (site, module) = (ReadSite { span: call.method.span(), name: "_" }, self.scope.module);
+        let turbofish =
+            call.turbofish.as_ref().map(|types| WrittenType::of_arguments(types, module));
         let kind = match (call.method.to_string().as_str(), call.args.first()) {
-            ("read", None) => return self.read_value(site, turbofish.as_ref().unwrap_or(wanted)),
+            ("read", None) => return self.read_value(site, turbofish.as_ref().unwrap_or(expected)),
             ("read_vec", Some(len)) => {
-                let item = turbofish.unwrap_or_else(|| wanted.item());
+                let item = turbofish.unwrap_or_else(|| expected.item());
                 return self.read_value(
                     site,
-                    &Written::List(item.into(), Some(len.clone().into()), Vec::new()),
+                    &WrittenType::List(item.into(), Some(len.clone().into()), Vec::new()),
                 );
             }
             ("read_in", Some(_)) => {
-                let integer = self.builtin_type(turbofish.as_ref().unwrap_or(wanted));
+                let integer = self.builtin_type(turbofish.as_ref().unwrap_or(expected));
                 Kind::Integer(
                     integer
                         .and_then(|name| IntegerType::named(&name))
@@ -248,31 +255,43 @@ impl Lowering<'_> {
             }
             ("read_word" | "read_bytes" | "read_chars", None) => Kind::Word(None),
             ("read_line", None) => Kind::Line(None),
-            ("error", _) => return Ok((self.leave_unchecked(site.span), None).1),
-            ("exit", _) => return Ok((self.end(site.span), None).1),
-            (name, _) if passing::only_writes(name) => return self.opaque(call, &call.args),
+            ("error", _) => {
+                self.leave_unchecked(site.span);
+                return Ok(None);
+            }
+            ("exit", _) => {
+                self.emit_end(site.span);
+                return Ok(None);
+            }
+            (name, _) if syntax::only_writes(name) => {
+                return self.unknown_with_parts(call, &call.args);
+            }
             (name, _) => {
                 return Err(
                     self.syntax_error(site.span, format!("`{name}` cannot be followed here"))
                 );
             }
         };
-        let bounds =
-            call.args.first().map_or(Ok(Bounds::default()), |range| self.bounds(range, false))?;
+        let bounds = match call.args.first() {
+            Some(range) => self.bounds(range, false)?,
+            None => Bounds::default(),
+        };
         let mut declared = self.field(site, kind, bounds);
-        self.start_line(site.span, &mut declared);
+        self.set_gap_before(site.span, &mut declared);
         Ok(Some(self.emit_read(site.span, declared)))
     }
 
-    fn read_value(&mut self, site: Site, written: &Written) -> Lowered<Known> {
-        if self.has_own_types(written) {
-            return self.read_piece_by_piece(site, written).map(|()| None);
+    fn read_value(&mut self, site: ReadSite, written: &WrittenType) -> Lowered<KnownValue> {
+        if self.has_user_types(written) {
+            self.read_user_type(site, written)?;
+            return Ok(None);
         }
-        let declared = self.declare_line(site, written)?;
+        let declared = self.declare_with_gap(site, written)?;
         Ok(Some(self.emit_read(site.span, declared)))
     }
 
-    /// Each part of a tuple gets a variable, which a `let` may go on to name.
+    /// Emits a read into a new variable, and returns that variable. Each part of a tuple gets its
+    /// own variable, so that a `let` can name the parts.
     fn emit_read(&mut self, span: Span, declared: Declared) -> Expr {
         fn unnamed(this: &mut Lowering, declared: &Declared) -> (Pattern, Expr) {
             if let Declared::Tuple(parts, _) = declared {
@@ -288,18 +307,19 @@ impl Lowering<'_> {
         value
     }
 
-    /// For a type that has a `Readable` of the solution's own in it. That is followed like any function.
-    fn read_piece_by_piece(&mut self, site: Site, written: &Written) -> Lowered {
-        if let Written::Tuple(_, promises) | Written::List(_, _, promises) = written
+    /// Lowers the read of a type that is, or contains, one of the solution's own `Readable` types.
+    /// Its `read_from` is inlined like any other function.
+    fn read_user_type(&mut self, site: ReadSite, written: &WrittenType) -> Lowered {
+        if let WrittenType::Tuple(_, promises) | WrittenType::List(_, _, promises) = written
             && !promises.is_empty()
         {
             self.leave_unchecked(site.span);
         }
         match written {
-            Written::Tuple(parts, _) => {
+            WrittenType::Tuple(parts, _) => {
                 parts.iter().try_for_each(|part| self.read_value(site, part).map(drop))
             }
-            Written::List(item, len, _) => {
+            WrittenType::List(item, len, _) => {
                 let len = match self.length(site, len.as_deref())? {
                     Length::Given(len) => len,
                     Length::Read(field) => self.emit_read(site.span, Declared::Field(field)),
@@ -312,30 +332,32 @@ impl Lowering<'_> {
                 };
                 let head = Head::For(self.new_variable("_"), range);
                 let body = |this: &mut Self| this.read_value(site, item).map(drop);
-                self.repeat(site.span, FrameKind::Loop(None), |_| Ok(Some(head.clone())), body)
+                self.emit_loop(site.span, FrameKind::Loop(None), |_| Ok(Some(head.clone())), body)
                     .map(drop)
             }
-            Written::Named(named) => match self.meaning(named) {
-                Meaning::Readable(function) => self.inline(&function, vec![Argument::Io]).map(drop),
-                Meaning::Alias(other) => {
-                    self.deeper(&named.path, |this| this.read_piece_by_piece(site, &other))
+            WrittenType::Named(named) => match self.resolve_type(named) {
+                ResolvedType::Readable(function) => {
+                    self.inline(&function, vec![Argument::Io]).map(drop)
                 }
-                Meaning::Builtin(_) => Ok(()),
+                ResolvedType::Alias(other) => {
+                    self.nested_within_limits(&named.path, |this| this.read_user_type(site, &other))
+                }
+                ResolvedType::Builtin(_) => Ok(()),
             },
-            Written::Untyped | Written::Vec(_) => Ok(()),
+            WrittenType::Untyped | WrittenType::Vec(_) => Ok(()),
         }
     }
 
-    fn declare_line(&mut self, site: Site, written: &Written) -> Lowered<Declared> {
+    fn declare_with_gap(&mut self, site: ReadSite, written: &WrittenType) -> Lowered<Declared> {
         let mut declared = self.declare(site, written)?;
-        self.start_line(site.span, &mut declared);
+        self.set_gap_before(site.span, &mut declared);
         Ok(declared)
     }
 
-    fn join_to_literal(&mut self, declared: &Declared, gap: Gap) {
+    fn set_leading_gap(&mut self, declared: &Declared, gap: Gap) {
         match declared {
             Declared::Field(field) => self.tree[*field].gap = gap,
-            Declared::Tuple(parts, _) => self.join_to_literal(&parts[0], gap),
+            Declared::Tuple(parts, _) => self.set_leading_gap(&parts[0], gap),
             Declared::List(list) => match list.len {
                 Length::Given(_) => self.tree[list.id].opening = gap,
                 Length::Read(len) => self.tree[len].gap = gap,
@@ -343,26 +365,29 @@ impl Lowering<'_> {
         }
     }
 
-    /// Where no sample shows otherwise, lines of input break where the lines of source do, and
-    /// around lists.
-    fn start_line(&mut self, span: Span, declared: &mut Declared) {
+    /// Sets the whitespace before a read. By default, the input has a line break wherever the
+    /// source has one between two reads, and around each list. The samples may overrule this later.
+    fn set_gap_before(&mut self, span: Span, declared: &mut Declared) {
         let place = self.place(span);
-        let is_new_line = self.last_read.replace(place.clone()) != Some(place);
-        if let (Some(gap), false) = (self.after_literal.take(), is_new_line) {
-            return self.join_to_literal(declared, gap);
+        let is_new_line = self.last_read.as_ref() != Some(&place);
+        self.last_read = Some(place);
+        let after_literal = self.after_literal.take();
+        if !is_new_line && let Some(gap) = after_literal {
+            return self.set_leading_gap(declared, gap);
         }
         let mut first = None;
         declared.for_each(&mut |part| match part {
             Declared::Field(field) => first = first.or(Some(*field)),
             Declared::List(list) => {
                 self.last_read = None;
-                first =
-                    first.or(if let Length::Read(field) = list.len { Some(field) } else { None });
+                if let Length::Read(field) = list.len {
+                    first.get_or_insert(field);
+                }
             }
             Declared::Tuple(..) => {}
         });
-        if let Some(first) =
-            first.filter(|&first| is_new_line || matches!(self.tree[first].kind, Kind::Line(_)))
+        if let Some(first) = first
+            && (is_new_line || matches!(self.tree[first].kind, Kind::Line(_)))
         {
             self.tree[first].gap = Gap::Newline;
         }

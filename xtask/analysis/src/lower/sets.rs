@@ -1,30 +1,30 @@
-//! A format file's sets: `let held = set()`, and its methods.
+//! Lowers the sets of a format file: `let seen = set()`, and calls such as `seen.insert(x)`.
 
-use super::{Binding, Known, Lowered, Lowering, passing};
+use super::{Binding, KnownValue, Lowered, Lowering, syntax};
 use gridwalk_format::*;
 use syn::spanned::Spanned;
 use syn::{Expr as E, Pat};
 
 impl Lowering<'_> {
-    /// Returns false if the `let` is of something else.
+    /// Lowers `let name = set()`. Returns false for any other `let`.
     pub(super) fn create_set(&mut self, pattern: &Pat, value: &E) -> bool {
         let (Pat::Ident(name), E::Call(call), true) = (pattern, value, self.is_format_file) else {
             return false;
         };
         if !call.args.is_empty()
-            || !passing::called_path(call).is_some_and(|path| path.is_ident("set"))
+            || !syntax::called_path(call).is_some_and(|path| path.is_ident("set"))
         {
             return false;
         }
         let set = self.new_variable(&name.ident.to_string());
         self.sets.insert(set);
         self.emit(value.span(), Action::Change(set, SetChange::Create));
-        self.introduce(name, set);
+        self.bind_variable(name, set);
         true
     }
 
     pub(super) fn set_named(&self, receiver: &E) -> Option<VariableId> {
-        match self.binding(&passing::bare_name(receiver)?)? {
+        match self.binding(&syntax::variable_name(receiver)?)? {
             Binding::Value(Some(Expr::Variable(set))) if self.sets.contains(set) => Some(*set),
             _ => None,
         }
@@ -34,7 +34,7 @@ impl Lowering<'_> {
         &mut self,
         set: VariableId,
         call: &syn::ExprMethodCall,
-    ) -> Lowered<Known> {
+    ) -> Lowered<KnownValue> {
         let (arguments, whole) =
             (self.values(&call.args)?.unwrap_or_default(), Expr::Variable(set));
         let change =

@@ -1,8 +1,8 @@
 //! Turning a written type, with its bounds and promises, into what the format reads.
 
-use super::reads::Site;
-use super::{Lowered, Lowering, passing};
-use crate::declaration::{Named, Written};
+use super::reads::ReadSite;
+use super::{Lowered, Lowering, syntax};
+use crate::declaration::{NamedType, WrittenType};
 use crate::items::{Definition, Function};
 use gridwalk_format::*;
 use std::rc::Rc;
@@ -10,54 +10,55 @@ use syn::Expr as E;
 use syn::spanned::Spanned;
 
 /// What a type's name stands for.
-pub(super) enum Meaning {
+pub(super) enum ResolvedType {
     Builtin(String),
-    Alias(Written),
+    Alias(WrittenType),
     /// A type of the solution's own, with its `read_from`.
     Readable(Rc<Function>),
 }
 
 impl Lowering<'_> {
-    pub(super) fn meaning(&mut self, named: &Named) -> Meaning {
+    pub(super) fn resolve_type(&mut self, named: &NamedType) -> ResolvedType {
         match self.sources.resolve(named.module, self.scope.owner.as_deref(), &named.path) {
-            Definition::Alias(module, ty) => Meaning::Alias(Written::of_type(&ty, module)),
-            Definition::Outside(name) => Meaning::Builtin(name),
+            Definition::Alias(module, ty) => ResolvedType::Alias(WrittenType::of_type(&ty, module)),
+            Definition::External(name) => ResolvedType::Builtin(name),
             Definition::Type(name) => match self.sources.associated(Some(&name), "read_from") {
-                Some(Definition::Function(function)) => Meaning::Readable(function),
-                _ => Meaning::Builtin(String::new()),
+                Some(Definition::Function(function)) => ResolvedType::Readable(function),
+                _ => ResolvedType::Builtin(String::new()),
             },
-            _ => Meaning::Builtin(String::new()),
+            _ => ResolvedType::Builtin(String::new()),
         }
     }
 
-    /// The name of the type of std or shared-io that this is, through any aliases.
-    pub(super) fn builtin_type(&mut self, written: &Written) -> Option<String> {
-        let Written::Named(named) = written else { return None };
-        match self.meaning(named) {
-            Meaning::Builtin(name) => Some(name),
-            Meaning::Alias(other) => {
-                self.deeper(&named.path, |this| Ok(this.builtin_type(&other))).ok()?
+    /// If `written` is a type of std or shared-io, directly or through aliases, returns that type's
+    /// name.
+    pub(super) fn builtin_type(&mut self, written: &WrittenType) -> Option<String> {
+        let WrittenType::Named(named) = written else { return None };
+        match self.resolve_type(named) {
+            ResolvedType::Builtin(name) => Some(name),
+            ResolvedType::Alias(other) => {
+                self.nested_within_limits(&named.path, |this| Ok(this.builtin_type(&other))).ok()?
             }
-            Meaning::Readable(_) => None,
+            ResolvedType::Readable(_) => None,
         }
     }
 
-    pub(super) fn has_own_types(&mut self, written: &Written) -> bool {
+    pub(super) fn has_user_types(&mut self, written: &WrittenType) -> bool {
         match written {
-            Written::Untyped | Written::Vec(_) => false,
-            Written::Tuple(parts, _) => parts.iter().any(|part| self.has_own_types(part)),
-            Written::List(item, ..) => self.has_own_types(item),
-            Written::Named(named) => match self.meaning(named) {
-                Meaning::Builtin(_) => false,
-                Meaning::Alias(other) => {
-                    self.deeper(&named.path, |this| Ok(this.has_own_types(&other))).unwrap_or(false)
-                }
-                Meaning::Readable(_) => true,
+            WrittenType::Untyped | WrittenType::Vec(_) => false,
+            WrittenType::Tuple(parts, _) => parts.iter().any(|part| self.has_user_types(part)),
+            WrittenType::List(item, ..) => self.has_user_types(item),
+            WrittenType::Named(named) => match self.resolve_type(named) {
+                ResolvedType::Builtin(_) => false,
+                ResolvedType::Alias(other) => self
+                    .nested_within_limits(&named.path, |this| Ok(this.has_user_types(&other)))
+                    .unwrap_or(false),
+                ResolvedType::Readable(_) => true,
             },
         }
     }
 
-    pub(super) fn field(&mut self, site: Site, kind: Kind, bounds: Bounds) -> Declared {
+    pub(super) fn field(&mut self, site: ReadSite, kind: Kind, bounds: Bounds) -> Declared {
         let (name, place) = (site.name.into(), self.place(site.span));
         Declared::Field(self.tree.add_field(Field {
             name,
@@ -74,7 +75,7 @@ impl Lowering<'_> {
         }))
     }
 
-    pub(super) fn length(&mut self, site: Site, len: Option<&E>) -> Lowered<Length> {
+    pub(super) fn length(&mut self, site: ReadSite, len: Option<&E>) -> Lowered<Length> {
         let Some(len) = len else {
             let count = IntegerType::named("usize").unwrap_or(IntegerType::UNTYPED);
             return Ok(Length::Read(
@@ -90,19 +91,19 @@ impl Lowering<'_> {
         })
     }
 
-    pub(super) fn declare(&mut self, site: Site, written: &Written) -> Lowered<Declared> {
+    pub(super) fn declare(&mut self, site: ReadSite, written: &WrittenType) -> Lowered<Declared> {
         match written {
-            Written::Untyped | Written::Vec(_) => {
+            WrittenType::Untyped | WrittenType::Vec(_) => {
                 Ok(self.field(site, Kind::Integer(IntegerType::UNTYPED), Bounds::default()))
             }
-            Written::Named(named) => self.declare_named(site, named),
-            Written::Tuple(parts, promises) => {
+            WrittenType::Named(named) => self.declare_named(site, named),
+            WrittenType::Tuple(parts, promises) => {
                 let parts: Vec<_> =
                     parts.iter().map(|part| self.declare(site, part)).collect::<Lowered<_>>()?;
                 let subjects = self.tree.subjects_of_tuple(&parts);
                 Ok(Declared::Tuple(parts, self.promises(promises, subjects)?))
             }
-            Written::List(item, len, promises) => {
+            WrittenType::List(item, len, promises) => {
                 let (len, id) = (self.length(site, len.as_deref())?, self.new_repeat(site.span));
                 let item = self.declare(site, item)?;
                 let is_one_line = item.as_field().is_some_and(|field| {
@@ -150,22 +151,25 @@ impl Lowering<'_> {
         Ok(promises)
     }
 
-    fn declare_named(&mut self, site: Site, named: &Named) -> Lowered<Declared> {
-        let name = match self.meaning(named) {
-            Meaning::Builtin(name) => name,
-            Meaning::Readable(_) => String::new(),
-            Meaning::Alias(mut other) => {
-                if let Written::Named(other) = &mut other {
-                    **other =
-                        Named { module: other.module, path: other.path.clone(), ..named.clone() };
+    fn declare_named(&mut self, site: ReadSite, named: &NamedType) -> Lowered<Declared> {
+        let name = match self.resolve_type(named) {
+            ResolvedType::Builtin(name) => name,
+            ResolvedType::Readable(_) => String::new(),
+            ResolvedType::Alias(mut other) => {
+                if let WrittenType::Named(other) = &mut other {
+                    **other = NamedType {
+                        module: other.module,
+                        path: other.path.clone(),
+                        ..named.clone()
+                    };
                 }
-                return self.deeper(&named.path, |this| this.declare(site, &other));
+                return self.nested_within_limits(&named.path, |this| this.declare(site, &other));
             }
         };
-        let (alphabet, mut words) = named
-            .alphabet
-            .as_ref()
-            .map_or(Ok(Default::default()), |set| self.alphabet_or_words(set))?;
+        let (alphabet, mut words) = match &named.alphabet {
+            Some(set) => self.alphabet_or_words(set)?,
+            None => (None, Vec::new()),
+        };
         let (kind, bounds) = match (name.as_str(), IntegerType::named(&name)) {
             (_, Some(integer)) => (Kind::Integer(integer), &named.bounds),
             ("f64" | "f32", _) => (Kind::Float, &named.bounds),
@@ -177,7 +181,7 @@ impl Lowering<'_> {
                 (Kind::Word(None), &None)
             }
             ("Line", _) if self.is_format_file => (Kind::Line(alphabet), &named.length),
-            // A generic function's parameter.
+            // A one-letter name is taken for a type parameter of a generic function.
             _ if name.len() == 1 && !self.is_format_file => {
                 (Kind::Integer(IntegerType::UNTYPED), &named.bounds)
             }
@@ -210,15 +214,14 @@ impl Lowering<'_> {
         if let [_, second, ..] = &named.promises[..] {
             return Err(self.syntax_error(second.span(), "a number or a word takes one promise"));
         }
-        let decimals = named
-            .length
-            .as_ref()
-            .filter(|_| is_number)
-            .map(|most| self.decimals(most))
-            .transpose()?;
-        let bounds = bounds
-            .as_ref()
-            .map_or(Ok(Bounds::default()), |bounds| self.bounds(bounds, !is_number))?;
+        let decimals = match &named.length {
+            Some(most) if is_number => Some(self.decimals(most)?),
+            _ => None,
+        };
+        let bounds = match bounds {
+            Some(bounds) => self.bounds(bounds, !is_number)?,
+            None => Bounds::default(),
+        };
         if let Kind::Integer(IntegerType { name, span, .. }) = kind {
             let end = |end: &Option<Expr>| end.as_ref()?.constant()?.int();
             let high =
@@ -234,7 +237,9 @@ impl Lowering<'_> {
         }
         let declared = self.field(site, kind, bounds);
         let field = &mut self.tree[declared.fields()[0]];
-        (field.promise, field.decimals, field.words) = (promise.first().copied(), decimals, words);
+        field.promise = promise.first().copied();
+        field.decimals = decimals;
+        field.words = words;
         Ok(declared)
     }
 
@@ -245,11 +250,12 @@ impl Lowering<'_> {
         })
     }
 
-    /// What follows `of`: some letters, or else a list of words.
+    /// Evaluates the expression after `of`. Returns either an alphabet, as for `of "a-z"`, or a
+    /// list of allowed words, as for `of ["push", "pop"]`.
     fn alphabet_or_words(&mut self, set: &E) -> Lowered<(Option<String>, Vec<String>)> {
         let value = self.value(set)?.and_then(|value| value.constant()).unwrap_or_default();
         let text = |value: &Value| {
-            value.letters().filter(|_| value.int().is_none()).map(String::from_iter)
+            if value.int().is_some() { None } else { value.letters().map(String::from_iter) }
         };
         if let Some(letters) = text(&value).filter(|letters| !letters.trim().is_empty()) {
             return Ok((Some(letters), Vec::new()));
@@ -269,23 +275,25 @@ impl Lowering<'_> {
         Ok((None, Vec::new()))
     }
 
-    /// `may_be_one` allows a single number, as in `Bytes(n)`.
-    pub(super) fn bounds(&mut self, written: &E, may_be_one: bool) -> Lowered<Bounds> {
+    /// Evaluates a range, or a constant that holds one. With `allows_number`, a single number is
+    /// accepted too, as in `Bytes(n)`.
+    pub(super) fn bounds(&mut self, written: &E, allows_number: bool) -> Lowered<Bounds> {
         let constant = match written {
             E::Path(path) if self.binding(&path.path.segments[0].ident.to_string()).is_none() => {
                 Some(self.resolve(&path.path))
             }
             _ => None,
         };
-        let bounds = match (passing::as_range(written), constant) {
+        let bounds = match (syntax::as_range(written), constant) {
             (Some(range), _) => self.range(range)?,
             (_, Some(Definition::Constant(module, value)))
-                if passing::as_range(&value).is_some() =>
+                if syntax::as_range(&value).is_some() =>
             {
-                self.elsewhere(module, None, |this| this.bounds(&value, false))?
+                self.in_fresh_scope(module, None, |this| this.bounds(&value, false))?
             }
             _ => {
-                let one = self.value(written)?.filter(|_| may_be_one);
+                let value = self.value(written)?;
+                let one = if allows_number { value } else { None };
                 if one.is_none() {
                     self.unknown(written, "expected a range, such as `1..=100`")?;
                 }

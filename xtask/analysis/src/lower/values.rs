@@ -1,60 +1,68 @@
-//! Expressions: which of them have a value that a format can work out, and what they change.
+//! Lowers expressions: works out their values where a format can express them, and tracks which
+//! variables they change.
 
-use super::{Binding, Known, Lowered, Lowering, passing};
-use crate::declaration::Written;
+use super::{Binding, KnownValue, Lowered, Lowering, syntax};
+use crate::declaration::WrittenType;
 use crate::items::Definition;
 use gridwalk_format::*;
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr as E, Lit, UnOp};
 
 impl Lowering<'_> {
-    pub(super) fn value(&mut self, expr: &E) -> Lowered<Known> {
-        self.expr(expr, &Written::Untyped)
+    pub(super) fn value(&mut self, expr: &E) -> Lowered<KnownValue> {
+        self.expr(expr, &WrittenType::Untyped)
     }
 
-    /// The values of all of them, if all are known. Each is visited either way.
+    /// Lowers each expression in `all`. Returns their values if every one is known.
     pub(super) fn values<'e>(
         &mut self,
         all: impl IntoIterator<Item = &'e E>,
     ) -> Lowered<Option<Vec<Expr>>> {
-        let values: Vec<Known> =
+        let values: Vec<KnownValue> =
             all.into_iter().map(|expr| self.value(expr)).collect::<Lowered<_>>()?;
         Ok(values.into_iter().collect())
     }
 
-    /// `wanted` is the expression's type, as far as it is written. A `read` call reads that.
-    pub(super) fn expr(&mut self, expr: &E, wanted: &Written) -> Lowered<Known> {
-        self.deeper(expr, |this| this.lower_expr(expr, wanted))
+    /// Lowers an expression, and returns its value. `expected` is the type that the source states for
+    /// it, which decides what a `read` call reads.
+    pub(super) fn expr(&mut self, expr: &E, expected: &WrittenType) -> Lowered<KnownValue> {
+        self.nested_within_limits(expr, |this| this.lower_expr(expr, expected))
     }
 
-    fn lower_expr(&mut self, expr: &E, wanted: &Written) -> Lowered<Known> {
+    fn lower_expr(&mut self, expr: &E, expected: &WrittenType) -> Lowered<KnownValue> {
         Ok(match expr {
             E::Lit(literal) => self.literal(&literal.lit)?,
             E::Path(path) => self.named_value(&path.path)?,
             E::Paren(syn::ExprParen { expr, .. })
             | E::Group(syn::ExprGroup { expr, .. })
-            | E::Try(syn::ExprTry { expr, .. }) => self.expr(expr, wanted)?,
+            | E::Try(syn::ExprTry { expr, .. }) => self.expr(expr, expected)?,
             E::Reference(reference) => {
                 let value = self.value(&reference.expr)?;
                 if reference.mutability.is_some() {
-                    self.forget_root(&reference.expr);
+                    self.mark_root_unknown(&reference.expr);
+                    None
+                } else {
+                    value
                 }
-                value.filter(|_| reference.mutability.is_none())
             }
             E::Unary(syn::ExprUnary { op: op @ UnOp::Deref(_), .. }) if self.is_format_file => self
                 .unknown(op, "this `*` has nothing to multiply; for a power, write `pow(2, 30)`")?,
             E::Unary(unary) => self.value(&unary.expr)?.and_then(|value| match unary.op {
                 UnOp::Neg(_) => Some(value.unary(Unary::Negate)),
-                // On an integer, `!` flips as many bits as its type has.
+                // The result of `!` on an integer depends on the integer's width, which is not
+                // known here.
                 UnOp::Not(_) if value.constant().is_some_and(|value| value.int().is_some()) => None,
                 UnOp::Not(_) => Some(value.unary(Unary::Not)),
                 _ => Some(value),
             }),
             E::Binary(binary) => self.binary(binary)?,
-            E::Assign(assign) => (self.assign(&assign.left, None, &assign.right)?, None).1,
+            E::Assign(assign) => {
+                self.assign(&assign.left, None, &assign.right)?;
+                None
+            }
             E::Cast(cast) => {
                 let (value, to) =
-                    (self.value(&cast.expr)?, Written::of_type(&cast.ty, self.scope.module));
+                    (self.value(&cast.expr)?, WrittenType::of_type(&cast.ty, self.scope.module));
                 match self.builtin_type(&to).as_deref().map(|name| (name, IntegerType::named(name))) {
                     Some((_, Some(integer))) => value.map(|value| value.unary(Unary::AsInteger(integer))),
                     Some(("f64" | "f32", _)) => value.map(|value| value.unary(Unary::AsFloat)),
@@ -65,9 +73,12 @@ impl Lowering<'_> {
             E::Tuple(tuple) => {
                 let mut parts = Vec::new();
                 for (index, part) in tuple.elems.iter().enumerate() {
-                    let wanted =
-                        if let Written::Tuple(types, _) = wanted { types.get(index) } else { None };
-                    parts.push(self.expr(part, wanted.unwrap_or(&Written::Untyped))?);
+                    let expected = if let WrittenType::Tuple(types, _) = expected {
+                        types.get(index)
+                    } else {
+                        None
+                    };
+                    parts.push(self.expr(part, expected.unwrap_or(&WrittenType::Untyped))?);
                 }
                 parts.into_iter().collect::<Option<_>>().map(Expr::Tuple)
             }
@@ -88,32 +99,32 @@ impl Lowering<'_> {
                 let (list, at) = (self.value(&index.expr)?, self.value(&index.index)?);
                 list.zip(at).map(|(list, at)| list.binary(Binary::Index, at))
             }
-            E::Range(range) => {
-                self.opaque(expr, range.start.iter().chain(&range.end).map(|end| &**end))?
-            }
-            E::Repeat(repeat) => self.opaque(expr, [&*repeat.expr])?,
+            E::Range(range) => self
+                .unknown_with_parts(expr, range.start.iter().chain(&range.end).map(|end| &**end))?,
+            E::Repeat(repeat) => self.unknown_with_parts(expr, [&*repeat.expr])?,
             E::Struct(fields) => {
-                self.opaque(expr, fields.fields.iter().map(|field| &field.expr))?
+                self.unknown_with_parts(expr, fields.fields.iter().map(|field| &field.expr))?
             }
-            E::Call(call) => self.call(call, wanted)?,
-            E::MethodCall(call) => self.call_method(call, wanted)?,
+            E::Call(call) => self.call(call, expected)?,
+            E::MethodCall(call) => self.call_method(call, expected)?,
             E::Macro(call) => self.call_macro(&call.mac)?,
-            E::Unsafe(block) => self.statements(&block.block.stmts, wanted)?,
-            _ => self.control(expr, wanted)?,
+            E::Unsafe(block) => self.statements(&block.block.stmts, expected)?,
+            _ => self.lower_control_flow(expr, expected)?,
         })
     }
 
-    /// For an expression whose own value is unknown, though its parts may read.
-    pub(super) fn opaque<'e>(
+    /// Lowers an expression whose own value is unknown. Its `parts` are still visited, since they
+    /// may read input.
+    pub(super) fn unknown_with_parts<'e>(
         &mut self,
         whole: &impl Spanned,
         parts: impl IntoIterator<Item = &'e E>,
-    ) -> Lowered<Known> {
+    ) -> Lowered<KnownValue> {
         self.values(parts)?;
         self.unknown(whole, "this is not something that a format can work out")
     }
 
-    pub(super) fn literal(&self, literal: &Lit) -> Lowered<Known> {
+    pub(super) fn literal(&self, literal: &Lit) -> Lowered<KnownValue> {
         let value = match literal {
             Lit::Int(number) if number.suffix().starts_with('f') => {
                 number.base10_parse().ok().map(Value::Float)
@@ -143,13 +154,13 @@ impl Lowering<'_> {
             Lit::ByteStr(text) => Some(Value::word(text.value().into_iter().map(char::from))),
             _ => None,
         };
-        value.map_or_else(
-            || self.unknown(literal, "this is no number, or too great a one"),
-            |v| Ok(Some(Expr::Constant(v))),
-        )
+        match value {
+            Some(value) => Ok(Some(Expr::Constant(value))),
+            None => self.unknown(literal, "this is no number, or too great a one"),
+        }
     }
 
-    pub(super) fn named_value(&mut self, path: &syn::Path) -> Lowered<Known> {
+    pub(super) fn named_value(&mut self, path: &syn::Path) -> Lowered<KnownValue> {
         let names = Vec::from_iter(path.segments.iter().map(|segment| segment.ident.to_string()));
         match path.get_ident().and_then(|_| self.binding(&names[0])) {
             Some(Binding::Io) => {
@@ -158,14 +169,16 @@ impl Lowering<'_> {
                 );
             }
             Some(Binding::Value(value)) => {
-                let is_current =
-                    |value: &Expr| value.variables().iter().all(|v| !self.forgotten.contains(v));
+                let is_current = |value: &Expr| {
+                    value.variables().iter().all(|v| !self.unknown_variables.contains(v))
+                };
                 return Ok(value.clone().filter(is_current));
             }
             None => {}
         }
         if let Definition::Constant(module, value) = self.resolve(path) {
-            return self.elsewhere(module, self.scope.owner.clone(), |this| this.value(&value));
+            return self
+                .in_fresh_scope(module, self.scope.owner.clone(), |this| this.value(&value));
         }
         let limit = match &names[..] {
             [.., ty, end] if end == "MIN" => IntegerType::named(ty).map(|ty| ty.span.low),
@@ -183,12 +196,13 @@ impl Lowering<'_> {
         self.sources.resolve(self.scope.module, self.scope.owner.as_deref(), path)
     }
 
-    fn binary(&mut self, binary: &syn::ExprBinary) -> Lowered<Known> {
+    fn binary(&mut self, binary: &syn::ExprBinary) -> Lowered<KnownValue> {
         let Some((operator, assigns)) = operator(&binary.op) else {
-            return self.opaque(binary, []);
+            return self.unknown_with_parts(binary, []);
         };
         if assigns {
-            return Ok((self.assign(&binary.left, Some(operator), &binary.right)?, None).1);
+            self.assign(&binary.left, Some(operator), &binary.right)?;
+            return Ok(None);
         }
         let left = self.value(&binary.left)?;
         if operator == Binary::BitXor && self.is_format_file {
@@ -197,10 +211,11 @@ impl Lowering<'_> {
                 "`^` is no power; write `2e5`, `pow(2, 30)`, or `xor(a, b)` for exclusive or",
             );
         }
-        let (steps, right) = self.gathered(|this| this.value(&binary.right));
+        let (steps, right) = self.collect_steps(|this| this.value(&binary.right));
         let right = right?;
         if steps.is_empty() || !matches!(operator, Binary::And | Binary::Or) {
-            // A value is worked out after these steps, so the left one must not be of anything that they change.
+            // The format evaluates the whole expression after the right side's steps. So the left
+            // side is unknown if those steps assign to one of its variables.
             let is_changed = |&variable: &VariableId| {
                 any_step(
                     &steps,
@@ -212,42 +227,47 @@ impl Lowering<'_> {
             return Ok(left.zip(right).map(|(left, right)| left.binary(operator, right)));
         }
         // The right side may not run at all.
-        self.pass_over(&*binary.right, "it runs only if the left side of `&&` or `||` lets it")
-            .map(|()| None)
+        self.leave_unanalysed(
+            &*binary.right,
+            "it runs only if the left side of `&&` or `||` lets it",
+        )?;
+        Ok(None)
     }
 
     fn assign(&mut self, target: &E, operator: Option<Binary>, value: &E) -> Lowered {
         let (new, old) = (self.value(value)?, self.value(target)?);
         match (old, new) {
             (Some(old @ Expr::Variable(variable)), Some(new))
-                if matches!(target, E::Path(_)) && !self.may_be_skipped() =>
+                if matches!(target, E::Path(_)) && !self.may_be_unreached() =>
             {
                 let new = operator.map_or(new.clone(), |operator| old.binary(operator, new));
                 self.emit(target.span(), Action::Let(Pattern::Variable(variable), new));
             }
             _ => {
                 self.unknown(target, "only a variable can be assigned to")?;
-                self.forget_root(target);
+                self.mark_root_unknown(target);
             }
         }
         Ok(())
     }
 
-    /// For an expression such as `a[i].0` that is changed in some way.
-    pub(super) fn forget_root(&mut self, place: &E) {
-        passing::roots(place).iter().for_each(|name| self.forget(name));
+    /// Marks the variable that `place` is part of as unknown, such as `a` for `a[i].0`.
+    pub(super) fn mark_root_unknown(&mut self, place: &E) {
+        syntax::root_variables(place).iter().for_each(|name| self.mark_unknown(name));
     }
 
-    pub(super) fn forget(&mut self, name: &str) {
+    /// Marks the variable `name` as unknown from here on, if it is mutable.
+    pub(super) fn mark_unknown(&mut self, name: &str) {
         if let Some(Binding::Value(Some(Expr::Variable(variable)))) = self.binding(name)
             && self.mutable.contains(variable)
         {
-            self.forgotten.insert(*variable);
+            self.unknown_variables.insert(*variable);
         }
     }
 }
 
-/// Also whether it assigns, as `+=` does.
+/// Translates a Rust operator into a format's. The flag says whether the operator also assigns, as
+/// `+=` does.
 pub(super) fn operator(operator: &BinOp) -> Option<(Binary, bool)> {
     macro_rules! table {
         ($($Plain:ident $(| $Assigning:ident)? => $Ours:ident,)*) => {

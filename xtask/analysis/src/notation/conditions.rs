@@ -1,11 +1,11 @@
-//! Conditions as Python or mathematics writes them.
+//! Finds conditions that are written as in Python or mathematics.
 
 use super::Fix;
 use super::line::Line;
 
 pub const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 
-/// `not a == b`. Rust's `!` would take only the `a`.
+/// Finds `not a == b`. The fix has parentheses, since Rust's `!` would apply only to `a`.
 pub fn negation(line: &Line, start: usize) -> Option<Fix> {
     if line.at(start) != "not" || !line.starts_operand(start + 1) {
         return None;
@@ -14,7 +14,7 @@ pub fn negation(line: &Line, start: usize) -> Option<Fix> {
     Some(Fix::new(start..end, format!("!({})", line.source(start + 1..end))))
 }
 
-/// `where a = b`, which Rust reads as an assignment.
+/// Finds `where a = b`, which Rust reads as an assignment.
 pub fn single_equals(line: &Line, sign: usize) -> Option<Fix> {
     if line.at(sign) != "=" {
         return None;
@@ -23,12 +23,13 @@ pub fn single_equals(line: &Line, sign: usize) -> Option<Fix> {
     matches!(line.at(start), "where" | "if" | "while").then(|| Fix::new(sign..sign + 1, "=="))
 }
 
-/// `a < b < c`.
+/// Finds a chain such as `a < b < c`, which Rust does not allow.
 pub fn chained_comparison(line: &Line, first: usize) -> Option<Fix> {
     if !COMPARISONS.contains(&line.at(first)) {
         return None;
     }
-    // A comparison after `if` or `match` belongs to that choice.
+    // Stop at `if` or `match`. In `n <= if m < 5 { .. }`, the second comparison is not chained to
+    // the first.
     let ends = [&COMPARISONS[..], &["&&", "||", "|", "if", "match"]].concat();
     let second = line.end_from(first + 1, &ends);
     let is_generic = line.at(first) == "<" && line.at(second) == ">";

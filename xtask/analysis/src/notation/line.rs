@@ -1,12 +1,13 @@
-//! A line as tokens. Rust's own lexer would drop the comments, and stop at `≤` or `\le`.
+//! Splits a format file's lines into tokens. Rust's own lexer cannot be used, since it drops
+//! comments and stops at `≤` or `\le`.
 
 use gridwalk_format::IntegerType;
 use std::collections::HashSet;
 use std::ops::Range;
 
 /// No search goes further than this many tokens, so that a very long line takes linear time.
-const REACH: usize = 200;
-/// Longer ones come first.
+const LONGEST_SEARCH: usize = 200;
+/// The operators of several characters. Longer ones come first, since the first match is taken.
 const SIGNS: &str =
     r"..= ... === {,} .. =< =! ** <= >= == != <> && || => << >> += -= *= /= %= :: \,";
 const KEYWORDS: &str = "in of as where if else while loop for match let const mut break return";
@@ -25,9 +26,9 @@ pub enum Kind {
 pub struct Token<'a> {
     pub kind: Kind,
     pub text: &'a str,
-    /// In bytes.
+    /// The token's byte offset in the text.
     pub start: usize,
-    /// From 1.
+    /// The token's line, counted from 1.
     pub line: usize,
 }
 
@@ -37,7 +38,7 @@ impl Token<'_> {
     }
 }
 
-/// Leaves out blanks and `/* .. */`.
+/// Splits `text` into tokens. Whitespace and `/* .. */` comments are left out.
 pub fn lex(text: &str) -> Vec<Token<'_>> {
     let (mut tokens, mut start, mut line) = (Vec::new(), 0, 1);
     while start < text.len() {
@@ -50,7 +51,8 @@ pub fn lex(text: &str) -> Vec<Token<'_>> {
     tokens
 }
 
-/// The kind and the length of what the text starts with. A gap has no kind.
+/// The kind and the byte length of the token that `text` starts with. Whitespace and `/* .. */`
+/// comments have no kind.
 fn first_token(text: &str) -> (Option<Kind>, usize) {
     let first = text.chars().next().unwrap_or_default();
     let run = |from: usize, is_part: fn(char) -> bool| {
@@ -77,7 +79,8 @@ fn first_token(text: &str) -> (Option<Kind>, usize) {
     (Some(kind), len)
 }
 
-/// It takes in every `.` before a digit, and leaves out a suffix such as `LL`.
+/// The byte length of the number that `text` starts with. It includes every `.` that is followed by
+/// a digit, as in `1.000.000`, but no suffix such as `LL`.
 fn number_len(text: &str) -> usize {
     let bytes = text.as_bytes();
     if let [b'0', b'x' | b'o' | b'b', ..] = bytes {
@@ -107,7 +110,8 @@ fn quoted_len(text: &str) -> Option<usize> {
     let mut count = 0;
     while let Some((at, c)) = chars.next() {
         if closing.contains(c) {
-            // The quotes in `1'000'000` hold no text.
+            // Single quotes between digits, as in `1'000'000`, separate groups of digits and
+            // enclose no text.
             let len = at + c.len_utf8();
             return (!is_single || !text[len..].starts_with(|c: char| c.is_ascii_digit()))
                 .then_some(len);
@@ -128,7 +132,7 @@ fn quoted_len(text: &str) -> Option<usize> {
 #[derive(Default)]
 pub struct Names {
     pub all: HashSet<String>,
-    /// Those that a `:` gives a type, alone or in a tuple.
+    /// The names that are declared with a type, as in `n: u8` or `(x, y): (u8, u8)`.
     pub declared: HashSet<String>,
     floats: HashSet<String>,
 }
@@ -140,8 +144,8 @@ impl Names {
                 self.all.insert(token.text.into());
             }
             let (before, after) =
-                (&tokens[index.saturating_sub(REACH)..index], &tokens[index + 1..]);
-            let after = &after[..after.len().min(REACH)];
+                (&tokens[index.saturating_sub(LONGEST_SEARCH)..index], &tokens[index + 1..]);
+            let after = &after[..after.len().min(LONGEST_SEARCH)];
             match (before, token.text) {
                 (_, ":") => self.declare(last_pattern(before), after),
                 ([.., keyword, name], "=") if matches!(keyword.text, "let" | "mut") => {
@@ -156,7 +160,8 @@ impl Names {
         }
     }
 
-    /// Pairs each name of the pattern with its part of the type that `kind` starts with.
+    /// Records the names in `pattern` as declared, and notes which are floats. `kind` holds the
+    /// tokens after the colon, which start with the pattern's type.
     fn declare(&mut self, pattern: &[Token], kind: &[Token]) {
         match pattern {
             [opening, ..] if opening.text == "(" => {
@@ -188,14 +193,16 @@ fn depth_change(token: &Token) -> i32 {
 /// The name or the tuple that the tokens end with.
 fn last_pattern<'t, 'a>(tokens: &'t [Token<'a>]) -> &'t [Token<'a>] {
     let mut depth = 0;
-    let start = tokens.iter().rposition(|token| {
+    for (start, token) in tokens.iter().enumerate().rev() {
         depth += depth_change(token);
-        depth >= 0
-    });
-    &tokens[start.unwrap_or(tokens.len())..]
+        if depth >= 0 {
+            return &tokens[start..];
+        }
+    }
+    &[]
 }
 
-/// What stands between the commas of the tuple that the tokens start with.
+/// If `tokens` start with a tuple, returns the tokens of each of its parts.
 fn parts_of_tuple<'t, 'a>(tokens: &'t [Token<'a>]) -> Vec<&'t [Token<'a>]> {
     let (mut parts, mut start, mut depth) = (Vec::new(), 1, 1);
     if tokens.first().is_none_or(|first| first.text != "(") {
@@ -230,6 +237,7 @@ fn is_float_type(word: &str) -> bool {
     matches!(word, "f32" | "f64")
 }
 
+/// The tokens of one line. Methods take the index of a token.
 pub struct Line<'a> {
     /// The text that the tokens' positions are in.
     pub text: &'a str,
@@ -238,12 +246,12 @@ pub struct Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// Empty past the end.
+    /// The text of the token at `index`, or an empty string past the end of the line.
     pub fn at(&self, index: usize) -> &'a str {
         self.tokens.get(index).map_or("", |token| token.text)
     }
 
-    /// Empty at the start.
+    /// The text of the token before `index`, or an empty string at the start of the line.
     pub fn before(&self, index: usize) -> &'a str {
         index.checked_sub(1).map_or("", |index| self.at(index))
     }
@@ -252,7 +260,7 @@ impl<'a> Line<'a> {
         self.tokens.get(index).is_some_and(|token| token.kind == kind)
     }
 
-    /// Whether it follows the token before it with no blank.
+    /// Whether the token at `index` follows the previous token with no whitespace between them.
     pub fn is_joined(&self, index: usize) -> bool {
         let start = self.tokens.get(index).map(|token| token.start);
         index > 0 && start.is_some_and(|start| start == self.tokens[index - 1].end())
@@ -265,7 +273,7 @@ impl<'a> Line<'a> {
         }
     }
 
-    /// Whether it is a number or a name.
+    /// Whether the token at `index` is a number or a name.
     pub fn is_value(&self, index: usize) -> bool {
         self.is(index, Kind::Number) || self.is(index, Kind::Word) && !is_keyword(self.at(index))
     }
@@ -278,37 +286,47 @@ impl<'a> Line<'a> {
         index > 0 && self.is_value(index - 1) || matches!(self.before(index), ")" | "]")
     }
 
-    /// The index of the first of `ends` from `start` on that is outside brackets. It stops too at the
-    /// end of the expression.
+    /// Searches forward from `start` for one of the tokens `ends`, outside brackets, and returns
+    /// its index. The search also stops where the expression ends: at a separator, a comment or an
+    /// unmatched closing bracket.
     pub fn end_from(&self, start: usize, ends: &[&str]) -> usize {
-        let (mut depth, limit) = (0, self.tokens.len().min(start + REACH));
-        let is_end = |&index: &usize| {
+        let (mut depth, limit) = (0, self.tokens.len().min(start + LONGEST_SEARCH));
+        for index in start..limit {
             let text = self.at(index);
             let is_stop = ends.contains(&text) || matches!(text, "," | ";" | "{" | "}" | "=>");
-            let is_outside = depth == 0;
-            depth += i32::from(matches!(text, "(" | "[")) - i32::from(matches!(text, ")" | "]"));
-            depth < 0 || is_outside && is_stop || self.is(index, Kind::Comment)
-        };
-        (start..limit).find(is_end).unwrap_or(limit)
+            if depth == 0 && is_stop || self.is(index, Kind::Comment) {
+                return index;
+            }
+            depth += depth_change(&self.tokens[index]);
+            if depth < 0 {
+                return index;
+            }
+        }
+        limit
     }
 
-    /// The index of the last of `wanted` before `end` that is outside brackets, or else of the bracket
-    /// that is open there.
+    /// Searches backward from `end` for one of the tokens `wanted`, outside brackets, and returns
+    /// its index. If an unmatched opening bracket comes first, returns the index of that bracket.
     pub fn last_before(&self, end: usize, wanted: &[&str]) -> Option<usize> {
         let mut depth = 0;
-        (0..end).rev().take(REACH).find(|&index| {
-            let text = self.at(index);
-            let is_wanted = depth == 0 && wanted.contains(&text);
-            depth += i32::from(matches!(text, ")" | "]")) - i32::from(matches!(text, "(" | "["));
-            depth < 0 || is_wanted
-        })
+        for index in (0..end.min(self.tokens.len())).rev().take(LONGEST_SEARCH) {
+            if depth == 0 && wanted.contains(&self.at(index)) {
+                return Some(index);
+            }
+            depth -= depth_change(&self.tokens[index]);
+            if depth < 0 {
+                return Some(index);
+            }
+        }
+        None
     }
 
-    /// Whether a float's type or a float's name stands between the same commas as this token.
+    /// Whether the comma-separated item around the token at `index` mentions a float type or a
+    /// float variable.
     pub fn is_about_floats(&self, index: usize) -> bool {
         let is_within = |token: &&Token| !matches!(token.text, "," | ";");
-        let earlier = self.tokens[..index].iter().rev().take(REACH).take_while(is_within);
-        let later = self.tokens[index..].iter().take(REACH).take_while(is_within);
+        let earlier = self.tokens[..index].iter().rev().take(LONGEST_SEARCH).take_while(is_within);
+        let later = self.tokens[index..].iter().take(LONGEST_SEARCH).take_while(is_within);
         let mut words = earlier.chain(later).map(|token| token.text);
         words.any(|word| is_float_type(word) || self.names.floats.contains(word))
     }

@@ -17,12 +17,12 @@ use line::{Line, Names, lex};
 use std::ops::Range;
 use std::sync::Arc;
 
-/// A longer line is not shown whole.
+/// The longest line, in bytes, that an error message shows in full.
 const LONGEST_SHOWN: usize = 200;
 const MOST_FIXES_IN_A_LINE: usize = 50;
 
-/// Each rule says whether a foreign notation is at the token with this index. A later rule may
-/// count on the earlier ones' fixes: the one for powers sees `2·10⁵` as `2*10^5`.
+/// Each rule checks whether another notation starts at the token with the given index. A later rule
+/// may rely on the fixes of earlier rules: the rule for powers sees `2·10⁵` as `2*10^5`.
 const RULES: [fn(&Line, usize) -> Option<Fix>; 19] = [
     numbers::grouped_digits,
     numbers::decimal_comma,
@@ -33,7 +33,7 @@ const RULES: [fn(&Line, usize) -> Option<Fix>; 19] = [
     numbers::octal,
     numbers::fraction,
     ranges::inequality,
-    ranges::two_ends,
+    ranges::interval,
     ranges::python_range,
     conditions::negation,
     conditions::single_equals,
@@ -63,7 +63,7 @@ impl Fix {
     }
 }
 
-/// Refuses the first line that has a foreign notation. Lines must end in LF.
+/// Returns an error for the first line of `text` that uses another notation. Lines must end in LF.
 pub fn check(file: &Arc<str>, text: &str) -> Result<(), SyntaxError> {
     let tokens = lex(text);
     let mut names = Names::default();
@@ -95,7 +95,7 @@ fn advice(line: &Line, fix: Fix) -> String {
     }
 }
 
-/// The line with all its fixes made.
+/// The text of the line after all its fixes have been applied.
 fn respelled(line: &Line) -> String {
     let mut text = line.source(0..line.tokens.len()).to_owned();
     for _ in 0..MOST_FIXES_IN_A_LINE {

@@ -1,4 +1,4 @@
-//! Numbers and powers.
+//! Finds numbers and powers that are written in another notation.
 
 use super::Fix;
 use super::line::{Kind, Line};
@@ -16,7 +16,8 @@ fn is_later_group(text: &str) -> bool {
     is_digits(text) && text.len() == 3
 }
 
-/// `200,000`, `200 000`, `1'000'000`, `200.000` and TeX's `200\,000`.
+/// Finds digits in groups of three: `200,000`, `200 000`, `1'000'000`, `200.000` and TeX's
+/// `200\,000`.
 pub fn grouped_digits(line: &Line, start: usize) -> Option<Fix> {
     if line.at(start).contains('.') {
         return grouped_by_dots(line, start);
@@ -62,19 +63,19 @@ fn grouped_by_dots(line: &Line, index: usize) -> Option<Fix> {
     (!line.is_about_floats(index)).then(|| fix.or(format!("`{first}.{decimals}` for the float")))
 }
 
-/// `1,5`, where it cannot be two items.
+/// Finds a decimal comma, as in `1,5`, where the comma cannot separate two items of a list.
 pub fn decimal_comma(line: &Line, start: usize) -> Option<Fix> {
     let (whole, decimals) = (line.at(start), line.at(start + 2));
-    let is_it = line.at(start + 1) == ","
+    let is_decimal = line.at(start + 1) == ","
         && is_digits(whole)
         && is_digits(decimals)
         && line.is_joined(start + 2)
         && !is_in_list(line, start)
         && line.is_about_floats(start);
-    is_it.then(|| Fix::new(start..start + 3, format!("{whole}.{decimals}")))
+    is_decimal.then(|| Fix::new(start..start + 3, format!("{whole}.{decimals}")))
 }
 
-/// `1LL`, `2n`, and the `x` of `2x10^5`.
+/// Finds letters directly after a number: C++'s `1LL`, the product `2n`, and the `x` of `2x10^5`.
 pub fn suffix(line: &Line, start: usize) -> Option<Fix> {
     if !line.is(start, Kind::Number) || !line.is(start + 1, Kind::Word) {
         return None;
@@ -93,7 +94,7 @@ pub fn suffix(line: &Line, start: usize) -> Option<Fix> {
     Some(Fix::new(start..start + 2, text))
 }
 
-/// `2*10**5`, `10^{9}` and `2^n`.
+/// Finds powers such as `2*10**5`, `10^{9}` and `2^n`.
 pub fn power(line: &Line, sign: usize) -> Option<Fix> {
     if !matches!(line.at(sign), "^" | "**") || !line.follows_operand(sign) {
         return None;
@@ -132,24 +133,24 @@ pub fn power(line: &Line, sign: usize) -> Option<Fix> {
     })
 }
 
-/// `0777`, which C++ reads as 511.
+/// Finds a leading zero, as in `0777`, which C++ reads as 511 and Rust as 777.
 pub fn octal(line: &Line, index: usize) -> Option<Fix> {
     let digits = line.at(index).strip_prefix('0')?.trim_start_matches('0');
     let fix = || Fix::new(index..index + 1, digits).or(format!("`0o{digits}` for octal"));
     u128::from_str_radix(digits, 8).is_ok_and(|value| value > 7).then(fix)
 }
 
-/// `1/2` for a float, which would be rounded to 0.
+/// Finds a fraction such as `1/2` where a float is meant. Integer division would round it to 0.
 pub fn fraction(line: &Line, start: usize) -> Option<Fix> {
-    let (above, below) = (line.at(start), line.at(start + 2));
-    if line.at(start + 1) != "/" || !is_digits(above) || below.contains(['.', '-']) {
+    let (numerator, denominator) = (line.at(start), line.at(start + 2));
+    if line.at(start + 1) != "/" || !is_digits(numerator) || denominator.contains(['.', '-']) {
         return None;
     }
-    let is_inexact = above.parse::<f64>().ok()? % below.parse::<f64>().ok()? > 0.0;
+    let is_inexact = numerator.parse::<f64>().ok()? % denominator.parse::<f64>().ok()? > 0.0;
     let fix = || {
         Fix::new(
             start..start + 3,
-            format!("{above}.0{}", &line.source(start..start + 3)[above.len()..]),
+            format!("{numerator}.0{}", &line.source(start..start + 3)[numerator.len()..]),
         )
     };
     (is_inexact && line.is_about_floats(start)).then(fix)

@@ -1,9 +1,10 @@
-//! Bounds that are not written as a range.
+//! Finds bounds that are not written as a Rust range.
 
 use super::Fix;
 use super::line::{Kind, Line};
 
-/// A statement's `1 <= n, m <= 100`, which may be an item of a list in Markdown.
+/// Finds bounds that were copied from a statement, such as `1 <= n, m <= 100`. They may follow a
+/// Markdown bullet.
 pub fn inequality(line: &Line, start: usize) -> Option<Fix> {
     let has_bullet = start == 0 && matches!(line.at(0), "-" | "*" | "•") && !line.is_joined(1);
     let low = start + usize::from(has_bullet);
@@ -39,8 +40,8 @@ pub fn inequality(line: &Line, start: usize) -> Option<Fix> {
     Some(Fix::new(start..end, Vec::from_iter(declarations).join(", ")))
 }
 
-/// `in [1, 100]`, `in 1 to 100`, `in 1-100` and `String(1-100)`.
-pub fn two_ends(line: &Line, start: usize) -> Option<Fix> {
+/// Finds intervals such as `in [1, 100]`, `in 1 to 100`, `in 1-100` and `String(1-100)`.
+pub fn interval(line: &Line, start: usize) -> Option<Fix> {
     let is_bounds = line.before(start) == "in"
         && line.last_before(start, &["for"]).is_none_or(|index| line.at(index) != "for");
     let is_length = line.before(start) == "("
@@ -64,7 +65,7 @@ pub fn two_ends(line: &Line, start: usize) -> Option<Fix> {
     is_range.then(|| Fix::new(start..end, format!("{from}..={to}")))
 }
 
-/// `range(n)` and `range(1, 101)`.
+/// Finds Python's `range(n)` and `range(1, 101)`.
 pub fn python_range(line: &Line, start: usize) -> Option<Fix> {
     if line.at(start) != "range" || line.at(start + 1) != "(" {
         return None;

@@ -1,10 +1,10 @@
-//! Signs, quotes, words and comments that have another spelling.
+//! Finds operators, quotes, type names and comments that a format spells differently.
 
 use super::Fix;
 use super::division::may_divide;
 use super::line::{Kind, Line, SUPERSCRIPTS};
 
-/// Our spelling, and the others.
+/// Each row has a format's spelling of a symbol, and then the other spellings, separated by spaces.
 const SYMBOLS: [(&str, &str); 12] = [
     ("<=", r"=< ≤ ⩽ ≦ \le \leq \leqslant"),
     (">=", r"≥ ⩾ ≧ \ge \geq \geqslant"),
@@ -19,12 +19,13 @@ const SYMBOLS: [(&str, &str); 12] = [
     ("in", r"∈ \in"),
     ("", "$"),
 ];
-/// Each of these may also be a variable's name, but a name never stands between two operands.
+/// Operators that other languages write as words. Such a word may also be a variable's name, so it
+/// counts only between two operands.
 const OPERATORS: [(&str, &str); 3] = [("&&", "and"), ("||", "or"), ("%", "mod")];
 const TYPES: [(&str, &str); 3] =
     [("i64", "int long ll integer"), ("f64", "double float real"), ("String", "string str")];
 
-fn ours(table: &[(&'static str, &str)], word: &str) -> Option<&'static str> {
+fn format_spelling(table: &[(&'static str, &str)], word: &str) -> Option<&'static str> {
     let row = table.iter().find(|(_, others)| others.split(' ').any(|other| other == word));
     row.map(|(ours, _)| *ours)
 }
@@ -41,21 +42,21 @@ pub fn symbol(line: &Line, index: usize) -> Option<Fix> {
                 |c| SUPERSCRIPTS.chars().zip("0123456789-".chars()).find(|pair| pair.0 == c);
             format!("^{}", String::from_iter(text.chars().filter_map(plain).map(|pair| pair.1)))
         }
-        _ if line.is(index, Kind::Sign) => ours(&SYMBOLS, text)?.into(),
+        _ if line.is(index, Kind::Sign) => format_spelling(&SYMBOLS, text)?.into(),
         _ if text == "elif" && line.before(index) == "}" => "else if".into(),
         _ if line.starts_operand(index + 1) || matches!(line.at(index + 1), "!" | "-") => {
             let is_after_text = index > 0 && line.is(index - 1, Kind::Quoted);
             if !line.follows_operand(index) && !is_after_text {
                 return None;
             }
-            ours(&OPERATORS, text)?.into()
+            format_spelling(&OPERATORS, text)?.into()
         }
         _ => return None,
     };
     Some(Fix::new(index..index + 1, spelling))
 }
 
-/// A word processor's `“a-z”`, and Python's `'a-z'`.
+/// Finds the wrong kind of quotes: a word processor's `“a-z”`, and Python's `'a-z'`.
 pub fn quotes(line: &Line, index: usize) -> Option<Fix> {
     if !line.is(index, Kind::Quoted) {
         return None;
@@ -69,7 +70,7 @@ pub fn quotes(line: &Line, index: usize) -> Option<Fix> {
     (text != line.at(index)).then(|| Fix::new(index..index + 1, text))
 }
 
-/// `len(s)`.
+/// Finds Python's `len(s)`.
 pub fn length_function(line: &Line, start: usize) -> Option<Fix> {
     if line.at(start) != "len" || line.at(start + 1) != "(" || line.before(start) == "." {
         return None;
@@ -79,7 +80,7 @@ pub fn length_function(line: &Line, start: usize) -> Option<Fix> {
     (line.at(end) == ")").then(|| Fix::new(start..end + 1, text))
 }
 
-/// `|x|`.
+/// Finds `|x|`, which may mean an absolute value or a length.
 pub fn absolute_value(line: &Line, start: usize) -> Option<Fix> {
     let is_opening = matches!(line.before(start), "where" | "if" | "&&" | "||" | "+" | "<" | "<=");
     if line.at(start) != "|" || !is_opening {
@@ -91,27 +92,28 @@ pub fn absolute_value(line: &Line, start: usize) -> Option<Fix> {
     (line.at(end) == "|").then(|| fix.or(format!("`{inside}.len()` for a length")))
 }
 
-/// `int`, `long long` and the like, where a type is due.
+/// Finds another language's type name, such as `int` or `long long`, after a colon.
 pub fn type_name(line: &Line, start: usize) -> Option<Fix> {
-    let name = ours(&TYPES, line.at(start))?;
+    let name = format_spelling(&TYPES, line.at(start))?;
     let before =
         (0..start).rev().map(|index| line.at(index)).find(|text| !matches!(*text, "[" | "("));
     if before != Some(":") {
         return None;
     }
-    let len = (start..).take_while(|&index| ours(&TYPES, line.at(index)).is_some()).count();
-    let name = ours(&TYPES, line.at(start + len - 1)).unwrap_or(name);
+    let len =
+        (start..).take_while(|&index| format_spelling(&TYPES, line.at(index)).is_some()).count();
+    let name = format_spelling(&TYPES, line.at(start + len - 1)).unwrap_or(name);
     Some(Fix::new(start..start + len, name))
 }
 
-/// Python's `#`, and Rust's doc comments, which its parser takes for code.
+/// Finds Python's `#` comments, and Rust's doc comments, which syn would parse as attributes.
 pub fn comment(line: &Line, index: usize) -> Option<Fix> {
     let text = line.at(index);
     let is_foreign = ["#", "///", "//!"].iter().any(|opening| text.starts_with(opening));
     // `r#"` opens a raw string, and four slashes a plain comment.
-    let is_ours = text.starts_with("////") || line.before(index) == "r" && line.is_joined(index);
+    let is_valid = text.starts_with("////") || line.before(index) == "r" && line.is_joined(index);
     let body = text.trim_start_matches(['#', '/', '!']);
-    (is_foreign && !is_ours).then(|| {
+    (is_foreign && !is_valid).then(|| {
         // `n # 2` cannot become `n // 2`, which is refused too.
         let spelling = match may_divide(line, index, body) {
             true => format!("/* {} */", body.trim()),

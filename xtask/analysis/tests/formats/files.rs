@@ -1,4 +1,5 @@
-//! Format files: their slips, their limits, and the texts that break them.
+//! Format files: their syntax errors, their size limits, and the messages for inputs that break
+//! them.
 
 use crate::format;
 use gridwalk_choices::{Parameters, Round};
@@ -12,7 +13,7 @@ fn check_error(text: &str, expected: &str) {
 }
 
 #[test]
-fn a_error_gets_its_line_its_column_and_a_plain_message() {
+fn an_error_gets_its_line_its_column_and_a_plain_message() {
     check_error("", "f:1:1: it declares nothing to read");
     check_error("n: usize\na: [i64; m]", "f:2:10: `m` has not been read or defined here");
     check_error("n: Int", "f:1:4: how this type is read is not known; the types are");
@@ -88,7 +89,7 @@ fn a_text_that_breaks_the_format_is_named_by_line_and_column() {
 }
 
 #[test]
-fn floats_are_added_up_as_they_are() {
+fn a_sum_of_floats_is_not_rounded_to_integers() {
     let format = format("while has_more() { p: f64 in 0..=1, where sum(p) <= 0.3 }", &["0.1 0.2"]);
     assert!(format.validate("0.25 0.25").unwrap_err().message.ends_with("it reaches 0.5"));
 }
@@ -103,7 +104,7 @@ fn making_an_input_can_be_cancelled_and_nothing_is_read_past_its_end() {
 }
 
 #[test]
-fn a_value_comes_once_in_each_run_of_its_loop() {
+fn once_forbids_a_repeat_only_within_one_run_of_its_loop() {
     let format =
         format("for _ in 0..2 { for _ in 0..2 { x: u8, y: u8, w: u8, where once((x, y)) } }", &[]);
     format.validate("1 1 0 1 2 0\n1 2 0 1 1 0").unwrap();

@@ -21,14 +21,15 @@ fn check(main: &str, library: &str) {
         libraries: &HashMap::from([("lib".into(), library)]),
         name_of: |path| path.file_name().unwrap().display().to_string(),
     };
-    // A source that does not parse has no finding either, and would pass for the wrong reason.
+    // Check that the source parses. A source with a syntax error gives no finding, so the test
+    // could pass for the wrong reason.
     syn::parse_file(main).unwrap();
     let found = gridwalk_analysis::output_mistake(&solution);
     assert_eq!(found.map(|mistake| mistake.place.to_string()), marked, "{main}");
 }
 
-/// The code is the body of `solve`, and may declare more items there.
-fn solving(body: &str) -> String {
+/// A whole program whose function `solve` has this `body`.
+fn program_with_body(body: &str) -> String {
     let main = "fn main() { shared_io::run(solve) } use shared_io::*; use std::io::*;";
     format!("{main} use std::process::exit; fn solve(io: &mut Io) -> Result {{ {body} }}")
 }
@@ -46,11 +47,11 @@ fn a_print_or_an_exit_that_must_follow_a_write_is_found() {
         "fn f<W: Write>(to: &mut W) { write!(to, \"1\"); } f(io); /*>*/exit(0)",
         "fn f(io: &mut Io) { if a { f(io) } io.write(1); /*>*/exit(0) } f(io)",
     ] {
-        check(&solving(body), "");
+        check(&program_with_body(body), "");
     }
     let library = "pub mod m { pub fn show() { /*>*/println!(\"2\") } pub fn f() {} }";
-    check(&solving("use lib::m::show as s; io.write(1)?; s()"), library);
-    check(&solving("io.write(1)?; lib::m::f()"), &library.replace(MARK, ""));
+    check(&program_with_body("use lib::m::show as s; io.write(1)?; s()"), library);
+    check(&program_with_body("io.write(1)?; lib::m::f()"), &library.replace(MARK, ""));
 }
 
 #[test]
@@ -82,7 +83,7 @@ fn what_may_be_right_is_not_refused() {
         "mod a { pub fn f() { println!(\"2\") } } mod b { pub fn f() {} } \
          #[cfg(local)] use a::*; #[cfg(not(local))] use b::*; io.write(1)?; f()",
     ] {
-        check(&solving(body), "");
+        check(&program_with_body(body), "");
     }
     check("fn main() { shared_io::run_with_stack(64, |io| io.write(1)); println!(\"2\") }", "");
 }
@@ -101,8 +102,8 @@ fn blanks_may_be_lost_or_overtaken() {
         r#"let s = String::new(); io.write(s)"#,
         r#"fn put(io: &mut Io, s: &str) { io.write(s); } put(io, " ")"#,
     ] {
-        check(&solving(&format!("{write}; exit(0)")), "");
-        check(&solving(&format!("{write}; println!(\"3\")")), "");
+        check(&program_with_body(&format!("{write}; exit(0)")), "");
+        check(&program_with_body(&format!("{write}; println!(\"3\")")), "");
     }
     for write in [
         r#"io.write_all(b"1\n")"#,
@@ -111,7 +112,7 @@ fn blanks_may_be_lost_or_overtaken() {
         r#"let sep = ""; write!(io, "{n}{}", sep)"#,
         r#"let sep = ""; let sep = 1; write!(io, "{}", sep)"#,
     ] {
-        check(&solving(&format!("{write}; /*>*/exit(0)")), "");
+        check(&program_with_body(&format!("{write}; /*>*/exit(0)")), "");
     }
 }
 

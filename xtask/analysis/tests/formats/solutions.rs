@@ -4,7 +4,8 @@ use gridwalk_analysis::Solution;
 use gridwalk_format::SyntaxTree;
 use std::collections::HashMap;
 
-/// A blank line in `source` parts the body from other items.
+/// Reads the format out of a solution. `source` is the body of `solve`, optionally followed by a
+/// blank line and top-level items.
 fn tree(source: &str) -> Result<SyntaxTree, String> {
     let (body, items) = source.split_once("\n\n").unwrap_or((source, ""));
     let folder = tempfile::tempdir().unwrap();
@@ -21,7 +22,7 @@ fn tree(source: &str) -> Result<SyntaxTree, String> {
     gridwalk_analysis::from_solution(&solution).map_err(|unread| unread.syntax_error.to_string())
 }
 
-/// The format, or else the slip.
+/// The solution's format printed on one line, or else the error message.
 fn read(source: &str, samples: &[&str]) -> String {
     match tree(source) {
         Err(syntax_error) => syntax_error,
@@ -130,7 +131,7 @@ fn a_rule_that_cannot_be_evaluated_is_left_to_the_solutions_build() {
 }
 
 #[test]
-fn nothing_is_misread_in_silence() {
+fn a_read_that_depends_on_something_unknown_is_an_error() {
     for (source, syntax_error) in [
         (
             "let mut n: usize = io.read()?; halve(&mut n); let a: Vec<u8> = io.read_vec(n)?;",
