@@ -6,6 +6,7 @@ use serde_json::json;
 use std::io::{Read, Write};
 use std::net::TcpStream;
 
+/// The headers that Competitive Companion sends.
 pub const USUAL: &str =
     "Host: localhost:10043\r\nContent-Type: application/json\r\nOrigin: moz-extension://abc";
 
@@ -17,7 +18,7 @@ pub fn listener(workspace: &TestWorkspace) -> (Background, String) {
     (runner, address)
 }
 
-/// Returns the reply's status.
+/// Sends a raw HTTP request, and returns the reply's status code.
 fn send(address: &str, request: &str) -> u16 {
     reply_to(address, request).split(' ').nth(1).unwrap().parse().unwrap()
 }
@@ -36,6 +37,7 @@ fn post(address: &str, headers: &str, body: &str) -> u16 {
     )
 }
 
+/// Sends a problem, as Competitive Companion does when its button is clicked.
 pub fn click(address: &str, payload: &serde_json::Value) {
     assert_eq!(post(address, USUAL, &payload.to_string()), 200);
 }
@@ -130,6 +132,20 @@ fn a_sample_is_known_only_by_its_input_and_its_answer_together() {
         files.map(|f| workspace.read(&format!("crates/p/cases/{f}"))),
         ["3\n", "4\n", "1  2\n"]
     );
+}
+
+#[test]
+fn a_second_click_adds_samples_to_the_folder_that_holds_the_problems_cases() {
+    let workspace = TestWorkspace::new();
+    let (_runner, address) = listener(&workspace);
+    click(&address, &payload("Bells"));
+    wait_until(|| workspace.read("log").contains("Made "));
+    let folder = workspace.path("crates/bells");
+    std::fs::rename(folder.join("cases"), folder.join("test")).unwrap();
+    click(&address, &payload("Bells"));
+    wait_until(|| workspace.read("log").contains("is already in"));
+    // A new folder `cases` would hide every case in `test`.
+    assert!(!folder.join("cases").exists(), "{}", workspace.read("log"));
 }
 
 #[test]

@@ -27,6 +27,22 @@ fn every_command_takes_a_source_in_a_folder_from_online_judge_tools() {
 }
 
 #[test]
+fn the_example_format_applies_only_once_it_is_edited() {
+    needs!("python3");
+    let folder = TestWorkspace::plain();
+    // The sample fits the example, but the solution fails on any longer list.
+    folder.write("main.py", "assert int(input()) == 1\nprint(input())\n");
+    folder.write("cases/1.in", "1\n5\n").write("cases/1.ans", "5\n");
+    folder.run("add format").success();
+    folder.run("check").success().stderr(contains("format.txt is still the example"));
+
+    let example = folder.read("format.txt");
+    let declarations = Vec::from_iter(example.lines().filter(|line| !line.starts_with("//")));
+    folder.write("format.txt", declarations.join("\n"));
+    folder.run("check").code(1).stdout(contains("RE main.py, largest/"));
+}
+
+#[test]
 fn a_problem_of_atcoder_cli_is_found_from_its_contests_folder() {
     needs!("python3");
     let folder = TestWorkspace::plain();
@@ -41,7 +57,7 @@ fn a_problem_of_atcoder_cli_is_found_from_its_contests_folder() {
 }
 
 #[test]
-fn what_is_missing_is_named_with_what_was_found() {
+fn an_error_names_what_is_missing_and_what_was_found() {
     needs!("python3");
     let folder = TestWorkspace::plain();
     folder.write("main.py", DOUBLE_IN_PYTHON).write("data/1.in", "4\n").write("data/1.out", "8\n");

@@ -1,7 +1,8 @@
 //! Running a compiler on one source as an online judge would: without the user's own macros, and
 //! away from the user's other files.
 
-use super::compile::{Compilation, Compiler};
+use super::compilation::Compilation;
+use super::compile::Compiler;
 use super::sources::Sources;
 use super::{Profile, compile_error, scratch_for_programs};
 use crate::judge::Failure;
@@ -17,12 +18,12 @@ use std::path::{Path, PathBuf};
 
 /// The options of C compilers that define macros, or that put a file before the source.
 const MACRO_OPTIONS: [&str; 5] = ["-D", "-U", "-include-pch", "-include", "-imacros"];
-/// The macro by which a source tells that it is at an online judge.
-const AT_A_JUDGE: &str = "-DONLINE_JUDGE";
+/// The macro that online judges define, so that a source can tell where it is compiled.
+const ONLINE_JUDGE_MACRO: &str = "-DONLINE_JUDGE";
 /// The built-in command for C++ has this option. It is kept, so that a bundle can use the same
 /// precompiled header as its solution.
-const FOR_TESTLIB: &str = "-DFOR_LINUX";
-/// The most that the preprocessor's output may hold. `bits/stdc++.h` gives about 5 MiB.
+const TESTLIB_MACRO: &str = "-DFOR_LINUX";
+/// The size limit for the preprocessor's output. `bits/stdc++.h` expands to about 5 MiB.
 const LARGEST_PREPROCESSED: u64 = 128 << 20;
 
 /// Whether the file is C or C++. The built-in extensions decide, so the answer is the same if the
@@ -43,11 +44,11 @@ pub fn compile(
     let languages = workspace.languages()?;
     let mut language = language_of(source, &languages)?.clone();
     if is_c_or_cpp(source) {
-        language =
-            language.with_command(|words| without(&FOLDER_OPTIONS, with_judges_macros(words)));
+        language = language
+            .with_command(|words| without_options(&FOLDER_OPTIONS, with_judges_macros(words)));
     }
     let build = || {
-        let job = job_for(source, &language, &languages, workspace, out)?.alone();
+        let job = compilation_of(source, &language, &languages, workspace, out)?.for_a_bundle();
         let compiler = Compiler::new(workspace, &languages, Profile::Release, cancel);
         if let Err(failure) = compiler.compile(&job)? {
             return anyhow::Ok(Err(failure));
@@ -80,8 +81,8 @@ pub fn preprocess(
     let language = language_of(source, &languages)?
         .with_command(|words| with_options(with_judges_macros(words), &["-E", "-dI", "-dD"]));
     let scratch = scratch_for_programs(workspace)?;
-    let job = job_for(source, &language, &languages, workspace, &scratch.folder("job")?)?;
-    let output = run(&job, workspace, cancel)?;
+    let job = compilation_of(source, &language, &languages, workspace, &scratch.folder("job")?)?;
+    let output = run_compiler(&job, workspace, cancel)?;
     if !output.is_success {
         return Ok(Err(compile_error(&printable(output.stderr))));
     }
@@ -99,12 +100,14 @@ pub fn system_folders(
 ) -> Result<Vec<PathBuf>> {
     let (languages, scratch) = (workspace.languages()?, Scratch::new()?);
     let language = language_of(source, &languages)?.with_command(|words| {
-        with_options(without(&FOLDER_OPTIONS, with_judges_macros(words)), &["-E", "-v"])
+        with_options(without_options(&FOLDER_OPTIONS, with_judges_macros(words)), &["-E", "-v"])
     });
     let empty = scratch.path().join("empty").with_extension(source.extension().unwrap_or_default());
     fs::write(&empty, "")?;
-    let job = job_for(&empty, &language, &languages, workspace, &scratch.folder("job")?)?.alone();
-    let printed = String::from_utf8_lossy(&run(&job, workspace, cancel)?.stderr).into_owned();
+    let job = compilation_of(&empty, &language, &languages, workspace, &scratch.folder("job")?)?
+        .for_a_bundle();
+    let printed =
+        String::from_utf8_lossy(&run_compiler(&job, workspace, cancel)?.stderr).into_owned();
     // The list has a line for each folder, which starts with a space. The lines around the list may
     // be translated, so they are not looked for.
     let listed = printed.lines().filter_map(|line| line.strip_prefix(' '));
@@ -122,7 +125,7 @@ fn language_of<'a>(source: &Path, languages: &'a Languages) -> Result<&'a Langua
     languages.of(source).with_context(|| format!("{} is in no known language", short_path(source)))
 }
 
-fn job_for<'a>(
+fn compilation_of<'a>(
     source: &Path,
     language: &'a Language,
     languages: &'a Languages,
@@ -133,7 +136,7 @@ fn job_for<'a>(
     Compilation::new(sources, &workspace.root, out)
 }
 
-fn run(job: &Compilation, workspace: &Workspace, cancel: &CancelToken) -> Result<Output> {
+fn run_compiler(job: &Compilation, workspace: &Workspace, cancel: &CancelToken) -> Result<Output> {
     let words = job.compile_command(false);
     let (tool, arguments) = words.split_first().context("the language has no `compile`")?;
     let command = job.command(&job.require_installed(tool)?, arguments);
@@ -147,19 +150,19 @@ fn with_options(mut words: Vec<String>, options: &[&str]) -> Vec<String> {
 
 /// Replaces the user's macros in a command, such as `-DLOCAL`, by the macro that judges define.
 fn with_judges_macros(words: Vec<String>) -> Vec<String> {
-    let words = without(&MACRO_OPTIONS, words);
-    if words.iter().any(|word| word == AT_A_JUDGE) {
+    let words = without_options(&MACRO_OPTIONS, words);
+    if words.iter().any(|word| word == ONLINE_JUDGE_MACRO) {
         return words;
     }
-    with_options(words, &[AT_A_JUDGE])
+    with_options(words, &[ONLINE_JUDGE_MACRO])
 }
 
 /// Removes each of `options` with its value, which is either joined to the option or the next word.
-fn without(options: &[&str], words: Vec<String>) -> Vec<String> {
+fn without_options(options: &[&str], words: Vec<String>) -> Vec<String> {
     let (mut kept, mut words) = (Vec::new(), words.into_iter());
     while let Some(word) = words.next() {
         let value = options.iter().find_map(|option| word.strip_prefix(option));
-        if value.is_none() || [AT_A_JUDGE, FOR_TESTLIB].contains(&&*word) {
+        if value.is_none() || [ONLINE_JUDGE_MACRO, TESTLIB_MACRO].contains(&&*word) {
             kept.push(word);
         } else if value == Some("") {
             words.next();

@@ -6,7 +6,7 @@
 //! build.
 
 use crate::support::files;
-use crate::support::fingerprint::{Disk, Fingerprint, digest, stamp};
+use crate::support::fingerprint::{FileHashes, Fingerprint, digest, stamp};
 use anyhow::{Context, Result, ensure};
 use gridwalk_exec::Scratch;
 use itertools::Itertools;
@@ -21,19 +21,21 @@ const MOST_ENTRIES: usize = 256;
 const RECORD: &str = "record.json";
 /// The folders of a compiler's own headers and libraries, relative to the folder that holds its
 /// `bin`, such as `/usr`.
-const INSTALLED: [&str; 3] = ["include", "local/include", "lib"];
+const SYSTEM_FOLDERS: [&str; 3] = ["include", "local/include", "lib"];
 
 /// The cache's entry for one build. The entry may not exist on disk yet.
 pub struct Entry {
     folder: PathBuf,
-    pub disk: Disk,
+    pub hashes: FileHashes,
     opened: SystemTime,
     most_entries: usize,
 }
 
+/// What the cache stores about a build, beside the built files.
 #[derive(Serialize, Deserialize)]
 pub struct Record {
     pub fingerprint: Fingerprint,
+    /// The built files, relative to the entry's folder `out`.
     made: Vec<PathBuf>,
     pub warnings: String,
 }
@@ -44,13 +46,13 @@ impl Entry {
     pub fn new(cache: &Path, key: impl Hash, compiler: &Path) -> Self {
         let compiler = compiler.canonicalize().unwrap_or(compiler.into());
         let installation = compiler.ancestors().nth(2).unwrap_or(&compiler);
-        let installed = INSTALLED.map(|folder| installation.join(folder));
+        let installed = SYSTEM_FOLDERS.map(|folder| installation.join(folder));
         // The timestamps of the system's include folders are part of the key, because a header that
         // is installed there later may be found before one of the user's.
         let stamps = [&compiler, &installed[0], &installed[1]].map(|path| stamp(path));
         Self {
             folder: cache.join(digest((key, &compiler, stamps))),
-            disk: Disk::with_installed(installed.into()),
+            hashes: FileHashes::with_installed(installed.into()),
             opened: SystemTime::now(),
             most_entries: MOST_ENTRIES,
         }
@@ -66,18 +68,22 @@ impl Entry {
     /// it was made from has changed.
     pub fn restore(&mut self, out: &Path) -> Result<Record> {
         let record: Record = serde_json::from_slice(&fs::read(self.folder.join(RECORD))?)?;
-        ensure!(self.disk.agrees_with(&record.fingerprint), "a file has changed");
+        ensure!(self.hashes.matches(&record.fingerprint), "a file has changed");
         link_all(&record.made, &self.folder.join("out"), out).inspect_err(|_| {
             // Remove the links that were made before the failure. The compiler runs next, and would
             // otherwise write through them into the cache's files.
-            record.made.iter().for_each(|file| drop(fs::remove_file(out.join(file))));
+            for file in &record.made {
+                let _ = fs::remove_file(out.join(file));
+            }
         })?;
         Ok(record)
     }
 
+    /// Stores the files in `out` as this entry's build. `read` lists the files that the compiler
+    /// read.
     pub fn store(&mut self, out: &Path, read: &[PathBuf], warnings: &str) -> Result<()> {
         let fingerprint =
-            self.disk.fingerprint(read, self.opened).context("a file was saved meanwhile")?;
+            self.hashes.fingerprint(read, self.opened).context("a file was saved meanwhile")?;
         let mut record = Record { fingerprint, made: Vec::new(), warnings: warnings.into() };
         for path in files::list(out, |_| false)? {
             record.made.push(path.strip_prefix(out)?.into());
@@ -107,5 +113,8 @@ fn remove_oldest(cache: &Path, most_entries: usize) -> Result<()> {
     let dated = fs::read_dir(cache)?
         .flatten()
         .filter_map(|entry| Some((files::last_change(&entry.path().join(RECORD))?, entry.path())));
-    dated.sorted().rev().skip(most_entries).try_for_each(|(_, path)| Ok(fs::remove_dir_all(path)?))
+    for (_, path) in dated.sorted().rev().skip(most_entries) {
+        fs::remove_dir_all(path)?;
+    }
+    Ok(())
 }

@@ -28,8 +28,9 @@ pub fn classes(source: &str) -> Classes {
             (0, ["public", ..]) => is_public = true,
             (0, ["class" | "interface" | "enum" | "record", name, ..]) if is_word(name) => {
                 class = name;
-                if std::mem::take(&mut is_public) {
+                if is_public {
                     found.public = Some(class.into());
+                    is_public = false;
                 }
             }
             (1, ["void", "main", "(", rest @ ..]) => {
@@ -100,22 +101,26 @@ fn tokens(mut rest: &str) -> Vec<&str> {
     while let Some(first) = rest.chars().next() {
         if let Some((opening, closing)) = SKIPPED.iter().find(|(start, _)| rest.starts_with(start))
         {
-            rest = after(&rest[opening.len()..], closing, first != '/');
+            rest = text_after(&rest[opening.len()..], closing, first != '/');
             continue;
         }
         let word = rest.find(|c| !is_in_word(c)).unwrap_or(rest.len());
         let token;
         (token, rest) = rest.split_at(word.max(first.len_utf8()));
-        tokens.extend((!first.is_whitespace()).then_some(token));
+        if !first.is_whitespace() {
+            tokens.push(token);
+        }
     }
     tokens
 }
 
-fn after<'a>(text: &'a str, closing: &str, has_escapes: bool) -> &'a str {
+fn text_after<'a>(text: &'a str, closing: &str, has_escapes: bool) -> &'a str {
     let mut chars = text.chars();
     while !chars.as_str().starts_with(closing) {
         match chars.next() {
-            Some('\\') if has_escapes => drop(chars.next()),
+            Some('\\') if has_escapes => {
+                chars.next();
+            }
             Some(_) => {}
             None => return "",
         }

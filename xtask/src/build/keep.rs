@@ -13,16 +13,21 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 /// system's temporary folder may forbid.
 pub fn scratch_for_programs(workspace: &Workspace) -> Result<Scratch> {
     let parent = workspace.target.join("gridwalk");
-    let scratch = fs::create_dir_all(&parent).ok().and_then(|()| Scratch::inside(&parent).ok());
-    scratch.map_or_else(Scratch::new, Ok)
+    if fs::create_dir_all(&parent).is_ok()
+        && let Ok(scratch) = Scratch::inside(&parent)
+    {
+        return Ok(scratch);
+    }
+    Scratch::new()
 }
 
-pub struct Keeper {
+/// A temporary folder that holds one run's own copies of its executables.
+pub struct ProgramStore {
     scratch: Scratch,
     count: AtomicUsize,
 }
 
-impl Keeper {
+impl ProgramStore {
     pub fn new(workspace: &Workspace) -> Result<Self> {
         Ok(Self { scratch: scratch_for_programs(workspace)?, count: 0.into() })
     }
@@ -42,7 +47,8 @@ impl Keeper {
     /// Makes a new empty folder, for the files of one program.
     pub fn new_folder(&self) -> std::io::Result<PathBuf> {
         let folder = self.scratch.path().join(self.count.fetch_add(1, Relaxed).to_string());
-        fs::create_dir(&folder).map(|()| folder)
+        fs::create_dir(&folder)?;
+        Ok(folder)
     }
 
     /// Has `put` place the executable in a new folder, and returns the new path. The file keeps its
@@ -50,7 +56,8 @@ impl Keeper {
     /// returned, and the program runs from there.
     fn keep(&self, executable: &Path, put: impl Fn(&Path) -> std::io::Result<()>) -> PathBuf {
         let name = executable.file_name().unwrap_or_default();
-        let kept = self.new_folder().map(|folder| folder.join(name));
-        kept.and_then(|kept| put(&kept).map(|()| kept)).unwrap_or(executable.into())
+        let Ok(folder) = self.new_folder() else { return executable.into() };
+        let kept = folder.join(name);
+        if put(&kept).is_ok() { kept } else { executable.into() }
     }
 }

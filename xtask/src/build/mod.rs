@@ -3,6 +3,7 @@
 
 pub mod alone;
 mod cache;
+mod compilation;
 mod compile;
 mod java;
 mod keep;
@@ -24,11 +25,12 @@ use crate::support::pool::Pool;
 use crate::workspace::{ProgramSource, Workspace, files_of, mentioned_by};
 use anyhow::Result;
 use cargo_metadata::Artifact;
-use compile::{Compilation, Compiler};
+use compilation::Compilation;
+use compile::Compiler;
 use gridwalk_exec::{Limits, Program};
 use itertools::{Either, Itertools};
-use keep::Keeper;
-use named::{Located, Start};
+use keep::ProgramStore;
+use named::{Entrypoint, Located};
 use sources::Sources;
 use std::collections::HashMap;
 use std::path::Path;
@@ -43,14 +45,14 @@ pub struct BuildRequest {
 /// dropped, whatever is rebuilt meanwhile.
 pub struct Built {
     programs: HashMap<ProgramSource, Result<Program, Failure>>,
-    /// The programs again, by source and memory limit. In some languages, such as Java, the memory
-    /// limit is part of the command that runs a program.
+    /// The same programs as in `programs`, keyed by source and memory limit. In some languages,
+    /// such as Java, the memory limit is part of the command that runs a program.
     by_memory: HashMap<(ProgramSource, u64), Program>,
-    /// What the compiler warned of.
+    /// The compiler's warnings for each program that has any.
     warnings: HashMap<ProgramSource, String>,
     /// The libraries that Cargo built as dependencies of the programs.
     pub libraries: Vec<Artifact>,
-    keeper: Keeper,
+    store: ProgramStore,
 }
 
 impl Built {
@@ -98,9 +100,9 @@ pub fn build(
         by_memory: HashMap::new(),
         warnings: HashMap::new(),
         libraries: Vec::new(),
-        keeper: Keeper::new(workspace)?,
+        store: ProgramStore::new(workspace)?,
     };
-    let keep = |executable: &Path| built.keeper.link(executable);
+    let keep = |executable: &Path| built.store.link(executable);
     let by_cargo = cargo::build(workspace, &targets, profile, &pool.cancel, &keep)?;
     built.libraries = by_cargo.libraries;
     for (target, result) in targets.into_iter().zip(by_cargo.targets) {
@@ -115,7 +117,7 @@ pub fn build(
     let limits = requests.iter().map(|request| (&request.source, request.limits)).into_group_map();
     let results = pool.map(&named, |&name| {
         let source = ProgramSource::Named(name.clone());
-        let made = make(name, &limits[&source], &compiler, &built.keeper);
+        let made = build_named(name, &limits[&source], &compiler, &built.store);
         pool.cancel.check()?;
         match made {
             Ok(made) => Ok((source, made)),
@@ -124,20 +126,25 @@ pub fn build(
         }
     })?;
     for (source, made) in results {
-        let program = made.map(|Made { programs, warnings }| {
-            for (limits, program) in limits[&source].iter().zip(&programs) {
-                built.by_memory.insert((source.clone(), limits.memory_bytes), program.clone());
+        let program = match made {
+            Ok(NamedBuild { programs, warnings }) => {
+                for (limits, program) in limits[&source].iter().zip(&programs) {
+                    built.by_memory.insert((source.clone(), limits.memory_bytes), program.clone());
+                }
+                if !warnings.is_empty() {
+                    built.warnings.insert(source.clone(), warnings);
+                }
+                Ok(programs[0].clone())
             }
-            built.warnings.extend((!warnings.is_empty()).then(|| (source.clone(), warnings)));
-            programs[0].clone()
-        });
+            Err(failure) => Err(failure),
+        };
         built.programs.insert(source, program);
     }
     Ok(built)
 }
 
 /// A program that the user named by a path or a command, now ready to run.
-struct Made {
+struct NamedBuild {
     /// The command that runs the program, once for each set of limits that it was requested with.
     programs: Vec<Program>,
     warnings: String,
@@ -146,32 +153,35 @@ struct Made {
 /// Finds the program that `name` refers to, and compiles it if necessary. The inner `Failure` is a
 /// compile error in the source. The outer error says why the program could not be found, or why
 /// compiling could not be tried.
-fn make(
+fn build_named(
     name: &NamedProgram,
     limits: &[Limits],
     compiler: &Compiler,
-    keeper: &Keeper,
-) -> Result<Result<Made, Failure>> {
+    store: &ProgramStore,
+) -> Result<Result<NamedBuild, Failure>> {
     let Compiler { workspace, languages, .. } = *compiler;
     let Located { start, arguments } = named::locate(name)?;
     let executable = match start {
-        Start::Installed(name) => name,
-        Start::Path(path) if !named::runs_as_it_is(&path, languages) => {
+        Entrypoint::Installed(name) => name,
+        Entrypoint::Path(path) if !named::is_directly_runnable(&path, languages) => {
             let sources = Sources::at(&path, languages)?;
-            let job = Compilation::new(sources, &workspace.root, &keeper.new_folder()?)?;
+            let job = Compilation::new(sources, &workspace.root, &store.new_folder()?)?;
             let warnings = match compiler.compile(&job)? {
                 Ok(warnings) => warnings,
                 Err(failure) => return Ok(Err(failure)),
             };
             let program =
                 |limits| anyhow::Ok(job.program(limits, None)?.with_arguments(&arguments));
-            return Ok(Ok(Made { programs: limits.iter().map(program).try_collect()?, warnings }));
+            return Ok(Ok(NamedBuild {
+                programs: limits.iter().map(program).try_collect()?,
+                warnings,
+            }));
         }
         // Copy the executable aside only if it was named alone. The first word of a longer command
         // may be an interpreter, which needs the files around it and so must run where it is.
-        Start::Path(path) => match name {
+        Entrypoint::Path(path) => match name {
             NamedProgram::Text { .. } if arguments.is_empty() && named::can_run_anywhere(&path) => {
-                keeper.copy(&path).into()
+                store.copy(&path).into()
             }
             _ => path.into(),
         },
@@ -181,7 +191,7 @@ fn make(
     // Keep Python from caching compiled modules. It checks that cache by timestamps in whole
     // seconds, so it could miss a file that is saved twice within one second.
     let program = Program::new(executable).with_variable("PYTHONDONTWRITEBYTECODE", "1");
-    Ok(Ok(Made {
+    Ok(Ok(NamedBuild {
         programs: vec![program.with_arguments(arguments); limits.len()],
         warnings: String::new(),
     }))

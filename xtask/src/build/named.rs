@@ -15,11 +15,12 @@ use std::path::{Path, PathBuf};
 
 /// A program that has been found, and the arguments that were named with it.
 pub(super) struct Located {
-    pub start: Start,
+    pub start: Entrypoint,
     pub arguments: Vec<OsString>,
 }
 
-pub(super) enum Start {
+/// What the first word of a program's name refers to.
+pub(super) enum Entrypoint {
     /// A file or a folder of the user's.
     Path(PathBuf),
     /// A program on the `PATH`.
@@ -35,12 +36,12 @@ pub fn require_to_exist(name: &NamedProgram) -> Result<()> {
 /// Whether building the program with `Profile::Checked` adds any checks, such as sanitizers. It
 /// adds none to a ready executable, or in a language with no `checked` flags.
 pub fn has_checked_build(workspace: &Workspace, name: &NamedProgram) -> bool {
-    let (Ok(languages), Ok(Located { start: Start::Path(path), .. })) =
+    let (Ok(languages), Ok(Located { start: Entrypoint::Path(path), .. })) =
         (workspace.languages(), locate(name))
     else {
         return false;
     };
-    !runs_as_it_is(&path, &languages)
+    !is_directly_runnable(&path, &languages)
         && Sources::at(&path, &languages)
             .is_ok_and(|sources| sources.language.is_some_and(|found| !found.checked.is_empty()))
 }
@@ -48,7 +49,7 @@ pub fn has_checked_build(workspace: &Workspace, name: &NamedProgram) -> bool {
 /// Whether a file or a folder is an executable, or has sources in a known language.
 pub fn is_program(path: &Path, languages: &Languages) -> bool {
     let is_source = path.is_file() && languages.of(path).is_some();
-    is_source || runs_as_it_is(path, languages) || Sources::at(path, languages).is_ok()
+    is_source || is_directly_runnable(path, languages) || Sources::at(path, languages).is_ok()
 }
 
 pub(super) fn locate(name: &NamedProgram) -> Result<Located> {
@@ -58,8 +59,10 @@ pub(super) fn locate(name: &NamedProgram) -> Result<Located> {
     };
     let path = folder.join(text);
     let found = file_at(&path).or_else(|| path.is_dir().then(|| path.clone()));
-    if let Some(path) = found.filter(|_| !text.is_empty()) {
-        return Ok(Located { start: Start::Path(path), arguments: Vec::new() });
+    if !text.is_empty()
+        && let Some(path) = found
+    {
+        return Ok(Located { start: Entrypoint::Path(path), arguments: Vec::new() });
     }
     // Only a text of several words is tried as a command. A single word is never looked up on the
     // `PATH`, or a missing checker could be replaced by an unrelated program of the same name.
@@ -82,9 +85,9 @@ fn locate_command(words: &[String], folder: &Path) -> Result<Located> {
     let (first, rest) = words.split_first().context("the command is empty")?;
     let path = folder.join(first);
     let start = match file_at(&path) {
-        Some(file) => Start::Path(file),
-        None if find_installed(first.as_ref()).is_some() => Start::Installed(first.into()),
-        None if path.is_dir() => Start::Path(path),
+        Some(file) => Entrypoint::Path(file),
+        None if find_installed(first.as_ref()).is_some() => Entrypoint::Installed(first.into()),
+        None if path.is_dir() => Entrypoint::Path(path),
         None => bail!("`{}` is neither a file nor installed", one_line(first)),
     };
     let argument = |word: &String| {
@@ -100,7 +103,7 @@ fn locate_command(words: &[String], folder: &Path) -> Result<Located> {
 
 /// Whether the file can be started directly, with no compiling. On some drives every file is marked
 /// executable, so a source file counts only if it also has a `#!` line.
-pub(super) fn runs_as_it_is(path: &Path, languages: &Languages) -> bool {
+pub(super) fn is_directly_runnable(path: &Path, languages: &Languages) -> bool {
     let is_source = languages.of(path).is_some();
     path.is_file() && is_executable(path) && (!is_source || cfg!(unix) && is_script(path))
 }

@@ -24,7 +24,8 @@ const HEADER: &str = "bits/stdc++.h";
 const MOST_KEPT: usize = 4;
 /// The options that make precompiling useless. With each of them, either another header is included
 /// first, or the compiler reads no precompiled headers.
-const OPTIONS_IN_THE_WAY: [&str; 4] = ["-include", "-imacros", "-no-integrated-cpp", "-save-temps"];
+const CONFLICTING_OPTIONS: [&str; 4] =
+    ["-include", "-imacros", "-no-integrated-cpp", "-save-temps"];
 /// The prefixes of options that hold no path, and so mean the same in any working directory. The
 /// exception is `-Wp,`, which passes on other options.
 const OPTIONS_WITHOUT_PATHS: [&str; 10] =
@@ -53,8 +54,10 @@ pub fn options<'a>(
             "{sources}" | "{main}" => {}
             // Drop these options with their values. `-idirafter` names a folder that is searched
             // last, so that folder cannot hide any of the compiler's headers.
-            "-o" | "-idirafter" => drop(words.next()),
-            _ if OPTIONS_IN_THE_WAY.iter().any(|option| word.starts_with(option)) => return None,
+            "-o" | "-idirafter" => {
+                words.next();
+            }
+            _ if CONFLICTING_OPTIONS.iter().any(|option| word.starts_with(option)) => return None,
             _ if word.replace("{root}", "").contains('{') || word.starts_with('@') => return None,
             _ => options.push(word.replace("{root}", root.to_str()?).into()),
         }
@@ -86,7 +89,7 @@ impl Compiler<'_> {
     ) -> Result<Vec<PathBuf>> {
         // Programs are compiled in parallel. This lock makes the others wait while the first
         // precompiles the header, and they then find it in the cache.
-        let _turn = self.precompiling.lock().unwrap_or_else(PoisonError::into_inner);
+        let _lock = self.precompiling.lock().unwrap_or_else(PoisonError::into_inner);
         let cache = self.workspace.target.join("gridwalk/headers");
         // All folders outside a workspace use the same cache. So that they can share one
         // precompiled header, the root is part of the key only if it can affect the result.

@@ -30,12 +30,13 @@ pub struct Unpacked {
     _scratch: Scratch,
 }
 
+/// A file or a symbolic link in a zip.
 struct Member {
     path: PathBuf,
     size: u64,
     is_link: bool,
     method: CompressionMethod,
-    place: ZipArchiveEntryWayfinder,
+    location: ZipArchiveEntryWayfinder,
 }
 
 pub fn is_zip(path: &Path) -> bool {
@@ -154,7 +155,7 @@ fn open(path: &Path) -> Result<(ZipArchive<FileReader>, Vec<Member>)> {
         if name.ends_with('/') {
             continue;
         }
-        let path = super::inner_path(&name)?;
+        let path = super::parse_relative_path(&name)?;
         ensure!(!entry.flags().is_encrypted(), "`{}` needs a password", one_line(&name));
         let is_shallow = path.iter().count() <= MOST_LEVELS + 1;
         ensure!(is_shallow, "it has a file more than {MOST_LEVELS} folders deep");
@@ -163,7 +164,7 @@ fn open(path: &Path) -> Result<(ZipArchive<FileReader>, Vec<Member>)> {
         ensure!(members.len() < MOST_FILES, "it holds more than {MOST_FILES} files");
         ensure!(bytes <= MOST_BYTES, "it holds more than {} GiB", MOST_BYTES >> 30);
         let (is_link, method) = (entry.mode().is_symlink(), entry.compression_method());
-        members.push(Member { path, size, is_link, method, place: entry.wayfinder() });
+        members.push(Member { path, size, is_link, method, location: entry.wayfinder() });
     }
     Ok((archive, members))
 }
@@ -176,7 +177,7 @@ fn name_of(bytes: &[u8]) -> String {
 }
 
 fn extract(archive: &ZipArchive<FileReader>, member: &Member, to: &mut dyn Write) -> Result<()> {
-    let entry = archive.get_entry(member.place)?;
+    let entry = archive.get_entry(member.location)?;
     let contents: Box<dyn Read> = match member.method {
         CompressionMethod::STORE => Box::new(entry.reader()),
         CompressionMethod::DEFLATE => Box::new(DeflateDecoder::new(entry.reader())),

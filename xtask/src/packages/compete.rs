@@ -3,7 +3,7 @@
 
 use super::archive::Unpacked;
 use super::formats::{Package, Table, yaml};
-use super::{CaseSet, StoredCase, find_in, has_extension, inner_text, is_clutter};
+use super::{CaseSet, StoredCase, find_in, has_extension, is_hidden_file, relative_text};
 use crate::judge::{Answer, Case};
 use crate::settings::{self, Role, Settings};
 use crate::support::files;
@@ -19,25 +19,26 @@ pub(super) fn is_yaml(path: &Path) -> bool {
     has_extension(path, "yml") || has_extension(path, "yaml")
 }
 
-/// Whether the file is a test suite. Its text decides, since other YAML files lie among cases too.
+/// Whether the file is a test suite. This looks at the file's text, since a folder of cases may
+/// hold other YAML files too.
 pub fn is_suite(path: &Path) -> bool {
     if !is_yaml(path) {
         return false;
     }
-    let names_a_kind = |line: &str| {
+    let states_suite_type = |line: &str| {
         let value = line.trim_start_matches('\u{FEFF}').strip_prefix("type:");
         value.is_some_and(|value| value.contains("Batch") || value.contains("Interactive"))
     };
     files::read_bytes(path)
-        .is_ok_and(|text| String::from_utf8_lossy(&text).lines().any(names_a_kind))
+        .is_ok_and(|text| String::from_utf8_lossy(&text).lines().any(states_suite_type))
 }
 
 /// The test suites directly in `folder`.
 pub fn suites_in(folder: &Path) -> Vec<PathBuf> {
     let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let is_shown =
-        |path: &PathBuf| !is_clutter(&path.file_name().unwrap_or_default().to_string_lossy());
-    paths.filter(|path| is_suite(path)).filter(is_shown).sorted().collect()
+    let is_visible =
+        |path: &PathBuf| !is_hidden_file(&path.file_name().unwrap_or_default().to_string_lossy());
+    paths.filter(|path| is_suite(path)).filter(is_visible).sorted().collect()
 }
 
 /// The folder beside a test suite that holds the problem's further cases, such as `a` for `a.yml`.
@@ -87,7 +88,8 @@ fn package_of(suite: &Yaml) -> Result<Package> {
     if suite["type"].as_str() == Some("Interactive") {
         package.notes.push("the problem is interactive, so its test suite has no cases".into());
     }
-    // The checker is a line for a shell, with variables in place of arguments, so it cannot be used.
+    // cargo-compete's checker is a shell command that gets its files through environment variables,
+    // so the runner cannot call it.
     if !is_absent(&suite["match"]["Checker"]) {
         package.needs = Some(Role::Checker);
     }
@@ -141,7 +143,8 @@ fn write_case(item: &Yaml, suite: &str, base: &Path) -> Result<Case> {
     let write = |key: &str| {
         let text = match &item[key] {
             Yaml::String(text) | Yaml::Real(text) => text.clone(),
-            // YAML reads `007` as the number 7, so a number counts only if it is spelt plainly.
+            // YAML reads `007` as the number 7. So accept a number only if the file spells it
+            // exactly as it would be printed.
             Yaml::Integer(number) if suite.contains(&format!("{key}: {number}")) => {
                 number.to_string()
             }
@@ -176,7 +179,7 @@ fn extend(set: &mut CaseSet, entry: &Yaml, suite: &Path) -> Result<()> {
     };
     let settings = own_settings(entry)?;
     for found in find_in(&folder)?.cases {
-        if !fast_glob::glob_match(&pattern, inner_text(&found.case.input, &folder)) {
+        if !fast_glob::glob_match(&pattern, relative_text(&found.case.input, &folder)) {
             continue;
         }
         match set.cases.iter_mut().find(|known| known.case.input == found.case.input) {

@@ -61,7 +61,9 @@ pub fn pair(paths: &[String]) -> Pairing {
             group.sort();
             if let [(FileKind::Input, input), (FileKind::Answer(_), answer), ..] = group[..] {
                 pairing.pairs.push((input, answer));
-                group.iter().for_each(|&(_, index)| is_paired[index] = true);
+                for (_, index) in group {
+                    is_paired[index] = true;
+                }
             }
         }
     }
@@ -94,9 +96,11 @@ pub fn is_input_or_answer_folder(folder: &Path) -> bool {
 }
 
 fn kind_of(word: &str) -> Option<FileKind> {
-    let is_it = |known: &&str| word.eq_ignore_ascii_case(known);
-    let answer = || ANSWER_WORDS.iter().position(is_it).map(FileKind::Answer);
-    INPUT_WORDS.iter().any(is_it).then_some(FileKind::Input).or_else(answer)
+    let is_word = |known: &&str| word.eq_ignore_ascii_case(known);
+    if INPUT_WORDS.iter().any(is_word) {
+        return Some(FileKind::Input);
+    }
+    ANSWER_WORDS.iter().position(is_word).map(FileKind::Answer)
 }
 
 /// Pairs `NAME.in` with `NAME.ans`, `NAME.out` or `NAME.sol`.
@@ -143,7 +147,10 @@ fn by_word(folder: &str, name: &str) -> Option<(FileKind, String)> {
             || extension.starts_with(|c: char| c.is_ascii_digit())
             || kind_of(extension.trim_end_matches(|c: char| c.is_ascii_digit())).is_some()
     });
-    let (kind, blanked) = without_kind_words(name).filter(|_| holds_data)?;
+    if !holds_data {
+        return None;
+    }
+    let (kind, blanked) = without_kind_words(name)?;
     Some((kind, format!("{folder}/{blanked}")))
 }
 
@@ -215,7 +222,7 @@ mod tests {
     }
 
     #[test]
-    fn what_looks_like_a_case_is_left_over_and_nothing_else_is() {
+    fn only_files_named_like_cases_are_reported_as_unpaired() {
         check(
             "input2.txt output1.txt 07 08.a in/x.txt",
             "input2.txt= 07= in/x.txt= =output1.txt =08.a",
@@ -225,7 +232,7 @@ mod tests {
     }
 
     #[test]
-    fn a_stem_keeps_all_but_the_mark_of_an_input() {
+    fn a_stem_drops_only_the_extension_that_marks_an_input() {
         let names = ["a.b.IN", "in/x.txt", "1.in.txt", "task.in.1", "I.1", "a.txt.in"];
         assert_eq!(names.map(stem), ["a.b", "in/x", "1", "task.1", "I.1", "a.txt"]);
     }

@@ -1,4 +1,5 @@
-//! Giving a problem one more file, and the lines that its manifest needs for it.
+//! The `add` command: adds a file such as a brute force or a checker to a problem, and updates the
+//! problem's manifest for it.
 
 use super::lock::WorkspaceLock;
 use super::part::{Part, RUST};
@@ -32,8 +33,8 @@ pub fn add(
     };
     let path = problem.folder_of_parts().join(part.path(language.extension()));
     if let Some(role) = part.role() {
-        // An unfilled template in another language is no obstacle, since a written helper is
-        // preferred to it.
+        // The problem may already have this helper as an unedited template in another language.
+        // That does not block adding one, since the runner prefers a helper that has been written.
         let is_free =
             problem.helper(role).is_none() || problem.has_unwritten(role) && !path.exists();
         ensure!(is_free, "{} has its {} already", problem.name, role.name());

@@ -11,7 +11,7 @@ use crate::settings::{IMPORT_AS, MEMORY_LIMIT, TIME_LIMIT};
 use crate::support::text::{count, one_line, short_path};
 use crate::support::{console, files};
 use crate::workspace::manifest::{self, lookup};
-use crate::workspace::{Listed, WorkspaceManifest, metadata_table};
+use crate::workspace::{CatalogEntry, WorkspaceManifest, metadata_table};
 use anyhow::{Context, Result};
 use itertools::Itertools;
 use std::path::Path;
@@ -35,46 +35,51 @@ impl Scaffolder {
 
         let occupied =
             in_contest.as_ref().and_then(|(contest, name)| taken.folder_at(contest, name));
-        let is_known = |listed: &&Listed| clicked_earlier(listed, &source, occupied);
+        let is_known = |listed: &&CatalogEntry| was_imported_earlier(listed, &source, occupied);
         if let Some(listed) = taken.catalog.iter().find(is_known) {
             return add_samples(&workspace.root.join(&listed.folder), import);
         }
         let occupant =
             occupied.and_then(|folder| taken.catalog.iter().find(|l| l.folder == folder));
-        if let Some(listed) = occupant.filter(|listed| awaits_a_click(listed, &source)) {
+        if let Some(listed) = occupant.filter(|listed| was_made_by_hand(listed, &source)) {
             let folder = workspace.root.join(&listed.folder);
             add_settings(&folder, import)?;
             return add_samples(&folder, import);
         }
         let place = match in_contest {
-            Some((contest, problem)) => taken.take_in_contest(&contest, &problem),
-            None => taken.take_like(&name),
+            Some((contest, problem)) => taken.reserve_in_contest(&contest, &problem),
+            None => taken.reserve_similar(&name),
         };
-        let of_the_judge = template::all_named(&workspace).remove(&source.judge());
-        self.create(&lock, &[place], import, of_the_judge.as_deref())
+        let judge_template = template::all_named(&workspace).remove(&source.judge());
+        self.create(&lock, &[place], import, judge_template.as_deref())
     }
 }
 
 fn import_as(workspace: &WorkspaceManifest) -> Result<Option<&str>> {
     let Some(item) = workspace.get(&["metadata", "judge", IMPORT_AS.key]) else { return Ok(None) };
-    let pattern = item.as_str().context("`import-as` must be a string");
-    let checked = pattern.and_then(|pattern| source::check_pattern(pattern).map(|()| pattern));
-    checked.map(Some).with_context(|| short_path(&workspace.path()))
+    let manifest = || short_path(&workspace.path());
+    let pattern = item.as_str().context("`import-as` must be a string").with_context(manifest)?;
+    source::check_pattern(pattern).with_context(manifest)?;
+    Ok(Some(pattern))
 }
 
-/// Whether the existing problem `listed` is the one that the extension has just sent. `its_place`
+/// Whether the existing problem `listed` is the one that the extension has just sent. `destination`
 /// is the existing folder, if any, that the sent problem would be given.
 ///
 /// A different title is accepted as a translation only if `listed` is in that folder. The link
 /// alone is not enough, since some sites show every contest under the same link.
-fn clicked_earlier(listed: &Listed, source: &Source, its_place: Option<&Path>) -> bool {
-    (its_place == Some(&listed.folder) || listed.title == source.title)
+fn was_imported_earlier(
+    listed: &CatalogEntry,
+    source: &Source,
+    destination: Option<&Path>,
+) -> bool {
+    (destination == Some(&listed.folder) || listed.title == source.title)
         && source.is_same_problem(&Source::new(&listed.title, "", &listed.url))
 }
 
 /// Whether the existing problem `listed` was made by hand with `new`: it has no link, and no title
 /// that differs. A sent problem that would go in the same folder is then taken to be this problem.
-fn awaits_a_click(listed: &Listed, source: &Source) -> bool {
+fn was_made_by_hand(listed: &CatalogEntry, source: &Source) -> bool {
     listed.url.is_empty() && (listed.title.is_empty() || listed.title == source.title)
 }
 
@@ -89,13 +94,15 @@ fn add_settings(folder: &Path, import: &Import) -> Result<()> {
         table.entry(key).or_insert(value.clone());
     }
     manifest::write(&path, &document)?;
-    import.notices.iter().for_each(|notice| console::say(format!("note: {notice}")));
+    for notice in &import.notices {
+        console::say(format!("note: {notice}"));
+    }
     Ok(())
 }
 
 /// Adds the imported samples that the problem does not have yet. No existing file is changed.
 fn add_samples(folder: &Path, import: &Import) -> Result<()> {
-    let cases_folder = folder.join("cases");
+    let cases_folder = packages::cases_folder_in(folder);
     let stored =
         if cases_folder.is_dir() { packages::find(&cases_folder)?.cases } else { Vec::new() };
     let trimmed = |text: &str| text.trim_end().lines().map(str::trim_end).join("\n");
@@ -133,7 +140,7 @@ fn add_samples(folder: &Path, import: &Import) -> Result<()> {
         import.label("title"),
         short_path(folder)
     ));
-    note_other_limits(folder, import)
+    note_differing_limits(folder, import)
 }
 
 /// The input and the answer of each imported sample, in the order that they have on the problem's
@@ -148,7 +155,7 @@ fn samples(import: &Import) -> impl Iterator<Item = (&str, &str)> {
     })
 }
 
-fn note_other_limits(folder: &Path, import: &Import) -> Result<()> {
+fn note_differing_limits(folder: &Path, import: &Import) -> Result<()> {
     let path = folder.join("Cargo.toml");
     let manifest = manifest::read(&path)?;
     for key in [TIME_LIMIT.key, MEMORY_LIMIT.key] {

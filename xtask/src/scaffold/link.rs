@@ -53,12 +53,12 @@ impl Link {
     /// Whether both links lead to one problem's page. Codeforces shows a problem both within its
     /// contest and in its archive, and a page's link may have a fragment that another lacks.
     pub fn is_same_page(&self, other: &Self) -> bool {
-        let has_same_place = self.contest().is_some()
+        let has_same_contest_and_letter = self.contest().is_some()
             && self.contest() == other.contest()
             && self.last_part() == other.last_part();
         !self.host.is_empty()
             && self.host == other.host
-            && (self.path == other.path || has_same_place)
+            && (self.path == other.path || has_same_contest_and_letter)
     }
 
     pub fn last_part(&self) -> Option<&str> {
@@ -67,7 +67,7 @@ impl Link {
 
     /// The last part of the URL that may identify the problem. That is the last parameter's value,
     /// or else the last segment of the path. A part that identifies the contest does not count.
-    pub fn end(&self) -> Option<&str> {
+    pub fn problem_id(&self) -> Option<&str> {
         let own = self.parameters.iter().filter(|(key, _)| !CONTEST_KEYS.contains(&key.as_str()));
         let in_query = own.filter_map(|(_, value)| value.rsplit('/').next()).rfind(has_words);
         in_query.or(self.last_part().filter(|&part| Some(part) != self.contest()))

@@ -30,14 +30,14 @@ impl NewMember {
         let mut member = Self::default();
         let parents = folder.ancestors().skip(1).take_while(|parent| !parent.exists());
         member.parents = parents.map(PathBuf::from).collect();
-        let mut put = || {
+        let move_into_place = || {
             fs::create_dir_all(folder.parent().unwrap_or(&folder))?;
             // The rename fails, and overwrites nothing, if something else has taken the folder's
             // name in the meantime.
             fs::rename(staged, &folder)
-                .map(|()| member.folder = Some((folder.clone(), staged.into())))
         };
-        put().with_context(|| format!("cannot make {}", short_path(&folder)))?;
+        move_into_place().with_context(|| format!("cannot make {}", short_path(&folder)))?;
+        member.folder = Some((folder, staged.into()));
         keep_crates_matched(workspace)?;
         if let Some(entry) = entry {
             member.manifest = Some((workspace.path(), files::read_bytes(&workspace.path())?));
@@ -47,7 +47,9 @@ impl NewMember {
     }
 
     pub fn keep(mut self) {
-        (self.manifest, self.folder, self.parents) = (None, None, Vec::new());
+        self.manifest = None;
+        self.folder = None;
+        self.parents.clear();
     }
 }
 
@@ -61,7 +63,9 @@ impl Drop for NewMember {
             // with a half-deleted member.
             let _ = fs::rename(folder, staged).or_else(|_| fs::remove_dir_all(folder));
         }
-        self.parents.iter().for_each(|parent| drop(fs::remove_dir(parent)));
+        for parent in &self.parents {
+            let _ = fs::remove_dir(parent);
+        }
     }
 }
 
@@ -74,7 +78,10 @@ fn missing_entry(workspace: &WorkspaceManifest, inner: &Path) -> Option<String> 
     let is_first = || workspace.problem_folders().iter().all(|other| !other.starts_with(top));
     let literal = inner.iter().map(|part| part.display()).join("/");
     let is_listed = workspace.has_member(pattern) || workspace.has_member(&literal);
-    (!is_listed).then(|| if is_first() { pattern.into() } else { literal })
+    if is_listed {
+        return None;
+    }
+    Some(if is_first() { pattern.into() } else { literal })
 }
 
 /// Creates `crates/.gitkeep` if the pattern `crates/*` in `members` would otherwise match nothing,

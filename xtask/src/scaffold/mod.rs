@@ -42,10 +42,10 @@ use template::Template;
 pub struct Scaffolder {
     /// The folder of the template that `--template` names. It is preferred to a template that is
     /// named after the problem's online judge.
-    chosen: Option<PathBuf>,
+    chosen_template: Option<PathBuf>,
     /// The name of the language that `--language` or the setting `language` gives, if either does.
     language: Option<String>,
-    /// The extension of that language, or else of Rust.
+    /// The file extension of `language`, or `rs` if no language is given.
     extension: String,
     has_checked_shared_io: bool,
     /// The pages that the userscript has sent for problems that have not been made yet, the oldest first.
@@ -60,7 +60,8 @@ impl Scaffolder {
         cancel: &CancelToken,
     ) -> Result<Self> {
         let workspace = WorkspaceManifest::find()?;
-        let chosen = template.map(|name| template::find_named(&workspace, name)).transpose()?;
+        let chosen_template =
+            template.map(|name| template::find_named(&workspace, name)).transpose()?;
         let set = workspace
             .get(&["metadata", "judge", LANGUAGE.key])
             .map(|item| item.as_str().context("`language` must be a string"));
@@ -71,7 +72,7 @@ impl Scaffolder {
             (name, extension) = (Some(found.name.clone()), found.extension().into());
         }
         Ok(Self {
-            chosen,
+            chosen_template,
             language: name,
             extension,
             has_checked_shared_io: false,
@@ -91,11 +92,12 @@ impl Scaffolder {
         let lock = self.lock()?;
         let workspace = WorkspaceManifest::find()?;
         let mut taken = TakenNames::of(&workspace);
-        let places: Vec<_> = names.iter().map(|name| taken.take(name)).try_collect()?;
-        let judge = Source::new("", "", import.label("url")).judge();
-        let of_the_judge = template::all_named(&workspace).remove(&judge);
-        let of_the_judge = of_the_judge.filter(|_| !import.label("url").is_empty());
-        self.create(&lock, &places, import, of_the_judge.as_deref())
+        let places: Vec<_> = names.iter().map(|name| taken.reserve(name)).try_collect()?;
+        let judge_template = match import.label("url") {
+            "" => None,
+            url => template::all_named(&workspace).remove(&Source::new("", "", url).judge()),
+        };
+        self.create(&lock, &places, import, judge_template.as_deref())
     }
 
     /// Makes a problem at each of `places`. They succeed or fail together, so that Cargo has to
@@ -105,10 +107,10 @@ impl Scaffolder {
         lock: &WorkspaceLock,
         places: &[Destination],
         import: &Import,
-        of_the_judge: Option<&Path>,
+        judge_template: Option<&Path>,
     ) -> Result<()> {
         let manifest = WorkspaceManifest::find()?;
-        let named = self.chosen.as_deref().or(of_the_judge);
+        let named = self.chosen_template.as_deref().or(judge_template);
         Template { workspace: &manifest, named, extension: &self.extension }
             .warn_of_unknown_placeholders()?;
         let folders =
@@ -131,14 +133,15 @@ impl Scaffolder {
                 console::say(format!("note: {}: {notice}", workspace.name_of(package)));
             }
         }
-        if !std::mem::replace(&mut self.has_checked_shared_io, true)
-            && made
-                .first()
-                .is_some_and(|package| has_old_shared_io(&workspace, package, &self.cancel))
+        if !self.has_checked_shared_io
+            && let Some(package) = made.first()
         {
-            console::warn(
-                "this workspace's shared-io is too old for the templates; run `cargo update`",
-            );
+            self.has_checked_shared_io = true;
+            if has_old_shared_io(&workspace, package, &self.cancel) {
+                console::warn(
+                    "this workspace's shared-io is too old for the templates; run `cargo update`",
+                );
+            }
         }
         Ok(())
     }

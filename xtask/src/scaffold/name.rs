@@ -4,15 +4,15 @@
 use crate::support::text::{numbered, one_line};
 use crate::workspace::cargo::lock_file;
 use crate::workspace::manifest::subfolders;
-use crate::workspace::{CONTESTS, CRATES, Listed, WorkspaceManifest};
+use crate::workspace::{CONTESTS, CRATES, CatalogEntry, WorkspaceManifest};
 use anyhow::{Result, bail};
 use itertools::Itertools;
 use std::collections::{HashMap, HashSet};
 use std::fs;
 use std::path::{Path, PathBuf};
 
-const LONGEST: usize = 64;
-/// The longest name that is made from a title. It is shorter than `LONGEST`, to leave room for a
+const LONGEST_NAME: usize = 64;
+/// The longest name that is made from a title. It is shorter than `LONGEST_NAME`, to leave room for a
 /// suffix such as `-2`.
 const LONGEST_SLUG: usize = 48;
 /// Names that no problem may have. They belong to Rust's own crates, to folders in Cargo's build
@@ -24,6 +24,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
     pub ref return self static struct super trait true try type typeof unsafe unsized use virtual \
     where while yield";
 
+/// Where a new problem goes, and the name of its Cargo package.
 pub struct Destination {
     pub contest: Option<String>,
     /// The problem's folder, relative to the workspace's root.
@@ -62,12 +63,13 @@ fn folded_path(path: &Path) -> String {
     folded(&path.to_string_lossy())
 }
 
-fn objection(name: &str, taken: &Folded) -> Option<&'static str> {
+/// If `name` cannot be a new crate's name, the reason, as the end of a sentence about the name.
+fn why_invalid(name: &str, taken: &Folded) -> Option<&'static str> {
     let is_allowed = |c: char| c.is_ascii_alphanumeric() || c == '-' || c == '_';
     let mut reserved = RESERVED.split_whitespace().chain(KEYWORDS.split_whitespace());
     if !name.starts_with(|c: char| c.is_ascii_alphabetic())
         || !name.chars().all(is_allowed)
-        || name.len() > LONGEST
+        || name.len() > LONGEST_NAME
     {
         Some(
             "is not a valid crate name: that is a letter, then at most 63 letters, digits, `-` or `_`",
@@ -103,7 +105,7 @@ pub fn folder_slug(text: &str) -> String {
 fn is_folder_name(name: &str) -> bool {
     name.starts_with(char::is_alphanumeric)
         && name.chars().all(|c| c.is_alphanumeric() || c == '-' || c == '_')
-        && name.chars().count() <= LONGEST
+        && name.chars().count() <= LONGEST_NAME
         && !is_device(name)
 }
 
@@ -114,7 +116,7 @@ fn free_name(text: &str, taken: &Folded) -> String {
         Some('0'..='9') => format!("p{words}"),
         _ => words,
     };
-    numbered(base).find(|name| objection(name, taken).is_none()).unwrap_or_default()
+    numbered(base).find(|name| why_invalid(name, taken).is_none()).unwrap_or_default()
 }
 
 fn names_in(folder: &Path) -> Vec<String> {
@@ -131,7 +133,7 @@ pub struct TakenNames {
     /// Each problem's folder, relative to the workspace's root. The key is the same path in the
     /// form that `folded` gives it for comparing.
     folders: HashMap<String, PathBuf>,
-    pub catalog: Vec<Listed>,
+    pub catalog: Vec<CatalogEntry>,
 }
 
 impl TakenNames {
@@ -155,18 +157,18 @@ impl TakenNames {
 
     /// Reserves the name that the user typed, which is `NAME` or `CONTEST/NAME`. If the name is
     /// invalid or taken, the error suggests another.
-    pub fn take(&mut self, name: &str) -> Result<Destination> {
+    pub fn reserve(&mut self, name: &str) -> Result<Destination> {
         let shown = one_line(name);
-        let Some((contest, problem)) = name.split_once('/').filter(|_| !name.starts_with('.'))
-        else {
-            if let Some(objection) = objection(name, &self.names) {
-                bail!("`{shown}` {objection}; try `{}`", free_name(name, &self.names));
+        let in_contest = if name.starts_with('.') { None } else { name.split_once('/') };
+        let Some((contest, problem)) = in_contest else {
+            if let Some(why_invalid) = why_invalid(name, &self.names) {
+                bail!("`{shown}` {why_invalid}; try `{}`", free_name(name, &self.names));
             }
-            return Ok(self.take_like(name));
+            return Ok(self.reserve_similar(name));
         };
         if !is_folder_name(contest) || !is_folder_name(problem) {
             bail!(
-                "`{shown}` is not CONTEST/NAME, each of at most {LONGEST} letters, digits, `-` or \
+                "`{shown}` is not CONTEST/NAME, each of at most {LONGEST_NAME} letters, digits, `-` or \
                  `_`; try `{}/{}`",
                 folder_slug(contest),
                 folder_slug(problem)
@@ -181,13 +183,13 @@ impl TakenNames {
         if self.folder_at(&free, problem).is_some() {
             bail!("`{shown}` is taken; try `{free}/{}`", self.free_in_contest(&free, problem));
         }
-        Ok(self.take_in_contest(contest, problem))
+        Ok(self.reserve_in_contest(contest, problem))
     }
 
     /// Reserves a name for a problem outside any contest. The name is `text` if that is valid and
     /// free, and otherwise is derived from `text`.
-    pub fn take_like(&mut self, text: &str) -> Destination {
-        let is_usable = objection(text, &self.names).is_none();
+    pub fn reserve_similar(&mut self, text: &str) -> Destination {
+        let is_usable = why_invalid(text, &self.names).is_none();
         let package = if is_usable { text.into() } else { free_name(text, &self.names) };
         self.names.insert(folded(&package));
         Destination { contest: None, folder: Path::new(CRATES).join(&package), package }
@@ -195,7 +197,7 @@ impl TakenNames {
 
     /// Reserves the folder `contests/<contest>/<problem>`, and a package name for it. A name that
     /// is already taken gets a suffix such as `-2`.
-    pub fn take_in_contest(&mut self, contest: &str, problem: &str) -> Destination {
+    pub fn reserve_in_contest(&mut self, contest: &str, problem: &str) -> Destination {
         let contest = self.free_contest(contest);
         let problem = self.free_in_contest(&contest, problem);
         let prefix = if ascii_slug(&contest).is_empty() { "contest" } else { &contest };
@@ -263,7 +265,7 @@ mod tests {
             ("a/../b", "try `a/b`"),
             ("nul/a b", "try `pnul/a-b`"),
         ] {
-            let got = match taken.take(name) {
+            let got = match taken.reserve(name) {
                 Ok(place) => {
                     format!(
                         "{} {}",

@@ -1,6 +1,7 @@
 //! The optional files that `add` can give a problem, such as a brute force or a checker.
 
 use crate::settings::Role;
+use crate::workspace::EXAMPLE_FORMAT;
 use clap::ValueEnum;
 
 /// The extension of Rust's sources.
@@ -8,7 +9,7 @@ pub(super) const RUST: &str = "rs";
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
 pub enum Part {
-    /// A slow and sure solution, for `stress` to compare yours with
+    /// A slow but correct solution, for `stress` to compare yours with
     Brute,
     /// A declaration of the input, for a solution in another language than Rust
     Format,
@@ -20,7 +21,7 @@ pub enum Part {
     Interactor,
     /// A program that accepts or rejects an input
     Validator,
-    /// A start in another language than Rust, which --language names
+    /// A solution's template in another language than Rust, which --language names
     Solution,
 }
 
@@ -61,7 +62,7 @@ impl Part {
             };
         }
         Some(match (self, extension) {
-            (Self::Format, _) => include_str!("../../templates/format.txt"),
+            (Self::Format, _) => EXAMPLE_FORMAT,
             (Self::Brute, RUST) => include_str!("../../templates/brute.rs"),
             (Self::Generator, RUST) => include_str!("../../templates/generate.rs"),
             (Self::Checker, RUST) => include_str!("../../templates/checker.rs"),

@@ -1,14 +1,14 @@
 //! The placeholder `{{input}}`, which stands for the code that reads a problem's input.
 //!
 //! A problem is usually made before its statement is known. So the placeholder first becomes a
-//! *stub*, and a draft later replaces the stub's lines. The rest of the file stays as it is, with
-//! any notes that the user has added.
+//! one-line stub, which `draft` later replaces by real code. The rest of the file stays as it is,
+//! with any notes that the user has added.
 
 use gridwalk_draft::{Draft, Language};
 use std::path::Path;
 
 const PLACEHOLDER: &str = "{{input}}";
-/// The stub for shared-io is an example of a declaration.
+/// The stub for a Rust solution that uses shared-io. It doubles as an example of `input!`.
 const RUST_STUB: &str = "input! { io, n: usize in 1..=200_000, _a: [i64 in 1..=1_000_000_000; n] }";
 const PYTHON_STUB: &str = "# Read the input here.";
 const OTHER_STUB: &str = "// Read the input here.";

@@ -55,10 +55,12 @@ impl<'a> Source<'a> {
                 self.url != other.url && self.stated_letter() == other.stated_letter();
             return has_same_title || has_same_letter || is_translation;
         }
-        let contest = self.link.contest().filter(|_| self.link.host == other.link.host);
-        let has_same_place =
-            contest.is_some() && contest == other.link.contest() && has_same_letter;
-        has_same_title && (has_same_place || self.url == other.url && !self.title.is_empty())
+        let has_same_contest_and_letter = self.link.host == other.link.host
+            && self.link.contest().is_some()
+            && self.link.contest() == other.link.contest()
+            && has_same_letter;
+        has_same_title
+            && (has_same_contest_and_letter || self.url == other.url && !self.title.is_empty())
     }
 
     pub fn fill(&self, pattern: &str) -> String {
@@ -81,11 +83,15 @@ impl<'a> Source<'a> {
     /// The problem's name if `import-as` is not set. It is made from the title, or from the end of
     /// the link if the title has no ASCII letters or digits.
     pub fn name_from_title(&self) -> String {
-        self.typable(self.title).unwrap_or_default()
+        self.ascii_name(self.title).unwrap_or_default()
     }
 
-    fn typable(&self, title: &str) -> Option<String> {
-        [title].into_iter().chain(self.link.end()).map(ascii_slug).find(|name| !name.is_empty())
+    fn ascii_name(&self, title: &str) -> Option<String> {
+        [title]
+            .into_iter()
+            .chain(self.link.problem_id())
+            .map(ascii_slug)
+            .find(|name| !name.is_empty())
     }
 
     /// The online judge's name as a folder name, such as `atcoder` or `library-checker`.
@@ -125,7 +131,7 @@ impl<'a> Source<'a> {
     /// to type.
     fn bare_title(&self) -> String {
         let title = split_label(self.title).map_or(self.title, |(_, rest)| rest);
-        self.typable(title).unwrap_or_else(|| folder_slug(title))
+        self.ascii_name(title).unwrap_or_else(|| folder_slug(title))
     }
 }
 

@@ -5,7 +5,7 @@ use super::kinds::{
     FileName, FilePath, Flag, FlagOrUnset, Kind, OneOf, Points, ProgramName, ProgramNames, Text,
     Tolerance, Verdicts, Whole, WordLists, Words,
 };
-use super::{NamedProgram, Setting, Where};
+use super::{AllowedIn, NamedProgram, Setting};
 use crate::judge::{Protocol, ValidatorProtocol, Verdict};
 use gridwalk_exec::Mode;
 use std::collections::BTreeMap;
@@ -27,7 +27,7 @@ pub enum Reader {
 macro_rules! settings {
     ($(
         #[doc = $help:literal]
-        $NAME:ident $key:literal, $field:ident: $Type:ty = $default:expr, $kind:expr, $place:ident;
+        $NAME:ident $key:literal, $field:ident: $Type:ty = $default:expr, $kind:expr, $allowed_in:ident;
     )*) => {
         #[derive(Clone)]
         pub struct Settings {
@@ -43,7 +43,7 @@ macro_rules! settings {
         $(pub const $NAME: Setting = Setting {
             key: $key,
             help: $help,
-            place: Where::$place,
+            allowed_in: AllowedIn::$allowed_in,
             syntax: || $kind.syntax(),
             set: |settings, value, folder| $kind.set(&mut settings.$field, value, folder),
         };)*
@@ -90,7 +90,7 @@ settings! {
     INPUT_FORMAT "input-format", input_format: Option<PathBuf> = None, FilePath, Anywhere;
     /// The program that writes inputs
     GENERATOR "generator", generator: Option<NamedProgram> = None, ProgramName, Anywhere;
-    /// The slow, sure solution that answers generated inputs
+    /// The slow but correct solution that answers generated inputs
     BRUTE "brute", brute: Option<NamedProgram> = None, ProgramName, Anywhere;
     /// The program that accepts or rejects an output
     CHECKER "checker", checker: Option<NamedProgram> = None, ProgramName, Anywhere;

@@ -132,6 +132,7 @@ pub fn tolerance_value(tolerance: f64) -> Value {
     if seems_to_lack_a_minus(tolerance) { (tolerance as i64).into() } else { tolerance.into() }
 }
 
+/// The kind of a setting that takes an integer in this range.
 pub struct Whole(pub RangeInclusive<u64>);
 
 impl Kind for Whole {
@@ -150,6 +151,7 @@ impl Kind for Whole {
     }
 }
 
+/// The kind of a setting that takes one of these names, each of which stands for a value.
 pub struct OneOf<T: 'static>(pub &'static [(&'static str, T)]);
 
 impl<T: Copy> Kind for OneOf<T> {

@@ -11,10 +11,10 @@ use std::ffi::OsString;
 use std::path::Path;
 use std::sync::{Arc, LazyLock};
 
-const FOR_COMPILING: [&str; 7] =
+const COMPILE_PLACEHOLDERS: [&str; 7] =
     ["sources", "main", "class", "folder", "root", "out", "executable"];
-const FOR_THE_VERSION: [&str; 2] = ["compiler", "root"];
-const FOR_RUNNING: [&str; 9] =
+const VERSION_PLACEHOLDERS: [&str; 2] = ["compiler", "root"];
+const RUN_PLACEHOLDERS: [&str; 9] =
     ["main", "class", "folder", "root", "out", "executable", "memory", "heap", "stack"];
 
 static BUILT_IN: LazyLock<Map<String, Value>> = LazyLock::new(|| {
@@ -102,7 +102,9 @@ impl Language {
                 (Some(Value::Object(variables)), Value::Object(more)) => {
                     variables.extend(more.clone());
                 }
-                _ => drop(table.insert(key.clone(), value.clone())),
+                _ => {
+                    table.insert(key.clone(), value.clone());
+                }
             }
         }
         let mut language = Self { name: name.into(), ..serde_json::from_value(table.into())? };
@@ -113,10 +115,10 @@ impl Language {
         ensure!(!language.run.is_empty(), "`run` is missing");
         let Self { compile, flags, list_includes, checked, version, run, .. } = &language;
         for template in [compile, flags, list_includes, checked] {
-            template.allow_only(&FOR_COMPILING)?;
+            template.allow_only(&COMPILE_PLACEHOLDERS)?;
         }
-        version.allow_only(&FOR_THE_VERSION)?;
-        run.allow_only(&FOR_RUNNING)?;
+        version.allow_only(&VERSION_PLACEHOLDERS)?;
+        run.allow_only(&RUN_PLACEHOLDERS)?;
         Ok(language)
     }
 
@@ -220,7 +222,7 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_in_the_table_is_named() {
+    fn a_mistake_in_the_table_is_named() {
         for (changes, complaint) in [
             (json!({"go": {"run": "x"}}), "`go`: `extensions` is missing"),
             (json!({"c": {"flag": "x"}}), "unknown field `flag`"),

@@ -21,15 +21,16 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-/// The key of the command that sends a bundle to an online judge. It is no setting of a problem,
-/// because a problem may come from a stranger, who must not choose what runs with the user's logins.
+/// The key of the command that sends a bundle to an online judge. A problem cannot set it, because
+/// a problem may come from a stranger, who must not choose a command that runs with the user's
+/// logins.
 pub const SUBMIT: &str = "submit";
 
 /// The definition of one setting.
 pub struct Setting {
     pub key: &'static str,
     help: &'static str,
-    place: Where,
+    allowed_in: AllowedIn,
     syntax: fn() -> Syntax,
     /// Checks a value and stores it in the settings. The last argument is the folder that paths in
     /// the value are relative to.
@@ -38,7 +39,7 @@ pub struct Setting {
 
 /// Where a setting may be given.
 #[derive(PartialEq)]
-enum Where {
+enum AllowedIn {
     Manifest,
     /// The setting may be given in a manifest, or as a command-line option of the same name.
     Anywhere,
@@ -92,8 +93,15 @@ impl Role {
     /// The roles that are needed to judge a solution on stored cases.
     pub const JUDGING: [Self; 2] = [Self::Checker, Self::Interactor];
 
+    /// The stem of this role's file in `examples/`, such as `generate` for `examples/generate.rs`.
     pub fn example(self) -> &'static str {
-        ["generate", "brute", "checker", "interactor", "validator"][self as usize]
+        match self {
+            Self::Generator => "generate",
+            Self::Brute => "brute",
+            Self::Checker => "checker",
+            Self::Interactor => "interactor",
+            Self::Validator => "validator",
+        }
     }
 
     /// The key of the setting that names this role's program. The `add` command takes the same
@@ -102,8 +110,9 @@ impl Role {
         if self == Self::Generator { GENERATOR.key } else { self.example() }
     }
 
+    /// What messages call a program in this role.
     pub fn name(self) -> &'static str {
-        ["generator", "brute force", "checker", "interactor", "validator"][self as usize]
+        if self == Self::Brute { "brute force" } else { self.key() }
     }
 }
 

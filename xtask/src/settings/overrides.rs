@@ -1,7 +1,7 @@
 //! The settings as command-line options, made from their definitions.
 
 use super::kinds::Syntax;
-use super::{ALL, Setting, Settings, Where};
+use super::{ALL, AllowedIn, Setting, Settings};
 use crate::support::text::option;
 use anyhow::Result;
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
@@ -36,7 +36,7 @@ impl Overrides {
 }
 
 fn options() -> impl Iterator<Item = &'static Setting> {
-    ALL.iter().filter(|setting| setting.place == Where::Anywhere)
+    ALL.iter().filter(|setting| setting.allowed_in == AllowedIn::Anywhere)
 }
 
 fn argument(setting: &Setting) -> Arg {

@@ -1,4 +1,4 @@
-//! Reading users' text files, and writing files whole or not at all.
+//! Reading users' text files, and writing files atomically.
 
 use crate::support::text::short_path;
 use anyhow::{Context, Result, bail};
@@ -33,8 +33,11 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>> {
 
 pub fn read_at_most(path: &Path, most: u64) -> Result<Vec<u8>> {
     let (name, mut bytes) = (short_path(path), Vec::new());
-    let read = open(path)?.take(most + 1).read_to_end(&mut bytes);
-    if read.with_context(|| format!("cannot read {name}"))? as u64 > most {
+    open(path)?
+        .take(most + 1)
+        .read_to_end(&mut bytes)
+        .with_context(|| format!("cannot read {name}"))?;
+    if bytes.len() as u64 > most {
         bail!("{name} is larger than {} MiB", most >> 20);
     }
     Ok(bytes)
@@ -110,8 +113,8 @@ pub fn write_whole(path: &Path, mut contents: impl Read) -> Result<()> {
 /// Removes the report of an earlier run, if `path` is a plain file. Otherwise, if this run ended
 /// before writing its own report, the old report could be mistaken for the new one.
 pub fn remove_report(path: Option<&Path>) {
-    if let Some(path) =
-        path.filter(|path| fs::symlink_metadata(path).is_ok_and(|found| found.is_file()))
+    if let Some(path) = path
+        && fs::symlink_metadata(path).is_ok_and(|found| found.is_file())
     {
         let _ = fs::remove_file(path);
     }
@@ -156,7 +159,7 @@ pub fn normalize(path: &Path) -> PathBuf {
     for component in path.components() {
         match component {
             Component::ParentDir if normal.file_name().is_some() || normal.has_root() => {
-                _ = normal.pop()
+                normal.pop();
             }
             Component::CurDir => {}
             other => normal.push(other),
@@ -172,7 +175,8 @@ pub fn list(folder: &Path, skips: impl Fn(&str) -> bool) -> Result<Vec<PathBuf>>
     let mut files = Vec::new();
     for entry in walk.into_iter().filter_entry(|e| !skips(&e.file_name().to_string_lossy())) {
         match entry {
-            Ok(entry) => files.extend(entry.file_type().is_file().then(|| entry.into_path())),
+            Ok(entry) if entry.file_type().is_file() => files.push(entry.into_path()),
+            Ok(_) => {}
             // A broken symbolic link is listed like a file, so that it causes an error only if
             // something has to read it.
             Err(error) => match error.path().filter(|path| path.is_symlink() && !path.exists()) {

@@ -45,14 +45,14 @@ impl Fingerprint {
 /// The current hashes of files on disk. Each file is read only once, however many fingerprints list
 /// it.
 #[derive(Default)]
-pub struct Disk {
+pub struct FileHashes {
     /// The folders of the compiler's own headers and libraries. They hold too many files to read,
     /// so those files are compared by size and timestamps in place of their contents.
     installed: Vec<PathBuf>,
     digests: HashMap<PathBuf, Option<String>>,
 }
 
-impl Disk {
+impl FileHashes {
     pub fn with_installed(installed: Vec<PathBuf>) -> Self {
         Self { installed, digests: HashMap::new() }
     }
@@ -67,11 +67,13 @@ impl Disk {
     pub fn fingerprint(&mut self, paths: &[PathBuf], started: SystemTime) -> Option<Fingerprint> {
         let digests = paths.iter().map(|path| (path.clone(), self.digest_of(path))).collect();
         let is_saved = |file: PathBuf| files::last_change(&file).is_some_and(|at| at >= started);
-        (!paths.iter().flat_map(|path| files_in(path)).any(is_saved))
-            .then_some(Fingerprint(digests))
+        if paths.iter().flat_map(|path| files_in(path)).any(is_saved) {
+            return None;
+        }
+        Some(Fingerprint(digests))
     }
 
-    pub fn agrees_with(&mut self, fingerprint: &Fingerprint) -> bool {
+    pub fn matches(&mut self, fingerprint: &Fingerprint) -> bool {
         fingerprint.0.iter().all(|(path, then)| self.digest_of(path) == *then)
     }
 
@@ -127,7 +129,7 @@ mod tests {
     use std::time::Duration;
 
     #[test]
-    fn rules_give_each_file_unescaped() {
+    fn makefile_rules_give_each_file_unescaped() {
         let rules = "a\\ b: a.c my\\ lib/x.h \\\r\n C:\\y$$\\#.h\r\na.c:\n# env-dep: X=1\n";
         assert_eq!(prerequisites(rules), ["a.c", "my lib/x.h", "C:\\y$#.h"]);
     }
@@ -139,8 +141,8 @@ mod tests {
         let (now, margin) = (SystemTime::now(), Duration::from_secs(60));
         for path in [folder.path().join("a.h"), folder.path().into()] {
             let paths = [path];
-            assert!(Disk::default().fingerprint(&paths, now - margin).is_none());
-            assert!(Disk::default().fingerprint(&paths, now + margin).is_some());
+            assert!(FileHashes::default().fingerprint(&paths, now - margin).is_none());
+            assert!(FileHashes::default().fingerprint(&paths, now + margin).is_some());
         }
     }
 }

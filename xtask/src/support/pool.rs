@@ -18,10 +18,10 @@ const MOST_WORKERS: usize = 48;
 pub struct Pool {
     pub cancel: CancelToken,
     size: usize,
-    /// How many threads are at work now.
+    /// How many threads are running work at the moment.
     busy: Arc<AtomicUsize>,
     /// Read-locked while a program runs beside others, and write-locked while one runs alone.
-    turns: Arc<RwLock<()>>,
+    run_lock: Arc<RwLock<()>>,
 }
 
 impl Pool {
@@ -29,7 +29,7 @@ impl Pool {
     pub fn new(size: Option<NonZeroUsize>, cancel: &CancelToken) -> Self {
         let size = size.or(thread::available_parallelism().ok());
         let size = size.map_or(1, usize::from).min(MOST_WORKERS);
-        Self { cancel: cancel.clone(), size, busy: Arc::default(), turns: Arc::default() }
+        Self { cancel: cancel.clone(), size, busy: Arc::default(), run_lock: Arc::default() }
     }
 
     /// A handle to the same workers with a child cancellation token, so that one piece of work can
@@ -78,41 +78,47 @@ impl Pool {
         work: impl Fn(&mut S, &I) -> Result<T> + Sync,
     ) -> Result<Vec<T>> {
         let next = AtomicUsize::new(0);
-        let shares = self.spread_over(self.size.min(items.len()), || {
-            let (mut state, mut share) = (new_state()?, Vec::new());
+        let per_worker = self.spread_over(self.size.min(items.len()), || {
+            let (mut state, mut done) = (new_state()?, Vec::new());
             loop {
                 self.cancel.check()?;
                 let index = next.fetch_add(1, Relaxed);
                 let Some(item) = items.get(index) else {
-                    return Ok(share);
+                    return Ok(done);
                 };
-                let stop_the_others = |_: &_| next.store(items.len(), Relaxed);
-                share.push((index, work(&mut state, item).inspect_err(stop_the_others)?));
+                match work(&mut state, item) {
+                    Ok(result) => done.push((index, result)),
+                    Err(error) => {
+                        // Leave no items for the other workers, so that they stop too.
+                        next.store(items.len(), Relaxed);
+                        return Err(error);
+                    }
+                }
             }
         })?;
         let mut results: Vec<_> = items.iter().map(|_| None).collect();
-        for (index, result) in shares.into_iter().flatten() {
+        for (index, result) in per_worker.into_iter().flatten() {
             results[index] = Some(result);
         }
         Ok(results.into_iter().flatten().collect())
     }
 
-    /// Runs `work` on this thread, and `aside` on another thread at the same time. If the pool has
-    /// only one worker, `aside` runs after `work`.
+    /// Runs `work` on this thread, and `background` on another thread at the same time. If the pool has
+    /// only one worker, `background` runs after `work`.
     ///
-    /// A call of `Pool::alone` waits until `aside` has finished. So `aside` must not run a program
+    /// A call of `Pool::alone` waits until `background` has finished. So `background` must not run a program
     /// alone itself, or it would wait for ever.
     pub fn meanwhile<T, A: Send>(
         &self,
         work: impl FnOnce() -> T,
-        aside: impl FnOnce() -> A + Send,
+        background: impl FnOnce() -> A + Send,
     ) -> (T, A) {
         if self.size == 1 {
-            return (work(), aside());
+            return (work(), background());
         }
         self.busy.fetch_add(1, Relaxed);
         let (done, joined) = thread::scope(|scope| {
-            let thread = scope.spawn(|| self.beside_others(aside));
+            let thread = scope.spawn(|| self.beside_others(background));
             (work(), thread.join())
         });
         self.busy.fetch_sub(1, Relaxed);
@@ -123,15 +129,17 @@ impl Pool {
         self.busy.load(Relaxed) > 1
     }
 
+    /// Runs `work`, which runs a program, at the same time as other workers' programs. It first
+    /// waits for any call of [`Pool::alone`] to finish.
     pub fn beside_others<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _turn = self.turns.read().unwrap_or_else(PoisonError::into_inner);
+        let _guard = self.run_lock.read().unwrap_or_else(PoisonError::into_inner);
         work()
     }
 
     /// Waits until no other worker has a program running, and then runs `work`. The other workers
     /// cannot start a program until `work` returns.
     pub fn alone<T>(&self, work: impl FnOnce() -> T) -> T {
-        let _turn = self.turns.write().unwrap_or_else(PoisonError::into_inner);
+        let _guard = self.run_lock.write().unwrap_or_else(PoisonError::into_inner);
         work()
     }
 }

@@ -115,8 +115,8 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
 
 pub fn rate(runs: u64, elapsed: Duration) -> String {
     let seconds = elapsed.as_secs_f64();
-    let speed = Some(runs as f64 / seconds).filter(|speed| *speed >= 2.0);
-    let speed = speed.map(|speed| format!(", {speed:.0} a second")).unwrap_or_default();
+    let speed = runs as f64 / seconds;
+    let speed = if speed >= 2.0 { format!(", {speed:.0} a second") } else { String::new() };
     format!("{} in {seconds:.1} s{speed}", count(runs, "run"))
 }
 
@@ -153,14 +153,14 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_lines_and_tabs_stay_active() {
+    fn all_control_characters_but_line_breaks_and_tabs_are_escaped() {
         let text = b"a\tb\r\n\x1b[2J\r\xff\xe2\x80\xae \xc2\x9b\xe5\x8d\x8e";
         assert_eq!(printable(text), "a\tb\n\\x1b[2J\\r\\xff\\u{202e} \\u{9b}华");
         assert_eq!(one_line("a\tb\r\n"), "a\\tb\\r\\n");
     }
 
     #[test]
-    fn a_command_survives_the_shell() {
+    fn a_shell_splits_a_quoted_command_into_the_same_words() {
         let words = ["check", "it's $(here)", "a\n"].map(String::from);
         assert_eq!(shlex::split(&shell_command(&words[..2])).unwrap(), words[..2]);
         assert_eq!(shell_command(&words[2..]), r"$'\x61\x0a'");

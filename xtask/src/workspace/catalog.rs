@@ -20,7 +20,7 @@ const FILE: &str = "target/gridwalk/catalog.json";
 /// hold a library and not a problem.
 #[derive(Clone, Deserialize, Serialize)]
 #[serde(from = "Row", into = "Row")]
-pub struct Listed {
+pub struct CatalogEntry {
     /// The folder's path, relative to the workspace's root.
     pub folder: PathBuf,
     /// `package`, `title` and `url` are each empty if the manifest does not give them.
@@ -35,19 +35,19 @@ pub struct Listed {
 /// object.
 type Row = (PathBuf, String, String, String, u64);
 
-impl From<Row> for Listed {
+impl From<Row> for CatalogEntry {
     fn from((folder, package, title, url, changed): Row) -> Self {
         Self { folder, package, title, url, changed }
     }
 }
 
-impl From<Listed> for Row {
-    fn from(listed: Listed) -> Self {
+impl From<CatalogEntry> for Row {
+    fn from(listed: CatalogEntry) -> Self {
         (listed.folder, listed.package, listed.title, listed.url, listed.changed)
     }
 }
 
-impl Listed {
+impl CatalogEntry {
     fn read(folder: PathBuf, path: &Path, changed: u64) -> Self {
         let document = manifest::read(path).unwrap_or_default();
         let text = |keys: &[&str]| lookup(&document, keys).and_then(|item| item.as_str());
@@ -60,26 +60,27 @@ impl Listed {
 impl WorkspaceManifest {
     /// The catalog's entry for each of `folders` that has a manifest. The folders are relative to
     /// the workspace's root.
-    pub fn catalog(&self, folders: &[PathBuf]) -> Vec<Listed> {
+    pub fn catalog(&self, folders: &[PathBuf]) -> Vec<CatalogEntry> {
         let file = self.root.join(FILE);
-        let kept: Vec<Listed> =
+        let cached: Vec<CatalogEntry> =
             serde_json::from_slice(&fs::read(&file).unwrap_or_default()).unwrap_or_default();
-        let mut kept: HashMap<_, _> = kept
+        let mut cached: HashMap<_, _> = cached
             .into_iter()
             .map(|listed| (listed.folder.clone().into_os_string(), listed))
             .collect();
-        let (mut catalog, mut has_news) = (Vec::new(), false);
+        let (mut catalog, mut has_changed) = (Vec::new(), false);
         for folder in folders {
             let path = self.root.join(folder).join("Cargo.toml");
             let Some(changed) = files::last_change(&path) else { continue };
             let changed = changed.duration_since(UNIX_EPOCH).unwrap_or_default().as_nanos() as u64;
-            let known = kept.remove(folder.as_os_str()).filter(|known| known.changed == changed);
-            has_news |= known.is_none();
-            catalog.push(known.unwrap_or_else(|| Listed::read(folder.clone(), &path, changed)));
+            let known = cached.remove(folder.as_os_str()).filter(|known| known.changed == changed);
+            has_changed |= known.is_none();
+            catalog
+                .push(known.unwrap_or_else(|| CatalogEntry::read(folder.clone(), &path, changed)));
         }
         // Errors in saving the cache are ignored, since the next run then only has to parse the
         // manifests again.
-        if has_news
+        if has_changed
             && catalog.len() > mirror::FEW_CRATES
             && let Ok(json) = serde_json::to_vec(&catalog)
         {

@@ -72,16 +72,16 @@ impl Workspace {
         let has_new_versions = lock_change.split('\t').nth(1).is_some_and(|removed| removed != "0");
         let languages = self.languages()?;
         let common = [named, &self.common_inputs()?].concat();
-        let common = common.iter().flat_map(|path| self.reached_from(path, &languages));
+        let common = common.iter().flat_map(|path| self.dependencies_of(path, &languages));
         let settings = BUILD_SETTINGS.map(|path| self.root.join(path));
         let runner = self.runner.clone();
         if has_new_versions || touches(common.chain(settings).chain(runner).collect()) {
             return Ok(problems);
         }
-        let (mut outsiders, mut is_touched) = (HashMap::new(), HashMap::new());
+        let (mut non_members, mut is_touched) = (HashMap::new(), HashMap::new());
         let is_affected = |problem: &&Package| {
             let mut describe = |folder: &Path| {
-                let found = outsiders.entry(folder.to_owned()).or_insert_with(|| {
+                let found = non_members.entry(folder.to_owned()).or_insert_with(|| {
                     let packages = Workspace::at(folder, cancel).ok()?.packages;
                     packages.into_iter().find(|package| folder_of(package) == folder)
                 });
@@ -91,7 +91,7 @@ impl Workspace {
             self.folders_needed_by(problem, &mut describe).into_iter().chain(named).any(|path| {
                 *is_touched
                     .entry(path)
-                    .or_insert_with_key(|p| touches(self.reached_from(p, &languages)))
+                    .or_insert_with_key(|p| touches(self.dependencies_of(p, &languages)))
             })
         };
         let affected = problems.into_iter().filter(is_affected).collect();
@@ -117,7 +117,7 @@ impl Workspace {
 
     /// Everything that a file or a folder depends on: the path itself, the symbolic links under it,
     /// and every file that its sources mention.
-    fn reached_from(&self, path: &Path, languages: &Languages) -> BTreeSet<PathBuf> {
+    fn dependencies_of(&self, path: &Path, languages: &Languages) -> BTreeSet<PathBuf> {
         let skips = |name: &str| name.starts_with('.') || ["cases", "target"].contains(&name);
         let files = match path.is_dir() {
             true => files::list(path, skips).unwrap_or_default(),
@@ -138,7 +138,7 @@ impl Workspace {
         let packages = problems.iter().flat_map(|problem| &problem.package);
         let folders = packages.flat_map(|package| self.folders_needed_by(package, &mut |_| None));
         let helpers = problems.iter().flat_map(|p| Role::ALL.map(|role| p.settings.programs(role)));
-        let formats = problems.iter().flat_map(Problem::format_file);
+        let formats = problems.iter().flat_map(Problem::format_path);
         let plain = problems.iter().filter(|problem| problem.plain.is_some());
         let folders = folders.chain(plain.flat_map(|problem| {
             [

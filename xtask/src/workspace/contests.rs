@@ -1,5 +1,6 @@
-//! A short name such as `c` means the problem in the contest that last got a new problem. This file
-//! records that order. File timestamps cannot serve for it, because a git clone does not keep them.
+//! Records the order in which contests last got a new problem, because a short name such as `c`
+//! means the problem in the latest contest. File timestamps cannot give that order, since a git
+//! clone does not keep them.
 
 use super::CONTESTS;
 use crate::support::files;

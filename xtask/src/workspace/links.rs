@@ -19,11 +19,15 @@ pub fn places_along(path: &Path) -> Vec<PathBuf> {
 fn follow(mut place: PathBuf, path: &Path, links: &mut Vec<PathBuf>) -> PathBuf {
     for component in path.components() {
         match component {
-            Component::ParentDir => drop(place.pop()),
+            Component::ParentDir => {
+                place.pop();
+            }
             Component::CurDir => {}
             other => place.push(other),
         }
-        if let Some(target) = place.read_link().ok().filter(|_| links.len() < MOST_LINKS) {
+        if links.len() < MOST_LINKS
+            && let Ok(target) = place.read_link()
+        {
             links.push(place.clone());
             place.pop();
             place = follow(place, &target, links);

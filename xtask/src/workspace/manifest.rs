@@ -120,7 +120,10 @@ impl WorkspaceManifest {
             self.paths("members").partition(|entry| entry.contains(['*', '?', '[']));
         let excluded = self.paths("exclude").collect_vec();
         let literals: HashSet<_> = literals.into_iter().collect();
-        (!self.paths("members").any(is_unusual)).then_some(move |folder: &Path| {
+        if self.paths("members").any(is_unusual) {
+            return None;
+        }
+        Some(move |folder: &Path| {
             let text = folder.to_str().unwrap_or("");
             let matches =
                 |entry: &&str| *entry == member_pattern(folder) || glob_match(entry, text);
@@ -188,7 +191,9 @@ fn push(list: &mut Array, entry: &str) {
         return list.push(entry);
     };
     let indent = before.rsplit_once('\n').map_or("    ", |(_, indent)| indent);
-    list.iter_mut().last().into_iter().for_each(|last| last.decor_mut().set_suffix(""));
+    if let Some(last) = list.iter_mut().last() {
+        last.decor_mut().set_suffix("");
+    }
     list.push_formatted(Value::from(entry).decorated(format!("{comments}\n{indent}"), ""));
     list.set_trailing(format!("\n{closing_indent}"));
     list.set_trailing_comma(true);

@@ -46,7 +46,7 @@ pub fn mentioned_by(sources: &[PathBuf], root: &Path, languages: &Languages) -> 
         unmentioned: Vec::new(),
     };
     if let Some(language) = language {
-        search.add_surroundings(language, first.parent().unwrap_or(root), root);
+        search.add_search_paths(language, first.parent().unwrap_or(root), root);
     }
     sources.iter().for_each(|source| search.add(source.clone()));
     while let Some(file) = search.unread.pop() {
@@ -78,7 +78,7 @@ struct Search<'a> {
 impl Search<'_> {
     /// Adds the search folders and the files that the language's commands name, as in `-Ilib`, and
     /// the search folders that environment variables name.
-    fn add_surroundings(&mut self, language: &Language, folder: &Path, root: &Path) {
+    fn add_search_paths(&mut self, language: &Language, folder: &Path, root: &Path) {
         let values = |name: &str| match name {
             "folder" => vec![folder.into()],
             "root" => vec![root.into()],
@@ -107,17 +107,21 @@ impl Search<'_> {
     }
 
     fn add(&mut self, path: PathBuf) {
-        if self.found.insert(path.clone())
-            && let Ok(file) = path.metadata()
-            && file.is_file()
-            && (file.len() <= LARGEST_SEARCHED_BYTES || self.languages.of(&path).is_some())
-            && self.is_first_visit(&path)
-        {
+        let is_new = self.found.insert(path.clone());
+        if !is_new {
+            return;
+        }
+        let Ok(file) = path.metadata() else { return };
+        let is_searchable = file.is_file()
+            && (file.len() <= LARGEST_SEARCHED_BYTES || self.languages.of(&path).is_some());
+        if is_searchable && self.mark_visited(&path) {
             self.unread.push(path);
         }
     }
 
-    fn is_first_visit(&mut self, path: &Path) -> bool {
+    /// Records that a file or a folder has been opened. Returns false if it was opened before, or
+    /// does not exist.
+    fn mark_visited(&mut self, path: &Path) -> bool {
         path.canonicalize().is_ok_and(|real| self.opened.insert(real))
     }
 
@@ -211,7 +215,7 @@ impl Search<'_> {
     }
 
     fn list(&mut self, folder: &Path) {
-        if !self.is_first_visit(folder) {
+        if !self.mark_visited(folder) {
             return;
         }
         let inside = entries(folder);
@@ -292,7 +296,7 @@ mod tests {
     }
 
     #[test]
-    fn modules_are_followed_by_name_and_a_variable_brings_no_folder_whole() {
+    fn modules_are_found_by_name_and_only_an_imported_folder_counts_whole() {
         let files = [
             ("p/a.py", "sys.path.append('../lib')\nimport far, plugins, deep.er.one\ndata = 1"),
             ("lib/far.py", "import near"),

@@ -19,14 +19,14 @@ mod standalone;
 mod started;
 
 pub use cargo::mirror::{MIRRORS, without_mirrors};
-pub use catalog::Listed;
+pub use catalog::CatalogEntry;
 pub use changes::files_of;
 pub use manifest::WorkspaceManifest;
 pub use mentions::{FOLDER_OPTIONS, FOLDER_VARIABLES, mentioned_by};
 pub use plain::{PlainFolder, choose_solution};
 pub use problem::Problem;
 pub use programs::{CargoTarget, ProgramSource, TargetKind, WrongSolution};
-pub use started::{TEMPLATES, metadata_table, record_solution, record_template};
+pub use started::{EXAMPLE_FORMAT, TEMPLATES, metadata_table, record_solution, record_template};
 
 use crate::settings::languages::Languages;
 use crate::settings::{Overrides, SUBMIT, Settings};
@@ -94,7 +94,7 @@ impl Workspace {
     /// The command that the user types to run this tool, which is `cargo xtask` or just `xtask`.
     pub fn command(&self) -> Vec<String> {
         let has_cargo = self.runner.is_some() || std::env::var_os(CALLED_THROUGH_CARGO).is_some();
-        has_cargo.then_some("cargo").into_iter().chain(["xtask"]).map(String::from).collect()
+        if has_cargo { vec!["cargo".into(), "xtask".into()] } else { vec!["xtask".into()] }
     }
 
     /// The table under `[workspace.metadata.judge]`.

@@ -13,10 +13,12 @@ pub struct Names<'a> {
     pub problems: Vec<&'a str>,
     /// The contest that holds the current directory.
     pub current: Option<&'a str>,
+    /// The contest that most recently got a new problem.
     pub last: Option<&'a str>,
 }
 
-/// Problems are given by their index in [`Names::problems`].
+/// What a name on the command line refers to. Each problem is given by its index in
+/// [`Names::problems`].
 #[derive(Debug, PartialEq)]
 pub enum Meaning {
     Problem(usize),
@@ -42,7 +44,8 @@ impl Names<'_> {
     }
 
     pub fn contest(&self, name: &str) -> Option<Meaning> {
-        let is_in_it = |problem: &&str| contest_of(problem).is_some_and(|c| same_word(c, name));
+        let is_in_it =
+            |problem: &&str| contest_of(problem).is_some_and(|c| eq_ignoring_case(c, name));
         let members = self.problems.iter().positions(is_in_it).collect_vec();
         (!members.is_empty()).then_some(Meaning::Contest(members))
     }
@@ -79,7 +82,9 @@ impl Names<'_> {
     /// start with that word.
     fn matches(&self, short: &str, contest: Option<&str>) -> Vec<usize> {
         let is_within = |problem: &str| {
-            contest.is_none_or(|wanted| contest_of(problem).is_some_and(|c| same_word(c, wanted)))
+            contest.is_none_or(|wanted| {
+                contest_of(problem).is_some_and(|c| eq_ignoring_case(c, wanted))
+            })
         };
         let find = |fits: &dyn Fn(&str) -> bool| {
             let last_part = |problem: &str| problem.rsplit('/').next().unwrap_or("").to_lowercase();
@@ -91,7 +96,7 @@ impl Names<'_> {
     }
 }
 
-fn same_word(a: &str, b: &str) -> bool {
+fn eq_ignoring_case(a: &str, b: &str) -> bool {
     a.to_lowercase() == b.to_lowercase()
 }
 
@@ -113,7 +118,7 @@ mod tests {
     }
 
     #[test]
-    fn a_short_name_is_in_the_last_contest_or_else_wherever_it_is_alone() {
+    fn a_short_name_means_the_last_contests_problem_or_else_the_only_match() {
         for (name, expected) in [
             ("a", "a"),
             ("old/b", "old/b"),

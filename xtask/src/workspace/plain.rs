@@ -69,7 +69,7 @@ impl PlainFolder {
         Ok(Self { folder, samples, solutions })
     }
 
-    /// The solution, if only one source may be it.
+    /// The solution's source, if there is exactly one candidate.
     pub fn solution(&self) -> Option<&Path> {
         self.solutions.iter().exactly_one().ok().map(PathBuf::as_path)
     }
@@ -100,7 +100,8 @@ pub(super) fn folder_around(source: &Path) -> &Path {
     parent.ancestors().nth(levels_up).unwrap_or(parent)
 }
 
-/// The samples in `folder`. Of several test suites, the one that is named as the solution is taken.
+/// The path of the samples in `folder`. If there are several test suites, the one with the same
+/// stem as the solution is taken.
 fn samples_for(folder: &Path, solutions: &[PathBuf]) -> PathBuf {
     let samples = packages::cases_folder_in(folder);
     let suites = packages::suites_in(&samples);
@@ -111,7 +112,8 @@ fn samples_for(folder: &Path, solutions: &[PathBuf]) -> PathBuf {
         if let Some(suite) = suites.iter().find(|suite| suite.file_stem() == Some(stem)) {
             return suite.clone();
         }
-        // Each source in `src/bin` solves a problem of its own, so another's suite must not be taken.
+        // Each source in `src/bin` solves a different problem, so do not fall back on another
+        // source's test suite.
         if solution.starts_with(folder.join("src/bin")) {
             return samples.join(stem);
         }
@@ -149,7 +151,7 @@ pub fn choose_solution(name: Option<&str>, languages: &Languages) -> Result<Opti
             return Ok(None);
         }
     }
-    let stem = name.filter(|_| subfolder.is_none());
+    let stem = if subfolder.is_some() { None } else { name };
     let is_named =
         |path: &&PathBuf| stem.is_none_or(|stem| path.file_stem() == Some(stem.as_ref()));
     let list = |paths: &[&PathBuf]| {

@@ -1,9 +1,11 @@
 //! One problem: its name, folder and settings.
 
+use super::started::is_example_format;
 use super::{CargoTarget, PlainFolder, folder_of};
 use crate::packages::{self, CaseSet};
 use crate::settings::languages::Languages;
 use crate::settings::{Overrides, Settings};
+use crate::support::console;
 use crate::support::text::short_path;
 use anyhow::Result;
 use cargo_metadata::Package;
@@ -40,7 +42,7 @@ impl Problem {
         let origin = format!("{}, [package.metadata.judge]", short_path(manifest));
         settings.apply(&package.metadata["judge"], folder, &origin)?;
         overrides.apply_to(&mut settings)?;
-        Ok(Self {
+        let problem = Self {
             name,
             folder: folder.into(),
             settings,
@@ -49,7 +51,9 @@ impl Problem {
             languages,
             overrides: overrides.clone(),
             root: root.into(),
-        })
+        };
+        problem.note_unedited_format();
+        Ok(problem)
     }
 
     /// A name to use for files about this problem, such as `abc350-a`. It is the Cargo package's
@@ -102,13 +106,32 @@ impl Problem {
     }
 
     /// The file that declares the input's format. That is the file that `input-format` names, or
-    /// else `format.txt` in the problem's folder.
+    /// else `format.txt` in the problem's folder, unless that is still the unedited example.
     pub fn format_file(&self) -> Option<PathBuf> {
-        let folder = self.folder_of_parts();
-        self.settings
-            .input_format
-            .clone()
-            .or(Some(folder.join("format.txt")).filter(|path| path.is_file()))
+        if self.has_unedited_format() { None } else { self.format_path() }
+    }
+
+    /// Like [`Problem::format_file`], but an unedited example counts too.
+    pub(super) fn format_path(&self) -> Option<PathBuf> {
+        if let Some(named) = &self.settings.input_format {
+            return Some(named.clone());
+        }
+        let usual = self.folder_of_parts().join("format.txt");
+        usual.is_file().then_some(usual)
+    }
+
+    fn has_unedited_format(&self) -> bool {
+        self.settings.input_format.is_none()
+            && self.format_path().is_some_and(|path| is_example_format(&path))
+    }
+
+    pub(super) fn note_unedited_format(&self) {
+        if self.has_unedited_format()
+            && let Some(path) = self.format_path()
+        {
+            let path = short_path(&path);
+            console::status(format!("note: {path} is still the example, so it is not used"));
+        }
     }
 
     /// Whether `check` runs the largest inputs.

@@ -85,9 +85,9 @@ impl Problem {
             let first = target.path.strip_prefix(&base).ok()?.iter().next()?;
             Some(first.to_str()?.trim_end_matches(".rs").to_owned())
         };
-        let is_it =
+        let is_wanted =
             |target: &CargoTarget| target.name == name || stem(target).is_some_and(|s| s == name);
-        self.binaries().find(is_it).with_context(|| {
+        self.binaries().find(is_wanted).with_context(|| {
             let known = self.binaries().filter_map(|target| stem(&target)).collect_vec();
             let hint = suggestion(name, known.iter().map(String::as_str));
             format!("{} has no src/bin/{}.rs{hint}", self.name, one_line(name))
@@ -120,23 +120,22 @@ impl Problem {
     /// Whether the program for this role is still an unfilled template, which the user has yet to
     /// write.
     pub fn has_unwritten(&self, role: Role) -> bool {
-        let example =
-            self.example(role.example()).filter(|_| self.settings.programs(role).is_empty());
-        example.is_some_and(|example| is_unwritten(&example))
+        self.settings.programs(role).is_empty()
+            && self.example(role.example()).is_some_and(|example| is_unwritten(&example))
     }
 
     /// Finds the program `examples/<stem>`. It may be a Cargo example, or a source file or folder
-    /// in another language. Of several, the first that is no unfilled template is chosen, and
-    /// the Cargo example comes first.
+    /// in another language. If there are several, one that has been written is preferred to an
+    /// unfilled template, and a Cargo example is preferred to the others.
     pub fn example(&self, stem: &str) -> Option<ProgramSource> {
         let base = self.folder_of_parts().join("examples").join(stem);
         let paths = [base.with_added_extension("rs"), base.join("main.rs")];
-        let is_it = |t: &CargoTarget| t.kind == TargetKind::Example && paths.contains(&t.path);
+        let is_wanted = |t: &CargoTarget| t.kind == TargetKind::Example && paths.contains(&t.path);
         let others = entries(base.parent()?).into_iter().filter(|path| {
             let name = if path.is_dir() { path.clone() } else { path.with_extension("") };
             name == base && self.is_in_another_language(path)
         });
-        let target = self.targets().find(is_it).map(ProgramSource::Target);
+        let target = self.targets().find(is_wanted).map(ProgramSource::Target);
         let mut found = target.into_iter().chain(others.map(found_at)).collect_vec();
         match found.iter().position(|source| !is_unwritten(source)) {
             Some(written) => Some(found.swap_remove(written)),

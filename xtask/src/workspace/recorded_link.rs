@@ -1,5 +1,5 @@
-//! Finding the link to a plain folder's problem, where the tool that made the folder has recorded
-//! it. A record that is missing or cannot be read gives no link.
+//! Finding the URL of a plain folder's problem in the records of the tool that made the folder. A
+//! record that is missing or cannot be read gives no URL.
 
 use super::plain::folder_around;
 use super::standalone::cache_folder;
@@ -15,15 +15,18 @@ impl Problem {
     pub fn link(&self) -> Option<String> {
         self.settings.url.clone().or_else(|| {
             let plain = self.plain.as_ref()?;
-            of_cargo_compete(plain).or_else(|| of_folders(plain))
+            link_from_cargo_compete(plain).or_else(|| link_from_folders(plain))
         })
     }
 }
 
-/// The solution may lie in another problem's folder than the current one. If its samples lie there
-/// too, that problem is meant. Otherwise it is not clear which is meant, and there is no link.
-fn of_folders(plain: &PlainFolder) -> Option<String> {
-    let link_of = |folder| of_atcoder_cli(folder).or_else(|| of_online_judge_tools(folder));
+/// The URL that atcoder-cli or online-judge-tools has recorded for the problem's folder.
+///
+/// The solution may be in a different folder. If the samples are there too, that folder's URL is
+/// used. Otherwise, if the two folders have different URLs, the problem is ambiguous and gets none.
+fn link_from_folders(plain: &PlainFolder) -> Option<String> {
+    let link_of =
+        |folder| link_from_atcoder_cli(folder).or_else(|| link_from_online_judge_tools(folder));
     let around_solution = plain.solution().map_or(&*plain.folder, folder_around);
     let of_solution = link_of(around_solution);
     let has_the_samples = files::normalize(&plain.samples).parent() == Some(around_solution);
@@ -33,9 +36,9 @@ fn of_folders(plain: &PlainFolder) -> Option<String> {
     link_of(&plain.folder).filter(|link| of_solution.is_none_or(|other| other == *link))
 }
 
-/// cargo-compete lists a contest's problems in `Cargo.toml`. Each is listed under its binary's
-/// name, and its test suite is named after its alias.
-fn of_cargo_compete(plain: &PlainFolder) -> Option<String> {
+/// The URL that cargo-compete has recorded. It lists a contest's problems in `Cargo.toml`, each
+/// under its binary's name, and names each test suite after the problem's alias.
+fn link_from_cargo_compete(plain: &PlainFolder) -> Option<String> {
     if !packages::is_suite(&plain.samples) {
         return None;
     }
@@ -48,8 +51,9 @@ fn of_cargo_compete(plain: &PlainFolder) -> Option<String> {
     listed["problem"].as_str().map(String::from)
 }
 
-/// atcoder-cli lists a contest's problems, each with its folder, in the contest's folder.
-fn of_atcoder_cli(folder: &Path) -> Option<String> {
+/// The URL that atcoder-cli has recorded. It lists each problem's folder and URL in the file
+/// `contest.acc.json`, in the contest's folder.
+fn link_from_atcoder_cli(folder: &Path) -> Option<String> {
     folder.ancestors().find_map(|contest| {
         let text = files::read_text(&contest.join("contest.acc.json")).ok()?;
         let listing: Value = serde_json::from_str(&text).ok()?;
@@ -63,7 +67,7 @@ fn of_atcoder_cli(folder: &Path) -> Option<String> {
 
 /// online-judge-tools logs the folder and the link of each download in the user's cache folder. If
 /// several problems were downloaded to one folder, none of their links is taken.
-fn of_online_judge_tools(folder: &Path) -> Option<String> {
+fn link_from_online_judge_tools(folder: &Path) -> Option<String> {
     let cache = match std::env::consts::OS {
         "macos" => std::env::home_dir()?.join("Library/Caches/online-judge-tools"),
         "windows" => cache_folder().ok()?.join("online-judge-tools/online-judge-tools/Cache"),

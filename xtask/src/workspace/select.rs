@@ -1,7 +1,7 @@
 //! Which problems a command line names.
 
 use super::names::{Meaning, Names, contest_of};
-use super::{CONTESTS, CRATES, Listed, Workspace, contests, folder_of};
+use super::{CONTESTS, CRATES, CatalogEntry, Workspace, contests, folder_of};
 use crate::support::console;
 use anyhow::{Result, ensure};
 use cargo_metadata::{Package, Target};
@@ -10,11 +10,11 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
 /// A problem's name, and its package.
-type Named<'a> = (String, &'a Package);
+type NamedProblem<'a> = (String, &'a Package);
 
 /// The three things by which the command line can refer to a problem: its name, its package's name
 /// and its folder.
-struct Known<'a> {
+struct ProblemKeys<'a> {
     name: String,
     package: &'a str,
     /// The problem's folder, either absolute or relative to the workspace's root.
@@ -36,7 +36,7 @@ impl Workspace {
         self.named_problems().into_iter().map(|(_, package)| package).collect()
     }
 
-    fn named_problems(&self) -> Vec<Named<'_>> {
+    fn named_problems(&self) -> Vec<NamedProblem<'_>> {
         let crates = self.root.join(CRATES);
         let is_problem = |package: &&Package| {
             package.targets.iter().any(Target::is_bin)
@@ -73,8 +73,8 @@ impl Workspace {
         matches!(meanings.as_deref(), Ok([Meaning::Problem(_) | Meaning::ShortForm(_)]))
     }
 
-    fn meanings(&self, names: &[String], all: &[Named]) -> Result<Vec<Meaning>> {
-        let known = all.iter().map(|(name, package)| Known {
+    fn meanings(&self, names: &[String], all: &[NamedProblem]) -> Result<Vec<Meaning>> {
+        let known = all.iter().map(|(name, package)| ProblemKeys {
             name: name.clone(),
             package: &package.name,
             folder: folder_of(package),
@@ -85,8 +85,12 @@ impl Workspace {
 
 /// Like [`Workspace::select`], but works from the catalog, before Cargo has loaded the workspace.
 /// The catalog cannot tell a library from a problem, so the result may include libraries.
-pub(super) fn select_listed(root: &Path, names: &[String], all: &[Listed]) -> Result<Vec<usize>> {
-    let known = all.iter().map(|Listed { folder, package, .. }| Known {
+pub(super) fn select_from_catalog(
+    root: &Path,
+    names: &[String],
+    all: &[CatalogEntry],
+) -> Result<Vec<usize>> {
+    let known = all.iter().map(|CatalogEntry { folder, package, .. }| ProblemKeys {
         name: name_in_contest(folder).unwrap_or_else(|| package.clone()),
         package,
         folder,
@@ -103,9 +107,12 @@ pub(super) fn select_listed(root: &Path, names: &[String], all: &[Listed]) -> Re
     let in_contest = |contest: &String| {
         known.iter().position(|problem| contest_of(&problem.name) == Some(contest))
     };
-    let of_last =
-        contests::recorded(root).iter().rev().find_map(in_contest).filter(|_| names.len() > 1);
-    Ok(chosen.chain(of_last).sorted().dedup().collect())
+    let in_last_contest = if names.len() > 1 {
+        contests::recorded(root).iter().rev().find_map(in_contest)
+    } else {
+        None
+    };
+    Ok(chosen.chain(in_last_contest).sorted().dedup().collect())
 }
 
 /// The name `CONTEST/NAME` of the problem in `folder`, if that folder is in a contest. `folder` is
@@ -115,7 +122,7 @@ fn name_in_contest(folder: &Path) -> Option<String> {
     Some(format!("{}/{}", contest.display(), name.display()))
 }
 
-fn meanings(root: &Path, names: &[String], all: &[Known]) -> Result<Vec<Meaning>> {
+fn meanings(root: &Path, names: &[String], all: &[ProblemKeys]) -> Result<Vec<Meaning>> {
     let problems = all.iter().map(|problem| problem.name.as_str()).collect_vec();
     let contests: HashSet<_> =
         problems.iter().filter_map(|name| contest_of(name)).dedup().collect();
@@ -132,9 +139,15 @@ fn meanings(root: &Path, names: &[String], all: &[Known]) -> Result<Vec<Meaning>
         return Ok(vec![by_path(Path::new(".")).unwrap_or_else(everything)]);
     }
     let meaning = |name: &String| {
-        let by_package = all.iter().position(|problem| problem.package == name);
-        let found = known.exact(name.trim_end_matches('/')).or_else(|| by_path(name.as_ref()));
-        found.or(by_package.map(Meaning::Problem)).map_or_else(|| known.short_form(name), Ok)
+        if let Some(found) =
+            known.exact(name.trim_end_matches('/')).or_else(|| by_path(name.as_ref()))
+        {
+            return Ok(found);
+        }
+        match all.iter().position(|problem| problem.package == name) {
+            Some(index) => Ok(Meaning::Problem(index)),
+            None => known.short_form(name),
+        }
     };
     names.iter().map(meaning).collect()
 }
@@ -144,7 +157,7 @@ fn contest_holding(root: &Path, path: &Path) -> Option<String> {
     Some(path.strip_prefix(contests).ok()?.iter().next()?.display().to_string())
 }
 
-fn problem_holding(root: &Path, path: &Path, all: &[Known]) -> Option<usize> {
+fn problem_holding(root: &Path, path: &Path, all: &[ProblemKeys]) -> Option<usize> {
     let path = path.canonicalize().ok()?;
     let folders = all.iter().map(|problem| root.join(problem.folder));
     // Resolving the symbolic links of every problem's folder is slow and seldom needed, so compare

@@ -18,15 +18,21 @@ impl Workspace {
     /// Removes from `problems` those that have no written solution yet, and returns their names.
     /// Nothing is removed if `names` asks for one particular problem.
     pub fn remove_not_started(&self, names: &[String], problems: &mut Vec<Problem>) -> Vec<String> {
-        let stays = self.names_one_problem(names);
-        let is_removed = |problem: &mut Problem| {
+        let is_one_problem = self.names_one_problem(names);
+        let (mut kept, mut removed) = (Vec::new(), Vec::new());
+        for problem in problems.drain(..) {
             let is_unwritten = problem.is_unwritten();
             if is_unwritten {
                 problem.warn_of_unknown_languages();
             }
-            is_unwritten && !stays
-        };
-        problems.extract_if(.., is_removed).map(|problem| problem.name).collect()
+            if is_unwritten && !is_one_problem {
+                removed.push(problem.name);
+            } else {
+                kept.push(problem);
+            }
+        }
+        *problems = kept;
+        removed
     }
 }
 
@@ -48,7 +54,7 @@ impl Problem {
             (_, []) => Ok(ProgramSource::Target(self.solution()?)),
             (false, [file]) => Ok(ProgramSource::Named(NamedProgram::here(file))),
             (is_started, files) => {
-                let main = is_started.then(|| self.solution()).transpose()?.map(|main| main.path);
+                let main = if is_started { Some(self.solution()?.path) } else { None };
                 bail!(
                     "{} has several solutions: {}; rename or remove all but one, or choose one \
                      with {}",

@@ -2,7 +2,7 @@
 
 use super::{PlainFolder, Problem, Workspace, WorkspaceManifest, folder_of, manifest, plain};
 use crate::packages::formats::{Contents, Package};
-use crate::packages::{self, SAMPLE_FOLDERS};
+use crate::packages::{self, CaseSet, SAMPLE_FOLDERS};
 use crate::settings::{Overrides, Role};
 use crate::support::text::short_path;
 use crate::support::{console, files};
@@ -67,12 +67,17 @@ impl Workspace {
         let (mut settings, cases) = (self.default_settings()?, &plain.samples);
         // Ignore errors here. Anything that is wrong with the cases is reported later, when they
         // are judged.
-        let found = packages::may_be_a_package(cases).then(|| packages::find(cases));
-        let set = found.and_then(Result::ok).unwrap_or_default();
+        let set = if packages::may_be_a_package(cases) {
+            packages::find(cases).unwrap_or_default()
+        } else {
+            CaseSet::default()
+        };
         if let Some(package) = &set.package {
             let folder = self.keep_programs(package)?;
             settings.apply(&package.settings.clone().into(), &folder, &short_path(cases))?;
-            package.notes.iter().for_each(|note| console::status(format!("note: {note}")));
+            for note in &package.notes {
+                console::status(format!("note: {note}"));
+            }
         }
         overrides.apply_to(&mut settings)?;
         let package = plain.solution().and_then(|source| self.package_with_target(source));
@@ -86,6 +91,7 @@ impl Workspace {
             root: self.root.clone(),
             plain: Some(plain),
         };
+        problem.note_unedited_format();
         if let Some(role) = set.package.and_then(|package| package.needs) {
             let is_uncompared = role == Role::Checker && problem.settings.compare.is_none();
             let (cases, key) = (short_path(&problem.cases_path()), role.example());

@@ -15,7 +15,16 @@ use xxhash_rust::xxh3::xxh3_64;
 pub const TEMPLATES: &str = ".templates";
 /// The fingerprints of the two templates of Gridwalk's first release. Problems that it made have no
 /// fingerprint in their manifests, so they are compared with these.
-const FIRST_FINGERPRINTS: [&str; 2] = ["c0ec1e11ef3a59ed", "7182c8c0d4564049"];
+const FIRST_RELEASE_FINGERPRINTS: [&str; 2] = ["c0ec1e11ef3a59ed", "7182c8c0d4564049"];
+
+/// The example of a format file that `add format` writes.
+pub const EXAMPLE_FORMAT: &str = include_str!("../../templates/format.txt");
+
+/// Whether the file is still the example that `add format` wrote. Unlike in a source, a changed
+/// comment counts as an edit, so that a user whom the example suits can put it to use.
+pub(super) fn is_example_format(path: &Path) -> bool {
+    files::read_text(path).is_ok_and(|text| text.lines().eq(EXAMPLE_FORMAT.lines()))
+}
 
 impl Problem {
     /// Whether the crate's own solution differs from what the template made.
@@ -24,11 +33,12 @@ impl Problem {
             let now = fingerprint_of_crate(&self.folder, skips);
             now.is_ok_and(|now| match self.recorded("fingerprint") {
                 Some(at_first) => now == at_first,
-                None => FIRST_FINGERPRINTS.contains(&now.as_str()),
+                None => FIRST_RELEASE_FINGERPRINTS.contains(&now.as_str()),
             })
         };
-        // A second solution in `src/bin` does not start the main one. But a template may have
-        // files there too, so the sources are compared both with and without that folder.
+        // Adding an alternative solution in `src/bin` does not count as starting the main solution.
+        // But a template may have files there too, so the sources are compared both with and
+        // without that folder.
         self.plain.is_some() || !(is_as_made(|_| false) || is_as_made(|name| name == "bin"))
     }
 

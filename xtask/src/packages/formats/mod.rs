@@ -29,7 +29,7 @@ const VALIDATOR_FOLDER: &str = "validator";
 const INPUT_VALIDATORS: &str = "input_validators";
 /// The time limit for a package that states no time limit. It is long, so that no correct solution
 /// gets TLE.
-const AMPLE_SECONDS: f64 = 10.0;
+const FALLBACK_SECONDS: f64 = 10.0;
 const MOST_NOTES: usize = 100;
 
 pub type Table = Map<String, Value>;
@@ -96,7 +96,10 @@ impl Package {
     }
 
     pub(super) fn may_be_a_case(&self, path: &Path) -> bool {
-        !matches!(&self.case_rules, Some(CaseRules::Icpc(groups)) if !groups.may_be_a_case(path))
+        match &self.case_rules {
+            Some(CaseRules::Icpc(groups)) => groups.may_be_a_case(path),
+            _ => true,
+        }
     }
 
     /// For each of `cases`, the table of its own settings, or null if it has none.
@@ -134,10 +137,10 @@ impl Package {
     fn set_time_limit(&mut self, milliseconds: Option<f64>) {
         if milliseconds.is_none() {
             self.note(format!(
-                "the package states no time limit, so it gets {AMPLE_SECONDS} s; set `time-limit-ms`"
+                "the package states no time limit, so it gets {FALLBACK_SECONDS} s; set `time-limit-ms`"
             ));
         }
-        self.set_limit(&settings::TIME_LIMIT, milliseconds.or(Some(1000.0 * AMPLE_SECONDS)));
+        self.set_limit(&settings::TIME_LIMIT, milliseconds.or(Some(1000.0 * FALLBACK_SECONDS)));
     }
 
     /// Records each case's full score, given with the path of its input. If all cases that are
@@ -197,7 +200,9 @@ impl Package {
     fn add_validator(&mut self, tool: Option<&str>, path: &Path) {
         let words = tool.map(String::from).into_iter().chain([with_slashes(path)]).collect_vec();
         let all = self.settings.entry(settings::VALIDATOR.key).or_insert(Value::Array(Vec::new()));
-        all.as_array_mut().into_iter().for_each(|all| all.push(words.clone().into()));
+        if let Some(all) = all.as_array_mut() {
+            all.push(words.into());
+        }
     }
 
     fn note(&mut self, note: impl Into<String>) {
@@ -226,7 +231,7 @@ impl Package {
 
     /// Adds the file `source` to the package as its program for `role`, together with the header
     /// files in the same folder.
-    fn take_source(&mut self, role: Role, source: &Path) -> Result<()> {
+    fn add_source(&mut self, role: Role, source: &Path) -> Result<()> {
         ensure!(source.is_file(), "the {} {} is missing", role.name(), short_path(source));
         let beside = super::entries(source.parent().unwrap_or(source)).into_iter();
         let headers =

@@ -3,7 +3,7 @@
 use super::Package;
 use super::xml::{Document, Element};
 use crate::judge::{Answer, Case};
-use crate::packages::inner_path;
+use crate::packages::parse_relative_path;
 use crate::settings::{self, Role};
 use crate::support::files;
 use crate::support::text::{one_line, short_path};
@@ -36,13 +36,15 @@ fn read_problem(root: &Path, problem: Element) -> Result<Package> {
     for setting in [settings::INPUT_FILE, settings::OUTPUT_FILE] {
         let name =
             judging.attribute(setting.key).filter(|name| !["", "stdin", "stdout"].contains(name));
-        name.into_iter().for_each(|name| package.set(&setting, name));
+        if let Some(name) = name {
+            package.set(&setting, name);
+        }
     }
 
     for role in Role::JUDGING {
         if let Some(program) = problem.all(role.example()).next() {
             match program.all("source").find_map(|source| source.attribute("path")) {
-                Some(path) => package.take_source(role, &root.join(inner_path(path)?))?,
+                Some(path) => package.add_source(role, &root.join(parse_relative_path(path)?))?,
                 None => package.cannot_use(role, "has no source"),
             }
             package.set(&settings::PROTOCOL, "testlib");
@@ -60,15 +62,15 @@ fn read_problem(root: &Path, problem: Element) -> Result<Package> {
         let name = one_line(name.unwrap_or_default());
         package.note(format!("the package's testset `{name}` is left out"));
     }
-    take_cases(&mut package, root, tests)?;
-    take_points(&mut package, judging, tests);
-    take_validators(&mut package, root, problem, tests)?;
+    add_cases(&mut package, root, tests)?;
+    set_points(&mut package, judging, tests);
+    add_validators(&mut package, root, problem, tests)?;
     Ok(package)
 }
 
 /// Adds the package's validators, and each test's arguments for them. Polygon passes a validator
 /// the test's testset and group, and the validator uses the group to choose a subtask's limits.
-fn take_validators(
+fn add_validators(
     package: &mut Package,
     root: &Path,
     problem: Element,
@@ -76,8 +78,8 @@ fn take_validators(
 ) -> Result<()> {
     for validator in problem.all("validator") {
         let path = validator.all("source").find_map(|source| source.attribute("path"));
-        match path.map(inner_path).transpose()?.map(|path| root.join(path)) {
-            Some(source) if source.is_file() => package.take_source(Role::Validator, &source)?,
+        match path.map(parse_relative_path).transpose()?.map(|path| root.join(path)) {
+            Some(source) if source.is_file() => package.add_source(Role::Validator, &source)?,
             _ => package.note("a validator is not used: the package lacks its source"),
         }
     }
@@ -96,7 +98,7 @@ fn take_validators(
     Ok(())
 }
 
-fn take_cases(package: &mut Package, root: &Path, tests: Element) -> Result<()> {
+fn add_cases(package: &mut Package, root: &Path, tests: Element) -> Result<()> {
     let inputs = tests.text_of("input-path-pattern").unwrap_or("tests/%02d");
     let answers = tests.text_of("answer-path-pattern").unwrap_or("tests/%02d.a");
     package.cases_folder = root.join(numbered(inputs, 1)?.parent().unwrap_or(Path::new("")));
@@ -117,7 +119,7 @@ fn take_cases(package: &mut Package, root: &Path, tests: Element) -> Result<()> 
 
 /// Sets the full score that a checker's points are measured against. That is each test's own
 /// points, or 100 if the package says that the checker's points are a percentage.
-fn take_points(package: &mut Package, judging: Element, tests: Element) {
+fn set_points(package: &mut Package, judging: Element, tests: Element) {
     if tests.all("test").any(|test| test.attribute("points").is_some()) {
         package.note_scoring();
     }
@@ -140,7 +142,7 @@ fn numbered(pattern: &str, number: usize) -> Result<PathBuf> {
         let width: u8 = if width.is_empty() { 0 } else { width.parse().ok()? };
         Some(format!("{before}{number:0width$}{after}", width = width.into()))
     });
-    inner_path(
+    parse_relative_path(
         &filled.with_context(|| format!("`{}` has no `%d` for the number", one_line(pattern)))?,
     )
 }

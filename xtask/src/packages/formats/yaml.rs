@@ -104,9 +104,8 @@ pub fn flags(value: &Yaml) -> Vec<String> {
 /// Reads a number, or returns `None` if the value is absent. Other text gives NaN, so that the user
 /// can later be told that the value makes no sense.
 pub fn number(value: &Yaml) -> Option<f64> {
-    Some(words(value).join(" "))
-        .filter(|text| !text.is_empty())
-        .map(|text| text.parse().unwrap_or(f64::NAN))
+    let text = words(value).join(" ");
+    if text.is_empty() { None } else { Some(text.parse().unwrap_or(f64::NAN)) }
 }
 
 /// The text of a string, a number or a boolean. Any other value gives `None`.

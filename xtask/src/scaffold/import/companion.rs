@@ -42,6 +42,7 @@ struct Test {
     output: String,
 }
 
+/// Where the judge gives a solution its input, or takes its output: a standard stream or a file.
 #[derive(Deserialize)]
 struct Channel {
     #[serde(rename = "type")]

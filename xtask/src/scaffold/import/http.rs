@@ -8,7 +8,7 @@ use std::net::{Shutdown, TcpStream};
 use std::time::{Duration, Instant};
 
 const LARGEST_HEAD: usize = 32 << 10;
-const PATIENCE: Duration = Duration::from_secs(10);
+const REQUEST_TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct Refusal {
     pub status: &'static str,
@@ -21,7 +21,7 @@ fn refuse<T>(status: &'static str, reason: &str) -> Result<T, Refusal> {
     Err(Refusal { status, reason: reason.into() })
 }
 
-/// What a request asks for. The two that are posts come with their bodies.
+/// The kinds of request that the listener accepts. The two POST requests carry their bodies.
 pub enum Request {
     Click(Vec<u8>),
     Page(Vec<u8>),
@@ -35,7 +35,7 @@ pub struct Connection {
 
 impl Connection {
     pub fn new(stream: TcpStream) -> Self {
-        Self { stream, deadline: Instant::now() + PATIENCE }
+        Self { stream, deadline: Instant::now() + REQUEST_TIMEOUT }
     }
 
     fn read_more(&mut self, into: &mut Vec<u8>) -> Result<(), Refusal> {
@@ -61,7 +61,7 @@ impl Connection {
                         return Ok(Request::Userscript);
                     }
                     let len = length_of_post(&request)?;
-                    if values(&request, "expect").next().is_some() {
+                    if header_values(&request, "expect").next().is_some() {
                         let _ = self.stream.write_all(b"HTTP/1.1 100 Continue\r\n\r\n");
                     }
                     break (start, len, request.path == Some(PAGE_PATH));
@@ -95,15 +95,19 @@ impl Connection {
     }
 }
 
-fn values<'a>(request: &'a httparse::Request, name: &'a str) -> impl Iterator<Item = String> {
+fn header_values<'a>(
+    request: &'a httparse::Request,
+    name: &'a str,
+) -> impl Iterator<Item = String> {
     let named = request.headers.iter().filter(move |header| header.name.eq_ignore_ascii_case(name));
     named.map(|header| String::from_utf8_lossy(header.value).trim().to_ascii_lowercase())
 }
 
-/// Refuses a request that a web page may have sent. A page cannot leave out its Origin on a post,
-/// and one that reaches this port through a name of its own gives itself away by the Host.
+/// Refuses a request that a web page may have sent. A browser always adds the page's Origin header
+/// to a POST. A page that points its own domain name at this machine (DNS rebinding) is recognised
+/// by the Host header.
 fn check_sender(request: &httparse::Request) -> Result<(), Refusal> {
-    let host = only_value(request, "host");
+    let host = single_header(request, "host");
     let host = host
         .rsplit_once(':')
         .filter(|(_, port)| port.parse::<u16>().is_ok())
@@ -113,23 +117,23 @@ fn check_sender(request: &httparse::Request) -> Result<(), Refusal> {
     };
     if !["localhost", "127.0.0.1", "[::1]"].contains(&host) {
         refuse("403 Forbidden", "its Host is not this machine")
-    } else if !values(request, "origin").all(is_extension) {
+    } else if !header_values(request, "origin").all(is_extension) {
         refuse("403 Forbidden", "its Origin is a web page")
     } else {
         Ok(())
     }
 }
 
-/// The length of the body, if the request is a post of JSON.
+/// The length of the request's body. Any request that is not a POST of JSON is refused.
 fn length_of_post(request: &httparse::Request) -> Result<usize, Refusal> {
-    let content_type = only_value(request, "content-type");
+    let content_type = single_header(request, "content-type");
     if request.method != Some("POST") {
         return refuse("405 Method Not Allowed", "it is not a POST");
     }
     if content_type.split(';').next().map(str::trim) != Some("application/json") {
         return refuse("415 Unsupported Media Type", "its Content-Type is not application/json");
     }
-    match only_value(request, "content-length").parse::<u128>() {
+    match single_header(request, "content-length").parse::<u128>() {
         Ok(len) if len <= LARGEST_TEXT.into() => Ok(len as usize),
         Ok(_) => refuse(
             "413 Content Too Large",
@@ -140,6 +144,6 @@ fn length_of_post(request: &httparse::Request) -> Result<usize, Refusal> {
 }
 
 /// The value of a header, or an empty text unless the request has that header exactly once.
-fn only_value(request: &httparse::Request, name: &str) -> String {
-    itertools::Itertools::exactly_one(values(request, name)).unwrap_or_default()
+fn single_header(request: &httparse::Request, name: &str) -> String {
+    itertools::Itertools::exactly_one(header_values(request, name)).unwrap_or_default()
 }

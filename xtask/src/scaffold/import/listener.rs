@@ -25,7 +25,7 @@ pub enum Message {
 }
 
 impl Message {
-    /// What an error about it starts with.
+    /// The problem's title or link, to put before an error message about it.
     fn title(&self) -> String {
         match self {
             Self::Click(click) => click.import.label("title").into(),
@@ -39,15 +39,9 @@ pub fn listen(
     cancel: &CancelToken,
     mut receive: impl FnMut(Message) -> Result<()>,
 ) -> Result<()> {
-    let bind = |port| {
-        TcpListener::bind((Ipv4Addr::LOCALHOST, port))
-            .with_context(|| format!("cannot listen on port {port}"))
-    };
     let listener = match port {
         Some(port) => bind(port)?,
-        None => {
-            PORTS.into_iter().find_map(|port| bind(port).ok()).map_or_else(|| bind(PORTS[0]), Ok)?
-        }
+        None => bind_any_usual_port()?,
     };
     let address = listener.local_addr()?;
     console::say(format!(
@@ -67,6 +61,21 @@ pub fn listen(
         console::warn(format!("{} was not made; send it again", click.title()));
     }
     Ok(())
+}
+
+fn bind(port: u16) -> Result<TcpListener> {
+    TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .with_context(|| format!("cannot listen on port {port}"))
+}
+
+/// Listens on the first free port of `PORTS`. If none is free, the error is about the first.
+fn bind_any_usual_port() -> Result<TcpListener> {
+    for port in PORTS {
+        if let Ok(listener) = bind(port) {
+            return Ok(listener);
+        }
+    }
+    bind(PORTS[0])
 }
 
 fn accept(listener: &TcpListener, port: u16, sender: SyncSender<Message>) {

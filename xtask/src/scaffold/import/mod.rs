@@ -22,6 +22,7 @@ use std::path::{Path, PathBuf};
 
 const LONGEST_LABEL: usize = 300;
 
+/// The settings and the files that a new problem gets from its source.
 #[derive(Default)]
 pub struct Import {
     /// The settings to write under `[package.metadata.judge]` in the problem's manifest.
@@ -117,7 +118,9 @@ impl Import {
             .split(|c: char| c.is_whitespace() || is_hidden(c) && !is_joiner(c))
             .filter(|word| !word.is_empty());
         let line: String = words.join(" ").chars().take(LONGEST_LABEL).collect();
-        self.settings.extend((!line.is_empty()).then(|| (key.into(), line.trim_end().into())));
+        if !line.is_empty() {
+            self.settings.insert(key.into(), line.trim_end().into());
+        }
     }
 
     pub fn label(&self, key: &str) -> &str {

@@ -18,12 +18,12 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-const CANCEL_CHECK: Duration = Duration::from_millis(20);
+const CANCEL_CHECK_INTERVAL: Duration = Duration::from_millis(20);
 /// The limit on the size of any one file that a compiler writes.
 const LARGEST_FILE_BYTES: u64 = 2 << 30;
 /// If a compiler fails and its folder has fewer free bytes than this, the failure is blamed on a
 /// full disk.
-const ROOM_FOR_COMPILING: usize = 8 << 20;
+const LEAST_FREE_BYTES: usize = 8 << 20;
 /// The start of the line that Cargo prints when it has to wait for a lock. Cargo prints nothing
 /// more until it has the lock.
 const WAITING_FOR_A_LOCK: &str = "Blocking waiting for file lock";
@@ -72,7 +72,7 @@ pub fn output_of(command: &mut Command, cancel: &CancelToken) -> Result<Vec<u8>>
     let mut child = started.with_context(|| format!("cannot run {}", name_of(command)))?;
     let (stdout, stderr) =
         child.stdout.take().zip(child.stderr.take()).context("a tool's output is missing")?;
-    let mut printed = Printed::reading(stdout, stderr);
+    let mut printed = CapturedOutput::reading(stdout, stderr);
     while printed.receive(&mut |_| {}) {
         if cancel.is_cancelled() {
             let _ = child.kill();
@@ -149,10 +149,12 @@ pub fn compile_in_steps(
     let time = Duration::from_millis(limits.time_limit_ms.get().into());
     let [memory_bytes, output_bytes] =
         [limits.memory_limit_mib, limits.output_limit_mib].map(|mib| u64::from(mib.get()) << 20);
-    let [(stdin, _), stdout, stderr] = [io::pipe()?, io::pipe()?, io::pipe()?];
-    let streams = [stdin.into(), stdout.1.into(), stderr.1.into()];
+    let (stdin, _) = io::pipe()?;
+    let (stdout_reader, stdout) = io::pipe()?;
+    let (stderr_reader, stderr) = io::pipe()?;
+    let streams = [stdin.into(), stdout.into(), stderr.into()];
     let mut running = Running::compiler(command, memory_bytes, LARGEST_FILE_BYTES, streams)?;
-    let mut printed = Printed::reading(stdout.0, stderr.0);
+    let mut printed = CapturedOutput::reading(stdout_reader, stderr_reader);
 
     let (mut step, mut printed_before, mut exceeded_limit) = (Stopwatch::start(), 0, None);
     let (mut is_open, mut is_waiting) = (true, false);
@@ -166,7 +168,9 @@ pub fn compile_in_steps(
             is_step |= ends_a_step(line);
             is_waiting = line.trim_start().starts_with(WAITING_FOR_A_LOCK);
         };
-        is_open = is_open && printed.receive(&mut on_line);
+        if is_open {
+            is_open = printed.receive(&mut on_line);
+        }
         if is_step {
             (step, printed_before) = (Stopwatch::start(), printed.len());
         } else if printed.len() - printed_before > output_bytes {
@@ -186,8 +190,9 @@ pub fn compile_in_steps(
         // what enforces the memory limit, and what ends any child processes that the compiler
         // leaves behind.
         if !is_open || printed.was_quiet {
-            let patience = if is_open { Duration::ZERO } else { CANCEL_CHECK };
-            if let Some(run) = running.wait_for(patience)?.filter(|_| !is_open) {
+            let timeout = if is_open { Duration::ZERO } else { CANCEL_CHECK_INTERVAL };
+            let ended = running.wait_for(timeout)?;
+            if !is_open && let Some(run) = ended {
                 break run;
             }
         }
@@ -224,7 +229,7 @@ pub fn compile_in_steps(
 /// compiler that wrote to the folder has failed. The compiler's messages may not say that the disk
 /// is full, or may say so in another language than English.
 pub fn require_room_in(folder: &Path) -> Result<()> {
-    let probe = Scratch::inside(folder).and_then(|s| s.require_room_for(ROOM_FOR_COMPILING));
+    let probe = Scratch::inside(folder).and_then(|s| s.require_room_for(LEAST_FREE_BYTES));
     let Err(error) = probe else { return Ok(()) };
     let cause = match error.downcast_ref().map(io::Error::kind) {
         Some(io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) => Cause::FullDisk,
@@ -234,22 +239,25 @@ pub fn require_room_in(folder: &Path) -> Result<()> {
 }
 
 /// What a tool has printed so far: its stdout at index 0, and its stderr at index 1.
-struct Printed {
+struct CapturedOutput {
     texts: [Vec<u8>; 2],
     /// For each of `texts`, the offset at which its last, unfinished line starts.
     line_starts: [usize; 2],
     /// Chunks of output from the threads that read the pipes. Each comes with its index in `texts`.
     pieces: Receiver<(usize, Vec<u8>)>,
+    /// Whether the last call of `receive` got no output.
     was_quiet: bool,
 }
 
-impl Printed {
+impl CapturedOutput {
     fn reading(stdout: impl Read + Send + 'static, stderr: impl Read + Send + 'static) -> Self {
         fn forward(which: usize, mut pipe: impl Read, sender: SyncSender<(usize, Vec<u8>)>) {
             let mut bytes = [0; 1 << 16];
-            while let Ok(len @ 1..) = pipe.read(&mut bytes)
-                && sender.send((which, bytes[..len].to_vec())).is_ok()
-            {}
+            while let Ok(len @ 1..) = pipe.read(&mut bytes) {
+                if sender.send((which, bytes[..len].to_vec())).is_err() {
+                    break;
+                }
+            }
         }
         let (first, pieces) = mpsc::sync_channel(16);
         let second = first.clone();
@@ -261,7 +269,7 @@ impl Printed {
     /// Waits briefly for more output, and calls `on_line` with each line that the new output
     /// completes. Returns false once both stdout and stderr are closed.
     fn receive(&mut self, on_line: &mut dyn FnMut(&str)) -> bool {
-        let received = self.pieces.recv_timeout(CANCEL_CHECK);
+        let received = self.pieces.recv_timeout(CANCEL_CHECK_INTERVAL);
         self.was_quiet = received.is_err();
         let (which, piece) = match received {
             Ok(received) => received,

@@ -34,7 +34,7 @@ pub enum Cause {
 
 /// For each cause, the phrases that the operating system, GCC, Clang, rustc, Cargo or Java print
 /// for it. If phrases of several causes appear, the cause that is listed first is taken.
-const SIGNS: [(Cause, &[&str]); 7] = [
+const PHRASES: [(Cause, &[&str]); 7] = [
     (
         Cause::FullDisk,
         &[
@@ -83,15 +83,17 @@ impl MachineTrouble {
     /// Looks for signs of machine trouble in a failed compiler's output and exit status. The
     /// compiler must have failed by itself, and not have been stopped by the runner.
     pub(super) fn find(exit: &Exit, stdout: &[u8], stderr: &[u8]) -> Option<Self> {
-        let text = readable(stdout) + &String::from_utf8_lossy(stderr);
+        let text = plain_text(stdout) + &String::from_utf8_lossy(stderr);
         let lines = text.lines().collect_vec();
         let quoted = quoted_source(&lines);
-        for (cause, signs) in SIGNS {
+        for (cause, phrases) in PHRASES {
             // Ignore a phrase that appears in the source lines that the compiler quotes. A program
             // may simply contain text such as "No space left on device".
-            let signs = signs.iter().filter(|&sign| !quoted.iter().any(|line| line.contains(sign)));
-            let signs = signs.collect_vec();
-            if let Some(line) = lines.iter().find(|line| signs.iter().any(|&s| line.contains(s))) {
+            let phrases =
+                phrases.iter().filter(|&sign| !quoted.iter().any(|line| line.contains(sign)));
+            let phrases = phrases.collect_vec();
+            if let Some(line) = lines.iter().find(|line| phrases.iter().any(|&s| line.contains(s)))
+            {
                 return Some(Self::new(cause, line));
             }
         }
@@ -134,7 +136,7 @@ impl std::error::Error for MachineTrouble {}
 
 /// Turns a compiler's stdout into plain text. Cargo wraps the compiler's messages in JSON, so those
 /// are unwrapped.
-fn readable(stdout: &[u8]) -> String {
+fn plain_text(stdout: &[u8]) -> String {
     let text = |message| match message {
         Message::CompilerMessage(found) => found.message.rendered,
         Message::TextLine(line) => Some(line + "\n"),

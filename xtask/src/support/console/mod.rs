@@ -15,12 +15,12 @@ pub const GOOD: Style = AnsiColor::Green.on_default().bold();
 pub const BAD: Style = AnsiColor::Red.on_default().bold();
 pub const DOUBTFUL: Style = AnsiColor::Yellow.on_default().bold();
 
-static IS_STDOUT_CLEAR: AtomicBool = AtomicBool::new(false);
+static IS_STDOUT_RESERVED: AtomicBool = AtomicBool::new(false);
 
 /// From now on, sends all of the runner's messages to stderr. This is for commands such as
 /// `bundle --stdout`, whose stdout must hold only their result.
 pub fn keep_stdout_clear() {
-    IS_STDOUT_CLEAR.store(true, Ordering::Relaxed);
+    IS_STDOUT_RESERVED.store(true, Ordering::Relaxed);
 }
 
 pub fn is_github_actions() -> bool {
@@ -35,11 +35,11 @@ fn escaped(text: impl Display) -> String {
     if !is_github_actions() {
         return text;
     }
-    let defuse = |line: &str| match line.trim_start().starts_with("::") {
+    let escape_command = |line: &str| match line.trim_start().starts_with("::") {
         true => line.replacen(':', "\\x3a", 1),
         false => line.into(),
     };
-    text.split('\n').map(defuse).join("\n").replace("##[", "#\\x23[")
+    text.split('\n').map(escape_command).join("\n").replace("##[", "#\\x23[")
 }
 
 /// Prints a line on stdout. Write errors are ignored, since a closed pipe only means that nobody is
@@ -53,24 +53,24 @@ pub fn say(text: impl Display) {
 pub fn say_marked(before: impl Display, style: Style, word: impl Display, after: impl Display) {
     let (before, after) = (escaped(before), escaped(after));
     let line = format!("{before}{style}{word}{style:#}{after}\n");
-    let _room = progress::erase();
-    let _ = match IS_STDOUT_CLEAR.load(Ordering::Relaxed) {
+    let _stderr_lock = progress::erase();
+    let _ = match IS_STDOUT_RESERVED.load(Ordering::Relaxed) {
         true => anstream::stderr().write_all(line.as_bytes()),
         false => anstream::stdout().write_all(line.as_bytes()),
     };
 }
 
 pub fn error(text: impl Display) {
-    let _room = progress::erase();
+    let _stderr_lock = progress::erase();
     let _ = writeln!(anstream::stderr(), "{BAD}error:{BAD:#} {}", escaped(text));
 }
 
 pub fn warn(text: impl Display) {
-    let _room = progress::erase();
+    let _stderr_lock = progress::erase();
     let _ = writeln!(anstream::stderr(), "{DOUBTFUL}warning:{DOUBTFUL:#} {}", escaped(text));
 }
 
 pub fn status(text: impl Display) {
-    let _room = progress::erase();
+    let _stderr_lock = progress::erase();
     let _ = writeln!(anstream::stderr(), "{}", escaped(text));
 }

@@ -13,13 +13,13 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 const TICK: Duration = Duration::from_millis(100);
-const PAUSE_IN_A_LOG: Duration = Duration::from_secs(3);
+const LOG_INTERVAL: Duration = Duration::from_secs(3);
 
 static IS_LINE_DRAWN: AtomicBool = AtomicBool::new(false);
 /// A terminal has only one progress line. When several `Progress` values exist at once, the one
 /// that locks this mutex draws the line until its work ends.
-static TURN: Mutex<()> = Mutex::new(());
-/// The lines that [`Progress::once`] has already printed to a log, so that none is printed twice.
+static LINE_OWNER: Mutex<()> = Mutex::new(());
+/// The lines that must not be repeated, and that have already been printed to a log.
 static LOGGED: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
 
 /// Erases the progress line, so that other text can be printed. The line is drawn again at the
@@ -61,10 +61,15 @@ impl Progress {
     /// Starts showing progress for work that one command may do several times, such as building.
     /// When stderr is not a terminal, each distinct line is printed only once.
     pub fn once(title: impl Display) -> Self {
-        let mut progress = Self::quiet(title);
-        progress.may_repeat_lines = false;
+        let progress = Self::quiet(title).without_repeats();
         progress.log(progress.title.clone());
         progress
+    }
+
+    /// Makes this progress print each distinct line only once when stderr is not a terminal.
+    pub fn without_repeats(mut self) -> Self {
+        self.may_repeat_lines = false;
+        self
     }
 
     /// Forgets which lines have been printed once already, so that they can be printed again.
@@ -84,12 +89,12 @@ impl Progress {
             let ((sender, receiver), line) = (mpsc::channel(), Arc::clone(&line));
             let ticker = thread::spawn(move || {
                 let mut spinner = r"-\|/".chars().cycle();
-                let mut turn = None;
+                let mut ownership = None;
                 while receiver.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout)
                     && let (Some(spinner), Ok(line)) = (spinner.next(), line.lock())
                 {
-                    turn = turn.or_else(|| TURN.try_lock().ok());
-                    if turn.is_some() {
+                    ownership = ownership.or_else(|| LINE_OWNER.try_lock().ok());
+                    if ownership.is_some() {
                         draw(spinner, &line);
                     }
                 }
@@ -102,7 +107,7 @@ impl Progress {
     /// Shows the current state, unless the last update was very recent. This is cheap enough to
     /// call for every case, because `state` is called only when a new line is due.
     pub fn update(&self, state: impl FnOnce() -> String) {
-        let pause = if self.ticker.is_some() { TICK / 2 } else { PAUSE_IN_A_LOG };
+        let pause = if self.ticker.is_some() { TICK / 2 } else { LOG_INTERVAL };
         if let Ok(mut updated) = self.updated.try_lock()
             && updated.elapsed() >= pause
         {
@@ -123,10 +128,16 @@ impl Progress {
 
     /// Prints `text` as an ordinary line, unless progress is being drawn in place on a terminal.
     fn log(&self, text: String) {
-        let is_new = || LOGGED.lock().unwrap_or_else(PoisonError::into_inner).insert(text.clone());
-        if self.ticker.is_none() && (self.may_repeat_lines || is_new()) {
-            status(&text);
+        if self.ticker.is_some() {
+            return;
         }
+        if !self.may_repeat_lines {
+            let is_new = LOGGED.lock().unwrap_or_else(PoisonError::into_inner).insert(text.clone());
+            if !is_new {
+                return;
+            }
+        }
+        status(&text);
     }
 }
 

@@ -69,7 +69,7 @@ pub fn build(
         return Ok(CargoBuild::default());
     }
     let progress = Progress::once(format!("Building {}", count(targets.len(), "program")));
-    let _turn = await_turn(workspace, profile, &progress, cancel)?;
+    let _lock = lock_profile(workspace, profile, &progress, cancel)?;
     let freshness = Freshness::new(workspace);
     let incremental = incremental_option(workspace, targets, profile);
     let mut cargo = Cargo { workspace, profile, cancel, progress, freshness, incremental };
@@ -84,8 +84,8 @@ pub fn build(
             messages.executables.get(&target.path).is_some_and(|e| cargo.freshness.is_unrecorded(e))
         };
         let unrecorded = targets.iter().copied().filter(is_unrecorded).collect_vec();
-        for some in unrecorded.chunks(MOST_NAMED_TARGETS) {
-            cargo.build_without_stale_artifacts(some)?;
+        for batch in unrecorded.chunks(MOST_NAMED_TARGETS) {
+            cargo.build_without_stale_artifacts(batch)?;
         }
         let failed = messages.errors.keys().chain(&messages.failed_libraries);
         workspace.report_read(failed.flat_map(|source| cargo.freshness.mentioned_by(source)));
@@ -103,7 +103,7 @@ pub fn build(
         sweep::note_use(workspace, name_of(profile), executable);
     }
     if let Some(any) = messages.executables.values().next() {
-        sweep::limit_incremental_work(any);
+        sweep::limit_incremental_caches(any);
     }
     sweep::remove_unused(workspace, name_of(profile));
     Ok(CargoBuild { targets: built, libraries: messages.libraries })
@@ -112,7 +112,7 @@ pub fn build(
 /// Waits until no other run of this tool is building with `profile`, and returns the lock. Without
 /// the lock, another run could find a new program before its fingerprint is written, take it for
 /// out of date, and remove it.
-fn await_turn(
+fn lock_profile(
     workspace: &Workspace,
     profile: Profile,
     progress: &Progress,
@@ -151,9 +151,9 @@ impl Cargo<'_> {
                 }
                 return Ok(messages);
             }
-            for some in &stale.iter().chunks(MOST_NAMED_TARGETS) {
+            for batch in &stale.iter().chunks(MOST_NAMED_TARGETS) {
                 let mut clean = self.command("clean");
-                clean.args(some.map(|id| format!("--package={id}")));
+                clean.args(batch.map(|id| format!("--package={id}")));
                 build_tools::output_of(&mut clean, self.cancel)?;
             }
             removed.extend(stale);
@@ -231,10 +231,13 @@ fn incremental_option(
     targets: &[&CargoTarget],
     profile: Profile,
 ) -> Option<String> {
+    if !workspace.may_build_incrementally {
+        return None;
+    }
     let id = targets.iter().map(|target| &target.package_id).all_equal_value().ok()?;
     let name = &workspace.packages.iter().find(|package| package.id.repr == *id)?.name;
     let option = format!("--config=profile.{}.package.'{name}'.incremental=true", name_of(profile));
-    Some(option).filter(|_| workspace.may_build_incrementally)
+    Some(option)
 }
 
 fn name_of(profile: Profile) -> &'static str {
@@ -285,7 +288,7 @@ impl Messages {
         match message {
             Message::CompilerArtifact(artifact) => match artifact.executable {
                 Some(path) => {
-                    drop(self.executables.insert(artifact.target.src_path.into(), path.into()))
+                    self.executables.insert(artifact.target.src_path.into(), path.into());
                 }
                 None => self.libraries.push(artifact),
             },
@@ -306,7 +309,8 @@ impl Messages {
                 texts.push_str(&found.message.rendered.unwrap_or(found.message.message));
             }
             Message::BuildFinished(end) => {
-                (self.has_finished, self.has_succeeded) = (true, end.success)
+                self.has_finished = true;
+                self.has_succeeded = end.success;
             }
             _ => {}
         }

@@ -73,17 +73,20 @@ fn rename_alternatives(package: &mut Package, uses: &mut HashMap<String, usize>)
 fn refuse_clashes(all: &[&Package], selected: &[&Package]) -> Result<()> {
     let targets = all.iter().flat_map(|&p| p.targets.iter().map(move |t| (p, t)));
     let programs = targets.filter(|(_, target)| target.is_bin() || target.is_example());
-    let namesakes = programs.into_group_map_by(|(_, target)| (&target.name, target.is_bin()));
-    for (_, sharers) in namesakes.iter().sorted_by_key(|(key, _)| *key) {
+    let by_name = programs.into_group_map_by(|(_, target)| (&target.name, target.is_bin()));
+    for (_, sharers) in by_name.iter().sorted_by_key(|(key, _)| *key) {
         if let [(first, target), (second, _), ..] = sharers[..]
             && sharers.iter().any(|(package, _)| selected.iter().any(|s| s.id == package.id))
         {
             // Choose the manifest that the user should edit. A problem that was copied from another
             // still has the original's target names, so pick the package that the target is not
             // named after.
-            let stem =
-                target.src_path.file_stem().filter(|_| target.is_example()).unwrap_or("main");
-            let ours = if target.name == format!("{}-{stem}", first.name) { second } else { first };
+            let stem = match target.src_path.file_stem() {
+                Some(stem) if target.is_example() => stem,
+                _ => "main",
+            };
+            let to_rename =
+                if target.name == format!("{}-{stem}", first.name) { second } else { first };
             let kind = if target.is_bin() { "bin" } else { "example" };
             let path = target.src_path.strip_prefix(folder_of(first)).unwrap_or(&target.src_path);
             bail!(
@@ -91,8 +94,8 @@ fn refuse_clashes(all: &[&Package], selected: &[&Package]) -> Result<()> {
                      name it in {}:\n\n[[{kind}]]\nname = \"{}-{stem}\"\npath = \"{path}\"",
                 first.name,
                 second.name,
-                short_path(ours.manifest_path.as_std_path()),
-                ours.name,
+                short_path(to_rename.manifest_path.as_std_path()),
+                to_rename.name,
                 name = target.name,
             );
         }

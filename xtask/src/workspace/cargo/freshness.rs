@@ -7,7 +7,7 @@
 
 use crate::settings::languages::Languages;
 use crate::support::files;
-use crate::support::fingerprint::{Disk, Fingerprint, digest, prerequisites};
+use crate::support::fingerprint::{FileHashes, Fingerprint, digest, prerequisites};
 use crate::workspace::{Workspace, mentioned_by, without_mirrors};
 use cargo_metadata::{Artifact, BuildScript, PackageId};
 use std::collections::{BTreeSet, HashMap, HashSet};
@@ -28,7 +28,7 @@ type Builds = Vec<((u64, SystemTime), Fingerprint)>;
 pub struct Freshness<'a> {
     workspace: &'a Workspace,
     languages: Languages,
-    disk: Disk,
+    hashes: FileHashes,
     started: SystemTime,
     /// The artifacts that were made during this build, and so need no check against a fingerprint.
     trusted: HashSet<PathBuf>,
@@ -49,7 +49,7 @@ impl<'a> Freshness<'a> {
         Self {
             workspace,
             languages: Languages::default(),
-            disk: Disk::default(),
+            hashes: FileHashes::default(),
             started: SystemTime::now(),
             trusted: HashSet::new(),
             stale: BTreeSet::new(),
@@ -60,10 +60,10 @@ impl<'a> Freshness<'a> {
     }
 
     pub fn add_artifact(&mut self, artifact: &Artifact) {
-        let Some(made) = artifact.executable.as_ref().or(artifact.filenames.first()) else {
+        let Some(output) = artifact.executable.as_ref().or(artifact.filenames.first()) else {
             return;
         };
-        let (made, package) = (made.as_std_path(), &artifact.package_id);
+        let (output, package) = (output.as_std_path(), &artifact.package_id);
         if !is_local(package) {
             return;
         }
@@ -74,15 +74,15 @@ impl<'a> Freshness<'a> {
             self.scripts.insert(package.clone(), [source.clone(), folder.into()]);
         }
         if artifact.fresh {
-            return self.verify(made, package);
+            return self.verify(output, package);
         }
-        self.trusted.insert(made.into());
+        self.trusted.insert(output.into());
         if artifact.executable.is_some() {
-            self.programs.insert(made.into(), source);
+            self.programs.insert(output.into(), source);
         } else {
             // Record a library's fingerprint at once. If the build were cancelled first, the
             // library would have no fingerprint and would have to be built again.
-            self.record(made, self.listed_in(rules_of_library(artifact), &source));
+            self.record(output, self.sources_in_dep_info(dep_info_file(artifact), &source));
         }
     }
 
@@ -93,7 +93,7 @@ impl<'a> Freshness<'a> {
         self.generated.push(run.out_dir.clone().into());
         let Some([source, folder]) = self.scripts.get(&run.package_id) else { return };
         let printed = run.out_dir.as_std_path().with_file_name("output");
-        if identity(&printed).is_none_or(|(_, written)| written < self.started) {
+        if size_and_time(&printed).is_none_or(|(_, written)| written < self.started) {
             return self.verify(&printed, &run.package_id);
         }
         let text = without_mirrors(&fs::read_to_string(&printed).unwrap_or_default());
@@ -103,7 +103,9 @@ impl<'a> Freshness<'a> {
         let mut read: Vec<_> = named.map(|path| folder.join(path)).collect();
         // A build script that prints no `rerun-if-changed` line depends on every file in its
         // package.
-        read.extend(read.is_empty().then(|| folder.clone()));
+        if read.is_empty() {
+            read.push(folder.clone());
+        }
         read.extend(self.mentioned_by(source));
         self.trusted.insert(printed.clone());
         self.record(&printed, read);
@@ -128,7 +130,7 @@ impl<'a> Freshness<'a> {
             if let Some(source) = self.programs.remove(executable) {
                 self.record(
                     executable,
-                    self.listed_in(Some(executable.with_extension("d")), &source),
+                    self.sources_in_dep_info(Some(executable.with_extension("d")), &source),
                 );
             }
         }
@@ -140,7 +142,7 @@ impl<'a> Freshness<'a> {
         Vec::from_iter(mentioned_by(&[source.into()], &self.workspace.root, &self.languages))
     }
 
-    fn listed_in(&self, rules: Option<PathBuf>, source: &Path) -> Vec<PathBuf> {
+    fn sources_in_dep_info(&self, rules: Option<PathBuf>, source: &Path) -> Vec<PathBuf> {
         let rules = rules.and_then(|path| fs::read_to_string(path).ok()).unwrap_or_default();
         let listed = prerequisites(&without_mirrors(&rules))
             .into_iter()
@@ -157,44 +159,46 @@ impl<'a> Freshness<'a> {
         }
     }
 
-    fn verify(&mut self, made: &Path, package: &PackageId) {
-        if self.trusted.contains(made) {
+    fn verify(&mut self, output: &Path, package: &PackageId) {
+        if self.trusted.contains(output) {
             return;
         }
-        let now = identity(made);
-        match self.builds_at(made).into_iter().find(|(then, _)| Some(*then) == now) {
-            Some((_, fingerprint)) if self.disk.agrees_with(&fingerprint) => {
+        let now = size_and_time(output);
+        match self.builds_at(output).into_iter().find(|(then, _)| Some(*then) == now) {
+            Some((_, fingerprint)) if self.hashes.matches(&fingerprint) => {
                 self.workspace.report_read(fingerprint.paths().cloned());
             }
-            _ => drop(self.stale.insert(package.clone())),
+            _ => {
+                self.stale.insert(package.clone());
+            }
         }
     }
 
-    /// Saves the fingerprint of the artifact `made`, which was built from the files `read`. Errors
+    /// Saves the fingerprint of the artifact `output`, which was built from the files `read`. Errors
     /// are ignored, since a missing fingerprint only causes another build.
-    fn record(&mut self, made: &Path, read: Vec<PathBuf>) {
-        let build = identity(made).zip(self.disk.fingerprint(&read, self.started));
+    fn record(&mut self, output: &Path, read: Vec<PathBuf>) {
+        let build = size_and_time(output).zip(self.hashes.fingerprint(&read, self.started));
         self.workspace.report_read(read);
-        let earlier = self.builds_at(made).into_iter();
+        let earlier = self.builds_at(output).into_iter();
         let builds: Builds = build.into_iter().chain(earlier).take(MOST_BUILDS_AT_A_PATH).collect();
         if let Ok(json) = serde_json::to_vec(&builds) {
-            let _ = files::write_whole(&fingerprints_file(self.workspace, made), &json[..]);
+            let _ = files::write_whole(&fingerprints_file(self.workspace, output), &json[..]);
         }
     }
 
-    fn builds_at(&self, made: &Path) -> Builds {
+    fn builds_at(&self, output: &Path) -> Builds {
         serde_json::from_slice(
-            &fs::read(fingerprints_file(self.workspace, made)).unwrap_or_default(),
+            &fs::read(fingerprints_file(self.workspace, output)).unwrap_or_default(),
         )
         .unwrap_or_default()
     }
 }
 
-/// The file that stores the fingerprints of the artifact `made`. Its name also depends on the
+/// The file that stores the fingerprints of the artifact `output`. Its name also depends on the
 /// workspace's root, because two checkouts may share one build folder, and neither may trust the
 /// other's fingerprints.
-pub fn fingerprints_file(workspace: &Workspace, made: &Path) -> PathBuf {
-    workspace.target.join("gridwalk/accounts").join(digest((&workspace.root, made)))
+pub fn fingerprints_file(workspace: &Workspace, output: &Path) -> PathBuf {
+    workspace.target.join("gridwalk/accounts").join(digest((&workspace.root, output)))
 }
 
 /// Whether a package comes from a local path. Only those need fingerprints, since a crate from a
@@ -203,20 +207,20 @@ fn is_local(package: &PackageId) -> bool {
     package.repr.starts_with("path+")
 }
 
-fn identity(made: &Path) -> Option<(u64, SystemTime)> {
-    let found = made.metadata().ok()?;
+fn size_and_time(output: &Path) -> Option<(u64, SystemTime)> {
+    let found = output.metadata().ok()?;
     Some((found.len(), found.modified().ok()?))
 }
 
 /// Finds the `.d` file in which rustc lists the sources of a library or a build script. For
 /// `libNAME-HASH.rlib` that file is `NAME-HASH.d`. For a build script, the hash is taken from the
 /// name of its folder.
-fn rules_of_library(artifact: &Artifact) -> Option<PathBuf> {
+fn dep_info_file(artifact: &Artifact) -> Option<PathBuf> {
     let name = artifact.target.name.replace('-', "_");
-    artifact.filenames.iter().find_map(|made| {
-        let hashed = if artifact.target.is_custom_build() { made.parent()? } else { made };
+    artifact.filenames.iter().find_map(|output| {
+        let hashed = if artifact.target.is_custom_build() { output.parent()? } else { output };
         let hash = hashed.file_stem()?.rsplit('-').next()?;
-        Some(made.with_file_name(format!("{name}-{hash}.d")).into_std_path_buf())
+        Some(output.with_file_name(format!("{name}-{hash}.d")).into_std_path_buf())
             .filter(|p| p.is_file())
     })
 }

@@ -6,9 +6,9 @@ use crate::support::files;
 use crate::workspace::cargo::lock_file;
 use crate::workspace::cargo::mirror::{FEW_CRATES, Mirror};
 use crate::workspace::manifest;
-use crate::workspace::select::select_listed;
-use crate::workspace::{Listed, Workspace, WorkspaceManifest, folder_of};
-use anyhow::{Context, Result};
+use crate::workspace::select::select_from_catalog;
+use crate::workspace::{CatalogEntry, Workspace, WorkspaceManifest, folder_of};
+use anyhow::{Context, Result, bail};
 use cargo_metadata::{Metadata, MetadataCommand};
 use gridwalk_exec::CancelToken;
 use itertools::Itertools;
@@ -25,22 +25,29 @@ type Choice = Option<Vec<usize>>;
 impl Workspace {
     /// The whole workspace around the current directory.
     pub fn find(cancel: &CancelToken) -> Result<Self> {
-        Self::at(Path::new("."), cancel).map_err(|error| {
-            let manifest = WorkspaceManifest::find().ok().filter(|_| !cancel.is_cancelled());
-            manifest.and_then(|found| found.why_unloadable()).map_or(error, anyhow::Error::msg)
-        })
+        let loaded = Self::at(Path::new("."), cancel);
+        if loaded.is_err()
+            && !cancel.is_cancelled()
+            && let Ok(manifest) = WorkspaceManifest::find()
+            && let Some(why) = manifest.why_unloadable()
+        {
+            bail!(why);
+        }
+        loaded
     }
 
     /// Loads as much of the workspace as [`Workspace::select`] needs to look up these names.
     pub fn find_for(names: &[String], cancel: &CancelToken) -> Result<Self> {
-        Self::find_part(|root, all| select_listed(root, names, all).ok(), cancel)
+        Self::find_part(|root, all| select_from_catalog(root, names, all).ok(), cancel)
     }
 
     /// Loads as much of the workspace as is needed to tell whether the current directory selects
     /// one problem or several.
     pub fn find_for_current_folder(cancel: &CancelToken) -> Result<Self> {
         Self::find_part(
-            |root, all| Some(select_listed(root, &[], all).ok()?.into_iter().take(2).collect()),
+            |root, all| {
+                Some(select_from_catalog(root, &[], all).ok()?.into_iter().take(2).collect())
+            },
             cancel,
         )
     }
@@ -48,25 +55,28 @@ impl Workspace {
     /// Loads a part of the workspace that includes the problems in `folders`, which are relative to
     /// the workspace's root.
     pub fn find_with(folders: &[&Path], cancel: &CancelToken) -> Result<Self> {
-        let place = |all: &[Listed], folder: &Path| {
+        let place = |all: &[CatalogEntry], folder: &Path| {
             all.iter().rposition(|listed| listed.folder.as_os_str() == folder.as_os_str())
         };
         Self::find_part(|_, all| folders.iter().map(|folder| place(all, folder)).collect(), cancel)
     }
 
     fn find_part(
-        choose: impl FnOnce(&Path, &[Listed]) -> Choice,
+        choose: impl FnOnce(&Path, &[CatalogEntry]) -> Choice,
         cancel: &CancelToken,
     ) -> Result<Self> {
-        Self::mirrored(choose, cancel).map_or_else(|| Self::find(cancel), Ok)
+        match Self::mirrored(choose, cancel) {
+            Some(part) => Ok(part),
+            None => Self::find(cancel),
+        }
     }
 
     pub fn at(folder: &Path, cancel: &CancelToken) -> Result<Self> {
         let json = metadata_json(cargo_in(folder, "metadata"), &["--no-deps"], cancel);
-        Self::described_by(&json.context("cannot load the workspace")?)
+        Self::from_metadata(&json.context("cannot load the workspace")?)
     }
 
-    fn described_by(json: &str) -> Result<Self> {
+    fn from_metadata(json: &str) -> Result<Self> {
         let metadata = MetadataCommand::parse(json).context("cannot load the workspace")?;
         let runner = metadata.packages.iter().find(|package| package.name == RUNNER);
         Ok(Self {
@@ -87,11 +97,14 @@ impl Workspace {
     /// Returns `None` if anything is unusual or wrong. The caller then loads the whole workspace,
     /// so that any error is about the real workspace and is in Cargo's own words.
     fn mirrored(
-        choose: impl FnOnce(&Path, &[Listed]) -> Choice,
+        choose: impl FnOnce(&Path, &[CatalogEntry]) -> Choice,
         cancel: &CancelToken,
     ) -> Option<Self> {
         let manifest = WorkspaceManifest::find().ok()?;
-        let folders = Some(manifest.problem_folders()).filter(|all| all.len() > FEW_CRATES)?;
+        let folders = manifest.problem_folders();
+        if folders.len() <= FEW_CRATES {
+            return None;
+        }
         let (mut all, is_member) = (manifest.catalog(&folders), manifest.membership()?);
         all.retain(|listed| is_member(&listed.folder));
         let chosen = choose(&manifest.root, &all)?.into_iter().map(|at| &all[at]).collect_vec();
@@ -108,7 +121,7 @@ impl Workspace {
         let command = cargo_for(&manifest.root, Some(&mirror), "metadata");
         let json = metadata_json(command, &["--no-deps"], cancel).ok();
         let json = json.filter(|json| !mirror.is_bypassed_in(json))?;
-        let part = Self::described_by(&mirror.with_real_paths(&json)).ok()?;
+        let part = Self::from_metadata(&mirror.with_real_paths(&json)).ok()?;
         let libraries = part
             .packages
             .iter()
@@ -180,12 +193,15 @@ fn metadata_json(mut command: Command, options: &[&str], cancel: &CancelToken) -
 /// With a mirror, Cargo would see that crate twice: at its real path, and at its path in the
 /// mirror.
 fn leads_back_into(root: &Path, library: &Path) -> bool {
-    let document =
-        manifest::read(&library.join("Cargo.toml")).ok().filter(|_| !library.starts_with(root));
-    let used = document.as_ref().and_then(|document| document.get("dependencies")?.as_table_like());
-    let mut paths = used
-        .into_iter()
-        .flat_map(|table| table.iter())
-        .filter_map(|(_, used)| used.get("path")?.as_str());
+    if library.starts_with(root) {
+        return false;
+    }
+    let Ok(document) = manifest::read(&library.join("Cargo.toml")) else { return false };
+    let Some(dependencies) = document.get("dependencies").and_then(|item| item.as_table_like())
+    else {
+        return false;
+    };
+    let mut paths =
+        dependencies.iter().filter_map(|(_, dependency)| dependency.get("path")?.as_str());
     paths.any(|path| files::normalize(&library.join(path)).starts_with(root))
 }

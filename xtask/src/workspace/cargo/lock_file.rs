@@ -58,8 +58,10 @@ pub fn fetched_names(lock: &str) -> impl Iterator<Item = &str> {
 pub(super) fn with_new_crates(whole: &str, part: &str, members: &[&str]) -> Option<String> {
     let header = whole.split_once(ENTRY_START)?.0;
     let mut known: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    entries(whole).for_each(|entry| known.entry(entry.name).or_default().push(entry));
-    let is_plain = |name: &str| known.get(name).is_some_and(|namesakes| namesakes.len() == 1);
+    for entry in entries(whole) {
+        known.entry(entry.name).or_default().push(entry);
+    }
+    let is_unambiguous = |name: &str| known.get(name).is_some_and(|namesakes| namesakes.len() == 1);
     let mut new = Vec::new();
     for entry in entries(part) {
         let is_member = members.contains(&entry.name);
@@ -73,7 +75,7 @@ pub(super) fn with_new_crates(whole: &str, part: &str, members: &[&str]) -> Opti
                     old.dependencies.contains(&format!("\"{} {version}", used.name))
                 };
                 let ambiguous = |used: &Entry| {
-                    !is_plain(used.name) && entry.dependency_names().contains(used.name)
+                    !is_unambiguous(used.name) && entry.dependency_names().contains(used.name)
                 };
                 old.dependency_names().eq(entry.dependency_names())
                     && entries(part).filter(ambiguous).all(has_version)
@@ -82,7 +84,7 @@ pub(super) fn with_new_crates(whole: &str, part: &str, members: &[&str]) -> Opti
         };
         match known.get(entry.name) {
             Some(olds) if olds.iter().any(|old| old.head == entry.head && covers(old)) => {}
-            None if is_member && entry.dependency_names().all(is_plain) => new.push(entry),
+            None if is_member && entry.dependency_names().all(is_unambiguous) => new.push(entry),
             _ => return None,
         }
     }

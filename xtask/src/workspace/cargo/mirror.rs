@@ -115,18 +115,18 @@ impl Mirror {
         // Cargo locks the file while writing it, so take a shared lock to avoid reading a
         // half-written file.
         let _ = file.lock_shared();
-        let ours = io::read_to_string(file)?;
-        let agreed = self.folder.join(LAST_SYNCED_LOCK);
-        if fs::read_to_string(&agreed).is_ok_and(|agreed| agreed == ours) {
+        let mirror_lock = io::read_to_string(file)?;
+        let synced = self.folder.join(LAST_SYNCED_LOCK);
+        if fs::read_to_string(&synced).is_ok_and(|synced| synced == mirror_lock) {
             return Ok(());
         }
-        let theirs = fs::read_to_string(self.root.join(LOCK)).unwrap_or_default();
-        match lock_file::with_new_crates(&theirs, &ours, members) {
-            Some(merged) if merged == theirs => {}
+        let root_lock = fs::read_to_string(self.root.join(LOCK)).unwrap_or_default();
+        match lock_file::with_new_crates(&root_lock, &mirror_lock, members) {
+            Some(merged) if merged == root_lock => {}
             Some(merged) => files::write_whole(&self.root.join(LOCK), merged.as_bytes())?,
             None => lock_file::update(|| cargo_in(&self.root, "update"), cancel)?,
         }
-        files::write_whole(&agreed, ours.as_bytes())
+        files::write_whole(&synced, mirror_lock.as_bytes())
     }
 }
 
@@ -157,7 +157,7 @@ fn manifest_for(workspace: &WorkspaceManifest, members: &[&str]) -> String {
             _ => None,
         };
         if let Some(table) = crates.and_then(Item::as_table_like_mut) {
-            anchor_outer_paths(table, &workspace.root);
+            make_outer_paths_absolute(table, &workspace.root);
         }
     }
     document.to_string()
@@ -165,14 +165,16 @@ fn manifest_for(workspace: &WorkspaceManifest, members: &[&str]) -> String {
 
 /// Makes each dependency's `path` absolute if it leads out of the workspace's root. The mirror is
 /// in another folder than the root, so a relative path with `..` would lead to the wrong place.
-fn anchor_outer_paths(table: &mut dyn TableLike, root: &Path) {
+fn make_outer_paths_absolute(table: &mut dyn TableLike, root: &Path) {
     for (key, item) in table.iter_mut() {
-        if let Some(path) = item.as_str().filter(|_| key == "path") {
+        if key == "path"
+            && let Some(path) = item.as_str()
+        {
             let path = files::normalize(&root.join(path));
             let path = path.strip_prefix(root).unwrap_or(&path);
             *item = toml_edit::value(&*path.to_string_lossy());
         } else if let Some(inner) = item.as_table_like_mut() {
-            anchor_outer_paths(inner, root);
+            make_outer_paths_absolute(inner, root);
         }
     }
 }

@@ -57,17 +57,19 @@ pub fn remove_unused(workspace: &Workspace, profile: &str) {
         folder.file_name().is_some_and(|name| name.to_string_lossy().starts_with(BUNDLE_PREFIX))
     };
     let bundles = unused_in(&workspace.target.join(BUNDLES)).filter(is_package);
-    unused_in(&workspace.root.join(MIRRORS))
-        .chain(bundles)
-        .for_each(|folder| drop(fs::remove_dir_all(folder)));
+    for folder in unused_in(&workspace.root.join(MIRRORS)).chain(bundles) {
+        let _ = fs::remove_dir_all(folder);
+    }
 }
 
 /// Removes all but the newest `MOST_INCREMENTAL` of rustc's incremental caches, in the profile's
 /// folder that holds `program`.
-pub fn limit_incremental_work(program: &Path) {
+pub fn limit_incremental_caches(program: &Path) {
     let kept = entries(&profile_folder(program).join("incremental"));
     let dated = kept.filter_map(|folder| Some((files::last_change(&folder)?, folder)));
-    dated.sorted().rev().skip(MOST_INCREMENTAL).for_each(|(_, old)| drop(fs::remove_dir_all(old)));
+    for (_, old) in dated.sorted().rev().skip(MOST_INCREMENTAL) {
+        let _ = fs::remove_dir_all(old);
+    }
 }
 
 fn notes_folder(workspace: &Workspace, profile: &str) -> PathBuf {
@@ -94,7 +96,8 @@ fn profile_folder(program: &Path) -> &Path {
 fn remove_programs(folder: &Path, programs: &[&PathBuf]) {
     fn name_and_hash(path: &Path) -> Option<(&str, &str)> {
         let (name, hash) = path.file_name()?.to_str()?.split('.').next()?.rsplit_once('-')?;
-        Some((name, hash)).filter(|_| hash.len() == 16 && u64::from_str_radix(hash, 16).is_ok())
+        let is_hash = hash.len() == 16 && u64::from_str_radix(hash, 16).is_ok();
+        is_hash.then_some((name, hash))
     }
     let name = |program: &&PathBuf| Some(program.file_stem()?.to_str()?.replace('-', "_"));
     let names: HashSet<_> = programs.iter().filter_map(name).collect();

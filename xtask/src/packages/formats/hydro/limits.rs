@@ -51,8 +51,10 @@ impl Limits {
     /// Turns these limits into a table of settings. A limit that equals the one in `usual`, the
     /// limits of the whole problem, is left out.
     pub fn settings(self, usual: Option<Self>, package: &mut Package) -> Table {
-        let own =
-            |limit: fn(Self) -> f64| Some(limit(self)).filter(|&l| Some(l) != usual.map(limit));
+        let own = |limit: fn(Self) -> f64| match usual {
+            Some(usual) if limit(usual) == limit(self) => None,
+            _ => Some(limit(self)),
+        };
         let time = package.limit(&settings::TIME_LIMIT, own(|limits| limits.milliseconds));
         let memory = package.limit(&settings::MEMORY_LIMIT, own(|limits| limits.mebibytes));
         time.into_iter().chain(memory).collect()

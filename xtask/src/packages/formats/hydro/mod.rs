@@ -5,7 +5,7 @@ mod limits;
 
 use super::{CaseRules, Package, Table, comparison, yaml};
 use crate::judge::{Answer, Case};
-use crate::packages::inner_path;
+use crate::packages::parse_relative_path;
 use crate::settings::{self, Role};
 use crate::support::files;
 use crate::support::text::{one_line, short_path};
@@ -41,7 +41,9 @@ impl CaseLimits {
                 .or_else(|| self.by_file_name.get(input.file_name()?))
                 .or_else(|| self.by_subtask.get(&limits::subtask_of(input)));
             let own = limits.unwrap_or(&self.usual).settings(Some(self.usual), package);
-            package.listed_settings.extend((!own.is_empty()).then(|| (input.clone(), own)));
+            if !own.is_empty() {
+                package.listed_settings.insert(input.clone(), own);
+            }
         }
     }
 }
@@ -82,8 +84,8 @@ pub fn read(root: &Path, data: &Path) -> Result<Package> {
     package.settings.extend(limits);
     let mut limits =
         CaseLimits { by_input: HashMap::new(), by_file_name, by_subtask: HashMap::new(), usual };
-    take_judging(&mut package, data, &config)
-        .and_then(|()| take_cases(&mut package, data, &config, &mut limits))
+    add_judging_settings(&mut package, data, &config)
+        .and_then(|()| add_cases(&mut package, data, &config, &mut limits))
         .with_context(|| short_path(&path))?;
     Ok(Package { case_rules: Some(CaseRules::Hydro(limits)), ..package })
 }
@@ -93,7 +95,7 @@ fn read_ini(path: &Path) -> HashMap<OsString, Limits> {
     text.lines().filter_map(Limits::of_line).map(|(input, limits)| (input.into(), limits)).collect()
 }
 
-fn take_judging(package: &mut Package, data: &Path, config: &Yaml) -> Result<()> {
+fn add_judging_settings(package: &mut Package, data: &Path, config: &Yaml) -> Result<()> {
     let is_interactive = match config["type"].as_str() {
         None | Some("default") => false,
         Some("interactive") => true,
@@ -107,15 +109,15 @@ fn take_judging(package: &mut Package, data: &Path, config: &Yaml) -> Result<()>
     }
 
     match config["checker_type"].as_str().unwrap_or("default") {
-        _ if is_interactive => take_program(package, Role::Interactor, "hydro", data, config)?,
+        _ if is_interactive => add_program(package, Role::Interactor, "hydro", data, config)?,
         "default" => package.settings.extend(comparison("lines", false)),
         "strict" => package.settings.extend(comparison("strict", false)),
         "testlib" => match program_name(config, Role::Checker).and_then(stock_checker) {
             Some(comparison) => package.settings.extend(comparison),
-            None => take_program(package, Role::Checker, "hydro", data, config)?,
+            None => add_program(package, Role::Checker, "hydro", data, config)?,
         },
         "kattis" => {
-            take_program(package, Role::Checker, "icpc", data, config)?;
+            add_program(package, Role::Checker, "icpc", data, config)?;
             // Hydro gives full marks to any output that a Kattis-style checker accepts. A full
             // score of 0 means that the checker's points do not count.
             package.set(&settings::FULL_SCORE, 0);
@@ -166,17 +168,17 @@ fn stock_checker(name: &str) -> Option<Table> {
     })
 }
 
-fn take_program(
+fn add_program(
     package: &mut Package,
     role: Role,
     protocol: &str,
     data: &Path,
     config: &Yaml,
 ) -> Result<()> {
-    let name = program_name(config, role).map(inner_path).transpose()?;
+    let name = program_name(config, role).map(parse_relative_path).transpose()?;
     match name.map(|name| data.join(name)).filter(|path| path.is_file()) {
         Some(source) => {
-            package.take_source(role, &source)?;
+            package.add_source(role, &source)?;
             package.set(&settings::PROTOCOL, protocol);
         }
         None => package.cannot_use(role, "is not among its files"),
@@ -184,7 +186,7 @@ fn take_program(
     Ok(())
 }
 
-fn take_cases(
+fn add_cases(
     package: &mut Package,
     data: &Path,
     config: &Yaml,
@@ -195,7 +197,7 @@ fn take_cases(
         else {
             return Ok(None);
         };
-        let path = data.join(inner_path(&name)?);
+        let path = data.join(parse_relative_path(&name)?);
         ensure!(path.is_file(), "{} is missing", short_path(&path));
         Ok(Some(path))
     };

@@ -15,6 +15,7 @@ use yaml_rust2::Yaml;
 
 pub const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
 
+/// What is needed to work out each case's settings from the YAML files of its test groups.
 pub struct Groups {
     pub root: PathBuf,
     /// The output validator's flags from `problem.yaml`. They apply to every case, and are put

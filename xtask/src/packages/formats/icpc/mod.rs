@@ -12,7 +12,7 @@ pub(super) use groups::Groups;
 
 use super::yaml::{self, number, words};
 use super::{CaseRules, Package, VALIDATOR_FOLDER};
-use crate::packages::{entries, is_clutter};
+use crate::packages::{entries, is_hidden_file};
 use crate::settings::{self, Role};
 use crate::support::files;
 use crate::support::text::short_path;
@@ -55,7 +55,7 @@ pub(super) fn read(root: &Path, folder: &Path) -> Result<Package> {
     let (folder, data) = (files::normalize(folder), root.join("data"));
     let cases_folder = if folder == root && data.is_dir() { data } else { folder };
     let mut package = Package { cases_folder, ..Package::default() };
-    take_labels(&mut package, &description);
+    set_title_and_url(&mut package, &description);
 
     let limits = &description["limits"];
     let seconds = number(&limits["time_limit"]).or_else(|| judge_systems_time_limit(root));
@@ -68,20 +68,19 @@ pub(super) fn read(root: &Path, folder: &Path) -> Result<Package> {
     let constants = Constants::of(&description);
     let is_legacy = is_legacy(&description);
     let is_asked_for = is("custom") || is("interactive");
+    let mut folder_names = vec!["output_validator"];
+    if is_asked_for || !is_legacy {
+        folder_names.push("output_validators");
+    }
     let validator =
-        [Some("output_validator"), (is_asked_for || !is_legacy).then_some("output_validators")];
-    let validator = validator
-        .into_iter()
-        .flatten()
-        .map(|name| root.join(name))
-        .find(|f| !entries(f).is_empty());
+        folder_names.iter().map(|name| root.join(name)).find(|folder| !entries(folder).is_empty());
     let role = if is("interactive") { Role::Interactor } else { Role::Checker };
     match &validator {
-        Some(folder) => take_validator(&mut package, role, folder, &constants)?,
+        Some(folder) => add_output_validator(&mut package, role, folder, &constants)?,
         None if is_asked_for => package.cannot_use(role, "is missing"),
         None => {}
     }
-    let validators = validators::take(&mut package, root, &constants)?;
+    let validators = validators::add_to_package(&mut package, root, &constants)?;
     let has_output_validator = package.settings.contains_key(role.example());
     if has_output_validator || !validators.is_empty() {
         let seconds = number(&limits["validation_time"]).unwrap_or(VALIDATION_SECONDS);
@@ -110,13 +109,14 @@ pub(super) fn read(root: &Path, folder: &Path) -> Result<Package> {
             .note("data/secret is empty; the package's generators, which may fill it, are not run");
     }
     let common = words(&description["validator_flags"]);
-    let scoring = Scoring::of(root, &description).filter(|_| is_scored && validator.is_some());
+    let scoring =
+        if is_scored && validator.is_some() { Scoring::of(root, &description) } else { None };
     let groups = Groups { root: root.into(), common, constants, scoring, validators };
     package.case_rules = Some(CaseRules::Icpc(groups));
     Ok(package)
 }
 
-fn take_labels(package: &mut Package, description: &Yaml) {
+fn set_title_and_url(package: &mut Package, description: &Yaml) {
     let (name, source) = (&description["name"], &description["source"]);
     let any_language = name.as_hash().and_then(|names| names.values().next());
     let mut titles = [name, &name["en"]].into_iter().chain(any_language);
@@ -135,7 +135,7 @@ fn judge_systems_time_limit(root: &Path) -> Option<f64> {
     text.trim_matches(|c: char| c.is_whitespace() || "='\"".contains(c)).parse().ok()
 }
 
-fn take_validator(
+fn add_output_validator(
     package: &mut Package,
     role: Role,
     folder: &Path,
@@ -143,7 +143,7 @@ fn take_validator(
 ) -> Result<()> {
     let copy_of =
         |path: &Path| Path::new(VALIDATOR_FOLDER).join(path.strip_prefix(folder).unwrap_or(path));
-    for source in files::list(folder, is_clutter)? {
+    for source in files::list(folder, is_hidden_file)? {
         package.programs.insert(copy_of(&source), constants.fill_file(&source)?);
     }
     // Each file or folder in `output_validators` is a separate program, except for the header files

@@ -58,16 +58,20 @@ impl Scoring {
     }
 
     fn group(&mut self, folder: &Path, constants: &Constants) -> Result<Group> {
-        let Some(parent) = folder.parent().filter(|_| folder.starts_with(&self.data)) else {
-            return Ok(Group::default());
+        let parent = match folder.parent() {
+            Some(parent) if folder.starts_with(&self.data) => parent,
+            _ => return Ok(Group::default()),
         };
         if let Some(known) = self.groups.get(folder) {
             return Ok(*known);
         }
         let mut group = self.group(parent, constants)?;
         if self.is_group(folder) {
-            let file = group_file(folder).map(|file| constants.read_yaml(&file));
-            group = self.read(folder, &file.unwrap_or(Ok(Yaml::Null))?, group);
+            let yaml = match group_file(folder) {
+                Some(file) => constants.read_yaml(&file)?,
+                None => Yaml::Null,
+            };
+            group = self.read(folder, &yaml, group);
         }
         self.groups.insert(folder.into(), group);
         Ok(group)

@@ -5,7 +5,7 @@ use super::groups::Inherited;
 use super::python2::is_python2;
 use crate::judge::Case;
 use crate::packages::formats::{Contents, INPUT_VALIDATORS, Package, yaml};
-use crate::packages::{entries, has_extension, is_clutter};
+use crate::packages::{entries, has_extension, is_hidden_file};
 use crate::settings::languages::Languages;
 use crate::support::build_tools::find_installed;
 use crate::support::files;
@@ -23,14 +23,18 @@ const CHECKTESTDATA: [&str; 2] = ["checktestdata", "pyctd"];
 
 /// Adds the input validators under `root` to `package`. Returns the source paths of the validators
 /// that can be run here.
-pub fn take(package: &mut Package, root: &Path, constants: &Constants) -> Result<Vec<PathBuf>> {
+pub fn add_to_package(
+    package: &mut Package,
+    root: &Path,
+    constants: &Constants,
+) -> Result<Vec<PathBuf>> {
     let (languages, mut taken) = (Languages::default(), Vec::new());
     let tool = CHECKTESTDATA.into_iter().find(|tool| find_installed(tool.as_ref()).is_some());
     for folder in FOLDERS.map(|name| root.join(name)).iter().filter(|folder| folder.is_dir()) {
         let copy_of = |path: &Path| {
             Path::new(INPUT_VALIDATORS).join(path.strip_prefix(folder).unwrap_or(path))
         };
-        for source in files::list(folder, is_clutter)? {
+        for source in files::list(folder, is_hidden_file)? {
             let contents = match (constants.fill_file(&source)?, files::read_text(&source)) {
                 // Write a Python script as a new file, and do not copy it. A copy would stay
                 // executable, and so be started through a `#!` line that was written for another

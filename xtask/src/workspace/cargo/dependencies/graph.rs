@@ -18,7 +18,7 @@ pub struct CrateGraph {
     /// Each crate's package.
     pub packages: Vec<Package>,
     /// Each crate's optional dependencies that features have turned on.
-    switched_on: Vec<BTreeSet<String>>,
+    enabled_dependencies: Vec<BTreeSet<String>>,
 }
 
 /// What is needed to look up dependencies while the graph is being built.
@@ -73,7 +73,7 @@ impl CrateGraph {
 
     fn size(&self) -> usize {
         let of_crates = self.crates.iter().map(|c| 1 + c.features.len() + c.dependencies.len());
-        of_crates.chain(self.switched_on.iter().map(BTreeSet::len)).sum()
+        of_crates.chain(self.enabled_dependencies.iter().map(BTreeSet::len)).sum()
     }
 
     fn add(&mut self, package: &Package, target: &Target, is_offered: bool) -> usize {
@@ -103,7 +103,7 @@ impl CrateGraph {
             layout: Layout::Compact,
         });
         self.packages.push(package.clone());
-        self.switched_on.push(BTreeSet::new());
+        self.enabled_dependencies.push(BTreeSet::new());
         self.crates.len() - 1
     }
 
@@ -117,20 +117,23 @@ impl CrateGraph {
             return Ok(());
         }
         let package = self.packages[index].clone();
-        let passed_on = self.follow_features(index, &package);
+        let dependency_features = self.follow_features(index, &package);
         for dependency in package.dependencies.iter().filter(|d| d.kind == DependencyKind::Normal) {
             let key = dependency.rename.as_ref().unwrap_or(&dependency.name);
-            if (!dependency.optional || self.switched_on[index].contains(key))
+            if (!dependency.optional || self.enabled_dependencies[index].contains(key))
                 && let Some(to) = self.link(index, dependency, lookup)?
             {
-                let asked = passed_on.iter().filter(|(name, _)| name == key).map(|(_, f)| *f);
+                let asked =
+                    dependency_features.iter().filter(|(name, _)| name == key).map(|(_, f)| *f);
                 let features = asked
                     .chain(dependency.features.iter().map(String::as_str))
                     .chain(dependency.uses_default_features.then_some("default"));
                 self.crates[to].features.extend(features.map(String::from));
             }
         }
-        if let Some(library) = library_of(&package).filter(|_| index == 0) {
+        if index == 0
+            && let Some(library) = library_of(&package)
+        {
             let own = self.add(&package, library, false);
             let (name, features) = (self.crates[own].name.clone(), self.crates[0].features.clone());
             self.crates[own].features.extend(features);
@@ -146,25 +149,26 @@ impl CrateGraph {
         index: usize,
         package: &'a Package,
     ) -> Vec<(&'a str, &'a str)> {
-        let (features, switched_on) =
-            (&mut self.crates[index].features, &mut self.switched_on[index]);
+        let (features, enabled_dependencies) =
+            (&mut self.crates[index].features, &mut self.enabled_dependencies[index]);
         let entries: Vec<_> = features.iter().filter_map(|f| package.features.get(f)).collect();
-        let mut passed_on = Vec::new();
+        let mut dependency_features = Vec::new();
         for entry in entries.into_iter().flatten() {
             if let Some(dependency) = entry.strip_prefix("dep:") {
-                switched_on.insert(dependency.into());
+                enabled_dependencies.insert(dependency.into());
             } else if let Some((dependency, feature)) = entry.split_once('/') {
-                passed_on.push((dependency.trim_end_matches('?'), feature));
+                dependency_features.push((dependency.trim_end_matches('?'), feature));
                 if !dependency.ends_with('?') {
-                    switched_on.insert(dependency.into());
-                    let is_feature = package.features.contains_key(dependency);
-                    features.extend(is_feature.then(|| dependency.into()));
+                    enabled_dependencies.insert(dependency.into());
+                    if package.features.contains_key(dependency) {
+                        features.insert(dependency.into());
+                    }
                 }
             } else {
                 features.insert(entry.clone());
             }
         }
-        passed_on
+        dependency_features
     }
 
     /// Adds `dependency` to the graph as a dependency of the crate at `from`, and returns its
@@ -216,7 +220,8 @@ fn credit_for(package: &Package) -> Option<String> {
     let licence = match (&package.license, &package.license_file) {
         (Some(licence), _) => format!("licence: {licence}"),
         (None, Some(file)) => format!("licence: see its file {}", file.file_name()?),
-        (None, None) => package.source.as_ref().map(|_| "no licence stated")?.into(),
+        (None, None) if package.source.is_some() => "no licence stated".into(),
+        (None, None) => return None,
     };
     Some(one_line(format!("{} {}, {licence}", package.name, package.version)))
 }

@@ -16,6 +16,7 @@ use std::path::Path;
 
 pub const SHARED_IO: &str = "shared-io";
 
+/// Gives the bundler access to the real file system.
 pub struct Disk;
 
 impl Files for Disk {

@@ -35,14 +35,14 @@ impl<'a> Packages<'a> {
         let mut nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
         let node = nodes.find(|node| node.id == dependent.id);
         let used = node.iter().flat_map(|node| &node.dependencies).map(|id| &metadata[id]);
-        let namesakes: Vec<_> = used.filter(|package| package.name == dependency.name).collect();
+        let candidates: Vec<_> = used.filter(|package| package.name == dependency.name).collect();
         // A crate may depend on two versions of one package, by renaming one of them. The version
         // requirement then tells which is meant.
-        let is_it = |package: &&Package| match dependency.path {
+        let is_meant = |package: &&Package| match dependency.path {
             Some(_) => is_at_path(package),
-            None => namesakes.len() == 1 || dependency.req.matches(&package.version),
+            None => candidates.len() == 1 || dependency.req.matches(&package.version),
         };
-        Ok(namesakes.iter().copied().find(is_it).cloned())
+        Ok(candidates.iter().copied().find(is_meant).cloned())
     }
 
     fn resolved(&self) -> Result<&Metadata> {

@@ -2,26 +2,31 @@
 //! file replaces an earlier one's: the built-in files, the workspace's `.templates` folder, and a
 //! named template's folder.
 
+mod manifest;
+mod values;
+
+pub use manifest::Libraries;
+pub use values::fill;
+
 use super::part::{Part, RUST};
 use super::reading_code;
-use super::source::Source;
 use crate::scaffold::import::{Contents, Import};
-use crate::settings::{self, Role};
 use crate::support::placeholders::{Braces, Piece};
-use crate::support::text::{markdown, one_line, short_path, suggestion};
+use crate::support::text::{one_line, short_path, suggestion};
 use crate::support::{console, files};
 use crate::workspace::manifest::subfolders;
 use crate::workspace::{TEMPLATES, WorkspaceManifest};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use itertools::Itertools;
+use manifest::example_section;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use time::OffsetDateTime;
+use values::{PLACEHOLDERS, Values};
 
 macro_rules! template {
     ($name:literal) => {
-        include_str!(concat!("../../templates/", $name))
+        include_str!(concat!("../../../templates/", $name))
     };
 }
 
@@ -29,19 +34,6 @@ macro_rules! template {
 /// `.templates` and not inside it, because everything inside `.templates` is copied into every
 /// problem.
 const NAMED_PREFIX: &str = ".templates-";
-const PLACEHOLDERS: [&str; 11] = [
-    "name",
-    "title",
-    "url",
-    "contest",
-    "letter",
-    "date",
-    "package",
-    "settings",
-    "dependencies",
-    "examples",
-    "input",
-];
 
 pub struct Template<'a> {
     pub workspace: &'a WorkspaceManifest,
@@ -191,157 +183,4 @@ pub fn render_part(
     let examples = String::new();
     Ok(Values { workspace: template.workspace, import, name, folder, examples }
         .fill(&wanted, &text))
-}
-
-/// What one problem's placeholders stand for.
-struct Values<'a> {
-    workspace: &'a WorkspaceManifest,
-    import: &'a Import,
-    name: &'a str,
-    folder: &'a Path,
-    examples: String,
-}
-
-impl Values<'_> {
-    /// Fills in the placeholders of `template`, which will become the file at `path`. The title and
-    /// the link come from an online judge, so they are escaped to suit that kind of file.
-    fn fill(&self, path: &Path, template: &str) -> String {
-        let extension = path.extension().unwrap_or_default();
-        let as_text = |text: &str| match extension.to_str() {
-            Some("md") => markdown(text),
-            Some("toml") => text.replace('\\', "\\\\").replace('"', "\\\""),
-            // Java reads `\u000a` as a line break, even in a comment.
-            Some("java") => in_a_comment(text).replace('\\', "\\\\"),
-            _ => in_a_comment(text),
-        };
-        let (title, url) = (self.import.label("title"), self.import.label("url"));
-        let is_plain_link = url.starts_with("http")
-            && url.bytes().all(|b| b.is_ascii_graphic() && !b"<>".contains(&b));
-        let link =
-            if extension == "md" && is_plain_link { format!("<{url}>") } else { as_text(url) };
-        let (contest, letter) = Source::new(title, "", url).contest_and_letter(self.folder);
-        let mut settings = self.import.settings.clone();
-        settings.insert(settings::TRY_LIMITS.key.into(), true.into());
-        let now = OffsetDateTime::now_local().unwrap_or_else(|_| OffsetDateTime::now_utc());
-        let values: [&str; PLACEHOLDERS.len()] = [
-            self.name,
-            &as_text(if title.is_empty() { self.name } else { title }),
-            &link,
-            &contest,
-            &letter,
-            &now.date().to_string(),
-            &package_lines(self.workspace),
-            &settings.to_string(),
-            &dependency_sections(self.workspace, Libraries::of(self.workspace, self.folder)),
-            &self.examples,
-            reading_code::stub(path, template),
-        ];
-        fill(template, &PLACEHOLDERS.into_iter().zip(values).collect_vec())
-    }
-}
-
-/// Keeps `text` from ending the comment that it stands in. A final backslash is dropped, since in C
-/// it would make the next line a part of the comment.
-fn in_a_comment(text: &str) -> String {
-    text.replace("*/", "* /").replace("/*", "/ *").trim_end_matches(['\\', ' ']).into()
-}
-
-/// The manifest lines that make a problem depend on shared-io and on gridwalk-kit. Each is `None`
-/// if the workspace does not have that library.
-pub struct Libraries {
-    shared_io: Option<String>,
-    kit: Option<String>,
-}
-
-impl Libraries {
-    pub fn of(workspace: &WorkspaceManifest, folder: &Path) -> Self {
-        let shared_io = dependency(workspace, "shared-io", "shared-io", folder);
-        let kit = dependency(workspace, "gridwalk-kit", "xtask/kit", folder);
-        Self { kit: kit.filter(|_| shared_io.is_some()), shared_io }
-    }
-
-    /// The manifest lines for both shared-io and gridwalk-kit, since the built-in templates of
-    /// helper programs use both. It is an error if the workspace lacks either.
-    pub fn for_a_helper(&self, role: Role) -> Result<String> {
-        let both = self.shared_io.as_ref().zip(self.kit.as_ref());
-        both.map(|(shared_io, kit)| format!("{shared_io}\n{kit}")).with_context(|| {
-            let name = role.name();
-            format!("for the {name}, add shared-io and gridwalk-kit to [workspace.dependencies]")
-        })
-    }
-}
-
-/// The manifest line with which the problem in the folder `from` depends on the library `name`. The
-/// library must be under `[workspace.dependencies]`, or in the workspace's folder `path`.
-fn dependency(
-    workspace: &WorkspaceManifest,
-    name: &str,
-    path: &str,
-    from: &Path,
-) -> Option<String> {
-    if workspace.get(&["dependencies", name]).is_some() {
-        return Some(format!("{name}.workspace = true"));
-    }
-    let up = "../".repeat(from.iter().count());
-    let is_there = workspace.root.join(path).join("Cargo.toml").is_file();
-    is_there.then(|| format!("{name} = {{ path = \"{up}{path}\" }}"))
-}
-
-/// The `version` and `edition` lines of a new manifest. `rust-version` is left out on purpose,
-/// because it would make `cargo add` pick old versions of libraries.
-fn package_lines(workspace: &WorkspaceManifest) -> String {
-    let line = |(key, default)| match workspace.get(&["package", key]) {
-        Some(_) => format!("{key}.workspace = true"),
-        None => format!("{key} = \"{default}\""),
-    };
-    [("version", "0.1.0"), ("edition", "2021")].map(line).join("\n")
-}
-
-fn dependency_sections(workspace: &WorkspaceManifest, libraries: Libraries) -> String {
-    let Libraries { shared_io, kit } = libraries;
-    let lints = match workspace.get(&["lints"]).is_some() {
-        true => Some("[lints]\nworkspace = true"),
-        false => shared_io.as_ref().map(|_| "[lints.clippy]\nprint_stdout = \"deny\""),
-    };
-    let itertools =
-        workspace.get(&["dependencies", "itertools"]).map(|_| "itertools.workspace = true".into());
-    let section = |title: &str, lines: Vec<Option<String>>| {
-        [title.to_owned()].into_iter().chain(lines.into_iter().flatten()).join("\n")
-    };
-    let sections = [
-        section("[dependencies]", vec![shared_io]),
-        section("[dev-dependencies]", vec![kit, itertools]),
-    ];
-    sections.iter().map(String::as_str).chain(lints).join("\n\n")
-}
-
-/// The manifest's `[[example]]` section for `path`, if that is a Rust file directly in `examples`.
-/// The example's name starts with the package's name, because Cargo builds the examples of all
-/// crates into one folder.
-fn example_section(name: &str, path: &Path) -> Option<String> {
-    let stem = path
-        .strip_prefix("examples")
-        .ok()?
-        .to_str()?
-        .strip_suffix(".rs")
-        .filter(|stem| !stem.contains(['/', '\\']))?;
-    Some(format!("[[example]]\nname = \"{name}-{stem}\"\npath = \"examples/{stem}.rs\"\n"))
-}
-
-/// Replaces each `{{name}}` in `template` by its value. A line is dropped if one of its
-/// placeholders has an empty value, and no letter or digit remains on the line.
-pub fn fill(template: &str, values: &[(&str, &str)]) -> String {
-    let fill_line = |line: &str| {
-        let mut has_blank = false;
-        let parts = Braces::Double.fill(line, |name| {
-            let (_, value) = values.iter().find(|(key, _)| *key == name)?;
-            has_blank |= value.is_empty();
-            Some(value.trim_end())
-        });
-        let filled = parts.concat();
-        (!has_blank || filled.contains(char::is_alphanumeric)).then_some(filled)
-    };
-    let mut lines =
-        template.lines().filter_map(fill_line).dedup_by(|a, b| a.is_empty() && b.is_empty());
-    lines.join("\n").trim_end().to_owned() + "\n"
 }
