@@ -9,7 +9,7 @@ fn a_solution_is_timed_on_the_largest_input_that_its_generator_makes() {
 }
 
 /// The words of the table's row for this program.
-fn row<'a>(table: &'a str, program: &str) -> Vec<&'a str> {
+fn table_row<'a>(table: &'a str, program: &str) -> Vec<&'a str> {
     let rows = table
         .lines()
         .filter_map(|line| line.strip_prefix("  ")?.strip_prefix(program)?.strip_prefix("  "));
@@ -24,16 +24,18 @@ fn a_ratio_is_given_only_between_programs_that_agree_and_a_broken_limit_is_marke
     let differs = contains("got \"this\"").and(contains("ratio").not());
     workspace.run(&format!("bench --against '{rival}'")).code(1).stdout(differs);
 
-    // Both print nothing, and the rival takes more memory than the problem allows.
+    // Both programs print nothing. The one that is compared with the solution takes more memory
+    // than the problem allows.
     workspace.write("crates/p/src/main.rs", "fn main() {}").case("p", "large", "fill 100", "");
     let agreed = contains("its largest case, large").and(contains("the outputs agree"));
     let table = stdout(
         &workspace.run(&format!("bench --runs 1 --against '{rival}'")).success().stdout(agreed),
     );
-    let [ours, theirs] =
-        ["p", &rival].map(|program| row(&table, &format!("{program:0$}", rival.chars().count())));
+    let [ours, theirs] = ["p", &rival]
+        .map(|program| table_row(&table, &format!("{program:0$}", rival.chars().count())));
     let number = |word: &str| word.trim_end_matches('x').parse::<f64>().unwrap();
-    // The times are printed to a tenth of a millisecond.
+    // The times are rounded to a tenth of a millisecond, so the printed ratio may be anywhere in a
+    // range.
     let ratio = |slack: f64| (number(theirs[0]) + slack) / (number(ours[0]) - slack).max(0.001);
     assert!((ratio(-0.051) - 0.01..=ratio(0.051) + 0.01).contains(&number(theirs[5])), "{table}");
     assert!(theirs.last() == Some(&"(MLE)") && ours.len() == 6, "{table}");

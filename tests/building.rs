@@ -1,11 +1,13 @@
-//! Every build is held to limits and ends with the runner. Trouble with the machine is no verdict.
+//! Compilers run under limits, and are stopped when the runner ends. A build that fails because of
+//! the machine gives an error and no verdict.
 
 use crate::contests::bare_workspace;
 use crate::support::*;
 use std::fs::File;
 use std::time::Duration;
 
-/// The problem `p`, where Cargo's compiler and that of `a.odd` both run `script` first.
+/// A workspace with the problem `p` and the source `a.odd`. Compiling either one runs the shell
+/// code `script` first.
 fn with_compiler(script: &str, settings: &str) -> TestWorkspace {
     let workspace = bare_workspace();
     workspace.problem("p", ECHO, "").case("p", "c", "1", "1").write("a.odd", "");
@@ -19,7 +21,7 @@ fn with_compiler(script: &str, settings: &str) -> TestWorkspace {
 
 #[test]
 fn a_compiler_is_stopped_at_each_limit() {
-    let hog = format!("{} 'fill 400; sleep'", scripted_program());
+    let uses_much_memory = format!("{} 'fill 400; sleep'", scripted_program());
     let mut misdeeds = vec![
         ("sleep 200", "time-limit-ms = 3000", "took more than 3000 ms"),
         ("exec >&- 2>&-; sleep 200", "time-limit-ms = 3000", "took more than 3000 ms"),
@@ -30,7 +32,7 @@ fn a_compiler_is_stopped_at_each_limit() {
         ),
     ];
     if cfg!(target_os = "linux") {
-        misdeeds.push((&hog, "memory-limit-mib = 200", "used more than 200"));
+        misdeeds.push((&uses_much_memory, "memory-limit-mib = 200", "used more than 200"));
     }
     for (script, limit, complaint) in misdeeds {
         let workspace = with_compiler(script, &format!("build.{limit}"));
@@ -38,8 +40,8 @@ fn a_compiler_is_stopped_at_each_limit() {
         workspace.run("check p --program a.odd").code(1).stdout(contains("CE").and(complaint()));
         workspace.run("check p").code(2).stderr(complaint().and(contains("crates/p/src/main.rs")));
     }
-    let slip = contains("judge.build").and(contains("`time-limit`"));
-    with_compiler(":", "build.time-limit = 1").run("check p").code(2).stderr(slip);
+    let mistake = contains("judge.build").and(contains("`time-limit`"));
+    with_compiler(":", "build.time-limit = 1").run("check p").code(2).stderr(mistake);
 }
 
 #[test]
@@ -55,7 +57,7 @@ fn a_compiler_ends_with_a_killed_runner() {
 }
 
 #[test]
-fn trouble_with_the_machine_is_no_verdict_and_is_not_remembered() {
+fn trouble_with_the_machine_gives_no_verdict_and_is_not_cached() {
     let workspace = with_compiler("sh ./trouble \"$@\" || exit", "");
     let fail_saying = |complaint: &str| format!("echo '{complaint}' >&2; exit 1");
     for (trouble, cause) in [
@@ -75,7 +77,7 @@ fn trouble_with_the_machine_is_no_verdict_and_is_not_remembered() {
 }
 
 #[test]
-fn a_source_that_speaks_of_a_full_disk_still_gets_ce() {
+fn a_source_that_contains_a_disk_error_message_still_gets_ce() {
     let workspace = bare_workspace();
     let rust = "compile_error!(\"No space left on device\");";
     workspace.problem("p", rust, "").case("p", "c", "1", "1").write("a.rs", rust);
@@ -102,7 +104,7 @@ fn a_shim_with_no_compiler_behind_it_is_no_verdict() {
 fn waiting_for_cargos_lock_is_not_build_time() {
     let workspace = bare_workspace();
     workspace.problem("p", ECHO, "").case("p", "c", "1", "1").run("check p").success();
-    // Nothing is left to compile, so the limit is ample for all but the wait.
+    // Nothing is left to compile, so only counting the wait for the lock could exceed this limit.
     workspace.append("Cargo.toml", "build.time-limit-ms = 5000");
     let lock = File::create(workspace.path("target/release/.cargo-lock")).unwrap();
     lock.lock().unwrap();

@@ -8,7 +8,7 @@ pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut archive = rawzip::ZipArchiveWriter::new(&mut bytes);
     for (name, contents) in files {
-        // `NAME@` is a link, and its contents are where it leads.
+        // A name that ends in `@` makes a symbolic link, whose target is the given contents.
         let (name, mode) =
             name.strip_suffix('@').map_or((*name, 0o100_644), |link| (link, 0o120_777));
         let file = archive
@@ -26,7 +26,8 @@ pub fn zip(files: &[(&str, &str)]) -> Vec<u8> {
     bytes
 }
 
-/// Each input, its answer, and the case's name.
+/// One case in each layout: the input's path, the answer's path, and the name that the case must
+/// get.
 const LAYOUTS: [[&str; 3]; 15] = [
     ["1.in", "1.out", "1"],
     ["02", "02.a", "02"],
@@ -78,7 +79,7 @@ fn every_layout_is_read_and_imported_from_a_mixed_folder_or_zip() {
 }
 
 #[test]
-fn what_only_looks_like_a_case_is_named_and_a_compiled_program_is_ignored() {
+fn unpaired_files_are_reported_and_a_compiled_program_is_ignored() {
     let workspace = TestWorkspace::with_settings("");
     workspace.write("t/1.in", "1").write("t/1.out", "1").write("t/a.out", b"\x7FELF\x02\x01");
     workspace
@@ -116,7 +117,7 @@ fn a_case_may_have_settings_of_its_own() {
 }
 
 #[test]
-fn a_zip_as_tools_write_it_is_read() {
+fn zips_from_common_tools_are_read() {
     let workspace = TestWorkspace::with_settings("");
     let files = [
         ("top\\", ""),

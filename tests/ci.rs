@@ -1,4 +1,4 @@
-//! Reports for machines, and choosing a share of the problems.
+//! Machine-readable reports, and selecting problems with `--shard` and `--since`.
 
 use crate::support::*;
 use assert_cmd::Command;
@@ -6,7 +6,7 @@ use itertools::Itertools;
 
 #[cfg(unix)]
 #[test]
-fn every_report_agrees_and_keeps_text_as_text() {
+fn all_report_formats_agree_and_escape_users_text() {
     let (workspace, name) = (TestWorkspace::with_settings(""), "<b>&\x1B\n::warning::a,b|c");
     workspace.case("p", "fine", "1", "1").case(
         "p",
@@ -69,8 +69,9 @@ fn an_annotation_points_at_the_file_that_was_judged() {
     }
 }
 
-/// Problems that fail to compile, which is the quickest way to be listed.
-fn selected(workspace: &TestWorkspace, options: &str) -> String {
+/// The names of the problems that `check` selects with these options. The tests use problems that
+/// do not compile, since those reach the report soonest.
+fn selected_problems(workspace: &TestWorkspace, options: &str) -> String {
     workspace.run(&format!("check {options} --json tmp/report.json"));
     let report = serde_json::from_str(&workspace.read("tmp/report.json")).unwrap();
 
@@ -92,7 +93,8 @@ fn shards_cover_each_problem_once() {
         workspace.problem(name, "", "");
     }
     assert_eq!(
-        ["1/3", "2/3", "3/3"].map(|shard| selected(&workspace, &format!("--shard {shard}"))),
+        ["1/3", "2/3", "3/3"]
+            .map(|shard| selected_problems(&workspace, &format!("--shard {shard}"))),
         ["p1 p4", "p2 p10", "p3"]
     );
     workspace.run("check --shard 6/6").success().stdout(contains("nothing to check"));
@@ -173,7 +175,7 @@ fn a_change_selects_the_problems_that_it_can_affect() {
         git("add --all");
         git("commit --allow-empty -m step");
         assert_eq!(
-            selected(workspace.write(path, "// changed"), "--since HEAD"),
+            selected_problems(workspace.write(path, "// changed"), "--since HEAD"),
             affected,
             "{path}"
         );
@@ -184,11 +186,14 @@ fn a_change_selects_the_problems_that_it_can_affect() {
         std::os::unix::fs::symlink("../../data", workspace.path("crates/b/cases")).unwrap();
         git("add --all");
         git("commit -m step");
-        assert_eq!(selected(workspace.write("data/1.in", "1"), "--since HEAD"), "b");
+        assert_eq!(selected_problems(workspace.write("data/1.in", "1"), "--since HEAD"), "b");
     }
-    assert_eq!(selected(workspace.write("a.rs", ""), "a --since HEAD --program a.rs"), "a");
     assert_eq!(
-        selected(workspace.append("Cargo.toml", "time-limit-ms = 50"), "--since HEAD"),
+        selected_problems(workspace.write("a.rs", ""), "a --since HEAD --program a.rs"),
+        "a"
+    );
+    assert_eq!(
+        selected_problems(workspace.append("Cargo.toml", "time-limit-ms = 50"), "--since HEAD"),
         "a b c cc"
     );
     workspace
@@ -222,7 +227,8 @@ fn the_workflow_installs_the_runner_at_the_locked_revision() {
     ];
     folder.write("Cargo.lock", packages.concat());
     installs(format!("install --locked --git {url} xtask --rev=abc123\n"));
-    // With no lock file, Cargo takes the newest libraries too.
+    // With no lock file, Cargo takes the newest commit of the libraries, so the workflow must not
+    // pin the runner either.
     std::fs::remove_file(folder.path("Cargo.lock")).unwrap();
     installs(format!("install --locked --git {url} xtask\n"));
 }

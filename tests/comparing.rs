@@ -1,11 +1,11 @@
-//! Outputs against answers, and how a difference is shown.
+//! Comparing outputs with answers, and how a difference is shown.
 
 use crate::support::*;
 use itertools::Itertools;
 
 /// The verdicts for these pairs of an answer and an output.
 #[track_caller]
-fn judged(settings: &str, pairs: &[(&str, &str)]) -> String {
+fn verdicts_for(settings: &str, pairs: &[(&str, &str)]) -> String {
     let workspace = TestWorkspace::with_settings(settings);
     for (index, (answer, output)) in pairs.iter().enumerate() {
         workspace.case("p", &index.to_string(), format!("echo\n{output}"), answer);
@@ -15,7 +15,7 @@ fn judged(settings: &str, pairs: &[(&str, &str)]) -> String {
     results(&report).iter().map(|result| text(&result["verdict"])).join(" ")
 }
 
-fn shown(answer: &str, output: impl AsRef<[u8]>) -> String {
+fn shown_difference(answer: &str, output: impl AsRef<[u8]>) -> String {
     let workspace = TestWorkspace::with_settings("");
     workspace.case("p", "c", [b"echo\n", output.as_ref()].concat(), answer);
     stdout(&workspace.run(&format!("check --program '{}'", scripted_program())).code(1))
@@ -24,11 +24,14 @@ fn shown(answer: &str, output: impl AsRef<[u8]>) -> String {
 #[test]
 fn by_default_only_trailing_blanks_are_forgiven() {
     assert_eq!(
-        judged("", &["1", "1 2 3", "12", "", "1\n2\n", "1  2"].map(|output| ("1 2\n", output))),
+        verdicts_for(
+            "",
+            &["1", "1 2 3", "12", "", "1\n2\n", "1  2"].map(|output| ("1 2\n", output))
+        ),
         "WA WA WA WA WA WA"
     );
     assert_eq!(
-        judged("", &["1 2 \r\n", "1 2", "1 2\n\n\n"].map(|output| ("1 2\n", output))),
+        verdicts_for("", &["1 2 \r\n", "1 2", "1 2\n\n\n"].map(|output| ("1 2\n", output))),
         "AC AC AC"
     );
 }
@@ -36,27 +39,27 @@ fn by_default_only_trailing_blanks_are_forgiven() {
 #[test]
 fn the_mode_and_letter_case_are_settings() {
     let pairs = [("1 2\n", "1\n2\n"), ("1 2\n", "1 2"), ("Yes\n", "YES\n"), ("1 2\r\n", "1 2\n")];
-    assert_eq!(judged("compare = 'tokens'", &pairs), "AC AC WA AC");
-    assert_eq!(judged("compare = 'exact'", &pairs), "WA WA WA AC");
-    assert_eq!(judged("ignore-case = true", &pairs), "WA AC AC AC");
+    assert_eq!(verdicts_for("compare = 'tokens'", &pairs), "AC AC WA AC");
+    assert_eq!(verdicts_for("compare = 'exact'", &pairs), "WA WA WA AC");
+    assert_eq!(verdicts_for("ignore-case = true", &pairs), "WA AC AC AC");
 }
 
 #[test]
 fn a_tolerance_forgives_rounding_and_not_nan() {
     let pairs = [("1.0", "NaN"), ("0.0", "-0.000"), ("1000", "1000.0005"), ("0", "0.0000005")];
-    assert_eq!(judged("absolute-tolerance = 1e-6", &pairs), "WA AC WA AC");
-    assert_eq!(judged("relative-tolerance = 1e-6", &pairs), "WA AC AC WA");
+    assert_eq!(verdicts_for("absolute-tolerance = 1e-6", &pairs), "WA AC WA AC");
+    assert_eq!(verdicts_for("relative-tolerance = 1e-6", &pairs), "WA AC AC WA");
 }
 
 #[test]
-fn an_answer_file_is_read_as_saved_or_its_fault_is_named() {
+fn an_answer_files_encoding_is_handled_or_reported() {
     let answers = ["\u{FEFF}1\r\n2\r\n", "1\n2\n\x1A", "1\r2\r", "1\x00\n\x002\x00\n\x00"];
-    assert_eq!(judged("", &answers.map(|answer| (answer, "1\n2\n"))), "AC AC JE JE");
-    assert_eq!(judged("", &[("1\n", "\u{FEFF}1\n")]), "WA");
+    assert_eq!(verdicts_for("", &answers.map(|answer| (answer, "1\n2\n"))), "AC AC JE JE");
+    assert_eq!(verdicts_for("", &[("1\n", "\u{FEFF}1\n")]), "WA");
 }
 
 #[test]
-fn a_failure_says_if_the_input_was_saved_oddly() {
+fn a_failure_mentions_an_unusual_encoding_of_its_input() {
     let workspace = TestWorkspace::with_settings("");
     workspace.case("p", "marked", "\u{FEFF}say 1", "1").case("p", "wide", b"\xFF\xFE1\0", "1");
     let results = workspace.judge_scripted("", 2);
@@ -82,29 +85,31 @@ fn debug_text_on_stderr_is_harmless_and_is_shown_on_a_failure() {
 }
 
 #[test]
-fn a_window_shows_the_first_difference_and_says_what_it_leaves_out() {
+fn an_excerpt_shows_the_first_difference_and_says_what_it_leaves_out() {
     let lines =
         |count, at, instead| (1..=count).map(|n| if n == at { instead } else { n }).join("\n");
-    let one = shown(&lines(100, 0, 0), lines(100, 44, -1));
+    let one = shown_difference(&lines(100, 0, 0), lines(100, 44, -1));
     assert!(one.contains("line 44: expected \"44\", got \"-1\""), "{one}");
     assert!(one.contains("  [41 earlier lines left out]\n    42 | 42\n    43 | 43\n>   44 | -1\n"));
     assert!(one.contains("    46 | 46\n  [54 later lines left out]"));
 
-    let all = shown(&"a\n".repeat(100_000), "b\n".repeat(100_000));
+    let all = shown_difference(&"a\n".repeat(100_000), "b\n".repeat(100_000));
     assert!(all.len() < 2000 && all.contains("[99997 later lines left out]"), "{all}");
 
-    let wide =
-        shown(&format!("{}right", "x".repeat(1 << 20)), format!("{}wrong", "x".repeat(1 << 20)));
+    let wide = shown_difference(
+        &format!("{}right", "x".repeat(1 << 20)),
+        format!("{}wrong", "x".repeat(1 << 20)),
+    );
     assert!(
         wide.len() < 4000 && wide.contains("[1048531 bytes]xxx") && wide.contains("xwrong\""),
         "{wide}"
     );
-    assert!(shown("1\n2\n", "1\n").contains("line 2: expected \"2\", got the end"));
+    assert!(shown_difference("1\n2\n", "1\n").contains("line 2: expected \"2\", got the end"));
 }
 
 #[test]
 fn stray_bytes_and_escape_codes_are_shown_escaped() {
-    let shown = shown("ok", b"\xFF\x1B[2Jok");
+    let shown = shown_difference("ok", b"\xFF\x1B[2Jok");
     assert!(shown.contains(r#"got "\xff\x1b[2Jok""#) && !shown.contains('\x1B'), "{shown}");
 }
 

@@ -5,7 +5,7 @@ use itertools::Itertools;
 use serde_json::{Value, json};
 use std::fs;
 
-/// With no libraries to build, and a template that needs none.
+/// A workspace without shared-io and the kit, so that its problems build quickly.
 pub fn bare_workspace() -> TestWorkspace {
     let workspace = TestWorkspace::new();
     workspace.write(
@@ -17,13 +17,13 @@ pub fn bare_workspace() -> TestWorkspace {
 }
 
 /// Makes the problem in `folder` echo its input, with one case that it passes.
-fn solve(workspace: &TestWorkspace, folder: &str) {
+fn write_passing_solution(workspace: &TestWorkspace, folder: &str) {
     workspace.write(&format!("{folder}/src/main.rs"), ECHO);
     workspace.write(&format!("{folder}/cases/1.in"), "1\n");
     workspace.write(&format!("{folder}/cases/1.ans"), "1\n");
 }
 
-fn problems(report: &Value) -> String {
+fn problem_names(report: &Value) -> String {
     results(report).iter().map(|result| text(&result["problem"])).dedup().join(" ")
 }
 
@@ -39,17 +39,17 @@ fn contests_are_made_named_and_chosen() {
     workspace.run("new alpha/c zeta/a").code(2).stderr(contains("`zeta/a` is taken"));
     assert_eq!(workspace.list("contests/alpha"), ["a", "b"]);
 
-    solve(&workspace, "contests/zeta/a");
-    solve(&workspace, "contests/alpha/a");
+    write_passing_solution(&workspace, "contests/zeta/a");
+    write_passing_solution(&workspace, "contests/alpha/a");
     workspace.append("contests/zeta/b/src/main.rs", "// A note starts nothing.");
     let report = workspace.json("check zeta", 0);
-    assert_eq!(problems(&report), "zeta/a");
+    assert_eq!(problem_names(&report), "zeta/a");
     assert_eq!(report["not_started"], json!(["zeta/b", "zeta/c"]));
     workspace.run("check").success().stdout(contains("not started: alpha/b, zeta/b, zeta/c\n"));
     let judged = contains("there are no cases").and(contains("still as the template left it"));
     workspace.run("check zeta/b").code(2).stdout(judged);
     workspace.run("run zeta").code(2).stderr(contains("such as `zeta/a`"));
-    assert_eq!(problems(&workspace.json("check --shard 1/2", 0)), "alpha/a zeta/a");
+    assert_eq!(problem_names(&workspace.json("check --shard 1/2", 0)), "alpha/a zeta/a");
 
     workspace.run("check a").success().stderr(contains("a is alpha/a"));
     let within_zeta = |arguments: &str| {
@@ -71,8 +71,8 @@ fn contests_are_made_named_and_chosen() {
             command.args(git.split(' ')).current_dir(workspace.path("")).assert().success();
         }
         workspace.run("new zeta/d").success();
-        solve(&workspace, "contests/zeta/d");
-        assert_eq!(problems(&workspace.json("check --since HEAD", 0)), "zeta/d");
+        write_passing_solution(&workspace, "contests/zeta/d");
+        assert_eq!(problem_names(&workspace.json("check --since HEAD", 0)), "zeta/d");
     }
 
     for (contest, answer) in [("alpha", 1), ("zeta", 2)] {
@@ -109,7 +109,7 @@ fn the_workspace_stays_loadable_or_the_cause_is_named() {
 }
 
 #[test]
-fn a_named_template_lies_over_the_usual_one() {
+fn a_named_templates_files_override_the_default_templates() {
     let workspace = TestWorkspace::new();
     workspace.append("Cargo.toml", "[workspace.package]\nrust-version = '1.63'");
     workspace.write(".templates/src/main.rs", "fn main() {}").write(".templates/notes.txt", "all");
@@ -126,7 +126,7 @@ fn a_named_template_lies_over_the_usual_one() {
 }
 
 #[test]
-fn an_old_shared_io_is_named_and_a_problem_from_its_time_is_not_started() {
+fn an_old_shared_io_gets_a_warning_and_a_first_release_template_counts_as_not_started() {
     let workspace = bare_workspace();
     workspace
         .library("shared-io", "", "")
@@ -154,7 +154,7 @@ fn only_a_source_in_a_known_language_is_a_solution() {
     for name in "sol.py sol.py~ #sol.py# .sol.py.swp sol.py.bak sol sol.o sol.c/notes".split(' ') {
         workspace.write(&format!("contests/one/a/{name}"), "print(2)");
     }
-    // A second Rust solution does not start the first.
+    // An alternative solution in `src/bin` does not count as starting `src/main.rs`.
     workspace.write("contests/one/a/src/bin/slow.rs", ECHO);
     let report = workspace.json("check one", 1);
     assert_eq!(verdicts(results(&report)), "1:WA");
@@ -177,7 +177,7 @@ fn two_written_solutions_are_an_error_that_names_both() {
     workspace.write("contests/one/a/sol.py", "print(1)");
     assert_both_named("sol.py");
     fs::remove_file(workspace.path("contests/one/a/sol.py")).unwrap();
-    solve(&workspace, "contests/one/a");
+    write_passing_solution(&workspace, "contests/one/a");
     assert_both_named("main.rs");
     workspace.write("echo.rs", ECHO).run("check a --program echo.rs").success();
 }
@@ -193,11 +193,11 @@ fn an_untouched_template_is_no_solution_in_any_language() {
     workspace.write(".templates/sol.cpp", "int main() { return 0; }");
     workspace.write("contests/one/copied/sol.cpp", workspace.read(".templates/sol.cpp"));
     workspace.append("contests/one/idle/sol.py", "# A note starts nothing.");
-    solve(&workspace, "contests/one/rust");
+    write_passing_solution(&workspace, "contests/one/rust");
     workspace.append("contests/one/python/sol.py", "print(1)");
     workspace.write("contests/one/python/cases/1.in", "");
     workspace.write("contests/one/python/cases/1.ans", "1");
     let report = workspace.json("check", 0);
-    assert_eq!(problems(&report), "one/python one/rust");
+    assert_eq!(problem_names(&report), "one/python one/rust");
     assert_eq!(report["not_started"], json!(["one/copied", "one/idle"]));
 }

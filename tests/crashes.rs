@@ -1,4 +1,4 @@
-//! A crash in any thread is the solution's, and trouble with the machine never is.
+//! A crash in any thread counts against the solution, and trouble with the machine never does.
 
 use crate::support::*;
 use serde_json::Value;
@@ -11,7 +11,7 @@ fn workspace() -> TestWorkspace {
 }
 
 #[track_caller]
-fn expect(workspace: &TestWorkspace, file: &str, source: &str, verdict: &str) -> Value {
+fn expect_verdict(workspace: &TestWorkspace, file: &str, source: &str, verdict: &str) -> Value {
     workspace.write(file, source);
     let mut report = workspace.json(&format!("check p --program {file}"), (verdict != "AC").into());
     assert_eq!(report["results"][0]["verdict"], verdict, "{report}");
@@ -32,13 +32,13 @@ fn in_a_python_thread(body: &str) -> String {
 fn an_exception_that_ends_a_python_thread_is_re() {
     needs!("python3");
     let workspace = workspace();
-    let crash = expect(&workspace, "a.py", &in_a_python_thread("[][1]"), "RE");
+    let crash = expect_verdict(&workspace, "a.py", &in_a_python_thread("[][1]"), "RE");
     assert!(text(&crash["message"]).contains("IndexError: list index out of range"), "{crash}");
     // This traceback is thousands of lines long.
-    expect(&workspace, "a.py", &in_a_python_thread("ping(1)"), "RE");
-    expect(&workspace, "a.py", &in_a_python_thread("bytearray(1 << 60)"), "MLE");
+    expect_verdict(&workspace, "a.py", &in_a_python_thread("ping(1)"), "RE");
+    expect_verdict(&workspace, "a.py", &in_a_python_thread("bytearray(1 << 60)"), "MLE");
     let handled = "try: [][1]\n    except IndexError: traceback.print_exc()";
-    expect(&workspace, "a.py", &in_a_python_thread(handled), "AC");
+    expect_verdict(&workspace, "a.py", &in_a_python_thread(handled), "AC");
 
     workspace.write("a.py", in_a_python_thread("[][1]"));
     workspace.run("check p --program 'python3 a.py'").code(1);
@@ -62,10 +62,10 @@ fn an_exception_that_ends_a_java_thread_is_re() {
         )
     };
     let workspace = workspace();
-    let crash = expect(&workspace, "Main.java", &source("deep(0);"), "RE");
+    let crash = expect_verdict(&workspace, "Main.java", &source("deep(0);"), "RE");
     assert!(text(&crash["message"]).contains("StackOverflowError"), "{crash}");
     let handled = "try { deep(0); } catch (Error e) { e.printStackTrace(); }";
-    expect(&workspace, "Main.java", &source(handled), "AC");
+    expect_verdict(&workspace, "Main.java", &source(handled), "AC");
 }
 
 #[test]
@@ -76,10 +76,19 @@ fn a_panic_that_ends_a_rust_thread_is_re_and_one_that_is_caught_is_not() {
         )
     };
     let workspace = workspace();
-    let crash =
-        expect(&workspace, "a.rs", &(source("panic!(\"lost\")") + " // no catch_unwind"), "RE");
+    let crash = expect_verdict(
+        &workspace,
+        "a.rs",
+        &(source("panic!(\"lost\")") + " // no catch_unwind"),
+        "RE",
+    );
     assert!(text(&crash["message"]).contains("a.rs:1:"), "{crash}");
-    expect(&workspace, "a.rs", &source("let _ = std::panic::catch_unwind(|| panic!());"), "AC");
+    expect_verdict(
+        &workspace,
+        "a.rs",
+        &source("let _ = std::panic::catch_unwind(|| panic!());"),
+        "AC",
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -109,7 +118,7 @@ mod machine {
     }
 
     #[test]
-    fn a_limit_of_the_shell_is_no_verdict() {
+    fn exceeding_a_ulimit_gives_no_verdict() {
         let workspace = workspace();
         let check = format!("check p --memory-limit-mib 8192 --program '{}'", scripted_program());
         for (script, limit, named) in [

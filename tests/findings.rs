@@ -1,8 +1,9 @@
-//! A finding is never lost, mixed up with another, or blamed on the wrong program.
+//! A failure that the runner finds is never lost, mixed up with another, or blamed on the wrong
+//! program.
 
 use crate::support::*;
 
-const SCRIPTS: &str = "generator = ['sh', 'generate.sh']\nbrute = ['cat']";
+const SCRIPT_HELPERS: &str = "generator = ['sh', 'generate.sh']\nbrute = ['cat']";
 
 #[test]
 fn a_missing_helper_is_je_for_its_own_problem_alone() {
@@ -20,7 +21,7 @@ fn a_missing_helper_is_je_for_its_own_problem_alone() {
 }
 
 #[test]
-fn a_kit_generator_is_held_to_its_names_and_a_failed_one_shows_its_seed_and_no_input() {
+fn a_kit_generators_case_names_are_checked_and_a_failed_generator_shows_its_seed() {
     let workspace = TestWorkspace::new();
     let generator = |body: &str, cases: &str| {
         let main =
@@ -50,7 +51,7 @@ fn a_kit_generator_is_held_to_its_names_and_a_failed_one_shows_its_seed_and_no_i
 }
 
 #[test]
-fn shrinking_keeps_to_one_panic_and_a_result_that_varies_is_pointed_out() {
+fn shrinking_keeps_the_same_panic_and_nondeterminism_is_reported() {
     let workspace = TestWorkspace::new();
     let generator = "fn main() { gridwalk_kit::Generator::new(|g| { let n = g.int(0..=1_000_000_000); g.lines([1, n]) }).run() }";
     let panics = "read _; read n; at() { echo \"thread 'main' panicked at main.rs:$1:5:\" >&2; exit 101; }\n\
@@ -65,7 +66,7 @@ fn shrinking_keeps_to_one_panic_and_a_result_that_varies_is_pointed_out() {
     });
     assert!(inputs.collect::<Vec<_>>().contains(&"1\n1000\n".into()));
 
-    // It is wrong on every other run.
+    // This solution is wrong on every second run.
     let flag = workspace.path("flag").display().to_string();
     workspace.script("varies", &format!("read _; read n; rmdir {flag} && echo $n || mkdir {flag}"));
     workspace.run("stress --program varies --jobs 1").code(1).stderr(contains("not deterministic"));
@@ -74,7 +75,7 @@ fn shrinking_keeps_to_one_panic_and_a_result_that_varies_is_pointed_out() {
 
 #[test]
 fn a_run_keeps_the_programs_that_it_started_with() {
-    let workspace = TestWorkspace::with_settings(SCRIPTS);
+    let workspace = TestWorkspace::with_settings(SCRIPT_HELPERS);
     workspace
         .case("p", "c", "1", "1")
         .write("crates/p/generate.sh", "echo $1")
@@ -83,7 +84,8 @@ fn a_run_keeps_the_programs_that_it_started_with() {
     let [built, own] =
         ["target/release/p", "own"].map(|path| workspace.path(path).display().to_string());
     std::fs::copy(&built, &own).unwrap();
-    // From the first round on, both files hold a program that prints nothing.
+    // The generator replaces the solution's executable with a program that prints nothing. The run
+    // must go on using the original.
     let replace = |path: &str| format!("rm -f {path}; cp /bin/true {path}");
     for (options, path) in [("--program own", &own), ("", &built)] {
         workspace.write("crates/p/generate.sh", format!("{}; echo $1", replace(path)));
@@ -92,8 +94,8 @@ fn a_run_keeps_the_programs_that_it_started_with() {
 }
 
 #[test]
-fn a_report_is_appended_to_a_log_and_a_finding_outlives_an_unwritable_folder() {
-    let workspace = TestWorkspace::with_settings(SCRIPTS);
+fn a_report_is_appended_to_a_log_and_a_failure_is_shown_even_if_it_cannot_be_saved() {
+    let workspace = TestWorkspace::with_settings(SCRIPT_HELPERS);
     workspace
         .write("crates/p/generate.sh", "echo 7")
         .write("target/failures", "not a folder")
@@ -120,7 +122,7 @@ fn a_report_is_appended_to_a_log_and_a_finding_outlives_an_unwritable_folder() {
 }
 
 #[test]
-fn a_link_to_nothing_matters_only_if_it_is_a_case() {
+fn a_broken_symlink_matters_only_if_it_is_a_case() {
     let workspace = TestWorkspace::with_settings("");
     let link = |name: &str| {
         std::os::unix::fs::symlink("gone", workspace.path("crates/p/cases").join(name)).unwrap()

@@ -1,19 +1,22 @@
-//! Short inputs are run by forks, and that changes no verdict.
+//! On short inputs, `stress` forks a running copy of the program in place of starting it anew. That
+//! must change no verdict.
 
 use crate::support::*;
 use itertools::Itertools;
 
 const STRESS: &str = "stress --stages small --jobs 1 --seed 1 --runs 40 --shrink-seconds 500";
 
-/// All 40 inputs are tried in order, and the answer to each is its number.
-fn folder() -> TestWorkspace {
+/// A plain folder whose format has 40 inputs, which `stress` tries in order. The answer to each
+/// input is its first number.
+fn forty_inputs() -> TestWorkspace {
     let folder =
         TestWorkspace::with_format("n: u8 in 1..=40\nrest: [u8 in 7..=7; 2]", "1\n7 7\n", "1\n");
     folder.script("first", "read n; echo $n");
     folder
 }
 
-/// Each reads only its first number, has state that is set up before `main`, and logs its parent's name.
+/// The same program in four languages. It reads only its first number, has state that is set up
+/// before `main`, and writes its parent process's name to `log`.
 fn programs(log: &str) -> [(&'static str, &'static str, String); 4] {
     let c = format!(
         "#include <stdio.h>\n#include <stdlib.h>\n#include <unistd.h>
@@ -43,8 +46,8 @@ fn programs(log: &str) -> [(&'static str, &'static str, String); 4] {
 }
 
 #[test]
-fn each_language_is_served_and_nothing_carries_over() {
-    let folder = folder();
+fn each_language_runs_in_forks_and_no_state_carries_over() {
+    let folder = forty_inputs();
     for (tool, file, source) in programs(&folder.path("log").display().to_string()) {
         if !has(tool) {
             continue;
@@ -54,7 +57,8 @@ fn each_language_is_served_and_nothing_carries_over() {
             [format!("--program {file} --brute first"), format!("--program first --brute {file}")]
         {
             assert_eq!(folder.write("log", "").json(&format!("{STRESS} {roles}"), 0)["runs"], 40);
-            // The first runs are started by a launcher, and the others by a server.
+            // The first runs are fresh processes and the later ones are forks, so their parents
+            // differ.
             let log = folder.read("log");
             assert!(log.lines().next() != log.lines().nth(5), "{file}: {log}");
             let longest_life = log.lines().counts().into_values().max();
@@ -66,7 +70,7 @@ fn each_language_is_served_and_nothing_carries_over() {
 #[test]
 fn each_fork_of_python_has_random_numbers_of_its_own() {
     needs!("python3");
-    let folder = folder();
+    let folder = forty_inputs();
     let log = folder.path("log").display().to_string();
     folder.write(
         "a.py",
@@ -76,8 +80,9 @@ fn each_fork_of_python_has_random_numbers_of_its_own() {
     assert!(folder.read("log").lines().all_unique());
 }
 
-/// A program that obeys `script` on the input 30, and is right on all others.
-fn misbehaving(folder: &TestWorkspace, script: &str) {
+/// Writes a solution that runs `script` (see `fixtures/scripted.rs`) on the input 30, and is right
+/// on all other inputs.
+fn write_misbehaving_solution(folder: &TestWorkspace, script: &str) {
     let scripted =
         std::fs::read_to_string(repository().join("tests/fixtures/scripted.rs")).unwrap();
     let reads = format!(
@@ -90,7 +95,7 @@ fn misbehaving(folder: &TestWorkspace, script: &str) {
 
 #[test]
 fn a_program_that_misbehaves_gets_the_verdict_of_a_fresh_process() {
-    let folder = folder();
+    let folder = forty_inputs();
     folder.write("cases/30.in", "30\n7 7\n").write("cases/30.ans", "30\n");
     let child = folder.path("child").display().to_string();
     let limits = "--program a.rs --time-limit-ms 1000 --memory-limit-mib 64 --output-limit-mib 1";
@@ -102,7 +107,7 @@ fn a_program_that_misbehaves_gets_the_verdict_of_a_fresh_process() {
         ("litter; say 31", "WA"),
         (&format!("setsid sign {child}, sleep; await {child}; say 30"), "AC"),
     ] {
-        misbehaving(&folder, script);
+        write_misbehaving_solution(&folder, script);
         let status = (verdict != "AC").into();
         assert_eq!(
             folder.json(&format!("check --only 30 {limits}"), status)["results"][0]["verdict"],
@@ -118,7 +123,7 @@ fn a_program_that_misbehaves_gets_the_verdict_of_a_fresh_process() {
 
 #[test]
 fn no_server_or_fork_outlives_a_runner_that_is_killed() {
-    let folder = folder();
+    let folder = forty_inputs();
     let [fork, server] = ["fork", "server"].map(|name| folder.path(name).display().to_string());
     let source = format!(
         "fn main() {{
@@ -138,8 +143,8 @@ fn no_server_or_fork_outlives_a_runner_that_is_killed() {
 }
 
 #[test]
-fn a_failure_that_only_a_fork_has_does_not_stand() {
-    let folder = folder();
+fn a_failure_that_happens_only_in_a_fork_is_not_reported() {
+    let folder = forty_inputs();
     // Only a fork has a parent that is the same program.
     let source = "fn main() {
         let n = std::io::stdin().lines().next().unwrap().unwrap();

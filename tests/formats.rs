@@ -1,4 +1,5 @@
-//! Searching with a problem's format. `mistakes.rs` has the findings, and `xtask/format/tests` the inputs.
+//! Testing a solution on inputs that are made from its problem's format. `mistakes.rs` tests which
+//! mistakes are found, and `xtask/format/tests` tests the inputs themselves.
 
 use crate::support::*;
 
@@ -8,14 +9,14 @@ const BOUNDED: &str = "input! { io, n: usize in 1..=1000, a: [i64 in 1..=1000; n
 const SUM: &str = "io.writeln(a.iter().sum::<i64>())";
 
 /// One problem, `p`, whose sample adds up three numbers.
-fn summing(settings: &str) -> TestWorkspace {
+fn summing_problem(settings: &str) -> TestWorkspace {
     let workspace = TestWorkspace::new();
     workspace.problem("p", "", &format!("[package.metadata.judge]\n{settings}\n{DEPENDENCIES}"));
     workspace.case("p", "sample", "3\n1\n2\n30\n", "33\n");
     workspace
 }
 
-fn solve<'a>(workspace: &'a TestWorkspace, lines: &[&str]) -> &'a TestWorkspace {
+fn write_solution<'a>(workspace: &'a TestWorkspace, lines: &[&str]) -> &'a TestWorkspace {
     let source =
         format!("use shared_io::*;\nfn main() {{ run(|io| {{\n{}\n}}) }}", lines.join("\n"));
     workspace.write("crates/p/src/main.rs", source)
@@ -23,8 +24,8 @@ fn solve<'a>(workspace: &'a TestWorkspace, lines: &[&str]) -> &'a TestWorkspace 
 
 #[test]
 fn check_says_how_near_the_limits_it_came_or_why_it_could_not_try() {
-    let workspace = summing("try-limits = true");
-    let report = solve(&workspace, &[BOUNDED, SUM]).json("check", 0);
+    let workspace = summing_problem("try-limits = true");
+    let report = write_solution(&workspace, &[BOUNDED, SUM]).json("check", 0);
     assert_eq!(verdicts(results(&report)), "sample:AC");
     let first = &report["limits"][0];
     assert!(first["case"] == "largest/greatest" && first["verdict"].is_null(), "{first}");
@@ -36,7 +37,8 @@ fn check_says_how_near_the_limits_it_came_or_why_it_could_not_try() {
         assert_eq!(workspace.json(&format!("check {options}"), 0)["limits"], serde_json::json!([]));
     }
 
-    // Another program gets the crate's inputs, with their lines broken as the sample's are.
+    // A program that `--program` names gets the inputs that were read out of the crate's solution,
+    // with line breaks as in the sample.
     workspace.script("lines", "[ $(wc -l) -gt 100 ] && exit 7; echo 33");
     let failure = &workspace.json("check --program lines", 1)["results"][1];
     assert_eq!(
@@ -59,33 +61,37 @@ fn check_says_how_near_the_limits_it_came_or_why_it_could_not_try() {
         ),
     ];
     for (reads, note) in notes {
-        let shown =
-            stdout(&solve(&workspace, &[reads, SUM]).run("check --time-limit-ms 60000").success());
+        let shown = stdout(
+            &write_solution(&workspace, &[reads, SUM]).run("check --time-limit-ms 60000").success(),
+        );
         assert_eq!(shown.matches(note).count(), 1, "{shown}");
     }
 }
 
 #[test]
-fn a_solution_that_ends_between_reads_or_by_itself_is_still_judged() {
-    let workspace = summing("try-limits = true");
+fn a_solution_that_panics_between_reads_or_ends_its_process_is_still_judged() {
+    let workspace = summing_problem("try-limits = true");
     let looping = "let mut sum = 0i16; for _ in 0..io.read_in(1..=1000)? { sum += io.read_in(1..=1000)? } io.writeln(sum)";
-    let failure = &solve(&workspace, &[looping]).json("check", 1)["results"][1];
+    let failure = &write_solution(&workspace, &[looping]).json("check", 1)["results"][1];
     assert_eq!(workspace.read(text(&failure["input_file"])).lines().count(), 1 + 33);
     workspace.run("bundle").code(1).stdout(contains("largest/greatest"));
     assert_eq!(workspace.list("target/submissions"), [""; 0]);
     workspace.run("bundle --no-verify").success();
 
     let in_std = [BOUNDED, "io.writeln(a.iter().map(|&x| x as i16).sum::<i16>())"];
-    solve(&workspace, &in_std)
+    write_solution(&workspace, &in_std)
         .run("check")
         .code(1)
         .stdout(contains("was called from crates/p/src/main.rs:4:"));
 
     let aborts = [BOUNDED, "if n > 999 { std::process::abort() }", SUM];
-    let failure = &solve(&workspace, &aborts).json("check", 1)["results"][1];
+    let failure = &write_solution(&workspace, &aborts).json("check", 1)["results"][1];
     assert!(text(&failure["message"]).contains("SIGABRT"), "{failure}");
     let exits = [BOUNDED, &format!("{SUM}?; io.flush()?; std::process::exit(0)")];
-    assert_eq!(solve(&workspace, &exits).json("check", 0)["limits"].as_array().unwrap().len(), 9);
+    assert_eq!(
+        write_solution(&workspace, &exits).json("check", 0)["limits"].as_array().unwrap().len(),
+        9
+    );
 }
 
 #[test]
@@ -133,9 +139,9 @@ fn a_generator_makes_the_largest_inputs_and_stress_runs_those_that_are_declined(
 
 #[test]
 fn stress_needs_only_a_brute_force_or_a_checker_or_nothing() {
-    let workspace = summing("");
+    let workspace = summing_problem("");
     let crashes = [BOUNDED, "assert!(!a.contains(&7));", SUM];
-    solve(&workspace, &crashes).run("stress").code(2).stderr(contains("name the problem"));
+    write_solution(&workspace, &crashes).run("stress").code(2).stderr(contains("name the problem"));
     let failure = &workspace.json("stress p --seed 1 --runs 2000", 1)["failure"];
     assert!(
         failure["input"] == "1\n7\n" && failure["hints"].to_string().contains("was made from"),
@@ -146,7 +152,8 @@ fn stress_needs_only_a_brute_force_or_a_checker_or_nothing() {
         "1\n7\n"
     );
 
-    // Here the bounds are guessed, so no failure is sure.
+    // This solution declares no bounds. They are guessed from the sample, so a failure is only
+    // UNSURE.
     let guessed = [
         "input! { io, n: usize, a: [i64; n] }",
         "assert!(!a.contains(&7));",
@@ -154,7 +161,7 @@ fn stress_needs_only_a_brute_force_or_a_checker_or_nothing() {
     ];
     let warned =
         contains("guessed from the samples").and(contains("target/failures/p/doubtful.in"));
-    solve(&workspace, &guessed)
+    write_solution(&workspace, &guessed)
         .run("stress p --seed 1 --runs 300")
         .success()
         .stdout(warned.and(contains("outputs were not judged")));
@@ -173,10 +180,10 @@ fn stress_needs_only_a_brute_force_or_a_checker_or_nothing() {
 }
 
 #[test]
-fn a_file_and_a_plain_generators_failure_shrink_by_the_reads() {
-    let workspace = summing("brute = 'sum'");
+fn a_failing_file_or_plain_generators_input_is_shrunk_with_the_solutions_format() {
+    let workspace = summing_problem("brute = 'sum'");
     workspace.script("crates/p/sum", "awk 'NR > 1 { sum += $1 } END { print sum }'");
-    solve(&workspace, &[BOUNDED, "io.writeln(a.iter().sum::<i64>() % 1500)"]);
+    write_solution(&workspace, &[BOUNDED, "io.writeln(a.iter().sum::<i64>() % 1500)"]);
     let numbers: String = (1..=300).map(|n| format!("{}\r\n", n * 7 % 1000 + 1)).collect();
     workspace.write("judge.in", format!("\u{FEFF}300\r\n{numbers}"));
     let failure = &workspace.json("stress --from judge.in --shrink-seconds 500", 1)["failure"];
@@ -203,9 +210,9 @@ fn a_file_and_a_plain_generators_failure_shrink_by_the_reads() {
 
 #[test]
 fn a_rule_that_only_the_solution_can_check_has_its_rejected_inputs_replaced() {
-    let workspace = summing("try-limits = true");
+    let workspace = summing_problem("try-limits = true");
     let reads = "input! { io, p: i32 in 2..=1_000_000, where (2..p).all(|d| p % d != 0), rest: [u8 in 1..=30; 3] }";
-    let failure = &solve(&workspace, &[reads, "io.writeln(p * p + rest[0] as i32 + 23)"])
+    let failure = &write_solution(&workspace, &[reads, "io.writeln(p * p + rest[0] as i32 + 23)"])
         .json("check", 1)["results"][1];
     assert!(text(&failure["message"]).contains("multiply with overflow"), "{failure}");
     let p: i32 = text(&failure["input"]).lines().next().unwrap().parse().unwrap();
@@ -213,16 +220,19 @@ fn a_rule_that_only_the_solution_can_check_has_its_rejected_inputs_replaced() {
 }
 
 #[test]
-fn a_bundle_of_another_solution_gets_that_ones_verdict() {
-    let workspace = summing("try-limits = true");
-    solve(&workspace, &[BOUNDED, SUM])
+fn bundling_an_alternative_solution_gives_the_alternatives_verdict() {
+    let workspace = summing_problem("try-limits = true");
+    write_solution(&workspace, &[BOUNDED, SUM])
         .write("crates/p/src/bin/good.rs", workspace.read("crates/p/src/main.rs"));
-    solve(&workspace, &[BOUNDED, "io.writeln(a.iter().fold(0, |sum, &x| sum + x as i16))"]);
+    write_solution(
+        &workspace,
+        &[BOUNDED, "io.writeln(a.iter().fold(0, |sum, &x| sum + x as i16))"],
+    );
     workspace.run("bundle --bin good").success().stderr(contains("largest/").not());
 }
 
 /// A folder with a format file, a sample and scripts, and no workspace.
-fn loose() -> TestWorkspace {
+fn plain_folder_with_format() -> TestWorkspace {
     let folder = TestWorkspace::new();
     std::fs::remove_file(folder.path("Cargo.toml")).unwrap();
     folder
@@ -236,7 +246,7 @@ fn loose() -> TestWorkspace {
 
 #[test]
 fn a_format_file_serves_any_language_anywhere() {
-    let folder = loose();
+    let folder = plain_folder_with_format();
     assert_eq!(
         folder.json("check --program sum", 0)["limits"][0]["description"],
         "n = 1000, greatest values"
@@ -278,7 +288,7 @@ fn a_format_file_serves_any_language_anywhere() {
 
 #[test]
 fn each_stored_case_that_breaks_the_format_is_named() {
-    let folder = loose();
+    let folder = plain_folder_with_format();
     for number in 2..=9 {
         folder.write(&format!("cases/{number}.in"), "1\n0\n");
         folder.write(&format!("cases/{number}.ans"), "0\n");
@@ -291,7 +301,7 @@ fn each_stored_case_that_breaks_the_format_is_named() {
 
 #[test]
 fn a_format_that_may_be_misread_stops_the_check() {
-    let folder = loose();
+    let folder = plain_folder_with_format();
     for (format, advice) in [
         ("n: usize in 1..=2*10**5\na: [i64; n]", "write `n: usize in 1..=2e5`"),
         ("n: usize\na: [String of \"[0-9]\"; n]", "write `\"0-9\"`"),
@@ -304,7 +314,7 @@ fn a_format_that_may_be_misread_stops_the_check() {
 #[test]
 fn a_program_that_reads_a_line_too_many_fails_on_a_made_input() {
     needs!("python3");
-    let folder = loose();
+    let folder = plain_folder_with_format();
     folder.write(
         "p.py",
         "n = int(input())\nprint(sum(map(int, input().split())))\nif n > 2: input()\n",
@@ -315,7 +325,7 @@ fn a_program_that_reads_a_line_too_many_fails_on_a_made_input() {
 
 #[test]
 fn a_checker_that_reads_the_answer_judges_nothing_without_a_brute_force() {
-    let folder = loose();
+    let folder = plain_folder_with_format();
     folder.script("same", "cmp -s $2 $3");
     folder
         .run("stress --program sum --checker same --seed 1 --runs 30")
@@ -325,7 +335,7 @@ fn a_checker_that_reads_the_answer_judges_nothing_without_a_brute_force() {
 
 #[test]
 fn a_generators_own_input_is_kept_beside_the_one_that_the_format_shrank() {
-    let folder = loose();
+    let folder = plain_folder_with_format();
     folder.script("generate", "echo 3; echo 900 900 900");
     let failure =
         &folder.json("stress --program wraps --brute sum --generator generate", 1)["failure"];
@@ -336,8 +346,8 @@ fn a_generators_own_input_is_kept_beside_the_one_that_the_format_shrank() {
 }
 
 #[test]
-fn a_search_that_the_clock_steered_is_repeated_from_its_file() {
-    let folder = loose();
+fn a_search_that_depended_on_timing_is_replayed_from_its_saved_input() {
+    let folder = plain_folder_with_format();
     folder.script(
         "slow",
         &format!(
@@ -355,7 +365,8 @@ fn a_search_that_the_clock_steered_is_repeated_from_its_file() {
 #[test]
 fn the_build_with_overflow_checks_is_made_while_the_samples_run() {
     let workspace = TestWorkspace::with_settings("time-limit-ms = 120000");
-    // This passes its sample only by outlasting that build.
+    // This solution waits until the build with overflow checks exists. It passes its sample only if
+    // that build runs at the same time.
     let waits = format!(
         "fn main() {{
             let is_built = || std::path::Path::new({:?}).exists();
@@ -370,14 +381,14 @@ fn the_build_with_overflow_checks_is_made_while_the_samples_run() {
 
 #[test]
 fn a_wrong_answer_on_a_made_input_names_its_overflow_and_bundle_refuses_it() {
-    let workspace = summing("try-limits = true\nchecker = 'sums'");
+    let workspace = summing_problem("try-limits = true\nchecker = 'sums'");
     workspace.script(
         "crates/p/sums",
         "[ $(cat $2) -eq $(awk 'NR > 1 { sum += $1 } END { print sum }' $1) ]",
     );
     let wraps = "io.writeln(a.iter().fold(0, |sum, &x| sum + x as i16))";
     let named = contains("with overflow checks, it panicked at crates/p/src/main.rs:4");
-    solve(&workspace, &[BOUNDED, wraps]).run("check").code(1).stdout(named);
+    write_solution(&workspace, &[BOUNDED, wraps]).run("check").code(1).stdout(named);
     workspace.run("bundle").code(1).stderr(contains("its bundle got WA, and was not written"));
 }
 

@@ -1,4 +1,5 @@
-//! What is judged follows the contents of all that it is built from, whatever their dates.
+//! A program is rebuilt whenever the contents of any of its sources change, whatever their
+//! timestamps say.
 
 use crate::contests::bare_workspace;
 #[cfg(unix)]
@@ -8,7 +9,7 @@ use std::fs::{self, File};
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
-/// As `mv` does with a file from last year.
+/// Replaces the file at `path` by one with these contents and last year's timestamp, as `mv` would.
 fn move_old_file_over(workspace: &TestWorkspace, path: &str, contents: &str) {
     let old = workspace.write("old", contents).path("old");
     let last_year = SystemTime::now() - Duration::from_secs(365 * 86_400);
@@ -16,7 +17,8 @@ fn move_old_file_over(workspace: &TestWorkspace, path: &str, contents: &str) {
     fs::rename(old, workspace.path(path)).unwrap();
 }
 
-/// Whether `check` builds `p` anew, to the verdict that the exit status tells.
+/// Runs the runner with `arguments`, expects the exit `status`, and returns whether `p`'s
+/// executable was rebuilt.
 #[track_caller]
 fn rebuilds(workspace: &TestWorkspace, arguments: &str, status: i32) -> bool {
     let program =
@@ -65,13 +67,15 @@ fn nothing_stale_is_judged_beside_an_error_or_after_a_build_by_hand() {
     let workspace = bare_workspace();
     let using = |name| format!("fn main() {{ print!(\"{{}}\", lib::{name}) }}");
     let needs = "[dependencies]\nlib.path = '../lib'";
-    // So that a problem is built in one way, whether alone, among others or by hand.
+    // Turn incremental builds off, so that a problem gets the same build whether it is checked
+    // alone, checked with others, or built with Cargo directly.
     workspace.write(".cargo/config.toml", "build.incremental = false");
     workspace.library("lib", "pub const A: u8 = 1;", "").problem("broken", "oops", "");
     workspace.problem("p", &using("A"), needs).case("p", "c", "", "1").run("check").code(1);
     assert!(!rebuilds(&workspace, "check p", 0));
 
-    // A new problem does not compile against the library that Cargo has kept.
+    // The library changes but looks older, so Cargo would keep its stale build. A new problem
+    // compiles only against the changed library.
     move_old_file_over(
         &workspace,
         "crates/lib/src/lib.rs",
@@ -92,7 +96,7 @@ fn nothing_stale_is_judged_beside_an_error_or_after_a_build_by_hand() {
 }
 
 #[test]
-fn a_header_that_is_hidden_by_another_or_precompiled_again_is_built() {
+fn shadowing_a_header_or_precompiling_it_again_causes_a_rebuild() {
     needs!("gcc");
     let workspace = bare_workspace();
     let source = "#include \"op.h\"\n#include <stdio.h>\nint main() { printf(\"%d\", N); }";
@@ -132,7 +136,7 @@ fn a_header_that_is_hidden_by_another_or_precompiled_again_is_built() {
 
 #[cfg(unix)]
 #[test]
-fn a_compiler_that_lists_nothing_is_run_again_for_a_module_or_a_file_in_its_command() {
+fn a_compiler_that_lists_no_dependencies_reruns_when_a_module_or_a_named_file_changes() {
     let workspace = bare_workspace();
     let language =
         "{ extensions = ['odd'], compile = 'sh build.sh {out}/text', run = 'cat {out}/text' }";
@@ -172,7 +176,8 @@ fn the_precompiled_standard_header_is_used_only_where_it_changes_nothing() {
 #[test]
 fn a_time_out_is_judged_again_on_a_build_that_is_not_incremental() {
     let workspace = TestWorkspace::new();
-    // It is slow only where it was compiled with that flag, which a wrapper of rustc lets it see.
+    // This solution is slow only in an incremental build. A wrapper of rustc sets `INCREMENTAL` for
+    // such a build.
     let main = "fn main() {
         let start = std::time::Instant::now();
         while option_env!(\"INCREMENTAL\").is_some() && start.elapsed().as_secs() < 300 {}
@@ -205,7 +210,8 @@ fn two_checkouts_that_share_a_build_folder_are_each_judged_on_their_own_code() {
 #[cfg(unix)]
 #[test]
 fn another_compiler_behind_the_same_shim_builds_anew() {
-    // As with a version manager, a file in the folder chooses the version. Its programs print that.
+    // Like a version manager's shim, this compiler takes its version from a file. The programs that
+    // it builds print that version.
     let shim = "version=$(cat \"$CHOICE\")
         case \"$*\" in -vV|--version|-J-fullversion) echo $version; exit;; esac
         echo $version >> \"$CHOICE.builds\"";

@@ -4,7 +4,7 @@ use crate::support::*;
 use itertools::Itertools;
 use serde_json::Value;
 
-/// Its first number chooses a mistake.
+/// A solution with several mistakes. The input's first number chooses which one happens.
 const MISTAKES: &str = "fn main() { shared_io::run(|io| {
     let (mistake, n): (u8, i32) = io.read()?;
     match mistake {
@@ -172,7 +172,7 @@ fn a_solution_that_opens_files_is_told_of_the_settings() {
 }
 
 #[test]
-fn what_the_user_has_set_is_never_loosened() {
+fn no_hint_advises_loosening_a_setting_that_the_user_chose() {
     let workspace = TestWorkspace::with_settings("");
     workspace.case("p", "c", "say 0.500004", "0.500000\n");
     let hint = hints(&workspace.judge_scripted("--absolute-tolerance 1e-6", 1)[0]);

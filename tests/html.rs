@@ -1,4 +1,4 @@
-//! `--html`. The page's parts are tested in `xtask/src/report/html`.
+//! The report that `--html` writes. The parts of its page are tested in `xtask/src/report/html`.
 
 use crate::support::*;
 

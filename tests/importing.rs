@@ -1,4 +1,5 @@
-//! `new`: problems from nothing, from a payload and from a folder.
+//! Making problems with `new`: empty, from a Competitive Companion payload, or from a folder of
+//! cases.
 
 use crate::support::*;
 use serde_json::{Value, json};
@@ -76,7 +77,7 @@ fn a_bad_name_gets_a_suggestion_and_changes_nothing() {
 }
 
 #[test]
-fn a_users_templates_replace_ours_and_a_broken_one_leaves_no_trace() {
+fn a_users_templates_replace_the_built_in_ones_and_a_broken_one_leaves_no_trace() {
     let workspace = TestWorkspace::with_settings("");
     let main = "// {{name}} {{contest}} {{letter}} {{leter}} {{0}}\nfn main() {}\n";
     workspace.write(".templates/src/main.rs", main).write(".templates/notes/a.txt", "{{date}}");
@@ -108,7 +109,7 @@ fn a_users_templates_replace_ours_and_a_broken_one_leaves_no_trace() {
 }
 
 #[test]
-fn a_payload_brings_samples_limits_and_a_title_that_stays_text() {
+fn a_payload_brings_samples_limits_and_a_title_that_is_escaped() {
     let (workspace, title) =
         (TestWorkspace::new(), "\"]\n[x] {{name}} <i>\\ */\u{202E}华\u{200D}道");
     let mut payload = payload(title);

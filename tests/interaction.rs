@@ -1,24 +1,29 @@
-//! Interactive problems: who is blamed, and which time counts.
+//! Interactive problems: whether a failure is blamed on the solution or the interactor, and what
+//! counts toward the time limits.
 
-use crate::jury::play;
+use crate::jury::judge_script;
 use crate::limits::run_with_a_stop;
 use crate::support::*;
 
 #[test]
-fn an_interactive_game_is_played_and_a_loss_shows_its_end() {
+fn an_interactive_solution_is_judged_and_a_failure_shows_the_last_messages() {
     let workspace = TestWorkspace::new();
     assert_eq!(results(&workspace.fixture("guess").json("check", 0)).len(), 21);
     let only = "--only high --time-limit-ms 100";
-    let lost =
-        play(&workspace, "for n in $(seq 20); do echo $n; read reply || exit 5; done", only, "WA");
+    let lost = judge_script(
+        &workspace,
+        "for n in $(seq 20); do echo $n; read reply || exit 5; done",
+        only,
+        "WA",
+    );
     assert_eq!(lost["message"], "the interactor rejected it: ten guesses were not enough");
     assert!(text(&lost["conversation"]).contains("  solution: 10\ninteractor: higher\n"), "{lost}");
 
-    play(&workspace, "echo 737; cat > /dev/null", only, "AC");
-    play(&workspace, "echo 1", only, "WA");
-    play(&workspace, "echo 1; read reply; exit 5", only, "RE");
-    play(&workspace, "echo 737; read reply; exit 5", only, "RE");
-    let deadlock = play(&workspace, "read reply", only, "TLE");
+    judge_script(&workspace, "echo 737; cat > /dev/null", only, "AC");
+    judge_script(&workspace, "echo 1", only, "WA");
+    judge_script(&workspace, "echo 1; read reply; exit 5", only, "RE");
+    judge_script(&workspace, "echo 737; read reply; exit 5", only, "RE");
+    let deadlock = judge_script(&workspace, "read reply", only, "TLE");
     assert!(
         text(&deadlock["message"]).contains("idle")
             && deadlock["conversation"] == "[nothing was said]\n"
@@ -51,19 +56,19 @@ fn a_rejection_wins_over_the_crash_that_it_causes_every_time() {
 }
 
 #[test]
-fn an_interactor_has_limits_too_and_so_has_what_it_is_told() {
+fn an_interactor_has_limits_and_the_solutions_output_to_it_is_limited() {
     let workspace = TestWorkspace::with_settings(
         "interactor = 'judge'\ntime-limit-ms = 300\nhelper-time-limit-ms = 300",
     );
     workspace.case("p", "c", "", "").script("crates/p/judge", "exit 3");
-    play(&workspace, "read x || exit 9", "", "JE");
-    play(
+    judge_script(&workspace, "read x || exit 9", "", "JE");
+    judge_script(
         workspace.script("crates/p/judge", &format!("exec {} spin", scripted_program())),
         "read x || exit 9",
         "",
         "JE",
     );
-    play(
+    judge_script(
         workspace.script("crates/p/judge", "cat > /dev/null"),
         &format!("exec {} flood", scripted_program()),
         "--output-limit-mib 1",
@@ -79,31 +84,31 @@ fn interactive(interactor: &str) -> TestWorkspace {
 }
 
 #[test]
-fn a_log_is_compared_with_the_answer_if_there_are_both() {
+fn an_interactors_output_file_is_compared_with_the_answer_if_both_exist() {
     let workspace = interactive("echo 1 2; read sum; echo $sum > $2");
-    play(&workspace, "echo 4", "", "AC");
-    play(workspace.write("crates/p/cases/c.ans", ""), "echo 4", "", "AC");
-    play(workspace.write("crates/p/cases/c.ans", "3\n"), "echo 3", "", "AC");
-    let wrong = play(&workspace, "echo 4", "", "WA");
+    judge_script(&workspace, "echo 4", "", "AC");
+    judge_script(workspace.write("crates/p/cases/c.ans", ""), "echo 4", "", "AC");
+    judge_script(workspace.write("crates/p/cases/c.ans", "3\n"), "echo 3", "", "AC");
+    let wrong = judge_script(&workspace, "echo 4", "", "WA");
     assert_eq!(wrong["message"], "in the interactor's log, line 1: expected \"3\", got \"4\"");
-    play(workspace.script("crates/p/judge", "read sum"), "echo 4", "", "AC");
+    judge_script(workspace.script("crates/p/judge", "read sum"), "echo 4", "", "AC");
 }
 
 #[test]
 fn a_deadlock_may_be_either_sides_fault_but_a_hang_is_the_interactors() {
     let workspace = interactive("read reply; echo 'the question, which was kept in a buffer'");
-    let deadlock = play(&workspace, "read question", "", "TLE");
+    let deadlock = judge_script(&workspace, "read question", "", "TLE");
     assert!(text(&deadlock["message"]).contains("the interactor may not have flushed"));
     let hangs = workspace.script("crates/p/judge", "sleep 60");
-    play(hangs, "read question", "--helper-time-limit-ms 100", "JE");
-    play(hangs, "exit 5", "--helper-time-limit-ms 100", "RE");
+    judge_script(hangs, "read question", "--helper-time-limit-ms 100", "JE");
+    judge_script(hangs, "exit 5", "--helper-time-limit-ms 100", "RE");
 }
 
 #[test]
 fn a_solution_that_sleeps_between_its_messages_is_stopped() {
     let workspace = interactive("cat > /dev/null");
     let player = format!("exec {} '{}'", scripted_program(), "say 1; nap 500;".repeat(100));
-    let result = play(&workspace, &player, "--helper-time-limit-ms 100", "TLE");
+    let result = judge_script(&workspace, &player, "--helper-time-limit-ms 100", "TLE");
     assert!(text(&result["message"]).contains("idle"));
 }
 
@@ -122,9 +127,13 @@ fn time_stopped_by_ctrl_z_counts_for_nothing() {
 fn an_interactors_work_is_not_held_against_either_side() {
     let scripted = scripted_program();
     let workspace = interactive(&format!("exec {scripted} 'work 1400; say question; listen'"));
-    play(&workspace, "read question && echo reply", "--time-limit-ms 100", "AC");
-    let endless =
-        play(&workspace, &format!("exec {scripted} 'need; spin'"), "--time-limit-ms 100", "TLE");
+    judge_script(&workspace, "read question && echo reply", "--time-limit-ms 100", "AC");
+    let endless = judge_script(
+        &workspace,
+        &format!("exec {scripted} 'need; spin'"),
+        "--time-limit-ms 100",
+        "TLE",
+    );
     assert!(text(&endless["message"]).contains("of CPU time; the limit is 100 ms"));
 }
 
@@ -136,7 +145,8 @@ fn waiting_for_a_core_does_not_count() {
     let allowed = status.lines().find_map(|line| line.strip_prefix("Cpus_allowed_list:")).unwrap();
     let core = allowed.trim().split([',', '-']).next().unwrap();
     let (workspace, scripted) = (interactive("read reply"), scripted_program());
-    // Beside this rival, the solution gets a fifteenth of the core, and so takes three seconds.
+    // This process competes for the same core. The solution gets a fifteenth of the core, and so
+    // takes three seconds of wall time.
     let mut rival = std::process::Command::new("taskset")
         .args(["-c", core, &scripted, "spin"])
         .spawn()
@@ -149,20 +159,21 @@ fn waiting_for_a_core_does_not_count() {
 }
 
 #[test]
-fn an_interactor_that_trips_over_the_end_of_its_input_blames_the_solution() {
+fn an_interactor_that_crashes_at_the_end_of_its_input_blames_the_solution() {
     needs!("python3");
     let workspace = TestWorkspace::with_settings("interactor = 'judge.py'");
     workspace.write("crates/p/cases/c.in", "");
     workspace.write("crates/p/judge.py", "input()\ninput()\n");
-    let left = play(&workspace, "echo 1", "", "WA");
+    let left = judge_script(&workspace, "echo 1", "", "WA");
     assert!(text(&left["message"]).starts_with("ended while the interactor"), "{left}");
-    // The second of these is the interactor's own fault, and nothing tells the two apart.
+    // In the second of these the interactor reads an empty file, which is its own fault. But the
+    // runner cannot tell that from the first, where the solution sent nothing.
     for empty in ["sys.stdin.readline()", "open(sys.argv[3]).read()"] {
         workspace.write(
             "crates/p/judge.py",
             format!("import sys\ninput()\nsys.stdin.read()\nint({empty})\n"),
         );
-        let crash = play(&workspace, "echo 1", "", "JE");
+        let crash = judge_script(&workspace, "echo 1", "", "JE");
         assert!(crash["hints"].to_string().contains("the solution had ended"), "{crash}");
     }
 }

@@ -9,10 +9,11 @@ fn a_float_answer_is_judged_within_its_tolerance() {
     workspace.run("check --relative-tolerance 1e-9").code(1).stdout(contains("got \"314.1593\""));
 }
 
-/// The first result when a script with this body is the solution.
+/// Runs `check` with a shell script of this `body` as the solution. Expects `verdict`, and returns
+/// the first result.
 #[cfg(unix)]
 #[track_caller]
-pub fn play(
+pub fn judge_script(
     workspace: &TestWorkspace,
     body: &str,
     options: &str,
@@ -43,13 +44,14 @@ fn a_solution_may_open_files_in_place_of_its_streams() {
         results[2]["message"],
         "did not write the file `a.out`; what it printed to stdout does not count"
     );
-    // The script is then in the file, and stdin is empty.
+    // With `--input-file`, the case's input is in that file and stdin is empty, so the program gets
+    // no script to run and fails.
     workspace.judge_scripted("--only 1 --input-file a.in", 1);
 }
 
 #[cfg(windows)]
 #[test]
-fn on_windows_the_stack_is_large_and_a_checker_need_not_share_writing() {
+fn on_windows_the_stack_is_large_and_a_checker_may_lock_its_files_against_writing() {
     let checker = format!("checker = ['{}', 'open-arguments']", scripted_program());
     let workspace = TestWorkspace::with_settings(&checker);
     workspace.case("p", "deep", "recurse 200000", "\u{FEFF}200000");
@@ -71,11 +73,11 @@ mod with_scripts {
             ("0 10", "from 1 to 10"),
         ] {
             assert!(
-                text(&play(&workspace, &format!("echo {output}"), "", "WA")["message"])
+                text(&judge_script(&workspace, &format!("echo {output}"), "", "WA")["message"])
                     .contains(why)
             );
         }
-        play(workspace.write("crates/split/cases/ten.in", "ten"), "echo 1 9", "", "JE");
+        judge_script(workspace.write("crates/split/cases/ten.in", "ten"), "echo 1 9", "", "JE");
         workspace
             .write("crates/split/examples/checker.rs", "")
             .run("check")
@@ -89,7 +91,7 @@ mod with_scripts {
             TestWorkspace::with_settings("checker = 'check'\nhelper-time-limit-ms = 200");
         workspace.case("p", "c", "in\n", "\u{FEFF}ans\n");
         let checked_by = |body: &str, options, verdict| {
-            play(workspace.script("crates/p/check", body), "echo out", options, verdict)
+            judge_script(workspace.script("crates/p/check", body), "echo out", options, verdict)
         };
         let testlib = checked_by("cat $1 $2 $3 >&2; exit 1", "", "WA");
         assert_eq!(testlib["message"], "the checker rejected it: in\nout\nans");
@@ -131,7 +133,8 @@ mod with_scripts {
             ("echo 0.5 > $3score_multiplier.txt; exit 42", icpc, "WA", "a partial score of 0.5"),
             ("echo lots > $3score.txt; exit 42", icpc, "JE", "the invalid score \"lots\""),
         ] {
-            let result = play(workspace.script("crates/p/check", body), "true", options, verdict);
+            let result =
+                judge_script(workspace.script("crates/p/check", body), "true", options, verdict);
             assert!(result["message"].as_str().unwrap_or("").contains(message), "{result}");
         }
     }
@@ -144,8 +147,8 @@ mod with_scripts {
         workspace.case("p", "c", "1\n", "1\n").script("crates/p/generate", "echo $1");
         for brute in ["cat", "cp a.in a.out; echo noise"] {
             workspace.script("crates/p/brute", brute);
-            play(&workspace, "cp a.in a.out; echo spoilt > a.in", "", "AC");
-            let unread = play(&workspace, "cat > a.out", "--only generated/random-1", "WA");
+            judge_script(&workspace, "cp a.in a.out; echo spoilt > a.in", "", "AC");
+            let unread = judge_script(&workspace, "cat > a.out", "--only generated/random-1", "WA");
             assert_eq!(unread["hints"][0], "the input is in the file `a.in`, and stdin is empty");
         }
         assert_eq!(workspace.read("crates/p/cases/c.in"), "1\n");

@@ -8,7 +8,7 @@ const DOUBLE_C: &str =
     "#include <stdio.h>\nint main() { int n; scanf(\"%d\", &n); printf(\"%d\\n\", 2 * n); }";
 const DOUBLE_PY: &str = "print(2 * int(input()))";
 
-/// The problem `p`, whose one case doubles 21.
+/// A workspace with the problem `p`. Its one case has the input 21 and the answer 42.
 fn doubling(settings: &str) -> TestWorkspace {
     let workspace = TestWorkspace::with_settings(&format!("time-limit-ms = 20000\n{settings}"));
     workspace.case("p", "c", "21\n", "42\n");
@@ -93,7 +93,7 @@ fn a_build_is_kept_until_its_source_or_a_header_changes() {
 }
 
 #[test]
-fn what_does_not_compile_is_ce_and_for_the_judging_side_je() {
+fn a_compile_error_is_ce_in_a_solution_and_je_in_a_helper() {
     needs!("gcc", "python3");
     let workspace = doubling("");
     workspace
@@ -155,7 +155,7 @@ fn a_folder_is_one_program_and_a_command_has_arguments() {
 
 #[cfg(unix)]
 #[test]
-fn an_executable_runs_as_it_is_and_a_source_is_built_though_it_is_executable() {
+fn an_executable_runs_directly_and_a_source_is_compiled_even_if_marked_executable() {
     needs!("gcc");
     use std::os::unix::fs::PermissionsExt;
     let workspace = doubling("");

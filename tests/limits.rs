@@ -35,7 +35,7 @@ pub fn run_with_a_stop(workspace: &TestWorkspace, arguments: &str, seconds: u64)
 }
 
 #[test]
-fn memory_is_the_programs_own_even_after_a_large_one() {
+fn peak_memory_is_not_carried_over_from_an_earlier_run() {
     let workspace = TestWorkspace::with_settings("memory-limit-mib = 512");
     workspace.case("p", "1", "fill 300; say ok", "ok").case("p", "2", "say ok", "ok");
     let results = workspace.judge_scripted("--jobs 1 --time-limit-ms 20000", 0);
@@ -77,7 +77,7 @@ fn waiting_does_not_count_as_cpu_time() {
 }
 
 #[test]
-fn a_time_out_in_company_is_tried_again_alone() {
+fn a_time_out_during_parallel_runs_is_tried_again_alone() {
     let workspace = TestWorkspace::with_settings("time-limit-ms = 100");
     let flag = workspace.path("has-run").display().to_string();
     workspace.script(
@@ -192,7 +192,8 @@ fn a_full_temporary_folder_is_no_verdict() {
     };
     let folder = format!("the temporary folder {}", workspace.path("tmp").display());
     let complaint = || contains(&folder).and(contains("No space left"));
-    // The last one's wrong output is lost, and what is left equals the answer.
+    // The last program fills the disk. Its wrong output is then lost, and the empty output would
+    // match the answer.
     let lost = "head -c 2700000 /dev/zero > litter; echo wrong; true";
     for (body, answer) in [("cat; true", &*data), ("cat", &data), (lost, "")] {
         workspace.case("p", "c", &data, answer).script("program", body);
@@ -252,7 +253,7 @@ mod children {
     }
 
     #[test]
-    fn none_outlives_a_normal_end_or_a_time_out() {
+    fn no_child_outlives_a_normal_end_or_a_time_out() {
         for (ending, status) in [("say ok", 0), ("spin", 1)] {
             let workspace = workspace_with_children(ending);
             let limit = if status == 0 { 60_000 } else { 1000 };
@@ -262,7 +263,7 @@ mod children {
     }
 
     #[test]
-    fn none_outlives_the_runner() {
+    fn no_child_outlives_the_runner() {
         for (signal, status) in [("INT", Some(130)), ("TERM", Some(130)), ("KILL", None)] {
             let workspace = workspace_with_children("sleep");
             let runner = workspace
@@ -281,7 +282,7 @@ mod children {
     }
 
     #[test]
-    fn their_time_and_memory_count() {
+    fn childrens_time_and_memory_count() {
         let busy = verdict_on("fork spin; sleep", "--time-limit-ms 200", "TLE");
         assert!(busy["cpu_ms"].as_f64() > Some(200.0));
         verdict_on("fork fill 40, sleep; fill 40; sleep", "", "MLE");

@@ -1,11 +1,13 @@
-//! One problem costs the same however many there are, and is built just as the workspace has it.
+//! In a large workspace, Cargo is shown only the problems that a command needs. Each must still be
+//! built exactly as in the whole workspace.
 
 use crate::contests::bare_workspace;
 use crate::support::*;
 use std::fs::{self, File};
 use std::time::{Duration, SystemTime};
 
-/// With `p`, which echoes its input, among enough others that Cargo is not shown them all.
+/// A workspace with the problem `p`, which echoes its input, and so many other problems that Cargo
+/// is not shown them all.
 fn large_workspace() -> TestWorkspace {
     let workspace = bare_workspace();
     for number in 0..20 {
@@ -74,7 +76,7 @@ fn the_roots_settings_and_each_file_count_and_messages_name_the_real_files() {
 }
 
 #[test]
-fn cargo_and_the_runner_share_their_builds_and_what_cargo_adds() {
+fn cargo_and_the_runner_share_their_builds_and_the_lock_file() {
     let workspace = large_workspace();
     workspace.library("lib", "pub const N: u8 = 2;", "").run("check p").success();
     cargo(&workspace, "add --package p --path crates/lib").success();
@@ -106,7 +108,7 @@ fn a_new_problem_enters_the_lock_file_just_as_cargo_would_put_it() {
     workspace.write(".templates/Cargo.toml", "[package]\nname = 'other1'\nedition = '2021'");
     workspace.run("new x/b").code(2).stderr(contains("two packages named `other1`"));
 
-    // What was kept of a manifest does not outlive a change to it.
+    // The cached copy of a manifest's package name must not be used after the manifest changes.
     workspace.write("crates/p/Cargo.toml", "[package]\nname = 'renamed'\nedition = '2021'");
     workspace.run("new renamed").code(2).stderr(contains("is taken"));
     workspace.write("crates/other1/Cargo.toml", workspace.read("crates/p/Cargo.toml"));

@@ -1,8 +1,9 @@
 //! Classic mistakes that pass their samples. With no generator written, `check` finds those that
 //! break a limit or crash, and `stress` with a brute force finds and shrinks the wrong answers.
 //!
-//! Each file in `fixtures/mistakes` is a solution that is right if `MENDED` is true. Its header has
-//! the verdict, for WA with the smallest failing input, and the sample. A slash is a line break.
+//! Each file in `fixtures/mistakes` is a solution that is right only if the constant `MENDED` is
+//! true. Its header comment gives the expected verdict, a sample and the sample's answer. After
+//! `WA` comes the smallest failing input. A slash in the header stands for a line break.
 
 use crate::support::*;
 use serde_json::Value;
@@ -10,11 +11,13 @@ use serde_json::Value;
 const MANIFEST: &str = "[package.metadata.judge]\ntry-limits = true\n\
     [dependencies]\nshared-io.workspace = true\n[dev-dependencies]\ngridwalk-kit.workspace = true\n";
 
-/// On its worst input, each mistake that must time out would take over 50 times as long.
+/// The time limit for the mistakes that must time out. On its worst input, each takes over 50 times
+/// as long.
 const TIGHT_LIMIT_MS: u32 = 200;
 
-/// Adds the problem, and returns its header's verdict.
-fn add(workspace: &TestWorkspace, mistake: &str, is_mended: bool) -> String {
+/// Adds the fixture `mistake` to the workspace as a problem. Returns the verdict that its header
+/// expects.
+fn add_mistake(workspace: &TestWorkspace, mistake: &str, is_mended: bool) -> String {
     let source =
         std::fs::read_to_string(repository().join(format!("tests/fixtures/mistakes/{mistake}.rs")))
             .unwrap();
@@ -57,11 +60,13 @@ fn find_all(mistakes: &[&str]) {
         "Cargo.toml",
         workspace.read("Cargo.toml").replace("opt-level = 0", "opt-level = 3"),
     );
-    // Otherwise each `stress` would build again, incrementally, what `check` has built.
+    // Turn incremental builds off, or each `stress` would rebuild what `check` has built.
     workspace.write(".cargo/config.toml", "build.incremental = false");
     let verdicts: Vec<String> = mistakes
         .iter()
-        .map(|name| [true, false].map(|is_mended| add(&workspace, name, is_mended))[1].clone())
+        .map(|name| {
+            [true, false].map(|is_mended| add_mistake(&workspace, name, is_mended))[1].clone()
+        })
         .collect();
     let report = workspace.json("check", 1);
     let of = |key: &str, problem: &str| -> Vec<&Value> {
@@ -73,7 +78,8 @@ fn find_all(mistakes: &[&str]) {
             "{:?}",
             of("results", problem)
         );
-        // Where a tree is all of the input, several shapes give the same one.
+        // Expect only six distinct largest inputs. If the input is just a tree, several shapes give
+        // the same input.
         assert!(of("limits", problem).len() >= 6, "{problem}: {:?}", of("limits", problem));
     };
     for (name, verdict) in mistakes.iter().zip(verdicts) {
@@ -112,7 +118,8 @@ fn find_all(mistakes: &[&str]) {
                 verdict != "RE" || text(&finding["message"]).contains("src/main.rs:"),
                 "{finding}"
             );
-            // A broken limit is kept at full size, and a crash is shrunk.
+            // An input that exceeds a limit is reported at full size, while one that causes a crash
+            // is shrunk.
             let is_shrunk = text(&finding["message"]).contains("shrunk from one of the largest");
             assert_eq!(is_shrunk, verdict == "RE", "{finding}");
         }
@@ -120,7 +127,7 @@ fn find_all(mistakes: &[&str]) {
 }
 
 #[test]
-fn all_twenty_are_found_and_their_mended_twins_raise_no_alarm() {
+fn all_twenty_mistakes_are_found_and_the_mended_versions_pass() {
     let files = std::fs::read_dir(repository().join("tests/fixtures/mistakes")).unwrap();
     let names: Vec<String> =
         files.map(|file| file.unwrap().path().file_stem().unwrap().display().to_string()).collect();

@@ -1,4 +1,5 @@
-//! ICPC, Polygon and Hydro packages: imported, judged as they are, and their submissions.
+//! ICPC, Polygon and Hydro packages: importing them, judging against them directly, and judging
+//! their own submissions.
 
 mod hydro;
 mod scores;
@@ -24,7 +25,8 @@ fn with_package(files: &[(&str, &str)]) -> TestWorkspace {
     workspace
 }
 
-/// With no problem in the workspace, this judges the package on its own.
+/// Runs `check` with these options. The workspace has no problem, so only the package's own
+/// settings apply.
 fn check_alone(workspace: &TestWorkspace, options: &str) -> Assert {
     let mut command = workspace.xtask(&format!("check --json report.json {options}"));
     command.env("XDG_CACHE_HOME", workspace.path("cache")).assert()
@@ -165,7 +167,7 @@ fn an_interactors_own_scripts_run_when_it_is_needed_and_not_at_import() {
 }
 
 #[test]
-fn an_icpc_package_brings_its_limits_and_what_cannot_be_honoured_is_named() {
+fn an_icpc_package_brings_its_limits_and_unsupported_features_are_reported() {
     let workspace = with_package(&[
         ("data/sample/1.in", "1"),
         ("data/sample/1.ans", "1"),

@@ -7,7 +7,7 @@ const WITH_THE_KIT: &str =
 
 const KNIGHTS_DRAWING: &str = include_str!("fixtures/knight.rs");
 
-fn steps(svg: &str) -> usize {
+fn count_steps(svg: &str) -> usize {
     let document = roxmltree::Document::parse(svg).unwrap();
     document.descendants().filter(|node| node.attribute("class") == Some("step")).count()
 }
@@ -28,22 +28,22 @@ fn a_drawing_serves_show_and_the_failures_of_check_and_stress() {
 
     workspace.write("crates/p/examples/draw.rs", KNIGHTS_DRAWING);
     let show = |input: &str| workspace.xtask("show p").write_stdin(input).assert();
-    assert_eq!(steps(&stdout(&show("8 3 3\n8 8 8\n").success())), 4);
+    assert_eq!(count_steps(&stdout(&show("8 3 3\n8 8 8\n").success())), 4);
     show("21 1 1").code(2).stdout("").stderr(contains("boards are drawn up to 20×20"));
     show("8 9 1").code(2).stderr(contains("line 1, column 3"));
     workspace.run("show p --only far --out far.svg").success().stdout("");
-    assert_eq!(steps(&workspace.read("far.svg")), 6);
+    assert_eq!(count_steps(&workspace.read("far.svg")), 6);
     workspace.run("show p --only fat").code(2).stderr(contains("did you mean `far`?"));
     workspace.run("show p --input crates").code(2).stderr(contains("there is no file crates"));
 
     workspace.write("big.in", "21 1 1").run("show p --input big.in --out far.svg").code(2);
-    assert_eq!(steps(&workspace.read("far.svg")), 6);
+    assert_eq!(count_steps(&workspace.read("far.svg")), 6);
     workspace.write("own.in", "8 2 3").run("show p --input own.in --out ./own.in").code(2);
     assert_eq!(workspace.read("own.in"), "8 2 3");
 
     let picture = "target/failures/p/case-far.svg";
     workspace.run("check p").code(1).stdout(contains("case-far.svg"));
-    assert_eq!(steps(&workspace.read(picture)), 6);
+    assert_eq!(count_steps(&workspace.read(picture)), 6);
     assert_eq!(workspace.list("crates/p/cases"), ["far.ans", "far.in", "near.ans", "near.in"]);
     workspace.case("p", "far", "30 30 30\n", "20\n");
     workspace.run("check p").code(1).stdout(contains("too large to draw"));
@@ -53,11 +53,11 @@ fn a_drawing_serves_show_and_the_failures_of_check_and_stress() {
     workspace.write("crates/p/examples/brute.rs", r#"fn main() { println!("2"); }"#);
     workspace.run("stress p --runs 1").code(1).stdout(contains("stress.svg"));
     assert_eq!(workspace.list("target/failures/p"), ["stress.in", "stress.svg"]);
-    assert_eq!(steps(&workspace.read("target/failures/p/stress.svg")), 2);
+    assert_eq!(count_steps(&workspace.read("target/failures/p/stress.svg")), 2);
     workspace.run("stress p --runs 1 --save").code(1).stdout(contains("case-stress.svg"));
     assert!(!workspace.list("crates/p/cases").concat().contains(".svg"));
     workspace.run("check p --only generated/random-2").code(1);
-    assert_eq!(steps(&workspace.read("target/failures/p/generated-random-2.svg")), 2);
+    assert_eq!(count_steps(&workspace.read("target/failures/p/generated-random-2.svg")), 2);
 }
 
 #[test]
@@ -70,12 +70,12 @@ fn a_failures_picture_is_of_the_query_that_failed() {
     workspace.write("crates/p/examples/draw.rs", drawing);
     workspace.case("p", "c", "8 2 3\n8 8 8\n8 3 3\n", "1\n6\n4\n");
     workspace.run("check p").code(1);
-    assert_eq!(steps(&workspace.read("target/failures/p/case-c.svg")), 6);
+    assert_eq!(count_steps(&workspace.read("target/failures/p/case-c.svg")), 6);
 
     workspace.write("crates/p/src/main.rs", "fn main() { std::process::exit(1) }");
     workspace.run("check p").code(1).stdout(contains("any of them may have failed"));
     workspace.case("p", "c", "8 3 3\n", "4\n").run("check p").code(1);
-    assert_eq!(steps(&workspace.read("target/failures/p/case-c.svg")), 4);
+    assert_eq!(count_steps(&workspace.read("target/failures/p/case-c.svg")), 4);
 }
 
 #[test]

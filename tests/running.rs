@@ -8,7 +8,8 @@ use crate::support::*;
 #[cfg(unix)]
 use terminal::Terminal;
 
-/// Doubles each line's number at once, in a byte. Some words make it misbehave.
+/// A solution that reads a number from each line, and at once prints its double as a `u8`. A word
+/// such as `spin` makes it misbehave.
 const DOUBLER: &str = r#"use std::{hint::black_box, time::*};
 fn descend(depth: u32) -> u8 {
     let frame = black_box([1u8; 1024]);
@@ -81,7 +82,7 @@ fn stdout_is_the_programs_and_the_rest_goes_to_stderr() {
 }
 
 #[test]
-fn a_saved_case_says_whose_answer_it_has_and_overwrites_nothing() {
+fn a_saved_case_says_where_its_answer_came_from_and_overwrites_nothing() {
     let workspace = doubler();
     let save = |name: &str, input: &str| {
         workspace.xtask(&format!("run p --save {name}")).write_stdin(input).assert()
@@ -108,7 +109,7 @@ fn a_saved_case_says_whose_answer_it_has_and_overwrites_nothing() {
 }
 
 #[test]
-fn an_answer_that_came_from_the_solution_neither_accuses_it_nor_vouches_for_it() {
+fn an_answer_saved_from_the_solution_gives_neither_ac_nor_wa() {
     let workspace = doubler();
     workspace.xtask("run p --save own").write_stdin("3\n").assert().success();
     assert_eq!(verdicts(results(&workspace.json("check", 0))), "own:RAN");
@@ -122,7 +123,8 @@ fn an_answer_that_came_from_the_solution_neither_accuses_it_nor_vouches_for_it()
     let differs = contains("that the solution itself gave").and(contains("own.unconfirmed"));
     workspace.run("check").success().stdout(differs.and(contains("checker").not()));
 
-    // An answer that the user has written is theirs, and so is one whose mark they have deleted.
+    // An answer counts as confirmed once the user has edited it, or has deleted its `.unconfirmed`
+    // file.
     workspace.write("crates/p/cases/own.ans", "twice is 9\n");
     assert_eq!(verdicts(results(&workspace.json("check", 0))), "own:AC sample:AC");
     workspace.write("crates/p/cases/own.ans", "twice is 6\r\n").run("check").success();
@@ -153,7 +155,7 @@ fn at_a_terminal_each_line_is_answered_until_ctrl_d_or_ctrl_c() {
     assert_eq!(terminal.exit_status(), Some(130));
     assert!(!is_running(&id));
 
-    // The tool reads the terminal itself, and outlives Ctrl-C as a debugger does.
+    // Like a debugger, this wrapper program reads the terminal itself and survives Ctrl-C.
     workspace.script(
         "tool",
         "trap 'echo caught' INT; echo ready; read word || read word; echo \"got $word\"",

@@ -35,7 +35,7 @@ fn a_bad_setting_is_refused_with_its_file_and_key() {
 }
 
 #[test]
-fn the_problem_overrides_the_workspace_and_the_command_line_both() {
+fn the_problem_overrides_the_workspace_and_the_command_line_overrides_both() {
     let workspace = TestWorkspace::with_settings("");
     workspace
         .case("p", "c", "say A", "a")
@@ -48,7 +48,7 @@ fn the_problem_overrides_the_workspace_and_the_command_line_both() {
 }
 
 #[test]
-fn problems_are_chosen_by_name_by_path_or_by_standing_in_one() {
+fn problems_are_chosen_by_name_by_path_or_by_the_current_directory() {
     let workspace = TestWorkspace::new();
     workspace
         .problem("queen", ECHO, "")

@@ -1,4 +1,5 @@
-//! shared-io as a whole process: exit statuses, pipes, panics and stacks.
+//! How a solution that uses shared-io behaves as a process: exit statuses, pipes, panics and
+//! stacks.
 
 use crate::support::*;
 use assert_cmd::Command;
@@ -24,7 +25,7 @@ fn main() {
     });
 }"#;
 
-/// The solution above in a debug and in a release build, and then with the lean reader.
+/// Builds `SOLUTION` three times: in debug mode, in release mode, and with the lean reader.
 fn builds(workspace: &TestWorkspace) -> [PathBuf; 3] {
     workspace.problem("p", SOLUTION, "[dependencies]\nshared-io.workspace = true");
     workspace.write(
@@ -55,7 +56,7 @@ fn cargo(workspace: &TestWorkspace, arguments: &[&str]) -> assert_cmd::assert::A
 }
 
 #[test]
-fn the_entry_point_owns_flushing_and_errors() {
+fn run_flushes_output_and_reports_errors() {
     let workspace = TestWorkspace::new();
     let [debug, release, lean] = builds(&workspace);
     for (program, is_lean) in [(debug, false), (release, false), (lean, true)] {
@@ -69,7 +70,8 @@ fn the_entry_point_owns_flushing_and_errors() {
         on("1 8").code(101).stdout("1\n").stderr(contains("eight"));
         on("7").success().stdout("1000000\n");
 
-        // From a file, output is not flushed at each read, and must still come out whole.
+        // When stdin is a file, the output is not flushed before each read. It must still be
+        // complete at the end.
         let text = "1\n2\n3\n".repeat(100_000);
         let file = std::fs::File::open(workspace.write("long", &text).path("long")).unwrap();
         let echoed = std::process::Command::new(&program).stdin(file).output().unwrap();
@@ -84,7 +86,7 @@ fn the_entry_point_owns_flushing_and_errors() {
         questions.write_all(b"5\n").unwrap();
         BufReader::new(talker.stdout.take().unwrap()).read_line(&mut reply).unwrap();
         assert_eq!(reply, "5\n");
-        // Nobody is reading any more.
+        // The reading end of the solution's stdout is closed by now, so its next write fails.
         questions.write_all(b"6\n").unwrap();
         let end = talker.wait_with_output().unwrap();
         assert_eq!((end.status.success(), end.stderr.is_empty()), (!is_lean, !is_lean));

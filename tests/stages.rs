@@ -1,4 +1,5 @@
-//! Each stage of `stress` finds a mistake that the others miss, and a validator has the last word on an input.
+//! Each stage of `stress` finds a mistake that the other stages miss. A failure counts only on an
+//! input that the validator accepts.
 
 use crate::support::*;
 
@@ -24,8 +25,15 @@ fn folder(format: &str, sample: &str, fails_if: &str) -> TestWorkspace {
     folder
 }
 
+/// Asserts that `stress` finds `program`'s mistake with this stage alone, and not with all the
+/// other stages. Returns the failure.
 #[track_caller]
-fn only(stage: &str, folder: &TestWorkspace, program: &str, runs: u32) -> serde_json::Value {
+fn found_only_by(
+    stage: &str,
+    folder: &TestWorkspace,
+    program: &str,
+    runs: u32,
+) -> serde_json::Value {
     let search =
         format!("stress --program {program} --seed 1 --runs {runs} --shrink-seconds 0.1 --stages");
     let others = Vec::from_iter(STAGES.into_iter().filter(|&other| other != stage));
@@ -37,20 +45,30 @@ fn only(stage: &str, folder: &TestWorkspace, program: &str, runs: u32) -> serde_
 }
 
 #[test]
-fn a_stored_case_and_a_small_change_to_one() {
+fn the_stored_and_mutated_stages_each_find_their_own_mistake() {
     let stored = folder(LIST, "2\n5 7\n", "if (0)");
     stored.write("cases/1.ans", "an answer that only the case has");
-    only("stored", &stored, "solution", 50);
+    found_only_by("stored", &stored, "solution", 50);
     let sample = "3\n123456789 987654321 5\n";
-    only("mutated", &folder(LIST, sample, "if ($2 ~ /^1234.6789$/ && $4 != 5)"), "solution", 100);
+    found_only_by(
+        "mutated",
+        &folder(LIST, sample, "if ($2 ~ /^1234.6789$/ && $4 != 5)"),
+        "solution",
+        100,
+    );
 }
 
 #[test]
-fn small_values_and_any_values() {
+fn the_small_and_random_stages_each_find_their_own_mistake() {
     let three = "a: [u64 in 1..=1e9; 3]";
-    only("small", &folder(three, "50 90 700", "if ($1 == 5 && $2 < 9 && $3 < 9)"), "solution", 200);
+    found_only_by(
+        "small",
+        &folder(three, "50 90 700", "if ($1 == 5 && $2 < 9 && $3 < 9)"),
+        "solution",
+        200,
+    );
     let lengths = "n: usize in 1..=2e5\na: [u64 in 1..=1e9; n]";
-    only(
+    found_only_by(
         "random",
         &folder(
             lengths,
@@ -63,19 +81,19 @@ fn small_values_and_any_values() {
 }
 
 #[test]
-fn many_small_tests_in_one_run() {
+fn the_many_tests_stage_packs_small_tests_into_one_input() {
     let tests = "t: usize in 1..=1e4\nfor _ in 0..t { a: [u64 in 1..=1e18; 4] }";
     let fails = "if ($1 > 16 * 16 && $1 < 20 * 20 && $2 > 1 && $2 < 9 && $3 > 1 && $3 < 9)";
-    only("many-tests", &folder(tests, "1\n1 1 1 1\n", fails), "solution", 100);
+    found_only_by("many-tests", &folder(tests, "1\n1 1 1 1\n", fails), "solution", 100);
 }
 
 #[test]
-fn a_number_that_the_source_mentions() {
-    only("constants", &folder(LIST, "1\n5\n", "if ($2 % 7340033 == 0)"), "solution", 100);
+fn the_constants_stage_tries_numbers_from_the_source() {
+    found_only_by("constants", &folder(LIST, "1\n5\n", "if ($2 % 7340033 == 0)"), "solution", 100);
 }
 
 #[test]
-fn the_largest_inputs_and_hostile_ones() {
+fn the_largest_and_hostile_stages_each_find_their_own_mistake() {
     let word = "s: String(1..=2e4) of \"ab\"";
     let folder = folder(
         word,
@@ -88,7 +106,7 @@ fn the_largest_inputs_and_hostile_ones() {
         let parts: Vec<_> = word.chunks_exact(2048).take(2).collect();
         assert!(word.len() < 20_000 || parts[0] == parts[1] || hash(parts[0]) != hash(parts[1]));
     }");
-    only("hostile", &folder, "hash.rs", 60);
+    found_only_by("hostile", &folder, "hash.rs", 60);
     folder
         .write("format.txt", "n: usize in 1..=2e4\na: [u64 in 1..=1e9; n]")
         .write("cases/1.in", "1\n1\n");
@@ -96,17 +114,17 @@ fn the_largest_inputs_and_hostile_ones() {
         "solution",
         "exec awk -v RS= '$1 == 2 * 100 * 100 && $2 < $3 && $NF < $(NF - 1) && $2 == 1 { exit 1 }'",
     );
-    only("largest", &folder, "solution", 60);
+    found_only_by("largest", &folder, "solution", 60);
 }
 
 #[test]
-fn a_slow_mix_of_shapes() {
+fn the_screening_stage_finds_a_slow_mix_of_shapes() {
     let folder = folder(
         "n: usize in 1..=1e5\na: [u32 in 1..=1e9; n]\nb: [u32 in 1..=1e9; n]",
         "1\n1\n1\n",
         "",
     );
-    // It is slow on one mix of shapes, and at full size it would take a minute.
+    // This solution is slow only on one combination of shapes. At full size it would take a minute.
     folder.write("slow.rs", "fn main() {
         let text = std::io::read_to_string(std::io::stdin()).unwrap();
         let numbers: Vec<u32> = text.split_whitespace().skip(1).map(|word| word.parse().unwrap()).collect();
@@ -116,7 +134,7 @@ fn a_slow_mix_of_shapes() {
             while started.elapsed().as_millis() < milliseconds {}
         }
     }");
-    let failure = only("screening", &folder, "slow.rs --time-limit-ms 1000", 60);
+    let failure = found_only_by("screening", &folder, "slow.rs --time-limit-ms 1000", 60);
     assert!(
         failure["verdict"] == "TLE" && text(&failure["replay"]).contains("--from"),
         "{failure}"
@@ -184,7 +202,7 @@ fn a_validator_that_is_too_slow_for_the_largest_inputs_leaves_a_doubt() {
 }
 
 #[test]
-fn an_input_that_is_validated_only_because_the_brute_force_timed_out_counts_in_the_share() {
+fn an_input_validated_after_a_brute_force_time_out_counts_toward_the_rejected_share() {
     let folder = folder(LIST, "1\n5\n", "if (0)");
     folder.script("slow", "exec sleep 90").script("never", "exit 3");
     let helpers = "--brute slow --validator never --helper-time-limit-ms 100";
@@ -194,7 +212,7 @@ fn an_input_that_is_validated_only_because_the_brute_force_timed_out_counts_in_t
 }
 
 #[test]
-fn a_brute_force_may_crash_on_many_items_that_nobody_told_it_to_decline() {
+fn a_brute_force_with_no_size_limit_may_crash_on_a_large_input() {
     let folder =
         folder("n: usize in 1..=1e5\nfor _ in 0..n { x: u8 in 1..=9 }", "1\n5\n", "if (0)");
     folder.script("brute", "exec awk -v RS= '$1 > 30 { exit 1 }'");

@@ -6,7 +6,7 @@ use serde_json::json;
 const HELPERS: [&str; 5] = ["brute", "generator", "validator", "checker", "interactor"];
 
 #[test]
-fn every_template_compiles_and_a_helpers_says_that_it_is_not_written() {
+fn every_template_compiles_and_each_helper_says_that_it_is_not_written() {
     for (tool, language, extension) in [
         ("gcc", "c", "c"),
         ("g++", "cpp", "cpp"),

@@ -1,4 +1,5 @@
-//! Searching, shrinking and saving; and wrong solutions as proof of the cases.
+//! `stress`: searching for a failure, shrinking it and saving it. Also the known wrong solutions,
+//! which `check` runs to test the cases.
 
 use crate::support::*;
 
@@ -123,9 +124,9 @@ fn check_fails_unless_each_wrong_solution_gets_its_verdict() {
 mod with_scripts {
     use super::*;
 
-    fn plain(generator: &str, brute: &str) -> TestWorkspace {
+    fn with_script_helpers(generator: &str, brute: &str) -> TestWorkspace {
         let workspace = TestWorkspace::with_settings(
-            "generator = ['sh', 'generate.sh']\nbrute = ['sh', 'brute.sh']\nhelper-time-limit-ms = 200",
+            "generator = ['sh', 'generate.sh']\nbrute = ['sh', 'brute.sh']",
         );
         workspace.write("crates/p/generate.sh", generator).write("crates/p/brute.sh", brute);
         workspace
@@ -133,7 +134,7 @@ mod with_scripts {
 
     #[test]
     fn plain_programs_serve_as_helpers_without_shrinking() {
-        let workspace = plain("echo $(($1 % 10))", "tr 7 x");
+        let workspace = with_script_helpers("echo $(($1 % 10))", "tr 7 x");
         workspace.run("stress --seed 3").code(1).stdout(
             contains("the solution reads nothing through `shared_io::run`; write format.txt")
                 .and(contains(")\n7\n")),
@@ -145,16 +146,19 @@ mod with_scripts {
 
     #[test]
     fn a_generator_that_ignores_its_seed_gets_a_warning() {
-        plain("echo 1", "cat")
+        with_script_helpers("echo 1", "cat")
             .run("stress --runs 9")
             .success()
             .stdout(contains("only 1 differed; does it use its seed?"));
-        plain("echo $1", "cat").run("stress --runs 9").success().stdout(contains("its seed").not());
+        with_script_helpers("echo $1", "cat")
+            .run("stress --runs 9")
+            .success()
+            .stdout(contains("its seed").not());
     }
 
     #[test]
     fn a_silent_brute_force_and_an_unseeded_generator_are_pointed_out() {
-        plain("echo $$", "")
+        with_script_helpers("echo $$", "")
             .run("stress")
             .code(1)
             .stdout(contains("the replay will differ"))
@@ -163,17 +167,23 @@ mod with_scripts {
 
     #[test]
     fn a_generator_that_crashes_or_hangs_is_named() {
-        plain("echo oops >&2; exit 1", "cat")
+        with_script_helpers("echo oops >&2; exit 1", "cat")
             .run("stress")
             .code(2)
             .stdout(contains("the generator exited with status 1\noops"));
-        plain("sleep 90", "cat").run("stress").code(2).stdout(contains("the generator timed out"));
-        plain("exit 1", "cat").run("check").code(2).stdout(contains("the generator exited"));
+        with_script_helpers("sleep 90", "cat")
+            .run("stress --helper-time-limit-ms 200")
+            .code(2)
+            .stdout(contains("the generator timed out"));
+        with_script_helpers("exit 1", "cat")
+            .run("check")
+            .code(2)
+            .stdout(contains("the generator exited"));
     }
 
     #[test]
     fn nothing_passes_without_a_brute_force_that_answers() {
-        plain("echo $1", "exit 75")
+        with_script_helpers("echo $1", "exit 75")
             .run("stress --runs 5")
             .code(2)
             .stderr(contains("no input was judged"));
@@ -187,7 +197,7 @@ mod with_scripts {
     fn ctrl_c_while_shrinking_shows_and_saves_the_best_so_far() {
         let workspace = TestWorkspace::new();
         let mark = workspace.fixture("total").path("").display().to_string();
-        // It is wrong at once the first time, and after that it hangs.
+        // This solution gives a wrong answer on its first run, and hangs on every later run.
         workspace
             .script("wrong", &format!("mkdir {mark}/first && exit; touch {mark}/again; sleep 60"));
         let runner = workspace

@@ -20,6 +20,7 @@ pub use processes::*;
 pub const ECHO: &str =
     "fn main() { std::io::copy(&mut std::io::stdin(), &mut std::io::stdout()).unwrap(); }";
 pub const DOUBLE_IN_PYTHON: &str = "print(2 * int(input()))\n";
+/// How long a test waits for a command before it fails.
 pub const PATIENCE: Duration = Duration::from_secs(600);
 
 pub fn repository() -> &'static Path {
@@ -30,7 +31,8 @@ fn shared_folder() -> &'static Path {
     Path::new(env!("CARGO_TARGET_TMPDIR"))
 }
 
-/// `fixtures/scripted.rs`, compiled: a program that does whatever its input says.
+/// Compiles `fixtures/scripted.rs`, a program that does whatever its input says, and returns its
+/// path.
 pub fn scripted_program() -> String {
     static LOCK: Mutex<()> = Mutex::new(());
     let _only_one = LOCK.lock().unwrap_or_else(PoisonError::into_inner);
@@ -65,7 +67,8 @@ impl TestWorkspace {
                  [profile.release]\nopt-level = 0\n\n[workspace.metadata.judge]\nmemory-limit-mib = 64\n"
             ),
         );
-        // Its versions are those that are already downloaded.
+        // Reuse this repository's lock file, so that the dependencies are versions that are already
+        // downloaded.
         fs::copy(repository().join("Cargo.lock"), workspace.path("Cargo.lock")).unwrap();
         fs::create_dir(workspace.path("tmp")).unwrap();
         workspace
@@ -166,7 +169,8 @@ impl TestWorkspace {
 
     #[cfg(unix)]
     pub fn script(&self, path: &str, body: &str) -> &Self {
-        // Written here, it could be open in another test's forked child, and refuse to run.
+        // Have a shell write the file. If this process wrote it, another test's forked child could
+        // inherit the open file, and running the script would fail with "Text file busy".
         let write = "cat > \"$0\" && chmod +x \"$0\"";
         Command::new("/bin/sh")
             .env("PATH", path_with_utilities())
@@ -184,7 +188,8 @@ impl TestWorkspace {
         command
     }
 
-    /// Any program, to be run here with the environment that the runner gets.
+    /// A command that runs any program in this workspace, with the same environment as the runner
+    /// gets.
     pub fn program(&self, path: impl AsRef<Path>) -> std::process::Command {
         let mut command = std::process::Command::new(path.as_ref());
         command
@@ -252,7 +257,7 @@ impl TestWorkspace {
 pub struct Background(Child);
 
 impl Background {
-    /// Returns the exit status.
+    /// Sends the runner the signal `name`, waits for it to end, and returns its exit status.
     #[cfg(unix)]
     pub fn signal(mut self, name: &str) -> Option<i32> {
         Command::new("/bin/sh")
@@ -280,7 +285,7 @@ pub fn wait_until(mut holds: impl FnMut() -> bool) {
     }
 }
 
-/// As "case:verdict", with spaces between.
+/// Formats each result as `case:verdict`, with spaces between them.
 pub fn verdicts(results: &[Value]) -> String {
     let each = results
         .iter()
@@ -297,7 +302,8 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap()
 }
 
-/// Indexing would give null for a missing key too.
+/// Whether `object` has `key` with the value null. Indexing cannot tell, since it gives null for a
+/// missing key too.
 pub fn is_null(object: &Value, key: &str) -> bool {
     object.get(key) == Some(&Value::Null)
 }

@@ -31,7 +31,7 @@ impl Drop for Browser {
     }
 }
 
-/// Answers every request with the page, and returns its port.
+/// Starts a web server that answers every request with `page`, and returns the server's port.
 fn serve(page: String) -> u16 {
     let server = TcpListener::bind("127.0.0.1:0").unwrap();
     let port = server.local_addr().unwrap().port();
@@ -95,9 +95,11 @@ fn opening_a_problem_drafts_it_and_the_page_itself_cannot_make_the_listener_writ
     ]);
     browser.arg(format!("--user-data-dir={}", workspace.path("profile").display()));
     browser.arg(format!("--load-extension={}", workspace.path("manager").display()));
-    // No name leads anywhere but to the test's own server.
+    // Resolve no host name except to the test's own server, so that the browser reaches nothing
+    // else.
     browser.arg(format!("--host-resolver-rules=MAP atcoder.jp:80 127.0.0.1:{port}, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"));
-    // Chromium's sandbox does not start as root. The test's folder belongs to whoever runs it.
+    // Chromium's sandbox does not start as root. The owner of a file that the test has just made
+    // tells whether it runs as root.
     if workspace.path("log").metadata().unwrap().uid() == 0 {
         browser.arg("--no-sandbox");
     }

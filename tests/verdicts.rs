@@ -13,22 +13,23 @@ fn folder(format: &str) -> TestWorkspace {
     folder
 }
 
-/// A solution that does `action` if `condition` holds of its numbers, and otherwise adds them up.
-fn unless(folder: &TestWorkspace, condition: &str, action: &str) {
+/// Writes a solution that adds up its numbers. It first runs the awk statement `action` if
+/// `condition` holds.
+fn write_faulty_solution(folder: &TestWorkspace, condition: &str, action: &str) {
     let program = format!(
         "NR == 2 {{ if ({condition}) {action}; for (i = 1; i <= NF; i++) s += $i; print s }}"
     );
     folder.script("solution", &format!("exec awk '{program}'"));
 }
 
-fn kinds(report: &Value) -> Vec<&str> {
+fn doubt_kinds(report: &Value) -> Vec<&str> {
     report["doubts"].as_array().unwrap().iter().map(|doubt| text(&doubt["kind"])).collect()
 }
 
 #[test]
-fn a_validator_that_rejects_all_that_is_made_is_je() {
+fn a_validator_that_rejects_every_generated_input_is_je() {
     let folder = folder(LIST);
-    unless(&folder, "NF > 100", "exit 1");
+    write_faulty_solution(&folder, "NF > 100", "exit 1");
     let count = folder.path("asked").display().to_string();
     for accepts in ["false", "grep -qx '5 7'"] {
         folder.script(
@@ -47,20 +48,20 @@ fn a_validator_that_rejects_all_that_is_made_is_je() {
 #[test]
 fn a_time_out_at_a_declared_size_is_tle_though_the_values_are_guessed() {
     let folder = folder("n: usize in 1..=2e4\na: [i64; n]");
-    unless(&folder, "NF > 1000", "system(\"sleep 90\")");
+    write_faulty_solution(&folder, "NF > 1000", "system(\"sleep 90\")");
     let report = folder.json("check --program solution --time-limit-ms 200", 1);
     assert_eq!(results(&report)[1]["verdict"], "TLE");
 
-    // This one hangs on a guessed value, however short the input is.
-    unless(&folder, "$1 != 5", "system(\"sleep 90\")");
+    // This solution hangs because of a guessed value, however short the input is.
+    write_faulty_solution(&folder, "$1 != 5", "system(\"sleep 90\")");
     let report = folder.json("check --program solution --time-limit-ms 200", 0);
-    assert_eq!(kinds(&report), ["guessed-values"]);
+    assert_eq!(doubt_kinds(&report), ["guessed-values"]);
 }
 
 #[test]
 fn a_crash_on_guessed_values_is_unsure_in_every_report() {
     let folder = folder("n: usize in 1..=2e4\na: [i64; n]");
-    unless(&folder, "NF > 100", "exit 1");
+    write_faulty_solution(&folder, "NF > 100", "exit 1");
     let mut check =
         folder.xtask("check --program solution --json r.json --junit r.xml --html r.html");
     check.env("GITHUB_ACTIONS", "true").env("GITHUB_STEP_SUMMARY", folder.path("summary"));
@@ -74,7 +75,7 @@ fn a_crash_on_guessed_values_is_unsure_in_every_report() {
     );
     let report: Value = serde_json::from_str(&folder.read("r.json")).unwrap();
     assert_eq!(
-        (verdicts(results(&report)), kinds(&report)),
+        (verdicts(results(&report)), doubt_kinds(&report)),
         ("1:AC".into(), vec!["guessed-values"])
     );
     assert!(folder.read(text(&report["doubts"][0]["input_file"])).starts_with("101\n"));
@@ -92,7 +93,7 @@ fn only_valid_inputs_count_as_the_largest() {
     folder.script("short", "read n; [ $n -le 50 ] || { echo too long; exit 3; }");
     let report = folder.json("check --program sum --validator short", 0);
     assert_eq!(
-        (kinds(&report), &report["limits"]),
+        (doubt_kinds(&report), &report["limits"]),
         (vec!["limit-not-reached"], &serde_json::json!([]))
     );
     assert!(text(&report["doubts"][0]["message"]).contains("too long"), "{report}");
@@ -106,7 +107,7 @@ fn a_limit_that_no_valid_input_came_near_is_named_with_its_line() {
     let lines = stdout(&folder.run("check --program sum").success());
     assert!(lines.contains("reached: n = 20000, and 2 of 2 other limits"), "{lines}");
     let report = folder.json(check, 0);
-    assert_eq!(kinds(&report), ["limit-not-reached"]);
+    assert_eq!(doubt_kinds(&report), ["limit-not-reached"]);
     let message = text(&report["doubts"][0]["message"]);
     assert!(
         message.starts_with("`a` at format.txt:2 can be 1000000000, but valid inputs reached only"),
@@ -133,7 +134,7 @@ fn a_bound_that_cannot_be_worked_out_is_unsure() {
         "[package.metadata.judge]\ntry-limits = true\n[dependencies]\nshared-io.workspace = true";
     workspace.problem("p", main, manifest).case("p", "sample", "3\n", "3\n");
     let report = workspace.json("check p", 0);
-    assert_eq!(kinds(&report), ["unknown-bound"]);
+    assert_eq!(doubt_kinds(&report), ["unknown-bound"]);
     assert!(
         text(&report["doubts"][0]["message"]).contains("`x` at crates/p/src/main.rs:3"),
         "{report}"
@@ -143,7 +144,7 @@ fn a_bound_that_cannot_be_worked_out_is_unsure() {
 #[test]
 fn a_crash_is_reported_beside_the_checkers_objection_to_the_brute_force() {
     let folder = folder("n: usize in 2..=2\na: [i64 in 1..=1e9; n]");
-    unless(&folder, "$1 != 5", "exit 1");
+    write_faulty_solution(&folder, "$1 != 5", "exit 1");
     folder.script("checker", "[ $(cat $2) = 12 ] || { echo no such sum >&2; exit 1; }");
     let search = "stress --program solution --brute sum --checker checker --runs 30";
     let failure = &folder.json(search, 1)["failure"];
@@ -156,7 +157,7 @@ fn a_crash_is_reported_beside_the_checkers_objection_to_the_brute_force() {
 #[test]
 fn a_broken_helper_never_turns_a_wrong_answer_into_a_pass() {
     let folder = folder("n: usize in 2..=2\na: [i64 in 1..=9; n]");
-    unless(&folder, "$1 != 5", "s = 1");
+    write_faulty_solution(&folder, "$1 != 5", "s = 1");
     folder.script("crashes", "exit 1");
     folder.script("knows-the-sample", "grep -qx '5 7' $1 || exit 3");
     folder.script("adds", "awk -v out=$(cat $2) 'NR == 2 { exit $1 + $2 != out }' $1");
@@ -174,7 +175,7 @@ fn a_broken_helper_never_turns_a_wrong_answer_into_a_pass() {
 #[test]
 fn a_generator_that_prints_no_valid_input_is_je() {
     let folder = folder(LIST);
-    unless(&folder, "NF < 2", "exit 1");
+    write_faulty_solution(&folder, "NF < 2", "exit 1");
     for (generator, complaint) in
         [("echo 1 1 > input.txt", "printed nothing"), ("echo 2; echo $1", "breaks the format")]
     {
@@ -224,7 +225,7 @@ fn a_small_space_of_inputs_is_exhausted() {
 }
 
 #[test]
-fn a_kit_generators_largest_input_is_replaced_by_another() {
+fn a_kit_generators_invalid_largest_input_is_replaced_by_another() {
     let workspace = TestWorkspace::new();
     let log = workspace.fixture("total").path("log").display().to_string();
     let right = workspace.read("crates/total/examples/brute.rs");
@@ -232,7 +233,7 @@ fn a_kit_generators_largest_input_is_replaced_by_another() {
         "crates/total/src/main.rs",
         right.replace("gridwalk_kit::brute_force", "shared_io::run"),
     );
-    // It rejects a long input whose numbers are all the greatest.
+    // This validator rejects a long input whose numbers all have the greatest allowed value.
     let validator = format!(
         "exec awk -v RS= '$1 > 1000 && $2 == 50000 && $3 == 50000 && $NF == 50000 {{ print 1 >> \"{log}\"; exit 3 }}'"
     );
@@ -246,7 +247,7 @@ fn a_kit_generators_largest_input_is_replaced_by_another() {
 #[test]
 fn a_format_may_be_narrower_than_a_sample() {
     let folder = folder("n: usize in 1..=100\na: [i64 in 1..=6; n]");
-    unless(&folder, "NF == 3", "exit 1");
+    write_faulty_solution(&folder, "NF == 3", "exit 1");
     let found = folder.run("stress --program solution --runs 300").code(1);
     found.stdout(contains("\n3\n1 1 1\n").and(contains("1.in breaks the format")));
 }

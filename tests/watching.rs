@@ -53,10 +53,11 @@ fn every_kind_of_save_brings_a_new_verdict() {
 }
 
 #[test]
-fn a_stale_build_is_ended_with_its_compiler() {
+fn a_save_during_a_build_stops_the_compiler() {
     let workspace = bare_workspace();
     workspace.problem("p", ECHO, "").case("p", "c", "1", "1");
-    // While the file `slow` exists, the compiler is a sleeper that tells its id.
+    // While the file `slow` exists, the compiler writes its process id to the file `id` and then
+    // sleeps.
     let (slow, id) = (workspace.path("slow"), workspace.path("id"));
     workspace.script(
         "wrapper",
@@ -87,7 +88,8 @@ fn a_stale_build_is_ended_with_its_compiler() {
     wait_until(|| !is_running(&interrupted));
 }
 
-/// Saves each file with the next number in it, and expects the solution to print that.
+/// Saves each file in turn, with `?` in its text replaced by the number of the save. Expects the
+/// solution to print that number each time.
 #[track_caller]
 fn expect_each_save(workspace: &TestWorkspace, options: &str, saves: &[(&str, &str)]) {
     let terminal = &mut Terminal::start(workspace, &format!("check p --watch {options}"));

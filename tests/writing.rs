@@ -5,7 +5,7 @@ use std::io::Write;
 use std::process::Stdio;
 use std::thread;
 
-fn at_once<const N: usize>(workspace: &TestWorkspace, commands: [&str; N]) -> [i32; N] {
+fn run_concurrently<const N: usize>(workspace: &TestWorkspace, commands: [&str; N]) -> [i32; N] {
     let status = |command| workspace.run(command).get_output().status.code().unwrap();
     thread::scope(|scope| {
         commands.map(|c| scope.spawn(move || status(c))).map(|t| t.join().unwrap())
@@ -13,12 +13,12 @@ fn at_once<const N: usize>(workspace: &TestWorkspace, commands: [&str; N]) -> [i
 }
 
 #[test]
-fn several_new_at_once_make_every_problem_and_each_name_once() {
+fn concurrent_new_commands_make_every_problem_and_use_each_name_once() {
     let workspace = TestWorkspace::new();
     let manifest = workspace.read("Cargo.toml").replace("'crates/*'", "");
     workspace.write("Cargo.toml", manifest);
     let commands = ["new a", "new one/b", "new two/c", "new one/d", "new e", "new e"];
-    let mut statuses = at_once(&workspace, commands);
+    let mut statuses = run_concurrently(&workspace, commands);
     statuses.sort();
     assert_eq!(statuses, [0, 0, 0, 0, 0, 2]);
     let made = serde_json::json!(["a", "e", "one/b", "one/d", "two/c"]);
@@ -29,10 +29,11 @@ fn several_new_at_once_make_every_problem_and_each_name_once() {
 
 #[cfg(unix)]
 #[test]
-fn what_a_killed_new_left_goes_with_the_next() {
+fn the_files_that_a_killed_new_left_are_removed_by_the_next() {
     let workspace = TestWorkspace::with_settings("");
     let left = || workspace.list("").iter().any(|name| name.starts_with(".new-"));
-    // This Cargo holds `new` up in the middle of its work, until the file `held` is removed.
+    // This wrapper of Cargo pauses `new` in the middle of its work, until the file `held` is
+    // removed.
     let cargo = format!(
         "[ -d {staging:?} ] || exec cargo \"$@\"
         touch {held:?}; for _ in $(seq 600); do [ -e {held:?} ] && sleep 1; done",
@@ -56,7 +57,8 @@ fn two_inputs_that_are_saved_under_one_name_are_both_kept() {
     let mut first = workspace.command("run p --save mine");
     let first = first.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut first = first.spawn().unwrap();
-    // This is more than a pipe holds, so the runner has begun to read, and has found the name free.
+    // This input is larger than a pipe's buffer. So once it is written, the first runner has begun
+    // to read, and has already found the case's name free.
     let (mut typing, long) = (first.stdin.take().unwrap(), "1".repeat(1 << 20));
     typing.write_all(long.as_bytes()).unwrap();
     workspace.xtask("run p --save mine").write_stdin("2\n").assert().success();

@@ -10,7 +10,7 @@ fn assert_refused(files: &[(&str, &str)], cause: &str) {
 }
 
 #[test]
-fn aliases_are_limited_by_what_they_stand_for() {
+fn yaml_aliases_are_limited_by_their_expanded_size() {
     let mut doubling = format!("a0: &a0 [{}]\n", "1,".repeat(10_000));
     for step in 0..6 {
         doubling += &format!("a{0}: &a{0} [*a{step}, *a{step}]\n", step + 1);
@@ -53,7 +53,7 @@ fn a_polygon_description_is_limited_and_may_be_deep() {
 }
 
 #[test]
-fn a_zips_links_and_folders_count_too() {
+fn a_zips_links_and_folder_depth_are_limited() {
     let large = "x".repeat(4 << 20);
     let links: Vec<_> = (0..2100).map(|number| format!("{number}.txt@")).collect();
     let mut files: Vec<_> = links.iter().map(|link| (link.as_str(), "large")).collect();

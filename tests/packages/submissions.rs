@@ -1,9 +1,11 @@
-//! `--submissions`: a package's own solutions, against what it expects of them.
+//! `--submissions`, which judges a package's own solutions and compares their verdicts with the
+//! expected ones.
 
 use super::*;
 
-/// The submissions that did not get what was expected, each with that and with its verdict.
-fn differing(run: &Assert) -> Vec<String> {
+/// The submissions whose verdict was unexpected. Each is given as its name, the expected verdict
+/// and the actual verdict.
+fn unexpected_verdicts(run: &Assert) -> Vec<String> {
     let row = |line: &str| line.split_whitespace().take(3).collect::<Vec<_>>().join(" ");
     stdout(run).lines().filter(|line| line.ends_with("differs")).map(row).collect()
 }
@@ -35,7 +37,7 @@ fn submissions_are_held_to_their_folders_verdicts() {
     workspace.write("pack/submissions/time_limit_exceeded/quick.py", "print(input())");
     workspace.write("pack/submissions/accepted/broken.py", "print(");
     workspace.run("new q --from pack").success();
-    let rows = differing(&workspace.run("check q --submissions pack").code(1));
+    let rows = unexpected_verdicts(&workspace.run("check q --submissions pack").code(1));
     assert_eq!(rows, ["accepted/broken.py AC CE", "time_limit_exceeded/quick.py TLE AC"]);
 }
 
@@ -54,14 +56,15 @@ fn every_case_runs_under_the_verdicts_that_the_packages_version_permits() {
         ("submissions/partially_accepted/c.py", "print(1)"),
         ("submissions/brute_force/d.py", "print(1)"),
     ]);
-    let check = || differing(&check_alone(&workspace, "--submissions pack --cases pack"));
+    let check = || unexpected_verdicts(&check_alone(&workspace, "--submissions pack --cases pack"));
     let [a, b, d] =
         ["wrong_answer/a.py WA RE", "run_time_error/b.py RE WA", "brute_force/d.py TLE/RE WA"];
     assert_eq!(check(), [a, d]);
     workspace.write("pack/problem.yaml", "problem_format_version: 2025-09");
     assert_eq!(check(), [a, b, d]);
 
-    // A folder's own name replaces its rule. Any other pattern adds one.
+    // A key that is just a folder's name replaces that folder's default rule. Any other pattern
+    // adds a rule.
     let rules = "wrong_answer: {permitted: [WA, RTE]}\n\
                  run_time_error/*: {permitted: [WA, RTE]}\n\
                  '*/{c,x}.py': {secret/1: {permitted: [AC]}, secret/h*: {required: [TLE]}}";

@@ -72,8 +72,9 @@ fn with_validator(name: &str, source: &str) -> TestWorkspace {
     ])
 }
 
-/// All that a passing `check` prints: of the package as it is, and of the problem made from it.
-fn checks(workspace: &TestWorkspace) -> [String; 2] {
+/// Runs a passing `check` on the package directly, and on a problem imported from it. Returns
+/// everything that was printed for each.
+fn check_outputs(workspace: &TestWorkspace) -> [String; 2] {
     let alone = check_alone(workspace, "--program echo.c --cases pack.zip").success();
     let import = workspace.run("new q --from pack").success();
     let imported = workspace.run("check q --program echo.c").success();
@@ -88,7 +89,7 @@ fn a_validator_in_python_2_is_left_out_with_a_note() {
         ("old.py", "import sys\nprint 'fine'\nsys.exit(42)"),
         ("old/main.py", "#!/usr/bin/env python2\nassert map(int, '1') == [1]\nexit(42)"),
     ] {
-        for printed in checks(&with_validator(name, source)) {
+        for printed in check_outputs(&with_validator(name, source)) {
             assert!(printed.contains("is not used: it is in Python 2"), "{printed}");
             assert!(!printed.contains("rejects"), "{printed}");
         }
@@ -100,7 +101,7 @@ fn a_cpp_validator_that_throws_rejects_the_input() {
     needs!("gcc", "g++");
     let source = "#include <cstdio>\n#include <stdexcept>\n\
         int main() { if (getchar() != '1') throw std::range_error(\"too large\"); return 42; }";
-    for printed in checks(&with_validator("v.cpp", source)) {
+    for printed in check_outputs(&with_validator("v.cpp", source)) {
         assert!(printed.contains("rejects 1 stored case, first 2: "), "{printed}");
     }
 }
@@ -109,7 +110,7 @@ fn a_cpp_validator_that_throws_rejects_the_input() {
 fn an_icpc_packages_validators_run_and_accept_only_with_42() {
     needs!("gcc");
     let source = "#include <stdio.h>\nint main() { return getchar() == '1' ? 42 : 0; }";
-    for printed in checks(&with_validator("v.c", source)) {
+    for printed in check_outputs(&with_validator("v.c", source)) {
         assert!(printed.contains("rejects 1 stored case, first 2: it exited with 0"), "{printed}");
     }
 }

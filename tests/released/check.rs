@@ -9,7 +9,8 @@ fn problems(report: &Value) -> Vec<&str> {
     names
 }
 
-/// `calls` holds shared-io and lattice, `split` a checker's calls, and `guess` an interactor's.
+/// The problem `calls` uses the released API of shared-io and lattice. `split` uses the kit's API
+/// for checkers, and `guess` its API for interactors.
 #[test]
 fn the_whole_workspace_passes() {
     let workspace = Workspace::open();
@@ -90,7 +91,7 @@ fn a_failure_has_its_keys_in_every_report() {
 }
 
 #[test]
-fn checked_finds_an_overflow() {
+fn a_checked_build_finds_an_overflow() {
     let workspace = Workspace::open();
     workspace.judge("echo", "add one to the byte: 255\n", "done\n", "AC");
     workspace.judge("echo --checked", "add one to the byte: 255\n", "done\n", "RE");
@@ -123,7 +124,8 @@ fn a_failure_outside_any_case_has_a_name_in_place_of_one() {
 #[test]
 fn help_exits_with_0_and_a_mistaken_command_with_2() {
     let workspace = Workspace::open();
-    // `bench --io` needs this repository's own workspace, so only its spelling is held here.
+    // `bench --io` needs this repository's own workspace, so this only checks that the flag is
+    // accepted.
     for fine in ["--help", "--version", "check --help", "bench --io --help"] {
         assert!(!workspace.run(fine, 0).is_empty());
     }

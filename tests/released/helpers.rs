@@ -15,7 +15,8 @@ fn the_kits_checker_tells_a_wrong_answer_from_a_broken_case() {
     workspace.judge("split", "10", "2", "AC");
     workspace.judge("split", "10", "1", "WA");
     workspace.judge("split", "10", "unreadable", "JE");
-    // Here the output is the input, so the first number is both the sum and the count of parts.
+    // The solution here echoes its input. So the first number is the sum in the input, and the
+    // number of parts in the output.
     let echoed = format!("split --program {echo}");
     workspace.judge(&echoed, "2 1 1 that is all", "2", "AC");
     workspace.judge(&echoed, "2 1 1 that is all\nleft unread", "2", "WA");
@@ -69,7 +70,7 @@ fn a_plain_interactor_speaks_either_protocol() {
     assert_says(&workspace.judge(&testlib, "1000", "1", "WA"), "testlib saw logged ! 1000");
 }
 
-/// Each failing case's input. `plain-brute` makes every generated one fail.
+/// The input of each failing case. The brute force `plain-brute` makes every generated case fail.
 fn failing_inputs(workspace: &Workspace, arguments: &str) -> Vec<String> {
     let report = workspace.json(arguments, 1);
     let failures = report["results"].as_array().unwrap().iter().filter(|r| r["verdict"] == "WA");

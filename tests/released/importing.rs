@@ -49,7 +49,8 @@ fn a_new_problem_has_files_to_fill_in_and_is_never_overwritten() {
     let workspace = Workspace::open();
     workspace.remove(".templates");
     workspace.run("new fresh", 0);
-    // The changelog's upgrade step: these two are made on request.
+    // The first release made a generator and a brute force with each problem. As the changelog
+    // says, they are now added on request.
     workspace.run("add generator fresh", 0);
     workspace.run("add brute fresh", 0);
     let targets = &package(&workspace, "fresh")["targets"];
@@ -89,7 +90,7 @@ fn a_folder_of_cases_and_an_icpc_package_are_imported() {
     }
 }
 
-/// Sends what Competitive Companion does.
+/// Sends a problem to the listener, as Competitive Companion does.
 fn click(port: u16, title: &str) {
     let body = payload(title);
     let request = format!(

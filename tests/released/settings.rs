@@ -2,7 +2,8 @@
 
 use super::support::Workspace;
 
-/// Expects the verdict with the setting in the manifest, and again with its option instead.
+/// Expects `verdict` twice: with `setting` in the manifest, and with the same setting as a
+/// command-line option.
 #[track_caller]
 fn set_both_ways(workspace: &Workspace, setting: &str, input: &str, answer: &str, verdict: &str) {
     workspace.set_echo_settings(setting);

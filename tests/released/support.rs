@@ -1,4 +1,5 @@
-//! A copy of `workspace/` to run the runner in. It shares nothing with the other tests, which change.
+//! A copy of `workspace/` to run the runner in. These helpers share no code with the other tests,
+//! so that changing those tests cannot weaken these.
 
 use serde_json::Value;
 use std::env::consts::EXE_SUFFIX;
@@ -18,7 +19,8 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Waits for its turn, then puts back everything but what Cargo has built.
+    /// Waits until no other test is using the copy, and then restores all its files except Cargo's
+    /// builds.
     pub fn open() -> Self {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("released");
         fs::create_dir_all(&root).unwrap();
@@ -31,7 +33,8 @@ impl Workspace {
         workspace.remove("target/failures");
         workspace.remove("target/submissions");
         copy(&repository().join("tests/released/workspace"), &workspace.root);
-        // Its versions are those that are already downloaded.
+        // Reuse this repository's lock file, so that the dependencies are versions that are already
+        // downloaded.
         fs::copy(repository().join("Cargo.lock"), workspace.path("Cargo.lock")).unwrap();
         workspace
     }
@@ -72,7 +75,7 @@ impl Workspace {
         self.write(&format!("{stem}.ans"), answer);
     }
 
-    /// Replaces the settings of `echo`, which end its manifest.
+    /// Replaces the settings of the problem `echo`, which are the last table in its manifest.
     pub fn set_echo_settings(&self, settings: &str) {
         let (path, header) = ("crates/echo/Cargo.toml", "[package.metadata.judge]\n");
         let manifest = self.read(path);
@@ -90,12 +93,13 @@ impl Workspace {
         format!("{folder}/{name}{EXE_SUFFIX}")
     }
 
-    /// `arguments` are split at spaces.
+    /// A command that runs `program` in the workspace. `arguments` are split at spaces.
     pub fn command(&self, program: impl AsRef<Path>, arguments: &str) -> Command {
         let mut command = Command::new(program.as_ref());
         command.args(arguments.split_whitespace()).current_dir(&self.root);
         command.env("CARGO_NET_OFFLINE", "true").env("CARGO_TARGET_DIR", self.path("target"));
-        // The last three are set within a git hook, and would point git at this repository.
+        // Remove variables that would change the runner's behaviour. The `GIT_` ones are set within
+        // a git hook, and would point git at this repository.
         let inherited = "GITHUB_ACTIONS GITHUB_STEP_SUMMARY GITHUB_WORKSPACE CLICOLOR_FORCE \
                          GIT_DIR GIT_INDEX_FILE GIT_WORK_TREE";
         for name in inherited.split(' ') {
@@ -150,7 +154,7 @@ pub enum Target {
     Example,
 }
 
-/// Files keep their times, so that Cargo sees no reason to build them again.
+/// Copies a folder. The files keep their modification times, so that Cargo does not rebuild them.
 fn copy(from: &Path, to: &Path) {
     fs::create_dir_all(to).unwrap();
     for entry in fs::read_dir(from).unwrap().map(Result::unwrap) {
@@ -216,7 +220,7 @@ pub fn text(value: &Value) -> &str {
     value.as_str().unwrap_or_else(|| panic!("{value} is not a string"))
 }
 
-/// One key of each of `check`'s results.
+/// The value of `key` in each result of a `check` report.
 #[track_caller]
 pub fn column<'a>(report: &'a Value, key: &str) -> Vec<&'a str> {
     report["results"].as_array().unwrap().iter().map(|result| text(&result[key])).collect()

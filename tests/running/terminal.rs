@@ -6,7 +6,7 @@ use std::fs::File;
 use std::io::{self, Read, Write};
 use std::os::fd::{FromRawFd, OwnedFd};
 use std::os::unix::process::CommandExt;
-use std::process::{Child, Command};
+use std::process::Child;
 use std::ptr::null_mut;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
@@ -19,7 +19,8 @@ pub struct Terminal {
     unread: String,
 }
 
-/// The user's end of a new pseudo-terminal, and the program's.
+/// Opens a pseudo-terminal. Returns the end that the test types into, and the end that the program
+/// gets.
 fn open_terminal() -> [OwnedFd; 2] {
     let (mut ours, mut theirs) = (0, 0);
     // SAFETY: the call only writes the two descriptors, which are then open and have no other owner.
@@ -27,7 +28,7 @@ fn open_terminal() -> [OwnedFd; 2] {
         assert_eq!(libc::openpty(&mut ours, &mut theirs, null_mut(), null_mut(), null_mut()), 0);
         [ours, theirs].map(|end| OwnedFd::from_raw_fd(end))
     };
-    // Unlike the originals, the copies close on exec.
+    // Return duplicates of the descriptors. Unlike the originals, they are closed on exec.
     ends.map(|end| end.try_clone().unwrap())
 }
 

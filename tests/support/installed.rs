@@ -1,4 +1,5 @@
-//! What the tests need beside Rust and a linker, and what happens where it is missing.
+//! Checks for the tools that tests need besides Rust and a linker. A test whose tool is missing is
+//! skipped.
 
 use std::env;
 use std::ffi::OsString;
@@ -6,7 +7,8 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
 
-/// `.ci/run` sets it, so that no test is skipped there for lack of a tool.
+/// If this environment variable is set, a missing tool fails the test. `.ci/run` sets it, so that
+/// CI skips no test.
 const REQUIRE_TOOLS: &str = "GRIDWALK_TESTS_REQUIRE_TOOLS";
 
 /// Ends the test, as skipped, unless all these programs are installed: `needs!("gcc", "git")`.
@@ -34,7 +36,8 @@ pub fn has(tool: &str) -> bool {
 
 pub fn say_skipped(why: &str) {
     let line = format!("SKIPPED in {}: {why}\n", std::thread::current().name().unwrap_or("a test"));
-    // The harness would hide what `eprintln!` prints in a test that passes.
+    // Write to stderr directly, since the test harness hides what `eprintln!` prints in a test that
+    // passes.
     std::io::stderr().write_all(line.as_bytes()).unwrap();
 }
 
@@ -51,7 +54,7 @@ pub fn path_with_utilities() -> OsString {
         {
             let places = ["/bin", "/usr/bin"].map(|folder| std::path::Path::new(folder).join(name));
             if let Some(utility) = places.iter().find(|path| path.exists()) {
-                // It is there already after the first run.
+                // Ignore errors, since the link exists already after the first run of the tests.
                 let _ = std::os::unix::fs::symlink(utility, links.join(name));
             }
         }

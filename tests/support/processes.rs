@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-/// A process that has ended counts as gone, even if nothing has collected it yet.
+/// Whether the process with this id is running. A zombie process counts as ended.
 pub fn is_running(id: &str) -> bool {
     let id: u32 = id.trim().parse().expect("a process id");
     if cfg!(target_os = "linux") {
