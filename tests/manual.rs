@@ -3,7 +3,7 @@
 //! | Block | What is done |
 //! |---|---|
 //! | `sh` | Each line is run, and must succeed |
-//! | `console` | Its command is run, and must print the lines below it |
+//! | `console` | Each command is run, and must print the lines below it |
 //! | `diff` | The file that it names is edited |
 //! | Any other | It is saved to the path in its first line |
 
@@ -25,12 +25,14 @@ impl Reader {
         Self { home, folder: ".".into() }
     }
 
-    fn follow(&mut self, page: &str) {
-        let page = fs::read_to_string(repository().join(page)).unwrap();
-        for block in page.split("```").skip(1).step_by(2) {
+    fn follow(&mut self, text: &str) {
+        for block in text.split("```").skip(1).step_by(2) {
             match block.split_once('\n').unwrap() {
                 ("sh", commands) => commands.lines().for_each(|command| self.enter(command)),
-                ("console", session) => self.expect(session),
+                ("console", session) => {
+                    let session = session.strip_prefix("$ ").unwrap();
+                    session.split("\n$ ").for_each(|exchange| self.expect(exchange));
+                }
                 ("diff", diff) => self.apply(diff),
                 (_, file) => drop(self.home.write(&self.path_named_in(file, "// "), file)),
             }
@@ -46,13 +48,13 @@ impl Reader {
             ["cargo", "install", "--locked", "--path", package] => {
                 assert!(self.home.path(package).join("src/bin/cargo-xtask.rs").exists());
             }
-            ["cd", folder] => self.folder = folder.into(),
+            ["cd", folder] => self.folder = format!("{}/{folder}", self.folder),
             _ => drop(self.run(command).success()),
         }
     }
 
-    fn expect(&self, session: &str) {
-        let (command, shown) = session.strip_prefix("$ ").unwrap().split_once('\n').unwrap();
+    fn expect(&self, exchange: &str) {
+        let (command, shown) = exchange.split_once('\n').unwrap();
         let is_a_failure = ["WA ", "RE "].iter().any(|verdict| shown.starts_with(verdict));
         let status = i32::from(is_a_failure);
         let printed = stdout(&self.run(command).code(status));
@@ -68,6 +70,14 @@ impl Reader {
         let (source, old) = (self.home.read(&path), side('-'));
         assert!(source.contains(&old), "{path} has no {old:?}");
         self.home.write(&path, source.replace(&old, &side('+')));
+    }
+
+    /// Makes a change that the prose asks for, after which `check` must pass.
+    fn mend(&self, file: &str, from: &str, to: &str, problem: &str) {
+        let path = format!("{}/{file}", self.folder);
+        self.home.write(&path, self.home.read(&path).replace(from, to));
+        let checked = self.run(&format!("xtask check {problem}"));
+        checked.success().stdout(contains(format!("AC {problem}")));
     }
 
     fn path_named_in(&self, block: &str, prefix: &str) -> String {
@@ -93,16 +103,26 @@ impl Reader {
     }
 }
 
+fn page(path: &str) -> String {
+    fs::read_to_string(repository().join(path)).unwrap()
+}
+
 #[test]
 fn the_readme_and_the_walk_through_work_as_written() {
+    let readme = page("README.md");
+    let (set_up, examples) = readme.split_once("This sample problem").unwrap();
+    let (in_cpp, in_rust) = examples.split_once("## In Rust").unwrap();
     let mut reader = Reader::in_an_empty_folder();
-    reader.follow("README.md");
-    let solution = "solutions/crates/squares/src/main.rs";
-    reader.home.write(solution, reader.home.read(solution).replace("i64", "i128"));
-    reader.run("cargo xtask check squares").success().stdout(contains("AC squares"));
+    reader.follow(set_up);
+    if has("g++") {
+        reader.follow(in_cpp);
+        reader.mend("sol.cpp", "int a", "long long a", "sol.cpp");
+    }
+    reader.follow(in_rust);
+    reader.mend("crates/squares/src/main.rs", "i32", "i64", "squares");
 
     needs!("g++");
-    reader.follow("docs/contests.md");
+    reader.follow(&page("docs/contests.md"));
     assert_eq!(
         reader.home.list("solutions/target/submissions"),
         ["abc350-a.rs", "abc350-b.rs", "abc350-c.cpp"]
