@@ -3,6 +3,8 @@
 //!
 //! This module changes that field in a copy of the executable. That has the same effect as linking with `/STACK`,
 //! whichever compiler made the program, and needs no new build when the memory limit changes.
+//!
+//! An interpreter, or a program with a DLL beside it, keeps its own size.
 
 use crate::scratch;
 use std::collections::BTreeMap;

@@ -1,5 +1,8 @@
 //! On Windows, each program runs in a job object. The job object adds up the CPU time of the program and of the
 //! processes that it starts, and can end them all.
+//!
+//! This has been run only under Wine 8, with `new`, `run`, `check`, `stress`, `show` and `bundle` on Rust and C
+//! that were cross-compiled for MSVC. Wine reports no CPU time and almost no memory, so those limits are untested.
 
 use crate::program::Job;
 use crate::{Activity, Cancelled, Exit, Limits, Run, Usage};

@@ -1,5 +1,9 @@
 //! Using the same version of Rust as the online judge, if rustup has that version installed.
 //! Nothing is ever downloaded.
+//!
+//! Without that toolchain, only newer syntax and newer functions of std are found. What depends on
+//! types is missed, such as a newer `impl` in std, an upcast of a `dyn Trait`, or a temporary that
+//! lives past its `if`.
 
 use super::OnlineJudge;
 use crate::support::build_tools;

@@ -1,4 +1,6 @@
 //! The set-up that every command shares: select problems, read their settings, and build their programs.
+//!
+//! `--shard I/N` takes every N-th problem by name, before `--since` applies.
 
 use crate::build::lost_output::OutputCheck;
 use crate::build::{self, BuildRequest, Built, Profile};

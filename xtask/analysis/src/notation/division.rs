@@ -1,4 +1,8 @@
 //! Telling Python's `n // 2` from a value with a comment after it.
+//!
+//! `//` may be a division if it touches both sides, as in `n//2`, or if the line would make sense
+//! with `/`, as in `1..=100000 // 10`. Words, and a comparison or a range that cannot continue the
+//! line, are comments.
 
 use super::Fix;
 use super::conditions::COMPARISONS;

@@ -2,6 +2,9 @@
 //!
 //! Such a word is a *terminator*. A problem's statement gives the length and the alphabet of the list's ordinary
 //! words, so a terminator need not keep to those.
+//!
+//! To allow at most five words before the terminator, a format says `for i in 0..6 { w: ..; if w == "->" { break };
+//! where i < 5 }`. The `where` keeps the sixth round for the terminator.
 
 use super::*;
 

@@ -4,6 +4,8 @@
 //! each one reads. Each such line that reads a file of the user's is then replaced by that file's
 //! own text. All other text stays as it is written, so macros are not expanded, and the judge
 //! evaluates every `#if` again.
+//!
+//! The headers lose their comments only if the bundle would otherwise be too long for the judge.
 
 mod lines;
 mod trace;

@@ -1,4 +1,6 @@
 //! The userscript that sends `listen` the statement of each problem that the user opens.
+//!
+//! It is tested in Chromium on local pages, with a stand-in for Tampermonkey and Violentmonkey.
 
 use serde::Deserialize;
 

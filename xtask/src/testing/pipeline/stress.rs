@@ -1,5 +1,10 @@
 //! The search that `stress` runs. All the stages take turns, until an input fails or the budget of time or rounds
 //! is spent.
+//!
+//! Among published wrong submissions, the search misses those that need one number at its greatest while the others
+//! are tiny, a large and hard input that is known to have an answer, a first fault after 10,000 lines, a rare
+//! arrangement or polygon, a graph that is built against one heuristic, or a sum that is a multiple of a certain
+//! prime. One that needs a long word with runs of equal letters is found only with some seeds.
 
 use super::builds::build_other_profile;
 use super::findings;

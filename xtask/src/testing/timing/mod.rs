@@ -1,4 +1,7 @@
 //! Timing whole processes side by side.
+//!
+//! A made input has every length at its greatest and uniform numbers. A kit generator gives it a
+//! million queries, and a format gives 100,000 rounds to a loop that has no bound.
 
 mod benchmark;
 pub mod readers;

@@ -13,6 +13,9 @@
 //! | `keeper.rs` | A list's promises, and its total |
 //! | `speller.rs` | A word's promise |
 //! | `primes.rs` | `as prime` |
+//!
+//! Any other rule is met by drawing again, which may not get to full size. That happens with a cell that is used as
+//! an index, and with a running total or a `sum` that a later loop keeps.
 
 mod book;
 mod cells;
