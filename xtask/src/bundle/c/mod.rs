@@ -8,6 +8,8 @@
 //! The judge has none of the user's headers, so it skips a branch that the compiler took here
 //! because `__has_include` found one. The headers in such a branch are left out. If a later
 //! `#include` names one of them again, the header is put in there instead.
+//!
+//! The headers lose their comments only if the bundle would otherwise be too long for the judge.
 
 mod lines;
 mod trace;
