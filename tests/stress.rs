@@ -211,3 +211,27 @@ mod with_scripts {
         );
     }
 }
+
+#[test]
+fn a_brute_force_with_global_state_accuses_no_right_solution() {
+    let workspace = TestWorkspace::new();
+    workspace.run("new p").success();
+    workspace.run("add brute p").success();
+    let reads = "shared_io::input! { io, n: u32 in 1..=1000 }";
+    workspace.write(
+        "crates/p/src/main.rs",
+        format!("fn main() {{ shared_io::run(|io| {{ {reads} io.writeln(n) }}) }}"),
+    );
+    workspace.write(
+        "crates/p/examples/brute.rs",
+        format!(
+            "use std::sync::atomic::*; static SUM: AtomicU32 = AtomicU32::new(0);
+            fn main() {{ gridwalk_kit::brute_force(|io| {{
+                {reads} io.writeln(SUM.fetch_add(n, Ordering::Relaxed) + n)
+            }}) }}"
+        ),
+    );
+    workspace.case("p", "1", "5\n", "5\n");
+    workspace.run("check p").success();
+    assert_eq!(workspace.json("stress p --seed 1 --runs 30 --jobs 1", 0)["runs"], 30);
+}

@@ -194,3 +194,26 @@ fn neither_a_source_nor_an_edited_bundle_is_overwritten() {
         folder.read("out/main.py").contains("mine") && folder.read("main.py") == DOUBLE_IN_PYTHON
     );
 }
+
+#[cfg(not(windows))]
+#[test]
+fn a_header_that_only_a_judge_on_windows_would_read_is_refused() {
+    needs!("g++");
+    let folder = folder_with("", "8\n");
+    let main = "#include <cstdio>\nint main() { puts(\"8\"); }\n";
+    folder.write("mine.h", "int mine;\n");
+    for (condition, header, status) in [
+        ("#ifdef _WIN32", "mine.h", 2),
+        ("#if !defined(_WIN64)\n#else", "mine.h", 2),
+        ("#ifdef _WIN32", "windows.h", 0),
+        ("#if defined(LOCAL) && defined(_WIN32)", "mine.h", 0),
+    ] {
+        folder.write("main.cpp", format!("{condition}\n#include \"{header}\"\n#endif\n{main}"));
+        folder.run("bundle main.cpp --no-verify --stdout --judge atcoder").success();
+        let run =
+            folder.run("bundle main.cpp --no-verify --stdout --judge codeforces").code(status);
+        if status != 0 {
+            run.stderr(contains("\"mine.h\" only on Windows"));
+        }
+    }
+}

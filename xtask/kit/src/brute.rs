@@ -12,7 +12,7 @@ struct Declined;
 
 /// Runs a brute force, written just as a solution is.
 ///
-/// The runner keeps one process for many inputs, so `solve` must leave no state behind.
+/// The runner keeps one process for many inputs, and confirms a failure in a fresh one.
 pub fn brute_force(solve: impl Fn(&mut Io) -> Result) {
     match runner::invocation() {
         Invocation::Greet => runner::greet([]),

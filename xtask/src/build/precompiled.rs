@@ -20,7 +20,7 @@ use std::process::Command;
 use std::sync::PoisonError;
 
 const HEADER: &str = "bits/stdc++.h";
-/// How many precompiled headers the cache keeps. Each takes about 100 MB.
+/// How many precompiled headers the cache keeps. Each takes about 130 MB.
 const MOST_KEPT: usize = 4;
 /// The options that make precompiling useless. With each of them, either another header is included
 /// first, or the compiler reads no precompiled headers.

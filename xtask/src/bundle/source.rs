@@ -1,7 +1,7 @@
 //! Making the bundle of a solution that is a source file rather than a crate. In C and C++ the
 //! user's headers are inlined, and any other source is taken unchanged.
 
-use super::c::{Style, Trace};
+use super::c::{self, Style, Trace};
 use super::{Bundler, Refusal, imports};
 use crate::build::alone;
 use crate::judge::Status;
@@ -66,6 +66,23 @@ impl Bundler<'_> {
         if self.judge.objection_to_size(text.len()).is_some() {
             style.is_compact = true;
             text = trace.text(style)?;
+        }
+        let folders =
+            Vec::from_iter(source.ancestors().skip(1).take(2).chain([&*self.setup.workspace.root]));
+        if self.judge.windows
+            && let Some(header) = c::header_only_for_windows(&text, &folders)
+        {
+            return Err(Refusal {
+                status: Status::CouldNotJudge,
+                reason: format!(
+                    "{} includes {} only on Windows, which the judge runs",
+                    short_path(source),
+                    one_line(header)
+                ),
+                remedies: vec![
+                    "include it on every system, or put it behind `#ifdef LOCAL`".into(),
+                ],
+            });
         }
         Ok((text, Some(Headers { trace: Arc::new(trace), style })))
     }

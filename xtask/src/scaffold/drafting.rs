@@ -8,14 +8,14 @@ use crate::packages::CaseSet;
 use crate::settings::{ABSOLUTE_TOLERANCE, IGNORE_CASE, RELATIVE_TOLERANCE, Role};
 use crate::support::text::{count, one_line, short_path};
 use crate::support::{console, files};
-use crate::workspace::{self, Problem, manifest, metadata_table};
+use crate::workspace::{self, Problem, is_example_format, manifest, metadata_table};
 use anyhow::{Context, Result, ensure};
 use gridwalk_analysis::Solution;
 use gridwalk_draft::{Draft, Judging, Page};
 use gridwalk_exec::CancelToken;
 use itertools::Itertools;
 use std::collections::HashMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use toml_edit::Value;
 
 /// A draft is held against the smallest cases, up to this many bytes of them.
@@ -29,7 +29,7 @@ pub fn make_draft(page: &Page, cases: &CaseSet) -> Result<Draft> {
 
 /// Whether the problem has a format file that was written, or a Rust solution that states bounds.
 pub fn declares_bounds(problem: &Problem) -> bool {
-    if problem.format_file().is_some_and(|path| !is_unwritten_format(&path)) {
+    if problem.format_file().is_some_and(|path| !is_example_format(&path)) {
         return true;
     }
     let Some(target) = problem.solution().ok().filter(|_| problem.is_started()) else {
@@ -38,12 +38,6 @@ pub fn declares_bounds(problem: &Problem) -> bool {
     let solution = Solution { root: &target.path, libraries: &HashMap::new(), name_of: short_path };
     let tree = gridwalk_analysis::from_solution(&solution).unwrap_or_else(|unread| unread.so_far);
     tree.fields.iter().any(|field| field.bounds.high.is_some())
-}
-
-/// Whether the file is the example that `add format` makes.
-fn is_unwritten_format(path: &Path) -> bool {
-    let example = Part::Format.template(RUST).unwrap_or_default();
-    files::read_text(path).is_ok_and(|text| text.lines().eq(example.lines()))
 }
 
 pub fn install_draft(problem: &Problem, draft: &Draft, cancel: &CancelToken) -> Result<()> {
@@ -85,7 +79,7 @@ pub fn say_what_is_left(problem: &Problem, draft: &Draft) {
 fn write_format(problem: &Problem, format: &str) -> Result<PathBuf> {
     let usual = || problem.folder_of_parts().join(Part::Format.path(RUST));
     let path = problem.format_file().unwrap_or_else(usual);
-    if is_unwritten_format(&path) {
+    if is_example_format(&path) {
         files::write_whole(&path, format.as_bytes())?;
     } else if !files::write_new(&path, format.as_bytes())? {
         ensure!(
@@ -105,7 +99,9 @@ fn write_reading_code(problem: &Problem, draft: &Draft) -> Result<Option<PathBuf
     // A source that is no text has been touched by the user.
     let Ok(source) = files::read_text(&path) else { return Ok(None) };
     let is_untouched = match problem.plain {
-        Some(_) => reading_code::has_placeholder(&source) || is_built_in_template(&path, &source),
+        Some(_) => {
+            reading_code::has_placeholder(&source) || template::is_built_in_template(&path, &source)
+        }
         None => problem.is_unwritten(),
     };
     let written = reading_code::insert(draft, &path, &source);
@@ -116,12 +112,6 @@ fn write_reading_code(problem: &Problem, draft: &Draft) -> Result<Option<PathBuf
         workspace::record_template(&problem.folder)?;
     }
     Ok(Some(path))
-}
-
-/// Whether a source in a plain folder is as `add solution` made it.
-fn is_built_in_template(path: &Path, source: &str) -> bool {
-    let extension = path.extension().unwrap_or_default().to_string_lossy();
-    template::for_plain_folder(Part::Solution, &extension).is_ok_and(|made| made == source)
 }
 
 fn settings_of(judging: &Judging) -> Vec<(&'static str, Value)> {

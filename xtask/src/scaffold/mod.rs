@@ -19,6 +19,7 @@ pub use add::add;
 pub use drafting::{install_draft, make_draft, say_what_is_left};
 pub use part::Part;
 pub use repository::start_repository;
+pub use template::is_built_in_template;
 
 use crate::scaffold::import::Import;
 use crate::settings::{LANGUAGE, Overrides};

@@ -39,10 +39,12 @@ impl Scaffolder {
             return Ok(());
         }
         let catalog = TakenNames::of(&WorkspaceManifest::find()?).catalog;
+        let problems =
+            Vec::from_iter(catalog.iter().map(|listed| (Link::parse(&listed.url), listed)));
         for page in std::mem::take(&mut self.waiting_pages) {
             let link = Link::parse(&page.url);
-            match catalog.iter().find(|listed| Link::parse(&listed.url).is_same_page(&link)) {
-                Some(listed) => {
+            match problems.iter().find(|(known, _)| known.is_same_page(&link)) {
+                Some((_, listed)) => {
                     if let Err(error) = self.draft(&listed.folder, &page) {
                         let title = one_line(&listed.title);
                         console::status(format!("note: {title} has no draft: {error:#}"));

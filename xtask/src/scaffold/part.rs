@@ -11,7 +11,7 @@ pub(super) const RUST: &str = "rs";
 pub enum Part {
     /// A slow but correct solution, for `stress` to compare yours with
     Brute,
-    /// A declaration of the input, for a solution in another language than Rust
+    /// A format file, which declares the input for a solution in any language
     Format,
     /// A program that writes inputs
     Generator,

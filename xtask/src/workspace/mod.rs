@@ -26,7 +26,10 @@ pub use mentions::{FOLDER_OPTIONS, FOLDER_VARIABLES, mentioned_by};
 pub use plain::{PlainFolder, choose_solution};
 pub use problem::Problem;
 pub use programs::{CargoTarget, ProgramSource, TargetKind, WrongSolution};
-pub use started::{EXAMPLE_FORMAT, TEMPLATES, metadata_table, record_solution, record_template};
+pub use started::{
+    EXAMPLE_FORMAT, TEMPLATES, have_same_code, is_example_format, metadata_table, record_solution,
+    record_template,
+};
 
 use crate::settings::languages::Languages;
 use crate::settings::{Overrides, SUBMIT, Settings};

@@ -22,7 +22,7 @@ pub const EXAMPLE_FORMAT: &str = include_str!("../../templates/format.txt");
 
 /// Whether the file is still the example that `add format` wrote. Unlike in a source, a changed
 /// comment counts as an edit, so that a user whom the example suits can put it to use.
-pub(super) fn is_example_format(path: &Path) -> bool {
+pub fn is_example_format(path: &Path) -> bool {
     files::read_text(path).is_ok_and(|text| text.lines().eq(EXAMPLE_FORMAT.lines()))
 }
 
@@ -97,6 +97,11 @@ pub fn metadata_table<'a>(
         table = item.as_table_like_mut().with_context(|| format!("`{key}` must be a table"))?;
     }
     Ok(table)
+}
+
+/// Whether two sources differ at most in their comment lines and their whitespace.
+pub fn have_same_code(this: &str, that: &str) -> bool {
+    fingerprint(this) == fingerprint(that)
 }
 
 fn fingerprint_of_file(file: &Path) -> Option<String> {

@@ -13,8 +13,10 @@
 
 mod lines;
 mod trace;
+mod windows;
 
 pub use trace::Trace;
+pub use windows::header_only_for_windows;
 
 use crate::build::alone;
 use crate::judge::Failure;

@@ -62,7 +62,9 @@ fn constants_beside(statement: &Path) -> Result<Vec<(String, String)>> {
     let path = statement.with_file_name("info.toml");
     let info: toml::Table = files::read_text(&path)?.parse().with_context(|| short_path(&path))?;
     let params = info.get("params").and_then(toml::Value::as_table).into_iter().flatten();
-    Ok(params.map(|(name, value)| (name.clone(), value.to_string())).collect())
+    let as_text =
+        |value: &toml::Value| value.as_str().map_or_else(|| value.to_string(), String::from);
+    Ok(params.map(|(name, value)| (name.clone(), as_text(value))).collect())
 }
 
 fn find_problem(options: &Options, cancel: &CancelToken) -> Result<Problem> {

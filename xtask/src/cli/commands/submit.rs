@@ -4,6 +4,7 @@ use crate::bundle::destination::Destination;
 use crate::bundle::{Link, OnlineJudge, SubmitCommand, clipboard};
 use crate::cli::bundling::{BundleOptions, Finished};
 use crate::judge::Status;
+use crate::scaffold;
 use crate::support::text::{count, one_line, short_path};
 use crate::support::{console, files};
 use crate::testing::prepare::Solution;
@@ -11,14 +12,6 @@ use crate::workspace::{Problem, Workspace};
 use anyhow::{Context, Result, ensure};
 use clap::Args;
 use gridwalk_exec::CancelToken;
-
-/// The built-in templates that `add solution` writes into a plain folder.
-const SOLUTION_TEMPLATES: [&str; 4] = [
-    include_str!("../../../templates/c/sol.c"),
-    include_str!("../../../templates/cpp/sol.cpp"),
-    include_str!("../../../templates/java/sol.java"),
-    include_str!("../../../templates/python/sol.py"),
-];
 
 #[derive(Args)]
 pub struct Options {
@@ -103,16 +96,7 @@ fn is_unedited_template(problem: &Problem, solution: &Solution) -> bool {
     let Ok(Some(source)) = solution.source(problem) else { return false };
     let Some(file) = source.main_file() else { return false };
     let Ok(text) = files::read_text(&file) else { return false };
-    SOLUTION_TEMPLATES.iter().any(|template| code_lines(template).eq(code_lines(&text)))
-}
-
-/// The lines of a source, without those that differ between a template and a file that is made from
-/// it: comments, blank lines, and the placeholder for the code that reads the input.
-fn code_lines(text: &str) -> impl Iterator<Item = &str> {
-    text.lines().map(str::trim).filter(|line| {
-        let is_comment = line.starts_with("//") || line.starts_with("# ");
-        !is_comment && !line.is_empty() && *line != "{{input}}"
-    })
+    scaffold::is_built_in_template(&file, &text)
 }
 
 fn copy_and_open(text: &str, language: &str, link: Option<&Link>) -> Result<()> {

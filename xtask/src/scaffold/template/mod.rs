@@ -15,7 +15,7 @@ use crate::support::placeholders::{Braces, Piece};
 use crate::support::text::{one_line, short_path, suggestion};
 use crate::support::{console, files};
 use crate::workspace::manifest::subfolders;
-use crate::workspace::{TEMPLATES, WorkspaceManifest};
+use crate::workspace::{TEMPLATES, WorkspaceManifest, have_same_code};
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 use itertools::Itertools;
@@ -122,6 +122,12 @@ pub fn for_plain_folder(part: Part, extension: &str) -> Result<String> {
     let template = built_in(part, extension)?;
     let stub = reading_code::stub(Path::new(&part.path(extension)), template);
     Ok(fill(template, &[("title", ""), ("url", ""), ("input", stub)]))
+}
+
+/// Whether a source in a plain folder is as `add solution` made it, apart from comments and blanks.
+pub fn is_built_in_template(path: &Path, source: &str) -> bool {
+    let extension = path.extension().unwrap_or_default().to_string_lossy();
+    for_plain_folder(Part::Solution, &extension).is_ok_and(|made| have_same_code(&made, source))
 }
 
 /// The files of a new problem, with their placeholders filled in. `name` is the package's name, and

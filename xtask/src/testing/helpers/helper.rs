@@ -53,6 +53,8 @@ pub struct Helper {
     solution_files: SolutionFiles,
     kind: Kind,
     server: Option<Server>,
+    /// Whether a brute force has answered from a process that had served an earlier request.
+    has_reused_process: bool,
     empty: ScratchFile,
     stderr: ScratchFile,
     scratch: Scratch,
@@ -71,6 +73,7 @@ impl Helper {
             solution_files: SolutionFiles::default(),
             kind: Kind::Unknown,
             server: None,
+            has_reused_process: false,
             empty: scratch.file("empty")?,
             stderr: scratch.file("stderr")?,
             scratch,
@@ -139,6 +142,12 @@ impl Helper {
         Ok(ending)
     }
 
+    /// Whether any answer since the last call came from a fork or from a reused process.
+    pub fn take_has_forked(&mut self) -> bool {
+        let has_reused_process = std::mem::take(&mut self.has_reused_process);
+        self.starter.take_has_forked() || has_reused_process
+    }
+
     fn run(&self, program: &Program, files: Files) -> Result<Run> {
         let input = files.read.unwrap_or(&self.empty);
         let streams =
@@ -179,6 +188,14 @@ impl Helper {
     }
 
     fn ask_server(&mut self, request: &Request, files: Files) -> Result<Response<ChoiceSequence>> {
+        // A brute force may keep state from one input to the next. So its process is reused only where a fork
+        // would do, and a failure is then confirmed as after a fork.
+        if self.role == Role::Brute {
+            if !self.starter.may_fork {
+                self.server = None;
+            }
+            self.has_reused_process |= self.server.is_some();
+        }
         let mut server = self.server.take().map_or_else(|| self.start_server(files), Ok)?;
         if !self.stderr.is_empty()? {
             self.stderr.emptied()?;

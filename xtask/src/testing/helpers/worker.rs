@@ -126,6 +126,9 @@ impl HelperWorker {
     }
 
     pub fn take_has_forked(&mut self) -> bool {
-        matches!(&self.brute, Some(Ok(brute)) if brute.starter.take_has_forked())
+        match &mut self.brute {
+            Some(Ok(brute)) => brute.take_has_forked(),
+            _ => false,
+        }
     }
 }

@@ -176,7 +176,10 @@ pub fn note_on_repeats(new: u64, repeats: u64) -> Option<String> {
 fn note_on_unrepeated(pipeline: &Pipeline, input: &Input) -> String {
     let file = keep(pipeline, "unrepeated", &input.text);
     let input = file.as_deref().map_or("an input".into(), short_path);
-    format!("it failed on {input} in one run and passed in another, so it may depend on chance")
+    format!(
+        "it failed on {input} in one run and passed in another, so it may depend on chance, or \
+         the brute force on earlier runs"
+    )
 }
 
 /// Finds the input on which the solution took longest, and saves it. A forked run's time is too low to report, so

@@ -148,7 +148,7 @@ fn unread(why: impl Into<String>) -> NoFormat {
 
 fn main_solution(problem: &Problem) -> Result<CargoTarget, NoFormat> {
     if problem.package.is_some() && !problem.is_started() {
-        return Err(unread("there is no format.txt; `draft` or `add format` makes one"));
+        return Err(unread("no format.txt has been written; `draft` or `add format` makes one"));
     }
     problem.solution().map_err(|_| {
         unread("there is no format file; write format.txt, or name one with --input-format")
