@@ -140,7 +140,7 @@ impl<'f> Writer<'f> {
             .member(field, state, &mut self.source)
             .and_then(|member| Some(member.int()? + offset));
         let earlier = member.or_else(|| self.reused(field)?.int());
-        let planned = match (earlier, allowed.share, self.model.facts(field).chain) {
+        let planned = match (earlier, allowed.share, self.rules.chain_of(field)) {
             (Some(earlier), ..) if allowed.span.contains(earlier) => earlier,
             (_, _, Some(chain)) => {
                 self.shaper.value_in_chain(field, allowed.span, chain, &mut self.source)
@@ -188,10 +188,11 @@ impl<'f> Side<'f> for Writer<'f> {
         self.text.gap(owner, gap);
     }
 
-    fn begin_read(&mut self, pattern: &'f Pattern, declared: &'f Declared, state: &State) {
-        if self.script.len() == 0 {
-            self.rules.begin_read(pattern, declared, state);
+    fn begin_read(&mut self, pattern: &'f Pattern, declared: &'f Declared, state: &State) -> u64 {
+        if self.script.len() > 0 {
+            return 0;
         }
+        self.rules.begin_read(pattern, declared, state)
     }
 
     #[inline]

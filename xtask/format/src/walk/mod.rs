@@ -141,7 +141,7 @@ impl<'f, S: Side<'f>> Walk<'f, S> {
                 ));
             }
             Action::Read(pattern, declared) => {
-                self.side.begin_read(pattern, declared, &self.state);
+                self.steps += self.side.begin_read(pattern, declared, &self.state);
                 self.read_into(pattern, declared)?;
             }
             Action::Let(pattern, expr) => self.assign(pattern, expr, place)?,

@@ -38,7 +38,16 @@ pub trait Side<'f> {
     type Checkpoint;
 
     fn gap(&mut self, owner: GapOwner);
-    fn begin_read(&mut self, _pattern: &'f Pattern, _declared: &'f Declared, _state: &State) {}
+    /// Returns how many steps its preparations count for. A read that is tried again and again is thus given up in
+    /// time, even if each try fails at its first item.
+    fn begin_read(
+        &mut self,
+        _pattern: &'f Pattern,
+        _declared: &'f Declared,
+        _state: &State,
+    ) -> u64 {
+        0
+    }
     /// Called for each `where` that holds.
     fn note_rule(&mut self, _condition: &Expr, _state: &State) {}
     /// Gives the next integer. `list` is passed if the integer must keep that list's promises.

@@ -334,3 +334,19 @@ fn primes_are_kept_inside_a_promised_pair_and_under_a_total() {
         }
     }
 }
+
+#[test]
+fn an_order_among_cells_leaves_room_for_the_later_items() {
+    for (items, rule) in [
+        ("(u64 in 1..=1e18, u8 in 0..=1)", "a[i - 1].0 < a[i].0"),
+        ("(u8 in 0..=1, u32 in 1..=500)", "a[i].1 < a[i - 1].1"),
+        ("u32 in 1..=1e9", "a[i] > a[i - 1]"),
+    ] {
+        let declared =
+            format!("n: usize in 1..=300, a: [{items}; n]; for i in 1..n {{ where {rule} }}");
+        let format = format(&declared, &[]);
+        for shape in format.shapes(Shape::ALL) {
+            assert_eq!(largest(&format, shape.name).sizes, "n = 300", "{}: {rule}", shape.name);
+        }
+    }
+}

@@ -11,7 +11,7 @@ use super::checks::{CellCheck, DEEPEST_CELL, ListChecks};
 use super::narrowing::{Narrowing, nearest_for_all};
 use super::progress::Progress;
 use crate::constraints::{ANY, Direction, Probe, meet, point};
-use crate::model::Model;
+use crate::model::{Chain, Model};
 use crate::syntax::*;
 use crate::walk::{Fault, broken};
 use gridwalk_choices::Span;
@@ -35,6 +35,8 @@ struct KeyLayout {
 pub struct Cells<'f> {
     model: &'f Model,
     checks: &'f [CellCheck],
+    /// The fields that the checks put in order from item to item.
+    chains: Vec<(FieldId, Chain)>,
     declared: &'f Declared,
     /// How many lists and loops are around the declaration.
     depth: usize,
@@ -133,6 +135,7 @@ impl<'f> Cells<'f> {
         Some(Self {
             model,
             checks: &checks.on_cells,
+            chains: checks.on_cells.iter().filter_map(CellCheck::chain).collect(),
             declared,
             depth,
             layout,
@@ -147,6 +150,14 @@ impl<'f> Cells<'f> {
             active_checks: Vec::new(),
             spare,
         })
+    }
+
+    pub fn count_instances(&self) -> u64 {
+        self.instances.len() as u64
+    }
+
+    pub fn chain_of(&self, field: FieldId) -> Option<Chain> {
+        self.chains.iter().find(|(known, _)| *known == field).map(|&(_, chain)| chain)
     }
 
     pub fn is_outermost_list(&self, id: RepeatId) -> bool {

@@ -2,7 +2,7 @@
 //! symmetric.
 
 use crate::constraints::Lookahead;
-use crate::model::Model;
+use crate::model::{Chain, Model};
 use crate::syntax::*;
 
 /// If replacing variables by their expressions gives a condition more parts than this, the condition is met only by
@@ -45,6 +45,40 @@ pub struct CountCheck {
     pub value: Expr,
     pub comparison: Binary,
     pub wanted: Expr,
+}
+
+impl CellCheck {
+    /// If the rule puts neighbouring items in order, as `a[i - 1].0 < a[i].0` does, returns the field that it is
+    /// about. Each value of that field must then leave room for those of the later items.
+    pub fn chain(&self) -> Option<(FieldId, Chain)> {
+        let [lower, higher] = match &self.condition {
+            Expr::Binary(Binary::Less | Binary::AtMost, sides) => [&sides[0], &sides[1]],
+            Expr::Binary(Binary::Greater | Binary::AtLeast, sides) => [&sides[1], &sides[0]],
+            _ => return None,
+        };
+        let [(counter, _)] = self.loops.0[..] else { return None };
+        let cell_of = |side: &Expr| self.cells.iter().find(|cell| cell.expr == *side);
+        let (lower, higher) = (cell_of(lower)?, cell_of(higher)?);
+        let step = offset_from(counter, higher.path.first()?)?
+            - offset_from(counter, lower.path.first()?)?;
+        if lower.field != higher.field || lower.path[1..] != higher.path[1..] || step.abs() != 1 {
+            return None;
+        }
+        Some((lower.field, Chain { is_from_low: step > 0, in_a_round: 1, later_in_round: 0 }))
+    }
+}
+
+/// What an index such as `i - 1` adds to the counter.
+fn offset_from(counter: VariableId, index: &Expr) -> Option<i128> {
+    let counter = Expr::Variable(counter);
+    let (sign, sides) = match index {
+        _ if *index == counter => return Some(0),
+        Expr::Binary(Binary::Add, sides) => (1, sides),
+        Expr::Binary(Binary::Subtract, sides) => (-1, sides),
+        _ => return None,
+    };
+    let offset = i32::try_from(sides[1].constant()?.int()?).ok()?;
+    (sides[0] == counter).then_some(sign * i128::from(offset))
 }
 
 impl Loops {

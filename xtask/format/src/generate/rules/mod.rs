@@ -34,7 +34,7 @@ pub use keeper::{Keeper, mend_pair};
 pub use speller::Speller;
 
 use crate::constraints::{ANY, Direction};
-use crate::model::{Model, Role};
+use crate::model::{Chain, Model, Role};
 use crate::syntax::*;
 use crate::walk::Walked;
 use cells::Cells;
@@ -101,8 +101,9 @@ impl<'f> Rules<'f> {
         }
     }
 
+    /// Returns how many steps of work it took to prepare the rules on the declaration's cells.
     #[inline]
-    pub fn begin_read(&mut self, pattern: &Pattern, declared: &'f Declared, state: &State) {
+    pub fn begin_read(&mut self, pattern: &Pattern, declared: &'f Declared, state: &State) -> u64 {
         self.grid_totals = match declared {
             Declared::List(list) if list.is_summed && list.item.as_field().is_none() => {
                 self.totals_of(list.id, state)
@@ -120,6 +121,7 @@ impl<'f> Rules<'f> {
             self.quotas =
                 checks.and_then(|checks| Quotas::new(self.model, checks, declared, depth, state));
         }
+        self.cells.as_ref().map_or(0, Cells::count_instances)
     }
 
     pub fn begin_list(&mut self, id: Option<RepeatId>, len: u64) {
@@ -148,6 +150,12 @@ impl<'f> Rules<'f> {
 
     pub fn go_back(&mut self, mark: usize) {
         self.progress.open.truncate(mark);
+    }
+
+    /// The field's place in a chain of values that limit each other, if it is in one.
+    #[inline]
+    pub fn chain_of(&self, field: FieldId) -> Option<Chain> {
+        self.model.facts(field).chain.or_else(|| self.cells.as_ref()?.chain_of(field))
     }
 
     pub fn latest(&self, field: FieldId) -> i128 {
