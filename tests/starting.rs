@@ -79,3 +79,13 @@ fn an_imported_problem_gets_its_interactor_in_its_language_and_its_title_as_a_co
     assert!(workspace.read("crates/cpp/sol.cpp").starts_with("// A \\u000a * /\n"));
     assert!(workspace.read("crates/java/sol.java").starts_with("// A \\\\u000a * /\n"));
 }
+
+#[test]
+fn a_search_goes_on_without_a_brute_force_that_is_still_its_template() {
+    needs!("python3");
+    let folder = TestWorkspace::with_format("n: u32 in 1..=1000", "4\n", "8\n");
+    folder.write("sol.py", DOUBLE_IN_PYTHON).run("add brute").success();
+    let search = folder.run("stress --runs 5 --stages small").success();
+    let said = stdout(&search) + &String::from_utf8_lossy(&search.get_output().stderr);
+    assert!(said.contains("the brute force is not written yet"), "{said}");
+}

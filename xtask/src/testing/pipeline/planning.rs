@@ -13,6 +13,7 @@ use crate::build::{BuildRequest, Built, Profile};
 use crate::judge::Failure;
 use crate::packages::CaseSet;
 use crate::settings::{INPUT_FORMAT, Role, Settings};
+use crate::support::files;
 use crate::testing::helpers::{self, Generator, HelperWorker, JuryPrograms, Response};
 use crate::testing::prepare::{Prepared, Setup};
 use crate::workspace::ProgramSource;
@@ -23,6 +24,8 @@ const MOST_ENUMERATED: usize = 10_000;
 /// A solution whose source has one of these words can tell that it was built with checks, and may then print
 /// something else on purpose. So the outputs of its two builds are not compared.
 const SIGNS_OF_CHECKS: [&str; 3] = ["debug_assertions", "__SANITIZE_", "_GLIBCXX_ASSERTIONS"];
+/// What the template of a helper prints, in every language but Rust.
+const SIGN_OF_A_TEMPLATE: &str = "this program is not written yet";
 
 /// A plan, and the executables that carry it out.
 pub struct Pipeline<'a> {
@@ -214,10 +217,11 @@ fn choose_oracle(
     if rules.take_any_output() {
         return Ok(Oracle::AnyOutputWillDo);
     }
-    // Run the brute force on an empty input, to see whether it is still the unedited template. Do that only for a
-    // Cargo target: no other brute force can be a template, and it might hang on an empty input.
+    // Run the brute force on an empty input, to see whether it is still the unedited template. Do that only if it
+    // may be one, since any other program might hang on an empty input.
     let mut is_written = jury.brute.is_some();
-    if is_written && matches!(prepared.problem.helper(Role::Brute), Some(ProgramSource::Target(_)))
+    if is_written
+        && prepared.problem.helper(Role::Brute).is_some_and(|brute| may_be_a_template(&brute))
     {
         helper_worker.input.overwrite(&[])?;
         is_written = !matches!(helper_worker.ask_brute(rules.helper_limits)?, Response::Unwritten);
@@ -228,6 +232,14 @@ fn choose_oracle(
     }
     gaps.no_brute_force = Some(helpers::why_unusable(Role::Brute, jury.brute.as_ref()));
     Ok(if has_checker { Oracle::Checker } else { Oracle::None })
+}
+
+fn may_be_a_template(helper: &ProgramSource) -> bool {
+    if let ProgramSource::Target(_) = helper {
+        return true;
+    }
+    let source = helper.main_file().and_then(|file| files::read_text(&file).ok());
+    source.is_some_and(|source| source.contains(SIGN_OF_A_TEMPLATE))
 }
 
 /// Finds out whether the checker needs the answer file, by having it judge a sample's right output against an
