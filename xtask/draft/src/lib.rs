@@ -4,7 +4,31 @@
 //! page --page/--> sentences and formulas --facts/--> facts --format/--> a format --code/--> reading code
 //! ```
 //!
-//! `formula/` serves all of these. `docs/architecture.md` says where a new wording goes.
+//! Every step uses `formula/`. `docs/architecture.md` says where a new wording goes. The comments use these terms:
+//!
+//! | Term | Meaning |
+//! |---|---|
+//! | Story | The part of a statement that sets the task, before the input is described |
+//! | Layout | Lines that show where each value stands, such as `N M` above `A_1 … A_N` |
+//! | Passage | One sentence or one layout. It is known by its position in the statement |
+//! | Quote | To copy a passage that was not understood into the draft, as a comment |
+//! | Chain, link | Comparisons in a row, such as `1 ≤ n, m ≤ 9`, and what stands between two of its signs, such as `n, m` |
+//! | Wording | One way to say something. It is a *row* of a table, with a pattern, an example and a meaning |
+//! | Group, place | Values that are introduced together, such as "n integers", and where they stand, such as "the next line" |
+//! | Fact | One thing that a sentence says about the values. A *tentative* fact is dropped silently if it does not fit |
+//! | Hint | A word such as "tree", which suggests a promise that no wording has matched |
+//! | Structure | The order of the input's values, lists and queries, without their bounds |
+//! | Repeat, round | A list or the series of tests, and one pass through its body. Each value of a list's round is a *column* |
+//! | Tag | The first value of a query, which tells its kind, such as the 1 in `1 l r` |
+//! | Word, numeral | A value that is a string without blanks, and a number that is so long that it is read as a word |
+//! | Correction | An edit to what the sentences seem to say about the lines, such as leaving out a group |
+//! | Interpretation | All the facts and the possible structures, after one correction or none |
+//! | Reading | One structure of an interpretation, with a guess for each thing that the facts leave open |
+//! | Candidate | The format that is written for one reading. The samples accept it or reject it |
+//! | Term | An expression whose names have been resolved to the input's variables |
+//! | Constraint | A fact whose names have been resolved. A format states it as a range, a promise or a rule |
+//! | Rule, promise | A condition after `where`, and a property after `as`, such as `distinct` or `tree` |
+//! | Array | A list that a format reads in one declaration, as in `a: [i64; n]`, and not in a `for` loop |
 //!
 //! Invariants:
 //!
@@ -29,7 +53,7 @@ use std::fmt;
 pub const MOST_BYTES: usize = 4 << 20;
 /// How many words, numbers and signs a statement may have, without its samples and notes.
 pub const MOST_TOKENS: usize = 20_000;
-/// What each line of a format starts with that quotes something which was not understood.
+/// The start of each line of a format that quotes a passage which was not understood.
 pub const UNREAD: &str = "// unread:";
 
 const LONGEST_QUOTATION: usize = 300;
@@ -47,9 +71,9 @@ pub struct Draft {
     /// The text of a format file.
     pub format: String,
     pub judging: Judging,
-    /// How many samples it was held against.
+    /// How many samples the format was checked against.
     pub samples: usize,
-    attempt: format::Attempt,
+    candidate: format::Candidate,
 }
 
 /// Why there is no draft.
@@ -98,7 +122,7 @@ impl fmt::Display for Refusal {
 
 impl std::error::Error for Refusal {}
 
-/// `samples` are inputs that the draft must parse. If there are none, those on the page are taken.
+/// Drafts a format from a page. The draft must parse the `samples`, or the page's own samples if none are given.
 pub fn draft(page: &Page, samples: &[&str]) -> Result<Draft, Refusal> {
     let statement = Statement::read(page)?;
     let interpretations = facts::interpretations(&statement)?;
@@ -113,8 +137,8 @@ pub fn draft(page: &Page, samples: &[&str]) -> Result<Draft, Refusal> {
         let more = unread.split_off(MOST_QUOTATIONS).len();
         unread.push(format!("{more} more sentences"));
     }
-    unread.extend(drafted.attempt.gaps());
-    let mut format = drafted.attempt.text.clone();
+    unread.extend(drafted.candidate.gaps());
+    let mut format = drafted.candidate.text.clone();
     if !unread.is_empty() {
         format += "\n// Declare what each of these lines promises, if anything, and then delete the line.\n";
         format.extend(unread.iter().map(|text| format!("{UNREAD} {}\n", as_comment(text))));
@@ -123,18 +147,18 @@ pub fn draft(page: &Page, samples: &[&str]) -> Result<Draft, Refusal> {
         format,
         judging: Judging::of(&statement),
         samples: samples.len(),
-        attempt: drafted.attempt,
+        candidate: drafted.candidate,
     })
 }
 
 impl Draft {
-    /// Statements that read the input, with no indentation of their own. `None` if the language cannot say it simply.
+    /// Unindented code that reads the input. Returns `None` if there is no simple way to write it in the language.
     pub fn reading_code(&self, language: Language) -> Option<String> {
-        code::reading_code(&self.attempt, language)
+        code::reading_code(&self.candidate, language)
     }
 }
 
-/// What the lines of a format quote that start with [`UNREAD`].
+/// The text of each line of a format that starts with [`UNREAD`].
 pub fn unread_in(format: &str) -> Vec<&str> {
     format.lines().filter_map(|line| Some(line.trim_start().strip_prefix(UNREAD)?.trim())).collect()
 }
@@ -144,7 +168,7 @@ fn require(condition: bool) -> Option<()> {
     condition.then_some(())
 }
 
-/// One line of limited length, with no character that could move the cursor or reorder the text around it.
+/// Cuts the text to one short line, and drops each character that could move the cursor or reorder the text around it.
 fn as_comment(text: &str) -> String {
     let is_hidden = |sign: &char| {
         sign.is_control()
@@ -152,6 +176,8 @@ fn as_comment(text: &str) -> String {
     };
     let mut visible = text.chars().filter(|sign| !is_hidden(sign));
     let mut comment = String::from_iter(visible.by_ref().take(LONGEST_QUOTATION));
-    comment.extend(visible.next().map(|_| '…'));
+    if visible.next().is_some() {
+        comment.push('…');
+    }
     comment
 }

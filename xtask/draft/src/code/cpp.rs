@@ -1,7 +1,7 @@
 //! Reading code in C++. It names `std::` in full, so that it compiles with or without `using namespace std`.
 
 use super::{Code, Type};
-use crate::format::{Node, Notation, Operand, ScopeId, Term, VariableId, WHOLE};
+use crate::format::{Node, Notation, Operand, ScopeId, TOP_LEVEL, Term, VariableId};
 use crate::formula::Function;
 use itertools::Itertools;
 
@@ -27,7 +27,7 @@ impl Notation for Cpp<'_, '_> {
 }
 
 pub fn write(code: &mut Code) -> Option<()> {
-    write_scope(code, WHOLE)
+    write_scope(code, TOP_LEVEL)
 }
 
 fn write_scope(code: &mut Code, scope: ScopeId) -> Option<()> {
@@ -83,7 +83,7 @@ fn read_singles(code: &mut Code, singles: &[VariableId]) -> Option<()> {
     Some(())
 }
 
-/// Each column gets a vector of its own.
+/// Reads a list or a table into one vector for each column.
 fn read_table(code: &mut Code, list: ScopeId) -> Option<()> {
     let input = code.input;
     let (counts, columns) = code.table(list)?;

@@ -5,7 +5,7 @@ mod python;
 mod rust;
 
 use crate::facts::ValueKind;
-use crate::format::{Attempt, Input, Node, Operand, ScopeId, Term, VariableId};
+use crate::format::{Candidate, Input, Node, Operand, ScopeId, Term, VariableId};
 use rust::Macro;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -18,9 +18,9 @@ pub enum Language {
     Python,
 }
 
-/// `None` if a length cannot be written in the language.
-pub fn reading_code(attempt: &Attempt, language: Language) -> Option<String> {
-    let mut code = Code { attempt, input: &attempt.input, lines: Vec::new(), depth: 0 };
+/// The code that reads the candidate's input. Returns `None` if the language cannot write some length or type.
+pub fn reading_code(candidate: &Candidate, language: Language) -> Option<String> {
+    let mut code = Code { candidate, input: &candidate.input, lines: Vec::new(), depth: 0 };
     match language {
         Language::Rust => rust::write(&mut code, Macro::SharedIo)?,
         Language::Proconio => rust::write(&mut code, Macro::Proconio)?,
@@ -32,7 +32,7 @@ pub fn reading_code(attempt: &Attempt, language: Language) -> Option<String> {
 
 /// The lines that have been written so far.
 struct Code<'a> {
-    attempt: &'a Attempt,
+    candidate: &'a Candidate,
     input: &'a Input,
     lines: Vec<String>,
     depth: usize,
@@ -40,7 +40,7 @@ struct Code<'a> {
 
 #[derive(Clone, Copy, PartialEq)]
 enum Type {
-    /// With its name in Rust.
+    /// An integer, with the name of its type in Rust.
     Integer(&'static str),
     Real,
     Character,
@@ -64,7 +64,7 @@ impl Code<'_> {
             Some(ValueKind::Real) => Type::Real,
             Some(ValueKind::Character) => Type::Character,
             Some(ValueKind::Word) => Type::Word,
-            _ => Type::Integer(self.input.integer_type(id, &self.attempt.plan.ranges[id.0])),
+            _ => Type::Integer(self.input.integer_type(id, &self.candidate.plan.ranges[id.0])),
         }
     }
 
@@ -78,7 +78,7 @@ impl Code<'_> {
         Some((counts, self.input.columns(list)?))
     }
 
-    /// A length can use a single value that was read before, but not the index of a loop.
+    /// Writes an operand of a list's length. That may be a value that was read before, but not the index of a loop.
     fn operand(&self, operand: &Operand) -> Option<String> {
         if let Operand::Value(id) = operand {
             Some(self.input[*id].identifier.clone())

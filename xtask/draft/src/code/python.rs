@@ -1,7 +1,7 @@
 //! Reading code in Python. It reads by the token, which is quick and does not depend on where the lines break.
 
 use super::{Code, Type};
-use crate::format::{Node, Notation, Operand, ScopeId, Term, VariableId, WHOLE};
+use crate::format::{Node, Notation, Operand, ScopeId, TOP_LEVEL, Term, VariableId};
 use crate::formula::Function;
 use itertools::Itertools;
 
@@ -31,7 +31,7 @@ impl Notation for Python<'_, '_> {
 
 pub fn write(code: &mut Code) -> Option<()> {
     code.add("tokens = iter(open(0).read().split())");
-    write_scope(code, WHOLE)
+    write_scope(code, TOP_LEVEL)
 }
 
 fn write_scope(code: &mut Code, scope: ScopeId) -> Option<()> {
@@ -80,7 +80,7 @@ fn write_scope(code: &mut Code, scope: ScopeId) -> Option<()> {
     Some(())
 }
 
-/// `None` for a character that shares its token with others.
+/// The expression that reads a value. Returns `None` for a character that shares its token with others.
 fn read(code: &Code, id: VariableId) -> Option<&'static str> {
     match code.type_of(id) {
         _ if code.input[id].is_joined => None,

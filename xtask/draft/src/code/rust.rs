@@ -1,7 +1,7 @@
 //! Reading code in Rust, as `input!` of shared-io or of proconio takes it.
 
 use super::{Code, Type};
-use crate::format::{Node, Notation, Operand, ScopeId, Term, VariableId, WHOLE};
+use crate::format::{Node, Notation, Operand, ScopeId, TOP_LEVEL, Term, VariableId};
 use crate::formula::Function;
 use itertools::Itertools;
 
@@ -46,7 +46,7 @@ impl Macro {
 }
 
 pub fn write(code: &mut Code, reader: Macro) -> Option<()> {
-    write_scope(code, WHOLE, reader)
+    write_scope(code, TOP_LEVEL, reader)
 }
 
 fn write_scope(code: &mut Code, scope: ScopeId, reader: Macro) -> Option<()> {

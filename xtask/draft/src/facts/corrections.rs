@@ -1,16 +1,17 @@
-//! Corrections to what the sentences seem to say of the lines, for when no plain reading fits the samples.
+//! Corrections to what the sentences seem to say about the lines. They are tried if the uncorrected draft does not fit
+//! the samples, or leaves a value without bounds.
 //!
 //! Most often an explanation looks as if it brought in further values, as "the array a" does in "an integer n, the
 //! size of the array a". So most corrections leave some values out, and the samples show which correction is right.
 
 use super::fact::{Fact, Property};
 use super::line::{Group, Line, Place};
-use super::{Facts, Stated, queries};
+use super::{Facts, StatedFact, queries};
 use crate::formula::Expr;
 
 /// Each correction costs as much time as a whole draft, so only this many are tried.
 const MOST_CORRECTIONS: usize = 12;
-/// Only this many of the latest values are tried as a missing count.
+/// When a count is missing, only this many of the values just before it are tried as the count.
 const MOST_COUNTS: usize = 3;
 
 pub enum Correction {
@@ -23,6 +24,7 @@ pub enum Correction {
     CountedLines(usize, Expr),
     /// Says how long a list is that the line at this position gives no count for.
     CountedList(usize, Expr),
+    /// Gives a kind of query that has no values those of the sentence after it.
     JoinedQueries,
 }
 
@@ -55,10 +57,14 @@ pub fn of(lines: &[Line]) -> Vec<Correction> {
     corrections
 }
 
+/// Whether the group is one subscripted name with no count, as in "the second line contains integers a_i".
+fn is_uncounted_list(group: &Group) -> bool {
+    let [Expr::Variable(name)] = &group.names[..] else { return false };
+    group.count.is_none() && !name.subscripts.is_empty()
+}
+
 /// A statement may leave it to the reader which of the earlier values is the count of some lines or of a list.
 fn missing_counts(lines: &[Line]) -> Vec<Correction> {
-    let is_an_item =
-        |name: &Expr| matches!(name, Expr::Variable(name) if !name.subscripts.is_empty());
     let mut corrections = Vec::new();
     for (at, line) in lines.iter().enumerate().skip(1) {
         let earlier_names =
@@ -73,8 +79,7 @@ fn missing_counts(lines: &[Line]) -> Vec<Correction> {
             (Place::EachLine | Place::EachItem, [_, ..]) if !is_announced => {
                 corrections.extend(counts.map(|count| Correction::CountedLines(at, count)));
             }
-            (Place::Line | Place::LineOfEach, [Group { count: None, names, .. }]) if matches!(&names[..], [name] if is_an_item(name)) =>
-            {
+            (Place::Line | Place::LineOfEach, [group]) if is_uncounted_list(group) => {
                 corrections.extend(counts.map(|count| Correction::CountedList(at, count)));
             }
             _ => {}
@@ -83,16 +88,15 @@ fn missing_counts(lines: &[Line]) -> Vec<Correction> {
     corrections
 }
 
-/// The first group of a sentence that names a line is surely in the input, if it is counted or of a stated kind.
+/// Whether the group at this position may be a mere explanation. A group is surely in the input if it comes first in a
+/// sentence that names a line, and has either a count, or both a name and a noun such as "integer".
 fn may_only_explain(line: &Line, position: usize) -> bool {
     let group = &line.groups[position];
     match line.place {
         Place::Query(_) => position > 0,
-        Place::Unsaid | Place::EachItem => true,
-        _ => {
-            position > 0
-                || group.count.is_none() && (group.names.is_empty() || !group.is_of_a_kind())
-        }
+        Place::Unspecified | Place::EachItem => true,
+        _ if position > 0 => true,
+        _ => group.count.is_none() && (group.names.is_empty() || !group.has_value_kind()),
     }
 }
 
@@ -117,13 +121,14 @@ impl Correction {
     }
 }
 
-/// A group that is left out may still promise something. Its sentence is quoted unless that can be applied.
+/// Keeps the facts of a group that is left out, such as "distinct". If the group has no names, the facts cannot be
+/// applied to anything, so its sentence is quoted.
 pub fn keep_promises(group: &Group, passage: usize, facts: &mut Facts) {
     for fact in group.facts().filter(|fact| !matches!(fact, Fact::Has(_, Property::Is(_)))) {
         if group.names.is_empty() {
             facts.unread.push(passage);
         } else {
-            facts.stated.push(Stated { fact, passage, is_tentative: false });
+            facts.stated.push(StatedFact { fact, passage, is_tentative: false });
         }
     }
 }

@@ -21,9 +21,10 @@ pub enum Fact {
     /// "There is an i such that t_i = 2"
     Exists(Chain),
     /// "The graph has no loops"
-    Graph(GraphTrait),
+    Graph(GraphProperty),
 }
 
+/// What a sentence is about, such as "the total length of the strings".
 #[derive(Clone, Debug, PartialEq)]
 pub struct Subject {
     pub referent: Referent,
@@ -32,6 +33,7 @@ pub struct Subject {
     pub total: Option<Total>,
 }
 
+/// How a sentence refers to some values.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Referent {
     Named(Vec<Expr>),
@@ -43,11 +45,12 @@ pub enum Referent {
     Everything,
 }
 
+/// The sort of values that a noun without a name, such as "the points", stands for.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Noun {
     Numbers,
     Words,
-    /// Points, pairs or edges: the lines of a list, each taken whole.
+    /// Points, pairs or edges: the lines of a list, each taken as one tuple.
     Rows,
     /// The coordinates in the lines of a list, which may hold other values too.
     Points,
@@ -55,13 +58,14 @@ pub enum Noun {
     Edges,
     /// Rows that are the same if they have the same ends in the same order.
     Arcs,
-    /// Something that the story has a name for, such as "the prices": the list of single values that was described last.
+    /// A noun of the story that stands for single values, such as "the prices". It means the last list of one column.
     Described,
-    /// Things that the story has a name for: the items of the list that was described last.
+    /// A noun of the story that stands for things, such as "the towers". It means the items of the last list.
     Items,
     Any,
 }
 
+/// Which quantity of a value a sentence is about.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Aspect {
     Value,
@@ -73,7 +77,7 @@ pub enum Aspect {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Total {
-    /// Over the innermost list or loop that the values are in.
+    /// The total over the innermost list or loop that the values are in.
     OfList,
     OfAllTests,
 }
@@ -102,9 +106,9 @@ pub enum Property {
     Prime,
     Balanced,
     NoLeadingZero,
-    /// It is the number of tests in the input.
+    /// The value is the number of tests in the input.
     CountsTests,
-    /// Its items are separated by blanks, which tells characters from a word.
+    /// The items are separated by blanks, so characters do not form one word.
     Spaced,
 }
 
@@ -117,7 +121,7 @@ pub enum ValueKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum GraphTrait {
+pub enum GraphProperty {
     Tree,
     Connected,
     Acyclic,
@@ -132,7 +136,7 @@ impl Subject {
 }
 
 impl Fact {
-    /// Whether it says that something equals one constant.
+    /// Whether the fact says that something equals one constant.
     pub fn fixes_a_value(&self) -> bool {
         let is_constant = |expr: &Expr| expr.variables().is_empty();
         match self {

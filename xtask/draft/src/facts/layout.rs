@@ -20,12 +20,12 @@ use itertools::Itertools;
 /// No repeat has more values or lines than this in one round.
 const LONGEST_ROUND: usize = 12;
 
-/// The items of one value or one line. An ellipsis has none.
+/// One value or one line of a layout, as items of a structure. `None` stands for an ellipsis.
 type Piece = Option<Vec<Item>>;
 
 pub struct Layout {
     pub items: Vec<Item>,
-    /// The passages of any further blocks of lines that found no place in the structure.
+    /// The passages of any further layouts that could not be fitted into the structure.
     pub unused: Vec<usize>,
 }
 
@@ -70,7 +70,7 @@ fn find_placeholder(items: &mut [Item]) -> Option<&mut Repeat> {
     })
 }
 
-/// The kinds of query are shown by the further layouts, or else at the start of sentences of the story.
+/// Builds a query with all its kinds. They are shown by the further layouts, or else within sentences.
 fn query(statement: &Statement, layouts: &[(usize, &[Sentence])]) -> Option<Item> {
     let mut kinds = Vec::new();
     for &(number, lines) in layouts {
@@ -154,7 +154,8 @@ fn pieces(mut tokens: &[Token], passage: usize) -> Option<Vec<Piece>> {
     Some(pieces)
 }
 
-/// A table may be written with no commas, from `A_{11}` to `A_{HW}`. Its first cell shows that `11` is not eleven.
+/// Puts the commas into a table that is written from `A_{11}` to `A_{HW}`. Since `A_{11}` comes first, its `11` is not
+/// eleven.
 fn split_double_subscripts(lines: &mut [Vec<Piece>]) {
     let mut tables = Vec::new();
     let mut seen = Vec::new();
@@ -212,7 +213,7 @@ fn have_same_names(these: &[Item], those: &[Item]) -> bool {
     names(these) == names(those)
 }
 
-/// The round that covers two rounds, and the subscript of each of them.
+/// The common form of two rounds, and the subscript of each. For `u_1 v_1` and `u_M v_M`, that is `u_i v_i`, 1 and M.
 fn generalise(these: &[Item], those: &[Item]) -> Option<(Vec<Item>, [Expr; 2])> {
     let mut differences = Vec::new();
     let general = generalise_items(these, those, &mut differences)?;

@@ -21,7 +21,7 @@ pub enum Place {
     /// "The input consists of two lines", which may go on with "each line holds" or with "the first line holds"
     AllLines(Expr),
     /// The sentence names no line.
-    Unsaid,
+    Unspecified,
     /// A query that starts with this tag
     Query(String),
 }
@@ -36,7 +36,8 @@ pub struct Group {
     pub is_of_pairs: bool,
 }
 
-/// One place, with what it holds. With no groups it only announces some lines.
+/// A place in the input, and the groups of values that stand there. With no groups, it only announces some lines, as "n
+/// lines follow" does.
 #[derive(Clone)]
 pub struct Line {
     pub place: Place,
@@ -50,7 +51,7 @@ impl Group {
         Self { count: None, names: Vec::new(), properties: Vec::new(), is_of_pairs: false }
     }
 
-    /// What its adjectives and its noun say, as facts about its names.
+    /// What the group's adjectives and noun say, as facts about its names.
     pub fn facts(&self) -> impl Iterator<Item = Fact> {
         let subject = Subject::of(Referent::Named(self.names.clone()));
         let properties = self
@@ -60,20 +61,20 @@ impl Group {
         properties.map(move |property| Fact::Has(subject.clone(), property.clone()))
     }
 
-    /// Whether the name is one of its own, or an item of its list.
+    /// Whether the name is one of the group's names, or an item of the group's list.
     pub fn has_name(&self, name: &Expr) -> bool {
-        let is_an_item = listed(&self.names)
+        let is_an_item = general_item(&self.names)
             .is_some_and(|(item, _)| item.generalised(name, &mut Vec::new()).is_some());
         is_an_item || self.names.contains(name)
     }
 
-    /// Whether the statement has no name for it, so that it was given one.
+    /// Whether the statement has no name for the group, so that `naming.rs` made one up.
     pub fn has_made_up_name(&self) -> bool {
         self.names.iter().flat_map(Expr::variables).any(|name| name.letters.ends_with('#'))
     }
 
-    /// Whether it has a noun such as "integers".
-    pub fn is_of_a_kind(&self) -> bool {
+    /// Whether the group has a noun such as "integers", which gives the kind of its values.
+    pub fn has_value_kind(&self) -> bool {
         self.properties.iter().any(|property| matches!(property, Property::Is(_)))
     }
 
@@ -89,7 +90,7 @@ impl Group {
             Item::Value(Value { is_joined, ..Value::new(name.with_indices_apart(), passage) })
         };
         if let Some(dots) = self.names.iter().position(|name| *name == Expr::Dots) {
-            let (general, [_, last]) = listed(&self.names)?;
+            let (general, [_, last]) = general_item(&self.names)?;
             let first = self.names[..dots].iter().find_map(|name| {
                 let mut differences = Vec::new();
                 name.generalised(self.names.last()?, &mut differences)?;
@@ -103,7 +104,8 @@ impl Group {
         let names = self.names.iter().map(|name| name.with_length_as_name(&|_| true)).collect_vec();
         let names = names.iter().flat_map(Expr::variables).collect_vec();
         match &self.count {
-            // With several names, a count that differs from theirs is a slip of the author's.
+            // The group is a list if it counts pairs, or if its count is a variable, or if one name stands for several
+            // values. If several names come with a constant count that does not match, the author has miscounted.
             Some(count)
                 if self.is_of_pairs
                     || names.len() == 1 && count.integer() != Some(1)
@@ -120,7 +122,7 @@ impl Group {
 }
 
 /// For `a_1, a_2, …, a_n`, the general item `a_i`, and the subscripts of the items on both sides of the ellipsis.
-pub fn listed(names: &[Expr]) -> Option<(Expr, [Expr; 2])> {
+pub fn general_item(names: &[Expr]) -> Option<(Expr, [Expr; 2])> {
     let dots = names.iter().position(|name| *name == Expr::Dots)?;
     let mut differences = Vec::new();
     let general = names[..dots].last()?.generalised(names[dots + 1..].last()?, &mut differences)?;

@@ -11,14 +11,14 @@ mod output;
 mod prose;
 mod queries;
 mod reader;
-mod rereading;
 mod structure;
 mod templates;
 mod topics;
+mod variants;
 mod wordings;
 
 pub use fact::*;
-pub use line::listed;
+pub use line::general_item;
 pub use output::Judging;
 pub use structure::{Item, Repeat, Value};
 pub use topics::Topic;
@@ -35,7 +35,7 @@ use line::{Group, Line};
 pub struct Facts {
     /// The structures that the statement may mean, the likeliest first.
     pub structures: Vec<Vec<Item>>,
-    pub stated: Vec<Stated>,
+    pub stated: Vec<StatedFact>,
     pub hints: Vec<Hint>,
     /// The characters that the sentences about the input quote, as in "`#` is a wall".
     pub quoted_letters: Vec<char>,
@@ -43,12 +43,13 @@ pub struct Facts {
     pub unread: Vec<usize>,
 }
 
+/// A fact, with the passage that states it.
 #[derive(Clone)]
-pub struct Stated {
+pub struct StatedFact {
     pub fact: Fact,
     pub passage: usize,
-    /// Whether it was picked out of the story, where it may be about something other than the input. Such a fact is
-    /// dropped if it does not fit the structure or the samples.
+    /// Whether the fact is a guess, such as one from the story, which may be about something other than the input. Such
+    /// a fact is dropped without being quoted if it does not fit the structure or the samples.
     pub is_tentative: bool,
 }
 
@@ -57,19 +58,19 @@ pub struct Stated {
 pub struct Hint {
     pub topic: Topic,
     pub passage: usize,
-    /// Whether its sentence sets the task or defines a term, and so promises nothing itself.
+    /// Whether the word's sentence sets the task, defines a term or permits something, and so promises nothing.
     pub is_in_task: bool,
 }
 
-impl Stated {
-    /// Whether it says that some values are integers, words or the like.
-    pub fn says_a_kind(&self) -> bool {
+impl StatedFact {
+    /// Whether the fact says for certain that some values are integers, words or the like.
+    pub fn states_value_kind(&self) -> bool {
         matches!(self.fact, Fact::Has(_, Property::Is(_))) && !self.is_tentative
     }
 }
 
-/// The facts by each way to take the statement. The plain way comes first, and the others are worked out only if they
-/// are asked for.
+/// The facts of the statement, first without a correction and then with each one. The iterator is lazy, since the first
+/// interpretation is usually right.
 pub fn interpretations(statement: &Statement) -> Result<impl Iterator<Item = Facts>, Refusal> {
     if statement.passages.iter().any(says_interactive) {
         return Err(Refusal::Interactive);
@@ -109,8 +110,8 @@ impl Facts {
     fn add_structures(&mut self, lines: &mut Vec<Line>) {
         queries::drop_explained_tags(lines);
         naming::name_groups(lines, &self.bounded_names());
-        for reading in rereading::rereadings(lines) {
-            for structure in prose::structures(&reading) {
+        for variant in variants::variants(lines) {
+            for structure in prose::structures(&variant) {
                 if !self.structures.contains(&structure) {
                     self.structures.push(structure);
                 }
@@ -127,7 +128,7 @@ impl Facts {
                     &fact,
                     Fact::Has(_, Property::Compares(Relation::Greater, Expr::Integer(0)))
                 ) && self.has_a_bound_of_zero(line.passage);
-                self.stated.push(Stated { fact, passage: line.passage, is_tentative });
+                self.stated.push(StatedFact { fact, passage: line.passage, is_tentative });
             }
         }
         self.note_grids();
@@ -141,19 +142,19 @@ impl Facts {
     /// Whether the passage has a formula that starts like `0 ≤ n`.
     fn has_a_bound_of_zero(&self, passage: usize) -> bool {
         let mut own = self.stated.iter().filter(|stated| stated.passage == passage);
-        own.any(|stated| matches!(&stated.fact, Fact::Holds(chain) if chain.links[0] == [Expr::Integer(0)]))
+        own.any(|stated| match &stated.fact {
+            Fact::Holds(chain) => chain.links[0] == [Expr::Integer(0)],
+            _ => false,
+        })
     }
 
+    /// If a structure has the rows of an undescribed grid, this adds the guess that each row is a word.
     fn note_grids(&mut self) {
         let grid = Name::plain(prose::GRID);
-        if self
-            .structures
-            .iter()
-            .flat_map(|items| Item::values(items))
-            .any(|value| value.name == grid)
-        {
+        let mut values = self.structures.iter().flat_map(|items| Item::values(items));
+        if values.any(|value| value.name == grid) {
             let rows = Subject::of(Referent::Named(vec![Expr::Variable(grid)]));
-            self.stated.push(Stated {
+            self.stated.push(StatedFact {
                 fact: Fact::Has(rows, Property::Is(ValueKind::Word)),
                 passage: 0,
                 is_tentative: true,

@@ -31,7 +31,7 @@ impl Judging {
             statement.passages.iter().filter(|passage| passage.section == Section::Output)
         {
             let Content::Sentence(sentence) = &passage.content else { continue };
-            for mut parts in Matcher::new(&sentence.tokens).stretches(&OUTPUT_RULE) {
+            for mut parts in Matcher::new(&sentence.tokens).find_all(&OUTPUT_RULE) {
                 for rule in parts.take_all() {
                     judging.add(rule);
                 }

@@ -9,12 +9,12 @@ use itertools::Itertools;
 /// The name of the rows of a grid that no sentence names.
 pub const GRID: &str = "grid";
 
-/// A way to read some lines that the sentences leave open.
+/// Where a repeated block of lines ends, such as a test or a description. The sentences leave that open.
 #[derive(Clone, Copy, PartialEq)]
 enum BlockEnd {
-    /// What follows "the first line of each description", or "n lines follow", is part of those.
+    /// The block takes all the lines after "the first line of each description", or after "n lines follow".
     InputEnd,
-    /// They end before the first line that is not said to be part of them.
+    /// The block ends before the first line that is not said to be part of it.
     FirstOtherLine,
 }
 
@@ -78,7 +78,7 @@ fn is_counted_within(items: &[Item], repeat: &Repeat) -> bool {
 
 struct Builder {
     block_end: BlockEnd,
-    /// The count of the tests or descriptions, if the lines are those of one of them.
+    /// If this builder builds the body of a block, such as one test, this is how often the block is repeated.
     block: Option<Expr>,
     items: Vec<Item>,
     /// The count of some lines that have been announced but not yet described, and the passage that announces them.
@@ -91,7 +91,10 @@ impl Builder {
             let taken = match &line.place {
                 Place::Query(_) => self.add_query(lines)?,
                 Place::LineOfEach if self.starts_a_block() => self.add_block(lines)?,
-                _ => self.add_line(line).map(|()| 1)?,
+                _ => {
+                    self.add_line(line)?;
+                    1
+                }
             };
             lines = &lines[taken..];
         }
@@ -128,11 +131,15 @@ impl Builder {
     fn only_explains(&self, line: &Line) -> bool {
         let known = Item::values(&self.items);
         let mut names = line.groups.iter().flat_map(|group| &group.names).flat_map(Expr::variables);
-        // Lines that have been announced may use the same names again, but only a sentence that names no line may not.
-        (self.announced.is_none()
-            || line.place == Place::Unsaid && line.groups.iter().all(|group| group.count.is_none()))
-            && matches!(line.place, Place::EachItem | Place::EachLine | Place::Unsaid)
-            && names.all(|name| known.iter().any(|value| value.name.letters == name.letters))
+        // A line that has been announced may reuse earlier names for new values. So after an announcement, only a
+        // sentence that names no line and gives no count can be an explanation.
+        let is_vague = line.place == Place::Unspecified
+            && line.groups.iter().all(|group| group.count.is_none());
+        let may_explain = self.announced.is_none() || is_vague;
+        let starts_no_line =
+            matches!(line.place, Place::EachItem | Place::EachLine | Place::Unspecified);
+        let is_known = |name: &Name| known.iter().any(|value| value.name.letters == name.letters);
+        may_explain && starts_no_line && names.all(is_known)
     }
 
     fn add_line(&mut self, line: &Line) -> Option<()> {
@@ -159,7 +166,7 @@ impl Builder {
             {
                 self.take_count()
             }
-            Place::Unsaid if self.announced.is_some() => self.take_count(),
+            Place::Unspecified if self.announced.is_some() => self.take_count(),
             // In "n lines follow. The line contains x", the line is each of them.
             Place::Line if self.announced.is_some() && self.block_end == BlockEnd::InputEnd => {
                 self.take_count()
@@ -174,17 +181,17 @@ impl Builder {
             None => items,
         };
         match self.items.last_mut() {
-            // In "each line starts with k. Then k integers follow", those are part of each line.
+            // In "each line starts with k. Then k integers follow", the integers are part of each line.
             Some(Item::Repeat(last)) if is_counted_within(&items, last) => last.body.extend(items),
             _ => self.items.extend(items),
         }
         Some(())
     }
 
-    /// Returns how many of the lines belong to the block.
+    /// Adds a repeated block that starts at the first of the lines. Returns how many lines belong to it.
     fn add_block(&mut self, lines: &[Line]) -> Option<usize> {
         let count = self.take_count()?;
-        // "The next 2n lines" hold n blocks.
+        // In "the next 2n lines", the number of blocks is n.
         let count = match count.variables()[..] {
             [only] if count.split_offset().0.is_some_and(|rest| rest.parts().len() == 2) => {
                 Expr::Variable(only.clone())
@@ -209,7 +216,7 @@ impl Builder {
         Some(len)
     }
 
-    /// Returns how many of the lines are kinds of the query.
+    /// Adds a query that has a kind for each of the leading lines with a tag. Returns how many lines those are.
     fn add_query(&mut self, lines: &[Line]) -> Option<usize> {
         let mut kinds = Vec::new();
         for line in lines {
@@ -217,14 +224,14 @@ impl Builder {
             kinds.push(QueryKind { tag: tag.clone(), body: items_of(line)? });
         }
         let len = kinds.len();
-        // Such a list explains the values of something else.
+        // If no kind has any values, the sentences only explain what some other value means.
         if kinds.iter().all(|kind| kind.body.is_empty()) {
             return Some(len);
         }
         if len < 2 || !kinds.iter().map(|kind| &kind.tag).all_unique() {
             return None;
         }
-        // The tag may have been described as all that each line holds at first.
+        // If an earlier sentence said that each line holds one value, then that value is the tag.
         if let (None, Some(Item::Repeat(Repeat { body, .. }))) =
             (&self.announced, self.items.last_mut())
             && let [Item::Value(tag)] = &body[..]

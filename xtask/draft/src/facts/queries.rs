@@ -31,11 +31,12 @@ pub fn drop_explained_tags(lines: &mut Vec<Line>) {
     });
 }
 
-/// In "If t = 1, a road is built. Then two integers follow", the second sentence has the values of the first's query.
+/// Joins each sentence with a bare tag to the sentence after it. In "If t = 1, a road is built. Then two integers
+/// follow", the two integers are the values of the query with the tag 1.
 pub fn join_values_to_bare_tags(lines: &mut Vec<Line>) {
     let mut at = 1;
     while at < lines.len() {
-        let is_continuation = matches!(lines[at].place, Place::Line | Place::Unsaid);
+        let is_continuation = matches!(lines[at].place, Place::Line | Place::Unspecified);
         if bare_tag(&lines[at - 1]).is_some() && is_continuation {
             lines[at].place = lines[at - 1].place.clone();
             lines.remove(at - 1);

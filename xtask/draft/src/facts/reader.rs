@@ -5,14 +5,15 @@ use super::fact::{Fact, Noun, Property, Referent, Subject};
 use super::grammar::{Matcher, Meaning, Parts};
 use super::guarantees::is_a_guarantee;
 use super::line::{Group, Line, Place};
-use super::{Facts, Hint, Stated, topics, wordings};
+use super::{Facts, Hint, StatedFact, topics, wordings};
 use crate::formula::{Kind, Token};
 use crate::page::{Content, Section, Sentence, Statement};
 
-/// An alphabet from the story gets this for its passage, so that it yields to any in the section on the input.
+/// The passage number for an alphabet that is found in the story. Facts are applied in the order of their passages, so
+/// an alphabet in the section on the input takes priority.
 const AFTER_ALL_PASSAGES: usize = usize::MAX;
 
-/// Returns the facts, as yet with no structure, and what the sentences say that the lines of the input hold.
+/// Returns the facts, which have no structure yet, and what the sentences say about each line of the input.
 pub fn read(statement: &Statement) -> (Facts, Vec<Line>) {
     let mut reader = Reader::default();
     for (number, passage) in statement.passages.iter().enumerate() {
@@ -46,20 +47,16 @@ impl Reader {
             }
         }
         let matcher = Matcher::new(tokens);
-        if matcher.whole(&wordings::ABOUT_HACKS).is_some() {
+        if matcher.match_all(&wordings::ABOUT_HACKS).is_some() {
             return;
         }
-        let whole = matcher.whole(&wordings::SENTENCE);
-        if whole.is_none() {
+        let understood = matcher.match_all(&wordings::SENTENCE);
+        if understood.is_none() {
             self.facts.unread.push(passage);
         }
         // The start of a sentence that is quoted may still tell which values a line holds.
-        let start = || {
-            matcher
-                .start(&wordings::SENTENCE)
-                .filter(|parts| parts.clone().take::<Group>().is_some())
-        };
-        let Some(parts) = whole.or_else(start) else { return };
+        let start = || matcher.match_prefix(&wordings::SENTENCE).filter(Parts::has::<Group>);
+        let Some(parts) = understood.or_else(start) else { return };
         let known_facts = self.facts.stated.len();
         self.add_parts(passage, &parts);
         // "a_i is 0 if the lamp is off" explains one value, and does not say that every a_i has it.
@@ -69,13 +66,14 @@ impl Reader {
             }
         }
         self.add_alphabets(passage, &matcher);
-        self.add_hints(passage, tokens, !matcher.stretches(&wordings::PERMISSION).is_empty());
+        self.add_hints(passage, tokens, !matcher.find_all(&wordings::PERMISSION).is_empty());
     }
 
-    /// The section on the input may only say that the queries are as described above.
+    /// Takes the kinds of query from the story, if the section on the input ends by announcing lines that it never
+    /// describes.
     fn add_queries_of_the_story(&mut self) {
-        if matches!(self.lines.last(), Some(Line { place: Place::Lines(_), groups, .. }) if groups.is_empty())
-        {
+        let Some(last) = self.lines.last() else { return };
+        if matches!(last.place, Place::Lines(_)) && last.groups.is_empty() {
             for (passage, parts) in std::mem::take(&mut self.queries_of_the_story) {
                 self.add_parts(passage, &parts);
             }
@@ -113,14 +111,14 @@ impl Reader {
             return;
         }
         let matcher = Matcher::new(tokens);
-        if let Some(parts) = matcher.whole(&wordings::QUERY_FORM) {
+        if let Some(parts) = matcher.match_all(&wordings::QUERY_FORM) {
             self.queries_of_the_story.push((passage, parts));
         }
         let is_a_definition =
             (text.starts_with("A ") || text.starts_with("An ")) && !text.contains("given");
-        let is_task = is_a_definition || matcher.whole(&wordings::TASK).is_some();
+        let is_task = is_a_definition || matcher.match_all(&wordings::TASK).is_some();
         if !is_task {
-            for parts in matcher.stretches(&wordings::GIVEN) {
+            for parts in matcher.find_all(&wordings::GIVEN) {
                 self.add_tentative(passage, parts);
             }
             self.add_alphabets(AFTER_ALL_PASSAGES, &matcher);
@@ -128,7 +126,7 @@ impl Reader {
         self.add_hints(
             passage,
             tokens,
-            is_task || !matcher.stretches(&wordings::PERMISSION).is_empty(),
+            is_task || !matcher.find_all(&wordings::PERMISSION).is_empty(),
         );
     }
 
@@ -150,9 +148,10 @@ impl Reader {
         }
     }
 
-    /// An alphabet may stand within an explanation. It is taken for the words that are given no other.
+    /// Adds a tentative fact for each alphabet anywhere in the sentence. It applies to the words that have no other
+    /// alphabet.
     fn add_alphabets(&mut self, passage: usize, matcher: &Matcher) {
-        for mut parts in matcher.stretches(&wordings::ALPHABET) {
+        for mut parts in matcher.find_all(&wordings::ALPHABET) {
             for property in parts.take_all() {
                 self.add(
                     Fact::Has(Subject::of(Referent::Latest(Noun::Words)), property),
@@ -164,7 +163,7 @@ impl Reader {
     }
 
     fn add(&mut self, fact: Fact, passage: usize, is_tentative: bool) {
-        self.facts.stated.push(Stated { fact, passage, is_tentative });
+        self.facts.stated.push(StatedFact { fact, passage, is_tentative });
     }
 
     fn add_hints(&mut self, passage: usize, tokens: &[Token], is_in_task: bool) {

@@ -6,23 +6,23 @@ use crate::formula::{Expr, Name};
 pub enum Item {
     Value(Value),
     Repeat(Repeat),
-    /// A query. Its first value is the tag that says which of these follows.
+    /// A query: its tag, and the kinds of query that the tag chooses among.
     Query(Value, Vec<QueryKind>),
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Value {
-    /// Within a repeat, its subscripts may include [`Name::any_index`].
+    /// Within a repeat, the name's subscripts may include [`Name::any_index`].
     pub name: Name,
-    /// The number of the passage that introduces it.
+    /// The number of the passage that introduces the value.
     pub passage: usize,
-    /// Whether no blank separates it from a neighbour, so that it must be one character.
+    /// Whether no blank separates the value from a neighbour, so that it must be one character.
     pub is_joined: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Repeat {
-    /// The subscript of its first item.
+    /// The subscript of the first item, such as 0 in `a_0 … a_{n-1}`.
     pub first: i128,
     pub count: Expr,
     pub body: Vec<Item>,
@@ -43,7 +43,7 @@ impl Value {
 }
 
 impl Repeat {
-    /// No list starts at a huge subscript, with which its count could overflow.
+    /// Whether a list may start at this subscript. A huge one is refused, since the list's count could overflow.
     pub fn can_start_at(first: &i128) -> bool {
         (-1000..=1000).contains(first)
     }

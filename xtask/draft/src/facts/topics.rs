@@ -1,7 +1,7 @@
 //! Words that hint at a promise, wherever they stand.
 //!
-//! A story cannot be parsed by rules, and yet a promise may stand only there. So a sentence with such a word is noted.
-//! Once the format is known, `format/hints.rs` sees whether the promise could apply to any of its values.
+//! Rules cannot parse a story, and yet a promise may stand only there. So each sentence with such a word is noted as a
+//! hint. Once the format is known, `format/hints.rs` checks whether the promise could apply to any of its values.
 
 use crate::formula::{Token, stem};
 
@@ -161,7 +161,7 @@ const WORDS_OF_ROUTES: &[&str] = &[
     "connected graph",
 ];
 
-/// "At most one" is about repeated edges only beside one of these.
+/// "At most one" is about repeated edges only if its sentence also has one of these words.
 const WORDS_OF_EDGES: &[&str] = &[
     "edge",
     "graph",
@@ -176,7 +176,8 @@ const WORDS_OF_EDGES: &[&str] = &[
     "多 重",
 ];
 
-/// Beside one of these, an order or a count is that of something which somebody does, and not that of the input.
+/// A sentence with one of these words describes an action, as in "you can sort it in increasing order". An order or a
+/// count in it is not about the input.
 const WORDS_OF_ACTION: &[&str] = &[
     "can",
     "should",
@@ -201,13 +202,13 @@ pub fn topics_of(tokens: &[Token]) -> Vec<Topic> {
         words.contains(&format!(" {} ", stems.join(" ")))
     };
     let has_any = |phrases: &[&str]| phrases.iter().any(is_there);
-    let is_of_another_use = |topic: Topic| match topic {
+    let has_another_meaning = |topic: Topic| match topic {
         Topic::Connected => has_any(LIMITS_ON_EDGES) && !has_any(WORDS_OF_ROUTES),
         Topic::RepeatedEdges => !has_any(WORDS_OF_EDGES),
         Topic::Order | Topic::Occurrences => has_any(WORDS_OF_ACTION),
         _ => false,
     };
     let found =
-        PHRASES.iter().filter(|(topic, phrases)| has_any(phrases) && !is_of_another_use(*topic));
+        PHRASES.iter().filter(|(topic, phrases)| has_any(phrases) && !has_another_meaning(*topic));
     found.map(|(topic, _)| *topic).collect()
 }

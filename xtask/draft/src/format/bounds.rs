@@ -10,11 +10,14 @@ use crate::facts::ValueKind;
 use crate::formula::{Expr, Function, Operator, Relation};
 use std::cell::Cell;
 
-/// A bound is followed through at most this many other variables.
-const LONGEST_DETOUR: usize = 6;
-const MOST_DETOURS: usize = 200;
-/// A term counts as this many, since both ends of each of its variables are followed.
-const DETOURS_OF_A_TERM: usize = 4;
+/// A bound that a range cannot use is replaced by that bound's own bounds, as `k ≤ n` and `n ≤ 9` give `k ≤ 9`. Such
+/// substitutions are nested at most this deep.
+const DEEPEST_SUBSTITUTION: usize = 6;
+/// How many substitutions may be made for one end of one range.
+const MOST_SUBSTITUTIONS: usize = 200;
+/// A substitution within a compound term such as `n · m` adds this much depth, since it follows both bounds of each
+/// variable.
+const DEPTH_OF_A_TERM: usize = 4;
 
 /// The least and the greatest value of a number, or length of a word. Both ends are included.
 #[derive(Clone, Default)]
@@ -31,20 +34,20 @@ enum End {
 }
 
 impl End {
-    /// Whether a value that stands in this relation to something has that as its bound at this end.
+    /// Whether `x relation y` makes y a bound of x at this end.
     fn is_set_by(self, relation: Relation) -> bool {
         relation == Relation::Equal
             || if self == Self::High { relation.is_rising() } else { relation.is_falling() }
     }
 
-    /// What a strict bound must be moved by to be included.
+    /// The step that makes a strict bound inclusive, as `x < n` becomes `x ≤ n - 1`.
     fn inward(self) -> i128 {
         if self == Self::High { -1 } else { 1 }
     }
 }
 
 impl Input {
-    /// What a variable's range is about.
+    /// The quantity that a variable's range bounds: the length of a word, or else the value.
     pub fn measure(&self, id: VariableId) -> Term {
         if self[id].is_word() { id.value().in_bars() } else { id.value() }
     }
@@ -54,24 +57,21 @@ pub struct Bounds<'a> {
     input: &'a Input,
     constraints: &'a [Constraint],
     /// The lists that are read in one declaration, whose items cannot use each other or their subscripts.
-    declared_whole: &'a [ScopeId],
+    arrays: &'a [ScopeId],
     pub ranges: Vec<Range>,
-    /// How many more detours the present range may take. Without this, many comparisons would take exponential time.
-    detours_left: Cell<usize>,
+    /// How many more substitutions the present range may make. Without this limit, many comparisons would take
+    /// exponential time.
+    substitutions_left: Cell<usize>,
 }
 
 impl<'a> Bounds<'a> {
-    pub fn new(
-        input: &'a Input,
-        constraints: &'a [Constraint],
-        declared_whole: &'a [ScopeId],
-    ) -> Self {
+    pub fn new(input: &'a Input, constraints: &'a [Constraint], arrays: &'a [ScopeId]) -> Self {
         let mut bounds = Self {
             input,
             constraints,
-            declared_whole,
+            arrays,
             ranges: Vec::new(),
-            detours_left: Cell::new(0),
+            substitutions_left: Cell::new(0),
         };
         for id in input.ids() {
             let range = bounds.range(id);
@@ -81,14 +81,19 @@ impl<'a> Bounds<'a> {
     }
 
     /// Whether a comparison has gone into a range, so that it needs no `where`.
-    pub fn holds(&self, comparison: &Comparison) -> bool {
+    pub fn is_in_a_range(&self, comparison: &Comparison) -> bool {
         self.input.ids().any(|id| {
-            comparison.seen_from(&self.input.measure(id)).is_some_and(|seen| {
-                seen.relation != Relation::Unequal
-                    && self.input[id].kind != Some(ValueKind::Character)
-                    && !(seen.relation.is_strict() && self.input[id].kind == Some(ValueKind::Real))
-                    && self.is_usable(&seen.right, id)
-            })
+            let Some(oriented) = comparison.with_on_left(&self.input.measure(id)) else {
+                return false;
+            };
+            let fits_a_range = match self.input[id].kind {
+                _ if oriented.relation == Relation::Unequal => false,
+                Some(ValueKind::Character) => false,
+                // A range includes its ends, and a real number has no next value to use for a strict bound.
+                Some(ValueKind::Real) => !oriented.relation.is_strict(),
+                _ => true,
+            };
+            fits_a_range && self.is_usable(&oriented.right, id)
         })
     }
 
@@ -111,7 +116,7 @@ impl<'a> Bounds<'a> {
     fn is_usable(&self, term: &Term, id: VariableId) -> bool {
         let scope = self.input[id].scope;
         let is_a_loop_around =
-            |outer| self.input.is_within(scope, outer) && !self.declared_whole.contains(&outer);
+            |outer| self.input.is_within(scope, outer) && !self.arrays.contains(&outer);
         operands(term).iter().all(|operand| match operand {
             Operand::Value(other) => *other < id && is_a_loop_around(self.input[*other].scope),
             Operand::Subscript(list) => is_a_loop_around(*list),
@@ -129,9 +134,9 @@ impl<'a> Bounds<'a> {
 
     fn range(&self, id: VariableId) -> Range {
         let [low, high] = [End::Low, End::High].map(|end| {
-            self.detours_left.set(MOST_DETOURS);
+            self.substitutions_left.set(MOST_SUBSTITUTIONS);
             let mut found = self.ends(&self.comparisons(), id, id, end, 0);
-            found.extend(self.input[id].spelling.as_ref().map(|(len, _)| len.clone()));
+            found.extend(self.input[id].spelled_out.as_ref().map(|(len, _)| len.clone()));
             if found.is_empty() {
                 found.extend(self.implied_end(id, end));
             }
@@ -144,44 +149,52 @@ impl<'a> Bounds<'a> {
         Range { low, high, interval }
     }
 
-    /// The bounds that the comparisons set on `of`, in terms that the declaration of `user` can use.
+    /// The bounds that the comparisons set on `subject`, in terms that the declaration of `declared` can use. `depth`
+    /// says how deeply the substitutions are nested so far.
     fn ends(
         &self,
         comparisons: &[&Comparison],
-        of: VariableId,
-        user: VariableId,
+        subject: VariableId,
+        declared: VariableId,
         end: End,
-        detours: usize,
+        depth: usize,
     ) -> Vec<Term> {
-        let (measure, mut ends) = (self.input.measure(of), Vec::new());
+        let (measure, mut ends) = (self.input.measure(subject), Vec::new());
         for Comparison { relation, right, .. } in
-            comparisons.iter().filter_map(|all| all.seen_from(&measure))
+            comparisons.iter().filter_map(|comparison| comparison.with_on_left(&measure))
         {
             if !end.is_set_by(relation) {
                 continue;
             }
-            let is_real = self.input[user].kind == Some(ValueKind::Real);
+            let is_real = self.input[declared].kind == Some(ValueKind::Real);
             let step = if relation.is_strict() && !is_real { end.inward() } else { 0 };
             let bound = if step == 0 { right } else { right.plus(step) };
-            if self.is_usable(&bound, user) {
+            if self.is_usable(&bound, declared) {
                 ends.push(bound);
-            } else if detours < LONGEST_DETOUR && self.detours_left.get() > 0 {
-                self.detours_left.set(self.detours_left.get() - 1);
-                ends.extend(self.ends_by_detour(comparisons, &bound, of, user, end, detours));
+            } else if depth < DEEPEST_SUBSTITUTION && self.substitutions_left.get() > 0 {
+                self.substitutions_left.set(self.substitutions_left.get() - 1);
+                ends.extend(self.ends_by_substitution(
+                    comparisons,
+                    &bound,
+                    subject,
+                    declared,
+                    end,
+                    depth,
+                ));
             }
         }
         ends
     }
 
-    /// A bound that cannot be used is replaced by that bound's own bounds.
-    fn ends_by_detour(
+    /// Replaces a bound that the declaration of `declared` cannot use by that bound's own bounds.
+    fn ends_by_substitution(
         &self,
         comparisons: &[&Comparison],
         bound: &Term,
-        of: VariableId,
-        user: VariableId,
+        subject: VariableId,
+        declared: VariableId,
         end: End,
-        detours: usize,
+        depth: usize,
     ) -> Vec<Term> {
         let (Some(rest), offset) = bound.split_offset() else { return Vec::new() };
         let further = match rest {
@@ -192,15 +205,19 @@ impl<'a> Bounds<'a> {
             }
             _ => {
                 // The first item has no item before it, so `Previous` bounds nothing.
-                let is_it = |id: &VariableId| {
+                let is_the_bound = |id: &VariableId| {
                     let is_an_item =
                         matches!(rest, Expr::Variable(Operand::Cell(list, _)) if list == id);
                     self.input.measure(*id) == *rest || is_an_item && self.input[*id].is_integer()
                 };
-                let other = self.input.ids().filter(|&id| id != of && id != user).find(is_it);
+                let other = self
+                    .input
+                    .ids()
+                    .filter(|&id| id != subject && id != declared)
+                    .find(is_the_bound);
                 match other {
-                    Some(other) => self.ends(comparisons, other, user, end, detours + 1),
-                    None => Vec::from_iter(self.constant_end(comparisons, rest, end, detours)),
+                    Some(other) => self.ends(comparisons, other, declared, end, depth + 1),
+                    None => Vec::from_iter(self.constant_end(comparisons, rest, end, depth)),
                 }
             }
         };
@@ -213,59 +230,71 @@ impl<'a> Bounds<'a> {
         comparisons: &[&Comparison],
         term: &Term,
         end: End,
-        detours: usize,
+        depth: usize,
     ) -> Option<Term> {
         let interval = Interval::of(term, &|part| {
             let id = self.input.ids().find(|&id| self.input.measure(id) == *part)?;
+            // Nothing is read before the first variable, so its declaration can use only constants.
             let constants = |end| {
-                let ends =
-                    self.ends(comparisons, id, VariableId(0), end, detours + DETOURS_OF_A_TERM);
+                let ends = self.ends(comparisons, id, VariableId(0), end, depth + DEPTH_OF_A_TERM);
                 ends.into_iter().filter_map(|bound| bound.integer())
             };
             Some(Interval { low: constants(End::Low).max(), high: constants(End::High).min() })
         });
-        if end == End::Low { interval.low } else { interval.high }.map(Expr::Integer)
+        let bound = if end == End::Low { interval.low } else { interval.high };
+        bound.map(Expr::Integer)
     }
 
     /// A bound that no comparison states, but that follows from something else.
     fn implied_end(&self, id: VariableId, end: End) -> Option<Term> {
-        let (variable, measure) = (&self.input[id], self.input.measure(id));
-        let is_a_factor = |comparison: &&Comparison| {
-            comparison.left.integer().is_some_and(|least| least >= 1)
-                && comparison.relation == Relation::AtMost
-                && grows_with(&comparison.right, &measure)
-        };
-        let is_a_length = |comparison: &&Comparison| {
-            let is_a_words_length = |operand: &&Operand| matches!(operand, Operand::Value(word) if self.input[*word].is_word());
-            comparison.relation == Relation::Equal
-                && comparison.left.variables().iter().any(is_a_words_length)
-                && comparison.right == measure
-        };
-        let is_size = variable.is_word()
-            || self.input.is_count(id)
-            || self.comparisons().iter().any(is_a_length)
-            || self.comparisons().iter().any(is_a_factor);
-        let list_len = self.input.count_of(variable.scope);
-        let stated = self.constraints.iter().find_map(|constraint| match (constraint, end) {
+        let mut constraints = self.constraints.iter();
+        let implied = constraints.find_map(|constraint| self.end_implied_by(constraint, id, end));
+        if let Some(bound) = implied.or_else(|| self.widest_by_case(id, end)) {
+            return Some(bound);
+        }
+        // A size with no stated lower bound is taken to be at least 1.
+        (end == End::Low && self.is_size(id)).then_some(Expr::Integer(1))
+    }
+
+    fn end_implied_by(&self, constraint: &Constraint, id: VariableId, end: End) -> Option<Term> {
+        match (constraint, end) {
             (Constraint::Either(alternatives), _) => self.widest(alternatives, id, end),
             (Constraint::Permutation(permuted), End::Low) if *permuted == id => {
                 Some(Expr::Integer(1))
             }
-            (Constraint::Permutation(permuted), End::High) if *permuted == id => list_len.cloned(),
+            (Constraint::Permutation(permuted), End::High) if *permuted == id => {
+                self.input.count_of(self.input[id].scope).cloned()
+            }
             // With n·m ≤ 9, or with a total of n that is at most 9, n is at most 9.
             (Constraint::Compare(comparison) | Constraint::Total(_, comparison), End::High) => {
+                let Comparison { left, relation, right } = comparison;
                 let is_total = matches!(constraint, Constraint::Total(..));
-                let counts_the_terms = is_total && self.counts_the_rounds_of(id, &comparison.left);
-                let bounds_it = comparison.relation.is_rising()
-                    && (grows_with(&comparison.left, &measure) || counts_the_terms);
-                (bounds_it && self.is_usable(&comparison.right, id))
-                    .then(|| comparison.right.clone())
+                let counts_the_terms = is_total && self.counts_the_rounds_of(id, left);
+                let raises_the_left = grows_with(left, &self.input.measure(id)) || counts_the_terms;
+                let is_a_bound = relation.is_rising() && raises_the_left;
+                (is_a_bound && self.is_usable(right, id)).then(|| right.clone())
             }
             _ => None,
-        });
-        stated
-            .or_else(|| self.widest_by_case(id, end))
-            .or((is_size && end == End::Low).then_some(Expr::Integer(1)))
+        }
+    }
+
+    /// Whether the variable is a word, a count, the length of a word, or a part of a term such as that in `1 ≤ n·m`.
+    fn is_size(&self, id: VariableId) -> bool {
+        let measure = self.input.measure(id);
+        let is_word = |operand: &Operand| match operand {
+            Operand::Value(other) => self.input[*other].is_word(),
+            _ => false,
+        };
+        let shows_a_size = |Comparison { left, relation, right }: &Comparison| match relation {
+            Relation::Equal => *right == measure && left.variables().into_iter().any(is_word),
+            Relation::AtMost => {
+                left.integer().is_some_and(|least| least >= 1) && grows_with(right, &measure)
+            }
+            _ => false,
+        };
+        self.input[id].is_word()
+            || self.input.is_count(id)
+            || self.comparisons().into_iter().any(shows_a_size)
     }
 
     /// Whether the variable is the number of tests, and the term is read once in each.
@@ -279,25 +308,29 @@ impl<'a> Bounds<'a> {
 
     /// The bound that holds in each case, if there is an "if t = 1, then …" for every value of some `t`.
     fn widest_by_case(&self, id: VariableId, end: End) -> Option<Term> {
-        self.input.ids().find_map(|chooser| {
-            let Interval { low, high } = self.ranges.get(chooser.0)?.interval;
-            let case = |value: i128| {
-                let otherwise =
-                    [Comparison::new(chooser.value(), Relation::Unequal, Expr::Integer(value))];
-                let consequences =
-                    self.constraints.iter().filter_map(|constraint| match constraint {
-                        Constraint::Either(alternatives) if alternatives[0] == otherwise => {
-                            alternatives.get(1).cloned()
-                        }
-                        _ => None,
-                    });
-                consequences.reduce(|all, more| [all, more].concat())
-            };
-            self.widest(&(low?..=high?).map(case).collect::<Option<Vec<_>>>()?, id, end)
+        self.input.ids().find_map(|selector| {
+            let Interval { low, high } = self.ranges.get(selector.0)?.interval;
+            let cases = (low?..=high?).map(|value| self.consequences(selector, value));
+            let cases: Vec<_> = cases.collect::<Option<_>>()?;
+            self.widest(&cases, id, end)
         })
     }
 
-    /// The bound that holds whichever alternative does.
+    /// The comparisons that hold if `selector` has this value. Returns `None` if no constraint is about that case.
+    fn consequences(&self, selector: VariableId, value: i128) -> Option<Vec<Comparison>> {
+        // "If t = 1, then x ≤ n" is stored as "t ≠ 1 or x ≤ n".
+        let otherwise =
+            [Comparison::new(selector.value(), Relation::Unequal, Expr::Integer(value))];
+        let consequences = self.constraints.iter().filter_map(|constraint| match constraint {
+            Constraint::Either(alternatives) if alternatives[0] == otherwise => {
+                alternatives.get(1).cloned()
+            }
+            _ => None,
+        });
+        consequences.reduce(|all, more| [all, more].concat())
+    }
+
+    /// The loosest of the alternatives' bounds on the variable, which holds whichever alternative is true.
     fn widest(&self, alternatives: &[Vec<Comparison>], id: VariableId, end: End) -> Option<Term> {
         let end_of = |all: &Vec<Comparison>| {
             self.tightest(self.ends(&all.iter().collect::<Vec<_>>(), id, id, end, 0), end)
@@ -307,7 +340,7 @@ impl<'a> Bounds<'a> {
     }
 
     /// The greatest of some lower bounds, or the least of some upper ones.
-    fn tightest(&self, mut ends: Vec<Term>, end: End) -> Option<Term> {
+    fn tightest(&self, ends: Vec<Term>, end: End) -> Option<Term> {
         let is_at_most = |this: &Term, that: &Term| {
             let ((this_rest, this_offset), (that_rest, that_offset)) =
                 (this.split_offset(), that.split_offset());
@@ -319,7 +352,7 @@ impl<'a> Bounds<'a> {
             if end == End::High { is_at_most(this, that) } else { is_at_most(that, this) }
         };
         let mut kept: Vec<Term> = Vec::new();
-        for bound in ends.drain(..) {
+        for bound in ends {
             if !kept.iter().any(|known| is_as_tight(known, &bound)) {
                 kept.retain(|known| !is_as_tight(&bound, known));
                 kept.push(bound);

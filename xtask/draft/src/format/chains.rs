@@ -1,6 +1,6 @@
 //! Taking a chain such as `1 ≤ l ≤ r ≤ n` apart into comparisons of two expressions.
 
-use crate::facts::listed;
+use crate::facts::general_item;
 use crate::formula::{Chain, Expr, Name, Relation};
 use itertools::Itertools;
 
@@ -14,7 +14,7 @@ pub fn without_dots(names: &[Expr]) -> Option<Vec<Expr>> {
     let Some(dots) = names.iter().position(|name| *name == Expr::Dots) else {
         return Some(names.to_vec());
     };
-    let (general, _) = listed(names.get(dots.checked_sub(1)?..dots + 2)?)?;
+    let (general, _) = general_item(names.get(dots.checked_sub(1)?..dots + 2)?)?;
     let is_of_the_list = |name: &&Expr| name.generalised(&general, &mut Vec::new()).is_some();
     let others = names.iter().filter(|name| **name != Expr::Dots && !is_of_the_list(name));
     let others = without_dots(&others.cloned().collect_vec())?;
@@ -44,7 +44,8 @@ pub fn pairs(chain: &Chain) -> Option<Vec<(Expr, Relation, Expr)>> {
     Some(pairs)
 }
 
-/// The same for a chain that runs along a list, such as `0 ≤ a_1 < a_2 < … < a_n ≤ 9` or `l_1 < r_1 < l_2 < … < r_n`.
+/// The comparisons for a chain that runs along a list, such as `0 ≤ a_1 < a_2 < … < a_n ≤ 9` or `l_1 < r_1 < l_2 < … <
+/// r_n`.
 fn pairs_along_a_list(chain: &Chain) -> Option<Vec<(Expr, Relation, Expr)>> {
     let links: Vec<&Expr> =
         chain.links.iter().map(|link| link.iter().exactly_one().ok()).collect::<Option<_>>()?;
@@ -63,7 +64,7 @@ fn pairs_along_a_list(chain: &Chain) -> Option<Vec<(Expr, Relation, Expr)>> {
         let pair = match (at_index(left, 0), at_index(right, 0)) {
             _ if *left == Expr::Dots => continue,
             (Some((item, _)), None) if *right == Expr::Dots => {
-                // Where two lists take turns, the links before the ellipsis have said it all.
+                // If two lists alternate, as l and r do, the links before the ellipsis have given all the comparisons.
                 let is_one_list = links
                     .iter()
                     .filter_map(|link| at_index(link, 0))

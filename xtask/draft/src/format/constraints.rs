@@ -4,7 +4,7 @@ use super::chains::pairs;
 use super::input::{Input, Operand, ScopeId, Term, VariableId};
 use super::lookup::Lookup;
 use super::terms::Comparison;
-use crate::facts::{Fact, GraphTrait, Stated, Total};
+use crate::facts::{Fact, GraphProperty, StatedFact, Total};
 use crate::formula::{Chain, Expr, Function, Relation};
 use crate::require;
 use itertools::Itertools;
@@ -19,22 +19,25 @@ pub enum Constraint {
     /// No two items of a list have the same two values in these columns, in either order.
     DistinctEdges([VariableId; 2]),
     Permutation(VariableId),
-    /// The comparison is about the total of its left side.
+    /// The total of the comparison's left side is compared with its right side.
     Total(Total, Comparison),
-    /// The comparison's left side is a word or a grid, and it is about how often a character occurs there.
+    /// How often the character occurs in the comparison's left side, a word or a grid, is compared with its right side.
     Occurrences(char, Comparison),
-    Graph(GraphTrait),
+    Graph(GraphProperty),
     /// The comparison holds for at least one item of a list.
     Exists(Comparison),
 }
 
-/// Applies one fact. Each method returns `None` if the fact does not fit the input, or if no format can state it.
+/// Turns one fact into constraints. Each method returns `None` if the fact does not fit the input, or if no format can
+/// state it.
 pub struct Resolver<'a> {
     pub input: &'a mut Input,
-    pub stated: &'a Stated,
+    pub stated: &'a StatedFact,
     /// The constraints of the facts that were applied before this one.
     pub earlier: &'a [Constraint],
+    /// The constraints that this fact has given so far.
     pub found: Vec<Constraint>,
+    /// The tag of the one kind of query that the fact is about, if it is about one.
     pub query: Option<String>,
 }
 
@@ -51,7 +54,7 @@ impl Resolver<'_> {
             Fact::Holds(chain) if self.is_a_definition(chain) => {}
             Fact::Holds(chain) => {
                 if self.is_about_indices(chain) {
-                    require(self.covers_the_items(chain))?;
+                    require(self.covers_all_items(chain))?;
                 }
                 for (left, relation, right) in pairs(chain)? {
                     self.compare(&left, relation, &right)?;
@@ -66,9 +69,9 @@ impl Resolver<'_> {
                 if condition.iter().all(|chain| self.is_about_indices(chain)) =>
             {
                 self.apply(fact)?;
-                require(condition.iter().all(|chain| self.covers_the_items(chain)))?;
+                require(condition.iter().all(|chain| self.covers_all_items(chain)))?;
             }
-            Fact::Indices(range) => require(self.covers_the_items(range))?,
+            Fact::Indices(range) => require(self.covers_all_items(range))?,
             Fact::If(condition, fact) => self.apply_if(condition, fact)?,
             Fact::InQuery(tag, fact) => {
                 self.find_query(tag)?;
@@ -113,7 +116,7 @@ impl Resolver<'_> {
         let lookup = self.lookup();
         let is_new = |item: &Expr| {
             let Expr::Variable(name) = item else { return false };
-            lookup.readings(&[item]).is_none() && lookup.references(name).is_empty()
+            lookup.resolutions(&[item]).is_none() && lookup.references(name).is_empty()
         };
         chain.relations == [Relation::Equal] && chain.links[0].iter().all(is_new)
     }
@@ -136,16 +139,19 @@ impl Resolver<'_> {
         Some(())
     }
 
-    /// The comparisons in some chains, if those are all that they say.
+    /// The comparisons in some chains. Returns `None` if a name is ambiguous, or if a chain says more than plain
+    /// comparisons can.
     fn comparisons(&mut self, chains: &[Chain]) -> Option<Vec<Comparison>> {
         let mut comparisons = Vec::new();
         for (left, relation, right) in
             chains.iter().map(pairs).collect::<Option<Vec<_>>>()?.concat()
         {
-            let [reading] = &self.lookup().readings(&[&left, &right])?[..] else { return None };
-            let [left, right] = reading.terms.clone().try_into().ok()?;
+            let [resolution] = &self.lookup().resolutions(&[&left, &right])?[..] else {
+                return None;
+            };
+            let [left, right] = resolution.terms.clone().try_into().ok()?;
             let comparison = Comparison::new(left, relation, right).in_integers()?;
-            if reading.has_two_items || !self.is_well_typed(&comparison) {
+            if resolution.has_two_items || !self.is_well_typed(&comparison) {
                 return None;
             }
             comparisons.push(comparison);
@@ -157,16 +163,16 @@ impl Resolver<'_> {
         if self.is_about_indices(&Chain::of_two(left.clone(), relation, right.clone())) {
             return Some(());
         }
-        if self.bounds_letters(left, relation, right)
-            || self.bounds_letters(right, relation.mirrored(), left)
+        if self.try_bounding_digits(left, relation, right)
+            || self.try_bounding_digits(right, relation.mirrored(), left)
         {
             return Some(());
         }
-        for reading in self.lookup().readings(&[left, right])? {
-            let [left, right] = reading.terms.try_into().ok()?;
-            if reading.has_two_items && relation == Relation::Unequal {
+        for resolution in self.lookup().resolutions(&[left, right])? {
+            let [left, right] = resolution.terms.try_into().ok()?;
+            if resolution.has_two_items && relation == Relation::Unequal {
                 self.add_two_items_differ(&left, &right)?;
-            } else if reading.has_two_items {
+            } else if resolution.has_two_items {
                 return None;
             } else {
                 self.add_comparison(Comparison::new(left, relation, right))?;
@@ -175,7 +181,7 @@ impl Resolver<'_> {
         Some(())
     }
 
-    /// Each side is about another item of one list.
+    /// Applies a formula such as `a_i ≠ a_j` or `(u_i, v_i) ≠ (v_j, u_j)`, whose sides are about two items of one list.
     fn add_two_items_differ(&mut self, left: &Term, right: &Term) -> Option<()> {
         match (left, right) {
             (Expr::Call(Function::Set, ends), _) if left == right => self.add_distinct_edges(ends),
@@ -198,7 +204,7 @@ impl Resolver<'_> {
         Some(())
     }
 
-    /// The term is a column of a list, or a tuple of columns.
+    /// Says that no two items of a list agree in the term, which is one column or a tuple of columns.
     pub fn add_distinct(&mut self, term: &Term) -> Option<()> {
         let parts =
             if let Expr::Tuple(parts) = term { &parts[..] } else { std::slice::from_ref(term) };
@@ -207,15 +213,17 @@ impl Resolver<'_> {
         };
         let columns: Vec<_> = parts.iter().map(column).collect::<Option<_>>()?;
         let list = columns.iter().map(|&id| self.input[id].scope).all_equal_value().ok()?;
-        self.input.is_list(list).then(|| self.found.push(Constraint::Distinct(columns)))
+        require(self.input.is_list(list))?;
+        self.found.push(Constraint::Distinct(columns));
+        Some(())
     }
 
     pub fn add_comparison(&mut self, comparison: Comparison) -> Option<()> {
         if comparison.operands().is_empty() || comparison.left == comparison.right {
             return Some(());
         }
-        for seen in [comparison.mirrored(), comparison.clone()] {
-            let Comparison { left, relation, right } = seen;
+        for oriented in [comparison.mirrored(), comparison.clone()] {
+            let Comparison { left, relation, right } = oriented;
             match left {
                 Expr::Call(Function::Sum, terms) => {
                     if let [term, last] = &terms[..]
@@ -254,7 +262,9 @@ impl Resolver<'_> {
             }
         }
         let comparison = comparison.in_integers()?;
-        self.is_well_typed(&comparison).then(|| self.found.push(Constraint::Compare(comparison)))
+        require(self.is_well_typed(&comparison))?;
+        self.found.push(Constraint::Compare(comparison));
+        Some(())
     }
 
     /// Whether `last` is the subscript of the last item of a list or loop that the term is in.
@@ -271,8 +281,9 @@ impl Resolver<'_> {
 
     pub fn add_total(&mut self, total: Total, comparison: Comparison) -> Option<()> {
         let comparison = comparison.in_integers()?;
-        self.is_well_typed(&comparison)
-            .then(|| self.found.push(Constraint::Total(total, comparison)))
+        require(self.is_well_typed(&comparison))?;
+        self.found.push(Constraint::Total(total, comparison));
+        Some(())
     }
 
     fn is_text(&self, term: &Term) -> bool {

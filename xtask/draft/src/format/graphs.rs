@@ -1,26 +1,27 @@
-//! Finding the list that holds a graph, and the promise that says what the statement does of it.
+//! Finding the list that holds a graph, and the promises that match what the statement says about the graph.
 
 use super::bounds::Bounds;
 use super::constraints::Constraint;
 use super::input::{Input, Operand, ScopeId, Term, VariableId};
-use crate::facts::GraphTrait;
+use crate::facts::GraphProperty;
 use crate::formula::{Expr, Relation};
+use crate::require;
 use gridwalk_format::Promise;
 
 /// A list whose first two columns both run up to the same count, and so may be the ends of edges.
 pub struct EdgeList {
     pub scope: ScopeId,
     pub ends: [VariableId; 2],
-    /// Whether it has one item fewer than there are vertices.
+    /// Whether the list has one item fewer than there are vertices.
     pub may_be_a_tree: bool,
 }
 
-/// `bounds` must be those of lists that are declared whole, so that the second end is not bounded by the first.
+/// The lists that may hold edges. `bounds` must treat every list as an array, so that an edge's second end is not
+/// bounded by its first.
 pub fn edge_lists(input: &Input, bounds: &Bounds) -> Vec<EdgeList> {
     let edge_list = |scope: ScopeId| {
-        let [from, to, ..] = input.columns(scope).filter(|_| input.is_list(scope))?[..] else {
-            return None;
-        };
+        require(input.is_list(scope))?;
+        let [from, to, ..] = input.columns(scope)?[..] else { return None };
         let one_more = input.count_of(scope)?.plus(1);
         let [first, second] =
             [from, to].map(|end| bounds.ranges[end.0].high.as_ref().map(without_offset));
@@ -57,10 +58,12 @@ pub fn parent_list(input: &Input, bounds: &Bounds) -> Option<VariableId> {
 pub fn is_bounded_by_subscript(id: VariableId, constraints: &[Constraint]) -> bool {
     constraints.iter().any(|constraint| {
         let Constraint::Compare(comparison) = constraint else { return false };
-        comparison.seen_from(&id.value()).is_some_and(|seen| {
-            let is_subscript =
-                matches!(without_offset(&seen.right), Some(Expr::Variable(Operand::Subscript(_))));
-            is_subscript && seen.relation.is_rising()
+        comparison.with_on_left(&id.value()).is_some_and(|oriented| {
+            let is_subscript = matches!(
+                without_offset(&oriented.right),
+                Some(Expr::Variable(Operand::Subscript(_)))
+            );
+            is_subscript && oriented.relation.is_rising()
         })
     })
 }
@@ -73,26 +76,27 @@ pub fn relation_of_ends(
     constraints.iter().find_map(|constraint| {
         let Constraint::Compare(comparison) = constraint else { return None };
         comparison
-            .seen_from(&from.value())
-            .filter(|seen| seen.right == to.value())
-            .map(|seen| seen.relation)
+            .with_on_left(&from.value())
+            .filter(|oriented| oriented.right == to.value())
+            .map(|oriented| oriented.relation)
     })
 }
 
-/// The promises for a graph with these traits, if there are any that say just that.
+/// The promises for a graph with these properties. Returns `None` if no promises state exactly those.
 pub fn promises(
-    traits: &[GraphTrait],
+    properties: &[GraphProperty],
     edges: &EdgeList,
     is_directed: bool,
 ) -> Option<Vec<Promise>> {
-    let has = |wanted| traits.contains(&wanted);
-    let [is_connected, is_acyclic] = [GraphTrait::Connected, GraphTrait::Acyclic].map(has);
-    if has(GraphTrait::Tree) || edges.may_be_a_tree && (is_connected || is_acyclic && !is_directed)
+    let has = |wanted| properties.contains(&wanted);
+    let [is_connected, is_acyclic] = [GraphProperty::Connected, GraphProperty::Acyclic].map(has);
+    if has(GraphProperty::Tree)
+        || edges.may_be_a_tree && (is_connected || is_acyclic && !is_directed)
     {
         return edges.may_be_a_tree.then(|| vec![Promise::Tree]);
     }
-    let is_simple = has(GraphTrait::NoRepeatedEdges);
-    if is_simple && !has(GraphTrait::NoLoops) && !is_acyclic {
+    let is_simple = has(GraphProperty::NoRepeatedEdges);
+    if is_simple && !has(GraphProperty::NoLoops) && !is_acyclic {
         return None;
     }
     Some(match (is_directed, is_acyclic, is_connected, is_simple) {

@@ -5,7 +5,7 @@ use crate::facts::Value;
 use crate::formula::{Expr, Name};
 use itertools::Itertools;
 
-const LONGEST: usize = 24;
+const LONGEST_IDENTIFIER: usize = 24;
 
 /// The keywords of the four languages that a statement might use as a name, and what the reading code itself uses.
 const RESERVED: &str = "abs abstract and as asm assert async auto await become bool box break case catch char cin \
@@ -18,7 +18,7 @@ const RESERVED: &str = "abs abstract and as asm assert async auto await become b
 
 #[derive(Clone)]
 pub struct Identifiers {
-    /// The letters of all the variables.
+    /// The name of each variable of the statement, without its subscripts.
     letters: Vec<String>,
 }
 
@@ -30,8 +30,8 @@ impl Identifiers {
     /// `x_1` becomes `x1`, `a_i` becomes `a`, and `N` becomes `n`, or `big_n` if there is an `n` too.
     pub fn for_name(&self, name: &Name, taken: &[&str]) -> String {
         let lower = name.letters.to_lowercase();
-        let has_small_twin = lower != name.letters && self.letters.contains(&lower);
-        let mut identifier = if has_small_twin { format!("big_{lower}") } else { lower };
+        let clashes_with_lowercase = lower != name.letters && self.letters.contains(&lower);
+        let mut identifier = if clashes_with_lowercase { format!("big_{lower}") } else { lower };
         identifier = identifier.replace('\'', "_prime").replacen('|', "len_", 1);
         for subscript in &name.subscripts {
             match (subscript, subscript.as_letters()) {
@@ -41,7 +41,7 @@ impl Identifiers {
             }
         }
         identifier.retain(|sign| sign.is_ascii_alphanumeric() || sign == '_');
-        identifier.truncate(LONGEST);
+        identifier.truncate(LONGEST_IDENTIFIER);
         if !identifier.starts_with(|sign: char| sign.is_ascii_alphabetic()) {
             identifier.insert_str(0, "value");
         }
@@ -61,7 +61,7 @@ impl Input {
         self.helper_name(["i", "j", "k"].get(depth).unwrap_or(&"l"))
     }
 
-    /// The name of a list that is declared whole. Several columns give a name such as `u_v`.
+    /// The name of a list that is declared as an array. Several columns give a name such as `u_v`.
     pub fn list_name(&self, list: ScopeId) -> String {
         let columns = self.ids().filter(|&id| self.is_within(self[id].scope, list));
         match &columns.map(|id| self[id].identifier.as_str()).collect_vec()[..] {

@@ -7,8 +7,8 @@ use super::input::{Operand, VariableId};
 use crate::formula::{Chain, Expr, Relation};
 
 impl Resolver<'_> {
-    /// Whether the chain says no more than that its indices stand for any items.
-    pub fn covers_the_items(&self, chain: &Chain) -> bool {
+    /// Whether a range of indices such as `1 ≤ i ≤ n` covers all the items of a list, so that it can be left out.
+    pub fn covers_all_items(&self, chain: &Chain) -> bool {
         let lookup = self.lookup();
         let has_an_index =
             |link: &[Expr]| link.iter().flat_map(Expr::variables).any(|name| lookup.is_index(name));
@@ -57,7 +57,8 @@ impl Resolver<'_> {
             || counts.any(|count| count.split_offset().1 == offset)
     }
 
-    /// A rule on an item and the one before it has one case fewer than the list has items.
+    /// Whether some constraint compares an item with the one before it. Its range of indices is then shorter than the
+    /// list by one.
     fn relates_neighbours(&self) -> bool {
         self.earlier.iter().chain(&self.found).any(|constraint| {
             let Constraint::Compare(comparison) = constraint else { return false };

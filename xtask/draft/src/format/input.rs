@@ -13,7 +13,7 @@ pub type Term = Expr<Operand>;
 pub enum Operand {
     /// A variable. In a list, it stands for each item in turn.
     Value(VariableId),
-    /// The item before that one.
+    /// The item before the present one in the variable's list.
     Previous(VariableId),
     /// One item of a list or one character of a word, by its positions from 0.
     Cell(VariableId, Vec<Term>),
@@ -31,7 +31,7 @@ pub struct ScopeId(pub usize);
 #[derive(Clone)]
 pub struct Input {
     pub variables: Vec<Variable>,
-    /// The first is the whole input.
+    /// The first scope is [`TOP_LEVEL`], which holds all the others.
     pub scopes: Vec<Scope>,
     pub identifiers: Identifiers,
     /// The names that only stand for a word's length, as n may in "a string of length n", each with its word.
@@ -40,19 +40,19 @@ pub struct Input {
 
 #[derive(Clone)]
 pub struct Variable {
-    /// As the statement writes it.
+    /// The name as the statement writes it.
     pub name: Name,
-    /// As the format and the reading code write it.
+    /// The name as the format and the reading code write it.
     pub identifier: String,
     pub scope: ScopeId,
     pub passage: usize,
     pub kind: Option<ValueKind>,
-    /// For a word that the statement shows character by character, the count and the first subscript of those.
-    pub spelling: Option<(Term, i128)>,
-    /// Whether it is a character that no blank separates from its neighbour.
+    /// If the statement spells a word out, as in `s_1 s_2 … s_n`, this is the word's length and its first subscript.
+    pub spelled_out: Option<(Term, i128)>,
+    /// Whether the variable is a character that no blank separates from its neighbour.
     pub is_joined: bool,
     pub alphabet: Vec<char>,
-    /// The words that it may be, if they are listed.
+    /// The words that the variable may be, if the statement lists them.
     pub words: Vec<String>,
     pub promise: Option<gridwalk_format::Promise>,
     pub decimals: Option<i128>,
@@ -67,13 +67,13 @@ pub struct Scope {
 
 #[derive(Clone)]
 pub enum ScopeKind {
-    Whole,
+    TopLevel,
     Repeat {
         first: i128,
         count: Term,
         is_tests: bool,
     },
-    /// What follows this tag in a query.
+    /// The values of the kind of query that has this tag.
     Query(String),
 }
 
@@ -85,7 +85,8 @@ pub enum Node {
     Query(VariableId, Vec<ScopeId>),
 }
 
-pub const WHOLE: ScopeId = ScopeId(0);
+/// The outermost scope, which is outside every list, test and query.
+pub const TOP_LEVEL: ScopeId = ScopeId(0);
 
 impl Index<VariableId> for Input {
     type Output = Variable;
@@ -139,13 +140,18 @@ impl Variable {
 }
 
 impl Input {
-    /// `None` if a count names a variable that has not been read by then.
+    /// Numbers the variables and scopes of a structure. Returns `None` if a count names a variable that has not been
+    /// read by then.
     pub fn new(items: &[Item]) -> Option<Self> {
-        let whole = Scope { parent: None, kind: ScopeKind::Whole, nodes: Vec::new() };
+        let top_level = Scope { parent: None, kind: ScopeKind::TopLevel, nodes: Vec::new() };
         let identifiers = Identifiers::of(&Item::values(items));
-        let mut input =
-            Self { variables: Vec::new(), scopes: vec![whole], identifiers, lengths: Vec::new() };
-        input.add_items(items, WHOLE)?;
+        let mut input = Self {
+            variables: Vec::new(),
+            scopes: vec![top_level],
+            identifiers,
+            lengths: Vec::new(),
+        };
+        input.add_items(items, TOP_LEVEL)?;
         Some(input)
     }
 
@@ -173,12 +179,8 @@ impl Input {
     fn add_repeat(&mut self, repeat: &Repeat, scope: ScopeId) -> Option<Node> {
         let Repeat { first, count, body, is_tests } = repeat;
         let count = Lookup::new(self, usize::MAX).count(count, scope)?;
-        if count
-            .variables()
-            .iter()
-            .filter_map(|operand| operand.variable())
-            .any(|id| self[id].spelling.is_some())
-        {
+        let mut counters = count.variables().into_iter().filter_map(Operand::variable);
+        if counters.any(|id| self[id].spelled_out.is_some()) {
             return None;
         }
         if let [Item::Value(value @ Value { is_joined: true, .. })] = &body[..] {
@@ -186,7 +188,7 @@ impl Input {
             let variable = &mut self[word];
             variable.kind = Some(ValueKind::Word);
             variable.is_joined = false;
-            variable.spelling = Some((count, *first));
+            variable.spelled_out = Some((count, *first));
             return Some(Node::Value(word));
         }
         let inner =
@@ -211,7 +213,7 @@ impl Input {
             scope,
             passage: value.passage,
             kind: value.is_joined.then_some(ValueKind::Character),
-            spelling: None,
+            spelled_out: None,
             is_joined: value.is_joined,
             alphabet: Vec::new(),
             words: Vec::new(),
@@ -280,7 +282,7 @@ impl Input {
         lists
     }
 
-    /// The variables of a scope that holds nothing else.
+    /// The variables of a scope. Returns `None` if the scope also holds a list or a query.
     pub fn columns(&self, scope: ScopeId) -> Option<Vec<VariableId>> {
         let column = |node: &Node| if let Node::Value(id) = node { Some(*id) } else { None };
         self[scope].nodes.iter().map(column).collect()
@@ -315,8 +317,10 @@ impl Input {
 
     /// Whether a variable gives the length of a list or a word.
     pub fn is_count(&self, variable: VariableId) -> bool {
-        let spellings = self.variables.iter().filter_map(|word| Some(&word.spelling.as_ref()?.0));
-        let mut counts = self.scope_ids().filter_map(|scope| self.count_of(scope)).chain(spellings);
+        let word_lengths =
+            self.variables.iter().filter_map(|word| Some(&word.spelled_out.as_ref()?.0));
+        let mut counts =
+            self.scope_ids().filter_map(|scope| self.count_of(scope)).chain(word_lengths);
         counts.any(|count| count.variables().contains(&&Operand::Value(variable)))
     }
 }

@@ -4,7 +4,7 @@
 
 use super::constraints::Resolver;
 use super::input::{Input, Node, Operand, ScopeId, ScopeKind, Term, VariableId};
-use crate::facts::{Aspect, Fact, Property, Referent, Stated, Subject, ValueKind};
+use crate::facts::{Aspect, Fact, Property, Referent, StatedFact, Subject, ValueKind};
 use crate::formula::{Expr, Function, Relation};
 use gridwalk_format::Promise;
 
@@ -15,13 +15,14 @@ const GREATEST_NUMBER: f64 = u64::MAX as f64;
 #[derive(Clone, Default)]
 struct Evidence {
     stated: Vec<ValueKind>,
-    /// It has letters, as in "each character of S".
+    /// Whether a fact speaks of the variable's characters, as "each character of S" does.
     has_letters: bool,
     has_length: bool,
     is_in_bars: bool,
     has_numeric_bound: bool,
+    /// Whether an upper bound is above [`GREATEST_NUMBER`].
     is_huge: bool,
-    /// What it may be, as in "c is `o` or `x`".
+    /// The values that the variable may have, as in "c is `o` or `x`".
     options: Vec<String>,
 }
 
@@ -48,9 +49,10 @@ impl Evidence {
     }
 }
 
-/// `unknown` is the kind of a variable that no fact tells anything about.
-pub fn decide(input: &mut Input, facts: &[&Stated], unknown: ValueKind) {
+/// Sets the kind of each variable. `unknown` is the kind of a variable that no fact tells anything about.
+pub fn decide(input: &mut Input, facts: &[&StatedFact], unknown: ValueKind) {
     name_lengths(input, facts);
+    // The certain facts decide first, so that a tentative one can only fill a gap.
     for takes_tentative in [false, true] {
         let mut evidence = vec![Evidence::default(); input.variables.len()];
         for stated in facts.iter().filter(|stated| takes_tentative || !stated.is_tentative) {
@@ -58,45 +60,44 @@ pub fn decide(input: &mut Input, facts: &[&Stated], unknown: ValueKind) {
             gather(&resolver, &stated.fact, &mut evidence);
         }
         for id in input.ids() {
-            let (found, is_count) = (&evidence[id.0], input.is_count(id));
-            let is_single = !input.is_list(input[id].scope);
-            let variable = &mut input[id];
-            if variable.kind.is_some() {
+            if input[id].kind.is_some() {
                 continue;
             }
-            variable.kind = found.kind();
-            // "n integers from 2 to 5" looks like an alphabet, but a list's integers are no words.
-            if !is_single
-                && found.stated.contains(&ValueKind::Integer)
-                && !found.has_length
-                && !found.is_huge
-            {
-                variable.kind = Some(ValueKind::Integer);
-            }
-            // "An n-digit integer"
-            let is_numeral = found.is_huge
-                || found.has_length
-                    && is_single
-                    && !found.has_numeric_bound
-                    && variable.kind == Some(ValueKind::Integer);
-            if is_numeral
-                || found.has_letters
-                    && found.stated.contains(&ValueKind::Integer)
-                    && variable.is_word()
-            {
-                variable.kind = Some(ValueKind::Word);
-                // A binary number may start with zeros, unless the statement says otherwise.
-                variable.promise = (!found.has_letters).then_some(Promise::Numeral);
-            }
-            if variable.kind.is_none() && takes_tentative && (found.is_in_bars || !is_count) {
-                variable.kind = Some(unknown);
+            let found = &evidence[id.0];
+            set_kind(input, id, found);
+            // A count is an integer, unless it stands in bars as a word would.
+            let is_open = input[id].kind.is_none() && (found.is_in_bars || !input.is_count(id));
+            if takes_tentative && is_open {
+                input[id].kind = Some(unknown);
             }
         }
     }
     declare_tags(input);
 }
 
-fn name_lengths(input: &mut Input, facts: &[&Stated]) {
+/// Sets a variable's kind as far as the evidence shows it, and marks a long number as a numeral.
+fn set_kind(input: &mut Input, id: VariableId, found: &Evidence) {
+    let is_in_a_list = input.is_list(input[id].scope);
+    let is_called_integer = found.stated.contains(&ValueKind::Integer);
+    let variable = &mut input[id];
+    variable.kind = found.kind();
+    // "n integers from 2 to 5" looks like an alphabet, but the integers of a list are not words.
+    if is_in_a_list && is_called_integer && !found.has_length && !found.is_huge {
+        variable.kind = Some(ValueKind::Integer);
+    }
+    // "An n-digit integer" has a bound on its length, but none on its value.
+    let is_single_integer = !is_in_a_list && variable.kind == Some(ValueKind::Integer);
+    let has_only_a_length = is_single_integer && found.has_length && !found.has_numeric_bound;
+    let has_listed_digits = found.has_letters && is_called_integer && variable.is_word();
+    if found.is_huge || has_only_a_length || has_listed_digits {
+        variable.kind = Some(ValueKind::Word);
+        // A binary number may start with zeros, unless the statement says otherwise.
+        variable.promise = (!found.has_letters).then_some(Promise::Numeral);
+    }
+}
+
+/// Notes each name that only stands for a word's length, as n does in "a string s of length n" if the input has no n.
+fn name_lengths(input: &mut Input, facts: &[&StatedFact]) {
     for stated in facts.iter().filter(|stated| !stated.is_tentative) {
         if let Fact::Has(Subject { referent: Referent::Named(words), .. }, property) = &stated.fact
             && let ([word], Property::HasLength(Relation::Equal, Expr::Variable(length))) =
@@ -157,8 +158,7 @@ fn gather_property(
         let Some(id) = variable_of(&term) else { continue };
         let found = &mut evidence[id.0];
         // With a subscript, a single value can only be a word, as in "s_i is a digit".
-        let is_subscripted = matches!(&subject.referent, Referent::Named(names)
-            if names.iter().flat_map(Expr::variables).any(|name| name.subscripts.len() > resolver.input.lists_of(id).len().max(resolver.input[id].name.subscripts.len())));
+        let is_subscripted = has_extra_subscript(resolver.input, subject, id);
         match (aspect, property) {
             (Aspect::Letters, _) | (_, Property::Balanced | Property::Counts(..)) => {
                 found.has_letters = true
@@ -176,16 +176,26 @@ fn gather_property(
                 found.options.push(text.clone())
             }
             (_, Property::Compares(relation, bound)) if subject.total.is_none() => {
-                let is_an_order = relation.is_rising() || relation.is_falling();
                 let number = bound.approximate();
-                found.has_numeric_bound |=
-                    is_an_order && (number.is_none_or(|n| n.abs() > 1.0) || relation.is_rising());
-                found.is_huge |=
-                    relation.is_rising() && number.is_some_and(|n| n > GREATEST_NUMBER);
+                // A lower bound such as "positive" is also said of numbers that are read as words.
+                let is_beyond_one = number.is_none_or(|number| number.abs() > 1.0);
+                if relation.is_rising() {
+                    found.has_numeric_bound = true;
+                    found.is_huge |= number.is_some_and(|number| number > GREATEST_NUMBER);
+                } else if relation.is_falling() && is_beyond_one {
+                    found.has_numeric_bound = true;
+                }
             }
             _ => {}
         }
     }
+}
+
+/// Whether the subject writes more subscripts than the variable's own name or its lists account for.
+fn has_extra_subscript(input: &Input, subject: &Subject, id: VariableId) -> bool {
+    let Referent::Named(names) = &subject.referent else { return false };
+    let expected = input.lists_of(id).len().max(input[id].name.subscripts.len());
+    names.iter().flat_map(Expr::variables).any(|name| name.subscripts.len() > expected)
 }
 
 fn variable_of(term: &Term) -> Option<VariableId> {

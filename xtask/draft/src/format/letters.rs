@@ -17,6 +17,7 @@ impl Resolver<'_> {
             && matches!(term, Expr::Variable(Operand::Value(id)) if is_character(*id))
     }
 
+    /// Restricts a term to the listed options, as in "c is `L` or `R`" or "t is 1, 2 or 5".
     pub fn choose_among(&mut self, term: Term, options: &[String]) -> Option<()> {
         let operand = if let Expr::Variable(operand) = &term { Some(operand) } else { None };
         let is_text =
@@ -90,8 +91,8 @@ impl Resolver<'_> {
         self.narrow_alphabet(id, &digits)
     }
 
-    /// Applies `0 ≤ s_i ≤ 5` where the `s_i` are the digits of a word. Returns whether that is what it was.
-    pub fn bounds_letters(&mut self, left: &Expr, relation: Relation, right: &Expr) -> bool {
+    /// Applies a bound such as `s_i ≤ 5` if the `s_i` are the digits of a word. Returns whether it did.
+    pub fn try_bounding_digits(&mut self, left: &Expr, relation: Relation, right: &Expr) -> bool {
         let subject = Subject::of(Referent::Named(vec![left.clone()]));
         let property = Property::Compares(relation, right.clone());
         let are_digits = |(terms, aspect): (Vec<Term>, Aspect)| {

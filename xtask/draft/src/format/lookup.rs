@@ -7,12 +7,13 @@ use super::input::{Input, Operand, ScopeId, Term, VariableId};
 use crate::formula::{Expr, Name, Operator};
 use itertools::Itertools;
 
-/// No formula stands for more than this many.
-const MOST_READINGS: usize = 256;
+/// A formula is resolved in at most this many ways.
+const MOST_RESOLUTIONS: usize = 256;
 
 pub struct Lookup<'a> {
     input: &'a Input,
-    /// The passage that the formula is in. A variable that it introduces goes before others of the same name.
+    /// The passage that the formula is in. A variable that this passage introduces is preferred to others of the same
+    /// name.
     passage: usize,
     /// The tag of the one kind of query that the formula is about, if it is about one.
     pub query: Option<&'a str>,
@@ -22,19 +23,35 @@ pub struct Lookup<'a> {
 #[derive(Clone)]
 pub struct Reference {
     pub variable: VariableId,
-    /// The subscripts that choose an item of each of its lists, from the outermost. They may be left out.
+    /// The subscripts that choose an item of each list around the variable, from the outermost. A formula may omit
+    /// them.
     pub positions: Vec<Expr>,
     /// The subscript that chooses a character, if the variable is a word.
     pub letter: Option<Expr>,
-    /// For `x_i` as a name of `x_1`, that i is 1.
+    /// The value that each index must have. If `x_i` refers to the variable `x_1`, then i is 1.
     bindings: Vec<(String, Expr)>,
 }
 
-/// Some expressions, with one variable chosen for each name.
-pub struct Reading {
+/// One way to resolve some expressions, with one variable chosen for each name.
+pub struct Resolution {
     pub terms: Vec<Term>,
     /// Whether one list is subscripted by two indices, as in `a_i ≠ a_j`.
     pub has_two_items: bool,
+}
+
+/// An index such as `i + 1` that chooses an item of a list.
+struct IndexUse<'e> {
+    list: ScopeId,
+    letter: &'e str,
+    /// What is added to the letter.
+    offset: i128,
+}
+
+/// Keeps only the better references, if there are any.
+fn prefer(found: &mut Vec<Reference>, is_better: impl Fn(&Reference) -> bool) {
+    if found.iter().any(&is_better) {
+        found.retain(is_better);
+    }
 }
 
 impl<'a> Lookup<'a> {
@@ -56,53 +73,54 @@ impl<'a> Lookup<'a> {
         ["i", "j", "i'", "j'"].contains(&&*name.letters) && self.references(name).is_empty()
     }
 
+    /// The variables that a name may mean. If some match it more closely than others, only those are returned.
     pub fn references(&self, name: &Name) -> Vec<Reference> {
         let input = self.input;
         let is_in_the_query = |id: &VariableId| {
             let own = input.query_of(input[*id].scope);
             own.zip(self.query).is_none_or(|((_, own), wanted)| own == wanted)
         };
-        let spelled = |has_the_letters: &dyn Fn(&str) -> bool| {
+        let matching = |has_the_letters: &dyn Fn(&str) -> bool| {
             let named = input.ids().filter(|&id| has_the_letters(&input[id].name.letters));
             named.filter(is_in_the_query).filter_map(|id| self.reference(name, id)).collect_vec()
         };
-        let mut found = spelled(&|letters| letters == name.letters);
+        let mut found = matching(&|letters| letters == name.letters);
         // The characters of a word S are often called s_i, and the items of a list A are called a_i.
         if found.is_empty() && !name.subscripts.is_empty() {
-            found = spelled(&|letters| letters.eq_ignore_ascii_case(&name.letters));
+            found = matching(&|letters| letters.eq_ignore_ascii_case(&name.letters));
         }
-        let prefer = |found: &mut Vec<Reference>, is_better: &dyn Fn(&Reference) -> bool| {
-            if found.iter().any(is_better) {
-                found.retain(is_better);
-            }
-        };
-        prefer(&mut found, &|reference| {
+        prefer(&mut found, |reference| {
             input[reference.variable].name.subscripts.is_empty() == name.subscripts.is_empty()
         });
-        prefer(&mut found, &|reference| input[reference.variable].passage == self.passage);
-        prefer(&mut found, &|reference| input[reference.variable].name == *name);
+        prefer(&mut found, |reference| input[reference.variable].passage == self.passage);
+        prefer(&mut found, |reference| input[reference.variable].name == *name);
         found
     }
 
+    /// Matches the name's subscripts to those of one variable. Returns `None` if the name cannot mean that variable.
     fn reference(&self, name: &Name, id: VariableId) -> Option<Reference> {
         let variable = &self.input[id];
         let lists = self.input.lists_of(id).len();
         let is_in_a_repeat =
             self.input.path(variable.scope).any(|s| self.input.count_of(s).is_some());
         let own = &variable.name.subscripts;
-        let wants_two = own.len() == 2 || lists + usize::from(variable.is_word()) == 2;
-        let has_two_in_one =
+        let takes_two_subscripts = own.len() == 2 || lists + usize::from(variable.is_word()) == 2;
+        let may_be_two_subscripts =
             name.subscripts.len() == 1 && !matches!(name.subscripts[0], Expr::Integer(_));
-        let given =
-            if wants_two && has_two_in_one { name.with_subscripts_apart() } else { name.clone() };
+        // In a table, the one subscript of `a_{ij}` stands for two.
+        let given = if takes_two_subscripts && may_be_two_subscripts {
+            name.with_subscripts_apart()
+        } else {
+            name.clone()
+        };
 
         let (mut positions, mut bindings) = (Vec::new(), Vec::new());
         for (at, subscript) in given.subscripts.into_iter().enumerate() {
-            let is_running = |own: &Expr| {
-                (is_in_a_repeat || variable.spelling.is_some())
+            let is_loop_index = |own: &Expr| {
+                (is_in_a_repeat || variable.spelled_out.is_some())
                     && matches!(own.as_letters(), Some("i" | "j" | "k"))
             };
-            match own.get(at).filter(|own| !is_running(own)) {
+            match own.get(at).filter(|own| !is_loop_index(own)) {
                 None => positions.push(subscript),
                 Some(fixed) if *fixed == subscript => {}
                 Some(fixed @ Expr::Integer(_)) => {
@@ -139,7 +157,7 @@ impl<'a> Lookup<'a> {
         })
     }
 
-    /// The length of a list that stands in `scope`.
+    /// Resolves the count of a list that stands in `scope`.
     pub fn count(&self, count: &Expr, scope: ScopeId) -> Option<Term> {
         let count = self.with_products(count)?.replace_variables(&mut |name: &Name| {
             let references = self.references(name).into_iter().map(|reference| reference.variable);
@@ -156,8 +174,9 @@ impl<'a> Lookup<'a> {
         super::terms::rounded(&count, super::terms::Rounding::Down)
     }
 
-    /// Every way to look the expressions up together. `None` if there is no way, or if one cannot be written down.
-    pub fn readings(&self, exprs: &[&Expr]) -> Option<Vec<Reading>> {
+    /// Every way to resolve the expressions together. Returns `None` if there is none, or if a format cannot state one
+    /// of them.
+    pub fn resolutions(&self, exprs: &[&Expr]) -> Option<Vec<Resolution>> {
         let exprs: Vec<Expr> =
             exprs.iter().map(|expr| self.with_products(expr)).collect::<Option<_>>()?;
         let mut names: Vec<&Name> = Vec::new();
@@ -170,66 +189,81 @@ impl<'a> Lookup<'a> {
         let (names, candidates): (Vec<_>, Vec<_>) =
             candidates.filter(|(_, found)| !found.is_empty()).unzip();
         let is_ambiguous = candidates.iter().any(|found| found.len() > 1);
-        let choices = candidates.into_iter().multi_cartesian_product().take(MOST_READINGS);
-        let readings = choices
-            .filter(|choice| self.go_together(choice, is_ambiguous))
-            .map(|choice| self.reading(&exprs, &names, &choice));
-        readings.collect::<Option<Vec<_>>>().filter(|readings| !readings.is_empty())
+        let choices = candidates.into_iter().multi_cartesian_product().take(MOST_RESOLUTIONS);
+        let resolutions = choices
+            .filter(|choice| self.are_compatible(choice, is_ambiguous))
+            .map(|choice| self.resolution(&exprs, &names, &choice));
+        resolutions.collect::<Option<Vec<_>>>().filter(|resolutions| !resolutions.is_empty())
     }
 
-    fn go_together(&self, choice: &[Reference], is_ambiguous: bool) -> bool {
+    /// Whether one formula can speak of all the chosen variables at once.
+    fn are_compatible(&self, choice: &[Reference], is_ambiguous: bool) -> bool {
         choice.iter().tuple_combinations().all(|(this, that)| {
             let scopes = [this, that].map(|reference| self.input[reference.variable].scope);
             let mut pairs = this.bindings.iter().cartesian_product(&that.bindings);
             // Different indices stand for different values, and one index for one value.
-            let agree = pairs.all(|(this, that)| (this.0 == that.0) == (this.1 == that.1));
+            let agree = pairs.all(|((index, value), (other_index, other_value))| {
+                (index == other_index) == (value == other_value)
+            });
             agree
                 && !self.input.exclude_each_other(scopes[0], scopes[1])
                 && (!is_ambiguous || self.input.are_nested(scopes[0], scopes[1]))
         })
     }
 
-    fn reading(&self, exprs: &[Expr], names: &[&Name], choice: &[Reference]) -> Option<Reading> {
-        // Each list that is subscripted by an index, with that index and what is added to it.
-        let mut indexed: Vec<(ScopeId, &str, i128)> = Vec::new();
-        for reference in choice {
-            for (list, position) in
-                self.input.lists_of(reference.variable).into_iter().zip(&reference.positions)
-            {
-                if let (Some(rest), offset) = position.split_offset()
-                    && let Some(letter) = self.index_letter(rest)
-                {
-                    indexed.push((list, letter, offset));
-                }
-            }
-        }
+    /// Resolves the expressions, given the reference that is chosen for each of the `names`.
+    fn resolution(
+        &self,
+        exprs: &[Expr],
+        names: &[&Name],
+        choice: &[Reference],
+    ) -> Option<Resolution> {
+        let indices = self.indices_in(choice);
         let mut has_two_items = false;
-        for (this, that) in indexed.iter().tuple_combinations() {
-            match (this.0 == that.0, this.1 == that.1) {
-                (true, false) => has_two_items = true,
-                // `a_{i,i}` is a diagonal, and `a_i ≤ b_j` is about every pair of items.
-                (false, is_same_index)
-                    if is_same_index == self.input.are_nested(this.0, that.0) =>
-                {
-                    return None;
-                }
-                _ => {}
+        for (this, that) in indices.iter().tuple_combinations() {
+            let is_same_letter = this.letter == that.letter;
+            if this.list == that.list {
+                has_two_items |= !is_same_letter;
+                continue;
+            }
+            // A format can state neither a diagonal such as `a_{i,i}`, nor a rule such as `a_i ≤ b_j`.
+            let are_nested = self.input.are_nested(this.list, that.list);
+            let is_a_diagonal = is_same_letter && are_nested;
+            let is_about_all_pairs = !is_same_letter && !are_nested;
+            if is_a_diagonal || is_about_all_pairs {
+                return None;
             }
         }
-        let last_offset = indexed.iter().map(|(.., offset)| *offset).max().unwrap_or(0);
+        let last_offset = indices.iter().map(|index| index.offset).max().unwrap_or(0);
         let mut operand_for = |name: &Name| match names.iter().position(|known| *known == name) {
             Some(at) => self.operand(&choice[at], last_offset).map(Expr::Variable),
+            // A name that is not a variable may be an index, as the `i` on the right of `p_i < i` is.
             None => {
-                let (list, ..) =
-                    indexed.iter().find(|(_, letter, _)| Name::plain(letter) == *name)?;
-                Some(Expr::Variable(Operand::Subscript(*list)).plus(-last_offset))
+                let index = indices.iter().find(|index| Name::plain(index.letter) == *name)?;
+                Some(Expr::Variable(Operand::Subscript(index.list)).plus(-last_offset))
             }
         };
         let terms = exprs.iter().map(|expr| expr.replace_variables(&mut operand_for));
-        Some(Reading { terms: terms.collect::<Option<_>>()?, has_two_items })
+        Some(Resolution { terms: terms.collect::<Option<_>>()?, has_two_items })
     }
 
-    /// `last_offset` is what is added to the index of the latest item that the formula names. That is the present item.
+    fn indices_in<'e>(&self, references: &'e [Reference]) -> Vec<IndexUse<'e>> {
+        let mut indices = Vec::new();
+        for reference in references {
+            let lists = self.input.lists_of(reference.variable);
+            for (list, position) in lists.into_iter().zip(&reference.positions) {
+                if let (Some(rest), offset) = position.split_offset()
+                    && let Some(letter) = self.index_letter(rest)
+                {
+                    indices.push(IndexUse { list, letter, offset });
+                }
+            }
+        }
+        indices
+    }
+
+    /// The operand for a reference. The item with the greatest offset in the formula, `last_offset`, counts as the
+    /// present item. So in `a_i < a_{i+1}`, `a_{i+1}` is the present item and `a_i` the previous one.
     fn operand(&self, reference: &Reference, last_offset: i128) -> Option<Operand> {
         let Reference { variable, positions, letter, .. } = reference;
         let offset_of = |position: &Expr| {
@@ -248,11 +282,12 @@ impl<'a> Lookup<'a> {
             _ => {}
         }
         let lists = self.input.lists_of(*variable);
-        let first_letter = self.input[*variable].spelling.as_ref().map_or(1, |(_, first)| *first);
+        let first_letter =
+            self.input[*variable].spelled_out.as_ref().map_or(1, |(_, first)| *first);
         let firsts = lists.iter().map(|&list| self.input.first_of(list)).chain([first_letter]);
         let from_zero = |(position, first): (&Expr, i128)| {
-            let [reading] = &self.readings(&[position])?[..] else { return None };
-            Some(reading.terms[0].plus(-first))
+            let [resolution] = &self.resolutions(&[position])?[..] else { return None };
+            Some(resolution.terms[0].plus(-first))
         };
         let cell: Option<_> = positions.iter().chain(letter).zip(firsts).map(from_zero).collect();
         (positions.len() == lists.len()).then_some(Operand::Cell(*variable, cell?))

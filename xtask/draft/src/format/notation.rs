@@ -50,12 +50,12 @@ pub fn alphabet(letters: &[char]) -> String {
     format!("{:?}", letters.chunk_by(follows).map(run).join(""))
 }
 
-/// How tightly an expression holds together.
+/// How tightly an expression binds, which decides whether it needs brackets.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
+enum Precedence {
     Sum,
     Product,
-    Whole,
+    Atom,
 }
 
 /// How a language writes the parts of a term in which languages differ.
@@ -69,43 +69,45 @@ pub trait Notation {
         "/"
     }
 
-    /// `None` if the language cannot write some part of it.
+    /// Writes a term. Returns `None` if the language cannot write some part of it.
     fn term(&self, term: &Term) -> Option<String> {
-        write(self, term, Binding::Sum)
+        write(self, term, Precedence::Sum)
     }
 }
 
-fn write(notation: &(impl Notation + ?Sized), term: &Term, least: Binding) -> Option<String> {
-    let (text, binding) = match term {
-        Expr::Integer(number) => (notation.integer(*number), Binding::Whole),
-        Expr::Decimal(number) if number.is_finite() => (format!("{number:?}"), Binding::Whole),
+fn write(notation: &(impl Notation + ?Sized), term: &Term, least: Precedence) -> Option<String> {
+    let (text, precedence) = match term {
+        Expr::Integer(number) => (notation.integer(*number), Precedence::Atom),
+        Expr::Decimal(number) if number.is_finite() => (format!("{number:?}"), Precedence::Atom),
         Expr::Decimal(_) | Expr::Dots => return None,
-        Expr::Text(text) => (format!("{text:?}"), Binding::Whole),
-        Expr::Variable(operand) => (notation.operand(operand)?, Binding::Whole),
-        Expr::Call(function, arguments) => (notation.call(*function, arguments)?, Binding::Whole),
+        Expr::Text(text) => (format!("{text:?}"), Precedence::Atom),
+        Expr::Variable(operand) => (notation.operand(operand)?, Precedence::Atom),
+        Expr::Call(function, arguments) => (notation.call(*function, arguments)?, Precedence::Atom),
         Expr::Tuple(parts) => {
             let parts: Vec<_> =
                 parts.iter().map(|part| notation.term(part)).collect::<Option<_>>()?;
-            (format!("({})", parts.join(", ")), Binding::Whole)
+            (format!("({})", parts.join(", ")), Precedence::Atom)
         }
         Expr::Binary(Operator::Subtract, zero, right) if **zero == Expr::Integer(0) => {
-            (format!("-{}", write(notation, right, Binding::Whole)?), Binding::Product)
+            (format!("-{}", write(notation, right, Precedence::Atom)?), Precedence::Product)
         }
         Expr::Binary(operator, left, right) => {
-            let (sign, binding, of_right) = match operator {
-                Operator::Add => ("+", Binding::Sum, Binding::Sum),
-                Operator::Subtract => ("-", Binding::Sum, Binding::Product),
-                Operator::Multiply => ("*", Binding::Product, Binding::Whole),
-                Operator::Divide => (notation.quotient_sign(), Binding::Product, Binding::Whole),
-                Operator::Remainder => ("%", Binding::Product, Binding::Whole),
+            let (sign, precedence, of_right) = match operator {
+                Operator::Add => ("+", Precedence::Sum, Precedence::Sum),
+                Operator::Subtract => ("-", Precedence::Sum, Precedence::Product),
+                Operator::Multiply => ("*", Precedence::Product, Precedence::Atom),
+                Operator::Divide => {
+                    (notation.quotient_sign(), Precedence::Product, Precedence::Atom)
+                }
+                Operator::Remainder => ("%", Precedence::Product, Precedence::Atom),
                 Operator::Power => {
                     return notation.power(notation.term(left)?, notation.term(right)?);
                 }
             };
             let (left, right) =
-                (write(notation, left, binding)?, write(notation, right, of_right)?);
-            (format!("{left} {sign} {right}"), binding)
+                (write(notation, left, precedence)?, write(notation, right, of_right)?);
+            (format!("{left} {sign} {right}"), precedence)
         }
     };
-    Some(if binding < least { format!("({text})") } else { text })
+    Some(if precedence < least { format!("({text})") } else { text })
 }

@@ -1,7 +1,7 @@
 //! Applying a fact of the form "this subject has that property".
 
 use super::constraints::{Constraint, Resolver};
-use super::input::{Operand, Term, VariableId, WHOLE};
+use super::input::{Operand, TOP_LEVEL, Term, VariableId};
 use super::terms::Comparison;
 use crate::facts::{Aspect, Fact, Noun, Property, Referent, Subject, Total, ValueKind};
 use crate::formula::{Expr, Operator, Relation};
@@ -12,7 +12,8 @@ use itertools::Itertools;
 impl Resolver<'_> {
     pub fn apply_property(&mut self, subject: &Subject, property: &Property) -> Option<()> {
         if let Property::Is(kind) = property {
-            // `kinds.rs` has applied it. "All values are integers" also holds beside words.
+            // `kinds.rs` has applied this property already. "All values are integers" is accepted even if the input has
+            // words too.
             return require(
                 *kind == ValueKind::Integer || self.terms_of(subject, property).is_some(),
             );
@@ -48,7 +49,7 @@ impl Resolver<'_> {
         }
     }
 
-    /// The bound of a property, as it goes with this term.
+    /// Resolves the bound of a property. It leaves out the variables that are in another kind of query than the term.
     fn bounds_for(&self, bound: &Expr, term: &Term) -> Option<Vec<Term>> {
         let scopes_of = |term: &Term| {
             let variables = term.variables().into_iter().filter_map(Operand::variable);
@@ -56,9 +57,9 @@ impl Resolver<'_> {
         };
         let mut bounds = self
             .lookup()
-            .readings(&[bound])?
+            .resolutions(&[bound])?
             .into_iter()
-            .flat_map(|reading| reading.terms)
+            .flat_map(|resolution| resolution.terms)
             .collect_vec();
         bounds.retain(|bound| {
             let mut pairs = scopes_of(bound).into_iter().cartesian_product(scopes_of(term));
@@ -100,7 +101,7 @@ impl Resolver<'_> {
         for term in terms {
             let [bound] = self.bounds_for(&bound, &term)?.try_into().ok()?;
             let is_repeated = |operand: &&Operand| {
-                operand.variable().is_some_and(|id| self.input[id].scope != WHOLE)
+                operand.variable().is_some_and(|id| self.input[id].scope != TOP_LEVEL)
             };
             let is_a_total = term.variables().iter().any(is_repeated);
             let comparison = Comparison::new(term, relation, bound);
@@ -115,7 +116,8 @@ impl Resolver<'_> {
 
     fn make_unequal(&mut self, terms: &[Term]) -> Option<()> {
         let variables = terms.iter().flat_map(Expr::variables).filter_map(Operand::variable);
-        variables.map(|id| self.input[id].scope).all_equal_value().ok()?;
+        let shared_scope = variables.map(|id| self.input[id].scope).all_equal_value();
+        require(shared_scope.is_ok())?;
         let mut pairs = terms.iter().cloned().tuple_combinations();
         pairs.try_for_each(|(left, right)| {
             self.add_comparison(Comparison::new(left, Relation::Unequal, right))
@@ -154,7 +156,7 @@ impl Resolver<'_> {
             Property::HasRemainder(divisor, remainder) if aspect != Aspect::Letters => {
                 let [divisor] = self.bounds_for(divisor, &term)?.try_into().ok()?;
                 let left = measured.with(Operator::Remainder, divisor);
-                // An odd number that is negative leaves -1.
+                // "Odd" is written as `x % 2 != 0`, since a negative odd number leaves the remainder -1.
                 let relation = if *remainder == 0 { Relation::Equal } else { Relation::Unequal };
                 self.add_comparison(Comparison::new(left, relation, Expr::Integer(0)))
             }
@@ -182,7 +184,7 @@ impl Resolver<'_> {
                 Expr::Tuple(ends) if self.is_about_edges() => self.add_distinct_edges(&ends[..2]),
                 _ => self.add_distinct(&term),
             },
-            _ if aspect == Aspect::Value || self.input[variable?].spelling.is_some() => {
+            _ if aspect == Aspect::Value || self.input[variable?].spelled_out.is_some() => {
                 self.promise(variable?, property)
             }
             _ => None,

@@ -31,21 +31,25 @@ impl Resolver<'_> {
                 if let Expr::Variable(name) = name { lookup.references(name) } else { Vec::new() };
             let is_each_letter = |reference: &Reference| match &reference.letter {
                 Some(letter) => lookup.index_letter(letter).is_some(),
-                None => self.input[reference.variable].spelling.is_some(),
+                None => self.input[reference.variable].spelled_out.is_some(),
             };
             if !references.is_empty() && references.iter().all(is_each_letter) {
                 terms.extend(references.iter().map(|reference| reference.variable.value()));
                 aspect = Aspect::Letters;
             } else {
                 terms.extend(
-                    lookup.readings(&[name])?.into_iter().flat_map(|reading| reading.terms),
+                    lookup
+                        .resolutions(&[name])?
+                        .into_iter()
+                        .flat_map(|resolution| resolution.terms),
                 );
             }
         }
         Some((terms, aspect))
     }
 
-    /// The total length of "the arrays" is that of the count of the last list, if the input has no words.
+    /// The count of the input's lists, for a subject such as "the total length of the arrays". Returns `None` if the
+    /// input has words, or lists of different counts.
     fn length_of_lists(&self, subject: &Subject) -> Option<Term> {
         let input = &*self.input;
         let is_meant = subject.aspect == Aspect::Length && subject.total.is_some();
@@ -139,7 +143,8 @@ impl Resolver<'_> {
         property: &Property,
     ) -> Option<Vec<Term>> {
         let input = &*self.input;
-        // A mere "it" may as well stand for the answer.
+        // Only "the numbers" or "the strings" tells the kind. A vaguer subject, such as "it", takes the kind of the
+        // last value.
         let names_a_kind = matches!(noun, Noun::Numbers | Noun::Words);
         let is_of_words =
             if names_a_kind { noun == Noun::Words } else { input[*candidates.last()?].is_text() };
@@ -159,7 +164,7 @@ impl Resolver<'_> {
             Property::Compares(relation, _) | Property::HasLength(relation, _)
                 if subject.total.is_none() =>
             {
-                // Where all have such a bound, the sentence repeats it or narrows it.
+                // If every candidate has such a bound already, the sentence repeats or narrows that of the last values.
                 if names_a_kind && candidates.iter().all(|&id| self.has_bound(id, *relation)) {
                     candidates.retain(is_latest);
                 } else {
@@ -190,10 +195,10 @@ impl Resolver<'_> {
     pub fn has_bound(&self, id: VariableId, relation: Relation) -> bool {
         let measure = self.input.measure(id);
         let mut comparisons = self.earlier.iter().filter_map(|constraint| match constraint {
-            Constraint::Compare(comparison) => comparison.seen_from(&measure),
+            Constraint::Compare(comparison) => comparison.with_on_left(&measure),
             _ => None,
         });
-        self.input[id].spelling.is_some()
+        self.input[id].spelled_out.is_some()
             || comparisons.any(|known| {
                 known.relation == Relation::Equal
                     || known.relation.is_rising() == relation.is_rising()

@@ -20,7 +20,7 @@ impl Comparison {
     }
 
     /// The same comparison with `side` on its left, if that is one of its sides.
-    pub fn seen_from(&self, side: &Term) -> Option<Self> {
+    pub fn with_on_left(&self, side: &Term) -> Option<Self> {
         match side {
             _ if self.left == *side => Some(self.clone()),
             _ if self.right == *side => Some(self.mirrored()),
@@ -32,7 +32,8 @@ impl Comparison {
         [operands(&self.left), operands(&self.right)].concat()
     }
 
-    /// Rounds an exact quotient on either side, so that integers which passed before still do.
+    /// Replaces each exact quotient by a rounded one that admits the same integers. `x < n / 2` becomes `x < (n + 1) /
+    /// 2`.
     pub fn in_integers(&self) -> Option<Self> {
         if has_quotient(&self.left) && !has_quotient(&self.right) {
             return self.mirrored().in_integers();
@@ -46,7 +47,7 @@ impl Comparison {
     }
 }
 
-/// Those in the positions of cells too.
+/// All the operands of a term, including those in the subscripts of its cells.
 pub fn operands(term: &Term) -> Vec<&Operand> {
     let mut all = Vec::new();
     for operand in term.variables() {
@@ -86,7 +87,7 @@ fn has_quotient(term: &Term) -> bool {
 pub fn rounded(term: &Term, rounding: Rounding) -> Option<Term> {
     let all =
         |parts: &[Term]| parts.iter().map(|part| rounded(part, rounding)).collect::<Option<_>>();
-    let whole = match term {
+    let result = match term {
         Expr::Dots | Expr::Call(Function::Sum | Function::Set, _) => return None,
         Expr::Call(Function::Floor, inner) => rounded(&inner[0], Rounding::Down)?,
         Expr::Call(Function::Ceiling, inner) => rounded(&inner[0], Rounding::Up)?,
@@ -111,13 +112,13 @@ pub fn rounded(term: &Term, rounding: Rounding) -> Option<Term> {
         }
         _ => term.clone(),
     };
-    Some(match (whole.integer(), whole.approximate()) {
+    Some(match (result.integer(), result.approximate()) {
         (Some(number), _) => Expr::Integer(number),
         // `1.5 * 10^5` is an integer too.
         (_, Some(number)) if number.fract() == 0.0 && number.abs() < 1e15 => {
             Expr::Integer(number as i128)
         }
-        _ => whole,
+        _ => result,
     })
 }
 
@@ -129,7 +130,7 @@ pub struct Interval {
 }
 
 impl Interval {
-    /// `known` gives the interval of a variable, or of a word's length.
+    /// The interval of a term. `known` gives the interval of a variable, or of a word's length.
     pub fn of(term: &Term, known: &dyn Fn(&Term) -> Option<Self>) -> Self {
         if let Some(interval) = known(term) {
             return interval;
@@ -160,7 +161,7 @@ impl Interval {
         }
     }
 
-    /// For a bound, it is enough to try the operator at the four corners.
+    /// Applies an operator to two intervals. The extremes of the result are taken to lie at the ends of the operands.
     fn combined(self, operator: Operator, right: Self) -> Option<Self> {
         let mut corners = Vec::new();
         for left in [self.low?, self.high?] {

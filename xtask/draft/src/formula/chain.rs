@@ -4,11 +4,12 @@ use super::{Expr, Function, Kind, Relation, Token, parse_expr};
 
 const LONGEST_CHAIN: usize = 32;
 
-/// Each item of a link stands in a relation to each item of the next link.
+/// Comparisons in a row. A link is what stands between two signs, so `1 ≤ n, m ≤ 9` has the links `1`, `n, m` and `9`.
+/// Each item of a link is compared with each item of the next link.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Chain {
     pub links: Vec<Vec<Expr>>,
-    /// There is one fewer than there are links.
+    /// The sign between each link and the next.
     pub relations: Vec<Relation>,
 }
 
@@ -27,11 +28,10 @@ impl Chain {
         let is_new = |item: &Expr| *item == Expr::Dots || is_variable(item) && !is_known(item);
         let is_second_link = self.links.len() == 1;
         let starts_with_constant = self.links[0].iter().all(|item| item.variables().is_empty());
-        // `1 ≤ n, m, n·m ≤ 9`
+        // After a constant lower bound, the link may also hold compound expressions, as in `1 ≤ n, m, n·m ≤ 9`.
         let may_have_terms = is_second_link && starts_with_constant && is_variable(&items[0]);
-        if !items.iter().all(|item| {
-            is_new(item) || may_have_terms && !item.variables().is_empty() && !is_variable(item)
-        }) {
+        let is_compound = |item: &Expr| !item.variables().is_empty() && !is_variable(item);
+        if !items.iter().all(|item| is_new(item) || may_have_terms && is_compound(item)) {
             return false;
         }
         let after = &after[usize::from(is_a_stray_comma(after))..];
@@ -48,9 +48,10 @@ impl Chain {
         let goes_on = after.get(1 + len).is_some_and(|t| matches!(t.kind, Kind::Relation(_)));
         let are_alike =
             items.iter().all(|item| count_subscripts(item) == count_subscripts(&items[0]));
-        match is_second_link {
-            true => starts_with_constant || !goes_on,
-            false => are_alike && following.variables().is_empty(),
+        if is_second_link {
+            starts_with_constant || !goes_on
+        } else {
+            are_alike && following.variables().is_empty()
         }
     }
 }
@@ -90,12 +91,12 @@ pub fn parse_chain(tokens: &[Token]) -> Option<(Chain, usize)> {
         let is_one_link = chain.takes_as_one_link(all, &tokens[*end..]);
         let (link, end) = choices.swap_remove(if is_one_link { choices.len() - 1 } else { 0 });
         match &link[..] {
-            // `a_1 < a_2 … < a_n` has lost a sign.
+            // In `a_1 < a_2 … < a_n`, the author left out the sign before the dots.
             [item, Expr::Dots] => {
                 chain.links.extend([vec![item.clone()], vec![Expr::Dots]]);
                 chain.relations.push(*relation);
             }
-            // So has `a_1 < … a_n`.
+            // In `a_1 < … a_n`, the author left out the sign after the dots.
             [Expr::Dots, item] => {
                 chain.links.extend([vec![Expr::Dots], vec![item.clone()]]);
                 chain.relations.push(*relation);
@@ -115,7 +116,7 @@ fn parse_items(tokens: &[Token], mut at: usize) -> Vec<(Vec<Expr>, usize)> {
         && let Some((item, len)) = parse_expr(&tokens[at..])
     {
         at += len;
-        at += length_of_aside(&tokens[at..]).unwrap_or(0);
+        at += length_of_restatement(&tokens[at..]).unwrap_or(0);
         let is_beside_dots =
             item == Expr::Dots || tokens.get(at).is_some_and(|t| t.kind == Kind::Dots);
         items.push(item);
@@ -129,8 +130,8 @@ fn parse_items(tokens: &[Token], mut at: usize) -> Vec<(Vec<Expr>, usize)> {
     prefixes
 }
 
-/// Some authors spell a number twice, as in `1000000000 (= 10^9)`.
-fn length_of_aside(tokens: &[Token]) -> Option<usize> {
+/// How many tokens a restated number takes, such as the `(= 10^9)` in `1000000000 (= 10^9)`.
+fn length_of_restatement(tokens: &[Token]) -> Option<usize> {
     let [opening, equals, rest @ ..] = tokens else { return None };
     if !opening.is_sign('(') || equals.kind != Kind::Relation(Relation::Equal) {
         return None;

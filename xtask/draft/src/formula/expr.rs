@@ -1,6 +1,6 @@
 //! Arithmetic expressions, and the relations that compare them.
 
-/// `V` is what stands for a variable. In a statement that is a [`Name`], which is looked up later.
+/// An expression whose variables have the type `V`. In a statement a variable is a [`Name`], which is resolved later.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr<V = Name> {
     Integer(i128),
@@ -25,7 +25,7 @@ pub enum Operator {
     Add,
     Subtract,
     Multiply,
-    /// In a statement this is exact, and in a format it rounds down.
+    /// Division is exact in a statement, but rounds down in a format.
     Divide,
     Remainder,
     Power,
@@ -39,7 +39,7 @@ pub enum Function {
     Ceiling,
     /// `|x|`, which is the absolute value of a number or the length of a word.
     Bars,
-    /// `{u, v}`, which is a pair in no order.
+    /// `{u, v}`, which is an unordered pair.
     Set,
     /// The total of its argument, over a list or over all the tests. A second argument is the subscript of
     /// the last term, if the statement writes that.
@@ -113,7 +113,7 @@ impl Expr {
     }
 
     /// An input may give the length of a word before the word, and call that value `|s|`. This turns each `|s|` into a
-    /// variable of that name, if `is_a_value` says so of it.
+    /// variable that is named "|s|", if `is_a_value` accepts that name.
     pub fn with_length_as_name(&self, is_a_value: &dyn Fn(&Name) -> bool) -> Self {
         match self {
             Self::Call(Function::Bars, inner) => {
@@ -128,8 +128,8 @@ impl Expr {
         }
     }
 
-    /// The most specific expression that covers both. Subscripts in which they differ become
-    /// [`Name::any_index`], and each such pair is added to `differences`.
+    /// The common form of two expressions that differ only in their subscripts, such as `a_i` for `a_1` and `a_n`. Each
+    /// subscript that differs becomes [`Name::any_index`], and its two values are added to `differences`.
     pub fn generalised(&self, other: &Self, differences: &mut Vec<[Expr; 2]>) -> Option<Self> {
         let mut all = |these: &[Self], those: &[Self]| {
             let pairs = (these.len() == those.len()).then(|| these.iter().zip(those))?;
@@ -219,7 +219,7 @@ impl<V: Clone + PartialEq> Expr<V> {
         }
     }
 
-    /// Its value, if that is a constant integer which fits in 128 bits.
+    /// The expression's value, if it is a constant integer that fits in 128 bits.
     pub fn integer(&self) -> Option<i128> {
         let Self::Binary(operator, left, right) = self else {
             return if let Self::Integer(number) = self { Some(*number) } else { None };
@@ -236,7 +236,7 @@ impl<V: Clone + PartialEq> Expr<V> {
         }
     }
 
-    /// Its value, or the nearest float to that, if it is a constant.
+    /// The expression's value as a float, if it is a constant.
     pub fn approximate(&self) -> Option<f64> {
         match self {
             Self::Integer(number) => Some(*number as f64),
@@ -256,7 +256,7 @@ impl<V: Clone + PartialEq> Expr<V> {
         }
     }
 
-    /// The expressions that it is directly made of.
+    /// The direct subexpressions.
     pub fn parts(&self) -> Vec<&Self> {
         match self {
             Self::Binary(_, left, right) => vec![left, right],
@@ -269,7 +269,7 @@ impl<V: Clone + PartialEq> Expr<V> {
         test(self) || self.parts().into_iter().any(|part| part.any(test))
     }
 
-    /// From left to right. Those in subscripts are left out.
+    /// The variables from left to right, without those that stand in subscripts.
     pub fn variables(&self) -> Vec<&V> {
         match self {
             Self::Variable(variable) => vec![variable],

@@ -33,14 +33,14 @@ pub fn parse_lists(tokens: &[Token]) -> Vec<(Vec<Expr>, usize)> {
         };
         at += parser.at;
         let next = tokens.get(at);
-        // The `i` of "the i-th" is no item.
+        // The `i` of "the i-th" is an ordinal, and not an item of the list.
         let is_ordinal = next.is_some_and(|next| next.word() == Some("th"));
         if !is_listable || is_ordinal {
             break;
         }
         items.push(item);
         lists.push((items.clone(), at));
-        // `a_1, …, a_n` is a whole list, whatever name comes next.
+        // The list ends after `a_1, …, a_n`, even if another name follows.
         if is_complete_list(&items, &tokens[at..]) {
             break;
         }
@@ -84,7 +84,7 @@ impl<'t> Parser<'t> {
         self.eat(sign).then_some(())
     }
 
-    /// Takes no token unless `parse` succeeds.
+    /// Runs `parse`, and goes back to the starting position if it fails.
     fn attempt<T>(&mut self, parse: impl FnOnce(&mut Self) -> Option<T>) -> Option<T> {
         let start = self.at;
         let parsed = parse(self);
@@ -173,7 +173,12 @@ impl<'t> Parser<'t> {
             Kind::Dots => Some(Expr::Dots),
             Kind::Name(name) | Kind::Word(name) if name == "min" || name == "max" => {
                 let function = if name == "min" { Function::Min } else { Function::Max };
-                let closing = if self.eat('{') { '}' } else { self.expect('(').map(|()| ')')? };
+                let closing = if self.eat('{') {
+                    '}'
+                } else {
+                    self.expect('(')?;
+                    ')'
+                };
                 let arguments = self.items_before(closing)?;
                 (arguments.len() > 1).then_some(Expr::Call(function, arguments))
             }
@@ -190,7 +195,7 @@ impl<'t> Parser<'t> {
         }
     }
 
-    /// What follows a `∑`. A sum that starts later than at the first item is refused.
+    /// Parses the limits and the summand after a `∑`. Returns `None` unless the sum starts at the index 0 or 1.
     fn written_sum(&mut self) -> Option<Expr> {
         let mut last = None;
         while let Some(kind @ (Kind::Subscript(tokens) | Kind::Superscript(tokens))) = self.peek() {
@@ -208,7 +213,7 @@ impl<'t> Parser<'t> {
         Some(Expr::Call(Function::Sum, arguments))
     }
 
-    /// `max_x` is a variable.
+    /// Whether the name is `min` or `max` and is followed by arguments. Otherwise it is a variable, as in `max_x`.
     fn is_at_function(&self, name: &str) -> bool {
         let has_arguments =
             self.tokens.get(self.at + 1).is_some_and(|next| next.is_sign('(') || next.is_sign('{'));

@@ -5,21 +5,21 @@ use super::{Kind, Relation};
 /// What a command such as `\le` does.
 pub enum Command {
     Token(Kind),
-    /// It leaves a blank, as `\quad` does.
+    /// A command that leaves a blank, such as `\quad`.
     Space,
-    /// It changes only the looks of what follows, as `\left` does.
-    Looks,
-    /// It changes only the looks, and its argument says how, as in `\color{red}`.
-    LooksWithArgument,
+    /// A command that only changes how the following text looks, such as `\left`.
+    Style,
+    /// A change of style that takes an argument, such as `\color{red}`.
+    StyleWithArgument,
     Fraction,
-    /// Its argument is a name or some words, as in `\text{query}`.
+    /// A command whose argument is a name or some words, such as `\text{query}`.
     Text,
-    /// Its argument is literal text, as in `\texttt{YES}`.
+    /// A command whose argument is literal text, such as `\texttt{YES}`.
     Typewriter,
     Not,
 }
 
-/// Stands for a command that is not known. No formula can hold it.
+/// The token for an unknown command. The parser rejects it, so a formula that has one is not understood.
 const UNKNOWN: Kind = Kind::Sign(char::REPLACEMENT_CHARACTER);
 
 pub fn command(name: &str) -> Command {
@@ -29,8 +29,8 @@ pub fn command(name: &str) -> Command {
         }
         "!" | "left" | "right" | "big" | "Big" | "bigl" | "bigr" | "Bigl" | "Bigr" | "bigg"
         | "Bigg" | "nolimits" | "textstyle" | "limits" | "displaystyle" | "rm" | "it" | "bf"
-        | "mathbf" | "boldsymbol" | "pmb" | "bm" => return Command::Looks,
-        "hspace" | "color" | "phantom" => return Command::LooksWithArgument,
+        | "mathbf" | "boldsymbol" | "pmb" | "bm" => return Command::Style,
+        "hspace" | "color" | "phantom" => return Command::StyleWithArgument,
         "frac" | "dfrac" | "cfrac" | "tfrac" => return Command::Fraction,
         "text" | "textrm" | "textit" | "textbf" | "mathrm" | "mathit" | "operatorname" => {
             return Command::Text;
@@ -92,8 +92,8 @@ pub fn kind_of_sign(sign: char) -> Kind {
     }
 }
 
-/// The digit that a character such as `⁵` raises.
-pub fn raised_digit(sign: char) -> Option<char> {
+/// The ordinary digit for a superscript digit, such as `5` for `⁵`.
+pub fn superscript_digit(sign: char) -> Option<char> {
     let value = "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().position(|raised| raised == sign)?;
     char::from_digit(value as u32, 10)
 }

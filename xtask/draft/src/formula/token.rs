@@ -13,7 +13,7 @@ pub struct Token {
 pub enum Kind {
     /// A word of prose, in lower case and without a final "s". Each Japanese character is a word.
     Word(String),
-    /// The letters of a variable or a function. They may also be a product, as in `HW`.
+    /// The letters of a variable or a function. Several letters may also be a product of variables, as in `HW`.
     Name(String),
     /// Digits, perhaps with a decimal point.
     Number(String),
@@ -35,7 +35,7 @@ pub enum Gap {
     None,
     /// A blank within one formula. `n m` is still a product.
     Thin,
-    /// A blank in prose. `$n$ $m$` is no product.
+    /// A blank in prose. It separates two values, so `$n$ $m$` is not a product.
     Wide,
 }
 

@@ -40,7 +40,7 @@ fn add_script(text: &mut String, mark: char, script: &str) {
     text.push_str(&format!("{mark}{{{script}}}"));
 }
 
-/// Whether a passage shows what copying from Codeforces does. That turns 10⁵ into `105`, and may write each
+/// Whether a passage was damaged by being copied from Codeforces. Such copying turns 10⁵ into `105`, and may write each
 /// formula twice, as in `1≤n≤1001≤n≤100`.
 pub fn has_lost_exponents(passage: &Passage) -> bool {
     let kinds = Vec::from_iter(passage.tokens().map(|token| &token.kind));

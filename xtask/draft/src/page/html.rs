@@ -29,7 +29,7 @@ pub enum BlockKind {
 /// The part of the page that a block is in.
 #[derive(Clone, Copy, Default)]
 pub struct Region {
-    /// The number of the element that the judge keeps a statement in, if the block is within one.
+    /// Which of the page's statements the block is in, counted from 1. It is `None` outside them, as in a menu.
     pub statement: Option<usize>,
     /// AtCoder's pages hold a statement in both languages.
     pub language: Option<Language>,
@@ -53,7 +53,7 @@ enum Style {
     Hidden,
 }
 
-/// What holds within an element. Its children inherit that.
+/// The settings that apply to the text within an element. Its children inherit them.
 #[derive(Clone, Copy, Default)]
 struct Context {
     style: Style,
@@ -64,7 +64,7 @@ struct Context {
 #[derive(Default)]
 struct Tag {
     name: String,
-    /// The values of its `class`, `id`, `type` and `encoding`, which are all that tell what it is for.
+    /// The values of the attributes `class`, `id`, `type` and `encoding`, which tell what the element is for.
     marks: String,
 }
 
@@ -165,7 +165,7 @@ impl Reader {
     }
 
     fn region_within(&mut self, tag: &Tag, mut region: Region) -> Region {
-        // These are the marks of AtCoder, Codeforces and CSES.
+        // AtCoder, Codeforces and CSES wrap a statement in an element with one of these names.
         if ["task-statement", "problem-statement", "md"].iter().any(|mark| tag.has(mark)) {
             self.statements += 1;
             region.statement.get_or_insert(self.statements);
@@ -178,7 +178,7 @@ impl Reader {
         region
     }
 
-    /// Also ends the elements within it that were left open.
+    /// Closes the innermost open element of this name, and any elements within it that were left open.
     fn end(&mut self, name: &str) {
         let Some(position) = self.open.iter().rposition(|(open, _)| open == name) else { return };
         if name == "sub" || name == "sup" {

@@ -17,7 +17,8 @@ pub fn to_html(text: &str) -> String {
         {
             let _ = write!(markdown, "\n## {}\n", line.trim());
         } else if line.starts_with('$') && is_all_formulas(line) {
-            // Plain text has no other way to keep the lines of an input's layout apart.
+            // A line of only formulas may belong to a layout. It gets a paragraph of its own, or Markdown would join it
+            // to the next line.
             let _ = write!(markdown, "\n{}\n", protect_formulas(line));
         } else {
             markdown.push_str(&protect_formulas(line));
@@ -46,20 +47,20 @@ fn protect_formulas(mut line: &str) -> String {
     while let Some(formula) = find_formula(line) {
         protected.push_str(formula.before);
         let rest = &line[formula.before.len()..];
-        let whole = &rest[..rest.len() - formula.after.len()];
-        // A dollar sign in code, or one with a tag before the next, is only a character.
+        let with_delimiters = &rest[..rest.len() - formula.after.len()];
+        // A dollar sign starts no formula if it stands in code, or if an HTML element ends before the next dollar sign.
         let is_in_code = formula.before.matches('`').count() % 2 == 1;
         let end_of_plain_text = if is_in_code {
             Some(rest.find('`').map_or(rest.len(), |at| at + 1))
         } else {
-            whole.find("</")
+            with_delimiters.find("</")
         };
         if let Some(end) = end_of_plain_text {
             protected.push_str(&rest[..end]);
             line = &rest[end..];
             continue;
         }
-        for sign in whole.chars() {
+        for sign in with_delimiters.chars() {
             if "\\_*<>[]`~".contains(sign) {
                 let _ = write!(protected, "&#{};", u32::from(sign));
             } else {

@@ -69,7 +69,7 @@ impl Statement {
         Ok(statement)
     }
 
-    /// Whether it shows the input's lines, as AtCoder's statements do.
+    /// Whether the statement shows the input's lines, as AtCoder's statements do.
     pub fn has_layout(&self) -> bool {
         self.passages.iter().any(|passage| matches!(passage.content, Content::Layout(_)))
     }
@@ -91,19 +91,18 @@ impl Statement {
                 (_, Some(Section::Output)) if is_among_samples => section = Section::Samples,
                 (BlockKind::Heading, Some(titled)) => {
                     section = titled;
-                    // A title counts, since each takes a pass over all the passages.
+                    // A title counts towards the limit on tokens, since each title costs a pass over all the passages.
                     tokens += 1;
-                    // Some copies of a statement give a section twice. Constraints can do no harm twice, and may differ.
+                    // Some copies of a statement give a section twice, and only the later one is kept. All sections of
+                    // constraints are kept, since they may differ and a repeated constraint is harmless.
                     if titled != Section::Constraints {
                         statement.passages.retain(|passage| passage.section != titled);
                     }
                 }
-                // A heading of another name is taken for a subsection.
+                // A heading with an unknown title is taken for a subsection.
                 (BlockKind::Heading, None) => {}
                 (BlockKind::SampleInput, _) => {
-                    statement
-                        .sample_inputs
-                        .push(sentences::without_references(&plain_text(&spans)));
+                    statement.sample_inputs.push(sentences::decode_entities(&plain_text(&spans)));
                     section = Section::Samples;
                 }
                 (BlockKind::SampleOutput, _) => section = Section::Samples,
@@ -168,7 +167,7 @@ impl Statement {
     }
 }
 
-/// In a layout, even what is not marked as a formula is one.
+/// Reads a line of a layout. All its text is taken for TeX, even if it is not marked as a formula.
 fn line_of_layout(spans: Vec<Span>) -> Sentence {
     let as_tex = |span| match span {
         Span::Prose(text) if !text.trim().is_empty() => Span::Tex(text),

@@ -9,14 +9,14 @@ pub enum Section {
     Output,
     Interaction,
     SampleInput,
-    /// The samples together, in which "Input" and "Output" are no sections of their own.
+    /// The section of all the samples. Within it, the titles "Input" and "Output" belong to a sample.
     Samples,
     Notes,
     /// Anything that is not about the input in general, such as partial scores.
     Other,
 }
 
-/// In lower case, and without any number or colon at the end.
+/// The titles of each section, in lower case and without any number or colon at the end.
 const TITLES: [(Section, &[&str]); 9] = [
     (Section::Story, &["problem statement", "statement", "problem", "description", "問題文"]),
     (Section::Constraints, &["constraints", "constraint", "constrains", "limits", "制約"]),

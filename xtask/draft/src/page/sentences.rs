@@ -5,7 +5,7 @@ use crate::formula::{Span, Token, tokenize};
 const ABBREVIATIONS: [&str; 8] = ["i.e", "e.g", " i", "(i", "i. e", "(ie", "Mr", "etc"];
 
 pub struct Sentence {
-    /// As the statement has it, with TeX for its formulas.
+    /// The sentence as the statement writes it, with TeX for its formulas.
     pub text: String,
     pub tokens: Vec<Token>,
 }
@@ -18,7 +18,8 @@ pub struct Formula<'t> {
 
 /// The first formula in a text. It stands between equal runs of dollar signs, or between `\(` and `\)`.
 pub fn find_formula(text: &str) -> Option<Formula<'_>> {
-    // To look for each opening separately would search the whole text again for the one that is never used.
+    // Both delimiters are sought in one pass. Separate searches would scan the whole text again and again for a
+    // delimiter that the page never uses.
     let opens = |&at: &usize| text[at..].starts_with('$') || text[at..].starts_with("\\(");
     let start = text.match_indices(['$', '\\']).map(|(at, _)| at).find(opens)?;
     let (before, rest) = text.split_at(start);
@@ -36,7 +37,7 @@ pub fn with_formulas(spans: Vec<Span>) -> Vec<Span> {
             Span::Prose(text) => (text, Span::Prose),
             Span::Code(text) if find_formula(text).is_some() => (text, code_between_formulas),
             Span::Code(text) => {
-                split.push(Span::Code(without_references(text)));
+                split.push(Span::Code(decode_entities(text)));
                 continue;
             }
             _ => {
@@ -53,8 +54,9 @@ pub fn with_formulas(spans: Vec<Span>) -> Vec<Span> {
     split
 }
 
-/// Markdown takes `&lt;` in code for those four characters, but converters from HTML leave it there for `<`.
-pub fn without_references(code: &str) -> String {
+/// Decodes `&lt;`, `&gt;` and `&amp;` in code. Markdown leaves them as they are, but converters from HTML write them
+/// for `<`, `>` and `&`.
+pub fn decode_entities(code: &str) -> String {
     code.replace("&amp;", "&").replace("&lt;", "<").replace("&gt;", ">")
 }
 
@@ -84,7 +86,7 @@ pub fn lines(spans: &[Span]) -> Vec<Vec<Span>> {
     split(spans, |text| Some(text.find('\n')? + 1))
 }
 
-/// `find_end` gives the length of the part of some prose that belongs to the present piece.
+/// Cuts the spans into pieces, but only within prose. `find_end` gives the position at which the present piece ends.
 fn split(spans: &[Span], find_end: fn(&str) -> Option<usize>) -> Vec<Vec<Span>> {
     let (mut pieces, mut piece) = (Vec::new(), Vec::new());
     for span in spans {

@@ -18,7 +18,7 @@ fn in_one_line(format: &str) -> String {
     format.lines().map(str::trim).join("; ").replace("{;", "{").replace("; }", " }")
 }
 
-/// The draft is whole, it is as expected, and large inputs can be made from it.
+/// The draft has nothing unread, it is as expected, and large inputs can be made from it.
 #[track_caller]
 fn check(statement: &str, sample: &str, expected: &str) {
     let draft = try_to_draft(statement, sample).unwrap();

@@ -66,7 +66,7 @@ parts!(
 pub struct Parts(pub(super) Vec<Rc<Meaning>>);
 
 impl Parts {
-    /// Takes out the first of a type.
+    /// Removes and returns the first meaning of the type `T`.
     pub fn take<T: Part>(&mut self) -> Option<T> {
         let (at, part) = self.0.iter().enumerate().find_map(|(at, m)| Some((at, T::within(m)?)))?;
         self.0.remove(at);
@@ -81,7 +81,7 @@ impl Parts {
         std::iter::from_fn(|| self.take()).collect()
     }
 
-    /// It always returns `Some`, so that a row's function can end with it.
+    /// Appends a meaning. It always returns `Some`, so that a row's function can end with this call.
     pub fn put(&mut self, part: impl Part) -> Option<()> {
         self.0.push(Rc::new(part.into()));
         Some(())

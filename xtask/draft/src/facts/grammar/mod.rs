@@ -19,14 +19,15 @@ use std::sync::LazyLock;
 
 /// A longer sentence is quoted without being matched, since the work grows with the cube of its length.
 const LONGEST_SENTENCE: usize = 200;
-/// One way to say something.
+
+/// A wording, which is one way to say something.
 pub struct Row {
-    /// In the notation of `pattern.rs`.
+    /// What the row matches, in the notation of `pattern.rs`.
     pattern: &'static str,
-    /// Text that the row must match, with TeX between dollar signs. A test holds it to that.
+    /// Text that the row must match, with TeX between dollar signs. A unit test checks that it does.
     #[cfg_attr(not(test), expect(dead_code))]
     example: &'static str,
-    /// Turns the meanings of the parts into that of the whole. With `None` the row does not match after all.
+    /// Combines the meanings of the matched parts into the row's meaning. It returns `None` to reject the match.
     meaning: fn(&mut Parts) -> Option<()>,
 }
 
@@ -95,7 +96,7 @@ impl<'t> Matcher<'t> {
     }
 
     /// What the whole sentence means, if the table matches it.
-    pub fn whole(&self, table: &Table) -> Option<Parts> {
+    pub fn match_all(&self, table: &Table) -> Option<Parts> {
         if self.tokens.len() > LONGEST_SENTENCE {
             return None;
         }
@@ -104,7 +105,7 @@ impl<'t> Matcher<'t> {
     }
 
     /// What the start of the sentence means, as far as the table matches it.
-    pub fn start(&self, table: &Table) -> Option<Parts> {
+    pub fn match_prefix(&self, table: &Table) -> Option<Parts> {
         if self.tokens.len() > LONGEST_SENTENCE {
             return None;
         }
@@ -121,7 +122,7 @@ impl<'t> Matcher<'t> {
     }
 
     /// The meaning of each stretch of the sentence that the table matches. It takes the longest match each time.
-    pub fn stretches(&self, table: &Table) -> Vec<Parts> {
+    pub fn find_all(&self, table: &Table) -> Vec<Parts> {
         let (number, mut found, mut start) = (number_of(table), Vec::new(), 0);
         while start < self.tokens.len() && self.tokens.len() <= LONGEST_SENTENCE {
             let matches = self.table(number, start);
@@ -132,8 +133,8 @@ impl<'t> Matcher<'t> {
         found
     }
 
-    /// A row costs 1. A token costs the more the earlier it stands, since sentences tell what a line holds first, and
-    /// explain it afterwards.
+    /// The cost of skipping a token with a wildcard. For comparison, using a row costs 1. An earlier token costs more,
+    /// since a sentence first tells what a line holds, and explains it afterwards.
     fn cost_of_passing_over(&self, position: usize) -> usize {
         (self.tokens.len() - position + 4).pow(3)
     }
@@ -172,7 +173,7 @@ impl<'t> Matcher<'t> {
             Pattern::Primitive(primitive) => {
                 for found in primitive.matches(&self.tokens[before.end..]) {
                     let mut longer = Match { end: before.end + found.len, ..before.clone() };
-                    longer.cost += found.doubts * self.cost_of_passing_over(before.end);
+                    longer.cost += found.skipped * self.cost_of_passing_over(before.end);
                     longer.parts.0.extend(found.meaning.map(Rc::new));
                     add(matches, longer);
                 }
@@ -210,7 +211,8 @@ impl<'t> Matcher<'t> {
             }
             Pattern::Repeated(inner) => {
                 let mut all = vec![before.clone()];
-                // Each repetition takes a token, so a match is at its best once all shorter ones have been extended.
+                // Each repetition takes at least one token. So by going through the ends from left to right, each match
+                // is extended only after its cheapest form has been found.
                 for end in before.end..self.tokens.len() {
                     if let Some(found) = all.iter().find(|found| found.end == end).cloned() {
                         self.extend(&found, inner, &mut all);
@@ -250,7 +252,7 @@ mod tests {
                 let own = matcher.row(row, pattern, 0).into_iter().find(|m| m.end == tokens.len());
                 match own {
                     None => faults.push(format!("`{}` does not match", row.example)),
-                    Some(own) if matcher.whole(table).as_ref() != Some(&own.parts) => {
+                    Some(own) if matcher.match_all(table).as_ref() != Some(&own.parts) => {
                         faults.push(format!("another row reads `{}` differently", row.example));
                     }
                     Some(_) => {}

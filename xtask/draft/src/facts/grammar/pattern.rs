@@ -25,7 +25,8 @@ pub enum Pattern {
     Repeated(Box<Pattern>),
 }
 
-/// `tables` are the names that it may use. It panics on a mistake, which the test of the rows' examples would show.
+/// Parses a pattern that may refer to the given `tables`. It panics if the pattern is malformed, which the unit test of
+/// the rows' examples would show.
 pub fn parse(written: &str, tables: &[&str]) -> Pattern {
     let mut parser = Parser { signs: written.chars().peekable(), tables };
     let pattern = parser.alternatives();

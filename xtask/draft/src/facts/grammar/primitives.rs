@@ -80,7 +80,7 @@ pub enum Primitive {
     Equation,
     /// `<literal>`: a literal or a number.
     Literal,
-    /// `<letter>`: the same, or a letter that is not marked as a literal.
+    /// `<letter>`: a literal, a number, or a letter that is not marked as a literal.
     Letter,
     /// `<template>`: the form of a query, such as `1 l r`.
     Template,
@@ -90,11 +90,11 @@ pub enum Primitive {
     Index,
     /// `<word>`: a word that is neither a warning word nor a restricting one.
     Word,
-    /// `<story word>`: such a word, unless it may stand for the answer.
+    /// `<story word>`: what `<word>` matches, except words such as "answer" and "output".
     StoryWord,
     /// `<noun word>`: a word for things that are counted. It stands for the value that is explained as their number.
     NounWord,
-    /// `<text>`: any token but such a word, a relation or a picture.
+    /// `<text>`: any token but a warning word, a restricting word, a relation or a picture.
     Text,
     /// `<term>`: a word, a name or a number. It may be a warning word, but no restricting one.
     Term,
@@ -104,8 +104,8 @@ pub enum Primitive {
 
 pub struct Matched {
     pub len: usize,
-    /// How many tokens it passes over, or leaves out, without understanding them.
-    pub doubts: usize,
+    /// How many tokens the match skips without understanding them. Each makes the match cost more.
+    pub skipped: usize,
     pub meaning: Option<Meaning>,
 }
 
@@ -146,11 +146,11 @@ impl Primitive {
         })
     }
 
-    /// The ways in which it matches the front of the tokens.
+    /// The ways in which the primitive matches the front of the tokens.
     pub fn matches(self, tokens: &[Token]) -> Vec<Matched> {
         let Some(first) = tokens.first() else { return Vec::new() };
-        let meant = |meaning: Meaning, len| Matched { len, doubts: 0, meaning: Some(meaning) };
-        let passed_over = |len| Matched { len, doubts: len, meaning: None };
+        let meant = |meaning: Meaning, len| Matched { len, skipped: 0, meaning: Some(meaning) };
+        let passed_over = |len| Matched { len, skipped: len, meaning: None };
         let one_token_if = |fits: bool| fits.then(|| passed_over(1));
         let only = match self {
             Self::Names => {
@@ -160,7 +160,7 @@ impl Primitive {
                 let lists = lists.into_iter().rev().take(if has_dots { 1 } else { 2 });
 
                 let matched = |(left_out, (names, len))| Matched {
-                    doubts: 2 * left_out,
+                    skipped: 2 * left_out,
                     ..meant(Meaning::Names(names), len)
                 };
                 return lists.enumerate().map(matched).collect();
@@ -193,7 +193,7 @@ impl Primitive {
                 .word()
                 .map(|word| meant(Subject::of(Referent::NumberOf(word.into())).into(), 1)),
             Self::Nth => {
-                length_of_ordinal(tokens).map(|len| Matched { doubts: 0, ..passed_over(len) })
+                length_of_ordinal(tokens).map(|len| Matched { skipped: 0, ..passed_over(len) })
             }
             Self::Index => {
                 one_token_if(matches!(&first.kind, Kind::Name(name) if name == "i" || name == "j"))

@@ -3,77 +3,91 @@
 use super::properties::{
     between, compares, consists_of, decimals, is_one_of, of_absolute_value, of_length, take_options,
 };
-use super::remarks::nothing;
+use super::remarks::no_meaning;
 use crate::facts::fact::Property::{self, *};
 use crate::facts::fact::{Aspect, Fact, Noun, Referent, Subject, Total};
 use crate::facts::grammar::{Parts, Table, plain, row};
-use crate::facts::line::{Place, listed};
+use crate::facts::line::{Place, general_item};
 use crate::formula::Relation::{self, *};
 use crate::formula::{Chain, Expr};
 use crate::require;
 
+/// One or more claims in a row.
 #[rustfmt::skip]
 pub static CLAIMS: Table = Table { name: "claims", rows: &[
     plain("[both] <claim> {[,|;|.] [and|but|also|where|besides|while] (<claim>|<permission>|<names> (is|—|denote) <role> {<text>})}", "$1 \\le n$; $n$ is even"),
 ]};
 
+/// One clause that bounds some values, or promises something about them.
 #[rustfmt::skip]
 pub static CLAIM: Table = Table { name: "claim", rows: &[
-    plain("[<for all> [,|:]] [[following] (condition|inequality) [hold|is satisfied] [:]|following|all] <formula> [[alway] hold|(is|will be|should be) (satisfied|true|met|fulfilled)] {[,|.] (<for all>|<all tests>)} [<aside>]", "$a_i \\le b_i$ holds for all $i$"),
-    row("[<for all> [,]] <subject> [—] <predicate> {[,] [and|but] [also] <predicate>} {[,] <for all>} [<all tests>] [as well|too]", "$S$ is a string and has length 9", has),
-    row("(if|when|whenever) <chain> {(,|and) <chain>} [,] [then] <claim>", "if $i \\ne j$, then $a_i \\ne a_j$", condition_first),
-    row("<chain> '⇒' <claim>", "$i \\ne j \\implies a_i \\ne a_j$", condition_first),
-    row("<formula> [,] (if|when|whenever) <chain> {(,|and) <chain>}", "$a_i \\ne a_j$ if $i \\ne j$", condition_first),
+    plain("[<for all> [,|:]] [[following] (condition|inequality) [hold|is satisfied] [:]|following|all] <formula> [[alway] hold|(is|will be|should be) (satisfied|true|met|fulfilled)] {[,|.] (<for all>|<all tests>)} [<notation note>]", "$a_i \\le b_i$ holds for all $i$"),
+    row("[<for all> [,]] <subject> [—] <predicate> {[,] [and|but] [also] <predicate>} {[,] <for all>} [<all tests>] [as well|too]", "$S$ is a string and has length 9", subjects_have),
+    row("(if|when|whenever) <chain> {(,|and) <chain>} [,] [then] <claim>", "if $i \\ne j$, then $a_i \\ne a_j$", conditional),
+    row("<chain> '⇒' <claim>", "$i \\ne j \\implies a_i \\ne a_j$", conditional),
+    row("<formula> [,] (if|when|whenever) <chain> {(,|and) <chain>}", "$a_i \\ne a_j$ if $i \\ne j$", conditional),
     row("(in|for) [each|every] <query type> [,|:] <claims>", "in a query of type 1, $x \\le n$", in_query),
     row("<formula> [,] (in|for) [each|every] <query type>", "$x \\le n$ in each query of type 1", in_query),
     row("[there (is|are|will be|exist)|(input|each test|test) [will] (contain|has)] at least one [of] <query type> [is given|exist] [in (input|each <test>)]", "there is at least one query of type 2", has_query),
     row("at least one (query|operation|event) (is of|has|will be of) [type] (<literal>|<query type>)", "at least one query has type 2", has_query),
     row("no two [of] (<values>|<word>) (coincide|are [all] (same|equal|identical))", "no two points coincide", |p| { let subject = subject_or(p, Noun::Items); p.put(Fact::Has(subject, Distinct)) }),
     row("no two <word> {<word>} (same|one) (point|position|location|place|cell|square|coordinate) {<word>}", "no two stars are located at the same point", distinct_points),
-    row("no two <word> {<word>} same <names>", "no two towers have the same $x_i$", |p| { named(p)?; p.put(Distinct); has(p) }),
+    row("no two <word> {<word>} same <names>", "no two towers have the same $x_i$", distinct_names),
     row("no two <word> {<word>} same <word>", "no two balls have the same number", |p| p.put(Fact::Has(Subject::of(Referent::Latest(Noun::Numbers)), Distinct))),
-    row("there (is|are) no (two (equal|same|identical)|duplicate|repeated) <values>", "there are no duplicate strings", |p| { p.put(Distinct); has(p) }),
+    row("there (is|are) no (two (equal|same|identical)|duplicate|repeated) <values>", "there are no duplicate strings", |p| { p.put(Distinct); subjects_have(p) }),
     row("there (is|are|will be) no leading (zero|zeroe) [in <values>]", "there are no leading zeros", no_leading_zero),
-    row("(each|every) (integer|number|value) <range> (appear|occur|is mentioned) (exactly once [(in|among) <values>]|in <values> exactly once)|<values> contain each (integer|number|value|element) <range> exactly once", "each integer from 1 to $n$ appears exactly once", each_once),
-    row("[there (is|are)] <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol] [in <values>]", "there is exactly one `S` in the grid", |p| { counts(p)?; about_words(p) }),
-    row("length of <values> (is|are|equal) [equal to] <expr>", "the length of $S$ is $N$", |p| { with_aspect(p, Aspect::Length)?; let length = p.take()?; p.put(Compares(Equal, length)); has(p) }),
+    row("(each|every) (integer|number|value) <range> (appear|occur|is mentioned) (exactly once [(in|among) <values>]|in <values> exactly once)|<values> contain each (integer|number|value|element) <range> exactly once", "each integer from 1 to $n$ appears exactly once", each_number_once),
+    row("[there (is|are)] <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol] [in <values>]", "there is exactly one `S` in the grid", |p| { counts_letters(p)?; default_to_words(p) }),
+    row("length of <values> (is|are|equal) [equal to] <expr>", "the length of $S$ is $N$", length_equals),
     row("length of <names> is <comparison> (that|length) of <names>", "the length of $T$ is at most that of $S$", compares_lengths),
     row("(there (is|exist) [at least one]|at least one) (<names>|<word>) [<for all>] (such that|with|where|for which|satisfie|satisfying|has) <chain>", "there is an $i$ such that $t_i = 2$", exists),
     row("<comparison> <count> (pair|cell|square) [<names>] (satisfy|satisfie|has|have) <chain>", "exactly one pair $(i, j)$ satisfies $A_{i,j} =$ `S`", count_by_equation),
-    row("[each of] [character|letter|symbol] <options> (appear|occur|is found) [in <values>] <comparison> once [each] [(in|among) [one of] <values>]", "each of `S` and `G` occurs exactly once", |p| { p.put(Expr::Integer(1)); counts(p)?; about_words(p) }),
-    row("none of <values> (is|are|equal) <count>", "none of the numbers is 0", |p| { let value = p.take()?; p.put(Compares(Unequal, value)); has(p) }),
-    row("<names> (—|-) <description>", "$x$, $y$ — integers", |p| { let names = p.take()?; p.put(Subject::of(Referent::Named(names))); has(p) }),
+    row("[each of] [character|letter|symbol] <options> (appear|occur|is found) [in <values>] <comparison> once [each] [(in|among) [one of] <values>]", "each of `S` and `G` occurs exactly once", occur_once),
+    row("none of <values> (is|are|equal) <count>", "none of the numbers is 0", none_equals),
+    row("<names> (—|-) <description>", "$x$, $y$ — integers", names_have),
     row("length of <names> are (same|equal)", "the lengths of $S$ and $T$ are equal", same_length),
     row("(first|most significant|topmost|leftmost) ['(' <word> ')'] (character|digit|letter) [of <values>] (is not [equal to]|does not equal [to]) [character] <zero>", "the first digit of $N$ is not 0", no_leading_zero),
     plain("<graph claim>", "the graph is connected"),
     row("<chain> , <expr> {, <expr>}", "$i = 1, 2, \\ldots, n$", about_indices),
-    row("[all|each|every] <word> {<word>|<names>} (different|distinct|unique) (coordinate|position|location|point|cell|square)|[all] [given] (coordinate|position|location) of {<word>} are [pairwise] (different|distinct|unique)", "all the towers have different coordinates", distinct_points),
-    row("(<each line>|each of line) [only] (consist [only] of|contain) [only] <options>", "each line consists of digits", |p| { p.take::<Place>(); consists_of(p)?; about_words(p) }),
-    row("<values> (contain no|(do|does|will) not contain [any]) other (character|symbol) {<text>}", "the string contains no other characters", nothing),
-    row("at least one <names> (is|are) <description>", "at least one $a_i$ is positive", exists_with),
-    row("[all] (number|element|integer) (occur|appear) exactly (once|one time)", "all numbers occur exactly once", |p| { p.put(Subject::of(Referent::Latest(Noun::Numbers))); p.put(Distinct); has(p) }),
-    row("length of <values> (is|are|will be|do|does|will) <range> (character|letter|symbol) [[,] inclusive]|[its|their] length (is|are|will be|do|does|will) <range> (character|letter|symbol) [[,] inclusive]", "the length of the string is at most 9 characters", |p| { with_aspect(p, Aspect::Length)?; has(p) }),
+    row("[all|each|every] <word> {<word>|<names>} (different|distinct|unique) (coordinate|position|location|point|cell|square)", "all the towers have different coordinates", distinct_points),
+    row("[all] [given] (coordinate|position|location) of {<word>} are [pairwise] (different|distinct|unique)", "the positions of the towers are distinct", distinct_points),
+    row("(<each line>|each of line) [only] (consist [only] of|contain) [only] <options>", "each line consists of digits", lines_consist_of),
+    row("<values> (contain no|(do|does|will) not contain [any]) other (character|symbol) {<text>}", "the string contains no other characters", no_meaning),
+    row("at least one <names> (is|are) <description>", "at least one $a_i$ is positive", exists_item),
+    row("[all] (number|element|integer) (occur|appear) exactly (once|one time)", "all numbers occur exactly once", distinct_numbers),
+    row("length of <values> (is|are|will be|do|does|will) <range> (character|letter|symbol) [[,] inclusive]", "the length of the string is at most 9 characters", |p| { with_aspect(p, Aspect::Length)?; subjects_have(p) }),
+    row("[its|their] length (is|are|will be|do|does|will) <range> (character|letter|symbol) [[,] inclusive]", "its length is at most 9 characters", |p| { with_aspect(p, Aspect::Length)?; subjects_have(p) }),
     row("each (cell|point) (appear|occur) {<word>} (at most|no more than) once {<word>}", "each cell appears at most once", distinct_points),
-    row("[all] <story word> {<story word>} <predicate> {[,] [and] <predicate>}", "the prices of the items are distinct", described),
-    row("[all] <story word> {<story word>} <names> {<story word>} <predicate> {[,] [and] <predicate>}", "all coordinates $x_i$ in a test are distinct", named_in_passing),
+    row("[all] <story word> {<story word>} <predicate> {[,] [and] <predicate>}", "the prices of the items are distinct", story_noun_has),
+    row("[all] <story word> {<story word>} <names> {<story word>} <predicate> {[,] [and] <predicate>}", "all coordinates $x_i$ in a test are distinct", names_among_words_have),
     row("no (location|position|point|cell) (appear|occur) (more than once|twice) {<word>}", "no location appears more than once", distinct_points),
-    row("only [character|letter|symbol] <options> can (appear|occur) in <values>", "only `0` and `1` can appear in $s$", |p| { consists_of(p)?; has(p) }),
+    row("only [character|letter|symbol] <options> can (appear|occur) in <values>", "only `0` and `1` can appear in $s$", |p| { consists_of(p)?; subjects_have(p) }),
     row("(each|every|any) [unordered] pair (is (listed|given|mentioned)|appear|occur) [in input] (at most|no more than) once [in input]", "each pair is listed at most once", |p| p.put(Fact::Has(Subject::of(Referent::Latest(Noun::Edges)), Distinct))),
     row("(<values> (is|are) <adjective>|<graph claim>) '(' <term> {<term>|,|<equation>|<chain>|valid|divisible} ')'", "$n$ is odd (not divisible by 2)", restated_in_brackets),
-    row("[ascii] code of (each|every|all) character [(of|in) <values>] (is|are|will be) <code range>|(each|every|all) character [(of|in) <values>] (has|have) ascii code <code range>|<values> (can|may) contain any character with ascii code <code range>", "each character has an ASCII code between 33 and 126", about_words),
-    row("at least one <names> (equal [to]|is equal to) <count>", "at least one $a_i$ equals 1", |p| { let value = p.take()?; p.put(Compares(Equal, value)); exists_with(p) }),
+    row("[ascii] code of (each|every|all) character [(of|in) <values>] (is|are|will be) <code range>", "the code of each character is between 33 and 126", default_to_words),
+    row("(each|every|all) character [(of|in) <values>] (has|have) ascii code <code range>", "each character has an ASCII code between 33 and 126", default_to_words),
+    row("<values> (can|may) contain any character with ascii code <code range>", "the string may contain any characters with ASCII codes from 33 to 126", default_to_words),
+    row("at least one <names> (equal [to]|is equal to) <count>", "at least one $a_i$ equals 1", exists_equal),
     row("there (is|are|will be) <comparison> <count> [character] <literal> and <comparison> <count> [character] <literal> [in <values>]", "there is exactly one `S` and exactly one `E` in the maze", counts_of_two),
-    row("there (is|are|will be) (at most|no more than) <count> digit after [decimal] point in <values>", "there are at most six digits after the decimal point in $p$", |p| { decimals(p)?; has(p) }),
-    row("there (is|are) no (two (equal|same|identical)|duplicate|repeated) pair [in [this] (list|input)]|no pair (is|are|will) [be] (repeated|repeat)|(each|every) ordered pair [<names>] (is (listed|given)|appear|occur) {<word>} at most once|no edge [<expr>] (appear|occur) more than once", "each ordered pair is listed at most once", |p| distinct(p, Noun::Arcs)),
-    row("no ['(' unordered ')'|unordered] pair [<expr>] (is (mentioned|listed|given)|appear|occur) (more than once|twice) {<word>}|(each|every) [such] (relationship|friendship|pair [of <word> [<word>]]) (will be|is) (mentioned|listed|given|described|present) [in list] (exactly|at most|only) once|same pair of <word> (appear|occur) at most once [in input]|no pair of <word> (meet|appear|occur) twice [in input]", "no pair is mentioned more than once", |p| distinct(p, Noun::Edges)),
+    row("there (is|are|will be) (at most|no more than) <count> digit after [decimal] point in <values>", "there are at most six digits after the decimal point in $p$", |p| { decimals(p)?; subjects_have(p) }),
+    row("there (is|are) no (two (equal|same|identical)|duplicate|repeated) pair [in [this] (list|input)]", "there are no duplicate pairs in the list", |p| distinct(p, Noun::Arcs)),
+    row("no pair (is|are|will) [be] (repeated|repeat)", "no pair is repeated", |p| distinct(p, Noun::Arcs)),
+    row("(each|every) ordered pair [<names>] (is (listed|given)|appear|occur) {<word>} at most once", "each ordered pair is listed at most once", |p| distinct(p, Noun::Arcs)),
+    row("no edge [<expr>] (appear|occur) more than once", "no edge appears more than once", |p| distinct(p, Noun::Arcs)),
+    row("no ['(' unordered ')'|unordered] pair [<expr>] (is (mentioned|listed|given)|appear|occur) (more than once|twice) {<word>}", "no pair is mentioned more than once", |p| distinct(p, Noun::Edges)),
+    row("(each|every) [such] (relationship|friendship|pair [of <word> [<word>]]) (will be|is) (mentioned|listed|given|described|present) [in list] (exactly|at most|only) once", "each friendship is listed exactly once", |p| distinct(p, Noun::Edges)),
+    row("same pair of <word> (appear|occur) at most once [in input]", "the same pair of people appears at most once", |p| distinct(p, Noun::Edges)),
+    row("no pair of <word> (meet|appear|occur) twice [in input]", "no pair of teams meets twice", |p| distinct(p, Noun::Edges)),
     row("there (is|are) no duplicate in (list|set) of <word>|among <expr> <word> , no two are (same|equal)", "there are no duplicates in the list of segments", |p| distinct(p, Noun::Items)),
-    row("there (is|are) no two [or more] <word> {<word>} (same|one) (point|position|location|place|cell) {<word>}|no two <word> {<word>} (share|have identical|occupy same) {<word>} (coordinate|position|location)|all <word> {<word>} at (different|distinct) (point|position|location|place)", "there are no two packages at the same point", distinct_points),
+    row("there (is|are) no two [or more] <word> {<word>} (same|one) (point|position|location|place|cell) {<word>}", "there are no two packages at the same point", distinct_points),
+    row("no two <word> {<word>} (share|have identical|occupy same) {<word>} (coordinate|position|location)", "no two trees share a position", distinct_points),
+    row("all <word> {<word>} at (different|distinct) (point|position|location|place)", "all houses stand at distinct points", distinct_points),
     row("(each|every) (cell|point) <names> (appear|occur) {<word>} (at most|no more than) once {<word>}|same (cell|point) will not (appear|occur) twice {<word>}", "each cell $(i, j)$ appears in the input at most once", distinct_points),
-    row("(each|every) <word> <names> (appear|occur) [in input] (at most|no more than) once", "each node $v$ appears at most once", |p| { named(p)?; p.put(Distinct); has(p) }),
+    row("(each|every) <word> <names> (appear|occur) [in input] (at most|no more than) once", "each node $v$ appears at most once", distinct_names),
     row("(each|every) <word> (appear|occur|will appear) (at most|no more than) once|no <word> (appear|occur) more than once", "each city appears at most once", |p| distinct(p, Noun::Described)),
-    row("<values> (do|does|will) not contain [any] [digit|character|letter] <zero>|<names> does not have zero in its decimal representation", "$s$ does not contain the digit `0`", |p| { p.put(Counts("0".into(), Equal, Expr::Integer(0))); has(p) }),
-    row("<values> (is|are) (given|listed) in order of [strict|strictly] <order> [of] <names>|<values> (is|are) (given|listed|sorted) in <order> order of <names>", "the points are given in increasing order of $x$", |p| { p.take::<Subject>(); let names = p.take()?; p.put(Subject::of(Referent::Named(names))); has(p) }),
-    row("<names> <relation> <expr> for at least one <index>", "$a_i = 0$ for at least one $i$", |p| { let relation = p.take()?; let bound = p.take()?; p.put(Compares(relation, bound)); exists_with(p) }),
+    row("<values> (do|does|will) not contain [any] [digit|character|letter] <zero>|<names> does not have zero in its decimal representation", "$s$ does not contain the digit `0`", |p| { p.put(Counts("0".into(), Equal, Expr::Integer(0))); subjects_have(p) }),
+    row("<values> (is|are) (given|listed) in order of [strict|strictly] <order> [of] <names>|<values> (is|are) (given|listed|sorted) in <order> order of <names>", "the points are given in increasing order of $x$", ordered_by_names),
+    row("<names> <relation> <expr> for at least one <index>", "$a_i = 0$ for at least one $i$", exists_compared),
     row("at least one of [number] <names> (is|are) <description>", "at least one of $a_1, \\ldots, a_n$ is positive", exists_in_list),
 ]};
 
@@ -81,19 +95,20 @@ pub static CLAIM: Table = Table { name: "claim", rows: &[
 pub static FORMULA: Table = Table { name: "formula", rows: &[
     row("<chain>", "$1 \\le n \\le 9$", |p| { let chain = p.take()?; p.put(Fact::Holds(chain)) }),
     row("[either] <chain> [,] or <chain> {[,] or <chain>}", "$a = -1$ or $1 \\le a \\le n$", either),
-    row("<names> '∈' '{' <options> '}'", "$t \\in \\{1, 2\\}$", |p| { named(p)?; is_one_of(p)?; has(p) }),
-    row("<names> '∈' '[' <expr> (,|;) <expr> ']'", "$x \\in [1, n]$", |p| { let names = p.take()?; between(p)?; p.put(Subject::of(Referent::Named(names))); has(p) }),
-    row("<names> '∈' '{' <letter> , <letter> {, <letter>} '}'", "$c \\in \\{L, R\\}$", |p| { named(p)?; is_one_of(p)?; has(p) }),
+    row("<names> '∈' '{' <options> '}'", "$t \\in \\{1, 2\\}$", named_is_one_of),
+    row("<names> '∈' '[' <expr> (,|;) <expr> ']'", "$x \\in [1, n]$", named_in_interval),
+    row("<names> '∈' '{' <letter> , <letter> {, <letter>} '}'", "$c \\in \\{L, R\\}$", named_is_one_of),
     row("<chain> (or|,) <options>", "$c = 0$ or $1$", equals_one_of),
 ]};
 
 /// An explanation of some notation.
 #[rustfmt::skip]
-pub static ASIDE: Table = Table { name: "aside", rows: &[
+pub static NOTATION_NOTE: Table = Table { name: "notation note", rows: &[
     row("[.] '(' [here [,]|where] <expr> (is|denote|represent|mean) {<anything>} ')'|([,] where|:) <expr> (is|denote|represent|mean) <anything> {<anything>}", "($|S|$ is the length of $S$)", |p| require(matches!(p.take()?, Expr::Call(..)))),
 ]};
 
-/// A claim is taken to be about all the items of its lists anyway, so these add nothing to it.
+/// Phrases such as "for each i". A claim is taken to be about all the items of its lists anyway, so they only give a
+/// range of indices.
 #[rustfmt::skip]
 pub static FOR_ALL: Table = Table { name: "for all", rows: &[
     row("for [each|all|every|any] [valid|possible|integer|index|pair [of (integer|indice)]] (<chain> {(,|and) <chain>} {, <expr>}|<names> [(such that|with|satisfying|where) <chain>|'(' <chain> ')'|from <expr> to <expr> [[,] (inclusive|inclusively)]|'∈' '[' <expr> , <expr> ']'|and <names>])", "for each $i$ from 1 to $n$", about_indices),
@@ -119,25 +134,25 @@ pub static SUBJECT: Table = Table { name: "subject", rows: &[
     row("number of (digit|character|letter) (of|in) <values>", "the number of digits of $s$", |p| with_aspect(p, Aspect::Length)),
     row("sum of [all] [string] length [of <values>] <all tests>|sum of <values> length [<all tests>]|their total length [<all tests>]", "the sum of lengths over all test cases", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
     row("sum <expr>", "the sum $a_1 + \\ldots + a_n$", |p| { let expr: Expr = p.take()?; p.put(Subject::of(Referent::Named(vec![expr]))) }),
-    row("sum of all <names> value [in input]", "the sum of all $n$ values in the input", |p| { named(p)?; total(p, Total::OfAllTests) }),
+    row("sum of all <names> value [in input]", "the sum of all $n$ values in the input", |p| { named_subject(p)?; total(p, Total::OfAllTests) }),
     row("(total|summary) number of (character|letter|symbol) in <values> [<all tests>]|summary length of <values>", "the total number of characters in all words", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
     row("sum of (array|list) (size|length) [<all tests>]|total (size|length) of all (array|sequence|list) [<all tests>]", "the sum of array sizes", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
-    row("total length of decimal representation of <names> <all tests>", "the total length of the decimal representations of $x$ over all tests", |p| { named(p)?; with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
+    row("total length of decimal representation of <names> <all tests>", "the total length of the decimal representations of $x$ over all tests", total_digits),
     row("(this|line) length|length of [each] line", "the line length", |p| with_aspect(p, Aspect::Length)),
 ]};
 
 #[rustfmt::skip]
 pub static VALUES: Table = Table { name: "values", rows: &[
-    row("[all|each|every|both] [of] [<count>] [given] [(element|value|number) [of|in]] [<noun>|array|sequence|list|pair|point|edge|coordinate|tuple|triple|triplet|cell|position] <names> {[,] [and] each <names>} [array|sequence|[given] in input|given] [<for all>]", "all elements of the array $a$", named),
+    row("[all|each|every|both] [of] [<count>] [given] [(element|value|number) [of|in]] [<noun>|array|sequence|list|pair|point|edge|coordinate|tuple|triple|triplet|cell|position] <names> {[,] [and] each <names>} [array|sequence|[given] in input|given] [<for all>]", "all elements of the array $a$", named_subject),
     row("[all|each|every] [input|given] (value|number|integer) [given] (in|of|from) input|[all|each|every] input [value|number]|all [given] value", "all values in the input", |p| p.put(Subject::of(Referent::Everything))),
-    row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given|initial] (array|sequence|list|matrix|table)]|element of [this|<word>] (matrix|table)|(array|sequence|matrix) element|[this|given] (array|sequence)", "all these numbers", |p| latest(p, Noun::Numbers)),
-    row("[all|each|every|both] [of] [these|those|this|given|input] [<count>] [given] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both|this|given|those|all) line|message", "both strings", |p| latest(p, Noun::Words)),
-    row("[all|each|every] [of] [these|given] [<count>] [<word>] (point|pair|segment|cell|vector|triple|interval|rectangle) [in (input|description)]", "all points", |p| latest(p, Noun::Rows)),
-    row("[all|each|every] [of] [these|given] [<count>] (edge|road)", "all the edges", |p| latest(p, Noun::Edges)),
-    row("it|they|(each|all|both) of (them|which)|each|both", "each of them", |p| latest(p, Noun::Any)),
-    row("(all|each|every|any) [of] [these|those|given] [<count>] <word> [<word>] [in input]|(weight|value|size|index|indice|indexe|cost|height) of [all|each|every|any] <word>", "all the towers", |p| latest(p, Noun::Items)),
-    row("<nth> (number|integer|element|value)", "the $i$-th number", |p| latest(p, Noun::Numbers)),
-    row("all [of] [given] [<word>] (position|location) [in (input|<test>)]", "all initial positions", |p| latest(p, Noun::Points)),
+    row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given|initial] (array|sequence|list|matrix|table)]|element of [this|<word>] (matrix|table)|(array|sequence|matrix) element|[this|given] (array|sequence)", "all these numbers", |p| latest_subject(p, Noun::Numbers)),
+    row("[all|each|every|both] [of] [these|those|this|given|input] [<count>] [given] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both|this|given|those|all) line|message", "both strings", |p| latest_subject(p, Noun::Words)),
+    row("[all|each|every] [of] [these|given] [<count>] [<word>] (point|pair|segment|cell|vector|triple|interval|rectangle) [in (input|description)]", "all points", |p| latest_subject(p, Noun::Rows)),
+    row("[all|each|every] [of] [these|given] [<count>] (edge|road)", "all the edges", |p| latest_subject(p, Noun::Edges)),
+    row("it|they|(each|all|both) of (them|which)|each|both", "each of them", |p| latest_subject(p, Noun::Any)),
+    row("(all|each|every|any) [of] [these|those|given] [<count>] <word> [<word>] [in input]|(weight|value|size|index|indice|indexe|cost|height) of [all|each|every|any] <word>", "all the towers", |p| latest_subject(p, Noun::Items)),
+    row("<nth> (number|integer|element|value)", "the $i$-th number", |p| latest_subject(p, Noun::Numbers)),
+    row("all [of] [given] [<word>] (position|location) [in (input|<test>)]", "all initial positions", |p| latest_subject(p, Noun::Points)),
 ]};
 
 #[rustfmt::skip]
@@ -159,7 +174,7 @@ pub static PREDICATE: Table = Table { name: "predicate", rows: &[
     row("[will] (consist [only] of|contain|has|have) (<range>|<count>) (character|letter|symbol|digit) [[,] inclusive]", "consists of at most 9 characters", of_length),
     row("[will] (consist [only] of|contain) (<range>|<count>) [character] <options> [[,] inclusive]", "consists of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
     row("(has|have|possess) length [of|that equal to] (<range>|<count>) [character|letter|symbol|command|digit] [[,] inclusive]", "has a length between 1 and 9", of_length),
-    row("(contain|has|have) <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol]", "contains at least one `#`", counts),
+    row("(contain|has|have) <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol]", "contains at least one `#`", counts_letters),
     row("(has no|have no|(do|does|will) not (have|contain|start with|begin with)|contain no) [any|extra] leading (zero|zeroe)|does not (start|begin) with <zero>", "has no leading zeros", |p| p.put(NoLeadingZero)),
     row("[will] (has|have) (at most|no more than|exactly) <count> (digit after [decimal] point|decimal place)", "has at most 3 decimal places", decimals),
     row("((is|are) (divisor|factor) of|divide) <expr>", "is a divisor of $n$", |p| { let multiple = p.take()?; p.put(Divides(multiple)) }),
@@ -195,8 +210,8 @@ pub static QUERY_TYPE: Table = Table { name: "query type", rows: &[
     row("(query|querie|operation|event|command|request) of third (type|kind|format)|third (type|kind) [of] [query|querie|operation]", "query of the third type", |p| p.put(vec![String::from("3")])),
 ]};
 
-/// Each subject has each property.
-pub fn has(parts: &mut Parts) -> Option<()> {
+/// Makes a fact of each matched subject with each matched property.
+pub fn subjects_have(parts: &mut Parts) -> Option<()> {
     let properties: Vec<Property> = parts.take_all();
     for subject in parts.take_all::<Subject>() {
         parts.put_all(
@@ -206,7 +221,7 @@ pub fn has(parts: &mut Parts) -> Option<()> {
     Some(())
 }
 
-pub fn named(parts: &mut Parts) -> Option<()> {
+pub fn named_subject(parts: &mut Parts) -> Option<()> {
     let names = parts.take_all::<Vec<Expr>>().concat();
     // A count or a noun before the names only repeats what they are.
     parts.take_all::<Property>();
@@ -214,12 +229,12 @@ pub fn named(parts: &mut Parts) -> Option<()> {
     parts.put(Subject::of(Referent::Named(names)))
 }
 
-fn latest(parts: &mut Parts, noun: Noun) -> Option<()> {
+fn latest_subject(parts: &mut Parts, noun: Noun) -> Option<()> {
     parts.take::<Expr>();
     parts.put(Subject::of(Referent::Latest(noun)))
 }
 
-/// With no subject, the sentence is about the values that were described last.
+/// Takes the matched subject. If there is none, the sentence is about the last values that the noun fits.
 fn subject_or(parts: &mut Parts, noun: Noun) -> Subject {
     parts.take().unwrap_or(Subject::of(Referent::Latest(noun)))
 }
@@ -236,16 +251,16 @@ pub fn with_aspect(parts: &mut Parts, aspect: Aspect) -> Option<()> {
 }
 
 pub fn total(parts: &mut Parts, total: Total) -> Option<()> {
-    // This is the count in "over all t test cases".
+    // Drop the count in "over all t test cases".
     parts.take::<Expr>();
     let subjects = parts.take_all::<Subject>().into_iter();
     parts.put_all(subjects.map(|subject| Subject { total: Some(total), ..subject }))
 }
 
-fn about_words(parts: &mut Parts) -> Option<()> {
+fn default_to_words(parts: &mut Parts) -> Option<()> {
     let subject = subject_or(parts, Noun::Words);
     parts.put(subject);
-    has(parts)
+    subjects_have(parts)
 }
 
 fn no_leading_zero(parts: &mut Parts) -> Option<()> {
@@ -253,14 +268,14 @@ fn no_leading_zero(parts: &mut Parts) -> Option<()> {
     parts.put(Fact::Has(subject, NoLeadingZero))
 }
 
-fn each_once(parts: &mut Parts) -> Option<()> {
+fn each_number_once(parts: &mut Parts) -> Option<()> {
     let subject = subject_or(parts, Noun::Numbers);
     parts.put(subject);
     parts.put(Permutation);
-    has(parts)
+    subjects_have(parts)
 }
 
-fn counts(parts: &mut Parts) -> Option<()> {
+fn counts_letters(parts: &mut Parts) -> Option<()> {
     let (relation, count): (Relation, Expr) = (parts.take()?, parts.take()?);
     let letters = take_options(parts).into_iter();
     parts.put_all(letters.map(|letter| Counts(letter, relation, count.clone())))
@@ -272,7 +287,7 @@ fn counts_of_two(parts: &mut Parts) -> Option<()> {
         let [letter] = parts.take::<Vec<String>>()?.try_into().ok()?;
         parts.put(Counts(letter, relation, count));
     }
-    about_words(parts)
+    default_to_words(parts)
 }
 
 fn characters_by_code(parts: &mut Parts) -> Option<()> {
@@ -286,7 +301,7 @@ fn restated_in_brackets(parts: &mut Parts) -> Option<()> {
     parts.take_all::<Chain>();
     let properties: Vec<Property> = parts.clone().take_all();
     require(properties.iter().all(|property| matches!(property, Distinct | HasRemainder(..))))?;
-    has(parts)
+    subjects_have(parts)
 }
 
 /// Turns the `i = 1` of `i = 1, 2, …, n` into `1 ≤ i ≤ n`.
@@ -299,7 +314,7 @@ fn widen_to(chain: &mut Chain, last: &Expr) {
 }
 
 fn distinct(parts: &mut Parts, noun: Noun) -> Option<()> {
-    nothing(parts);
+    no_meaning(parts);
     parts.put(Fact::Has(Subject::of(Referent::Latest(noun)), Distinct))
 }
 
@@ -307,9 +322,9 @@ fn count_by_equation(parts: &mut Parts) -> Option<()> {
     let (names, letter) = as_equation(&parts.take()?)?;
     parts.take::<Vec<Expr>>();
     parts.put(vec![letter]);
-    counts(parts)?;
+    counts_letters(parts)?;
     parts.put(Subject::of(Referent::Named(names)));
-    has(parts)
+    subjects_have(parts)
 }
 
 /// For `c = 0`, the names on the left and the value as it is written in an input.
@@ -328,41 +343,43 @@ fn exists(parts: &mut Parts) -> Option<()> {
     parts.put(Fact::Exists(chain))
 }
 
-/// The subject may as well be the answer, or a count of something. So only what is typical of a list is taken.
-fn described(parts: &mut Parts) -> Option<()> {
+/// Applies properties to a noun of the story, such as "the prices". That noun might also be the answer or a count, so
+/// the match is accepted only if some property is typical of a list.
+fn story_noun_has(parts: &mut Parts) -> Option<()> {
     let properties: Vec<Property> = parts.clone().take_all();
     let is_typical = |property: &Property| {
         matches!(property, Distinct | Ordered(_) | IsOneOf(_) | Compares(AtLeast, _))
     };
     require(properties.iter().any(is_typical))?;
     parts.put(Subject::of(Referent::Latest(Noun::Described)));
-    has(parts)
+    subjects_have(parts)
 }
 
-/// "The number of i" or "the sum of a_i" would be about something other than the values.
-fn named_in_passing(parts: &mut Parts) -> Option<()> {
+/// Applies properties to names that stand among other words, as in "all coordinates x_i in a test". Bounds are refused,
+/// since the words might make the subject something else, such as "the sum of a_i".
+fn names_among_words_have(parts: &mut Parts) -> Option<()> {
     let properties: Vec<Property> = parts.clone().take_all();
     require(properties.iter().all(|property| matches!(property, Distinct | Ordered(_) | Is(_))))?;
-    named(parts)?;
-    has(parts)
+    named_subject(parts)?;
+    subjects_have(parts)
 }
 
 fn distinct_points(parts: &mut Parts) -> Option<()> {
     distinct(parts, Noun::Points)
 }
 
-fn exists_with(parts: &mut Parts) -> Option<()> {
+fn exists_item(parts: &mut Parts) -> Option<()> {
     let [name]: [Expr; 1] = parts.take::<Vec<Expr>>()?.try_into().ok()?;
     let [Compares(relation, bound)] = &parts.take_all()[..] else { return None };
     parts.put(Fact::Exists(Chain::of_two(name, *relation, bound.clone())))
 }
 
-/// "At least one of a and b" would be about two values, and not about the items of one list.
+/// Reads "at least one of a_1, …, a_n is positive". It refuses "at least one of a and b", which is not about one list.
 fn exists_in_list(parts: &mut Parts) -> Option<()> {
     let names: Vec<Expr> = parts.take()?;
-    let item = listed(&names).map(|(item, _)| vec![item]);
+    let item = general_item(&names).map(|(item, _)| vec![item]);
     parts.put(item.unwrap_or(names));
-    exists_with(parts)
+    exists_item(parts)
 }
 
 fn compares_lengths(parts: &mut Parts) -> Option<()> {
@@ -388,7 +405,7 @@ pub fn either(parts: &mut Parts) -> Option<()> {
     }
 }
 
-/// "c = 0 or 1"
+/// Reads "c = 0 or 1" as a list of what c may be.
 fn equals_one_of(parts: &mut Parts) -> Option<()> {
     let (names, first) = as_equation(&parts.take()?)?;
     let options = [vec![first], take_options(parts)].concat();
@@ -396,7 +413,7 @@ fn equals_one_of(parts: &mut Parts) -> Option<()> {
 }
 
 /// The chains are the condition, and the facts are what follows from it.
-pub fn condition_first(parts: &mut Parts) -> Option<()> {
+pub fn conditional(parts: &mut Parts) -> Option<()> {
     let condition: Vec<Chain> = parts.take_all();
     let facts = parts.take_all::<Fact>().into_iter();
     parts.put_all(facts.map(|fact| Fact::If(condition.clone(), fact.into())))
@@ -433,4 +450,87 @@ pub fn about_indices(parts: &mut Parts) -> Option<()> {
     let are_indices = chains.iter().all(|chain| has_an_index(chain) && !has_an_item(chain));
     require(are_indices && names.iter().all(is_index))?;
     parts.put_all(chains.into_iter().map(Fact::Indices))
+}
+
+fn distinct_names(parts: &mut Parts) -> Option<()> {
+    named_subject(parts)?;
+    parts.put(Distinct);
+    subjects_have(parts)
+}
+
+fn length_equals(parts: &mut Parts) -> Option<()> {
+    with_aspect(parts, Aspect::Length)?;
+    let length = parts.take()?;
+    parts.put(Compares(Equal, length));
+    subjects_have(parts)
+}
+
+fn occur_once(parts: &mut Parts) -> Option<()> {
+    parts.put(Expr::Integer(1));
+    counts_letters(parts)?;
+    default_to_words(parts)
+}
+
+fn none_equals(parts: &mut Parts) -> Option<()> {
+    let value = parts.take()?;
+    parts.put(Compares(Unequal, value));
+    subjects_have(parts)
+}
+
+fn names_have(parts: &mut Parts) -> Option<()> {
+    let names = parts.take()?;
+    parts.put(Subject::of(Referent::Named(names)));
+    subjects_have(parts)
+}
+
+fn lines_consist_of(parts: &mut Parts) -> Option<()> {
+    parts.take::<Place>();
+    consists_of(parts)?;
+    default_to_words(parts)
+}
+
+fn distinct_numbers(parts: &mut Parts) -> Option<()> {
+    parts.put(Subject::of(Referent::Latest(Noun::Numbers)));
+    parts.put(Distinct);
+    subjects_have(parts)
+}
+
+fn exists_equal(parts: &mut Parts) -> Option<()> {
+    let value = parts.take()?;
+    parts.put(Compares(Equal, value));
+    exists_item(parts)
+}
+
+/// In "the points are given in increasing order of x", the order is about x, and not about the points.
+fn ordered_by_names(parts: &mut Parts) -> Option<()> {
+    parts.take::<Subject>();
+    let names = parts.take()?;
+    parts.put(Subject::of(Referent::Named(names)));
+    subjects_have(parts)
+}
+
+fn exists_compared(parts: &mut Parts) -> Option<()> {
+    let relation = parts.take()?;
+    let bound = parts.take()?;
+    parts.put(Compares(relation, bound));
+    exists_item(parts)
+}
+
+fn named_is_one_of(parts: &mut Parts) -> Option<()> {
+    named_subject(parts)?;
+    is_one_of(parts)?;
+    subjects_have(parts)
+}
+
+fn named_in_interval(parts: &mut Parts) -> Option<()> {
+    let names = parts.take()?;
+    between(parts)?;
+    parts.put(Subject::of(Referent::Named(names)));
+    subjects_have(parts)
+}
+
+fn total_digits(parts: &mut Parts) -> Option<()> {
+    named_subject(parts)?;
+    with_aspect(parts, Aspect::Length)?;
+    total(parts, Total::OfAllTests)
 }

@@ -1,14 +1,14 @@
 //! The wordings of AtCoder's constraints in Japanese, where the description comes before its noun.
 
 use super::claims::{
-    about_indices, condition_first, either, has, has_query, in_query, named, same_length, total,
-    with_aspect,
+    about_indices, conditional, either, has_query, in_query, named_subject, same_length,
+    subjects_have, total, with_aspect,
 };
-use super::letters::{put, range};
+use super::letters::{put_letters, range};
 use super::properties::{between, consists_of, decimals, is_one_of, of_length, permutation};
-use super::remarks::nothing;
+use super::remarks::no_meaning;
 use crate::facts::fact::Fact::Graph;
-use crate::facts::fact::GraphTrait::*;
+use crate::facts::fact::GraphProperty::*;
 use crate::facts::fact::Property::*;
 use crate::facts::fact::ValueKind::*;
 use crate::facts::fact::{Aspect, Referent, Subject, Total};
@@ -19,16 +19,16 @@ use crate::formula::Relation::{self, *};
 #[rustfmt::skip]
 pub static SENTENCE: Table = Table { name: "japanese sentence", rows: &[
     plain("[ただし|また|ここで] [,] <japanese claim> {[,|かつ|であり|で] [,] <japanese claim>} [である|です|だ|となる|を満たす|が成り立つ|とする] [ことが保証され (る|ている|ます)]", "$N$ は偶数である"),
-    row("{<anything>} (形式|形|とおり|通り) {<anything>}", "入力は以下の形式で標準入力から与えられる", nothing),
-    row("{<anything>} (を表す|を表します|を意味する|を意味します)", "$q_i$ は $i$ 番目のクエリを表す", nothing),
-    row("{<anything>} とは限 (らない|りません)", "グラフは連結とは限らない", nothing),
+    row("{<anything>} (形式|形|とおり|通り) {<anything>}", "入力は以下の形式で標準入力から与えられる", no_meaning),
+    row("{<anything>} (を表す|を表します|を意味する|を意味します)", "$q_i$ は $i$ 番目のクエリを表す", no_meaning),
+    row("{<anything>} とは限 (らない|りません)", "グラフは連結とは限らない", no_meaning),
 ]};
 
 #[rustfmt::skip]
 pub static CLAIM: Table = Table { name: "japanese claim", rows: &[
-    row("<japanese subject> は [,] [すべて|全て|それぞれ|いずれも|ともに|共に] [,] <japanese description> {[,|の|な|で|であり|かつ] [,] <japanese description>} [<for all>]", "$S$ は英小文字からなる長さ $N$ の文字列", has),
+    row("<japanese subject> は [,] [すべて|全て|それぞれ|いずれも|ともに|共に] [,] <japanese description> {[,|の|な|で|であり|かつ] [,] <japanese description>} [<for all>]", "$S$ は英小文字からなる長さ $N$ の文字列", subjects_have),
     plain("<formula> {[,] <for all>}", "$1 \\le A_i \\le N$ $(1 \\le i \\le N)$"),
-    row("<chain> {(,|かつ) <chain>} (ならば|なら|のとき|であれば|の場合) [,] <japanese claim>", "$i \\ne j$ ならば $A_i \\ne A_j$", condition_first),
+    row("<chain> {(,|かつ) <chain>} (ならば|なら|のとき|であれば|の場合) [,] <japanese claim>", "$i \\ne j$ ならば $A_i \\ne A_j$", conditional),
     row("<chain> (または|もしくは|あるいは) <chain>", "$a = 0$ または $a = 9$", either),
     row("[すべての|全ての|各|任意の] (<chain>|<names> [<for all>]) (について|に対して|に対し|において) [,]", "各 $i$ について", about_indices),
     row("<literal> (種類目|番目) の [形式の] クエリ (において|について|では) [,] <japanese claim>", "$1$ 種類目のクエリにおいて、$x \\le N$", in_query),
@@ -39,13 +39,13 @@ pub static CLAIM: Table = Table { name: "japanese claim", rows: &[
 
 #[rustfmt::skip]
 pub static SUBJECT: Table = Table { name: "japanese subject", rows: &[
-    row("[各|すべての|全ての|文字列|整数|数列] <names> [の (各要素|要素|値)|たち]", "$A$ と $B$", named),
+    row("[各|すべての|全ての|文字列|整数|数列] <names> [の (各要素|要素|値)|たち]", "$A$ と $B$", named_subject),
     row("[すべての|全ての|与えられる] (入力 [される|で与えられる|に含まれる|中の|の] [すべての|全ての] [値|数|数値]|値|数値|数)", "入力される値", |p| p.put(Subject::of(Referent::Everything))),
-    row("[文字列] <names> の長さ", "$S$ の長さ", |p| { named(p)?; with_aspect(p, Aspect::Length) }),
-    row("[文字列] <names> (の各文字|の文字|に含まれる文字)", "$S$ の各文字", |p| { named(p)?; with_aspect(p, Aspect::Letters) }),
+    row("[文字列] <names> の長さ", "$S$ の長さ", |p| { named_subject(p)?; with_aspect(p, Aspect::Length) }),
+    row("[文字列] <names> (の各文字|の文字|に含まれる文字)", "$S$ の各文字", |p| { named_subject(p)?; with_aspect(p, Aspect::Letters) }),
     row("[1 つの入力 (に含まれる|の中の|における)] [すべての|全ての] テストケース (における|について|に対する|の|にわたる|での) [,] <expr> の (総和|合計|和)", "全てのテストケースにおける $N$ の総和", |p| { expression(p)?; total(p, Total::OfAllTests) }),
     row("<expr> の (総和|合計|和)", "$A_i$ の総和", |p| { expression(p)?; total(p, Total::OfList) }),
-    row("<names> の長さの (総和|合計|和)", "$S_i$ の長さの総和", |p| { named(p)?; with_aspect(p, Aspect::Length)?; total(p, Total::OfList) }),
+    row("<names> の長さの (総和|合計|和)", "$S_i$ の長さの総和", total_length),
 ]};
 
 #[rustfmt::skip]
@@ -73,18 +73,18 @@ pub static DESCRIPTION: Table = Table { name: "japanese description", rows: &[
 #[rustfmt::skip]
 pub static RANGE: Table = Table { name: "japanese range", rows: &[
     row("<expr> [文字] 以上 [,] <expr> [文字] 以下", "$1$ 以上 $9$ 以下", between),
-    row("<expr> 以上 [,] <expr> 未満", "$0$ 以上 $N$ 未満", |p| { compares(p, AtLeast)?; compares(p, Less) }),
-    row("<expr> (以下|を超えない)", "$9$ 以下", |p| compares(p, AtMost)),
-    row("<expr> 以上", "$1$ 以上", |p| compares(p, AtLeast)),
+    row("<expr> 以上 [,] <expr> 未満", "$0$ 以上 $N$ 未満", |p| { compares_by(p, AtLeast)?; compares_by(p, Less) }),
+    row("<expr> (以下|を超えない)", "$9$ 以下", |p| compares_by(p, AtMost)),
+    row("<expr> 以上", "$1$ 以上", |p| compares_by(p, AtLeast)),
 ]};
 
 #[rustfmt::skip]
 pub static OPTION: Table = Table { name: "japanese option", rows: &[
     row("<literal> (から|-|〜) <literal> [まで] [の (数字|文字)]", "`1` から `9` までの数字", range),
     plain("<literal>", "`#`"),
-    row("[半角] [の] (英小文字|小文字 [の] アルファベット|小文字)", "英小文字", |p| put(p, 'a'..='z')),
-    row("[半角] [の] (英大文字|大文字 [の] アルファベット|大文字)", "英大文字", |p| put(p, 'A'..='Z')),
-    row("数字", "数字", |p| put(p, '0'..='9')),
+    row("[半角] [の] (英小文字|小文字 [の] アルファベット|小文字)", "英小文字", |p| put_letters(p, 'a'..='z')),
+    row("[半角] [の] (英大文字|大文字 [の] アルファベット|大文字)", "英大文字", |p| put_letters(p, 'A'..='Z')),
+    row("数字", "数字", |p| put_letters(p, '0'..='9')),
 ]};
 
 #[rustfmt::skip]
@@ -96,7 +96,7 @@ pub static GRAPH: Table = Table { name: "japanese graph", rows: &[
     plain("無向|有向|重み付き", "無向"),
 ]};
 
-fn compares(parts: &mut Parts, relation: Relation) -> Option<()> {
+fn compares_by(parts: &mut Parts, relation: Relation) -> Option<()> {
     let bound = parts.take()?;
     parts.put(Compares(relation, bound))
 }
@@ -104,4 +104,10 @@ fn compares(parts: &mut Parts, relation: Relation) -> Option<()> {
 fn expression(parts: &mut Parts) -> Option<()> {
     let expr: Expr = parts.take()?;
     parts.put(Subject::of(Referent::Named(vec![expr])))
+}
+
+fn total_length(parts: &mut Parts) -> Option<()> {
+    named_subject(parts)?;
+    with_aspect(parts, Aspect::Length)?;
+    total(parts, Total::OfList)
 }

@@ -47,6 +47,7 @@ pub static NOUN: Table = Table { name: "noun", rows: &[
     row("bitstring|bit string", "bitstring", |p| p.put_all([Is(Word), ConsistsOf(vec!["0".into(), "1".into()])])),
 ]};
 
+/// A phrase that follows a noun and restricts it, such as "not exceeding 9".
 #[rustfmt::skip]
 pub static QUALIFIER: Table = Table { name: "qualifier", rows: &[
     row("[each|all] [is|are] <range> (in|by) [their|its] (absolute value|modulus|magnitude)", "at most 9 in absolute value", of_absolute_value),
@@ -126,7 +127,7 @@ pub fn has_length(parts: &mut Parts, relation: Relation) -> Option<()> {
     parts.put(HasLength(relation, length))
 }
 
-/// The range or the count that was matched is about a word's length.
+/// Turns the range or the count that was matched into a bound on a word's length.
 pub fn of_length(parts: &mut Parts) -> Option<()> {
     has_length(parts, Equal).or_else(|| reword_comparisons(parts, HasLength))
 }
@@ -148,7 +149,7 @@ pub fn take_options(parts: &mut Parts) -> Vec<String> {
 }
 
 pub fn is_one_of(parts: &mut Parts) -> Option<()> {
-    // This is the count in "one of the three letters".
+    // Drop the count in "one of the three letters".
     parts.take::<Expr>();
     let options = take_options(parts);
     parts.put(IsOneOf(options))

@@ -1,4 +1,4 @@
-//! Stating an order among the items that a loop reads, by keeping a value for the next round.
+//! Stating an order among the items that a loop reads. A loop-carried variable keeps each item for the next round.
 
 use super::Plan;
 use crate::format::input::{Input, Operand, ScopeId, Term, VariableId};
@@ -6,9 +6,9 @@ use crate::format::terms::{Comparison, operands};
 use crate::formula::{Expr, Relation};
 
 /// A variable whose value a loop keeps for its next round.
-pub struct Carried {
+pub struct LoopCarried {
     pub variable: VariableId,
-    /// What stands in for that value in the first round.
+    /// The value that the variable starts with, since the first round has no previous item.
     pub at_first: Term,
 }
 
@@ -18,18 +18,15 @@ impl Plan {
     }
 
     /// States `r_{i-1} < l_i` in a loop, by making the last r the lower bound of the next l.
-    pub(super) fn carry(
+    pub(super) fn bound_by_previous_item(
         &mut self,
         input: &Input,
         comparison: &Comparison,
-        declared_whole: &[ScopeId],
+        arrays: &[ScopeId],
     ) -> Option<()> {
         let (earlier, relation, later) = as_order(comparison)?;
         let scope = input[later].scope;
-        if declared_whole.contains(&scope)
-            || input[earlier].scope != scope
-            || !input[later].is_integer()
-        {
+        if arrays.contains(&scope) || input[earlier].scope != scope || !input[later].is_integer() {
             return None;
         }
         let step = i128::from(relation.is_strict()) * if relation.is_rising() { 1 } else { -1 };
@@ -45,21 +42,21 @@ impl Plan {
         if !is_known_before_the_loop || is_carried_already {
             return None;
         }
-        // The first round then has the bound that the range had.
+        // The starting value is chosen so that the first item keeps the bound that the range had before.
         let at_first = end.replace(bound)?.plus(-step);
-        self.carried.push(Carried { variable: earlier, at_first });
+        self.carried.push(LoopCarried { variable: earlier, at_first });
         Some(())
     }
 }
 
 /// For a comparison of a value with one in the item before, those two variables and how they are ordered.
 pub fn as_order(comparison: &Comparison) -> Option<(VariableId, Relation, VariableId)> {
-    [comparison.clone(), comparison.mirrored()].into_iter().find_map(|seen| {
-        match (seen.left, seen.right) {
+    [comparison.clone(), comparison.mirrored()].into_iter().find_map(|oriented| {
+        match (oriented.left, oriented.right) {
             (Expr::Variable(Operand::Previous(earlier)), Expr::Variable(Operand::Value(later)))
-                if seen.relation.is_rising() || seen.relation.is_falling() =>
+                if oriented.relation.is_rising() || oriented.relation.is_falling() =>
             {
-                Some((earlier, seen.relation, later))
+                Some((earlier, oriented.relation, later))
             }
             _ => None,
         }

@@ -1,10 +1,10 @@
 //! Stating what is said of "the graph" as promises on a list of edges or of parents.
 
 use super::{Planner, Unstatable};
-use crate::facts::GraphTrait;
+use crate::facts::GraphProperty;
 use crate::format::constraints::Constraint;
 use crate::format::graphs::{self, EdgeList};
-use crate::format::input::{VariableId, WHOLE};
+use crate::format::input::{TOP_LEVEL, VariableId};
 use crate::formula::Relation;
 use gridwalk_format::Promise;
 use itertools::Itertools;
@@ -12,30 +12,34 @@ use itertools::Itertools;
 impl Planner<'_> {
     /// All that is said of "the graph" is taken to be about one list of edges, or about each that may be a tree.
     pub(super) fn promise_graph(&mut self, is_directed: bool) -> Result<(), Unstatable> {
-        let (mut numbers, mut traits) = (Vec::new(), Vec::new());
+        let (mut numbers, mut properties) = (Vec::new(), Vec::new());
         for (number, constraint) in self.constraints.iter().enumerate() {
             if let Constraint::Graph(stated) = constraint {
                 numbers.push(number);
-                traits.push(*stated);
+                properties.push(*stated);
             }
         }
-        // If no promise says them all, the last is left out first.
+        // If no promise states all the properties, the last one is reported, and the caller tries again without it.
         let Some(&last) = numbers.last() else { return Ok(()) };
-        let mut lists = graphs::edge_lists(self.input, &self.plain);
-        if traits.contains(&GraphTrait::Tree) {
+        let mut lists = graphs::edge_lists(self.input, &self.array_bounds);
+        if properties.contains(&GraphProperty::Tree) {
             lists.retain(|edges| edges.may_be_a_tree);
         } else {
             lists.truncate(1);
         }
         if lists.is_empty() {
-            let parents = graphs::parent_list(self.input, &self.plain)
-                .filter(|_| traits.contains(&GraphTrait::Tree));
-            self.promise_parents(parents.ok_or(Unstatable(last))?, last)?;
+            if !properties.contains(&GraphProperty::Tree) {
+                return Err(Unstatable(last));
+            }
+            let parents =
+                graphs::parent_list(self.input, &self.array_bounds).ok_or(Unstatable(last))?;
+            self.promise_parents(parents, last)?;
         }
         for edges in &lists {
-            self.promise_edges(edges, traits.clone(), is_directed, last).ok_or(Unstatable(last))?;
+            self.promise_edges(edges, properties.clone(), is_directed, last)
+                .ok_or(Unstatable(last))?;
         }
-        self.promised.extend(numbers.into_iter().map(|number| (number, WHOLE)));
+        self.promised.extend(numbers.into_iter().map(|number| (number, TOP_LEVEL)));
         Ok(())
     }
 
@@ -47,18 +51,18 @@ impl Planner<'_> {
             return Err(Unstatable(number));
         }
         self.add_list_promise(number, self.input[parents].scope, Promise::Parents);
-        self.must_be_whole.push(self.input[parents].scope);
+        self.required_arrays.push(self.input[parents].scope);
         Ok(())
     }
 
     fn promise_edges(
         &mut self,
         edges: &EdgeList,
-        mut traits: Vec<GraphTrait>,
+        mut properties: Vec<GraphProperty>,
         is_directed: bool,
         number: usize,
     ) -> Option<()> {
-        // Only a list that is declared whole can carry a promise.
+        // Only an array can have a promise, and a list whose items give the lengths of words needs a loop.
         if self.input.has_own_lengths(edges.scope) {
             return None;
         }
@@ -66,7 +70,7 @@ impl Planner<'_> {
         let ends_differ =
             relation.is_some_and(|relation| relation.is_strict() || relation == Relation::Unequal);
         if ends_differ {
-            traits.push(GraphTrait::NoLoops);
+            properties.push(GraphProperty::NoLoops);
         }
         // With u < v, an edge cannot come in both directions, and so it is enough that the pairs differ.
         let ordered = Constraint::Distinct(edges.ends.into());
@@ -75,10 +79,10 @@ impl Planner<'_> {
         if self.constraints.contains(&unordered)
             || has_one_direction && self.constraints.contains(&ordered)
         {
-            traits.push(GraphTrait::NoRepeatedEdges);
+            properties.push(GraphProperty::NoRepeatedEdges);
         }
 
-        let promises = graphs::promises(&traits, edges, is_directed)?;
+        let promises = graphs::promises(&properties, edges, is_directed)?;
         let allows_repeats = promises
             .iter()
             .all(|promise| matches!(promise, Promise::Dag | Promise::ConnectedGraph));
@@ -88,7 +92,7 @@ impl Planner<'_> {
                 .iter()
                 .positions(|known| *known == ordered || *known == unordered && !is_directed);
             self.promised.extend(implied.map(|number| (number, edges.scope)));
-        } else if traits.contains(&GraphTrait::NoLoops)
+        } else if properties.contains(&GraphProperty::NoLoops)
             && !ends_differ
             && promises != [Promise::Dag]
         {
@@ -97,7 +101,7 @@ impl Planner<'_> {
         for promise in promises {
             self.add_list_promise(number, edges.scope, promise);
         }
-        self.must_be_whole.push(edges.scope);
+        self.required_arrays.push(edges.scope);
         Some(())
     }
 }

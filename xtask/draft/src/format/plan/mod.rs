@@ -1,13 +1,14 @@
 //! Deciding how each constraint is stated: in a range, as a promise, or as a rule.
 //!
-//! A list is *declared whole*, as in `a: [i64; n] as sorted`, where it can be. If its items depend on each other or on
-//! their subscripts, a `for` loop reads it instead, since inputs are made best from ranges.
+//! Where possible, a list is declared as an *array*, as in `a: [i64; n] as sorted`. If its items depend on each other
+//! or on their subscripts, a `for` loop reads it instead. Each item then has a range of its own, and the generator
+//! meets a range more easily than a rule.
 
 mod carry;
 mod edges;
 mod promises;
 
-pub use carry::Carried;
+pub use carry::LoopCarried;
 
 use super::bounds::{Bounds, Range};
 use super::constraints::Constraint;
@@ -24,18 +25,18 @@ pub struct Unstatable(pub usize);
 
 #[derive(Default)]
 pub struct Plan {
-    pub declared_whole: Vec<ScopeId>,
+    pub arrays: Vec<ScopeId>,
     pub ranges: Vec<Range>,
     pub list_promises: HashMap<ScopeId, Vec<Promise>>,
     /// What is promised of the first two columns of each item.
     pub pair_promises: HashMap<ScopeId, Promise>,
-    pub carried: Vec<Carried>,
+    pub carried: Vec<LoopCarried>,
     pub rules: Vec<Rule>,
 }
 
 /// A constraint that is left for a `where`.
 pub struct Rule {
-    /// Its position among all the constraints.
+    /// The constraint's position among all the constraints.
     pub number: usize,
     pub constraint: Constraint,
 }
@@ -70,8 +71,10 @@ impl Input {
 
     /// Whether the items of a list give the length of some word.
     fn has_own_lengths(&self, list: ScopeId) -> bool {
-        let spellings = self.variables.iter().filter_map(|word| word.spelling.as_ref());
-        spellings.flat_map(|(len, _)| operands(len)).any(|operand| self.scope_of(operand) == list)
+        let spelled_words = self.variables.iter().filter_map(|word| word.spelled_out.as_ref());
+        spelled_words
+            .flat_map(|(len, _)| operands(len))
+            .any(|operand| self.scope_of(operand) == list)
     }
 
     /// Whether the constraint is about the total of one list of integers, which `sum(a)` states.
@@ -91,13 +94,13 @@ impl Input {
 struct Planner<'a> {
     input: &'a Input,
     constraints: &'a [Constraint],
-    /// The ranges that the variables have if every list is declared whole.
-    plain: Bounds<'a>,
+    /// The ranges that the variables have if every list is declared as an array.
+    array_bounds: Bounds<'a>,
     plan: Plan,
-    /// The numbers of the constraints that the promises would state, with the list that must be declared whole for that.
+    /// The position of each constraint that a promise states, provided that the list beside it is declared as an array.
     promised: Vec<(usize, ScopeId)>,
-    /// The lists that only a declaration of the whole can state all about.
-    must_be_whole: Vec<ScopeId>,
+    /// The lists that must be arrays, since some constraint on them cannot be stated in a loop.
+    required_arrays: Vec<ScopeId>,
 }
 
 pub fn plan(
@@ -106,33 +109,33 @@ pub fn plan(
     is_directed: bool,
 ) -> Result<Plan, Unstatable> {
     let all_lists = input.scope_ids().filter(|&scope| input.is_list(scope)).collect_vec();
-    let plain = Bounds::new(input, constraints, &all_lists);
+    let array_bounds = Bounds::new(input, constraints, &all_lists);
     let mut planner = Planner {
         input,
         constraints,
-        plain,
+        array_bounds,
         plan: Plan::default(),
         promised: Vec::new(),
-        must_be_whole: Vec::new(),
+        required_arrays: Vec::new(),
     };
     planner.promise_graph(is_directed)?;
     for (number, constraint) in constraints.iter().enumerate() {
         planner.promise(number, constraint).ok_or(Unstatable(number))?;
-        planner.require_named_lists(constraint);
+        planner.require_arrays(constraint);
     }
-    let declared_whole =
-        all_lists.iter().copied().filter(|&list| planner.is_declared_whole(list)).collect_vec();
+    let arrays = all_lists.iter().copied().filter(|&list| planner.is_array(list)).collect_vec();
     let Planner { mut plan, promised, .. } = planner;
 
-    let bounds = Bounds::new(input, constraints, &declared_whole);
+    let bounds = Bounds::new(input, constraints, &arrays);
     plan.ranges = bounds.ranges.clone();
     for (number, constraint) in constraints.iter().enumerate() {
         let is_promised = promised.iter().any(|(known, list)| {
-            *known == number && (declared_whole.contains(list) || !input.is_list(*list))
+            *known == number && (arrays.contains(list) || !input.is_list(*list))
         });
         let is_in_a_range = match constraint {
             Constraint::Compare(comparison) => {
-                bounds.holds(comparison) || plan.carry(input, comparison, &declared_whole).is_some()
+                bounds.is_in_a_range(comparison)
+                    || plan.bound_by_previous_item(input, comparison, &arrays).is_some()
             }
             _ => false,
         };
@@ -141,7 +144,7 @@ pub fn plan(
             plan.rules.push(Rule { number, constraint: constraint.clone() });
         }
     }
-    plan.declared_whole = declared_whole;
+    plan.arrays = arrays;
     Ok(plan)
 }
 
@@ -150,11 +153,15 @@ impl Planner<'_> {
         self.promised.iter().any(|(known, _)| *known == number)
     }
 
-    /// An item can only be used outside its own round of a loop if its list has a name, and so is declared whole.
-    fn require_named_lists(&mut self, constraint: &Constraint) {
+    /// Notes the lists that must be arrays because the constraint uses an item outside its own round. A loop forgets
+    /// its items, but an array keeps them under its name.
+    fn require_arrays(&mut self, constraint: &Constraint) {
         let input = self.input;
-        // A loop can state an order by carrying the last value.
-        let is_an_order = matches!(constraint, Constraint::Compare(comparison) if carry::as_order(comparison).is_some());
+        // An order needs no array, since a loop can keep the previous item in a variable.
+        let is_an_order = match constraint {
+            Constraint::Compare(comparison) => carry::as_order(comparison).is_some(),
+            _ => false,
+        };
         let operands = constraint.operands();
         for (this, that) in operands.iter().cartesian_product(&operands) {
             let (own_scope, other_scope) = (input.scope_of(this), input.scope_of(that));
@@ -168,22 +175,22 @@ impl Planner<'_> {
             };
             if is_beside || is_after_the_loop || is_another_item {
                 let lists = this.variable().map(|id| input.lists_of(id)).unwrap_or_default();
-                self.must_be_whole.extend(lists.last());
+                self.required_arrays.extend(lists.last());
             }
         }
     }
 
-    fn is_declared_whole(&self, list: ScopeId) -> bool {
+    fn is_array(&self, list: ScopeId) -> bool {
         let input = self.input;
         if !input.is_rectangular(list) || input.has_own_lengths(list) {
             return false;
         }
         if let [Node::Repeat(inner)] = input[list].nodes[..]
-            && !self.is_declared_whole(inner)
+            && !self.is_array(inner)
         {
             return false;
         }
-        self.must_be_whole.contains(&list) || !self.needs_a_loop(list)
+        self.required_arrays.contains(&list) || !self.needs_a_loop(list)
     }
 
     /// Whether some constraint on the list's items is stated by neither a promise nor a plain range.
@@ -191,7 +198,10 @@ impl Planner<'_> {
         let is_in_the_list =
             |operand: &Operand| self.input.is_within(self.input.scope_of(operand), list);
         self.constraints.iter().enumerate().any(|(number, constraint)| {
-            let is_in_a_range = matches!(constraint, Constraint::Compare(comparison) if self.plain.holds(comparison));
+            let is_in_a_range = match constraint {
+                Constraint::Compare(comparison) => self.array_bounds.is_in_a_range(comparison),
+                _ => false,
+            };
             let is_stated = is_in_a_range || self.is_promised(number);
             !is_stated && constraint.operands().iter().any(is_in_the_list)
         })

@@ -30,8 +30,8 @@ impl Planner<'_> {
         self.promised.push((number, list));
     }
 
-    /// Notes the promise that would state a constraint, and any list that must be declared whole for it.
-    /// `None` if no format can state the constraint.
+    /// Notes the promise that would state a constraint, and any list that must be an array for it. Returns `None` if no
+    /// format can state the constraint.
     pub(super) fn promise(&mut self, number: usize, constraint: &Constraint) -> Option<()> {
         let input = self.input;
         match constraint {
@@ -50,11 +50,11 @@ impl Planner<'_> {
             }
             Constraint::DistinctEdges(ends) => self.promise_distinct(number, ends, true),
             Constraint::Occurrences(_, comparison) => {
-                self.must_be_whole
+                self.required_arrays
                     .extend(input.lists_of(comparison.left.variables().first()?.variable()?));
             }
             Constraint::Total(..) if input.is_total_of_a_list(constraint) => {
-                self.must_be_whole.push(input.scope_of(constraint.operands().first()?));
+                self.required_arrays.push(input.scope_of(constraint.operands().first()?));
             }
             Constraint::Compare(comparison) => self.promise_order(number, comparison),
             _ => {}
@@ -64,7 +64,7 @@ impl Planner<'_> {
 
     /// Whether the variable's range has just as many values as its list has items.
     fn has_a_value_for_each_item(&self, id: VariableId) -> bool {
-        let Range { low, high, .. } = &self.plain.ranges[id.0];
+        let Range { low, high, .. } = &self.array_bounds.ranges[id.0];
         let Some(count) = self.input.count_of(self.input[id].scope) else { return false };
         let Some(low) = low.as_ref().and_then(Expr::integer) else { return false };
         // `plus(0)` brings a term into the form that `plus` gives, so that the two can be compared.
@@ -77,13 +77,13 @@ impl Planner<'_> {
             return None;
         }
         self.add_list_promise(number, list, Promise::Permutation);
-        self.must_be_whole.push(list);
+        self.required_arrays.push(list);
         Some(())
     }
 
     fn promise_distinct(&mut self, number: usize, columns: &[VariableId], is_unordered: bool) {
         let list = self.input[columns[0]].scope;
-        let edges = graphs::edge_lists(self.input, &self.plain)
+        let edges = graphs::edge_lists(self.input, &self.array_bounds)
             .into_iter()
             .find(|edges| edges.ends == columns);
         match edges.and_then(|edges| graphs::relation_of_ends(edges.ends, self.constraints)) {
@@ -116,9 +116,10 @@ impl Planner<'_> {
         if let Some([first, second, ..]) = self.input.columns(list).as_deref()
             && self.input.is_list(list)
             && self.input[*first].is_integer()
-            && let Some(seen) =
-                comparison.seen_from(&first.value()).filter(|seen| seen.right == second.value())
-            && let Some(promise) = promise_of(seen.relation)
+            && let Some(oriented) = comparison
+                .with_on_left(&first.value())
+                .filter(|oriented| oriented.right == second.value())
+            && let Some(promise) = promise_of(oriented.relation)
             && *self.plan.pair_promises.entry(list).or_insert(promise) == promise
         {
             self.promised.push((number, list));

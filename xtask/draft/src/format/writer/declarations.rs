@@ -9,7 +9,8 @@ use gridwalk_format::Promise;
 use itertools::Itertools;
 
 impl Input {
-    /// Counts, and values that run up to one, are unsigned so that they can be subscripts.
+    /// The Rust type for an integer with this range. Counts, and values that a count bounds, are `usize` so that they
+    /// can be subscripts.
     pub fn integer_type(
         &self,
         id: VariableId,
@@ -44,11 +45,11 @@ impl Writer<'_> {
         let low = low.map_or(Some(String::new()), |low| self.term(low))?;
         let Some(high) = high else { return Some(format!("{low}..")) };
         // `0..n` and `0..pow(2, 30)` are easier to read than `0..=n - 1`.
-        let is_just_short = match high.split_offset() {
+        let is_exclusive_simpler = match high.split_offset() {
             (None, number) => notation::round_number(number.saturating_add(1)).is_some(),
             (Some(_), offset) => offset == -1,
         };
-        Some(match is_just_short {
+        Some(match is_exclusive_simpler {
             true => format!("{low}..{}", self.term(&high.plus(1))?),
             false => format!("{low}..={}", self.term(high)?),
         })
@@ -134,7 +135,7 @@ impl Writer<'_> {
     }
 }
 
-/// Such as ` as sorted + distinct`. It is empty if there are no promises.
+/// The clause that declares some promises, such as ` as sorted + distinct`. It is empty if there are none.
 fn as_clause<'p>(promises: impl IntoIterator<Item = &'p Promise>) -> String {
     let names = promises.into_iter().map(|promise| promise.name()).join(" + ");
     if names.is_empty() { names } else { format!(" as {names}") }

@@ -7,18 +7,18 @@ mod declarations;
 mod operands;
 mod rules;
 
-use super::input::{Input, Node, ScopeId, VariableId, WHOLE};
+use super::input::{Input, Node, ScopeId, TOP_LEVEL, VariableId};
 use super::notation::Notation;
-use super::plan::{Carried, Plan, Rule, Unstatable};
+use super::plan::{LoopCarried, Plan, Rule, Unstatable};
 use crate::formula::Expr;
 use Unwritable::Structure;
 use itertools::Itertools;
 
 /// What keeps a format from being written.
 pub enum Unwritable {
-    /// The order of the values, or the length of a list. It would not help to leave a constraint out.
+    /// The order of the values or the length of a list cannot be written. It would not help to leave a constraint out.
     Structure,
-    /// The constraint of this number.
+    /// The constraint at this position cannot be written.
     Constraint(usize),
 }
 
@@ -39,7 +39,7 @@ pub fn write(input: &Input, plan: &Plan) -> Result<String, Unwritable> {
         depth: 0,
         waiting_rules: plan.rules.iter().collect(),
     };
-    writer.read_scope(WHOLE)?;
+    writer.read_scope(TOP_LEVEL)?;
     match writer.waiting_rules.first() {
         Some(rule) => Err(Unwritable::Constraint(rule.number)),
         None => Ok(writer.lines.iter().map(|line| format!("{line}\n")).collect()),
@@ -67,7 +67,7 @@ struct Loop {
 enum Purpose {
     /// The loop reads the items. Its index counts as the statement's subscripts do.
     Read,
-    /// The loop holds a rule against a list that has been read. Its index counts from 0.
+    /// The loop checks a rule on an array that has been read already. Its index counts from 0.
     Check,
 }
 
@@ -86,8 +86,8 @@ impl Writer<'_> {
         self.add("}".into());
     }
 
-    fn is_whole(&self, scope: ScopeId) -> bool {
-        self.plan.declared_whole.contains(&scope)
+    fn is_array(&self, scope: ScopeId) -> bool {
+        self.plan.arrays.contains(&scope)
     }
 
     /// The index for a loop that starts here. The loop over the tests has none.
@@ -100,7 +100,7 @@ impl Writer<'_> {
         for node in &self.input[scope].nodes {
             match node {
                 Node::Value(id) => self.read_value(*id)?,
-                Node::Repeat(list) if self.is_whole(*list) => {
+                Node::Repeat(list) if self.is_array(*list) => {
                     let declared = self.list_type(*list).ok_or(Structure)?;
                     self.add(format!("{}: {declared}", self.input.list_name(*list)));
                     self.write_rules(|input, last| input.is_within(input[last].scope, *list))?;
@@ -125,7 +125,7 @@ impl Writer<'_> {
             .iter()
             .filter(|carried| input[carried.variable].scope == scope)
             .collect_vec();
-        for Carried { variable, at_first } in &carried {
+        for LoopCarried { variable, at_first } in &carried {
             let at_first = self.term(at_first).ok_or(Structure)?;
             self.add(format!("let {} = {at_first}", self.previous_name(*variable)));
         }
@@ -151,7 +151,7 @@ impl Writer<'_> {
             self.lines[head] =
                 format!("{}for {index} in {range} {{", "    ".repeat(self.depth - 1));
         }
-        for &Carried { variable, .. } in carried {
+        for &LoopCarried { variable, .. } in carried {
             self.add(format!("{} = {}", self.previous_name(variable), input[variable].identifier));
         }
         self.close();

@@ -16,11 +16,11 @@ impl Notation for Writer<'_> {
                     (Purpose::Check, first) => format!("({index} + {first})"),
                 })
             }
-            Operand::Previous(id) if !self.is_whole(self.input[*id].scope) => {
+            Operand::Previous(id) if !self.is_array(self.input[*id].scope) => {
                 self.plan.carries(*id).then(|| self.previous_name(*id))
             }
             Operand::Value(id) | Operand::Previous(id) => {
-                let lists = self.whole_lists_of(*id)?;
+                let lists = self.arrays_around(*id)?;
                 let index = |&list: &ScopeId| {
                     let around = self.loop_over(list)?;
                     (around.purpose == Purpose::Check).then(|| around.index.clone())
@@ -33,7 +33,7 @@ impl Notation for Writer<'_> {
             }
             Operand::Cell(id, positions) => {
                 let lists =
-                    self.whole_lists_of(*id).filter(|lists| *lists == self.input.lists_of(*id))?;
+                    self.arrays_around(*id).filter(|lists| *lists == self.input.lists_of(*id))?;
                 let indices: Vec<String> =
                     positions.iter().map(|at| self.term(at)).collect::<Option<_>>()?;
                 Some(self.cell(*id, &lists, &indices))
@@ -78,18 +78,20 @@ impl Writer<'_> {
             .or_else(|| self.loops.iter().find(is_as_long))
     }
 
-    /// The lists around a variable that are declared whole. `None` if a loop around it has ended.
-    pub(super) fn whole_lists_of(&self, id: VariableId) -> Option<Vec<ScopeId>> {
-        let (whole, looped): (Vec<_>, Vec<_>) =
-            self.input.lists_of(id).into_iter().partition(|&list| self.is_whole(list));
-        looped.iter().all(|&list| self.is_in_loop(list)).then_some(whole)
+    /// The arrays around a variable. Returns `None` if the variable was read in a loop that has ended, so that it is
+    /// out of scope.
+    pub(super) fn arrays_around(&self, id: VariableId) -> Option<Vec<ScopeId>> {
+        let (arrays, looped): (Vec<_>, Vec<_>) =
+            self.input.lists_of(id).into_iter().partition(|&list| self.is_array(list));
+        looped.iter().all(|&list| self.is_in_loop(list)).then_some(arrays)
     }
 
     pub(super) fn is_in_loop(&self, list: ScopeId) -> bool {
         self.loops.iter().any(|around| around.scope == list)
     }
 
-    /// There is an index for each of the lists, and perhaps one more for a character.
+    /// Writes an item such as `a[i][j]` or `u_v[i].0`. `indices` has one index for each list, and perhaps one more for
+    /// a character.
     fn cell(&self, id: VariableId, lists: &[ScopeId], indices: &[String]) -> String {
         let variable = &self.input[id];
         let mut cell =
@@ -107,7 +109,7 @@ impl Writer<'_> {
         self.input.helper_name(&format!("previous_{}", self.input[id].identifier))
     }
 
-    /// Text is written as a character if it is compared with one.
+    /// Writes text as a `char` if it is compared with a character, and otherwise as a string.
     pub(super) fn literal(&self, text: &str, other_side: &Term) -> String {
         let is_a_word = match other_side {
             Expr::Variable(Operand::Cell(id, positions)) => {

@@ -2,14 +2,14 @@
 
 use super::{Loop, Purpose, Unwritable, Writer, Written};
 use crate::format::constraints::Constraint;
-use crate::format::input::{Input, Operand, ScopeId, VariableId, WHOLE};
+use crate::format::input::{Input, Operand, ScopeId, TOP_LEVEL, VariableId};
 use crate::format::notation::{self, Notation};
 use crate::format::terms::Comparison;
 use crate::formula::{Expr, Function};
 use itertools::Itertools;
 
 impl Writer<'_> {
-    /// Writes the rules that can be decided now. `is_just_read` tells that by the last variable that a rule uses.
+    /// Writes each waiting rule whose last variable has just been read, which `is_just_read` tells.
     pub(super) fn write_rules(
         &mut self,
         is_just_read: impl Fn(&Input, VariableId) -> bool,
@@ -23,7 +23,8 @@ impl Writer<'_> {
         Ok(())
     }
 
-    /// The flags of the "exists" rules about a list. Each notes whether some item has kept its rule.
+    /// The names of the boolean variables for the "exists" rules about a list. Each is set once some item satisfies its
+    /// rule.
     pub(super) fn flags_of(&self, list: ScopeId) -> Vec<String> {
         let waiting = self.waiting_rules.iter().map(|rule| &rule.constraint);
         let exists = waiting.filter(|rule| matches!(rule, Constraint::Exists(_)));
@@ -72,19 +73,19 @@ impl Writer<'_> {
         Some(())
     }
 
-    /// The lists, from the outermost, that were declared whole and so need a loop for a rule about each item.
+    /// The arrays that need a loop to check the rule on each item, from the outermost.
     fn lists_to_check(&self, rule: &Constraint) -> Vec<ScopeId> {
         if self.input.is_total_of_a_list(rule) || matches!(rule, Constraint::Occurrences(..)) {
             return Vec::new();
         }
-        let whole_lists_around = |operand: &Operand| {
+        let arrays_of_operand = |operand: &Operand| {
             let lists = operand.variable().map(|id| self.input.lists_of(id)).unwrap_or_default();
-            lists.into_iter().filter(|&list| self.is_whole(list)).collect_vec()
+            lists.into_iter().filter(|&list| self.is_array(list)).collect_vec()
         };
         let operands = rule.operands();
-        // A cell comes with its own positions.
+        // A cell such as `a[0]` has subscripts of its own, so it needs no loop.
         let of_each_item = operands.iter().filter(|operand| !matches!(operand, Operand::Cell(..)));
-        of_each_item.map(whole_lists_around).max_by_key(Vec::len).unwrap_or_default()
+        of_each_item.map(arrays_of_operand).max_by_key(Vec::len).unwrap_or_default()
     }
 
     fn condition(&self, rule: &Constraint) -> Option<String> {
@@ -108,12 +109,14 @@ impl Writer<'_> {
                     .map(|end| Expr::Call(end, ends.map(VariableId::value).into()));
                 Some(format!("once({})", self.term(&Expr::Tuple(ordered.into()))?))
             }
-            Constraint::Total(_, comparison) if self.input.is_total_of_a_list(rule) => {
-                self.with_left_side(format!("sum({})", self.name_of_whole(comparison)?), comparison)
-            }
+            Constraint::Total(_, comparison) if self.input.is_total_of_a_list(rule) => self
+                .with_left_side(
+                    format!("sum({})", self.name_of_left_side(comparison)?),
+                    comparison,
+                ),
             Constraint::Total(_, comparison) => self.running_total(comparison),
             Constraint::Occurrences(letter, comparison) => {
-                let count = format!("count(&{}, {letter:?})", self.name_of_whole(comparison)?);
+                let count = format!("count(&{}, {letter:?})", self.name_of_left_side(comparison)?);
                 self.with_left_side(count, comparison)
             }
             Constraint::Graph(_) | Constraint::Exists(_) => None,
@@ -124,7 +127,7 @@ impl Writer<'_> {
         let Comparison { left, relation, right } = comparison;
         let scope_of = |operand| self.input.scope_of(operand);
         // A running total can only have an upper bound, and that must be the same each time.
-        let is_fixed = right.variables().into_iter().all(|operand| scope_of(operand) == WHOLE);
+        let is_fixed = right.variables().into_iter().all(|operand| scope_of(operand) == TOP_LEVEL);
         if !relation.is_rising() || !is_fixed {
             return None;
         }
@@ -134,9 +137,9 @@ impl Writer<'_> {
     }
 
     /// The name of the word or the list on a comparison's left. `None` for a table, or for one column of several.
-    fn name_of_whole(&self, comparison: &Comparison) -> Option<String> {
+    fn name_of_left_side(&self, comparison: &Comparison) -> Option<String> {
         let id = comparison.left.variables().first()?.variable()?;
-        let has_a_name = match self.whole_lists_of(id)?[..] {
+        let has_a_name = match self.arrays_around(id)?[..] {
             [] => true,
             [_] => self.input.is_only_column(id),
             _ => false,

@@ -5,16 +5,16 @@ use crate::formula::tex::{Command, command};
 use crate::formula::{Kind, Relation};
 
 impl Lexer {
-    /// `text` starts after the backslash.
+    /// Reads one command, and returns the rest of the text. `text` starts after the backslash.
     pub(super) fn read_command<'t>(&mut self, text: &'t [char]) -> &'t [char] {
         let len = count_while(text, |c| c.is_ascii_alphabetic()).max(1).min(text.len());
         let (name, rest) = text.split_at(len);
-        // Only a command that takes its argument may look for it, since that can take the rest of the text.
+        // Only the commands that have an argument call `split_argument`, since it may scan all the rest of the text.
         match command(&String::from_iter(name)) {
             Command::Token(kind) => self.push(kind),
             Command::Space => self.leave_gap(Mode::Tex),
-            Command::Looks => {}
-            Command::LooksWithArgument => return split_argument(rest).1,
+            Command::Style => {}
+            Command::StyleWithArgument => return split_argument(rest).1,
             Command::Not => match &rest[count_while(rest, char::is_whitespace)..] {
                 ['=', rest @ ..] | ['{', '=', '}', rest @ ..] => {
                     self.push(Kind::Relation(Relation::Unequal));

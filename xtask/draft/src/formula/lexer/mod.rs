@@ -5,14 +5,14 @@ mod prose;
 
 pub use prose::stem;
 
-use super::tex::{kind_of_sign, raised_digit};
+use super::tex::{kind_of_sign, superscript_digit};
 use super::{Gap, Kind, Relation, Token};
 use commands::split_argument;
 
 /// Subscripts and fractions are read to this depth. Anything deeper becomes a token that no formula can hold.
 const MOST_NESTING: usize = 8;
 
-/// A stretch of a sentence that is all of one kind.
+/// A piece of a sentence that is all prose, all TeX, all code, or one picture.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Span {
     Prose(String),
@@ -48,12 +48,12 @@ fn unquoted(code: &str) -> &str {
 }
 
 /// Whether the character belongs to a script, such as Japanese, that leaves no blank between words.
-fn is_a_word_alone(letter: char) -> bool {
+fn is_one_character_word(letter: char) -> bool {
     letter >= '\u{3040}' && letter.is_alphabetic()
 }
 
 fn is_letter(letter: char) -> bool {
-    letter.is_alphabetic() && !is_a_word_alone(letter)
+    letter.is_alphabetic() && !is_one_character_word(letter)
 }
 
 fn count_while(text: &[char], test: impl Fn(char) -> bool) -> usize {
@@ -163,7 +163,7 @@ impl Lexer {
                 }
                 rest
             }
-            _ if is_a_word_alone(first) => {
+            _ if is_one_character_word(first) => {
                 self.push(Kind::Word(first.into()));
                 self.gap = Gap::Wide;
                 rest
@@ -183,8 +183,9 @@ impl Lexer {
                 self.push(script(tokens));
                 rest
             }
-            _ if raised_digit(first).is_some() => {
-                let digits = String::from_iter(text.iter().map_while(|&sign| raised_digit(sign)));
+            _ if superscript_digit(first).is_some() => {
+                let digits =
+                    String::from_iter(text.iter().map_while(|&sign| superscript_digit(sign)));
                 let rest = &text[digits.len()..];
                 let exponent = Token { kind: Kind::Number(digits), gap: Gap::None };
                 self.push(Kind::Superscript(vec![exponent]));
@@ -204,7 +205,7 @@ impl Lexer {
                 }));
                 &rest[1..]
             }
-            // The plural of a variable, as in "all a_i-s".
+            // Skip the plural ending of a variable, as in "all a_i-s".
             '-' if mode == Mode::Prose
                 && self.gap == Gap::None
                 && rest.first() == Some(&'s')

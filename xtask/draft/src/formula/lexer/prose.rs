@@ -1,13 +1,13 @@
 //! Reading what only prose has: words, hyphens, contractions and quotation marks.
 
-use super::{Lexer, Mode, count_while, is_a_word_alone, is_letter, starts_with};
+use super::{Lexer, Mode, count_while, is_letter, is_one_character_word, starts_with};
 use crate::formula::tex::kind_of_sign;
 use crate::formula::{Gap, Kind};
 
 /// Quotation marks around longer text are taken for punctuation.
 const LONGEST_QUOTED: usize = 24;
 
-/// Authors often put a verb or a noun in the wrong number, so wordings are matched without a final "s".
+/// The word in lower case and without a final "s". Authors often confuse singular and plural, so wordings ignore that.
 pub fn stem(word: &str) -> String {
     let mut word = word.to_lowercase();
     if word.len() > 3 && word.ends_with('s') && !word.ends_with("ss") {
@@ -26,15 +26,16 @@ fn closing_mark(opening: char) -> Option<char> {
     }
 }
 
-/// `rest` is what follows the word.
+/// Whether the word is "the", "an" or the article "a". `rest` is the text after the word.
 fn is_article(word: &str, rest: &[char]) -> bool {
     let after = &rest[count_while(rest, char::is_whitespace)..];
     match word.to_lowercase().as_str() {
         "the" | "an" => true,
-        // "A is an integer" speaks of a variable.
+        // "A" may also be a variable, as in "A is an integer".
         "a" => {
             let starts_a_phrase = after.first().is_none_or(|&next| {
-                next.is_alphanumeric() && !is_a_word_alone(next) || closing_mark(next).is_some()
+                next.is_alphanumeric() && !is_one_character_word(next)
+                    || closing_mark(next).is_some()
             });
             let is_a_subject = ["is ", "and ", "are ", "or "].map(|w| starts_with(after, w));
             after.len() < rest.len() && starts_a_phrase && !is_a_subject.contains(&true)
@@ -44,7 +45,8 @@ fn is_article(word: &str, rest: &[char]) -> bool {
 }
 
 impl Lexer {
-    /// Whether a `-` before `rest` joins two words, as in "non-empty" or "i-th". That of "a-z" does not.
+    /// Whether a `-` before `rest` joins two words, as in "non-empty" or "i-th". The `-` in "a-z" marks a range
+    /// instead.
     pub(super) fn is_hyphen(&self, rest: &[char]) -> bool {
         self.gap == Gap::None && count_while(rest, is_letter) > 1
     }
@@ -73,7 +75,7 @@ impl Lexer {
         let is_relation = |kind: &Kind| matches!(kind, Kind::Relation(_));
         let touches_relation = rest.first().is_some_and(|&sign| is_relation(&kind_of_sign(sign)))
             || self.gap == Gap::None && self.tokens.last().is_some_and(|t| is_relation(&t.kind));
-        // Articles are left out, since authors often do so too.
+        // Articles are dropped, so that a wording matches whether or not the author wrote them.
         if !is_article(&word, rest) {
             let is_name = letters.len() == 1 || touches_relation || rest.first() == Some(&'_');
             self.push(if is_name { Kind::Name(word) } else { Kind::Word(stem(&word)) });

@@ -1,4 +1,4 @@
-//! Making one format from a structure and some facts, and holding it against the samples.
+//! Writing a candidate format from a structure and some facts, and checking it against the samples.
 
 use super::constraints::{Constraint, Resolver};
 use super::input::Input;
@@ -6,12 +6,12 @@ use super::kinds;
 use super::plan::{self, Plan};
 use super::terms::Comparison;
 use super::writer::{self, Unwritable};
-use crate::facts::{Fact, Referent, Stated, Subject, ValueKind};
+use crate::facts::{Fact, Referent, StatedFact, Subject, ValueKind};
 use crate::formula::{Expr, Relation};
 use gridwalk_format::{DoubtfulAlphabet, Mismatch, Promise};
 use itertools::Itertools;
 
-/// One way to read the statement, as far as the facts leave that open.
+/// One structure, with a guess for each thing that the facts leave open.
 pub struct Reading<'a> {
     pub input: Input,
     /// The kind of a variable that no fact tells anything about.
@@ -21,26 +21,30 @@ pub struct Reading<'a> {
     pub quoted_letters: &'a [char],
 }
 
-pub struct Attempt {
+/// The text of a format that is yet to be chosen or rejected, with all that it was written from.
+pub struct Candidate {
     pub text: String,
     pub input: Input,
     pub constraints: Vec<Constraint>,
     pub plan: Plan,
-    /// The passages of the facts that it leaves out, because they do not fit the structure or no format can state them.
+    /// The passages of the facts that the format leaves out, because they do not fit the structure or no format can
+    /// state them.
     pub left_out: Vec<usize>,
 }
 
 impl Reading<'_> {
-    /// `None` if not even the structure can be written.
-    pub fn attempt(&self, facts: &[&Stated]) -> Option<Attempt> {
+    /// Writes a format with as many of the facts as can be stated. Returns `None` if not even the structure can be
+    /// written.
+    pub fn candidate(&self, facts: &[&StatedFact]) -> Option<Candidate> {
         let mut input = self.input.clone();
         kinds::decide(&mut input, facts, self.unknown_kind);
         let mut constraints = bounds_of_tags(&input);
         // For each constraint, the fact that it comes from.
-        let mut sources: Vec<Option<&Stated>> = vec![None; constraints.len()];
+        let mut sources: Vec<Option<&StatedFact>> = vec![None; constraints.len()];
         let mut left_out = Vec::new();
         // "The other numbers are at most 9" can only be applied once the named bounds are known.
-        let order = |stated: &&&Stated| (stated.is_tentative, has_unnamed_subject(&stated.fact));
+        let order =
+            |stated: &&&StatedFact| (stated.is_tentative, has_unnamed_subject(&stated.fact));
         for &stated in facts.iter().sorted_by_key(order) {
             let mut resolver = Resolver {
                 input: &mut input,
@@ -63,7 +67,7 @@ impl Reading<'_> {
                 Ok((text, plan)) => {
                     left_out.retain(|stated| !stated.is_tentative);
                     let left_out = left_out.iter().map(|stated| stated.passage).collect();
-                    return Some(Attempt { text, input, constraints, plan, left_out });
+                    return Some(Candidate { text, input, constraints, plan, left_out });
                 }
                 Err(Unwritable::Structure) => return None,
                 Err(Unwritable::Constraint(number)) => {
@@ -94,9 +98,9 @@ impl Reading<'_> {
         Ok((writer::write(input, &plan)?, plan))
     }
 
-    /// The attempt, if every sample keeps to it.
-    pub fn fitting(&self, facts: &[&Stated], samples: &[&str]) -> Option<Attempt> {
-        self.attempt(facts).filter(|attempt| attempt.why_not(samples).is_none())
+    /// The candidate for these facts, if it parses every sample.
+    pub fn fitting_candidate(&self, facts: &[&StatedFact], samples: &[&str]) -> Option<Candidate> {
+        self.candidate(facts).filter(|candidate| candidate.first_mismatch(samples).is_none())
     }
 }
 
@@ -105,7 +109,7 @@ fn has_unnamed_subject(fact: &Fact) -> bool {
     !matches!(referent, Referent::Named(_))
 }
 
-/// The tags of a query that are numbers are bounded like any other value.
+/// The constraints that keep each numeric tag to the values that its kinds of query have.
 fn bounds_of_tags(input: &Input) -> Vec<Constraint> {
     let mut constraints = Vec::new();
     for id in input.ids().filter(|&id| input.is_tag(id) && input[id].is_integer()) {
@@ -127,9 +131,9 @@ fn bounds_of_tags(input: &Input) -> Vec<Constraint> {
     constraints
 }
 
-impl Attempt {
+impl Candidate {
     /// Why the format is refused, or why a sample breaks it.
-    pub fn why_not(&self, samples: &[&str]) -> Option<String> {
+    pub fn first_mismatch(&self, samples: &[&str]) -> Option<String> {
         let tree = match gridwalk_analysis::from_format_file("the draft", &self.text) {
             Ok(tree) => tree,
             Err(error) => return Some(error.to_string()),

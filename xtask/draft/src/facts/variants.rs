@@ -1,16 +1,18 @@
-//! Other ways to take the sentences about the lines, for when the samples refute the plain one.
+//! Variants of what the sentences say about the lines. Each variant gives further structures for the samples to choose
+//! from. Unlike a correction, a variant leaves the facts as they are.
 
 use super::line::{Group, Line, Place};
 use crate::formula::Expr;
 
-/// The lines as they were read, and then each other way to take them.
-pub fn rereadings(lines: &[Line]) -> Vec<Vec<Line>> {
+/// The lines as they were read, and then each variant of them.
+pub fn variants(lines: &[Line]) -> Vec<Vec<Line>> {
     let without_explanations = without_explanations(lines);
     let spread = with_values_spread(&without_explanations);
     vec![lines.to_vec(), without_explanations, with_values_spread(lines), spread]
 }
 
-/// In "an integer n, the length of the strings s and t", the explanation looks as if it brought in two more values.
+/// Drops the groups that only explain. In "an integer n, the length of the strings s and t", the explanation looks as
+/// if it brought in two more values.
 fn without_explanations(lines: &[Line]) -> Vec<Line> {
     let is_introduced = |name: &Expr| {
         let mut openers = lines.iter().filter_map(opening_group);
@@ -34,10 +36,11 @@ fn without_explanations(lines: &[Line]) -> Vec<Line> {
 
 /// The first group of a sentence that names a line. That group is surely in the input.
 fn opening_group(line: &Line) -> Option<&Group> {
-    line.groups.first().filter(|_| line.place != Place::Unsaid)
+    line.groups.first().filter(|_| line.place != Place::Unspecified)
 }
 
-/// "The next three lines contain integers a, b and c" may mean one value in each line.
+/// Reads values that are spread over several lines only once. "The next three lines contain integers a, b and c" may
+/// mean one value in each line.
 fn with_values_spread(lines: &[Line]) -> Vec<Line> {
     let mut spread = lines.to_vec();
     for line in &mut spread {
