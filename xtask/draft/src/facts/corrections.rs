@@ -63,7 +63,8 @@ fn is_uncounted_list(group: &Group) -> bool {
     group.count.is_none() && !name.subscripts.is_empty()
 }
 
-/// A statement may leave it to the reader which of the earlier values is the count of some lines or of a list.
+/// The corrections that supply a missing count. A statement may not say which of the earlier values counts some lines
+/// or a list.
 fn missing_counts(lines: &[Line]) -> Vec<Correction> {
     let mut corrections = Vec::new();
     for (at, line) in lines.iter().enumerate().skip(1) {
@@ -108,7 +109,7 @@ impl Correction {
                 // From the last, so that the positions of the others stay right.
                 for (line_at, group_at) in groups.into_iter().rev() {
                     let group = lines[line_at].groups.remove(group_at);
-                    keep_promises(&group, lines[line_at].passage, facts);
+                    keep_facts_of_dropped_group(&group, lines[line_at].passage, facts);
                 }
             }
             Self::WithoutAnnouncement(line_at) => {
@@ -123,7 +124,7 @@ impl Correction {
 
 /// Keeps the facts of a group that is left out, such as "distinct". If the group has no names, the facts cannot be
 /// applied to anything, so its sentence is quoted.
-pub fn keep_promises(group: &Group, passage: usize, facts: &mut Facts) {
+pub fn keep_facts_of_dropped_group(group: &Group, passage: usize, facts: &mut Facts) {
     for fact in group.facts().filter(|fact| !matches!(fact, Fact::Has(_, Property::Is(_)))) {
         if group.names.is_empty() {
             facts.unread.push(passage);

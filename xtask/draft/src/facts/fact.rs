@@ -120,6 +120,7 @@ pub enum ValueKind {
     Character,
 }
 
+/// What a statement may promise about a graph.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum GraphProperty {
     Tree,

@@ -119,7 +119,8 @@ impl Builder {
         self.block.as_ref().is_some_and(|block| count.any(&|part| part == block))
     }
 
-    /// The count that "each" refers to. Unless some lines were announced, that is the last single value.
+    /// How often "each line" is repeated: the count of the announced lines, or else the last single value that was
+    /// read.
     fn take_count(&mut self) -> Option<Expr> {
         self.announced.take().map(|(count, _)| count).or_else(|| match self.items.last()? {
             Item::Value(value) => Some(Expr::Variable(value.name.clone())),

@@ -1,6 +1,6 @@
 //! Going through a statement's sentences, and collecting what the wordings make of each.
 
-use super::corrections::keep_promises;
+use super::corrections::keep_facts_of_dropped_group;
 use super::fact::{Fact, Noun, Property, Referent, Subject};
 use super::grammar::{Matcher, Meaning, Parts};
 use super::guarantees::is_a_guarantee;
@@ -105,7 +105,7 @@ impl Reader {
             // The story may name the values that it is about, but does not say where in the input they stand.
             for line in self.lines.split_off(known_lines) {
                 for group in &line.groups {
-                    keep_promises(group, passage, &mut self.facts);
+                    keep_facts_of_dropped_group(group, passage, &mut self.facts);
                 }
             }
             return;

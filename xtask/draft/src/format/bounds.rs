@@ -80,7 +80,7 @@ impl<'a> Bounds<'a> {
         bounds
     }
 
-    /// Whether a comparison has gone into a range, so that it needs no `where`.
+    /// Whether some variable's range states the comparison already, so that it needs no `where`.
     pub fn is_in_a_range(&self, comparison: &Comparison) -> bool {
         self.input.ids().any(|id| {
             let Some(oriented) = comparison.with_on_left(&self.input.measure(id)) else {

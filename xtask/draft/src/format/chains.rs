@@ -44,7 +44,7 @@ pub fn pairs(chain: &Chain) -> Option<Vec<(Expr, Relation, Expr)>> {
     Some(pairs)
 }
 
-/// The comparisons for a chain that runs along a list, such as `0 ≤ a_1 < a_2 < … < a_n ≤ 9` or `l_1 < r_1 < l_2 < … <
+/// The comparisons for a chain that runs along a list. Examples are `0 ≤ a_1 < … < a_n ≤ 9` and `l_1 < r_1 < l_2 < … <
 /// r_n`.
 fn pairs_along_a_list(chain: &Chain) -> Option<Vec<(Expr, Relation, Expr)>> {
     let links: Vec<&Expr> =

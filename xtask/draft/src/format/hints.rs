@@ -201,7 +201,7 @@ impl HintChecker<'_> {
 
     fn may_be_ordered(&self) -> bool {
         let orders = [Promise::Sorted, Promise::Increasing, Promise::Decreasing];
-        if self.promises_any(&orders) || !self.candidate.plan.carried.is_empty() {
+        if self.promises_any(&orders) || !self.candidate.plan.loop_carried.is_empty() {
             return false;
         }
         let in_lists = self.variables_in_lists();

@@ -177,9 +177,7 @@ impl Resolver<'_> {
                     false => self.choose_among(term, options),
                 }
             }
-            Property::Distinct if variable.is_some_and(|id| self.is_about_a_whole_table(id)) => {
-                None
-            }
+            Property::Distinct if variable.is_some_and(|id| self.is_about_all_cells(id)) => None,
             Property::Distinct if aspect == Aspect::Value => match &term {
                 Expr::Tuple(ends) if self.is_about_edges() => self.add_distinct_edges(&ends[..2]),
                 _ => self.add_distinct(&term),
@@ -193,7 +191,7 @@ impl Resolver<'_> {
 
     /// Whether the fact is about all the cells of a table together, as "all elements of v are distinct" is. A format
     /// can promise that only of each row.
-    fn is_about_a_whole_table(&self, id: VariableId) -> bool {
+    fn is_about_all_cells(&self, id: VariableId) -> bool {
         let names_items = match &self.stated.fact {
             Fact::Has(Subject { referent: Referent::Named(names), .. }, _) => {
                 names.iter().flat_map(Expr::variables).any(|name| !name.subscripts.is_empty())

@@ -18,11 +18,14 @@ impl Resolver<'_> {
                 if let Some(length) = self.length_of_lists(subject) {
                     return Some((vec![length], Aspect::Value));
                 }
-                return Some((self.latest(*noun, subject, property)?, subject.aspect));
+                return Some((self.latest_terms(*noun, subject, property)?, subject.aspect));
             }
             Referent::NumberOf(_) => return None,
             Referent::Everything => {
-                return Some((self.latest(Noun::Numbers, subject, property)?, subject.aspect));
+                return Some((
+                    self.latest_terms(Noun::Numbers, subject, property)?,
+                    subject.aspect,
+                ));
             }
         };
         let (lookup, mut terms, mut aspect) = (self.lookup(), Vec::new(), subject.aspect);
@@ -62,7 +65,12 @@ impl Resolver<'_> {
     }
 
     /// What a noun with no name stands for: the values of that kind which were described last.
-    fn latest(&self, noun: Noun, subject: &Subject, property: &Property) -> Option<Vec<Term>> {
+    fn latest_terms(
+        &self,
+        noun: Noun,
+        subject: &Subject,
+        property: &Property,
+    ) -> Option<Vec<Term>> {
         let input = &*self.input;
         let is_described = |&id: &VariableId| input[id].passage <= self.stated.passage;
         let mut candidates = input.ids().filter(is_described).collect_vec();

@@ -32,8 +32,8 @@ impl Comparison {
         [operands(&self.left), operands(&self.right)].concat()
     }
 
-    /// Replaces each exact quotient by a rounded one that admits the same integers. `x < n / 2` becomes `x < (n + 1) /
-    /// 2`.
+    /// Replaces each exact quotient by a rounded one that admits the same integers. For example, the comparison `x < n
+    /// / 2` becomes `x < (n + 1) / 2`.
     pub fn in_integers(&self) -> Option<Self> {
         if has_quotient(&self.left) && !has_quotient(&self.right) {
             return self.mirrored().in_integers();

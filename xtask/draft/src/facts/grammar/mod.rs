@@ -39,7 +39,7 @@ pub const fn row(
     Row { pattern, example, meaning }
 }
 
-/// A row that means just what its parts do.
+/// A row whose meaning is that of its parts, unchanged.
 pub const fn plain(pattern: &'static str, example: &'static str) -> Row {
     row(pattern, example, |_| Some(()))
 }
@@ -104,7 +104,7 @@ impl<'t> Matcher<'t> {
         matches.iter().find(|found| found.end == self.tokens.len()).map(|found| found.parts.clone())
     }
 
-    /// What the start of the sentence means, as far as the table matches it.
+    /// The meaning of the best match at the start of the sentence. The rest of the sentence counts as skipped.
     pub fn match_prefix(&self, table: &Table) -> Option<Parts> {
         if self.tokens.len() > LONGEST_SENTENCE {
             return None;
@@ -121,7 +121,8 @@ impl<'t> Matcher<'t> {
             .map(|found| found.parts.clone())
     }
 
-    /// The meaning of each stretch of the sentence that the table matches. It takes the longest match each time.
+    /// The meaning of each phrase in the sentence that the table matches, from left to right. It takes the longest
+    /// match each time.
     pub fn find_all(&self, table: &Table) -> Vec<Parts> {
         let (number, mut found, mut start) = (number_of(table), Vec::new(), 0);
         while start < self.tokens.len() && self.tokens.len() <= LONGEST_SENTENCE {

@@ -92,7 +92,7 @@ pub enum Primitive {
     Word,
     /// `<story word>`: what `<word>` matches, except words such as "answer" and "output".
     StoryWord,
-    /// `<noun word>`: a word for things that are counted. It stands for the value that is explained as their number.
+    /// `<noun word>`: a word such as "planks". It stands for the value that is explained as "the number of planks".
     NounWord,
     /// `<text>`: any token but a warning word, a restricting word, a relation or a picture.
     Text,

@@ -1,11 +1,11 @@
 //! Clauses that bound some values, or promise something about them.
 
-use super::properties::{
-    between, compares, consists_of, decimals, is_one_of, of_absolute_value, of_length, take_options,
-};
+use super::formulas::{about_indices, as_equation};
+use super::properties::{consists_of, counts_letters, decimals, take_options};
 use super::remarks::no_meaning;
+use super::subjects::{named_subject, subject_or, subjects_have, with_aspect};
 use crate::facts::fact::Property::{self, *};
-use crate::facts::fact::{Aspect, Fact, Noun, Referent, Subject, Total};
+use crate::facts::fact::{Aspect, Fact, Noun, Referent, Subject};
 use crate::facts::grammar::{Parts, Table, plain, row};
 use crate::facts::line::{Place, general_item};
 use crate::formula::Relation::{self, *};
@@ -91,106 +91,6 @@ pub static CLAIM: Table = Table { name: "claim", rows: &[
     row("at least one of [number] <names> (is|are) <description>", "at least one of $a_1, \\ldots, a_n$ is positive", exists_in_list),
 ]};
 
-#[rustfmt::skip]
-pub static FORMULA: Table = Table { name: "formula", rows: &[
-    row("<chain>", "$1 \\le n \\le 9$", |p| { let chain = p.take()?; p.put(Fact::Holds(chain)) }),
-    row("[either] <chain> [,] or <chain> {[,] or <chain>}", "$a = -1$ or $1 \\le a \\le n$", either),
-    row("<names> '∈' '{' <options> '}'", "$t \\in \\{1, 2\\}$", named_is_one_of),
-    row("<names> '∈' '[' <expr> (,|;) <expr> ']'", "$x \\in [1, n]$", named_in_interval),
-    row("<names> '∈' '{' <letter> , <letter> {, <letter>} '}'", "$c \\in \\{L, R\\}$", named_is_one_of),
-    row("<chain> (or|,) <options>", "$c = 0$ or $1$", equals_one_of),
-]};
-
-/// An explanation of some notation.
-#[rustfmt::skip]
-pub static NOTATION_NOTE: Table = Table { name: "notation note", rows: &[
-    row("[.] '(' [here [,]|where] <expr> (is|denote|represent|mean) {<anything>} ')'|([,] where|:) <expr> (is|denote|represent|mean) <anything> {<anything>}", "($|S|$ is the length of $S$)", |p| require(matches!(p.take()?, Expr::Call(..)))),
-]};
-
-/// Phrases such as "for each i". A claim is taken to be about all the items of its lists anyway, so they only give a
-/// range of indices.
-#[rustfmt::skip]
-pub static FOR_ALL: Table = Table { name: "for all", rows: &[
-    row("for [each|all|every|any] [valid|possible|integer|index|pair [of (integer|indice)]] (<chain> {(,|and) <chain>} {, <expr>}|<names> [(such that|with|satisfying|where) <chain>|'(' <chain> ')'|from <expr> to <expr> [[,] (inclusive|inclusively)]|'∈' '[' <expr> , <expr> ']'|and <names>])", "for each $i$ from 1 to $n$", about_indices),
-    row("'(' <chain> ({(,|;|and) <chain>}|{, <expr>}) ')'", "$(1 \\le i \\le N)$", about_indices),
-    plain("(in|for|within) (each|every|one|single|any) <test>", "in each test case"),
-]};
-
-#[rustfmt::skip]
-pub static SUBJECT: Table = Table { name: "subject", rows: &[
-    plain("<values>", "each $a_i$"),
-    row("<expr>", "$n \\cdot m$", |p| { let expr: Expr = p.take()?; p.put(Subject::of(Referent::Named(vec![expr]))) }),
-    row("[each of] length of <values>|[its|their] length ['(' denoted (as|by) <names> ')']", "the length of $S$", |p| { p.take::<Vec<Expr>>(); with_aspect(p, Aspect::Length) }),
-    row("<values> length", "the string length", |p| with_aspect(p, Aspect::Length)),
-    row("absolute value of <values>", "the absolute value of each number", |p| with_aspect(p, Aspect::AbsoluteValue)),
-    row("(each|every|all) [of] [these] (character|letter|symbol|digit) [(of|in) (<values>|<each line>|these line|input|[this] <word>)]|(character|letter|symbol) (of|in) <values>", "each character of $S$", |p| with_aspect(p, Aspect::Letters)),
-    row("(sum|total|total sum|total value) [of] [all] [value|value of|number] <subject> ['(' <text> {<text>} ')'] [[<all tests>] (and|as well as) sum [of] [value of] <subject>] <all tests>", "the sum of $n$ over all test cases", |p| total(p, Total::OfAllTests)),
-    row("<all tests> [,] (sum|total|total sum) of [all] [value|value of] <subject>", "over all test cases, the sum of $n$", |p| total(p, Total::OfAllTests)),
-    row("(sum|total|total sum) of [all] [value|value of] <subject> [over all <index>]", "the sum of all $a_i$", |p| total(p, Total::OfList)),
-    row("sum of <subject> and sum of <subject>", "the sum of $n$ and the sum of $m$", |p| total(p, Total::OfList)),
-    row("total length of <values> <all tests>", "the total length of the strings over all tests", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
-    row("total length of <values>", "the total length of all words", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfList) }),
-    row("(total|sum of) number of <noun word> (<all tests>|(in|from|over|among|across) all [<expr>] <word>)", "the total number of planks in all queries", |p| total(p, Total::OfAllTests)),
-    row("number of (digit|character|letter) (of|in) <values>", "the number of digits of $s$", |p| with_aspect(p, Aspect::Length)),
-    row("sum of [all] [string] length [of <values>] <all tests>|sum of <values> length [<all tests>]|their total length [<all tests>]", "the sum of lengths over all test cases", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
-    row("sum <expr>", "the sum $a_1 + \\ldots + a_n$", |p| { let expr: Expr = p.take()?; p.put(Subject::of(Referent::Named(vec![expr]))) }),
-    row("sum of all <names> value [in input]", "the sum of all $n$ values in the input", |p| { named_subject(p)?; total(p, Total::OfAllTests) }),
-    row("(total|summary) number of (character|letter|symbol) in <values> [<all tests>]|summary length of <values>", "the total number of characters in all words", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
-    row("sum of (array|list) (size|length) [<all tests>]|total (size|length) of all (array|sequence|list) [<all tests>]", "the sum of array sizes", |p| { with_aspect(p, Aspect::Length)?; total(p, Total::OfAllTests) }),
-    row("total length of decimal representation of <names> <all tests>", "the total length of the decimal representations of $x$ over all tests", total_digits),
-    row("(this|line) length|length of [each] line", "the line length", |p| with_aspect(p, Aspect::Length)),
-]};
-
-#[rustfmt::skip]
-pub static VALUES: Table = Table { name: "values", rows: &[
-    row("[all|each|every|both] [of] [<count>] [given] [(element|value|number) [of|in]] [<noun>|array|sequence|list|pair|point|edge|coordinate|tuple|triple|triplet|cell|position] <names> {[,] [and] each <names>} [array|sequence|[given] in input|given] [<for all>]", "all elements of the array $a$", named_subject),
-    row("[all|each|every] [input|given] (value|number|integer) [given] (in|of|from) input|[all|each|every] input [value|number]|all [given] value", "all values in the input", |p| p.put(Subject::of(Referent::Everything))),
-    row("[all|each|every|both] [of] [these|those|this|given] [<count>] (integer|number|value|element|coordinate) [(of|in) [this|given|initial] (array|sequence|list|matrix|table)]|element of [this|<word>] (matrix|table)|(array|sequence|matrix) element|[this|given] (array|sequence)", "all these numbers", |p| latest_subject(p, Noun::Numbers)),
-    row("[all|each|every|both] [of] [these|those|this|given|input] [<count>] [given] [<count>] (string|word|name|grid|table|field|map|board|maze) [in input]|(these|both|this|given|those|all) line|message", "both strings", |p| latest_subject(p, Noun::Words)),
-    row("[all|each|every] [of] [these|given] [<count>] [<word>] (point|pair|segment|cell|vector|triple|interval|rectangle) [in (input|description)]", "all points", |p| latest_subject(p, Noun::Rows)),
-    row("[all|each|every] [of] [these|given] [<count>] (edge|road)", "all the edges", |p| latest_subject(p, Noun::Edges)),
-    row("it|they|(each|all|both) of (them|which)|each|both", "each of them", |p| latest_subject(p, Noun::Any)),
-    row("(all|each|every|any) [of] [these|those|given] [<count>] <word> [<word>] [in input]|(weight|value|size|index|indice|indexe|cost|height) of [all|each|every|any] <word>", "all the towers", |p| latest_subject(p, Noun::Items)),
-    row("<nth> (number|integer|element|value)", "the $i$-th number", |p| latest_subject(p, Noun::Numbers)),
-    row("all [of] [given] [<word>] (position|location) [in (input|<test>)]", "all initial positions", |p| latest_subject(p, Noun::Points)),
-]};
-
-#[rustfmt::skip]
-pub static ALL_TESTS: Table = Table { name: "all tests", rows: &[
-    plain("(over|overall|across|for|in|among|on|of|by|through|from|per) (all|all of) [<expr>|given|input] (<test>|<word>) [(in|of) [one|single|each|this] (test|input [file|data]|file)]", "over all test cases in the input"),
-    plain("(over|overall|across|among|specified in given) <test> [in [one|single|each] (test|input [file]|file)]|(in|within|for) [one|single|each|whole] (input [file]|test file|file)|in (one|single) test|per test|in test case|for all input data in test|by all <test> [in one test]|over all <word> of all <test>|'(' over all <test> [and all <index>] ')'", "in a single input"),
-]};
-
-#[rustfmt::skip]
-pub static PREDICATE: Table = Table { name: "predicate", rows: &[
-    plain("[each|all|both] (is|are|will be|must be|should be|(is|are) guaranteed to be|[will] lie|range|(can|could|may) (be either|either be)|is equal to|can range|either equal [to]) [all|each|both|also|always|given as] <description>", "is an integer between 1 and 9"),
-    plain("[both|each] [is guaranteed] (do|does|will|would|must|should|can|to) <range>", "does not exceed $10^5$"),
-    row("((do|does|will) <range>|(is|are) <range>) (in|by) [their|its] (absolute value|modulus)", "do not exceed 9 by absolute value", of_absolute_value),
-    row("not exceed <count>", "not exceed 9", |p| { let bound = p.take()?; p.put(Compares(AtMost, bound)) }),
-    row("strictly increase", "strictly increase", |p| p.put(Ordered(Less))),
-    plain("(follow|go|come) <qualifier>", "follow in ascending order"),
-    plain("(form|represent) <description>", "form a permutation"),
-    row("[will|may|also|(is|are) guaranteed to] [only] ((consist|consisit|constist) [only|entirely|solely] of|contain|(is|are) (composed|made|made up) [only] of|can (only contain|contain only|have)|contain no other character (besides|except|than|but)) [only] [following] [character|letter|symbol] [:] <options> [only|character] [[,|—] <explains> {<word>|,}|'(' {<text>|not} ')']", "consists of `o` and `x`", consists_of),
-    row("[will] (consist [only] of|contain|has|have) (<range>|<count>) (character|letter|symbol|digit) [[,] inclusive]", "consists of at most 9 characters", of_length),
-    row("[will] (consist [only] of|contain) (<range>|<count>) [character] <options> [[,] inclusive]", "consists of $n$ lowercase letters", |p| { of_length(p)?; consists_of(p) }),
-    row("(has|have|possess) length [of|that equal to] (<range>|<count>) [character|letter|symbol|command|digit] [[,] inclusive]", "has a length between 1 and 9", of_length),
-    row("(contain|has|have) <comparison> <count> [character|letter|symbol|occurrence of] <literal> [character|letter|symbol]", "contains at least one `#`", counts_letters),
-    row("(has no|have no|(do|does|will) not (have|contain|start with|begin with)|contain no) [any|extra] leading (zero|zeroe)|does not (start|begin) with <zero>", "has no leading zeros", |p| p.put(NoLeadingZero)),
-    row("[will] (has|have) (at most|no more than|exactly) <count> (digit after [decimal] point|decimal place)", "has at most 3 decimal places", decimals),
-    row("((is|are) (divisor|factor) of|divide) <expr>", "is a divisor of $n$", |p| { let multiple = p.take()?; p.put(Divides(multiple)) }),
-    row("can be <literal> {, <literal>} [,] or <literal>", "can be `U`, `D` or `L`", is_one_of),
-    row("(is|are) <range> (character|letter|symbol) long [[,] inclusive]", "is at most 9 letters long", of_length),
-    row("equal <literal> , <literal> {, <literal>} [,] or <literal>", "equals 25, 50 or 100", is_one_of),
-    row("(belong|belonging) to (segment|interval) '[' <expr> (,|;) <expr> ']'", "belongs to the segment $[2, 9]$", between),
-    row("equal <count>", "equals $n$", |p| { let value = p.take()?; p.put(Compares(Equal, value)) }),
-    row("(is|are) <relation> <expr>", "is $\\le 10^5$", compares),
-    row("(have|has|are of) (same|equal) length [[,] [which is] <range>]", "have the same length", |p| { of_length(p)?; p.put(SameLength) }),
-    row("(has|have|consist of) [exactly] <expr> digit", "has exactly $n$ digits", of_length),
-    row("belong to range [from] <count> to <count>|can vary from <count> to <count>", "belong to the range from 1 to 9", between),
-    row("((do|does|will) not contain [any]|contain no) (other character|character other) (than|besides) <options>", "does not contain other characters than `.` and `*`", consists_of),
-    row("(has|have) absolute value [that|which] [does|is] <range>", "has an absolute value that does not exceed 9", of_absolute_value),
-]};
-
 /// The characters whose codes are in a range.
 #[rustfmt::skip]
 pub static CODE_RANGE: Table = Table { name: "code range", rows: &[
@@ -210,53 +110,7 @@ pub static QUERY_TYPE: Table = Table { name: "query type", rows: &[
     row("(query|querie|operation|event|command|request) of third (type|kind|format)|third (type|kind) [of] [query|querie|operation]", "query of the third type", |p| p.put(vec![String::from("3")])),
 ]};
 
-/// Makes a fact of each matched subject with each matched property.
-pub fn subjects_have(parts: &mut Parts) -> Option<()> {
-    let properties: Vec<Property> = parts.take_all();
-    for subject in parts.take_all::<Subject>() {
-        parts.put_all(
-            properties.iter().map(|property| Fact::Has(subject.clone(), property.clone())),
-        );
-    }
-    Some(())
-}
-
-pub fn named_subject(parts: &mut Parts) -> Option<()> {
-    let names = parts.take_all::<Vec<Expr>>().concat();
-    // A count or a noun before the names only repeats what they are.
-    parts.take_all::<Property>();
-    parts.take::<Expr>();
-    parts.put(Subject::of(Referent::Named(names)))
-}
-
-fn latest_subject(parts: &mut Parts, noun: Noun) -> Option<()> {
-    parts.take::<Expr>();
-    parts.put(Subject::of(Referent::Latest(noun)))
-}
-
-/// Takes the matched subject. If there is none, the sentence is about the last values that the noun fits.
-fn subject_or(parts: &mut Parts, noun: Noun) -> Subject {
-    parts.take().unwrap_or(Subject::of(Referent::Latest(noun)))
-}
-
-pub fn with_aspect(parts: &mut Parts, aspect: Aspect) -> Option<()> {
-    parts.take::<Place>();
-    let mut subject = subject_or(parts, Noun::Words);
-    if matches!(subject.referent, Referent::Latest(Noun::Any | Noun::Items))
-        && aspect != Aspect::AbsoluteValue
-    {
-        subject.referent = Referent::Latest(Noun::Words);
-    }
-    parts.put(Subject { aspect, ..subject })
-}
-
-pub fn total(parts: &mut Parts, total: Total) -> Option<()> {
-    // Drop the count in "over all t test cases".
-    parts.take::<Expr>();
-    let subjects = parts.take_all::<Subject>().into_iter();
-    parts.put_all(subjects.map(|subject| Subject { total: Some(total), ..subject }))
-}
-
+/// Applies the matched properties to the subject, or to the last words of the input if there is no subject.
 fn default_to_words(parts: &mut Parts) -> Option<()> {
     let subject = subject_or(parts, Noun::Words);
     parts.put(subject);
@@ -275,12 +129,6 @@ fn each_number_once(parts: &mut Parts) -> Option<()> {
     subjects_have(parts)
 }
 
-fn counts_letters(parts: &mut Parts) -> Option<()> {
-    let (relation, count): (Relation, Expr) = (parts.take()?, parts.take()?);
-    let letters = take_options(parts).into_iter();
-    parts.put_all(letters.map(|letter| Counts(letter, relation, count.clone())))
-}
-
 fn counts_of_two(parts: &mut Parts) -> Option<()> {
     for _ in 0..2 {
         let (relation, count): (Relation, Expr) = (parts.take()?, parts.take()?);
@@ -296,21 +144,13 @@ fn characters_by_code(parts: &mut Parts) -> Option<()> {
     parts.put(ConsistsOf(letters.collect()))
 }
 
-/// Words in brackets after a promise are taken to say it again, if it is one of those that authors tend to explain.
+/// Skips the words in brackets in a claim such as "n is odd (not divisible by 2)". They are taken for a restatement
+/// only after a promise that authors tend to explain: distinctness, parity, or a property of a graph.
 fn restated_in_brackets(parts: &mut Parts) -> Option<()> {
     parts.take_all::<Chain>();
     let properties: Vec<Property> = parts.clone().take_all();
     require(properties.iter().all(|property| matches!(property, Distinct | HasRemainder(..))))?;
     subjects_have(parts)
-}
-
-/// Turns the `i = 1` of `i = 1, 2, …, n` into `1 ≤ i ≤ n`.
-fn widen_to(chain: &mut Chain, last: &Expr) {
-    if chain.relations == [Equal] {
-        chain.links.reverse();
-        chain.links.push(vec![last.clone()]);
-        chain.relations = vec![AtMost, AtMost];
-    }
 }
 
 fn distinct(parts: &mut Parts, noun: Noun) -> Option<()> {
@@ -325,16 +165,6 @@ fn count_by_equation(parts: &mut Parts) -> Option<()> {
     counts_letters(parts)?;
     parts.put(Subject::of(Referent::Named(names)));
     subjects_have(parts)
-}
-
-/// For `c = 0`, the names on the left and the value as it is written in an input.
-pub fn as_equation(Chain { links, relations }: &Chain) -> Option<(Vec<Expr>, String)> {
-    let ([names, value], [Equal]) = (&links[..], &relations[..]) else { return None };
-    match &value[..] {
-        [Expr::Text(text)] => Some((names.clone(), text.clone())),
-        [number] => Some((names.clone(), number.integer()?.to_string())),
-        _ => None,
-    }
 }
 
 fn exists(parts: &mut Parts) -> Option<()> {
@@ -393,25 +223,6 @@ pub fn same_length(parts: &mut Parts) -> Option<()> {
     compares_lengths(parts)
 }
 
-/// "c = 0 or c = 1" lists what c may be.
-pub fn either(parts: &mut Parts) -> Option<()> {
-    let chains: Vec<Chain> = parts.take_all();
-    let equations: Option<(Vec<_>, Vec<_>)> = chains.iter().map(as_equation).collect();
-    match equations {
-        Some((names, options)) if names.iter().all(|other| *other == names[0]) => {
-            parts.put(Fact::Has(Subject::of(Referent::Named(names[0].clone())), IsOneOf(options)))
-        }
-        _ => parts.put(Fact::Either(chains.into_iter().map(|chain| vec![chain]).collect())),
-    }
-}
-
-/// Reads "c = 0 or 1" as a list of what c may be.
-fn equals_one_of(parts: &mut Parts) -> Option<()> {
-    let (names, first) = as_equation(&parts.take()?)?;
-    let options = [vec![first], take_options(parts)].concat();
-    parts.put(Fact::Has(Subject::of(Referent::Named(names)), IsOneOf(options)))
-}
-
 /// The chains are the condition, and the facts are what follows from it.
 pub fn conditional(parts: &mut Parts) -> Option<()> {
     let condition: Vec<Chain> = parts.take_all();
@@ -428,28 +239,6 @@ pub fn in_query(parts: &mut Parts) -> Option<()> {
 pub fn has_query(parts: &mut Parts) -> Option<()> {
     let [tag] = take_options(parts).try_into().ok()?;
     parts.put(Fact::HasQuery(tag))
-}
-
-/// Accepts what was matched, if it only says which values the indices i and j take.
-pub fn about_indices(parts: &mut Parts) -> Option<()> {
-    let is_index = |expr: &Expr| match expr {
-        Expr::Tuple(items) => items.iter().all(|item| matches!(item.as_letters(), Some("i" | "j"))),
-        _ => matches!(expr.as_letters(), Some("i" | "j")),
-    };
-    let mut chains: Vec<Chain> = parts.take_all();
-    let further_values = parts.take_all::<Expr>();
-    if let ([chain], [.., Expr::Dots, last]) = (&mut chains[..], &further_values[..]) {
-        widen_to(chain, last);
-    }
-    let has_an_index = |chain: &Chain| chain.links.iter().flatten().any(is_index);
-    let has_an_item = |chain: &Chain| {
-        let names = chain.links[0].iter().flat_map(Expr::variables);
-        names.into_iter().any(|name| !name.subscripts.is_empty())
-    };
-    let names = parts.take_all::<Vec<Expr>>().concat();
-    let are_indices = chains.iter().all(|chain| has_an_index(chain) && !has_an_item(chain));
-    require(are_indices && names.iter().all(is_index))?;
-    parts.put_all(chains.into_iter().map(Fact::Indices))
 }
 
 fn distinct_names(parts: &mut Parts) -> Option<()> {
@@ -514,23 +303,4 @@ fn exists_compared(parts: &mut Parts) -> Option<()> {
     let bound = parts.take()?;
     parts.put(Compares(relation, bound));
     exists_item(parts)
-}
-
-fn named_is_one_of(parts: &mut Parts) -> Option<()> {
-    named_subject(parts)?;
-    is_one_of(parts)?;
-    subjects_have(parts)
-}
-
-fn named_in_interval(parts: &mut Parts) -> Option<()> {
-    let names = parts.take()?;
-    between(parts)?;
-    parts.put(Subject::of(Referent::Named(names)));
-    subjects_have(parts)
-}
-
-fn total_digits(parts: &mut Parts) -> Option<()> {
-    named_subject(parts)?;
-    with_aspect(parts, Aspect::Length)?;
-    total(parts, Total::OfAllTests)
 }

@@ -1,12 +1,11 @@
 //! The wordings of AtCoder's constraints in Japanese, where the description comes before its noun.
 
-use super::claims::{
-    about_indices, conditional, either, has_query, in_query, named_subject, same_length,
-    subjects_have, total, with_aspect,
-};
+use super::claims::{conditional, has_query, in_query, same_length};
+use super::formulas::{about_indices, either};
 use super::letters::{put_letters, range};
 use super::properties::{between, consists_of, decimals, is_one_of, of_length, permutation};
 use super::remarks::no_meaning;
+use super::subjects::{named_subject, subjects_have, total, with_aspect};
 use crate::facts::fact::Fact::Graph;
 use crate::facts::fact::GraphProperty::*;
 use crate::facts::fact::Property::*;

@@ -5,7 +5,7 @@ use crate::facts::grammar::{Parts, Table, plain, row};
 use crate::formula::Expr;
 use std::ops::RangeInclusive;
 
-/// A stretch of a sentence that tells which characters some word has.
+/// A phrase that tells which characters some word has.
 #[rustfmt::skip]
 pub static ALPHABET: Table = Table { name: "alphabet", rows: &[
     row("(consist|consisting|composed|made [up]|comprised|string|word|sequence) [only|entirely] of [only] [<count>] [following] [character|letter|symbol] [:] <options>", "consisting of $n$ lowercase letters", |p| { p.take::<Expr>(); of_several_letters(p) }),

@@ -4,14 +4,19 @@
 //! phrase that it does not know. No row may start with the table that it is in, even by way of other tables.
 
 mod claims;
+mod formulas;
 mod graphs;
+mod groups;
 mod japanese;
 mod letters;
 mod lines;
 mod output;
+mod places;
+mod predicates;
 mod properties;
 mod remarks;
 mod sentences;
+mod subjects;
 
 pub use letters::ALPHABET;
 pub use lines::QUERY_FORM;
@@ -33,36 +38,36 @@ pub static TABLES: &[&Table] = &[
     &sentences::TASK,
     &lines::LINE_CLAUSE,
     &lines::QUERY_FORM,
-    &lines::PLACE,
-    &lines::ONE_LINE,
-    &lines::LINES,
-    &lines::EACH_LINE,
-    &lines::LINE,
-    &lines::ORDINAL,
-    &lines::TEST,
     &lines::CONTAINS,
-    &lines::GROUPS,
-    &lines::CLEAR_GROUPS,
-    &lines::EVIDENT_GROUPS,
-    &lines::FURTHER_GROUP,
-    &lines::EVIDENT_GROUP,
-    &lines::AND,
-    &lines::AFTER_THE_VERB,
-    &lines::GROUP,
-    &lines::RESTRICTION,
-    &lines::EXPLANATION,
+    &places::PLACE,
+    &places::ONE_LINE,
+    &places::LINES,
+    &places::EACH_LINE,
+    &places::LINE,
+    &places::ORDINAL,
+    &places::TEST,
+    &groups::GROUPS,
+    &groups::CLEAR_GROUPS,
+    &groups::EVIDENT_GROUPS,
+    &groups::FURTHER_GROUP,
+    &groups::EVIDENT_GROUP,
+    &groups::AND,
+    &groups::AFTER_THE_VERB,
+    &groups::GROUP,
+    &groups::RESTRICTION,
+    &groups::EXPLANATION,
     &claims::CLAIMS,
     &claims::CLAIM,
-    &claims::FORMULA,
-    &claims::NOTATION_NOTE,
-    &claims::FOR_ALL,
-    &claims::SUBJECT,
-    &claims::VALUES,
-    &claims::ALL_TESTS,
-    &claims::PREDICATE,
     &claims::CODE_RANGE,
     &claims::ZERO,
     &claims::QUERY_TYPE,
+    &formulas::FORMULA,
+    &formulas::NOTATION_NOTE,
+    &formulas::FOR_ALL,
+    &subjects::SUBJECT,
+    &subjects::VALUES,
+    &subjects::ALL_TESTS,
+    &predicates::PREDICATE,
     &properties::DESCRIPTION,
     &properties::ADJECTIVE,
     &properties::NOUN,

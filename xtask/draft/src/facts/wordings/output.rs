@@ -4,7 +4,7 @@ use crate::facts::grammar::{Parts, Table, row};
 use crate::facts::output::OutputRule::{self, *};
 use crate::formula::Expr;
 
-/// These are matched against any stretch of a sentence about the output.
+/// Phrases that tell how an output is judged. They may stand anywhere in a sentence about the output.
 #[rustfmt::skip]
 pub static OUTPUT_RULE: Table = Table { name: "output rule", rows: &[
     row("(absolute [error] (or|and|/) relative|relative [error] (or|and|/) absolute|絶対 [誤差] (または|もしくは|あるいは|か|と|・) 相対|相対 [誤差] (または|もしくは|あるいは|か|と|・) 絶対) {<term>|,|exceed|exceeding|correct|strictly} <expr>", "absolute or relative error is at most $10^{-6}$", |p| tolerance(p, &[Absolute, Relative])),
@@ -16,7 +16,7 @@ pub static OUTPUT_RULE: Table = Table { name: "output rule", rows: &[
 
 fn tolerance(parts: &mut Parts, kinds: &[fn(f64) -> OutputRule]) -> Option<()> {
     let error = parts.take::<Expr>()?.approximate()?;
-    // Printing and parsing it again gives 1e-6 exactly, which `powf` may miss by a bit.
+    // `powf` may miss 1e-6 by a rounding error. Printing the number and parsing it again removes that error.
     let error: f64 = format!("{error:.3e}").parse().ok()?;
     if error > 0.0 && error < 1.0 {
         parts.put_all(kinds.iter().map(|kind| kind(error)))

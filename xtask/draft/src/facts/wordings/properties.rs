@@ -168,7 +168,7 @@ pub fn decimals(parts: &mut Parts) -> Option<()> {
     parts.put_all([Is(Real), HasDecimals(places)])
 }
 
-/// The numbers that are permuted may be listed, and the first and the last of them are then the bounds.
+/// Reads "a permutation". If the permuted numbers are listed, the first and the last of them are its bounds.
 pub fn permutation(parts: &mut Parts) -> Option<()> {
     match &parts.take_all::<Expr>()[..] {
         [] => parts.put(Permutation),
@@ -187,4 +187,11 @@ pub fn permutation(parts: &mut Parts) -> Option<()> {
 
 fn brackets() -> Property {
     ConsistsOf(vec!["(".into(), ")".into()])
+}
+
+/// Reads "exactly one `S`" as how often each of the matched characters occurs.
+pub fn counts_letters(parts: &mut Parts) -> Option<()> {
+    let (relation, count): (Relation, Expr) = (parts.take()?, parts.take()?);
+    let letters = take_options(parts).into_iter();
+    parts.put_all(letters.map(|letter| Counts(letter, relation, count.clone())))
 }

@@ -3,7 +3,7 @@
 //! Such text is free prose, so these rows use wildcards. `<text>` stops at any word that may start a promise, and
 //! then the sentence is quoted.
 
-use super::claims::as_equation;
+use super::formulas::as_equation;
 use crate::facts::fact::{Fact, Property};
 use crate::facts::grammar::{Parts, Table, plain, row};
 use crate::facts::line::Place;

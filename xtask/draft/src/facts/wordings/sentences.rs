@@ -32,7 +32,7 @@ pub static SENTENCE: Table = Table { name: "sentence", rows: &[
 #[rustfmt::skip]
 pub static CLAUSE: Table = Table { name: "clause", rows: &[
     plain("{<introduction> [,|:]} (<line clause>|<claims> ['(' [that is [,]|formally [,]] <claims> ')']|<remark>)", "Note that $n$ is even"),
-    // A mere explanation cannot be what is guaranteed.
+    // Only claims may follow "it is guaranteed". A remark there would hide a promise, so such a sentence is quoted.
     plain("{<introduction> [,|:]} [<for all> [,]] <guarantee> [,|:] {<introduction> [,]} <claims> ['(' [that is [,]|formally [,]] <claims> ')']", "It is guaranteed that $n$ is even"),
     row("<claims> (, <explains>|—) <text> {<text>}", "each character is `.` or `X`, denoting a free cell or a wall", require_a_fact),
 ]};

@@ -1,6 +1,6 @@
 //! Stating what is said of "the graph" as promises on a list of edges or of parents.
 
-use super::{Planner, Unstatable};
+use super::{Planner, UnstatableConstraint};
 use crate::facts::GraphProperty;
 use crate::format::constraints::Constraint;
 use crate::format::graphs::{self, EdgeList};
@@ -11,7 +11,7 @@ use itertools::Itertools;
 
 impl Planner<'_> {
     /// All that is said of "the graph" is taken to be about one list of edges, or about each that may be a tree.
-    pub(super) fn promise_graph(&mut self, is_directed: bool) -> Result<(), Unstatable> {
+    pub(super) fn promise_graph(&mut self, is_directed: bool) -> Result<(), UnstatableConstraint> {
         let (mut numbers, mut properties) = (Vec::new(), Vec::new());
         for (number, constraint) in self.constraints.iter().enumerate() {
             if let Constraint::Graph(stated) = constraint {
@@ -29,26 +29,30 @@ impl Planner<'_> {
         }
         if lists.is_empty() {
             if !properties.contains(&GraphProperty::Tree) {
-                return Err(Unstatable(last));
+                return Err(UnstatableConstraint(last));
             }
-            let parents =
-                graphs::parent_list(self.input, &self.array_bounds).ok_or(Unstatable(last))?;
+            let parents = graphs::parent_list(self.input, &self.array_bounds)
+                .ok_or(UnstatableConstraint(last))?;
             self.promise_parents(parents, last)?;
         }
         for edges in &lists {
             self.promise_edges(edges, properties.clone(), is_directed, last)
-                .ok_or(Unstatable(last))?;
+                .ok_or(UnstatableConstraint(last))?;
         }
         self.promised.extend(numbers.into_iter().map(|number| (number, TOP_LEVEL)));
         Ok(())
     }
 
-    fn promise_parents(&mut self, parents: VariableId, number: usize) -> Result<(), Unstatable> {
+    fn promise_parents(
+        &mut self,
+        parents: VariableId,
+        number: usize,
+    ) -> Result<(), UnstatableConstraint> {
         if graphs::is_bounded_by_subscript(parents, self.constraints) {
             return Ok(());
         }
         if !self.input.is_only_column(parents) {
-            return Err(Unstatable(number));
+            return Err(UnstatableConstraint(number));
         }
         self.add_list_promise(number, self.input[parents].scope, Promise::Parents);
         self.required_arrays.push(self.input[parents].scope);
@@ -72,7 +76,7 @@ impl Planner<'_> {
         if ends_differ {
             properties.push(GraphProperty::NoLoops);
         }
-        // With u < v, an edge cannot come in both directions, and so it is enough that the pairs differ.
+        // With u < v, no edge can be given in both directions. So distinct pairs mean that no edge is repeated.
         let ordered = Constraint::Distinct(edges.ends.into());
         let unordered = Constraint::DistinctEdges(edges.ends);
         let has_one_direction = is_directed || relation.is_some_and(Relation::is_strict);

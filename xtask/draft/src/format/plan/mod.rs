@@ -4,11 +4,11 @@
 //! or on their subscripts, a `for` loop reads it instead. Each item then has a range of its own, and the generator
 //! meets a range more easily than a rule.
 
-mod carry;
 mod edges;
+mod loop_carried;
 mod promises;
 
-pub use carry::LoopCarried;
+pub use loop_carried::LoopCarried;
 
 use super::bounds::{Bounds, Range};
 use super::constraints::Constraint;
@@ -21,7 +21,7 @@ use itertools::Itertools;
 use std::collections::HashMap;
 
 /// The number of a constraint that no format can state.
-pub struct Unstatable(pub usize);
+pub struct UnstatableConstraint(pub usize);
 
 #[derive(Default)]
 pub struct Plan {
@@ -30,7 +30,7 @@ pub struct Plan {
     pub list_promises: HashMap<ScopeId, Vec<Promise>>,
     /// What is promised of the first two columns of each item.
     pub pair_promises: HashMap<ScopeId, Promise>,
-    pub carried: Vec<LoopCarried>,
+    pub loop_carried: Vec<LoopCarried>,
     pub rules: Vec<Rule>,
 }
 
@@ -107,7 +107,7 @@ pub fn plan(
     input: &Input,
     constraints: &[Constraint],
     is_directed: bool,
-) -> Result<Plan, Unstatable> {
+) -> Result<Plan, UnstatableConstraint> {
     let all_lists = input.scope_ids().filter(|&scope| input.is_list(scope)).collect_vec();
     let array_bounds = Bounds::new(input, constraints, &all_lists);
     let mut planner = Planner {
@@ -120,7 +120,7 @@ pub fn plan(
     };
     planner.promise_graph(is_directed)?;
     for (number, constraint) in constraints.iter().enumerate() {
-        planner.promise(number, constraint).ok_or(Unstatable(number))?;
+        planner.promise(number, constraint).ok_or(UnstatableConstraint(number))?;
         planner.require_arrays(constraint);
     }
     let arrays = all_lists.iter().copied().filter(|&list| planner.is_array(list)).collect_vec();
@@ -159,7 +159,7 @@ impl Planner<'_> {
         let input = self.input;
         // An order needs no array, since a loop can keep the previous item in a variable.
         let is_an_order = match constraint {
-            Constraint::Compare(comparison) => carry::as_order(comparison).is_some(),
+            Constraint::Compare(comparison) => loop_carried::as_order(comparison).is_some(),
             _ => false,
         };
         let operands = constraint.operands();

@@ -1,7 +1,7 @@
 //! Finding the promise, such as `as sorted` or `as distinct`, that states a constraint on a list.
 
 use super::Planner;
-use super::carry::as_order;
+use super::loop_carried::as_order;
 use crate::format::bounds::Range;
 use crate::format::constraints::Constraint;
 use crate::format::graphs;
@@ -36,7 +36,8 @@ impl Planner<'_> {
         let input = self.input;
         match constraint {
             _ if self.is_promised(number) => {}
-            // A column of a table is no list of its own, so a rule states that it has no repeats.
+            // One column of several cannot have a promise. A rule states that it has no repeats, which with its range
+            // makes it a permutation.
             Constraint::Permutation(id) if !input.is_only_column(*id) => {
                 require(self.has_a_value_for_each_item(*id))?
             }

@@ -1,4 +1,4 @@
-//! Writing the type of a value or of a whole list, with its range and its promises.
+//! Writing the type of a value or of an array, with its range and its promises.
 
 use super::Writer;
 use crate::facts::ValueKind;

@@ -9,7 +9,7 @@ mod rules;
 
 use super::input::{Input, Node, ScopeId, TOP_LEVEL, VariableId};
 use super::notation::Notation;
-use super::plan::{LoopCarried, Plan, Rule, Unstatable};
+use super::plan::{LoopCarried, Plan, Rule, UnstatableConstraint};
 use crate::formula::Expr;
 use Unwritable::Structure;
 use itertools::Itertools;
@@ -22,13 +22,13 @@ pub enum Unwritable {
     Constraint(usize),
 }
 
-impl From<Unstatable> for Unwritable {
-    fn from(Unstatable(number): Unstatable) -> Self {
+impl From<UnstatableConstraint> for Unwritable {
+    fn from(UnstatableConstraint(number): UnstatableConstraint) -> Self {
         Self::Constraint(number)
     }
 }
 
-type Written = Result<(), Unwritable>;
+type WriteResult = Result<(), Unwritable>;
 
 pub fn write(input: &Input, plan: &Plan) -> Result<String, Unwritable> {
     let mut writer = Writer {
@@ -96,7 +96,7 @@ impl Writer<'_> {
         self.input.index_name(depth)
     }
 
-    fn read_scope(&mut self, scope: ScopeId) -> Written {
+    fn read_scope(&mut self, scope: ScopeId) -> WriteResult {
         for node in &self.input[scope].nodes {
             match node {
                 Node::Value(id) => self.read_value(*id)?,
@@ -112,22 +112,22 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn read_value(&mut self, id: VariableId) -> Written {
+    fn read_value(&mut self, id: VariableId) -> WriteResult {
         let declared = self.value_type(id).ok_or(Structure)?;
         self.add(format!("{}: {declared}", self.input[id].identifier));
         self.write_rules(|_, last| last == id)
     }
 
-    fn read_in_a_loop(&mut self, scope: ScopeId) -> Written {
+    fn read_in_a_loop(&mut self, scope: ScopeId) -> WriteResult {
         let (input, plan) = (self.input, self.plan);
         let carried = plan
-            .carried
+            .loop_carried
             .iter()
             .filter(|carried| input[carried.variable].scope == scope)
             .collect_vec();
-        for LoopCarried { variable, at_first } in &carried {
-            let at_first = self.term(at_first).ok_or(Structure)?;
-            self.add(format!("let {} = {at_first}", self.previous_name(*variable)));
+        for LoopCarried { variable, initial_value } in &carried {
+            let initial_value = self.term(initial_value).ok_or(Structure)?;
+            self.add(format!("let {} = {initial_value}", self.previous_name(*variable)));
         }
         let flags = self.flags_of(scope);
         for flag in &flags {
@@ -141,7 +141,7 @@ impl Writer<'_> {
         self.loops.push(Loop { scope, index: index.clone(), purpose: Purpose::Read });
         self.read_scope(scope)?;
         self.loops.pop();
-        // Only the body shows whether the loop needs an index.
+        // The loop gets a named index only if its body has turned out to use one.
         if !input.is_tests(scope)
             && self.lines[head + 1..].iter().any(|line| has_word(line, &index))
         {
@@ -161,7 +161,7 @@ impl Writer<'_> {
         Ok(())
     }
 
-    fn read_query(&mut self, tag: VariableId, kinds: &[ScopeId]) -> Written {
+    fn read_query(&mut self, tag: VariableId, kinds: &[ScopeId]) -> WriteResult {
         self.read_value(tag)?;
         let variable = &self.input[tag];
         for (position, &kind) in kinds.iter().enumerate() {

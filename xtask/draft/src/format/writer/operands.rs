@@ -17,7 +17,7 @@ impl Notation for Writer<'_> {
                 })
             }
             Operand::Previous(id) if !self.is_array(self.input[*id].scope) => {
-                self.plan.carries(*id).then(|| self.previous_name(*id))
+                self.plan.is_loop_carried(*id).then(|| self.previous_name(*id))
             }
             Operand::Value(id) | Operand::Previous(id) => {
                 let lists = self.arrays_around(*id)?;

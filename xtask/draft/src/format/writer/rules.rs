@@ -1,6 +1,6 @@
 //! Writing each rule as a `where`, as soon as its values have been read.
 
-use super::{Loop, Purpose, Unwritable, Writer, Written};
+use super::{Loop, Purpose, Unwritable, WriteResult, Writer};
 use crate::format::constraints::Constraint;
 use crate::format::input::{Input, Operand, ScopeId, TOP_LEVEL, VariableId};
 use crate::format::notation::{self, Notation};
@@ -13,7 +13,7 @@ impl Writer<'_> {
     pub(super) fn write_rules(
         &mut self,
         is_just_read: impl Fn(&Input, VariableId) -> bool,
-    ) -> Written {
+    ) -> WriteResult {
         for rule in self.waiting_rules.clone() {
             if last_variable(&rule.constraint).is_some_and(|last| is_just_read(self.input, last)) {
                 self.waiting_rules.retain(|other| other.number != rule.number);
@@ -59,7 +59,7 @@ impl Writer<'_> {
             rule.operands().iter().any(|operand| matches!(operand, Operand::Previous(_)));
         for &list in &checked {
             let index = self.next_index();
-            // The first item has none before it.
+            // A rule about the previous item starts at the second item.
             let first = if has_previous && Some(&list) == checked.last() { 1 } else { 0 };
             let count = self.term(self.input.count_of(list)?)?;
             self.open(format!("for {index} in {first}..{count}"));

@@ -9,12 +9,12 @@ use crate::formula::{Expr, Relation};
 pub struct LoopCarried {
     pub variable: VariableId,
     /// The value that the variable starts with, since the first round has no previous item.
-    pub at_first: Term,
+    pub initial_value: Term,
 }
 
 impl Plan {
-    pub fn carries(&self, variable: VariableId) -> bool {
-        self.carried.iter().any(|carried| carried.variable == variable)
+    pub fn is_loop_carried(&self, variable: VariableId) -> bool {
+        self.loop_carried.iter().any(|carried| carried.variable == variable)
     }
 
     /// States `r_{i-1} < l_i` in a loop, by making the last r the lower bound of the next l.
@@ -31,7 +31,7 @@ impl Plan {
         }
         let step = i128::from(relation.is_strict()) * if relation.is_rising() { 1 } else { -1 };
         let bound = Expr::Variable(Operand::Previous(earlier)).plus(step);
-        let is_carried_already = self.carries(earlier);
+        let is_carried_already = self.is_loop_carried(earlier);
         let range = &mut self.ranges[later.0];
         let end = if relation.is_rising() { &mut range.low } else { &mut range.high };
         if end.as_ref() == Some(&bound) {
@@ -43,8 +43,8 @@ impl Plan {
             return None;
         }
         // The starting value is chosen so that the first item keeps the bound that the range had before.
-        let at_first = end.replace(bound)?.plus(-step);
-        self.carried.push(LoopCarried { variable: earlier, at_first });
+        let initial_value = end.replace(bound)?.plus(-step);
+        self.loop_carried.push(LoopCarried { variable: earlier, initial_value });
         Some(())
     }
 }
