@@ -4,14 +4,19 @@
 //! phrase that it does not know. No row may start with the table that it is in, even by way of other tables.
 
 mod claims;
+mod formulas;
 mod graphs;
+mod groups;
 mod japanese;
 mod letters;
 mod lines;
 mod output;
+mod places;
+mod predicates;
 mod properties;
 mod remarks;
 mod sentences;
+mod subjects;
 
 pub use letters::ALPHABET;
 pub use lines::QUERY_FORM;
@@ -25,44 +30,44 @@ pub static TABLES: &[&Table] = &[
     &sentences::SENTENCE,
     &sentences::CLAUSE,
     &sentences::LATER_CLAUSE,
-    &sentences::OPENING,
+    &sentences::INTRODUCTION,
     &sentences::GUARANTEE,
     &sentences::THAT_IS,
-    &sentences::JOINT,
+    &sentences::CONJUNCTION,
     &sentences::GIVEN,
     &sentences::TASK,
-    &lines::READ,
+    &lines::LINE_CLAUSE,
     &lines::QUERY_FORM,
-    &lines::PLACE,
-    &lines::ONE_LINE,
-    &lines::LINES,
-    &lines::EACH_LINE,
-    &lines::LINE,
-    &lines::NEXT,
-    &lines::TEST,
-    &lines::HOLDS,
-    &lines::GROUPS,
-    &lines::PLAIN_GROUPS,
-    &lines::MARKED_GROUPS,
-    &lines::FURTHER_GROUP,
-    &lines::MARKED_GROUP,
-    &lines::AND,
-    &lines::GROUPS_END,
-    &lines::GROUP,
-    &lines::TRAILER,
-    &lines::EXPLANATION,
+    &lines::CONTAINS,
+    &places::PLACE,
+    &places::ONE_LINE,
+    &places::LINES,
+    &places::EACH_LINE,
+    &places::LINE,
+    &places::ORDINAL,
+    &places::TEST,
+    &groups::GROUPS,
+    &groups::CLEAR_GROUPS,
+    &groups::EVIDENT_GROUPS,
+    &groups::FURTHER_GROUP,
+    &groups::EVIDENT_GROUP,
+    &groups::AND,
+    &groups::AFTER_THE_VERB,
+    &groups::GROUP,
+    &groups::RESTRICTION,
+    &groups::EXPLANATION,
     &claims::CLAIMS,
     &claims::CLAIM,
-    &claims::FORMULA,
-    &claims::ASIDE,
-    &claims::FOR_ALL,
-    &claims::SUBJECT,
-    &claims::VALUES,
-    &claims::ALL_TESTS,
-    &claims::PREDICATE,
     &claims::CODE_RANGE,
     &claims::ZERO,
     &claims::QUERY_TYPE,
+    &formulas::FORMULA,
+    &formulas::NOTATION_NOTE,
+    &formulas::FOR_ALL,
+    &subjects::SUBJECT,
+    &subjects::VALUES,
+    &subjects::ALL_TESTS,
+    &predicates::PREDICATE,
     &properties::DESCRIPTION,
     &properties::ADJECTIVE,
     &properties::NOUN,
@@ -78,13 +83,13 @@ pub static TABLES: &[&Table] = &[
     &letters::LETTER_CASE,
     &graphs::GRAPH_CLAIM,
     &graphs::GRAPH_ADJECTIVE,
-    &graphs::GRAPH_FLAW,
+    &graphs::EXCLUDED_EDGES,
     &remarks::ABOUT_HACKS,
     &remarks::REMARK,
     &remarks::LAYOUT_WORD,
     &remarks::PROSE,
     &remarks::PERMISSION,
-    &remarks::GLOSS,
+    &remarks::PURPOSE,
     &remarks::EXPLAINS,
     &remarks::ROLE,
     &output::OUTPUT_RULE,
