@@ -131,6 +131,11 @@ pub enum GraphProperty {
 }
 
 impl Subject {
+    /// Whether the subject has a list with dots in it, such as `a_1, …, a_n`.
+    pub fn spells_out_a_list(&self) -> bool {
+        matches!(&self.referent, Referent::Named(names) if names.contains(&Expr::Dots))
+    }
+
     pub fn of(referent: Referent) -> Self {
         Self { referent, aspect: Aspect::Value, total: None }
     }

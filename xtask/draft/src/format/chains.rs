@@ -16,7 +16,9 @@ pub fn without_dots(names: &[Expr]) -> Option<Vec<Expr>> {
     };
     let (general, _) = general_item(names.get(dots.checked_sub(1)?..dots + 2)?)?;
     let is_of_the_list = |name: &&Expr| name.generalised(&general, &mut Vec::new()).is_some();
-    let others = names.iter().filter(|name| **name != Expr::Dots && !is_of_the_list(name));
+    // Any later dots belong to another list.
+    let others =
+        names[..dots].iter().chain(&names[dots + 1..]).filter(|name| !is_of_the_list(name));
     let others = without_dots(&others.cloned().collect_vec())?;
     Some([vec![general], others].concat())
 }

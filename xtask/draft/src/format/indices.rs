@@ -50,11 +50,28 @@ impl Resolver<'_> {
             return counts.any(|count| count.integer().is_some())
                 || input.ids().any(|id| input[id].is_word() || is_numbered(id));
         }
+        if self.is_unrelated_to_any_length(end) {
+            return false;
+        }
         let (_, offset) = end.split_offset();
         let starts_at_zero = chain.links[0][0].integer() == Some(0);
         offset >= 0
             || offset == -1 && (starts_at_zero || self.relates_neighbours())
             || counts.any(|count| count.split_offset().1 == offset)
+    }
+
+    /// Whether the end is made of values that count no list, as the `k` of "a_i ≤ 5 for 1 ≤ i ≤ k" does. Any value may
+    /// turn out to be the length of a word.
+    fn is_unrelated_to_any_length(&self, end: &Expr) -> bool {
+        let (input, lookup) = (&*self.input, self.lookup());
+        let counts = input.scope_ids().filter_map(|scope| input.count_of(scope));
+        let counting: Vec<_> =
+            counts.flat_map(Expr::variables).filter_map(Operand::variable).collect();
+        let references = end.variables().into_iter().flat_map(|name| lookup.references(name));
+        let named: Vec<_> = references.map(|reference| reference.variable).collect();
+        !named.is_empty()
+            && !named.iter().any(|id| counting.contains(id))
+            && !input.ids().any(|id| input[id].is_text())
     }
 
     /// Whether some constraint compares an item with the one before it. Its range of indices is then shorter than the

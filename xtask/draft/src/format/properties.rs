@@ -27,6 +27,8 @@ impl Resolver<'_> {
             return self.apply_to_total(terms, aspect, total, property);
         }
         match (property, &terms[..]) {
+            // "a_1, …, a_n, c_1, …, c_n are distinct" is about both lists together, which a format cannot promise.
+            (Property::Distinct, [_, _, ..]) if subject.spells_out_a_list() => None,
             (Property::Distinct, [_, _, ..]) if aspect == Aspect::Value => {
                 self.make_unequal(&terms)
             }

@@ -161,8 +161,15 @@ impl Interval {
         }
     }
 
-    /// Applies an operator to two intervals. The extremes of the result are taken to lie at the ends of the operands.
+    /// Applies an operator to two intervals. Returns `None` unless the extremes of the result lie at the ends of the
+    /// operands.
     fn combined(self, operator: Operator, right: Self) -> Option<Self> {
+        let has_both_signs = |interval: Self| interval.low < Some(0) && interval.high > Some(0);
+        match operator {
+            Operator::Divide if has_both_signs(right) => return None,
+            Operator::Power if self.low? < 0 && self.low != self.high => return None,
+            _ => {}
+        }
         let mut corners = Vec::new();
         for left in [self.low?, self.high?] {
             for right in [right.low?, right.high?] {

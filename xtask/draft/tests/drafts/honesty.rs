@@ -143,3 +143,29 @@ fn an_abbreviation_ends_no_sentence_whatever_blank_it_has() {
         check_unread(&codeforces("", &format!("{LIST} {promise}")), "3\n1 4 9\n", &[]);
     }
 }
+
+#[test]
+fn distinctness_across_several_lists_is_quoted() {
+    let bounds = r"$1 \le N \le 9$ | $1 \le a_i, c_i \le 99$";
+    let promise = r"$a_1, a_2, ..., a_N, c_1, c_2, ..., c_N$ are all different.";
+    let apart = r"$N$ / $a_1$ $a_2$ $\ldots$ $a_N$ / $c_1$ $c_2$ $\ldots$ $c_N$";
+    let side_by_side = r"$N$ / $a_1$ $c_1$ / $\vdots$ / $a_N$ $c_N$";
+    for layout in [apart, side_by_side] {
+        let statement = atcoder("", &format!("{bounds} | {promise}"), layout);
+        let draft = try_to_draft(&statement, "2\n1 2\n3 4\n").unwrap();
+        let unread = unread_in(&draft.format);
+        assert!(
+            matches!(&unread[..], [one] if one.ends_with("all different.")),
+            "{}",
+            draft.format
+        );
+    }
+}
+
+#[test]
+fn a_rule_for_only_the_first_items_is_quoted() {
+    let layout = r"$N$ $K$ / $A_1$ $A_2$ $\ldots$ $A_N$";
+    let constraints = r"$1 \le K \le N \le 9$ | $1 \le A_i \le 99$ | $A_i \le 5$ $(1 \le i \le K)$";
+    let draft = try_to_draft(&atcoder("", constraints, layout), "2 1\n3 4\n").unwrap();
+    assert_eq!(unread_in(&draft.format).len(), 1, "{}", draft.format);
+}

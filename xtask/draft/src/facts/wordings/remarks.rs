@@ -44,7 +44,7 @@ pub static REMARK: Table = Table { name: "remark", rows: &[
     row("<word> [number] <index> {<prose>}", "fruit number $i$ has the taste $a_i$", only_facts),
     row("{<text>} ((should|must) be|are) (processed|answered|performed|carried out) (in|independently|sequentially|one) {<text>}", "the queries must be processed in order", no_meaning),
     row("{<text>} (is|are) (written|given) without (space|separator)|there is [single|one] space between {<text>}", "the characters are written without spaces", no_meaning),
-    row("{<anything>} (not|won t) fit (in|into) {<anything>} type {<anything>}|you (can|should|may) use {<anything>} type {<anything>}", "the answer does not fit into a 32-bit integer type", no_meaning),
+    row("{<anything>} not fit (in|into) {<anything>} type {<anything>}|you (can|should|may) use {<anything>} type {<anything>}", "the answer does not fit into a 32-bit integer type", no_meaning),
     row("(upper|top) left <word> has coordinate {<text>}", "the upper left square has coordinates $(1, 1)$", no_meaning),
     row("{<text>} (can be (used|passed|traversed|traveled)|is passable) in (both|any|either) direction", "each road can be used in both directions", no_meaning),
     row("{<text>} (has|have|is [<word>]) (index|number) <literal>|(consider|assume) that <text> {<text>|alway} has (index|number) <literal>", "the root of the tree has number 1", no_meaning),
