@@ -35,11 +35,19 @@ pub fn verify(
         setup.prepare(problems, &Needs { solution: Solution::Later, ..Needs::default() })?;
     let compiler = Compiler::new(bundler)?;
     let progress = Progress::start(format!("Compiling {}", count(candidates.len(), "bundle")));
-    let programs = setup.pool.map(candidates, |candidate| compiler.compile(candidate))?;
+    for each in &mut prepared {
+        each.made_from = bundler.solution.source(&each.problem)?;
+    }
+    let compile = || setup.pool.map(candidates, |candidate| compiler.compile(candidate));
+    let programs = match &prepared[..] {
+        [Prepared { problem, made_from: Some(source), profile, .. }] => {
+            setup.beside_second_build(problem, source, *profile, compile)
+        }
+        _ => compile(),
+    }?;
     drop(progress);
     for (each, program) in prepared.iter_mut().zip(programs) {
         each.replace_solution(program);
-        each.made_from = bundler.solution.source(&each.problem)?;
     }
 
     let scope = Scope {

@@ -74,6 +74,8 @@ pub struct Needs {
     pub roles: &'static [Role],
     pub wrong_solutions: bool,
     pub profile: Profile,
+    /// Whether the command goes on to the largest inputs, for which it builds the solution a second time.
+    pub second_build: bool,
     /// Whether to accept a solution that would lose buffered output or print it out of order, which is otherwise
     /// CE. A solution that is being debugged often does that.
     pub allows_output_mistakes: bool,
@@ -87,6 +89,7 @@ impl Default for Needs {
             roles: &Role::ALL,
             wrong_solutions: false,
             profile,
+            second_build: false,
             allows_output_mistakes: false,
         }
     }
@@ -283,11 +286,41 @@ impl Setup {
         build::build(&self.workspace, requests, profile, &self.pool)
     }
 
+    /// Runs `first_build`, which compiles `source` with `profile`, while another worker compiles it with the other
+    /// profile. The search then finds that second build in the cache.
+    ///
+    /// A crate gains nothing by this, since Cargo locks its folder and uses every core itself.
+    pub fn beside_second_build<T>(
+        &self,
+        problem: &Problem,
+        source: &ProgramSource,
+        profile: Profile,
+        first_build: impl FnOnce() -> T,
+    ) -> T {
+        let is_built_twice = problem.tries_limits()
+            && matches!(source, ProgramSource::Named(name) if build::has_checked_build(&self.workspace, name));
+        if !is_built_twice {
+            return first_build();
+        }
+        let requests = [BuildRequest { source: source.clone(), limits: problem.settings.limits() }];
+        let other_profile = Profile::checked_if(profile != Profile::Checked);
+        // The search meets any error again, and reports it.
+        let (result, _) = self.pool.meanwhile(first_build, || self.build(&requests, other_profile));
+        result
+    }
+
     /// Builds all the problems' programs at once.
     pub fn prepare(&self, problems: Vec<Problem>, needs: &Needs) -> Result<Vec<Prepared>> {
         let parts: Vec<_> = problems.into_iter().map(|p| Parts::of(p, needs)).try_collect()?;
         let requests = parts.iter().flat_map(Parts::requests).collect_vec();
-        let built = Arc::new(self.build(&requests, needs.profile)?);
+        let build = || self.build(&requests, needs.profile);
+        let built = match &parts[..] {
+            [Parts { problem, solution: Some(source), .. }] if needs.second_build => {
+                self.beside_second_build(problem, source, needs.profile, build)
+            }
+            _ => build(),
+        };
+        let built = Arc::new(built?);
         static WARNED: Once = Once::new();
         if let Some(gap) =
             parts.iter().find_map(|p| gridwalk_exec::unenforced(&p.problem.settings.limits()))

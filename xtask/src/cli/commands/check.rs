@@ -249,6 +249,7 @@ impl Options {
             },
             wrong_solutions: self.narrowed_by().is_none() && !self.judging.checked,
             profile: self.judging.profile(),
+            second_build: self.scope().is_whole(),
             ..Needs::default()
         }
     }

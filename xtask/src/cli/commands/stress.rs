@@ -63,6 +63,7 @@ pub fn run(options: &mut Options, cancel: &CancelToken) -> Result<Status> {
     let needs = Needs {
         solution: judging.which.solution(),
         profile: judging.profile(),
+        second_build: true,
         ..Needs::default()
     };
     let problems = setup.prepare(problems, &needs)?;

@@ -89,7 +89,7 @@ pub fn run(
 impl Scope<'_> {
     /// Whether this is a full check, in which the user may expect large inputs to be tried, and not a check of
     /// selected cases.
-    fn is_whole(&self) -> bool {
+    pub fn is_whole(&self) -> bool {
         self.only.is_none() && (self.cases.is_none() || self.insists_on_limits)
     }
 
