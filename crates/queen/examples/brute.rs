@@ -1,4 +1,4 @@
-//! A breadth-first search that slides the queen one square at a time.
+//! A breadth-first search over the squares, which tries every queen move from each.
 
 use itertools::iproduct;
 use shared_io::{Io, Result};

@@ -57,7 +57,8 @@ impl Expander<'_> {
         tokens
     }
 
-    /// Copies tokens, and replaces calls by their items. `depth` counts the expansions around them.
+    /// Copies the tokens. A macro call that uses a crate named in its arguments, and expands to items, is replaced
+    /// by those items. `depth` is how many expansions the tokens are nested in.
     fn copy(&mut self, mut cursor: TokenCursor, depth: usize) -> Vec<Token> {
         let mut tokens: Vec<Token> = Vec::new();
         while let Some(first) = cursor.first() {

@@ -5,7 +5,7 @@ use super::attempts::{SHORT, Shrinker, TINY};
 
 /// Two choices that are further apart than this are not edited together as a pair.
 const NEARBY: usize = 8;
-/// `lower_by_search` tries every value below this. A failure may need a value of some rare form, which a search
+/// `try_small_values` tries every value below this. A failure may need a value of some rare form, which a search
 /// by halving would skip.
 const SMALL: u64 = 40;
 /// While the choice sequence is long, only this many of its choices are lowered one at a time.
@@ -45,7 +45,7 @@ impl Shrinker<'_> {
     }
 
     /// Tries each small value for each choice.
-    pub fn lower_by_search(&mut self) -> Result {
+    pub fn try_small_values(&mut self) -> Result {
         for index in 0..self.len().min(SHORT) {
             let mut value = 0;
             while value < self.choice(index).min(SMALL) {

@@ -126,7 +126,7 @@ impl Shrinker<'_> {
             Self::lower_each,
             Self::lower_together,
             Self::replace_by_descendants,
-            Self::lower_by_search,
+            Self::try_small_values,
             Self::swap_items,
             Self::redistribute,
             Self::move_stretches,

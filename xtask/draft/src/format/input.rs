@@ -33,6 +33,7 @@ pub struct Input {
     pub variables: Vec<Variable>,
     /// The first scope is [`TOP_LEVEL`], which holds all the others.
     pub scopes: Vec<Scope>,
+    /// Gives each new variable an identifier that no other has.
     pub identifiers: Identifiers,
     /// The names that only stand for a word's length, as n may in "a string of length n", each with its word.
     pub lengths: Vec<(Name, Expr)>,

@@ -5,7 +5,7 @@ use crate::syntax::*;
 
 /// A field's place in a chain.
 #[derive(Clone, Copy)]
-pub struct Chain {
+pub struct ChainLink {
     /// Whether low values leave the most room for later fields. Otherwise high values do.
     pub is_from_low: bool,
     /// How many fields of one round are in the chain, and how many of those come after this one.
@@ -21,7 +21,7 @@ struct Limited {
     above: Vec<VariableId>,
 }
 
-pub fn chains_in(tree: &SyntaxTree, body: &[Step]) -> Vec<(FieldId, Chain)> {
+pub fn chains_in(tree: &SyntaxTree, body: &[Step]) -> Vec<(FieldId, ChainLink)> {
     let reads = Vec::from_iter(body.iter().filter_map(|step| limited(tree, step, body)));
     let mut chains = Vec::new();
     for step in body {
@@ -34,7 +34,7 @@ pub fn chains_in(tree: &SyntaxTree, body: &[Step]) -> Vec<(FieldId, Chain)> {
             {
                 chains.push((
                     read.field,
-                    Chain { is_from_low: true, in_a_round: 1, later_in_round: 0 },
+                    ChainLink { is_from_low: true, in_a_round: 1, later_in_round: 0 },
                 ));
             }
             if *new != value {
@@ -44,7 +44,7 @@ pub fn chains_in(tree: &SyntaxTree, body: &[Step]) -> Vec<(FieldId, Chain)> {
                 let fields = back_to(*kept, &reads[..=at], is_from_low).unwrap_or_default();
                 let in_a_round = fields.len() as u64;
                 let link = |(field, later_in_round)| {
-                    (field, Chain { is_from_low, in_a_round, later_in_round })
+                    (field, ChainLink { is_from_low, in_a_round, later_in_round })
                 };
                 chains.extend(fields.into_iter().zip(0..).map(link));
             }

@@ -6,7 +6,7 @@ mod flow;
 mod structure;
 mod survey;
 
-pub use chains::Chain;
+pub use chains::ChainLink;
 pub use structure::*;
 
 use crate::parse::{MOST_PLACES, Seen};

@@ -1,7 +1,7 @@
 //! A format's structure: which fields are sizes, which end a loop, and which belong together. `survey.rs` works it
 //! out.
 
-use super::chains::Chain;
+use super::chains::ChainLink;
 use super::flow::{Fields, gather};
 use crate::syntax::*;
 use gridwalk_choices::Column;
@@ -55,7 +55,7 @@ pub struct FieldFacts {
     pub is_in_once_value: bool,
     /// Whether the field is in a list that some `where` indexes into.
     pub has_rules_on_cells: bool,
-    pub chain: Option<Chain>,
+    pub chain: Option<ChainLink>,
     pub member_of: Option<Membership>,
     /// The value that the field must have to end its loop, if the loop's exit compares it with a constant.
     pub pinned: Option<Value>,

@@ -4,8 +4,8 @@
 
 use gridwalk_choices::Span;
 
-/// For each odd prime below 128, its inverse modulo 2⁶⁴ and the greatest quotient by it. A number is a multiple of
-/// the prime just if its product with the inverse is at most that quotient, which takes no division to find out.
+/// For each odd prime p below 128, its inverse modulo 2⁶⁴ and `u64::MAX / p`. The prime divides n exactly when
+/// `n.wrapping_mul(inverse) <= u64::MAX / p`, so that test needs no division.
 const SMALL_PRIMES: [(u64, u64); 30] = {
     let primes = [
         3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89,

@@ -12,7 +12,7 @@ fn check(declared: &str, shape: &str, sizes: &str, tokens: usize) {
 }
 
 #[test]
-fn nothing_is_shared_unless_a_sum_says_so() {
+fn every_word_row_and_test_is_full_size_when_no_sum_is_bounded() {
     let words = "n: usize in 1..=1000, w: [Bytes(1..=100) of \"a-z\"; n]";
     check(words, "greatest", "n = 1000, length of w up to 100 (100000 in all)", 1001);
     let rows = "n: usize in 1..=10_000\nfor _ in 0..n { k: usize in 1..=30, a: [u8 in 1..=9; k] }";

@@ -307,7 +307,7 @@ fn a_grid_has_its_total_in_every_shape() {
 }
 
 #[test]
-fn other_declarations_neither_collapse_nor_raise_a_false_doubt() {
+fn n_reaches_its_bound_despite_chained_bounds_and_rules_on_items() {
     let apart = "n: usize in 0..=1e4, t: i64 in 1..=1e9; let last = -1
         for _ in 0..n { l: i64 in last + 1..t, r: i64 in l + 1..=t; last = r }";
     assert!(largest(&check(apart, &[("n", 10_000)]), "random").sizes.starts_with("n = 10000"));

@@ -25,8 +25,8 @@ pub fn hints(setup: &Setup, prepared: &Prepared, result: &CaseResult) -> Result<
         return Ok(Vec::new());
     };
     let rules = Rules { limits: with_room_for_checks(jury.rules.limits), ..jury.rules.clone() };
-    // Even if no build has more checks, a rerun can help: the failure keeps only the last lines of stderr, which
-    // may not include the start of a sanitizer's report.
+    // After a panic or a checked build's crash, the same build is worth running again. The failure keeps only the
+    // last lines of stderr, which may miss the start of the report.
     let has_a_report = failure.has_panicked()
         || prepared.profile == Profile::Checked && failure.verdict == Verdict::RuntimeError;
     let rerun = |source: &ProgramSource, profile| {

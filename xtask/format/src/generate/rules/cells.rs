@@ -11,7 +11,7 @@ use super::checks::{CellCheck, DEEPEST_CELL, ListChecks};
 use super::narrowing::{Narrowing, nearest_for_all};
 use super::progress::Progress;
 use crate::constraints::{ANY, Direction, Probe, meet, point};
-use crate::model::{Chain, Model};
+use crate::model::{ChainLink, Model};
 use crate::syntax::*;
 use crate::walk::{Fault, broken};
 use gridwalk_choices::Span;
@@ -36,7 +36,7 @@ pub struct Cells<'f> {
     model: &'f Model,
     checks: &'f [CellCheck],
     /// The fields that the checks put in order from item to item.
-    chains: Vec<(FieldId, Chain)>,
+    chains: Vec<(FieldId, ChainLink)>,
     declared: &'f Declared,
     /// How many lists and loops are around the declaration.
     depth: usize,
@@ -156,7 +156,7 @@ impl<'f> Cells<'f> {
         self.instances.len() as u64
     }
 
-    pub fn chain_of(&self, field: FieldId) -> Option<Chain> {
+    pub fn chain_of(&self, field: FieldId) -> Option<ChainLink> {
         self.chains.iter().find(|(known, _)| *known == field).map(|&(_, chain)| chain)
     }
 

@@ -2,7 +2,7 @@
 //! symmetric.
 
 use crate::constraints::Lookahead;
-use crate::model::{Chain, Model};
+use crate::model::{ChainLink, Model};
 use crate::syntax::*;
 
 /// If replacing variables by their expressions gives a condition more parts than this, the condition is met only by
@@ -50,7 +50,7 @@ pub struct CountCheck {
 impl CellCheck {
     /// If the rule puts neighbouring items in order, as `a[i - 1].0 < a[i].0` does, returns the field that it is
     /// about. Each value of that field must then leave room for those of the later items.
-    pub fn chain(&self) -> Option<(FieldId, Chain)> {
+    pub fn chain(&self) -> Option<(FieldId, ChainLink)> {
         let [lower, higher] = match &self.condition {
             Expr::Binary(Binary::Less | Binary::AtMost, sides) => [&sides[0], &sides[1]],
             Expr::Binary(Binary::Greater | Binary::AtLeast, sides) => [&sides[1], &sides[0]],
@@ -64,7 +64,7 @@ impl CellCheck {
         if lower.field != higher.field || lower.path[1..] != higher.path[1..] || step.abs() != 1 {
             return None;
         }
-        Some((lower.field, Chain { is_from_low: step > 0, in_a_round: 1, later_in_round: 0 }))
+        Some((lower.field, ChainLink { is_from_low: step > 0, in_a_round: 1, later_in_round: 0 }))
     }
 }
 

@@ -12,6 +12,7 @@ const EDGE_TRIES: u32 = 100;
 
 /// Tracks the items of a list that has promises or a total, and mends each new item.
 pub struct Keeper {
+    /// The range of each value, or of each end of an edge.
     pub span: Span,
     /// How many items are still to come.
     left: u64,

@@ -34,7 +34,7 @@ pub use keeper::{Keeper, mend_pair};
 pub use speller::Speller;
 
 use crate::constraints::{ANY, Direction};
-use crate::model::{Chain, Model, Role};
+use crate::model::{ChainLink, Model, Role};
 use crate::syntax::*;
 use crate::walk::Walked;
 use cells::Cells;
@@ -154,7 +154,7 @@ impl<'f> Rules<'f> {
 
     /// The field's place in a chain of values that limit each other, if it is in one.
     #[inline]
-    pub fn chain_of(&self, field: FieldId) -> Option<Chain> {
+    pub fn chain_of(&self, field: FieldId) -> Option<ChainLink> {
         self.model.facts(field).chain.or_else(|| self.cells.as_ref()?.chain_of(field))
     }
 

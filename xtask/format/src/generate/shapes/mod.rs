@@ -24,9 +24,9 @@ use std::sync::Arc;
 /// A random input is smaller than a largest one, so that rounds stay quick.
 const MOST_RANDOM_BYTES: usize = 16 << 20;
 const MOST_REDUCED_BYTES: usize = 400 << 10;
-/// A random input whose size is at most `SHORT` may have the spread [`Spread::Extremes`]. Its sizes are then at
-/// most `SIZE_OF_EXTREMES` above their least values.
+/// A random input may get the spread [`Spread::Extremes`] only if its `size` parameter is at most this.
 const SHORT: u64 = 20;
+/// With that spread, a count or a length exceeds its lower bound by at most this.
 const SIZE_OF_EXTREMES: u64 = 2;
 
 pub struct Shaper<'f> {

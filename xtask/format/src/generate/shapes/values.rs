@@ -1,7 +1,7 @@
 //! Planning one value: by its aim, its list's pattern, or chance.
 
 use super::{Shaper, Spread};
-use crate::model::{Chain, FieldFacts, Membership};
+use crate::model::{ChainLink, FieldFacts, Membership};
 use crate::syntax::{FieldId, Promise, State, Value};
 use gridwalk_choices::{ChoiceSource, Column, ListPosition, Pattern, Span, Style};
 
@@ -96,7 +96,7 @@ impl Shaper<'_> {
         &mut self,
         field: FieldId,
         span: Span,
-        chain: Chain,
+        chain: ChainLink,
         source: &mut ChoiceSource,
     ) -> i128 {
         let position = *self.innermost();
@@ -296,8 +296,8 @@ fn lone_value(position: ListPosition, column: Column, span: Span) -> Option<i128
     match position.pattern {
         Pattern::Uniform | Pattern::Clustered | Pattern::Runs => None,
         Pattern::Small if position.seed.is_some() => Some(span.nearest(1)),
-        // The first of two vertices is likely to be where a search starts, and graph shapes start at the lowest
-        // vertex.
+        // Lone values with the same bounds may be a start and a goal, as in `s t`. Graph shapes begin at the lowest
+        // vertex, so the first value goes there.
         Pattern::Graph(_) | Pattern::Alternating if column.count > 1 && column.index == 0 => {
             Some(span.low)
         }
