@@ -142,6 +142,22 @@ impl Subject {
 }
 
 impl Fact {
+    /// The expressions that the fact is about.
+    pub fn exprs(&self) -> Vec<&Expr> {
+        match self {
+            Self::Has(Subject { referent: Referent::Named(names), .. }, _) => {
+                names.iter().collect()
+            }
+            Self::Holds(chain) => chain.links.iter().flatten().collect(),
+            Self::Either(alternatives) => {
+                let chains = alternatives.iter().flatten();
+                chains.flat_map(|chain| chain.links.iter().flatten()).collect()
+            }
+            Self::If(_, fact) | Self::InQuery(_, fact) => fact.exprs(),
+            _ => Vec::new(),
+        }
+    }
+
     /// Whether the fact says that something equals one constant.
     pub fn fixes_a_value(&self) -> bool {
         let is_constant = |expr: &Expr| expr.variables().is_empty();

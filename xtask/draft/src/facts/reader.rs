@@ -65,8 +65,21 @@ impl Reader {
                 stated.is_tentative |= stated.fact.fixes_a_value();
             }
         }
+        // In "if k is positive, then a_i is at most k", a condition that gave no fact has still narrowed the bound.
+        let is_a_bound = |stated: &StatedFact| {
+            matches!(stated.fact, Fact::Has(_, Property::Compares(..))) && !stated.is_tentative
+        };
+        let starts_with_if = tokens.first().and_then(Token::word) == Some("if");
+        if starts_with_if && self.facts.stated[known_facts..].iter().any(is_a_bound) {
+            self.facts.stated.truncate(known_facts);
+            self.facts.unread.push(passage);
+        }
         self.add_alphabets(passage, &matcher);
-        self.add_hints(passage, tokens, !matcher.find_all(&wordings::PERMISSION).is_empty());
+        self.add_hints(
+            passage,
+            topics::topics_of(tokens, Section::Input),
+            !matcher.find_all(&wordings::PERMISSION).is_empty(),
+        );
     }
 
     /// Takes the kinds of query from the story, if the section on the input ends by announcing lines that it never
@@ -125,7 +138,7 @@ impl Reader {
         }
         self.add_hints(
             passage,
-            tokens,
+            topics::topics_of(tokens, Section::Story),
             is_task || !matcher.find_all(&wordings::PERMISSION).is_empty(),
         );
     }
@@ -166,8 +179,11 @@ impl Reader {
         self.facts.stated.push(StatedFact { fact, passage, is_tentative });
     }
 
-    fn add_hints(&mut self, passage: usize, tokens: &[Token], is_in_task: bool) {
-        let topics = topics::topics_of(tokens).into_iter();
-        self.facts.hints.extend(topics.map(|topic| Hint { topic, passage, is_in_task }));
+    fn add_hints(&mut self, passage: usize, topics: Vec<topics::Topic>, is_in_task: bool) {
+        self.facts.hints.extend(topics.into_iter().map(|topic| Hint {
+            topic,
+            passage,
+            is_in_task,
+        }));
     }
 }

@@ -4,6 +4,7 @@
 //! hint. Once the format is known, `format/hints.rs` checks whether the promise could apply to any of its values.
 
 use crate::formula::{Token, stem};
+use crate::page::Section;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Topic {
@@ -176,22 +177,12 @@ const WORDS_OF_EDGES: &[&str] = &[
     "多 重",
 ];
 
-/// A sentence with one of these words describes an action, as in "you can sort it in increasing order". An order or a
+/// A sentence of the story with one of these words describes an action, as in "you can sort it in increasing order". An order or a
 /// count in it is not about the input.
-const WORDS_OF_ACTION: &[&str] = &[
-    "can",
-    "should",
-    "must",
-    "choose",
-    "perform",
-    "move",
-    "moving",
-    "sort",
-    "subsequence",
-    "numbered",
-];
+const WORDS_OF_ACTION: &[&str] =
+    &["can", "should", "must", "choose", "perform", "move", "moving", "sort", "subsequence"];
 
-pub fn topics_of(tokens: &[Token]) -> Vec<Topic> {
+pub fn topics_of(tokens: &[Token], section: Section) -> Vec<Topic> {
     let mut words = String::from(" ");
     for token in tokens {
         words += token.word().unwrap_or("_");
@@ -205,7 +196,7 @@ pub fn topics_of(tokens: &[Token]) -> Vec<Topic> {
     let has_another_meaning = |topic: Topic| match topic {
         Topic::Connected => has_any(LIMITS_ON_EDGES) && !has_any(WORDS_OF_ROUTES),
         Topic::RepeatedEdges => !has_any(WORDS_OF_EDGES),
-        Topic::Order | Topic::Occurrences => has_any(WORDS_OF_ACTION),
+        Topic::Order | Topic::Occurrences => section == Section::Story && has_any(WORDS_OF_ACTION),
         _ => false,
     };
     let found =

@@ -49,6 +49,7 @@ impl Reading<'_> {
             let mut resolver = Resolver {
                 input: &mut input,
                 stated,
+                all: facts,
                 earlier: &constraints,
                 found: Vec::new(),
                 query: None,

@@ -33,6 +33,8 @@ pub enum Constraint {
 pub struct Resolver<'a> {
     pub input: &'a mut Input,
     pub stated: &'a StatedFact,
+    /// All the facts of the statement, this one among them.
+    pub all: &'a [&'a StatedFact],
     /// The constraints of the facts that were applied before this one.
     pub earlier: &'a [Constraint],
     /// The constraints that this fact has given so far.

@@ -5,6 +5,7 @@
 use super::constraints::{Constraint, Resolver};
 use super::input::{Operand, VariableId};
 use crate::formula::{Chain, Expr, Relation};
+use itertools::Itertools;
 
 impl Resolver<'_> {
     /// Whether a range of indices such as `1 ≤ i ≤ n` covers all the items of a list, so that it can be left out.
@@ -50,7 +51,7 @@ impl Resolver<'_> {
             return counts.any(|count| count.integer().is_some())
                 || input.ids().any(|id| input[id].is_word() || is_numbered(id));
         }
-        if self.is_unrelated_to_any_length(end) {
+        if self.is_unrelated_to_the_lists(end) {
             return false;
         }
         let (_, offset) = end.split_offset();
@@ -60,18 +61,27 @@ impl Resolver<'_> {
             || counts.any(|count| count.split_offset().1 == offset)
     }
 
-    /// Whether the end is made of values that count no list, as the `k` of "a_i ≤ 5 for 1 ≤ i ≤ k" does. Any value may
-    /// turn out to be the length of a word.
-    fn is_unrelated_to_any_length(&self, end: &Expr) -> bool {
+    /// Whether the end is made of values that count none of the lists in its sentence, as the `k` of "a_i ≤ 5 for
+    /// 1 ≤ i ≤ k" does.
+    fn is_unrelated_to_the_lists(&self, end: &Expr) -> bool {
         let (input, lookup) = (&*self.input, self.lookup());
-        let counts = input.scope_ids().filter_map(|scope| input.count_of(scope));
-        let counting: Vec<_> =
-            counts.flat_map(Expr::variables).filter_map(Operand::variable).collect();
-        let references = end.variables().into_iter().flat_map(|name| lookup.references(name));
-        let named: Vec<_> = references.map(|reference| reference.variable).collect();
+        let references = |expr: &Expr| {
+            expr.variables().into_iter().flat_map(|name| lookup.references(name)).collect_vec()
+        };
+        let sentence = self.all.iter().filter(|other| other.passage == self.stated.passage);
+        let mentioned =
+            sentence.flat_map(|other| other.fact.exprs()).flat_map(references).collect_vec();
+        // Any value may turn out to be the length of a word.
+        if mentioned.iter().any(|reference| reference.letter.is_some()) {
+            return false;
+        }
+        let lists = mentioned.iter().flat_map(|reference| input.lists_of(reference.variable));
+        let counts = lists.filter_map(|list| input.count_of(list));
+        let counting = counts.flat_map(Expr::variables).filter_map(Operand::variable).collect_vec();
+        let named = references(end);
         !named.is_empty()
-            && !named.iter().any(|id| counting.contains(id))
-            && !input.ids().any(|id| input[id].is_text())
+            && !counting.is_empty()
+            && !named.iter().any(|reference| counting.contains(&reference.variable))
     }
 
     /// Whether some constraint compares an item with the one before it. Its range of indices is then shorter than the

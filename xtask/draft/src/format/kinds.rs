@@ -56,7 +56,14 @@ pub fn decide(input: &mut Input, facts: &[&StatedFact], unknown: ValueKind) {
     for takes_tentative in [false, true] {
         let mut evidence = vec![Evidence::default(); input.variables.len()];
         for stated in facts.iter().filter(|stated| takes_tentative || !stated.is_tentative) {
-            let resolver = Resolver { input, stated, earlier: &[], found: Vec::new(), query: None };
+            let resolver = Resolver {
+                input,
+                stated,
+                all: facts,
+                earlier: &[],
+                found: Vec::new(),
+                query: None,
+            };
             gather(&resolver, &stated.fact, &mut evidence);
         }
         for id in input.ids() {

@@ -47,6 +47,11 @@ pub struct Drafted {
 }
 
 impl Drafted {
+    fn count_values_of_queries(&self) -> usize {
+        let input = &self.candidate.input;
+        input.ids().filter(|&id| input.query_of(input[id].scope).is_some()).count()
+    }
+
     fn count_unread(&self) -> usize {
         self.unread.len() + self.candidate.gaps().len()
     }
@@ -70,8 +75,13 @@ pub fn best_draft(
     if !may_be_misread || samples.is_empty() {
         return best;
     }
+    let values_of_queries = best.as_ref().map_or(0, Drafted::count_values_of_queries);
     for facts in interpretations {
         let Ok(drafted) = draft(&facts, samples, has_constraints_section) else { continue };
+        // If the samples fit both with and without a value of some query, they just have no query of that kind.
+        if drafted.count_values_of_queries() < values_of_queries {
+            continue;
+        }
         if drafted.count_unread() == 0 {
             return Ok(drafted);
         }

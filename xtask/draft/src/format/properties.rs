@@ -28,7 +28,11 @@ impl Resolver<'_> {
         }
         match (property, &terms[..]) {
             // "a_1, …, a_n, c_1, …, c_n are distinct" is about both lists together, which a format cannot promise.
-            (Property::Distinct, [_, _, ..]) if subject.spells_out_a_list() => None,
+            (Property::Distinct | Property::Ordered(_), [_, _, ..])
+                if subject.spells_out_a_list() =>
+            {
+                None
+            }
             (Property::Distinct, [_, _, ..]) if aspect == Aspect::Value => {
                 self.make_unequal(&terms)
             }
@@ -194,13 +198,18 @@ impl Resolver<'_> {
     /// Whether the fact is about all the cells of a table together, as "all elements of v are distinct" is. A format
     /// can promise that only of each row.
     fn is_about_all_cells(&self, id: VariableId) -> bool {
-        let names_items = match &self.stated.fact {
-            Fact::Has(Subject { referent: Referent::Named(names), .. }, _) => {
-                names.iter().flat_map(Expr::variables).any(|name| !name.subscripts.is_empty())
+        let names_a_row = match &self.stated.fact {
+            Fact::Has(subject @ Subject { referent: Referent::Named(names), .. }, _) => {
+                let names = names.iter().flat_map(Expr::variables);
+                let subscripts = names.map(|name| &name.subscripts[..]).collect_vec();
+                // A row is named either as `a_i`, or as `a_{i,1}, …, a_{i,w}`.
+                let is_in_one_row = subscripts.iter().map(|each| each.first()).all_equal();
+                subscripts.iter().any(|each| each.len() == 1)
+                    || subject.spells_out_a_list() && is_in_one_row
             }
             _ => false,
         };
-        let is_said_of_a_row = names_items || self.input[id].passage == self.stated.passage;
+        let is_said_of_a_row = names_a_row || self.input[id].passage == self.stated.passage;
         self.input.lists_of(id).len() > 1
             && self.input.is_rectangular(self.input.lists_of(id)[0])
             && !is_said_of_a_row

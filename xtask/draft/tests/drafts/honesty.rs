@@ -152,13 +152,7 @@ fn distinctness_across_several_lists_is_quoted() {
     let side_by_side = r"$N$ / $a_1$ $c_1$ / $\vdots$ / $a_N$ $c_N$";
     for layout in [apart, side_by_side] {
         let statement = atcoder("", &format!("{bounds} | {promise}"), layout);
-        let draft = try_to_draft(&statement, "2\n1 2\n3 4\n").unwrap();
-        let unread = unread_in(&draft.format);
-        assert!(
-            matches!(&unread[..], [one] if one.ends_with("all different.")),
-            "{}",
-            draft.format
-        );
+        check_quotes_only(&statement, "2\n1 2\n3 4\n", "all different.");
     }
 }
 
@@ -168,4 +162,56 @@ fn a_rule_for_only_the_first_items_is_quoted() {
     let constraints = r"$1 \le K \le N \le 9$ | $1 \le A_i \le 99$ | $A_i \le 5$ $(1 \le i \le K)$";
     let draft = try_to_draft(&atcoder("", constraints, layout), "2 1\n3 4\n").unwrap();
     assert_eq!(unread_in(&draft.format).len(), 1, "{}", draft.format);
+}
+
+/// The statement gives a draft in which `promise` is the only sentence that is quoted.
+#[track_caller]
+fn check_quotes_only(statement: &str, sample: &str, promise: &str) {
+    let draft = try_to_draft(statement, sample).unwrap();
+    let unread = unread_in(&draft.format);
+    assert!(matches!(&unread[..], [one] if one.contains(promise)), "{}", draft.format);
+}
+
+#[test]
+fn a_rule_for_as_many_items_as_another_list_has_is_quoted() {
+    let layout = r"$N$ $M$ / $A_1$ $\ldots$ $A_N$ / $B_1$ $\ldots$ $B_M$";
+    let constraints =
+        r"$1 \le M \le N \le 9$ | $1 \le A_i, B_i \le 99$ | $A_i \le 5$ $(1 \le i \le M)$";
+    check_quotes_only(&atcoder("", constraints, layout), "2 1\n3 4\n7\n", "5");
+}
+
+#[test]
+fn an_order_of_several_lists_is_not_taken_for_one_between_them() {
+    let layout = r"$N$ / $A_1$ $B_1$ / $\vdots$ / $A_N$ $B_N$";
+    let constraints = r"$1 \le N \le 9$ | $1 \le A_i, B_i \le 99$ | $A_1,\ldots,A_N$, $B_1,\ldots,B_N$ are in increasing order.";
+    check_quotes_only(&atcoder("", constraints, layout), "2\n1 2\n3 4\n", "increasing");
+}
+
+#[test]
+fn distinct_cells_with_two_subscripts_are_about_the_whole_table() {
+    let layout =
+        r"$H$ $W$ / $A_{1,1}$ $\ldots$ $A_{1,W}$ / $\vdots$ / $A_{H,1}$ $\ldots$ $A_{H,W}$";
+    let constraints = r"$1 \le H, W \le 9$ | $1 \le A_{i,j} \le 99$ | All $A_{i,j}$ are distinct.";
+    check_quotes_only(&atcoder("", constraints, layout), "2 2\n1 2\n3 4\n", "distinct");
+}
+
+#[test]
+fn a_promise_in_the_shape_of_an_explanation_is_quoted() {
+    for (promise, word) in [
+        ("The houses are numbered in increasing order of their coordinates.", "numbered"),
+        (
+            "It is guaranteed that after each step all $a_i$ stay within the given constraints.",
+            "within",
+        ),
+        ("If $n$ is positive, then $a_i$ is at most $n^2$.", "at most"),
+        ("If $a_i$ is 2, then $a_{i+1}$ is less than 7.", "less than"),
+    ] {
+        check_quotes_only(&codeforces("", &format!("{LIST} {promise}")), "3\n1 4 9\n", word);
+    }
+}
+
+#[test]
+fn a_value_that_no_sample_shows_is_not_dropped() {
+    let input = r"The first line contains an integer $q$ ($1 \le q \le 9$). Each of the next $q$ lines starts with an integer $t$ ($1 \le t \le 2$). If $t=1$, then an integer $v$ ($1 \le v \le 9$) follows. If $t=2$, then an integer $x$ ($1 \le x \le 9$) and an integer $y$ follow.";
+    check_quotes_only(&codeforces("", input), "1\n1 5\n", "`y`");
 }

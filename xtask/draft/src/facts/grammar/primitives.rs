@@ -98,6 +98,8 @@ pub enum Primitive {
     Text,
     /// `<term>`: a word, a name or a number. It may be a warning word, but no restricting one.
     Term,
+    /// `<term in a remark>`: like `<term>`, but not the middle of a bound such as "at most n".
+    TermInRemark,
     /// `<anything>`: any token but the word "guaranteed".
     Anything,
 }
@@ -116,6 +118,12 @@ pub fn is_guarantee(token: &Token) -> bool {
 
 fn is_restricting(token: &Token) -> bool {
     is_guarantee(token) || token.word().is_some_and(|word| RESTRICTING_WORDS.contains(&word))
+}
+
+/// Whether the tokens start like the end of "is at most n" or of "is less than 7".
+fn starts_a_bound(tokens: &[Token]) -> bool {
+    let Some((first, rest)) = tokens.split_first() else { return false };
+    matches!(first.word(), Some("most" | "least" | "than")) && parse_expr(rest).is_some()
 }
 
 fn is_warning(token: &Token) -> bool {
@@ -141,6 +149,7 @@ impl Primitive {
             "story word" => Self::StoryWord,
             "text" => Self::Text,
             "term" => Self::Term,
+            "term in a remark" => Self::TermInRemark,
             "anything" => Self::Anything,
             _ => return None,
         })
@@ -207,7 +216,8 @@ impl Primitive {
                 !is_warning(first)
                     && !matches!(first.kind, Kind::Relation(_) | Kind::Sign('∈') | Kind::Picture),
             ),
-            Self::Term => one_token_if(
+            Self::TermInRemark if starts_a_bound(tokens) => None,
+            Self::Term | Self::TermInRemark => one_token_if(
                 !is_restricting(first)
                     && !matches!(first.kind, Kind::Relation(_) | Kind::Picture | Kind::Sign(_)),
             ),

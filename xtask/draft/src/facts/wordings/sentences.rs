@@ -16,7 +16,8 @@ pub static SENTENCE: Table = Table { name: "sentence", rows: &[
     // What follows from the constraints adds nothing to them.
     row("{<anything>} constraint [of this problem] guarantee {<anything>}", "The constraints guarantee that the answer fits", no_meaning),
     row("{<anything>} under [given|these|problem] constraint {<anything>} (guaranteed|alway) {<anything>}", "Under the given constraints the answer always fits", no_meaning),
-    row("[<guarantee>] {<anything>} (under|within) [given|these|problem] constraint {<anything>}", "The answer is unique under these constraints", no_meaning),
+    row("[<guarantee>] under [given|these|problem] constraint {<anything>} (answer|solution) {<anything>}", "Under these constraints there is a solution", no_meaning),
+    row("[<guarantee>] {<anything>} (answer|solution|exist) {<anything>} (under|within) [given|these|problem] constraint {<anything>}", "The answer is unique under these constraints", no_meaning),
     row("(one can|it can be|we can) (show|shown|prove|proven|proved) {<anything>}", "It can be shown that an answer exists", no_meaning),
     plain("<japanese sentence>", "$N$ は整数"),
     // Where a sentence says one thing twice, it is enough to understand it once.
