@@ -205,7 +205,10 @@ fn a_header_that_only_a_judge_on_windows_would_read_is_refused() {
     for (condition, header, status) in [
         ("#ifdef _WIN32", "mine.h", 2),
         ("#if !defined(_WIN64)\n#else", "mine.h", 2),
+        ("#ifdef LOCAL\n#elif defined(_WIN32)", "mine.h", 2),
+        ("#if defined(__linux__) || defined(__APPLE__)\n#else", "mine.h", 2),
         ("#ifdef _WIN32", "windows.h", 0),
+        ("#ifdef __ANDROID__", "mine.h", 0),
         ("#if defined(LOCAL) && defined(_WIN32)", "mine.h", 0),
     ] {
         folder.write("main.cpp", format!("{condition}\n#include \"{header}\"\n#endif\n{main}"));
@@ -213,7 +216,7 @@ fn a_header_that_only_a_judge_on_windows_would_read_is_refused() {
         let run =
             folder.run("bundle main.cpp --no-verify --stdout --judge codeforces").code(status);
         if status != 0 {
-            run.stderr(contains("\"mine.h\" only on Windows"));
+            run.stderr(contains("mine.h only on Windows"));
         }
     }
 }

@@ -6,9 +6,10 @@ use super::compile::Compiler;
 use super::sources::Sources;
 use super::{Profile, compile_error, scratch_for_programs};
 use crate::judge::Failure;
-use crate::settings::languages::{Language, Languages};
+use crate::settings::languages::{Language, Languages, Template};
 use crate::support::build_tools::{self, MachineTrouble, Output};
 use crate::support::files;
+use crate::support::fingerprint::prerequisites;
 use crate::support::text::{printable, short_path};
 use crate::workspace::{FOLDER_OPTIONS, FOLDER_VARIABLES, Workspace};
 use anyhow::{Context, Result, ensure};
@@ -90,6 +91,30 @@ pub fn preprocess(
         .context("the compiler did not preprocess the source; it must take `-E` and `-dI`, as GCC and Clang do")?;
     Ok(Ok(String::from_utf8(text)
         .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())))
+}
+
+/// The user's files that a C or C++ source reads when the options in `macros` define or remove some macros. The
+/// system's headers are not opened, so the macros may describe another system. Returns `None` if the source cannot
+/// be preprocessed that way.
+pub fn own_headers(
+    workspace: &Workspace,
+    source: &Path,
+    macros: &[&str],
+    cancel: &CancelToken,
+) -> Result<Option<Vec<PathBuf>>> {
+    // With `-MG`, a header that is not found is only listed. GCC still wants some folder to look in.
+    const ONLY_LISTING: [&str; 7] = ["-nostdinc", "-idirafter", ".", "-M", "-MG", "-MF", "-"];
+    let (languages, scratch) = (workspace.languages()?, scratch_for_programs(workspace)?);
+    let mut language = language_of(source, &languages)?.with_command(|words| {
+        with_options(with_options(with_judges_macros(words), macros), &ONLY_LISTING)
+    });
+    // The usual `-MD` would make a missing header an error again.
+    language.list_includes = Template::default();
+    let job = compilation_of(source, &language, &languages, workspace, &scratch.folder("job")?)?;
+    let output = run_compiler(&job, workspace, cancel)?;
+    let listed = prerequisites(&String::from_utf8_lossy(&output.stdout));
+    let found = listed.iter().filter_map(|path| job.working_folder.join(path).canonicalize().ok());
+    Ok(output.is_success.then(|| found.collect()))
 }
 
 /// The folders in which the compiler of `source` looks for headers when the user names none.

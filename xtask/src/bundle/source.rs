@@ -67,17 +67,15 @@ impl Bundler<'_> {
             style.is_compact = true;
             text = trace.text(style)?;
         }
-        let folders =
-            Vec::from_iter(source.ancestors().skip(1).take(2).chain([&*self.setup.workspace.root]));
         if self.judge.windows
-            && let Some(header) = c::header_only_for_windows(&text, &folders)
+            && let Some(header) = c::header_only_for_windows(self.setup, source)?
         {
             return Err(Refusal {
                 status: Status::CouldNotJudge,
                 reason: format!(
                     "{} includes {} only on Windows, which the judge runs",
                     short_path(source),
-                    one_line(header)
+                    short_path(&header)
                 ),
                 remedies: vec![
                     "include it on every system, or put it behind `#ifdef LOCAL`".into(),

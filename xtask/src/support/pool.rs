@@ -125,6 +125,10 @@ impl Pool {
         (done, joined.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
     }
 
+    pub fn has_several_workers(&self) -> bool {
+        self.size > 1
+    }
+
     pub fn has_several_at_work(&self) -> bool {
         self.busy.load(Relaxed) > 1
     }

@@ -299,7 +299,7 @@ impl Setup {
     ) -> T {
         let is_built_twice = problem.tries_limits()
             && matches!(source, ProgramSource::Named(name) if build::has_checked_build(&self.workspace, name));
-        if !is_built_twice {
+        if !is_built_twice || !self.pool.has_several_workers() {
             return first_build();
         }
         let requests = [BuildRequest { source: source.clone(), limits: problem.settings.limits() }];

@@ -1,25 +1,26 @@
-//! Finding the headers that a judge on Windows would read, though the compiler here did not.
+//! Finding the headers that a judge on Windows would read, though the compiler here does not.
 
-use super::lines::Line;
-use std::path::Path;
+use crate::build::alone;
+use crate::testing::prepare::Setup;
+use anyhow::Result;
+use std::path::{Path, PathBuf};
 
-/// The first `#include` of a header of the user's that is still in `bundle`, and that only a test for Windows
-/// guards. The header is sought in `folders`. Its name is returned with its quotes.
-pub fn header_only_for_windows(bundle: &str, folders: &[&Path]) -> Option<String> {
-    // For each open `#if`, whether it asks only which system this is.
-    let mut open_conditions = Vec::new();
-    for directive in Line::all_of(bundle).iter().filter_map(Line::directive) {
-        if directive.starts_with("if") {
-            let names_windows = directive.contains("WIN32") || directive.contains("WIN64");
-            open_conditions.push(names_windows && !directive.contains("&&"));
-        } else if directive.starts_with("endif") {
-            open_conditions.pop();
-        } else if let Some(name) = directive.strip_prefix("include").map(str::trim)
-            && open_conditions.last() == Some(&true)
-            && folders.iter().any(|folder| folder.join(name.trim_matches('"')).is_file())
-        {
-            return Some(name.into());
-        }
-    }
-    None
+/// The options that make a source's tests for the system come out as they do on Windows.
+const AS_ON_WINDOWS: [&str; 8] = [
+    "-D_WIN32",
+    "-D_WIN64",
+    "-DWIN32",
+    "-U__linux__",
+    "-U__linux",
+    "-U__unix__",
+    "-U__unix",
+    "-U__APPLE__",
+];
+
+/// The first header of the user's that `source` includes only on Windows. Its bundle lacks that header.
+pub fn header_only_for_windows(setup: &Setup, source: &Path) -> Result<Option<PathBuf>> {
+    let headers = |macros| alone::own_headers(&setup.workspace, source, macros, &setup.pool.cancel);
+    let (here, on_windows) = (headers(&[])?, headers(&AS_ON_WINDOWS)?);
+    let Some((here, on_windows)) = here.zip(on_windows) else { return Ok(None) };
+    Ok(on_windows.into_iter().find(|header| !here.contains(header)))
 }
