@@ -18,7 +18,9 @@ pub static SENTENCE: Table = Table { name: "sentence", rows: &[
     row("{<anything>} under [given|these|problem] constraint {<anything>} (guaranteed|alway) {<anything>}", "Under the given constraints the answer always fits", no_meaning),
     row("[<guarantee>] under [given|these|problem] constraint {<anything>} (answer|solution) {<anything>}", "Under these constraints there is a solution", no_meaning),
     row("[<guarantee>] {<anything>} (answer|solution|exist) {<anything>} (under|within) [given|these|problem] constraint {<anything>}", "The answer is unique under these constraints", no_meaning),
-    row("(one can|it can be|we can) (show|shown|prove|proven|proved) {<anything>}", "It can be shown that an answer exists", no_meaning),
+    // That a small answer exists whenever any does is a theorem, and narrows no input.
+    row("<guarantee> [,] if ({<word>} (answer|solution|sequence) exist|there (exist|is) {<word>} (answer|solution|sequence) {<word>}) [,] [then] {<anything>}", "It is guaranteed that if a solution exists, then a short one does", no_meaning),
+    row("(one can|it can be|we can|it is (possible|easy) to) (show|shown|prove|proven|proved) {<anything>}", "It can be shown that an answer exists", no_meaning),
     plain("<japanese sentence>", "$N$ は整数"),
     // Where a sentence says one thing twice, it is enough to understand it once.
     row("{<introduction> [,|:]} [<guarantee> [,|:]] <claims> <that is> {<anything>}", "$a + b > 0$, that is, the group is not empty", require_a_fact),
