@@ -1,6 +1,7 @@
 //! A workspace to run the runner in.
 
 mod installed;
+#[cfg(unix)]
 mod processes;
 
 use assert_cmd::Command;
@@ -15,6 +16,7 @@ use std::time::{Duration, Instant};
 pub(crate) use installed::*;
 pub use predicates::prelude::*;
 pub use predicates::str::contains;
+#[cfg(unix)]
 pub use processes::*;
 
 pub const ECHO: &str =
@@ -91,7 +93,6 @@ impl TestWorkspace {
     }
 
     /// A folder with no workspace, but with a format file and one sample.
-    #[cfg(unix)]
     pub fn with_format(format: &str, sample: &str, answer: &str) -> Self {
         let folder = Self::plain();
         folder.write("format.txt", format).write("cases/1.in", sample).write("cases/1.ans", answer);
