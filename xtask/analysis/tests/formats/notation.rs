@@ -355,3 +355,10 @@ fn no_mix_of_notations_panics() {
         }
     }
 }
+
+#[test]
+fn a_long_row_of_signs_is_printed_whole() {
+    let text = format!("n: i64 in 1..=9\nwhere {}n > 0", "- ".repeat(60));
+    let printed = format(&text, &[]).to_string();
+    assert_eq!(printed.matches('-').count(), 60, "{printed}");
+}

@@ -95,16 +95,22 @@ impl SyntaxTree {
                 (CALL, format!("({})", joined(parts.iter().map(|part| self.show(part)))))
             }
             Expr::Unary(operator, inner) => {
-                let (tight, loose) = (self.operand(inner, CALL), self.operand(inner, PREFIX));
+                // The operand is printed only once, or each further sign would double the time.
+                let needed = match operator {
+                    Unary::Sum => 0,
+                    Unary::AsInteger(_) | Unary::AsFloat => PREFIX,
+                    _ => CALL,
+                };
+                let inner = self.operand(inner, needed);
                 match operator {
-                    Unary::Negate => (PREFIX, format!("-{tight}")),
-                    Unary::Not => (PREFIX, format!("!{tight}")),
-                    Unary::Abs => (CALL, format!("{tight}.abs()")),
-                    Unary::Len => (CALL, format!("{tight}.len()")),
-                    Unary::Sum => (CALL, format!("sum({})", self.show(inner))),
-                    Unary::Field(index) => (CALL, format!("{tight}.{index}")),
-                    Unary::AsInteger(to) => (CALL, format!("({loose} as {})", to.name)),
-                    Unary::AsFloat => (CALL, format!("({loose} as f64)")),
+                    Unary::Negate => (PREFIX, format!("-{inner}")),
+                    Unary::Not => (PREFIX, format!("!{inner}")),
+                    Unary::Abs => (CALL, format!("{inner}.abs()")),
+                    Unary::Len => (CALL, format!("{inner}.len()")),
+                    Unary::Sum => (CALL, format!("sum({inner})")),
+                    Unary::Field(index) => (CALL, format!("{inner}.{index}")),
+                    Unary::AsInteger(to) => (CALL, format!("({inner} as {})", to.name)),
+                    Unary::AsFloat => (CALL, format!("({inner} as f64)")),
                 }
             }
             Expr::Binary(operator, sides) => {
