@@ -122,3 +122,28 @@ fn the_judges_toolchain_compiles_the_bundle_where_rustup_has_it() {
     bundle(ECHO, "timus").success();
     assert!(!workspace.path("unexpected").exists(), "{}", workspace.read("unexpected"));
 }
+
+#[test]
+fn a_lone_rust_file_is_held_to_the_judges_rust_like_a_crate() {
+    let workspace = TestWorkspace::new();
+    workspace.problem("p", ECHO, "").case("p", "c", "", "1");
+    let bundle = |body: &str, judge: &str| {
+        workspace.write("sol.rs", &format!("#!/usr/bin/env rust-script\nfn main() {{ {body} }}"));
+        workspace.run(&format!("bundle p --program sol.rs --judge {judge}"))
+    };
+    let new_syntax = "print!(\"{}\", const { 1 })";
+    bundle(new_syntax, "timus").code(1).stderr(contains("sol.rs:2:26").and(contains("1.79")));
+    // AtCoder has only edition 2024, in which `gen` is a keyword.
+    let old_name = "let gen = 1; print!(\"{gen}\")";
+    bundle(old_name, "atcoder").code(1).stderr(contains("edition 2024"));
+    let wrong_at_atcoder = "print!(\"{}\", if cfg!(atcoder) { 2 } else { 1 })";
+    bundle(wrong_at_atcoder, "atcoder").code(1).stderr(contains("cfg(atcoder)"));
+    assert_eq!(workspace.list("target/submissions"), [""; 0]);
+    bundle(old_name, "timus").success();
+
+    needs!("cargo-clippy");
+    let new_call = "print!(\"{}\", 1i64.strict_mul(1))";
+    let refusal = all_output(&bundle(new_call, "atcoder").code(1));
+    assert!(refusal.contains("strict_mul") && refusal.contains("1.89"), "{refusal}");
+    bundle(new_syntax, "atcoder").success();
+}

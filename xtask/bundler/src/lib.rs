@@ -31,7 +31,7 @@ mod syntax;
 pub use error::{Error, ErrorKind};
 pub use module_folders::ModuleFolders;
 pub use portability::Requirement;
-pub use sources::{Files, Sources};
+pub use sources::{Files, Sources, without_shebang};
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;

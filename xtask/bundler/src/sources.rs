@@ -60,7 +60,9 @@ impl Sources {
     }
 }
 
-fn without_shebang(text: &str) -> &str {
+/// Removes a first line such as `#!/usr/bin/env ..`. Its line break stays, so that line numbers do
+/// not change.
+pub fn without_shebang(text: &str) -> &str {
     match text.strip_prefix("#!") {
         Some(rest) if !rest.trim_start().starts_with('[') => {
             &text[text.find('\n').unwrap_or(text.len())..]

@@ -2,8 +2,8 @@
 //! need Cargo: building with the crates that the online judge provides, and running clippy.
 
 use super::OnlineJudge;
-use super::crates::CrateBundle;
 use super::judges::RustVersion;
+use super::rust_code::RustCode;
 use super::toolchain::Toolchain;
 use crate::build::compile_error;
 use crate::judge::Failure;
@@ -33,21 +33,18 @@ pub struct BundlePackage<'a> {
 }
 
 impl<'a> BundlePackage<'a> {
-    pub fn new(
-        setup: &'a Setup,
-        judge: &'a OnlineJudge,
-        candidate: &CrateBundle,
-        text: &str,
-    ) -> Result<Self> {
-        let name = format!("{BUNDLE_PREFIX}{}", candidate.graph.packages[0].name);
+    pub fn new(setup: &'a Setup, judge: &'a OnlineJudge, code: &RustCode) -> Result<Self> {
+        let package = code.problem.package.as_ref();
+        let name = package.map_or("lone-file", |package| package.name.as_str());
+        let name = format!("{BUNDLE_PREFIX}{name}");
         let folder = setup.workspace.target.join(BUNDLES).join(&name);
         let lock = fs::create_dir_all(&folder).and_then(|()| File::create(folder.join("lock")));
         let lock = lock.with_context(|| format!("cannot write in {}", folder.display()))?;
         files::lock(&lock, &setup.pool.cancel, || {})?;
-        files::write_whole(&folder.join("main.rs"), text.as_bytes())?;
+        files::write_whole(&folder.join("main.rs"), code.text.as_bytes())?;
         // Write the manifest and the lock file only if the manifest has changed. The lock file then
         // keeps the judge's versions of the crates, and Cargo need not ask the registry again.
-        let manifest = manifest_for(candidate, judge, &name);
+        let manifest = manifest_for(code, judge, &name);
         if !fs::read_to_string(folder.join("Cargo.toml")).is_ok_and(|old| old == manifest) {
             if let Ok(versions) = files::open(&setup.workspace.root.join("Cargo.lock")) {
                 files::write_whole(&folder.join("Cargo.lock"), versions)?;
@@ -159,10 +156,9 @@ fn diagnostics(output: &Output) -> impl Iterator<Item = Diagnostic> {
 
 /// Writes the manifest of the bundle's package. Each dependency gets the features and the version
 /// that the online judge has. If the judge's version is not known, the user's version is taken.
-fn manifest_for(candidate: &CrateBundle, judge: &OnlineJudge, name: &str) -> String {
+fn manifest_for(code: &RustCode, judge: &OnlineJudge, name: &str) -> String {
     let mut dependencies = toml::Table::new();
-    for &index in &candidate.bundle.external {
-        let package = &candidate.graph.packages[index];
+    for package in &code.external {
         let theirs = judge.version_of(&package.name).filter(|version| !version.is_empty());
         let version =
             format!("={}", theirs.map_or_else(|| package.version.to_string(), String::from));
@@ -174,7 +170,7 @@ fn manifest_for(candidate: &CrateBundle, judge: &OnlineJudge, name: &str) -> Str
         }
         dependencies.insert(package.name.to_string(), entry.into());
     }
-    let edition = candidate.edition.to_string();
+    let edition = code.edition.to_string();
     let manifest = toml::toml! {
         dependencies = dependencies
         workspace = {}

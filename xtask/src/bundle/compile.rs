@@ -7,7 +7,7 @@
 //! is used in place of the workspace's toolchain.
 
 use super::cargo::BundlePackage;
-use super::crates::CrateBundle;
+use super::rust_code::{CompiledAs, RustCode};
 use super::source::SourceBundle;
 use super::toolchain::Toolchain;
 use super::{Bundler, Candidate, OnlineJudge};
@@ -40,9 +40,9 @@ impl<'a> Compiler<'a> {
     /// Compiles a bundle. The executable replaces any that this compiler made earlier for the same
     /// problem.
     pub fn compile(&self, candidate: &Candidate) -> Result<Result<Program, Failure>> {
-        match candidate {
-            Candidate::Crate(bundle) => self.compile_crate(bundle),
-            Candidate::Source(bundle) => self.compile_source(bundle),
+        match candidate.compiled_as() {
+            CompiledAs::Rust(code) => self.compile_rust(&code),
+            CompiledAs::ItsLanguage(bundle) => self.compile_source(bundle),
         }
     }
 
@@ -62,36 +62,32 @@ impl<'a> Compiler<'a> {
         )
     }
 
-    fn compile_crate(&self, candidate: &CrateBundle) -> Result<Result<Program, Failure>> {
-        let folder = self.scratch.folder(&candidate.problem.file_name())?;
+    fn compile_rust(&self, code: &RustCode) -> Result<Result<Program, Failure>> {
+        let folder = self.scratch.folder(&code.problem.file_name())?;
         let program = folder.join("main").with_extension(env::consts::EXE_EXTENSION);
-        let text = match self.judge.stack_for(&candidate.problem) {
-            Some(mebibytes) => with_stack(candidate, mebibytes),
-            None => candidate.bundle.text.clone(),
+        let text = match self.judge.stack_for(code.problem) {
+            Some(mebibytes) => with_stack(code, mebibytes),
+            None => code.text.into(),
         };
-        let outcome = match candidate.bundle.external.is_empty() {
-            true => self.run_rustc(candidate, &text, &folder, "-O")?,
-            false => self.run_cargo(candidate, &text, &program)?,
+        let code = RustCode { text: &text, ..code.clone() };
+        let outcome = match code.external.is_empty() {
+            true => self.run_rustc(&code, &folder, "-O")?,
+            false => self.run_cargo(&code, &program)?,
         };
         Ok(outcome.map(|()| Program::new(program)))
     }
 
     /// Checks only that rustc can parse the bundle, which is much quicker than compiling it.
-    pub fn parse(&self, candidate: &CrateBundle) -> Result<Result<(), Failure>> {
-        let folder = self.scratch.folder(&candidate.problem.file_name())?;
+    pub fn parse(&self, code: RustCode) -> Result<Result<(), Failure>> {
+        let folder = self.scratch.folder(&code.problem.file_name())?;
         // `#![cfg(any())]` is always false, so it switches off the whole crate. rustc still parses
         // all the code first, and then has nothing to compile.
-        let text = format!("#![no_main] #![cfg(any())] {}", candidate.bundle.text);
-        self.run_rustc(candidate, &text, &folder, "--emit=dep-info")
+        let text = format!("#![no_main] #![cfg(any())] {}", code.text);
+        self.run_rustc(&RustCode { text: &text, ..code }, &folder, "--emit=dep-info")
     }
 
-    fn run_cargo(
-        &self,
-        candidate: &CrateBundle,
-        text: &str,
-        program: &Path,
-    ) -> Result<Result<(), Failure>> {
-        let package = BundlePackage::new(self.setup, self.judge, candidate, text)?;
+    fn run_cargo(&self, code: &RustCode, program: &Path) -> Result<Result<(), Failure>> {
+        let package = BundlePackage::new(self.setup, self.judge, code)?;
         match package.build(self.toolchain.as_ref(), program)? {
             // Fall back on the user's own toolchain. The judge's older Cargo may be unable to read
             // the lock file, or to build current versions of the crates.
@@ -106,13 +102,12 @@ impl<'a> Compiler<'a> {
 
     fn run_rustc(
         &self,
-        candidate: &CrateBundle,
-        text: &str,
+        code: &RustCode,
         folder: &Path,
         option: &str,
     ) -> Result<Result<(), Failure>> {
         let source = folder.join("main.rs");
-        files::write_whole(&source, text.as_bytes())?;
+        files::write_whole(&source, code.text.as_bytes())?;
         // Remap the scratch folder to nothing, so that the compiler's messages say only `main.rs`.
         let mut without_folder = OsString::from(folder);
         without_folder.push("=");
@@ -121,7 +116,7 @@ impl<'a> Compiler<'a> {
             None => rustc(&self.setup.workspace),
         };
         rustc
-            .args([option, &format!("--edition={}", candidate.edition)])
+            .args([option, &format!("--edition={}", code.edition)])
             .args(self.judge.compiler_options());
         rustc
             .arg("--remap-path-prefix")
@@ -140,11 +135,11 @@ impl<'a> Compiler<'a> {
 /// The bundle's text, changed to run its `main` on a thread with a stack of `mebibytes`, as small
 /// as the online judge's. The runner normally lets the stack grow to the memory limit, and starting
 /// a thread is the only way to get a smaller stack that works on every system.
-fn with_stack(candidate: &CrateBundle, mebibytes: u64) -> String {
-    let bundle = &candidate.bundle.text;
+fn with_stack(code: &RustCode, mebibytes: u64) -> String {
+    let bundle = code.text;
     // Edition 2024 requires `unsafe(...)` around this attribute, and Rust before 1.82 rejects that
     // form.
-    let export = match candidate.edition {
+    let export = match code.edition {
         ..2024 => "export_name = \"main\"",
         _ => "unsafe(export_name = \"main\")",
     };

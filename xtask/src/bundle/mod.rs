@@ -14,6 +14,7 @@ mod crates;
 pub mod destination;
 mod imports;
 mod judges;
+mod rust_code;
 mod source;
 mod submit;
 mod toolchain;

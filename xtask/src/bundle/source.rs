@@ -5,15 +5,19 @@ use super::c::{self, Style, Trace};
 use super::{Bundler, Refusal, imports};
 use crate::build::alone;
 use crate::judge::Status;
+use crate::settings::languages::Languages;
 use crate::support::text::{one_line, short_path};
 use crate::support::{console, files};
 use crate::workspace::Problem;
+use gridwalk_bundler::{Crate, Options};
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 /// The warning about `long` names at most this many places.
 const MOST_PLACES: usize = 5;
+/// The edition in the built-in command that compiles a Rust file outside a crate.
+pub const LONE_FILE_EDITION: u16 = 2021;
 
 #[derive(Clone)]
 pub struct SourceBundle {
@@ -21,6 +25,8 @@ pub struct SourceBundle {
     /// The solution's file.
     pub source: PathBuf,
     pub text: String,
+    /// For a Rust file that is held to the online judge's compiler, the edition that it gets there.
+    pub rust_edition: Option<u16>,
     /// The headers in the bundle. It is `None` for any language but C and C++.
     headers: Option<Headers>,
 }
@@ -34,7 +40,7 @@ struct Headers {
 
 impl Bundler<'_> {
     pub(super) fn source_bundle(
-        &self,
+        &mut self,
         problem: &Problem,
         source: &Path,
     ) -> Result<SourceBundle, Refusal> {
@@ -51,7 +57,34 @@ impl Bundler<'_> {
             let remedies = vec![self.judge.advice_on_size()];
             return Err(Refusal { status: Status::CouldNotJudge, reason, remedies });
         }
-        Ok(SourceBundle { problem: problem.clone(), source: source.into(), text, headers })
+        let rust_edition = self.judges_edition_for(problem, source);
+        if let Some(edition) = rust_edition
+            && let Some(refusal) = self.objection_to_rust_file(source, edition)
+        {
+            return Err(refusal);
+        }
+        let (problem, source) = (problem.clone(), source.into());
+        Ok(SourceBundle { problem, source, text, rust_edition, headers })
+    }
+
+    /// The edition that a named online judge compiles `source` as, if that is a Rust file. With a
+    /// command of the user's own for Rust, the file's edition and crates are unknown, so only that
+    /// command can compile it.
+    fn judges_edition_for(&self, problem: &Problem, source: &Path) -> Option<u16> {
+        let defaults = Languages::default();
+        let built_in = defaults.of(source).filter(|language| language.name == "rust")?;
+        let has_built_in_command = problem.languages.of(source)?.compile == built_in.compile;
+        let is_judge_named = self.judge.name.is_some();
+        (has_built_in_command && is_judge_named).then(|| self.judge.edition(LONE_FILE_EDITION))
+    }
+
+    /// Bundles the file as a crate without libraries, only to learn what it needs of the compiler.
+    /// If that fails, compiling the file will give the better message.
+    fn objection_to_rust_file(&mut self, source: &Path, edition: u16) -> Option<Refusal> {
+        let file = Crate { root: source.into(), edition: LONE_FILE_EDITION, ..Crate::default() };
+        let options = Options { prunes: false, edition };
+        let bundle = gridwalk_bundler::bundle(&[file], options, &mut self.sources).ok()?;
+        self.judge.objection_to_code(&bundle)
     }
 
     fn text_with_headers(&self, source: &Path) -> Result<(String, Option<Headers>), Refusal> {

@@ -4,6 +4,8 @@
 use super::cargo::BundlePackage;
 use super::compile::Compiler;
 use super::crates::CrateBundle;
+use super::rust_code::{CompiledAs, RustCode};
+use super::source::LONE_FILE_EDITION;
 use super::{Bundler, Candidate, Refusal};
 use crate::judge::{Status, Verdict};
 use crate::report::{CaseResult, Origin, ProblemReport, UNSURE, terminal};
@@ -63,8 +65,8 @@ pub fn verify(
     for (candidate, prepared, report) in itertools::izip!(candidates, prepared, reports) {
         let mut outcome = verifier.accept_or_refuse(candidate, prepared, report)?;
         if outcome.is_ok()
-            && let Candidate::Crate(bundle) = candidate
-            && let Some(refusal) = check_rust_version(verifier.bundler, bundle)?
+            && let CompiledAs::Rust(code) = candidate.compiled_as()
+            && let Some(refusal) = check_rust_version(verifier.bundler, &code)?
         {
             outcome = Err(refusal);
         }
@@ -74,7 +76,7 @@ pub fn verify(
 }
 
 /// The quick check that is used in place of [`verify`] under `--no-verify`. It refuses only the
-/// crates' bundles that rustc cannot parse.
+/// Rust bundles that rustc cannot parse.
 pub fn check_without_judging(
     bundler: &Bundler,
     candidates: &[Candidate],
@@ -86,8 +88,8 @@ pub fn check_without_judging(
         }
     }
     bundler.setup.pool.map(candidates, |candidate| {
-        if let Candidate::Crate(bundle) = candidate
-            && let Err(failure) = compiler.parse(bundle)?
+        if let CompiledAs::Rust(code) = candidate.compiled_as()
+            && let Err(failure) = compiler.parse(code)?
         {
             let reason = format!("its bundle {}", failure.message);
             return Ok(Err(Refusal::new(Status::SolutionFailed, reason)));
@@ -97,20 +99,19 @@ pub fn check_without_judging(
 }
 
 /// Refuses a bundle that uses a part of std that the judge's Rust does not have yet.
-fn check_rust_version(bundler: &Bundler, candidate: &CrateBundle) -> Result<Option<Refusal>> {
+fn check_rust_version(bundler: &Bundler, code: &RustCode) -> Result<Option<Refusal>> {
     let Some(version) = bundler.judge.rust_version else { return Ok(None) };
     // If the judge's toolchain is installed and the bundle uses no external crates, verifying has
     // already compiled it with exactly that version of Rust.
-    if bundler.toolchain.is_some() && candidate.bundle.external.is_empty() {
+    if bundler.toolchain.is_some() && code.external.is_empty() {
         return Ok(None);
     }
-    let package =
-        BundlePackage::new(bundler.setup, bundler.judge, candidate, &candidate.bundle.text)?;
+    let package = BundlePackage::new(bundler.setup, bundler.judge, code)?;
     let Some(calls) = package.newer_calls(version)? else {
         console::warn(format!(
             "clippy is missing, so {} may call what Rust {version} lacks; \
              `rustup component add clippy` installs it",
-            candidate.problem.name
+            code.problem.name
         ));
         return Ok(None);
     };
@@ -237,17 +238,23 @@ impl Verifier<'_, '_> {
 
     /// Advice on each difference that may make a bundle fail although its solution passes.
     fn differences(&self, candidate: &Candidate) -> Vec<String> {
-        let Candidate::Crate(bundle) = candidate else {
-            let advice = "look for what needs your own files, or a macro such as `-DLOCAL`";
-            return vec![advice.into()];
+        let own_differences = match candidate {
+            Candidate::Crate(bundle) => {
+                [edition_advice(bundle), self.bundler.crate_differences(bundle)].concat()
+            }
+            Candidate::Source(bundle) => {
+                let Some(edition) = bundle.rust_edition else {
+                    let advice = "look for what needs your own files, or a macro such as `-DLOCAL`";
+                    return vec![advice.into()];
+                };
+                let name = short_path(&bundle.source);
+                Vec::from_iter(edition_difference(&name, LONE_FILE_EDITION, edition))
+            }
         };
         let cfgs = self.bundler.judge.cfg.iter();
         let cfgs =
             cfgs.map(|name| format!("look at the code under `cfg({name})`, which the judge sets"));
-        cfgs.chain(self.bundler.toolchain_advice())
-            .chain(edition_advice(bundle))
-            .chain(self.bundler.crate_differences(bundle))
-            .collect()
+        cfgs.chain(self.bundler.toolchain_advice()).chain(own_differences).collect()
     }
 
     fn refuse(
@@ -316,15 +323,21 @@ fn first_failure(report: &ProblemReport) -> Option<&CaseResult> {
 
 fn edition_advice(candidate: &CrateBundle) -> Vec<String> {
     let included = [0].into_iter().chain(candidate.bundle.inlined.iter().copied());
-    let editions =
-        included.map(|at| (&candidate.graph.packages[at].name, candidate.graph.crates[at].edition));
-    let advise = |(name, own)| {
-        let edition = candidate.edition;
+    let (packages, crates) = (&candidate.graph.packages, &candidate.graph.crates);
+    included
+        .filter_map(|at| {
+            edition_difference(&packages[at].name, crates[at].edition, candidate.edition)
+        })
+        .collect()
+}
+
+/// Advice for the crate or file `name`, if its `own` edition is not the one that its bundle `used`.
+fn edition_difference(name: &str, own: u16, used: u16) -> Option<String> {
+    (own != used).then(|| {
         format!(
-            "it was compiled as edition {edition}, but `{name}` is written for {own}; mend what depends on that"
+            "it was compiled as edition {used}, but `{name}` is written for {own}; mend what depends on that"
         )
-    };
-    editions.filter(|(_, own)| *own != candidate.edition).map(advise).collect()
+    })
 }
 
 fn advice_on(verdict: Verdict) -> Option<&'static str> {

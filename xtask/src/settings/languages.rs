@@ -44,7 +44,7 @@ pub struct Language {
 }
 
 /// The words of a command, with placeholders such as `{main}` in them.
-#[derive(Clone, Default, Deserialize, Hash)]
+#[derive(Clone, Default, Deserialize, Hash, PartialEq)]
 #[serde(try_from = "Value")]
 pub struct Template(Vec<String>);
 
