@@ -147,3 +147,23 @@ fn a_lone_rust_file_is_held_to_the_judges_rust_like_a_crate() {
     assert!(refusal.contains("strict_mul") && refusal.contains("1.89"), "{refusal}");
     bundle(new_syntax, "atcoder").success();
 }
+
+#[test]
+fn a_lone_rust_file_is_checked_exactly_as_it_is_sent() {
+    let workspace = TestWorkspace::new();
+    workspace.problem("p", ECHO, "").case("p", "c", "", "1");
+    let bundle = |start: &str| {
+        workspace.write("sol.rs", &format!("{start}\nfn main() {{ print!(\"1\") }}"));
+        workspace.run("bundle p --program sol.rs --judge timus")
+    };
+    let new_syntax = "fn f() -> u8 { const { 1 } }";
+    // The judge's compiler parses even the code that a `cfg` turns off.
+    bundle(&format!("#[cfg(test)] {new_syntax}")).code(1).stderr(contains("1.79"));
+    bundle(&format!("#[cfg(local)] mod absent; {new_syntax}")).code(1).stderr(contains("1.79"));
+    workspace.write("debug.rs", new_syntax);
+    bundle("#[cfg(local)]\nmod debug;").success();
+    bundle("#![forbid(unsafe_code)]").success();
+    bundle("#[test] fn f() { std::os::unix::process::parent_id(); }").success();
+    workspace.write("data.txt", "");
+    bundle("const DATA: &str = include_str!(\"data.txt\");").code(1).stderr(contains("own files"));
+}

@@ -34,7 +34,7 @@ pub use portability::Requirement;
 pub use sources::{Files, Sources, without_shebang};
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Brackets that are nested deeper than this are refused. rustc itself overflows its stack at a
 /// similar depth.
@@ -113,6 +113,18 @@ pub struct Bundle {
 /// Bundles `crates[0]`, the solution, with what it needs of the others.
 pub fn bundle(crates: &[Crate], options: Options, sources: &mut Sources) -> Result<Bundle, Error> {
     on_large_stack(|| assemble::assemble(crates, options, sources))
+}
+
+/// What one file needs from the compiler and the system if it is submitted as it stands, with the
+/// first place that has each requirement. The modules that it declares are not read.
+pub fn requirements_of_file(
+    path: &Path,
+    sources: &mut Sources,
+) -> Result<Vec<(Requirement, String)>, Error> {
+    on_large_stack(|| {
+        let found = portability::requirements(&sources.tokens(path)?.tokens).into_iter();
+        Ok(found.map(|(requirement, position)| (requirement, sources.place(position))).collect())
+    })
 }
 
 fn on_large_stack<T: Send>(work: impl FnOnce() -> Result<T, Error> + Send) -> Result<T, Error> {

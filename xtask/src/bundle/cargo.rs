@@ -25,8 +25,8 @@ const TOO_NEW_LINT: &str = "clippy::incompatible_msrv";
 pub struct BundlePackage<'a> {
     setup: &'a Setup,
     judge: &'a OnlineJudge,
-    /// The package's folder. It is the same for every bundle of one problem, so each build replaces
-    /// the previous build's files and they do not pile up.
+    /// The package's folder. There is one for each crate, and one for all lone files, so each build
+    /// replaces the previous build's files and they do not pile up.
     folder: PathBuf,
     /// A lock on the folder, so that only one run at a time uses the package.
     _lock: File,
@@ -90,7 +90,8 @@ impl<'a> BundlePackage<'a> {
     pub fn newer_calls(&self, version: RustVersion) -> Result<Option<Vec<String>>> {
         let mut probe = build_tools::cargo();
         probe.current_dir(&self.setup.workspace.root).args(["clippy", "--version"]);
-        if !self.run(&probe)?.is_success {
+        let has_cargo = build_tools::find_installed(probe.get_program()).is_some();
+        if !has_cargo || !self.run(&probe)?.is_success {
             return Ok(None);
         }
         let settings = format!("msrv = '{version}'");

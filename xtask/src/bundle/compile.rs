@@ -42,7 +42,7 @@ impl<'a> Compiler<'a> {
     pub fn compile(&self, candidate: &Candidate) -> Result<Result<Program, Failure>> {
         match candidate.compiled_as() {
             CompiledAs::Rust(code) => self.compile_rust(&code),
-            CompiledAs::ItsLanguage(bundle) => self.compile_source(bundle),
+            CompiledAs::BySettings(bundle) => self.compile_source(bundle),
         }
     }
 
@@ -64,17 +64,14 @@ impl<'a> Compiler<'a> {
 
     fn compile_rust(&self, code: &RustCode) -> Result<Result<Program, Failure>> {
         let folder = self.scratch.folder(&code.problem.file_name())?;
-        let program = folder.join("main").with_extension(env::consts::EXE_EXTENSION);
-        let text = match self.judge.stack_for(code.problem) {
-            Some(mebibytes) => with_stack(code, mebibytes),
-            None => code.text.into(),
-        };
-        let code = RustCode { text: &text, ..code.clone() };
+        let executable = folder.join("main").with_extension(env::consts::EXE_EXTENSION);
         let outcome = match code.external.is_empty() {
-            true => self.run_rustc(&code, &folder, "-O")?,
-            false => self.run_cargo(&code, &program)?,
+            true => self.run_rustc(code, &folder, "-O")?,
+            false => self.run_cargo(code, &executable)?,
         };
-        Ok(outcome.map(|()| Program::new(program)))
+        let mut program = Program::new(executable);
+        program.stack_bytes = self.judge.stack_for(code.problem).map(|mebibytes| mebibytes << 20);
+        Ok(outcome.map(|()| program))
     }
 
     /// Checks only that rustc can parse the bundle, which is much quicker than compiling it.
@@ -130,27 +127,4 @@ impl<'a> Compiler<'a> {
         }
         Ok(Ok(()))
     }
-}
-
-/// The bundle's text, changed to run its `main` on a thread with a stack of `mebibytes`, as small
-/// as the online judge's. The runner normally lets the stack grow to the memory limit, and starting
-/// a thread is the only way to get a smaller stack that works on every system.
-fn with_stack(code: &RustCode, mebibytes: u64) -> String {
-    let bundle = code.text;
-    // Edition 2024 requires `unsafe(...)` around this attribute, and Rust before 1.82 rejects that
-    // form.
-    let export = match code.edition {
-        ..2024 => "export_name = \"main\"",
-        _ => "unsafe(export_name = \"main\")",
-    };
-    format!(
-        "#![no_main] {bundle}
-        #[{export}]
-        extern \"C\" fn start_on_the_judges_stack() -> i32 {{
-            let run = || ::std::process::Termination::report(main());
-            let thread = ::std::thread::Builder::new().stack_size({mebibytes} << 20).spawn(run);
-            let status = thread.unwrap().join().ok();
-            ::std::process::exit((status != Some(::std::process::ExitCode::SUCCESS)).into())
-        }}"
-    )
 }

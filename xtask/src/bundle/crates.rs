@@ -55,7 +55,7 @@ impl Bundler<'_> {
             candidate = shorter.ok_or(too_long)?;
             console::warn(format!("{name} has the lean reader, since with the tuned one {reason}"));
         }
-        match self.judge.objection_to_code(&candidate.bundle) {
+        match self.judge.objection_to_code(&candidate.bundle.requirements) {
             Some(refusal) => Err(refusal),
             None => Ok(candidate),
         }
@@ -69,8 +69,8 @@ impl Bundler<'_> {
         variant: Variant,
     ) -> Option<CrateBundle> {
         let candidate = self.bundle_of_any_size(problem, variant).ok()?;
-        let objection =
-            self.objection_to_size(&candidate).or(self.judge.objection_to_code(&candidate.bundle));
+        let to_code = self.judge.objection_to_code(&candidate.bundle.requirements);
+        let objection = self.objection_to_size(&candidate).or(to_code);
         objection.is_none().then_some(candidate)
     }
 

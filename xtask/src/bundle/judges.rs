@@ -8,7 +8,7 @@ use crate::workspace::{Problem, Workspace};
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Edition, Package};
-use gridwalk_bundler::{Bundle, Requirement};
+use gridwalk_bundler::Requirement;
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use std::collections::{BTreeMap, BTreeSet};
@@ -164,11 +164,11 @@ impl OnlineJudge {
         format!("if the limit is really higher, {}", self.how_to_set("source-limit-bytes"))
     }
 
-    /// Why the judge's compiler would reject the bundle, as far as that can be told without
-    /// compiling it.
-    pub fn objection_to_code(&self, bundle: &Bundle) -> Option<Refusal> {
+    /// Why the judge's compiler would reject code with these requirements, each of which comes with
+    /// its place in the code.
+    pub fn objection_to_code(&self, requirements: &[(Requirement, String)]) -> Option<Refusal> {
         let name = self.name.as_ref()?;
-        bundle.requirements.iter().find_map(|(requirement, place)| match *requirement {
+        requirements.iter().find_map(|(requirement, place)| match *requirement {
             Requirement::Rust { minor, syntax } if minor > self.rust_version?.minor => {
                 self.too_old_for(&format!("{syntax} at {place} needs Rust 1.{minor}"))
             }

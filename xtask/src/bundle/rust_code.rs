@@ -1,5 +1,5 @@
-//! What the online judge's Rust compiler gets. That is the bundle of a crate or of a lone file, and
-//! both are compiled and checked in the same way.
+//! What the online judge's Rust compiler gets. That is the bundle of a crate, or a lone file: one
+//! that is in no crate. Both are compiled and checked in the same way.
 
 use super::Candidate;
 use super::source::SourceBundle;
@@ -7,7 +7,6 @@ use crate::workspace::Problem;
 use cargo_metadata::Package;
 use gridwalk_bundler::without_shebang;
 
-#[derive(Clone)]
 pub struct RustCode<'a> {
     pub problem: &'a Problem,
     /// The bundle without a first line such as `#!/usr/bin/env ..`, so that attributes can be put
@@ -15,14 +14,16 @@ pub struct RustCode<'a> {
     pub text: &'a str,
     /// The edition that the text is compiled as, such as 2021.
     pub edition: u16,
-    /// The crates that the text leaves to the judge.
+    /// The crates that the text uses and the judge provides.
     pub external: Vec<&'a Package>,
 }
 
+/// The two ways to compile a bundle.
 pub enum CompiledAs<'a> {
+    /// By rustc or Cargo, with the judge's edition and options.
     Rust(RustCode<'a>),
     /// By the command that the settings give for its language.
-    ItsLanguage(&'a SourceBundle),
+    BySettings(&'a SourceBundle),
 }
 
 impl Candidate {
@@ -35,7 +36,7 @@ impl Candidate {
             }
             Self::Source(candidate) => match candidate.rust_edition {
                 Some(edition) => (edition, Vec::new()),
-                None => return CompiledAs::ItsLanguage(candidate),
+                None => return CompiledAs::BySettings(candidate),
             },
         };
         let text = without_shebang(self.text());

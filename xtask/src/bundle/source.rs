@@ -5,11 +5,11 @@ use super::c::{self, Style, Trace};
 use super::{Bundler, Refusal, imports};
 use crate::build::alone;
 use crate::judge::Status;
-use crate::settings::languages::Languages;
+use crate::settings::languages::{Language, Languages};
 use crate::support::text::{one_line, short_path};
 use crate::support::{console, files};
 use crate::workspace::Problem;
-use gridwalk_bundler::{Crate, Options};
+use gridwalk_bundler::requirements_of_file;
 use itertools::Itertools;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -25,7 +25,8 @@ pub struct SourceBundle {
     /// The solution's file.
     pub source: PathBuf,
     pub text: String,
-    /// For a Rust file that is held to the online judge's compiler, the edition that it gets there.
+    /// The edition to use, if this is a Rust file that is compiled as a named judge would compile
+    /// it. With `None`, the command from the settings compiles the source.
     pub rust_edition: Option<u16>,
     /// The headers in the bundle. It is `None` for any language but C and C++.
     headers: Option<Headers>,
@@ -57,34 +58,21 @@ impl Bundler<'_> {
             let remedies = vec![self.judge.advice_on_size()];
             return Err(Refusal { status: Status::CouldNotJudge, reason, remedies });
         }
-        let rust_edition = self.judges_edition_for(problem, source);
-        if let Some(edition) = rust_edition
-            && let Some(refusal) = self.objection_to_rust_file(source, edition)
-        {
-            return Err(refusal);
+        let rust = problem.languages.of(source).filter(|language| language.name == "rust");
+        if rust.is_some() {
+            self.check_rust_syntax(source)?;
         }
+        let uses_judges_rustc = self.judge.name.is_some() && rust.is_some_and(is_plain_rustc);
+        let rust_edition = uses_judges_rustc.then(|| self.judge.edition(LONE_FILE_EDITION));
         let (problem, source) = (problem.clone(), source.into());
         Ok(SourceBundle { problem, source, text, rust_edition, headers })
     }
 
-    /// The edition that a named online judge compiles `source` as, if that is a Rust file. With a
-    /// command of the user's own for Rust, the file's edition and crates are unknown, so only that
-    /// command can compile it.
-    fn judges_edition_for(&self, problem: &Problem, source: &Path) -> Option<u16> {
-        let defaults = Languages::default();
-        let built_in = defaults.of(source).filter(|language| language.name == "rust")?;
-        let has_built_in_command = problem.languages.of(source)?.compile == built_in.compile;
-        let is_judge_named = self.judge.name.is_some();
-        (has_built_in_command && is_judge_named).then(|| self.judge.edition(LONE_FILE_EDITION))
-    }
-
-    /// Bundles the file as a crate without libraries, only to learn what it needs of the compiler.
-    /// If that fails, compiling the file will give the better message.
-    fn objection_to_rust_file(&mut self, source: &Path, edition: u16) -> Option<Refusal> {
-        let file = Crate { root: source.into(), edition: LONE_FILE_EDITION, ..Crate::default() };
-        let options = Options { prunes: false, edition };
-        let bundle = gridwalk_bundler::bundle(&[file], options, &mut self.sources).ok()?;
-        self.judge.objection_to_code(&bundle)
+    /// Refuses a Rust file whose syntax is too new for the judge, or that needs another system.
+    fn check_rust_syntax(&mut self, source: &Path) -> Result<(), Refusal> {
+        // If the file cannot even be split into tokens, rustc will give the better message.
+        let requirements = requirements_of_file(source, &mut self.sources).unwrap_or_default();
+        self.judge.objection_to_code(&requirements).map_or(Ok(()), Err)
     }
 
     fn text_with_headers(&self, source: &Path) -> Result<(String, Option<Headers>), Refusal> {
@@ -175,5 +163,40 @@ impl Bundler<'_> {
         console::warn(format!(
             "{named}: plain `long` has only 32 bits at {judge}, which runs on Windows; write `long long`"
         ));
+    }
+}
+
+/// Whether the user compiles Rust with the built-in command, and names no crate in its flags. If
+/// not, the file's edition or crates are unknown, and only the user's own command can compile it.
+fn is_plain_rustc(rust: &Language) -> bool {
+    let has_built_in_command =
+        Languages::default().named("rust").is_ok_and(|built_in| built_in.compile == rust.compile);
+    let names_a_crate = rust.flags.words().iter().any(|flag| flag.starts_with("--extern"));
+    has_built_in_command && !names_a_crate
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use serde_json::json;
+
+    #[test]
+    fn the_edition_of_a_lone_file_is_that_of_the_built_in_command() {
+        let languages = Languages::default();
+        let words = languages.named("rust").unwrap().compile.words();
+        assert!(words.contains(&format!("--edition={LONE_FILE_EDITION}")));
+    }
+
+    #[test]
+    fn only_a_command_or_a_crate_of_the_users_keeps_the_judges_rustc_away() {
+        for (rust, is_plain) in [
+            (json!({}), true),
+            (json!({ "flags": "--cfg local" }), true),
+            (json!({ "flags": "--extern proconio=libproconio.rlib" }), false),
+            (json!({ "compile": "rustc --edition=2018 -o {executable} {main}" }), false),
+        ] {
+            let languages = Languages::with(&json!({ "rust": rust })).unwrap();
+            assert_eq!(is_plain_rustc(languages.named("rust").unwrap()), is_plain, "{rust}");
+        }
     }
 }

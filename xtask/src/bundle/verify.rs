@@ -248,7 +248,9 @@ impl Verifier<'_, '_> {
                     return vec![advice.into()];
                 };
                 let name = short_path(&bundle.source);
-                Vec::from_iter(edition_difference(&name, LONE_FILE_EDITION, edition))
+                let advice = "look for what needs your own files or flags, which the judge lacks";
+                let of_edition = edition_difference(&name, LONE_FILE_EDITION, edition);
+                of_edition.into_iter().chain([advice.into()]).collect()
             }
         };
         let cfgs = self.bundler.judge.cfg.iter();
@@ -331,7 +333,7 @@ fn edition_advice(candidate: &CrateBundle) -> Vec<String> {
         .collect()
 }
 
-/// Advice for the crate or file `name`, if its `own` edition is not the one that its bundle `used`.
+/// Advice for a crate or a file whose bundle was compiled as another edition than its own.
 fn edition_difference(name: &str, own: u16, used: u16) -> Option<String> {
     (own != used).then(|| {
         format!(

@@ -46,9 +46,9 @@ pub fn requirements(tokens: &[Token]) -> Vec<(Requirement, Position)> {
     found
 }
 
-/// If a `cfg` attribute starts here, the index of the end of the code that it applies to.
+/// If `#[cfg(..)]` or `#[test]` starts here, the index of the end of the code that it applies to.
 fn end_of_condition(start: TokenCursor) -> Option<usize> {
-    let is_condition = |attribute: &TokenCursor| attribute.peek() == "cfg";
+    let is_condition = |attribute: &TokenCursor| matches!(attribute.peek(), "cfg" | "test");
     let mut rest = start;
     if attributes(&mut rest, "#!").iter().any(is_condition) {
         rest.take_until(&["}"]);
