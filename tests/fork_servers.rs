@@ -80,6 +80,24 @@ fn each_fork_of_python_has_random_numbers_of_its_own() {
     assert!(folder.read("log").lines().all_unique());
 }
 
+#[test]
+fn check_forks_a_validator_that_it_has_to_ask_again_and_again() {
+    needs!("python3");
+    let folder =
+        TestWorkspace::with_format("n: u32 in 1..=2e4\nrest: [u8 in 7..=8; n]", "1\n7\n", "1\n");
+    let log = folder.path("log").display().to_string();
+    folder.script("first", "read n; echo $n").write(
+        "validator.py",
+        format!(
+            "import os\nif int(input()) > 10_000:\n    \
+             print(os.getppid(), file=open({log:?}, 'a'), flush=True)\n    exit(3)\n"
+        ),
+    );
+    folder.run("check --program first --validator validator.py --jobs 1").success();
+    let log = folder.read("log");
+    assert!(log.lines().next() != log.lines().next_back(), "{log}");
+}
+
 /// Writes a solution that runs `script` (see `fixtures/scripted.rs`) on the input 30, and is right
 /// on all other inputs.
 fn write_misbehaving_solution(folder: &TestWorkspace, script: &str) {

@@ -46,6 +46,14 @@ fn a_validator_that_rejects_every_generated_input_is_je() {
 }
 
 #[test]
+fn every_largest_input_is_tried_though_the_validator_rejects_all_short_ones() {
+    let folder = folder(LIST);
+    write_faulty_solution(&folder, "NF > 100 && $1 == 1", "exit 1");
+    folder.script("long", "read n; [ $n -eq 20000 ] || { echo too short; exit 3; }");
+    folder.run("check --program solution --validator long").code(1).stdout(contains("RE "));
+}
+
+#[test]
 fn a_time_out_at_a_declared_size_is_tle_though_the_values_are_guessed() {
     let folder = folder("n: usize in 1..=2e4\na: [i64; n]");
     write_faulty_solution(&folder, "NF > 1000", "system(\"sleep 90\")");

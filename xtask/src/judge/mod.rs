@@ -53,7 +53,10 @@ pub struct Judge {
     clean_answer: ScratchFile,
     scratch: Scratch,
     pool: Pool,
+    /// Starts the solution and the checker. Validators have a starter of their own, since they may run in forks
+    /// even where the solution's time is to be measured.
     pub starter: Starter,
+    pub validator_starter: Starter,
     speed_history: time_outs::SpeedHistory,
 }
 
@@ -69,6 +72,7 @@ impl Judge {
             scratch,
             pool: pool.clone(),
             starter: Starter::new(&pool.cancel),
+            validator_starter: Starter::new(&pool.cancel),
             speed_history: time_outs::SpeedHistory::default(),
         })
     }

@@ -73,7 +73,13 @@ impl Judge {
             let (stdout, stderr) = (&self.unused_stdout, &self.jury_stderr);
             let streams = || Ok([rewound(&stdin)?, stdout.emptied()?, stderr.emptied()?]);
             let (command, limits) = (program.with_arguments(arguments), rules.helper_limits);
-            let run = self.starter.run(&command, limits, &self.scratch, jury::FOLDER, &streams)?;
+            let run = self.validator_starter.run(
+                &command,
+                limits,
+                &self.scratch,
+                jury::FOLDER,
+                &streams,
+            )?;
             let said = Excerpt::of_stderr(if stderr.is_empty()? { stdout } else { stderr })?;
             // The tool checktestdata accepts with the status 0, even in an ICPC package, where other validators
             // use 42.

@@ -35,7 +35,7 @@ pub struct Processes<'a> {
 }
 
 impl<'a> Processes<'a> {
-    /// Fork servers are not used until `allow_forks` turns them on.
+    /// Only validators run in forks, until `allow_forks` allows it for the other programs.
     pub fn new(builds: &'a Builds<'a>, pool: &Pool) -> Result<Self> {
         let rules = &builds.jury.rules;
         let checked_limits = rules.helper_limits.with_time(rules.limits.cpu * CHECKED_SLOWDOWN);
@@ -73,6 +73,13 @@ impl<'a> Processes<'a> {
             self.placed = Some(input.fingerprint);
         }
         Ok(())
+    }
+
+    /// Runs the validator on the input that is in the input file.
+    fn ask_validator(&mut self, may_fork: bool) -> Result<judge::Validity> {
+        self.judge.validator_starter.may_fork = may_fork;
+        let (rules, input) = (&self.builds.jury.rules, &self.helper_worker.input.path);
+        self.pool.beside_others(|| self.judge.validate(rules, input))
     }
 
     /// Puts the input into a file, and returns a case with no answer. A run on that case can fail only by a crash
@@ -124,10 +131,14 @@ impl Programs for Processes<'_> {
 
     fn validate(&mut self, input: &Input) -> Result<Validity> {
         self.place(input)?;
-        let (rules, stopwatch) = (&self.builds.jury.rules, Stopwatch::start());
-        let said = self
-            .pool
-            .beside_others(|| self.judge.validate(rules, &self.helper_worker.input.path))?;
+        let stopwatch = Stopwatch::start();
+        // A validator may be asked hundreds of times for one valid input, and its time is never reported. So it
+        // always runs in a fork. Its crash would be a verdict, though, so a fresh process has to repeat that.
+        let mut said = self.ask_validator(true)?;
+        let has_forked = self.judge.validator_starter.take_has_forked();
+        if has_forked && matches!(said, judge::Validity::Broken(_)) {
+            said = self.ask_validator(false)?;
+        }
         self.time_validating += stopwatch.elapsed();
         Ok(match said {
             judge::Validity::Valid => Validity::Valid,

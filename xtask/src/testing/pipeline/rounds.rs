@@ -142,6 +142,10 @@ impl Search<'_> {
         }
         let (turn, spec) =
             scheduler.deal(|stage, number| self.stages.spec(stage, number, slowest))?;
+        // A round past the last is thrown away, but only once its input is made, which may take seconds.
+        if matches!(self.goal, Goal::Verdict { rounds } if turn.dealt >= rounds) {
+            return None;
+        }
         if spec.stage == Stage::Largest && turn.in_stage + 1 == self.stages.count_largest() {
             lock(&self.tally).has_dealt_all_largest = true;
         }
