@@ -27,6 +27,23 @@ fn every_command_takes_a_source_in_a_folder_from_online_judge_tools() {
 }
 
 #[test]
+fn a_lone_rust_file_that_uses_shared_io_is_told_of_workspaces() {
+    let folder = TestWorkspace::plain();
+    folder.write("test/sample-1.in", "4\n").write("test/sample-1.out", "8\n");
+    let hint = || contains("hint: only a crate that depends on shared-io");
+    for source in
+        ["use shared_io::input;\nfn main() {}", "fn main() { shared_io::run(|_| Ok(())) }"]
+    {
+        folder.write("main.rs", source);
+        for command in ["check main.rs", "bundle main.rs"] {
+            folder.run(command).code(1).stdout(hint());
+        }
+    }
+    folder.write("main.rs", "fn main() { let shared_io: u8 = \"\"; }");
+    folder.run("check main.rs").code(1).stdout(hint().not());
+}
+
+#[test]
 fn the_example_format_applies_only_once_it_is_edited() {
     needs!("python3");
     let folder = TestWorkspace::plain();

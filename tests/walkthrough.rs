@@ -79,7 +79,7 @@ fn import_solve_stress_mend_and_bundle() {
     workspace
         .run("bundle best-run --judge codeforces")
         .success()
-        .stdout(contains("passed 22 cases"));
+        .stdout(contains("bytes for codeforces, passed 22 cases"));
     let bundle = workspace.read("target/submissions/best-run.rs");
     assert!(bundle.starts_with(SOLUTION) && !bundle.contains("unrelated"));
 }

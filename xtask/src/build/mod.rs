@@ -198,6 +198,16 @@ fn build_named(
 }
 
 pub fn compile_error(errors: &str) -> Failure {
-    let errors = Excerpt::of_bytes(errors.as_bytes()).to_string();
-    Failure::new(Verdict::CompileError, format!("does not compile\n{}", errors.trim_end()))
+    let shown = Excerpt::of_bytes(errors.as_bytes()).to_string();
+    let mut failure =
+        Failure::new(Verdict::CompileError, format!("does not compile\n{}", shown.trim_end()));
+    let is_unresolved =
+        |line: &str| line.starts_with("error[E0432]") || line.starts_with("error[E0433]");
+    if errors.lines().any(|line| is_unresolved(line) && line.contains("`shared_io`")) {
+        let advice = "`init` starts a workspace, and `new` makes such a crate in it";
+        failure
+            .hints
+            .push(format!("only a crate that depends on shared-io has `shared_io`; {advice}"));
+    }
+    failure
 }

@@ -3,7 +3,7 @@
 use super::options::SolutionOptions;
 use crate::bundle::{self, Bundler, OnlineJudge, Refusal};
 use crate::settings::{Overrides, Reader};
-use crate::support::text::{option, short_path};
+use crate::support::text::{count, option, short_path};
 use crate::testing::prepare::{Loose, Selection, Setup};
 use crate::workspace::Problem;
 use anyhow::{Result, ensure};
@@ -40,8 +40,8 @@ pub struct BundleOptions {
 /// A bundle that has passed its checks, and is ready to be written.
 pub struct Finished {
     pub text: String,
-    /// How far the bundle was verified, as in "passed 3 cases".
-    pub remark: String,
+    /// The bundle's size and judge, and how far it was verified, as in "9197 bytes for atcoder, passed 3 cases".
+    pub summary: String,
 }
 
 impl BundleOptions {
@@ -146,10 +146,15 @@ impl BundleOptions {
                 self.replay_args(judge),
             )?
         };
+        let for_judge = judge.name.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
         let mut outcomes = Vec::new();
         for (candidate, remark) in candidates.iter().zip(remarks) {
             bundler.warn_about(candidate);
-            outcomes.push(remark.map(|remark| Finished { remark, text: candidate.text().into() }));
+            let text = candidate.text();
+            outcomes.push(remark.map(|remark| Finished {
+                summary: format!("{}{for_judge}, {remark}", count(text.len(), "byte")),
+                text: text.into(),
+            }));
         }
         for (index, refusal) in refusals {
             outcomes.insert(index, Err(refusal));

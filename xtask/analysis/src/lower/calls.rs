@@ -265,6 +265,11 @@ impl Lowering<'_> {
                 receiver.zip(arguments).and_then(|(receiver, rest)| builtin(&name, receiver, rest))
             }
         };
+        if value.is_none() && name == "contains" && self.is_format_file {
+            let advice = "start one with `let held = set()`, and fill it with `held.insert(x)`";
+            return self
+                .unknown(&call.method, format!("only a range or a set has `contains`; {advice}"));
+        }
         if value.is_none() {
             return self.unknown(&call.method, format!("a format has no `{name}` for this"));
         }

@@ -21,6 +21,13 @@ fn check_advice(rows: &[(&str, &str)]) {
 }
 
 #[test]
+fn asking_a_list_for_a_member_is_refused_with_the_way_to_a_set() {
+    let list = "a: [u8; 3]\nx: u8, where a.contains(x)";
+    let said = from_format_file("f", list).err().unwrap().to_string();
+    assert!(said.contains("`let held = set()`"), "{said}");
+}
+
+#[test]
 fn a_number_in_another_notation_is_refused_with_its_spelling() {
     let rows = [
         ("2*10**5", "2e5"),

@@ -5,7 +5,7 @@ use crate::bundle::{OnlineJudge, clipboard};
 use crate::cli::bundling::{BundleOptions, Finished};
 use crate::judge::Status;
 use crate::support::console;
-use crate::support::text::{count, one_line, short_path};
+use crate::support::text::{one_line, short_path};
 use crate::workspace::Problem;
 use anyhow::{Context, Result};
 use clap::Args;
@@ -15,7 +15,7 @@ use std::path::PathBuf;
 
 #[derive(Args)]
 pub struct Options {
-    /// Write to this folder [default: target/submissions]
+    /// Write to this folder [default: target/submissions in a workspace, else your cache folder]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Print the one file instead of writing it
@@ -73,7 +73,7 @@ impl Options {
         bundle: &Finished,
         destination: Option<Destination>,
     ) -> Result<()> {
-        let Finished { text, remark } = bundle;
+        let Finished { text, summary } = bundle;
         let name = match destination {
             Some(destination) => {
                 destination.write(text)?;
@@ -84,7 +84,7 @@ impl Options {
                 problem.name.clone()
             }
         };
-        console::say(format!("{name}: {}, {remark}", count(text.len(), "byte")));
+        console::say(format!("{name}: {summary}"));
         if self.copy {
             clipboard::copy(text).context("the bundle was not copied")?;
             let link = problem.link().map(|url| format!(" Submit it at {}", one_line(url)));

@@ -5,7 +5,7 @@ use crate::bundle::{Link, OnlineJudge, SubmitCommand, clipboard};
 use crate::cli::bundling::{BundleOptions, Finished};
 use crate::judge::Status;
 use crate::scaffold;
-use crate::support::text::{count, one_line, short_path};
+use crate::support::text::{one_line, short_path};
 use crate::support::{console, files};
 use crate::testing::prepare::Solution;
 use crate::workspace::{Problem, Workspace};
@@ -42,7 +42,7 @@ pub fn run(options: &mut Options, cancel: &CancelToken) -> Result<Status> {
     let judge = options.judge(workspace, link.as_ref())?;
 
     let destination = Destination::clear(workspace, problem, &solution, None)?;
-    let Finished { text, remark } =
+    let Finished { text, summary } =
         match options.bundling.bundle(&setup, &judge, &problems)?.remove(0) {
             Ok(bundle) => bundle,
             Err(refusal) => {
@@ -52,12 +52,7 @@ pub fn run(options: &mut Options, cancel: &CancelToken) -> Result<Status> {
             }
         };
     destination.write(&text)?;
-    let at = judge.name.as_ref().map(|name| format!(" for {name}")).unwrap_or_default();
-    console::say(format!(
-        "{}: {}{at}, {remark}",
-        short_path(&destination.path),
-        count(text.len(), "byte")
-    ));
+    console::say(format!("{}: {summary}", short_path(&destination.path)));
 
     cancel.check()?;
     let language =

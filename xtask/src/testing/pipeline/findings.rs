@@ -319,7 +319,9 @@ fn why_unread(pipeline: &Pipeline) -> String {
         more => format!(" and {more} more"),
     };
     format!(
-        "that input may break what the format has left unread: {}{more}; declare that, and delete the `{}` line",
+        "that input may break what the format has left unread: {}{more}; \
+         declare that with a bound, an `as` or a `where`, or check it in a validator (`add validator`), \
+         and delete the `{}` line",
         quoted[..quoted.len().min(MOST_QUOTED)].join(", "),
         gridwalk_draft::UNREAD
     )
@@ -360,7 +362,9 @@ fn hints_on_origin(pipeline: &Pipeline, test: &TestInput) -> Vec<String> {
             if format.read_from.is_some() { "the solution's reads" } else { "the format file" };
         let advice = match input.assumptions.has_many_tests {
             true => "if the statement bounds a sum, say `where sum(n) <= 200_000`",
-            false => "if the statement rules it out, add a bound, an `as` or a `where`",
+            false => {
+                "if the statement rules it out, add a bound, an `as`, a `where` or a validator"
+            }
         };
         hints.push(format!("the input was made from {source}; {advice}"));
     }
