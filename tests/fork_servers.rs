@@ -98,6 +98,18 @@ fn check_forks_a_validator_that_it_has_to_ask_again_and_again() {
     assert!(log.lines().next() != log.lines().next_back(), "{log}");
 }
 
+#[test]
+fn a_rejection_that_happens_only_in_a_fork_discards_no_input() {
+    needs!("python3");
+    let folder = forty_inputs();
+    // Only a fork has a parent that is the same program.
+    let validator = "import os\nassert int(input()) % 3\n\
+        assert os.readlink(f'/proc/{os.getppid()}/exe') != os.readlink('/proc/self/exe')\n";
+    folder.write("validator.py", validator);
+    let report = folder.json(&format!("{STRESS} --program first --validator validator.py"), 0);
+    assert_eq!(report["runs"], 40 - 13);
+}
+
 /// Writes a solution that runs `script` (see `fixtures/scripted.rs`) on the input 30, and is right
 /// on all other inputs.
 fn write_misbehaving_solution(folder: &TestWorkspace, script: &str) {

@@ -22,21 +22,10 @@ pub fn try_largest(pipeline: &Pipeline, report: &mut ProblemReport) -> Result<()
     if pipeline.plan.validators.has_program {
         probe_validator(pipeline, &mut tally)?;
     }
-    let play = |rounds, tally| {
-        let progress = Progress::quiet(format!("Trying the largest inputs of {}", report.name));
-        let shares = [(Stage::Largest, 1, 100)];
-        let tally = rounds::play(pipeline, &shares, Goal::Verdict { rounds }, tally, progress)?;
-        pipeline.builds.setup.pool.cancel.check()?;
-        anyhow::Ok(tally)
-    };
-    // Large inputs are slow to make and to validate. So a validator that has rejected every short input, and
-    // seems broken, has to accept one large input before the others are made.
-    if tally.fault_of_validator().is_some() {
-        tally = play(1, tally)?;
-    }
-    if tally.fault_of_validator().is_none() && tally.failure.is_none() {
-        tally = play(u64::MAX, tally)?;
-    }
+    let progress = Progress::quiet(format!("Trying the largest inputs of {}", report.name));
+    let shares = [(Stage::Largest, 1, 100)];
+    let tally = rounds::play(pipeline, &shares, Goal::Verdict, tally, progress)?;
+    pipeline.builds.setup.pool.cancel.check()?;
     if let Some(format) = pipeline.plan.sources.format_of_largest() {
         report.assumptions = format.assumptions();
     }

@@ -42,6 +42,7 @@ mod stress;
 mod tally;
 #[cfg(test)]
 mod tests;
+mod validator_forks;
 
 pub use builds::build_other_profile;
 pub use cases::{GeneratedCase, GeneratedCases};

@@ -4,6 +4,7 @@
 use super::builds::Builds;
 use super::input::{Input, Rejection, Rejector};
 use super::programs::{BruteRun, Build, Programs, Run, Validity, Wait};
+use super::validator_forks::ValidatorForks;
 use crate::judge::{self, Answer, Case, Failure, Judge, Outcome, Rules, SolutionFiles, Verdict};
 use crate::report::Origin;
 use crate::support::pool::Pool;
@@ -30,6 +31,7 @@ pub struct Processes<'a> {
     /// The fingerprint of the input that is in the input file.
     placed: Option<u64>,
     allows_forks: bool,
+    validator_forks: ValidatorForks,
     /// The elapsed time that this worker has spent in the validator so far.
     pub time_validating: Duration,
 }
@@ -47,6 +49,7 @@ impl<'a> Processes<'a> {
             checked_rules: Rules { limits: checked_limits, ..rules.clone() },
             placed: None,
             allows_forks: false,
+            validator_forks: ValidatorForks::default(),
             time_validating: Duration::ZERO,
         })
     }
@@ -73,13 +76,6 @@ impl<'a> Processes<'a> {
             self.placed = Some(input.fingerprint);
         }
         Ok(())
-    }
-
-    /// Runs the validator on the input that is in the input file.
-    fn ask_validator(&mut self, may_fork: bool) -> Result<judge::Validity> {
-        self.judge.validator_starter.may_fork = may_fork;
-        let (rules, input) = (&self.builds.jury.rules, &self.helper_worker.input.path);
-        self.pool.beside_others(|| self.judge.validate(rules, input))
     }
 
     /// Puts the input into a file, and returns a case with no answer. A run on that case can fail only by a crash
@@ -132,13 +128,9 @@ impl Programs for Processes<'_> {
     fn validate(&mut self, input: &Input) -> Result<Validity> {
         self.place(input)?;
         let stopwatch = Stopwatch::start();
-        // A validator may be asked hundreds of times for one valid input, and its time is never reported. So it
-        // always runs in a fork. Its crash would be a verdict, though, so a fresh process has to repeat that.
-        let mut said = self.ask_validator(true)?;
-        let has_forked = self.judge.validator_starter.take_has_forked();
-        if has_forked && matches!(said, judge::Validity::Broken(_)) {
-            said = self.ask_validator(false)?;
-        }
+        let (rules, input) = (&self.builds.jury.rules, &self.helper_worker.input.path);
+        let ask = || self.validator_forks.validate(&mut self.judge, rules, input);
+        let said = self.pool.beside_others(ask)?;
         self.time_validating += stopwatch.elapsed();
         Ok(match said {
             judge::Validity::Valid => Validity::Valid,

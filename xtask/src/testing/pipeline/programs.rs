@@ -32,7 +32,8 @@ pub trait Programs {
         answer: Option<&[u8]>,
     ) -> Result<Option<Outcome>>;
 
-    /// Sets whether fork servers may run short inputs from now on.
+    /// Sets whether fork servers may run short inputs from now on. This and `take_has_forked` leave out the
+    /// validator, whose forks `validate` looks after.
     fn allow_forks(&mut self, is_allowed: bool);
     /// Whether a fork server has run anything since the last call.
     fn take_has_forked(&mut self) -> bool;

@@ -41,9 +41,9 @@ pub struct Budget {
 
 #[derive(Clone, Copy)]
 pub enum Goal {
-    /// Give a verdict that the user is waiting for, as in `check`. Each run's time is reported, so fork servers
-    /// are not used.
-    Verdict { rounds: u64 },
+    /// Give a verdict that the user is waiting for, as in `check`. Each run's time is reported, so the
+    /// solution is never forked.
+    Verdict,
     /// Try as many inputs as the budget allows, as in `stress`.
     Stress(Budget),
 }
@@ -75,7 +75,7 @@ pub fn play(
     progress: Progress,
 ) -> Result<Tally> {
     let (seed, heeds_time, brute_budget) = match goal {
-        Goal::Verdict { .. } => (None, false, BruteBudget::brief()),
+        Goal::Verdict => (None, false, BruteBudget::brief()),
         Goal::Stress(budget) => (Some(budget.seed), budget.time.is_some(), BruteBudget::patient()),
     };
     let search = Search {
@@ -142,11 +142,7 @@ impl Search<'_> {
         }
         let (turn, spec) =
             scheduler.deal(|stage, number| self.stages.spec(stage, number, slowest))?;
-        // A round past the last is thrown away, but only once its input is made, which may take seconds.
-        if matches!(self.goal, Goal::Verdict { rounds } if turn.dealt >= rounds) {
-            return None;
-        }
-        if spec.stage == Stage::Largest && turn.in_stage + 1 == self.stages.count_largest() {
+        if self.is_last_of_the_largest(turn, &spec) {
             lock(&self.tally).has_dealt_all_largest = true;
         }
         let all_inputs = self.pipeline.plan.sources.all_inputs.as_ref();
@@ -157,6 +153,10 @@ impl Search<'_> {
             lock(&self.tally).has_tried_all = true;
         }
         Some((turn, spec))
+    }
+
+    fn is_last_of_the_largest(&self, turn: Turn, spec: &InputSpec) -> bool {
+        spec.stage == Stage::Largest && turn.in_stage + 1 == self.stages.count_largest()
     }
 
     fn play_round(&self, turn: Turn, spec: InputSpec, programs: &mut Processes) -> Result<()> {
@@ -183,7 +183,7 @@ impl Search<'_> {
         programs: &mut Processes,
     ) -> Result<Option<InputSpec>> {
         let plan = &self.pipeline.plan;
-        let policy = self.policy(&spec, programs);
+        let policy = self.policy(turn, &spec, programs);
         let next = next_input(plan, programs, spec.clone(), policy, Some(ticket))?;
         let has_only_repeats = matches!(next.found, Found::Nothing | Found::StageIsSpent)
             && next.discarded.rejections.is_empty();
@@ -195,7 +195,10 @@ impl Search<'_> {
             return Ok(None);
         }
         let round = Round { number: ticket.take_number(), in_stage: turn.in_stage, spec };
-        let (Goal::Verdict { rounds } | Goal::Stress(Budget { rounds, .. })) = self.goal;
+        let rounds = match self.goal {
+            Goal::Verdict => u64::MAX,
+            Goal::Stress(budget) => budget.rounds,
+        };
         if round.number + 1 >= rounds {
             self.is_over.store(true, Relaxed);
         }
@@ -250,7 +253,7 @@ impl Search<'_> {
     /// does. But if it is taking over a third of the time of a search that has a time budget, it is run only
     /// after a failure. Only a largest input is replaced when it is rejected, and only within its stage's share of
     /// such a budget.
-    fn policy(&self, spec: &InputSpec, programs: &Processes) -> Policy {
+    fn policy(&self, turn: Turn, spec: &InputSpec, programs: &Processes) -> Policy {
         let time_allowed = match self.goal {
             Goal::Stress(Budget { time: Some(time), .. }) => {
                 Some(lock(&self.scheduler).time_left(spec.stage, time))
@@ -267,7 +270,8 @@ impl Search<'_> {
         let is_needed = tally.needs_validator_first(spec.stage);
         let validates_first = (is_affordable || is_needed) && tally.validator.too_slow.is_none();
         if spec.stage == Stage::Largest {
-            Policy { validates_first, time_allowed, ..tally.policy_for_largest() }
+            let is_last = self.is_last_of_the_largest(turn, spec);
+            Policy { validates_first, time_allowed, ..tally.policy_for_largest(is_last) }
         } else {
             Policy { validates_first, replaces_rejected: false, ..Policy::INSIST }
         }
