@@ -24,6 +24,17 @@ fn every_command_takes_a_source_in_a_folder_from_online_judge_tools() {
     folder.write("format.txt", "n: u32 in 1..=9").write("examples/brute.py", DOUBLE_IN_PYTHON);
     folder.run("stress main.py --seed 1 --runs 100 --save").code(1);
     assert_eq!(folder.read("test/stress-1.in"), "7\n");
+
+    folder.run("generate main.py --out made").success();
+    assert!(!folder.list("made").is_empty());
+    folder.write(
+        "statement.md",
+        "## Input\nThe first line contains an integer $n$ ($1 \\le n \\le 8$).",
+    );
+    folder
+        .run("draft main.py --statement statement.md --stdout")
+        .success()
+        .stdout(contains("1..=8"));
 }
 
 #[test]

@@ -284,8 +284,8 @@ impl Verifier<'_, '_> {
         if solution_passes {
             reason +=
                 &format!("\nThe {what} does not fail there, so look for what differs in one file.");
-            remedies.extend(self.differences(candidate));
             remedies.extend(self.stack_advice(candidate, verdict));
+            remedies.extend(self.differences(candidate));
         }
         remedies.extend(advice_on(verdict).map(String::from));
         if solution_passes || verdict != Verdict::CompileError {

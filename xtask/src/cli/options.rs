@@ -23,6 +23,16 @@ pub struct SolutionOptions {
 }
 
 impl SolutionOptions {
+    /// Like [`Self::take_source_from`], for a command that needs no solution, and so looks for none if nothing is
+    /// named. A source that is named only shows where the problem is.
+    pub fn named_in(names: &mut Vec<String>) -> Result<Self> {
+        let mut which = Self::default();
+        if !names.is_empty() {
+            which.take_source_from(names)?;
+        }
+        Ok(which)
+    }
+
     /// Makes a path to a source among `names` stand for `--program`. In a plain folder, the solution
     /// is also found by its stem, by its folder, or as the only source. Afterwards `names` holds
     /// only what selects problems.

@@ -246,6 +246,24 @@ impl Setup {
         Ok((Self { workspace, pool }, problems))
     }
 
+    /// Sets up for a `command` that works on one problem, which `names` selects. With no name, that may be the
+    /// problem of a plain folder.
+    pub fn for_one_problem(
+        command: &str,
+        names: &[String],
+        loose: Loose,
+        cancel: &CancelToken,
+    ) -> Result<(Self, Problem)> {
+        if names.is_empty() && loose.needs_no_problem() {
+            let (setup, mut problems) = Self::for_loose_cases(loose, None, cancel)?;
+            return Ok((setup, problems.remove(0)));
+        }
+        let setup = Self::find(names, None, cancel)?;
+        let selection = Selection { names, only_one: Some(command), ..Selection::default() };
+        let problem = setup.select(&selection, loose.overrides)?.remove(0);
+        Ok((setup, problem))
+    }
+
     pub fn select(&self, selection: &Selection, overrides: &Overrides) -> Result<Vec<Problem>> {
         let mut packages = self.workspace.select(selection.names)?;
         if let Some(what) = selection.only_one.filter(|_| packages.len() != 1) {

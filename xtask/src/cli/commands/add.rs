@@ -4,7 +4,7 @@ use crate::cli::options::SolutionOptions;
 use crate::judge::Status;
 use crate::scaffold::{self, Part};
 use crate::settings::Overrides;
-use crate::testing::prepare::{Loose, Selection, Setup};
+use crate::testing::prepare::{Loose, Setup};
 use anyhow::Result;
 use clap::Args;
 use gridwalk_exec::CancelToken;
@@ -31,14 +31,7 @@ pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
     }
     let overrides = &Overrides::default();
     let loose = Loose { program: which.program.as_deref(), cases: None, overrides };
-    let mut problems = if names.is_empty() && loose.needs_no_problem() {
-        Setup::for_loose_cases(loose, None, cancel)?.1
-    } else {
-        let selection =
-            Selection { names: &names, only_one: Some("`add`"), ..Selection::default() };
-        Setup::find(&names, None, cancel)?.select(&selection, overrides)?
-    };
-    let mut problem = problems.remove(0);
+    let (_, mut problem) = Setup::for_one_problem("`add`", &names, loose, cancel)?;
     which.solution().lend_name_to(&mut problem);
     let of_source = which.program.as_deref().and_then(|source| problem.languages.of(source));
     let language = options.language.as_deref().or(of_source.map(|found| found.name.as_str()));

@@ -1,11 +1,12 @@
 //! `draft`: turn a problem's statement into a format file.
 
+use crate::cli::options::SolutionOptions;
 use crate::judge::Status;
 use crate::scaffold;
 use crate::settings::Overrides;
 use crate::support::text::short_path;
 use crate::support::{console, files};
-use crate::testing::prepare::{Loose, Selection, Setup};
+use crate::testing::prepare::{Loose, Setup};
 use crate::workspace::Problem;
 use anyhow::{Context, Result};
 use clap::Args;
@@ -68,14 +69,13 @@ fn constants_beside(statement: &Path) -> Result<Vec<(String, String)>> {
 }
 
 fn find_problem(options: &Options, cancel: &CancelToken) -> Result<Problem> {
-    let (names, overrides) = (options.problem.as_slice(), &Overrides::default());
-    let loose = Loose { program: None, cases: options.cases.as_deref(), overrides };
+    let mut names = Vec::from_iter(options.problem.clone());
+    let which = SolutionOptions::named_in(&mut names)?;
+    let (program, cases) = (which.program.as_deref(), options.cases.as_deref());
+    let loose = Loose { program, cases, overrides: &Overrides::default() };
     // To print a draft, no problem is needed.
-    let mut problems = if names.is_empty() && (options.stdout || loose.needs_no_problem()) {
-        Setup::for_loose_cases(loose, None, cancel)?.1
-    } else {
-        let selection = Selection { names, only_one: Some("`draft`"), ..Selection::default() };
-        Setup::find(names, None, cancel)?.select(&selection, overrides)?
-    };
-    Ok(problems.remove(0))
+    if names.is_empty() && options.stdout {
+        return Ok(Setup::for_loose_cases(loose, None, cancel)?.1.remove(0));
+    }
+    Ok(Setup::for_one_problem("`draft`", &names, loose, cancel)?.1)
 }

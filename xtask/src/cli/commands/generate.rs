@@ -1,5 +1,6 @@
 //! `generate`: write inputs to files, and show the format as it was understood.
 
+use crate::cli::options::SolutionOptions;
 use crate::judge::Status;
 use crate::report::terminal;
 use crate::settings::{Overrides, Role};
@@ -7,7 +8,7 @@ use crate::support::text::{count, numbered, short_path};
 use crate::support::{console, files};
 use crate::testing::failures;
 use crate::testing::pipeline::{self, Exported, NoFormat, Pipeline, Purpose, Request};
-use crate::testing::prepare::{Loose, Needs, Selection, Setup, Solution};
+use crate::testing::prepare::{Loose, Needs, Setup, Solution};
 use anyhow::{Result, anyhow, bail, ensure};
 use clap::Args;
 use gridwalk_exec::CancelToken;
@@ -37,22 +38,13 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, cancel: &CancelToken) -> Result<Status> {
-    let loose =
-        Loose { program: None, cases: options.cases.as_deref(), overrides: &options.overrides };
-    let (setup, problems) = if options.problem.is_none() && loose.needs_no_problem() {
-        Setup::for_loose_cases(loose, None, cancel)?
-    } else {
-        let setup = Setup::find(options.problem.as_slice(), None, cancel)?;
-        let selection = Selection {
-            names: options.problem.as_slice(),
-            only_one: Some("generate"),
-            ..Selection::default()
-        };
-        let problems = setup.select(&selection, &options.overrides)?;
-        (setup, problems)
-    };
+    let mut names = Vec::from_iter(options.problem.clone());
+    let which = SolutionOptions::named_in(&mut names)?;
+    let (program, cases) = (which.program.as_deref(), options.cases.as_deref());
+    let loose = Loose { program, cases, overrides: &options.overrides };
+    let (setup, problem) = Setup::for_one_problem("`generate`", &names, loose, cancel)?;
     let needs = Needs { solution: Solution::Later, roles: &Role::ALL, ..Needs::default() };
-    let prepared = setup.prepare(problems, &needs)?.remove(0);
+    let prepared = setup.prepare(vec![problem], &needs)?.remove(0);
     let stored = prepared.problem.cases(options.cases.as_deref())?;
     let request = Request { stored: &stored, purpose: Purpose::Largest, other_build: None };
     let pipeline =
