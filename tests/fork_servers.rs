@@ -103,11 +103,15 @@ fn a_rejection_that_happens_only_in_a_fork_discards_no_input() {
     needs!("python3");
     let folder = forty_inputs();
     // Only a fork has a parent that is the same program.
-    let validator = "import os\nassert int(input()) % 3\n\
-        assert os.readlink(f'/proc/{os.getppid()}/exe') != os.readlink('/proc/self/exe')\n";
-    folder.write("validator.py", validator);
-    let report = folder.json(&format!("{STRESS} --program first --validator validator.py"), 0);
-    assert_eq!(report["runs"], 40 - 13);
+    let is_fresh = "os.readlink(f'/proc/{os.getppid()}/exe') != os.readlink('/proc/self/exe')";
+    for rules in [
+        format!("assert int(input()) != 2\nassert {is_fresh}"),
+        format!("exit(0 if int(input()) != 2 and {is_fresh} else 3)"),
+    ] {
+        folder.write("validator.py", format!("import os\n{rules}\n"));
+        let report = folder.json(&format!("{STRESS} --program first --validator validator.py"), 0);
+        assert_eq!(report["runs"], 39, "{rules}");
+    }
 }
 
 /// Writes a solution that runs `script` (see `fixtures/scripted.rs`) on the input 30, and is right

@@ -49,12 +49,19 @@ fn a_validator_that_rejects_every_generated_input_is_je() {
 fn every_largest_input_is_tried_though_the_validator_rejects_all_short_ones() {
     let folder = folder(LIST);
     write_faulty_solution(&folder, "NF > 100 && $1 == 1", "exit 1");
-    // The second validator rejects the first of the largest inputs too.
-    for accepts in ["[ $n -eq 20000 ]", "[ $n -eq 20000 ] && ! grep -q '[02-9]'"] {
+    for accepts in [
+        "[ $n -eq 20000 ]",
+        // This rejects the first of the largest inputs too.
+        "[ $n -eq 20000 ] && ! grep -q '[02-9]'",
+    ] {
         folder.script("strict", &format!("read n; {accepts} || exit 3"));
         let judged = folder.run("check --program solution --validator strict --jobs 1");
         judged.code(1).stdout(contains("RE "));
     }
+    // This rejects the first attempt at every shape, so each needs a replacement.
+    folder.script("strict", "read n; [ $n -gt 1000 ] && [ $n -lt 20000 ]");
+    let judged = folder.run("check --program sum --validator strict --jobs 1");
+    judged.success().stdout(contains("9 largest inputs broke no limit"));
 }
 
 #[test]

@@ -28,7 +28,7 @@ pub use rules::{Answer, Case, Rules};
 pub use solution_files::SolutionFiles;
 pub use starter::Starter;
 pub use thread_crash::crash_report;
-pub use validator::{Validator, ValidatorProtocol, Validity};
+pub use validator::{NO_REASON, Validator, ValidatorProtocol, Validity};
 pub use verdict::{Failure, Status, Verdict, failed_run};
 pub use window::{Line, Window};
 

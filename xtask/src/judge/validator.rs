@@ -15,6 +15,8 @@ use gridwalk_choices::protocol::UNWRITTEN;
 use gridwalk_exec::{Exit, Limits, Program, Run};
 use std::path::Path;
 
+/// Stands in for the reason of a validator that rejects an input without a word.
+pub const NO_REASON: &str = "it gives no reason";
 const LONGEST_COMPLAINT: usize = 200;
 /// Errors of Python and Java that mean that the validator itself is broken, whatever its input was.
 const FAULTS: [&str; 8] = [
@@ -136,7 +138,7 @@ fn validity(run: &Run, limits: &Limits, protocol: ValidatorProtocol, said: &str)
         (&Exit::Status(status), None) if is_at_fault || matches!(status, UNWRITTEN | 126 | 127) => {
             broken(format!("failed with status {status}"))
         }
-        (_, None) => Validity::Invalid(complaint.unwrap_or_else(|| "it gives no reason".into())),
+        (_, None) => Validity::Invalid(complaint.unwrap_or_else(|| NO_REASON.into())),
     }
 }
 

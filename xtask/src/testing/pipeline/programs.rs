@@ -32,10 +32,10 @@ pub trait Programs {
         answer: Option<&[u8]>,
     ) -> Result<Option<Outcome>>;
 
-    /// Sets whether fork servers may run short inputs from now on. This and `take_has_forked` leave out the
-    /// validator, whose forks `validate` looks after.
+    /// Sets whether fork servers may run short inputs from now on. This does not apply to the validator:
+    /// `validate` decides when to fork it.
     fn allow_forks(&mut self, is_allowed: bool);
-    /// Whether a fork server has run anything since the last call.
+    /// Whether a fork server has run any program but the validator since the last call.
     fn take_has_forked(&mut self) -> bool;
 }
 

@@ -142,7 +142,7 @@ impl Search<'_> {
         }
         let (turn, spec) =
             scheduler.deal(|stage, number| self.stages.spec(stage, number, slowest))?;
-        if self.is_last_of_the_largest(turn, &spec) {
+        if spec.stage == Stage::Largest && turn.in_stage + 1 == self.stages.count_largest() {
             lock(&self.tally).has_dealt_all_largest = true;
         }
         let all_inputs = self.pipeline.plan.sources.all_inputs.as_ref();
@@ -153,10 +153,6 @@ impl Search<'_> {
             lock(&self.tally).has_tried_all = true;
         }
         Some((turn, spec))
-    }
-
-    fn is_last_of_the_largest(&self, turn: Turn, spec: &InputSpec) -> bool {
-        spec.stage == Stage::Largest && turn.in_stage + 1 == self.stages.count_largest()
     }
 
     fn play_round(&self, turn: Turn, spec: InputSpec, programs: &mut Processes) -> Result<()> {
@@ -183,7 +179,7 @@ impl Search<'_> {
         programs: &mut Processes,
     ) -> Result<Option<InputSpec>> {
         let plan = &self.pipeline.plan;
-        let policy = self.policy(turn, &spec, programs);
+        let policy = self.policy(&spec, programs);
         let next = next_input(plan, programs, spec.clone(), policy, Some(ticket))?;
         let has_only_repeats = matches!(next.found, Found::Nothing | Found::StageIsSpent)
             && next.discarded.rejections.is_empty();
@@ -253,7 +249,7 @@ impl Search<'_> {
     /// does. But if it is taking over a third of the time of a search that has a time budget, it is run only
     /// after a failure. Only a largest input is replaced when it is rejected, and only within its stage's share of
     /// such a budget.
-    fn policy(&self, turn: Turn, spec: &InputSpec, programs: &Processes) -> Policy {
+    fn policy(&self, spec: &InputSpec, programs: &Processes) -> Policy {
         let time_allowed = match self.goal {
             Goal::Stress(Budget { time: Some(time), .. }) => {
                 Some(lock(&self.scheduler).time_left(spec.stage, time))
@@ -270,8 +266,7 @@ impl Search<'_> {
         let is_needed = tally.needs_validator_first(spec.stage);
         let validates_first = (is_affordable || is_needed) && tally.validator.too_slow.is_none();
         if spec.stage == Stage::Largest {
-            let is_last = self.is_last_of_the_largest(turn, spec);
-            Policy { validates_first, time_allowed, ..tally.policy_for_largest(is_last) }
+            Policy { validates_first, time_allowed, ..tally.policy_for_largest() }
         } else {
             Policy { validates_first, replaces_rejected: false, ..Policy::INSIST }
         }

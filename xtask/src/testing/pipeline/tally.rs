@@ -85,6 +85,9 @@ pub struct ValidatorTally {
     pub accepted: u64,
     pub rejected: u64,
     pub too_slow: Option<Failure>,
+    /// Whether it rejected all the short inputs that it was probed with. Its rejection of a reduced input then says
+    /// nothing about the input at full size.
+    pub rejects_short_inputs: bool,
 }
 
 #[derive(Clone)]
@@ -166,15 +169,11 @@ impl Tally {
     /// How hard to try for the next largest input. If the format lacks some promise, the validator may reject
     /// nearly all of them, and each takes seconds to make and to validate. Every shape is still tried then, since
     /// one may happen to keep the promise, but first at a reduced size, and with no replacements.
-    ///
-    /// A validator that has accepted no input at all may be broken, or only strict. Every shape gets one attempt
-    /// before any time goes into replacements, so only the last input is replaced.
-    pub fn policy_for_largest(&self, is_last: bool) -> Policy {
+    pub fn policy_for_largest(&self) -> Policy {
         let is_in_vain =
             self.largest.is_empty() && self.rejected_largest_bytes >= MOST_BYTES_IN_VAIN;
-        let seems_broken = self.fault_of_validator().is_some();
-        let replaces_rejected = !is_in_vain && (is_last || !seems_broken);
-        Policy { replaces_rejected, tries_reduced_first: is_in_vain, ..Policy::INSIST }
+        let tries_reduced_first = is_in_vain && !self.validator.rejects_short_inputs;
+        Policy { replaces_rejected: !is_in_vain, tries_reduced_first, ..Policy::INSIST }
     }
 
     pub fn add_repeats(&mut self, spec: &InputSpec, discarded: &Discarded) {

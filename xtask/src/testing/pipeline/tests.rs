@@ -330,12 +330,10 @@ fn a_search_with_no_failure_is_not_always_a_pass() {
 fn play_largest(shapes: &[&str], time_allowed: Option<Duration>) -> (String, usize) {
     let programs = &mut Pretend::new("validator=odd");
     let (plan, mut tally) = (programs.plan(), Tally::default());
-    // As in `check`, the validator has accepted a short input first.
-    tally.add_probe(&Validity::Valid);
     for (name, number) in shapes.iter().zip(0..) {
         let parameters = Parameters::Largest { shape: Shape::named(name).unwrap(), attempt: 0 };
         let spec = InputSpec { stage: Stage::Largest, source: Source::Generator(parameters) };
-        let policy = Policy { time_allowed, ..tally.policy_for_largest(false) };
+        let policy = Policy { time_allowed, ..tally.policy_for_largest() };
         let next = next_input(&plan, programs, spec.clone(), policy, None).unwrap();
         let round = Round { number, in_stage: number, spec };
         if let Found::Input(input) = next.found {

@@ -4,7 +4,7 @@
 //! in a fork on any made input. But a program can behave differently in a fork, and a wrong rejection would throw
 //! away an input on which the solution fails.
 
-use crate::judge::{Judge, Rules, Validity};
+use crate::judge::{Judge, NO_REASON, Rules, Validity};
 use anyhow::Result;
 use std::collections::HashSet;
 use std::path::Path;
@@ -37,6 +37,8 @@ impl ValidatorForks {
     fn is_trusted(&self, said_in_fork: &Validity) -> bool {
         match said_in_fork {
             Validity::Valid => true,
+            // Silent rejections all look alike, whatever their cause.
+            Validity::Invalid(reason) if reason.starts_with(NO_REASON) => false,
             Validity::Invalid(reason) => self.confirmed_reasons.contains(&without_digits(reason)),
             Validity::TooSlow(_) | Validity::Broken(_) => false,
         }
