@@ -35,6 +35,9 @@ fn every_command_takes_a_source_in_a_folder_from_online_judge_tools() {
         .run("draft main.py --statement statement.md --stdout")
         .success()
         .stdout(contains("1..=8"));
+    for command in ["generate --out made", "draft --statement statement.md", "add checker"] {
+        folder.run(&format!("{command} other/mian.py")).code(2).stderr(contains("mian.py"));
+    }
 }
 
 #[test]

@@ -128,7 +128,7 @@ fn a_lone_rust_file_is_held_to_the_judges_rust_like_a_crate() {
     let workspace = TestWorkspace::new();
     workspace.problem("p", ECHO, "").case("p", "c", "", "1");
     let bundle = |body: &str, judge: &str| {
-        workspace.write("sol.rs", &format!("#!/usr/bin/env rust-script\nfn main() {{ {body} }}"));
+        workspace.write("sol.rs", format!("#!/usr/bin/env rust-script\nfn main() {{ {body} }}"));
         workspace.run(&format!("bundle p --program sol.rs --judge {judge}"))
     };
     let new_syntax = "print!(\"{}\", const { 1 })";
@@ -153,7 +153,7 @@ fn a_lone_rust_file_is_checked_exactly_as_it_is_sent() {
     let workspace = TestWorkspace::new();
     workspace.problem("p", ECHO, "").case("p", "c", "", "1");
     let bundle = |start: &str| {
-        workspace.write("sol.rs", &format!("{start}\nfn main() {{ print!(\"1\") }}"));
+        workspace.write("sol.rs", format!("{start}\nfn main() {{ print!(\"1\") }}"));
         workspace.run("bundle p --program sol.rs --judge timus")
     };
     let new_syntax = "fn f() -> u8 { const { 1 } }";

@@ -23,8 +23,8 @@ pub struct SolutionOptions {
 }
 
 impl SolutionOptions {
-    /// Like [`Self::take_source_from`], for a command that needs no solution, and so looks for none if nothing is
-    /// named. A source that is named only shows where the problem is.
+    /// Like [`Self::take_source_from`], for a command that runs no solution. A named source selects its problem,
+    /// but if `names` is empty, no source is looked for.
     pub fn named_in(names: &mut Vec<String>) -> Result<Self> {
         let mut which = Self::default();
         if !names.is_empty() {

@@ -9,6 +9,7 @@ use crate::report::ProblemReport;
 use crate::settings::{INPUT_FORMAT, NamedProgram, Overrides, Role};
 use crate::support::console;
 use crate::support::pool::Pool;
+use crate::support::text::short_path;
 use crate::testing::helpers::JuryPrograms;
 use crate::workspace::{
     PlainFolder, Problem, ProgramSource, Workspace, WorkspaceManifest, WrongSolution, files_of,
@@ -254,6 +255,10 @@ impl Setup {
         loose: Loose,
         cancel: &CancelToken,
     ) -> Result<(Self, Problem)> {
+        // A mistyped source would otherwise select the problem of the current folder.
+        if let Some(source) = loose.program.filter(|source| !source.exists()) {
+            bail!("there is no source at {}", short_path(source));
+        }
         if names.is_empty() && loose.needs_no_problem() {
             let (setup, mut problems) = Self::for_loose_cases(loose, None, cancel)?;
             return Ok((setup, problems.remove(0)));

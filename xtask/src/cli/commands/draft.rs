@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Options {
+    /// A problem's name, or the path to its solution
     problem: Option<String>,
     /// A saved page, Markdown, or text with TeX; `-` reads it from stdin
     #[arg(long, value_name = "FILE")]

@@ -17,6 +17,7 @@ use std::path::{Path, PathBuf};
 
 #[derive(Args)]
 pub struct Options {
+    /// A problem's name, or the path to its solution
     problem: Option<String>,
     /// Write the inputs into this folder
     #[arg(long, value_name = "DIR")]
