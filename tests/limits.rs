@@ -147,12 +147,17 @@ fn a_kit_helper_has_its_time_limit_for_each_request() {
         "use std::time::{Duration, Instant};
         fn spin(time: Duration) { let start = Instant::now(); while start.elapsed() < time {} }
         fn main() {
-            gridwalk_kit::Generator::new(|g| { spin(Duration::from_millis(100)); g.lines([1, 1]) })
-                .case(\"endless\", |_| spin(Duration::from_secs(60)))
-                .run()
+            gridwalk_kit::Generator::new(|g| {
+                spin(Duration::from_millis(100));
+                let number = g.int(0..=50_000);
+                g.lines([1, number])
+            })
+            .case(\"endless\", |_| spin(Duration::from_secs(60)))
+            .run()
         }",
     );
-    workspace.run("stress --runs 8 --jobs 1 --helper-time-limit-ms 300").success();
+    let report = workspace.json("stress --seed 1 --runs 12 --jobs 1 --helper-time-limit-ms 300", 0);
+    assert_eq!(report["runs"], 12);
     let endless =
         workspace.run("check --only generated/endless --helper-time-limit-ms 300").code(2);
     endless

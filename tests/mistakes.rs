@@ -100,10 +100,9 @@ fn find_all(mistakes: &[&str]) {
                 ("WA", smallest),
                 "{name}"
             );
-            assert!(
-                workspace.json(&format!("stress {mended} --seed 1 --runs 100"), 0)["runs"].as_u64()
-                    > Some(50)
-            );
+            // Some brute forces never end on a large input. That is excused, so do not wait long for them.
+            let stress = format!("stress {mended} --seed 1 --runs 100 --helper-time-limit-ms 1000");
+            assert!(workspace.json(&stress, 0)["runs"].as_u64() > Some(50));
         } else {
             let [sample, finding] = of("results", name)[..] else {
                 panic!("{name}: {:?}", of("results", name))
