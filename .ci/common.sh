@@ -1,4 +1,4 @@
-# What `.ci/run` and `.ci/lint` share, and the compilers that they need beside the stable one.
+# What `.ci/run`, `.ci/lint` and `.ci/speed` share, and the compilers that they need beside the stable one.
 
 OLDEST_RUST=1.63
 WINDOWS=x86_64-pc-windows-msvc
@@ -10,6 +10,14 @@ trap 'rm -rf "$scratch"' EXIT
 
 need_components() {
     { cargo fmt --version && cargo clippy --version; } >/dev/null 2>&1 || rustup component add rustfmt clippy
+}
+
+# A version manager's `python3` is a script that looks for the real one at each start, which slows every run.
+# The real one's folder may hold another rustc, so only a link goes on the PATH.
+use_real_python() {
+    mkdir "$scratch/real-python"
+    ln -s "$(python3 -c 'import sys; print(sys.executable)')" "$scratch/real-python/python3"
+    PATH=$scratch/real-python:$PATH
 }
 
 # Prints the folder that a conda-forge package is installed in.

@@ -17,14 +17,6 @@ need_compilers() {
     "${install[@]}" install -y --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# A version manager's `python3` is a script that finds the real one anew at each start, and the tests start it
-# hundreds of times. The real one's folder may hold another rustc, so only a link goes on the PATH.
-use_real_python() {
-    mkdir "$scratch/python"
-    ln -s "$(python3 -c 'import sys; print(sys.executable)')" "$scratch/python/python3"
-    PATH=$scratch/python:$PATH
-}
-
 need_compilers
 use_real_python
 export GRIDWALK_TESTS_REQUIRE_TOOLS=1

@@ -3,8 +3,7 @@
 
 time_format='%3R 0.000'
 export XDG_CACHE_HOME=$scratch/cache
-# A version manager's shim would add its own start-up to every run.
-PATH=$(dirname "$(python3 -c 'import sys; print(sys.executable)')"):$PATH
+use_real_python
 languages=(rust c cpp python java)
 commands=(new draft add check run stress generate bundle submit)
 

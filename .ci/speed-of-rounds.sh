@@ -2,8 +2,7 @@
 
 time_format='%3R 0.000'
 export XDG_CACHE_HOME=$scratch/cache
-# A version manager's shim would slow the shell loop alone.
-PATH=$(dirname "$(python3 -c 'import sys; print(sys.executable)')"):$PATH
+use_real_python
 quietly "$xtask" init rounds --source "$repository"
 cd rounds
 quietly "$xtask" new median
