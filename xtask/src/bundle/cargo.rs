@@ -10,7 +10,7 @@ use crate::judge::Failure;
 use crate::support::build_tools::{self, Output};
 use crate::support::files;
 use crate::support::text::{one_line, printable};
-use crate::testing::prepare::Setup;
+use crate::testing::setup::Setup;
 use crate::workspace::cargo::sweep::{BUNDLE_PREFIX, BUNDLES, note_use};
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::Message;

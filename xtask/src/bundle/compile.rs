@@ -15,7 +15,7 @@ use crate::build::{alone, compile_error, scratch_for_programs};
 use crate::judge::{Failure, Verdict};
 use crate::support::text::printable;
 use crate::support::{build_tools, console, files};
-use crate::testing::prepare::Setup;
+use crate::testing::setup::Setup;
 use crate::workspace::cargo::dependencies::rustc;
 use anyhow::Result;
 use gridwalk_exec::{Program, Scratch};

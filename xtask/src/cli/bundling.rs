@@ -4,7 +4,7 @@ use super::options::SolutionOptions;
 use crate::bundle::{self, Bundler, OnlineJudge, Refusal};
 use crate::settings::{Overrides, Reader};
 use crate::support::text::{count, option, short_path};
-use crate::testing::prepare::{Loose, Selection, Setup};
+use crate::testing::setup::{Loose, Selection, Setup};
 use crate::workspace::Problem;
 use anyhow::{Result, ensure};
 use clap::Args;

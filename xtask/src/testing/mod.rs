@@ -6,6 +6,7 @@ pub mod hints;
 pub mod picture;
 pub mod pipeline;
 pub mod prepare;
+pub mod setup;
 pub mod submissions;
 pub mod suite;
 pub mod timing;

@@ -22,7 +22,7 @@ use crate::build::alone;
 use crate::judge::Failure;
 use crate::support::files::{self, LARGEST_TEXT};
 use crate::support::text::{one_line, short_path};
-use crate::testing::prepare::Setup;
+use crate::testing::setup::Setup;
 use anyhow::{Context, Result, ensure};
 use itertools::Itertools;
 use lines::{Kind, Line};

@@ -1,7 +1,7 @@
 //! Finding the headers that a judge on Windows would read, though the compiler here does not.
 
 use crate::build::alone;
-use crate::testing::prepare::Setup;
+use crate::testing::setup::Setup;
 use anyhow::Result;
 use std::path::{Path, PathBuf};
 

@@ -4,7 +4,7 @@ use crate::cli::options::SolutionOptions;
 use crate::judge::Status;
 use crate::scaffold::{self, Part};
 use crate::settings::Overrides;
-use crate::testing::prepare::{Loose, Setup};
+use crate::testing::setup::{Loose, Setup};
 use anyhow::Result;
 use clap::Args;
 use gridwalk_exec::CancelToken;

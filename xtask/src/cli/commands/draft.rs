@@ -6,7 +6,7 @@ use crate::scaffold;
 use crate::settings::Overrides;
 use crate::support::text::short_path;
 use crate::support::{console, files};
-use crate::testing::prepare::{Loose, Setup};
+use crate::testing::setup::{Loose, Setup};
 use crate::workspace::Problem;
 use anyhow::{Context, Result};
 use clap::Args;

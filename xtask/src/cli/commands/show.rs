@@ -6,7 +6,7 @@ use crate::settings::Overrides;
 use crate::support::text::short_path;
 use crate::support::{console, files};
 use crate::testing::picture::Drawing;
-use crate::testing::prepare::{Selection, Setup};
+use crate::testing::setup::{Selection, Setup};
 use crate::workspace::Problem;
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;

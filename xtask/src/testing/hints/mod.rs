@@ -10,7 +10,8 @@ use crate::judge::{Evidence, Excerpt, Failure, Verdict};
 use crate::report::{CaseResult, Origin};
 use crate::settings::Role;
 use crate::support::text::{option, shell_command, short_path};
-use crate::testing::prepare::{Prepared, Setup};
+use crate::testing::prepare::Prepared;
+use crate::testing::setup::Setup;
 use anyhow::Result;
 
 /// For a checker or an interactor that is still the unedited template, advice on how to do without it.

@@ -4,7 +4,8 @@
 use crate::build::{self, BuildRequest, Built, Profile};
 use crate::settings::Role;
 use crate::testing::helpers::JuryPrograms;
-use crate::testing::prepare::{Prepared, Setup};
+use crate::testing::prepare::Prepared;
+use crate::testing::setup::Setup;
 use crate::workspace::ProgramSource;
 use anyhow::Result;
 use gridwalk_exec::Program;

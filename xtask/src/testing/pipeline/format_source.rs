@@ -4,7 +4,8 @@
 use crate::packages::CaseSet;
 use crate::support::files;
 use crate::support::text::{one_line, short_path};
-use crate::testing::prepare::{Prepared, Setup};
+use crate::testing::prepare::Prepared;
+use crate::testing::setup::Setup;
 use crate::workspace::cargo::dependencies::{Packages, libraries_of};
 use crate::workspace::{CargoTarget, Problem, ProgramSource};
 use anyhow::Result;

@@ -15,7 +15,8 @@ use crate::packages::CaseSet;
 use crate::settings::{INPUT_FORMAT, Role, Settings};
 use crate::support::files;
 use crate::testing::helpers::{self, Generator, HelperWorker, JuryPrograms, Response};
-use crate::testing::prepare::{Prepared, Setup};
+use crate::testing::prepare::Prepared;
+use crate::testing::setup::Setup;
 use crate::workspace::ProgramSource;
 use anyhow::Result;
 

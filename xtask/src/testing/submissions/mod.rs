@@ -13,7 +13,8 @@ use crate::report::{
 use crate::settings::{NamedProgram, Role};
 use crate::support::console;
 use crate::support::text::{count, one_line, option, short_path};
-use crate::testing::prepare::{Needs, Setup, Solution};
+use crate::testing::prepare::{Needs, Solution};
+use crate::testing::setup::Setup;
 use crate::testing::suite::{self, Scope};
 use crate::workspace::{Problem, ProgramSource};
 use anyhow::{Context, Result};

@@ -8,7 +8,7 @@ use crate::support::console::Progress;
 use crate::support::files;
 use crate::support::text::{count, one_line, short_path, words};
 use crate::testing::pipeline::{GeneratedCase, GeneratedCases, Pipeline, Processes};
-use crate::testing::prepare::Setup;
+use crate::testing::setup::Setup;
 use anyhow::Result;
 use itertools::Itertools;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};

@@ -10,7 +10,7 @@ use crate::support::build_tools::{self, cargo, output_of};
 use crate::support::console::{self, Progress};
 use crate::support::files;
 use crate::support::text::{one_line, printable, suggestion};
-use crate::testing::prepare::Setup;
+use crate::testing::setup::Setup;
 use crate::workspace::{CargoTarget, ProgramSource, folder_of};
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use gridwalk_exec::Program;
