@@ -164,6 +164,20 @@ fn only_a_source_in_a_known_language_is_a_solution() {
     workspace.run("check one").stderr(contains("sol.go is in no known language"));
 }
 
+#[cfg(unix)]
+#[test]
+fn a_file_named_sol_is_the_solution_of_a_problem_that_is_not_started() {
+    let workspace = TestWorkspace::new();
+    workspace.run("new one two").success();
+    workspace
+        .case("one", "sample", "1\n", "1\n")
+        .write("crates/one/sol.rs", "fn main() { println!(\"1\") }");
+    assert_eq!(verdicts(results(&workspace.json("check", 0))), "sample:AC");
+    workspace.script("crates/one/wrong", "echo 2").run("check one --program wrong").code(1);
+    workspace.run("bundle one").success();
+    assert_eq!(workspace.read("target/submissions/one.rs"), workspace.read("crates/one/sol.rs"));
+}
+
 #[test]
 fn two_written_solutions_are_an_error_that_names_both() {
     let workspace = bare_workspace();

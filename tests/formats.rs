@@ -391,16 +391,3 @@ fn a_wrong_answer_on_a_made_input_names_its_overflow_and_bundle_refuses_it() {
     write_solution(&workspace, &[BOUNDED, wraps]).run("check").code(1).stdout(named);
     workspace.run("bundle").code(1).stderr(contains("its bundle got WA, and was not written"));
 }
-
-#[test]
-fn a_file_named_sol_is_the_solution_of_a_problem_that_is_not_started() {
-    let workspace = TestWorkspace::new();
-    workspace.run("new one two").success();
-    workspace
-        .case("one", "sample", "1\n", "1\n")
-        .write("crates/one/sol.rs", "fn main() { println!(\"1\") }");
-    assert_eq!(verdicts(results(&workspace.json("check", 0))), "sample:AC");
-    workspace.script("crates/one/wrong", "echo 2").run("check one --program wrong").code(1);
-    workspace.run("bundle one").success();
-    assert_eq!(workspace.read("target/submissions/one.rs"), workspace.read("crates/one/sol.rs"));
-}

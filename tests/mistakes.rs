@@ -100,7 +100,8 @@ fn find_all(mistakes: &[&str]) {
                 ("WA", smallest),
                 "{name}"
             );
-            // Some brute forces never end on a large input. That is excused, so do not wait long for them.
+            // Some brute forces would run for hours on a large input. `stress` stops them at the helpers' time limit
+            // and goes on, so a low limit saves waiting.
             let stress = format!("stress {mended} --seed 1 --runs 100 --helper-time-limit-ms 1000");
             assert!(workspace.json(&stress, 0)["runs"].as_u64() > Some(50));
         } else {
